@@ -1,0 +1,59 @@
+# Each folder lists its own files in its module.am.
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests \
+    -DTEST_SOURCE='"$(abs_srcdir)"' -DTEST_BUILD='"$(abs_builddir)"' \
+    $(CORE_CFLAGS) $(MATIO_CFLAGS) $(FRONT_CFLAGS) $(TEST_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fopenmp-simd -fno-math-errno \
+    -fno-trapping-math $(WARNINGS) $(SANITIZERS)
+AM_LDFLAGS = -Wl,--as-needed
+
+# libcore is libmodscope with its internals in reach, for the program and the tests.
+# libfront is the program without its main.
+noinst_LTLIBRARIES = libcore.la libfront.la
+libcore_la_SOURCES =
+libcore_la_LIBADD = $(CORE_LIBS) $(MATIO_LIBS)
+libfront_la_SOURCES =
+libfront_la_LIBADD = libcore.la $(FRONT_LIBS)
+
+lib_LTLIBRARIES = libmodscope.la
+libmodscope_la_SOURCES =
+libmodscope_la_LIBADD = libcore.la
+libmodscope_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0
+pkginclude_HEADERS = include/modscope/base.h include/modscope/evidence.h \
+    include/modscope/graph.h include/modscope/io.h include/modscope/measure.h \
+    include/modscope/modscope.h include/modscope/optimize.h include/modscope/partition.h \
+    include/modscope/points.h
+pkgconfig_DATA = data/modscope.pc
+
+bin_PROGRAMS =
+dist_man_MANS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE bootstrap
+
+# A test program is one C file, linked with everything.
+check_LTLIBRARIES = libsupport.la
+libsupport_la_SOURCES =
+libsupport_la_LIBADD = libfront.la $(TEST_LIBS)
+LDADD = libsupport.la
+check_PROGRAMS =
+dist_check_SCRIPTS =
+EXTRA_PROGRAMS =
+TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
+
+include src/base/module.am
+include src/points/module.am
+include src/graph/module.am
+include src/partition/module.am
+include src/io/module.am
+include src/optimize/module.am
+include src/measure/module.am
+include src/evidence/module.am
+include src/view/module.am
+include src/figure/module.am
+include src/app/module.am
+include src/cli/module.am
+include src/tui/module.am
+include tests/support/module.am
+include tests/bench/module.am

@@ -1,0 +1,14 @@
+/* The whole of libmodscope. See libmodscope(3). */
+#ifndef MODSCOPE_MODSCOPE_H
+#define MODSCOPE_MODSCOPE_H
+
+#include <modscope/base.h>
+#include <modscope/evidence.h>
+#include <modscope/graph.h>
+#include <modscope/io.h>
+#include <modscope/measure.h>
+#include <modscope/optimize.h>
+#include <modscope/partition.h>
+#include <modscope/points.h>
+
+#endif

@@ -1,0 +1,35 @@
+#include "base/numeric.h"
+
+MS_VECTORIZED static double dot(const double *left, const double *right, size_t count) {
+    /* Independent lanes hide the latency of addition, and fix its order on every processor. */
+    enum { LANES = 16 };
+    double lanes[LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < LANES; lane++)
+            lanes[lane] += left[i + lane] * right[i + lane];
+    }
+    double sum = 0;
+    if (i > 0)
+        for (size_t lane = 0; lane < LANES; lane++)
+            sum += lanes[lane];
+    for (; i < count; i++)
+        sum += left[i] * right[i];
+    return sum;
+}
+
+MS_VECTORIZED static void add_scaled(double *target, double factor, const double *source,
+                                     size_t count) {
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        target[i] += factor * source[i];
+}
+
+double ms_dot(const double *left, const double *right, size_t count) {
+    return dot(left, right, count);
+}
+
+void ms_add_scaled(double *target, double factor, const double *source, size_t count) {
+    add_scaled(target, factor, source, count);
+}

@@ -1,0 +1,22 @@
+/* The inside of an ms_graph. */
+#ifndef MS_GRAPH_GRAPH_H
+#define MS_GRAPH_GRAPH_H
+
+#include <modscope/graph.h>
+
+#include "graph/matrix.h"
+
+struct ms_graph {
+    ms_graph_info info;
+    /* A_ij is the edge from i to j. Symmetric unless the graph is directed, bipartite or not. */
+    ms_matrix weights;
+    bool *live;     /* the node has an edge, in or out */
+    uint8_t *sides; /* 0 or 1 for each node of a bipartite graph, else NULL */
+};
+
+/* Makes a graph of `weights`, which it takes over even on failure. They must be symmetric unless
+ * the options say directed. Weights that are not finite are refused. */
+ms_status ms_graph_adopt(ms_matrix *weights, const ms_graph_options *options, ms_graph **graph,
+                         ms_context *context);
+
+#endif

@@ -1,0 +1,169 @@
+#include "graph/matrix.h"
+
+#include <stdlib.h>
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "base/numeric.h"
+
+void ms_matrix_release(ms_matrix *matrix) {
+    free(matrix->start);
+    free(matrix->column);
+    free(matrix->value);
+    *matrix = (ms_matrix){0};
+}
+
+ms_status ms_matrix_dense(int32_t size, double *values, ms_matrix *matrix, ms_context *context) {
+    size_t n = (size_t)size;
+    *matrix = (ms_matrix){.size = size, .column = ms_allocate(n, sizeof(int32_t))};
+    matrix->value = values ? values : ms_allocate(n * n, sizeof(double));
+    if (!matrix->column || !matrix->value) {
+        ms_matrix_release(matrix);
+        return MS_FAIL_MEMORY(context);
+    }
+    for (int32_t i = 0; i < size; i++)
+        matrix->column[i] = i;
+    return MS_OK;
+}
+
+ms_status ms_matrix_sparse(int32_t size, size_t entries, ms_matrix *matrix, ms_context *context) {
+    *matrix = (ms_matrix){.size = size,
+                          .start = ms_allocate((size_t)size + 1, sizeof(size_t)),
+                          .column = ms_allocate(entries, sizeof(int32_t)),
+                          .value = ms_allocate(entries, sizeof(double))};
+    if (!matrix->start || !matrix->column || !matrix->value) {
+        ms_matrix_release(matrix);
+        return MS_FAIL_MEMORY(context);
+    }
+    return MS_OK;
+}
+
+double ms_matrix_at(const ms_matrix *matrix, int32_t row, int32_t column) {
+    ms_row entries = ms_matrix_row(matrix, row);
+    if (ms_matrix_is_dense(matrix))
+        return entries.value[column];
+    int32_t low = 0;
+    int32_t high = entries.count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (entries.column[middle] < column)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < entries.count && entries.column[low] == column ? entries.value[low] : 0;
+}
+
+/* Copies the nonzero entries into sparse rows. The two may be the same matrix. */
+static void pack(const ms_matrix *source, ms_matrix *target) {
+    size_t kept = 0;
+    for (int32_t i = 0; i < source->size; i++) {
+        ms_row row = ms_matrix_row(source, i);
+        target->start[i] = kept;
+        for (int32_t k = 0; k < row.count; k++)
+            if (row.value[k] != 0) {
+                target->column[kept] = row.column[k];
+                target->value[kept++] = row.value[k];
+            }
+    }
+    target->start[source->size] = kept;
+}
+
+ms_status ms_matrix_store(ms_matrix *matrix, ms_storage storage, ms_context *context) {
+    size_t n = (size_t)matrix->size;
+    size_t stored = ms_matrix_offset(matrix, matrix->size);
+    size_t nonzero = 0;
+    for (size_t k = 0; k < stored; k++)
+        nonzero += matrix->value[k] != 0;
+    bool dense =
+        storage == MS_STORAGE_BY_DENSITY ? nonzero > n * n / 3 : storage == MS_STORAGE_DENSE;
+    if (dense == ms_matrix_is_dense(matrix)) {
+        if (!dense && nonzero < stored)
+            pack(matrix, matrix);
+        return MS_OK;
+    }
+    ms_matrix other;
+    if (dense) {
+        MS_TRY(ms_matrix_dense(matrix->size, NULL, &other, context));
+        for (int32_t i = 0; i < matrix->size; i++) {
+            ms_row row = ms_matrix_row(matrix, i);
+            for (int32_t k = 0; k < row.count; k++)
+                other.value[(size_t)i * n + (size_t)row.column[k]] = row.value[k];
+        }
+    } else {
+        MS_TRY(ms_matrix_sparse(matrix->size, nonzero, &other, context));
+        pack(matrix, &other);
+    }
+    ms_matrix_release(matrix);
+    *matrix = other;
+    return MS_OK;
+}
+
+static void symmetrize_dense(const double *source, size_t n, double *target) {
+    enum { TILE = 32 };
+    for (size_t top = 0; top < n; top += TILE)
+        for (size_t left = 0; left < n; left += TILE)
+            for (size_t i = top; i < MS_MIN(top + TILE, n); i++)
+                for (size_t j = left; j < MS_MIN(left + TILE, n); j++)
+                    target[i * n + j] = source[i * n + j] / 2 + source[j * n + i] / 2;
+}
+
+ms_status ms_matrix_symmetrized(const ms_matrix *matrix, ms_matrix *result, ms_context *context) {
+    *result = (ms_matrix){0};
+    if (ms_matrix_is_dense(matrix)) {
+        MS_TRY(ms_matrix_dense(matrix->size, NULL, result, context));
+        symmetrize_dense(matrix->value, (size_t)matrix->size, result->value);
+        return MS_OK;
+    }
+    size_t count = matrix->start[matrix->size];
+    ms_edge *halves = ms_allocate(count, sizeof *halves);
+    if (!halves)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t i = 0; i < matrix->size; i++)
+        for (size_t k = matrix->start[i]; k < matrix->start[i + 1]; k++)
+            halves[k] = (ms_edge){i, matrix->column[k], matrix->value[k] / 2};
+    ms_status status = ms_matrix_from_edges(matrix->size, halves, count, true, result, context);
+    free(halves);
+    return status;
+}
+
+static ms_status induce_sparse(const ms_matrix *matrix, const int32_t *nodes, int32_t count,
+                               ms_matrix *result, ms_context *context) {
+    size_t most = 0;
+    for (int32_t i = 0; i < count; i++)
+        most += (size_t)ms_matrix_row(matrix, nodes[i]).count;
+    ms_pool pool = {0};
+    int32_t *place = MS_TAKE(&pool, place, matrix->size); /* from 1; 0 for a node left out */
+    ms_edge *edges = MS_TAKE(&pool, edges, most);
+    if (pool.failed) {
+        ms_pool_release(&pool);
+        return MS_FAIL_MEMORY(context);
+    }
+    for (int32_t i = 0; i < count; i++)
+        place[nodes[i]] = i + 1;
+    size_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        ms_row row = ms_matrix_row(matrix, nodes[i]);
+        for (int32_t k = 0; k < row.count; k++)
+            if (place[row.column[k]])
+                edges[kept++] = (ms_edge){i, place[row.column[k]] - 1, row.value[k]};
+    }
+    ms_status status = ms_matrix_from_edges(count, edges, kept, false, result, context);
+    ms_pool_release(&pool);
+    return status;
+}
+
+ms_status ms_matrix_induced(const ms_matrix *matrix, const int32_t *nodes, int32_t count,
+                            ms_matrix *result, ms_context *context) {
+    *result = (ms_matrix){0};
+    if (!ms_matrix_is_dense(matrix))
+        return induce_sparse(matrix, nodes, count, result, context);
+    MS_TRY(ms_matrix_dense(count, NULL, result, context));
+    double *value = result->value;
+    for (int32_t i = 0; i < count; i++) {
+        ms_row row = ms_matrix_row(matrix, nodes[i]);
+        for (int32_t j = 0; j < count; j++)
+            *value++ = row.value[nodes[j]];
+    }
+    return MS_OK;
+}

@@ -1,0 +1,37 @@
+/* Every objective as one form: the sum, over pairs i and j in one cluster, of W_ij − N_ij.
+ * W is symmetric, and the null term N_ij = mass_iᵀ · coupling · mass_j has rank 1, 2 or 4. */
+#ifndef MS_PARTITION_OBJECTIVE_H
+#define MS_PARTITION_OBJECTIVE_H
+
+#include <modscope/partition.h>
+
+#include "graph/graph.h"
+
+enum { MS_MAX_RANK = 4 };
+
+struct ms_objective {
+    const ms_graph *graph;
+    ms_objective_options options;
+    int32_t nodes;
+    ms_matrix weights; /* W, scaled so that scores are of order 1 */
+    bool owns_pattern; /* otherwise `start` and `column` are the graph's */
+    int rank;
+    double *mass;                              /* nodes × rank, zero for an isolated node */
+    double coupling[MS_MAX_RANK][MS_MAX_RANK]; /* symmetric; includes the resolution */
+};
+
+static inline const double *ms_objective_mass(const ms_objective *objective, int32_t node) {
+    return objective->mass + (size_t)node * (size_t)objective->rank;
+}
+
+/* The null term between two masses, each a node's or the sum over a cluster. */
+static inline double ms_objective_null(const ms_objective *objective, const double *left,
+                                       const double *right) {
+    double sum = 0;
+    for (int r = 0; r < objective->rank; r++)
+        for (int s = 0; s < objective->rank; s++)
+            sum += left[r] * objective->coupling[r][s] * right[s];
+    return sum;
+}
+
+#endif
