@@ -48,6 +48,8 @@ MS_API void ms_graph_free(ms_graph *graph);
 MS_API const ms_graph_info *ms_graph_describe(const ms_graph *graph);
 MS_API double ms_graph_weight(const ms_graph *graph, int32_t from, int32_t to);
 MS_API bool ms_graph_is_isolated(const ms_graph *graph, int32_t node);
+/* 0 or 1 in a bipartite graph, and 0 in any other. */
+MS_API int ms_graph_side(const ms_graph *graph, int32_t node);
 
 enum { MS_REQUIRE_SYMMETRIC = 1, MS_REQUIRE_NO_LOOPS = 2, MS_REQUIRE_BINARY = 4 };
 
@@ -68,6 +70,8 @@ typedef struct ms_transform {
     bool binarize;
 } ms_transform;
 
+MS_API bool ms_transform_is_identity(const ms_transform *transform);
+/* `normalize` divides by the diagonal that the graph was built with, whether it was kept or not. */
 MS_API ms_status ms_graph_transform(const ms_graph *graph, const ms_transform *transform,
                                     ms_graph **result, ms_context *context);
 
@@ -91,6 +95,10 @@ MS_API ms_status ms_graph_from_points(const ms_points *points, const ms_construc
 /* Distinct node names, in node order. They are the input's bytes, and may not be valid UTF-8. */
 typedef struct ms_names ms_names;
 
+/* Copies `count` distinct strings. With NULL for `texts`, the names are the numbers from 0. */
+MS_API ms_status ms_names_create(const char *const *texts, int32_t count, ms_names **names,
+                                 ms_context *context);
+MS_API void ms_names_free(ms_names *names);
 MS_API int32_t ms_names_count(const ms_names *names);
 MS_API const char *ms_names_get(const ms_names *names, int32_t node);
 /* The node of that name, or -1. */

@@ -30,13 +30,22 @@ typedef struct ms_load_options {
 } ms_load_options;
 
 MS_API ms_load_options ms_load_defaults(void);
-/* The path "-" is standard input. */
+/* The path "-" is standard input. MS_ERROR_AMBIGUOUS offers choices among the options "as",
+ * "weight", "variable" and "slice". A file without edges is refused, unless points_only. */
 MS_API ms_status ms_load(const char *path, const ms_load_options *options, ms_dataset **dataset,
                          ms_context *context);
 /* `name` stands for the file in messages. The bytes are not kept. */
 MS_API ms_status ms_load_memory(const char *name, const void *bytes, size_t size,
                                 const ms_load_options *options, ms_dataset **dataset,
                                 ms_context *context);
+/* The next two make a dataset that may outlive the one it came from. */
+/* The same source under another transform, in place of the dataset's own. Copies no source. */
+MS_API ms_status ms_dataset_transformed(const ms_dataset *dataset, const ms_transform *transform,
+                                        ms_dataset **result, ms_context *context);
+/* The graph, names and points of the given distinct nodes, in the order given. Its source is that
+ * part of the transformed graph, its transform changes nothing, and it may have no edges. */
+MS_API ms_status ms_dataset_subset(const ms_dataset *dataset, const int32_t *nodes, int32_t count,
+                                   ms_dataset **subset, ms_context *context);
 MS_API void ms_dataset_free(ms_dataset *dataset);
 
 /* The dataset owns what these return. */
@@ -49,9 +58,118 @@ MS_API const ms_points *ms_dataset_points(const ms_dataset *dataset);
 /* Never NULL: unnamed nodes are numbered as their format numbers them. */
 MS_API const ms_names *ms_dataset_names(const ms_dataset *dataset);
 MS_API const char *ms_dataset_format(const ms_dataset *dataset);
-/* How the file was read, and all that was dropped, mirrored, merged or missing, in lines. */
+/* What the file was taken for: never MS_AS_DETECTED. */
+MS_API ms_reading ms_dataset_reading(const ms_dataset *dataset);
+/* How the file was read, and all that was dropped, mirrored, merged or missing. Each line ends in
+ * a newline, and is safe to show. */
 MS_API const char *ms_dataset_notes(const ms_dataset *dataset);
 MS_API const ms_construction *ms_dataset_construction(const ms_dataset *dataset);
 MS_API const ms_transform *ms_dataset_transform(const ms_dataset *dataset);
+
+/* A partition read from a file. It owns everything that it points to. */
+typedef struct ms_labeling {
+    int32_t nodes, clusters;
+    int32_t *labels; /* below `clusters`, or -1 for unassigned */
+    bool *pinned;    /* NULL unless the file has a `pinned` column */
+    /* Each cluster as the file spells it: integers in rising order, words as they first appear. */
+    ms_names *words;
+    ms_names *names; /* the nodes, if none were given and the file names them; otherwise NULL */
+    char *notes;     /* as for a dataset */
+} ms_labeling;
+
+/* All zeros is the default. */
+typedef struct ms_labeling_options {
+    const char *column; /* the title of the labels' column, offered as the choice "column" */
+    const char *encoding;
+} ms_labeling_options;
+
+/* Reads an assignments table in any format that ms_write_table writes, names with labels, or one
+ * label a line. With `nodes` the result is in their order; with NULL, in the file's. */
+MS_API ms_status ms_labeling_load(const char *path, const ms_labeling_options *options,
+                                  const ms_names *nodes, ms_labeling **labeling,
+                                  ms_context *context);
+/* Two partitions of the first file's nodes: joined by name if both have names, else by position. */
+MS_API ms_status ms_labeling_load_pair(const char *first, const char *second,
+                                       const ms_labeling_options *options, ms_labeling *pair[2],
+                                       ms_context *context);
+MS_API void ms_labeling_free(ms_labeling *labeling);
+
+/* A file that is written whole or not at all. It keeps the permissions of the file it replaces and
+ * follows symbolic links. Devices, FIFOs and the path "-", standard output, are written directly.
+ */
+typedef struct ms_output ms_output;
+
+/* `inputs` lists the paths that must not be replaced, under any name. It ends in NULL, or is NULL.
+ * To find out before a long run whether a path can be written, call ms_output_check. */
+MS_API ms_status ms_output_check(const char *path, const char *const *inputs, ms_context *context);
+MS_API ms_status ms_output_open(const char *path, const char *const *inputs, ms_output **output,
+                                ms_context *context);
+/* Buffered. Returns false once any write has failed; ms_output_close says why. */
+MS_API bool ms_output_write(ms_output *output, const void *bytes, size_t size);
+/* Frees the output. If `status` is MS_OK, puts the file in place or reports why not; any other
+ * status discards what was written, and is returned. */
+MS_API ms_status ms_output_close(ms_output *output, ms_status status, ms_context *context);
+
+typedef enum ms_column_type {
+    MS_COLUMN_NAMES, /* `values` is one ms_names */
+    MS_COLUMN_TEXT,  /* const char *, where NULL is undefined */
+    MS_COLUMN_BOOL,  /* bool, written as 0 or 1 */
+    MS_COLUMN_INT32,
+    MS_COLUMN_INT64,
+    MS_COLUMN_REAL /* double, where NaN is undefined; reads back exactly */
+} ms_column_type;
+
+typedef struct ms_column {
+    const char *title;
+    ms_column_type type;
+    const void *values;
+    size_t stride; /* bytes from one row's value to the next; 0 for a plain array */
+    /* A .npy file holds the columns so marked, or every numeric one if none is. One column is a
+     * vector, and several are a matrix. */
+    bool in_array;
+} ms_column;
+
+typedef struct ms_table {
+    int64_t rows;
+    int32_t column_count;
+    const ms_column *columns;
+    /* For GraphML and Gephi the rows are nodes, and the first column names them. GraphML also holds
+     * the edges of this graph, which may be NULL. */
+    const ms_graph *graph;
+} ms_table;
+
+/* All zeros is the default. */
+typedef struct ms_write_options {
+    /* NULL goes by the path's extension, and is CSV without one. For tables: csv, tsv, json, npy,
+     * graphml, gephi (*.gephi.csv). For graphs: csv and tsv (a matrix if the graph is dense or
+     * small, else edges), matrix, edges (*.edges.csv, *.edgelist), npy, mtx, graphml. */
+    const char *format;
+    bool raw_names;            /* leave text that a spreadsheet would run as a formula as it is */
+    const char *const *inputs; /* as for ms_output_open */
+} ms_write_options;
+
+typedef struct ms_written {
+    const char *format; /* static */
+    int64_t guarded;    /* how many names were changed so that they stay text */
+    const char *note;   /* static: what the format could not hold, or NULL */
+} ms_written;
+
+/* These fail as the write would for its path or format, and write nothing. */
+MS_API ms_status ms_write_table_check(const char *path, const ms_write_options *options,
+                                      ms_context *context);
+MS_API ms_status ms_write_graph_check(const char *path, const ms_write_options *options,
+                                      ms_context *context);
+/* Both write through an ms_output. */
+MS_API ms_status ms_write_table(const char *path, const ms_table *table,
+                                const ms_write_options *options, ms_written *written,
+                                ms_context *context);
+MS_API ms_status ms_write_graph(const char *path, const ms_graph *graph, const ms_names *names,
+                                const ms_write_options *options, ms_written *written,
+                                ms_context *context);
+
+/* Copies `text` as valid UTF-8 that is safe on a terminal, in XML and in JSON: control characters,
+ * marks that reorder text, and bytes that are not UTF-8 become \xNN. Stops at a whole character
+ * when `size` is too small, always ends the buffer, and returns it. 4 × strlen + 1 is enough. */
+MS_API char *ms_escape(const char *text, char *buffer, size_t size);
 
 #endif
