@@ -1,5 +1,15 @@
 #include "base/numeric.h"
 
+#include <math.h>
+
+MS_VECTORIZED static double largest_magnitude(const double *values, size_t count) {
+    double largest = 0;
+#pragma omp simd reduction(max : largest)
+    for (size_t i = 0; i < count; i++)
+        largest = MS_MAX(largest, fabs(values[i]));
+    return largest;
+}
+
 MS_VECTORIZED static double dot(const double *left, const double *right, size_t count) {
     /* Independent lanes hide the latency of addition, and fix its order on every processor. */
     enum { LANES = 16 };
@@ -24,6 +34,10 @@ MS_VECTORIZED static void add_scaled(double *target, double factor, const double
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
         target[i] += factor * source[i];
+}
+
+double ms_largest_magnitude(const double *values, size_t count) {
+    return largest_magnitude(values, count);
 }
 
 double ms_dot(const double *left, const double *right, size_t count) {

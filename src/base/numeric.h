@@ -2,6 +2,8 @@
 #ifndef MS_BASE_NUMERIC_H
 #define MS_BASE_NUMERIC_H
 
+#include <string.h>
+
 #include <modscope/base.h>
 
 #define MS_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -19,6 +21,28 @@
 /* For a body that its callers specialize by passing constants. */
 #define MS_INLINE static inline __attribute__((always_inline))
 
+/* e^x for x <= 0, to about 1e-16 and 0 below 1e-304, in a form that loops can vectorize. */
+MS_INLINE double ms_exp_negative(double x) {
+    const double rounder = 0x1.8p52 + 1023; /* leaves a biased exponent in the low bits */
+    double clamped = x > -700 ? x : -700;
+    double shifted = clamped * 0x1.71547652b82fep0 + rounder;
+    double twos = shifted - rounder;
+    double r = clamped - twos * 0x1.62e42feep-1 - twos * 0x1.a39ef35793c76p-33;
+    double r2 = r * r;
+    double r4 = r2 * r2;
+    double low = (1. / 2 + r * (1. / 6)) + r2 * (1. / 24 + r * (1. / 120));
+    double middle = (1. / 720 + r * (1. / 5040)) + r2 * (1. / 40320 + r * (1. / 362880));
+    double high = (1. / 3628800 + r * (1. / 39916800)) + r2 * (1. / 479001600);
+    double series = 1 + (r + r2 * (low + r4 * (middle + r4 * high)));
+    uint64_t bits = 0;
+    memcpy(&bits, &shifted, sizeof bits);
+    bits <<= 52;
+    double power = 0;
+    memcpy(&power, &bits, sizeof power);
+    return x > -700 ? series * power : 0;
+}
+
+double ms_largest_magnitude(const double *values, size_t count);
 double ms_dot(const double *left, const double *right, size_t count);
 /* target += factor · source */
 void ms_add_scaled(double *target, double factor, const double *source, size_t count);

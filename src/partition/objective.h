@@ -24,6 +24,15 @@ static inline const double *ms_objective_mass(const ms_objective *objective, int
     return objective->mass + (size_t)node * (size_t)objective->rank;
 }
 
+/* coupling · mass: its dot product with any mass is the node's null term with that mass. */
+static inline void ms_objective_pull(const ms_objective *objective, int32_t node, double *pull) {
+    for (int r = 0; r < objective->rank; r++) {
+        pull[r] = 0;
+        for (int s = 0; s < objective->rank; s++)
+            pull[r] += objective->coupling[r][s] * ms_objective_mass(objective, node)[s];
+    }
+}
+
 /* The null term between two masses, each a node's or the sum over a cluster. */
 static inline double ms_objective_null(const ms_objective *objective, const double *left,
                                        const double *right) {

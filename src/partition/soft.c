@@ -1,0 +1,169 @@
+#include "partition/soft.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/blas.h"
+#include "base/context.h"
+#include "base/numeric.h"
+#include "base/parallel.h"
+
+/* A tile of rows is about this many multiplications, enough to be worth a thread. */
+enum { TILE_WORK = 8 << 20, MIN_TILE_ROWS = 128 };
+
+static int32_t tile_rows(const ms_soft *soft) {
+    const ms_matrix *weights = &soft->objective->weights;
+    double stored = (double)ms_matrix_offset(weights, weights->size);
+    /* Sparse products run several times slower than dgemm. */
+    double work = stored * soft->columns * (ms_matrix_is_dense(weights) ? 1 : 8);
+    double rows = TILE_WORK * (double)weights->size / MS_MAX(work, TILE_WORK);
+    return (int32_t)MS_MAX(rows, MIN_TILE_ROWS);
+}
+
+static int32_t count_tiles(const ms_soft *soft) {
+    return (soft->objective->nodes - 1) / tile_rows(soft) + 1;
+}
+
+ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t columns, ms_pool *pool,
+                       ms_context *context) {
+    if (columns < 1)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "memberships need at least one column");
+    *soft = (ms_soft){.objective = objective, .columns = columns};
+    size_t cells = (size_t)objective->nodes * (size_t)columns;
+    MS_TAKE(pool, soft->memberships, cells);
+    MS_TAKE(pool, soft->gradient, cells);
+    MS_TAKE(pool, soft->pull, (size_t)objective->rank * (size_t)columns);
+    MS_TAKE(pool, soft->terms, objective->nodes);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    if (ms_matrix_is_dense(&objective->weights))
+        return ms_blas_prepare(ms_workers(context, count_tiles(soft)), context);
+    return MS_OK;
+}
+
+/* Returns the entropy of the row. */
+MS_VECTORIZED static double softmax(const double *logits, int32_t count, double *chances) {
+    double top = -INFINITY;
+#pragma omp simd reduction(max : top)
+    for (int32_t c = 0; c < count; c++)
+        top = MS_MAX(top, logits[c]);
+    double total = 0;
+    double shortfall = 0;
+#pragma omp simd reduction(+ : total, shortfall)
+    for (int32_t c = 0; c < count; c++) {
+        chances[c] = ms_exp_negative(logits[c] - top);
+        total += chances[c];
+        shortfall += chances[c] * (top - logits[c]);
+    }
+    double share = 1 / total;
+#pragma omp simd
+    for (int32_t c = 0; c < count; c++)
+        chances[c] *= share;
+    return log(total) + shortfall * share;
+}
+
+void ms_soft_set_logits(ms_soft *soft, const double *logits) {
+    const ms_graph *graph = soft->objective->graph;
+    double entropy = 0;
+    for (int32_t i = 0; i < graph->info.nodes; i++) {
+        size_t row = (size_t)i * (size_t)soft->columns;
+        if (graph->live[i])
+            entropy += softmax(logits + row, soft->columns, soft->memberships + row);
+    }
+    soft->entropy = entropy / (graph->info.nodes - graph->info.isolated);
+}
+
+MS_INLINE void add_scaled(double *target, double factor, const double *source, size_t count) {
+#pragma omp simd
+    for (size_t c = 0; c < count; c++)
+        target[c] += factor * source[c];
+}
+
+/* Finishes rows of BP, whose dense part is in place, and turns them into the gradient. */
+MS_VECTORIZED static void differentiate(ms_soft *soft, int32_t first, int32_t end) {
+    const ms_objective *objective = soft->objective;
+    size_t columns = (size_t)soft->columns;
+    for (int32_t i = first; i < end; i++) {
+        double *field = soft->gradient + (size_t)i * columns;
+        const double *own = soft->memberships + (size_t)i * columns;
+        if (!ms_matrix_is_dense(&objective->weights)) {
+            ms_row row = ms_matrix_row(&objective->weights, i);
+            memset(field, 0, columns * sizeof *field);
+            for (int32_t k = 0; k < row.count; k++)
+                add_scaled(field, row.value[k], soft->memberships + (size_t)row.column[k] * columns,
+                           columns);
+        }
+        for (size_t r = 0; r < (size_t)objective->rank; r++)
+            add_scaled(field, -ms_objective_mass(objective, i)[r], soft->pull + r * columns,
+                       columns);
+        double term = ms_dot(own, field, columns);
+        soft->terms[i] = term;
+#pragma omp simd
+        for (size_t c = 0; c < columns; c++)
+            field[c] = 2 * own[c] * (field[c] - term);
+    }
+}
+
+static ms_status evaluate_tile(void *data, int64_t tile, int worker, ms_context *context) {
+    (void)worker;
+    (void)context;
+    ms_soft *soft = data;
+    const ms_matrix *weights = &soft->objective->weights;
+    int32_t first = (int32_t)tile * tile_rows(soft);
+    int32_t rows = MS_MIN(tile_rows(soft), weights->size - first);
+    if (ms_matrix_is_dense(weights))
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, soft->columns, weights->size,
+                    1, ms_matrix_row(weights, first).value, weights->size, soft->memberships,
+                    soft->columns, 0, soft->gradient + (size_t)first * (size_t)soft->columns,
+                    soft->columns);
+    differentiate(soft, first, first + rows);
+    return MS_OK;
+}
+
+ms_status ms_soft_evaluate(ms_soft *soft, ms_context *context) {
+    const ms_objective *objective = soft->objective;
+    size_t columns = (size_t)soft->columns;
+    memset(soft->pull, 0, (size_t)objective->rank * columns * sizeof *soft->pull);
+    for (int32_t i = 0; i < objective->nodes; i++) {
+        double pull[MS_MAX_RANK];
+        ms_objective_pull(objective, i, pull);
+        for (size_t r = 0; r < (size_t)objective->rank; r++)
+            ms_add_scaled(soft->pull + r * columns, pull[r],
+                          soft->memberships + (size_t)i * columns, columns);
+    }
+    MS_TRY(ms_parallel(evaluate_tile, soft, count_tiles(soft), NULL, context));
+    soft->score = 0;
+    for (int32_t i = 0; i < objective->nodes; i++)
+        soft->score += soft->terms[i];
+    return MS_OK;
+}
+
+ms_status ms_score_soft(const ms_objective *objective, const double *memberships, int32_t columns,
+                        double *score, ms_context *context) {
+    ms_pool pool = {0};
+    ms_soft soft = {0};
+    ms_status status = ms_soft_init(&soft, objective, columns, &pool, context);
+    if (status == MS_OK) {
+        memcpy(soft.memberships, memberships,
+               (size_t)objective->nodes * (size_t)columns * sizeof *memberships);
+        status = ms_soft_evaluate(&soft, context);
+    }
+    *score = soft.score;
+    ms_pool_release(&pool);
+    return status;
+}
+
+ms_status ms_score_gradient(const ms_objective *objective, const double *logits, int32_t columns,
+                            double *gradient, ms_context *context) {
+    ms_pool pool = {0};
+    ms_soft soft;
+    ms_status status = ms_soft_init(&soft, objective, columns, &pool, context);
+    if (status == MS_OK) {
+        soft.gradient = gradient;
+        ms_soft_set_logits(&soft, logits);
+        status = ms_soft_evaluate(&soft, context);
+    }
+    ms_pool_release(&pool);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* Soft memberships P: their score tr(PᵀBP), with B = W − N, and its gradient. */
+#ifndef MS_PARTITION_SOFT_H
+#define MS_PARTITION_SOFT_H
+
+#include "base/memory.h"
+#include "partition/objective.h"
+
+typedef struct ms_soft {
+    const ms_objective *objective;
+    int32_t columns;
+    double *memberships; /* nodes × columns */
+    double *gradient;    /* likewise: dQ/dlogits */
+    double score;
+    double entropy; /* the mean over the connected nodes, set with the logits */
+    double *pull;   /* rank × columns: the coupling times each column's mass */
+    double *terms;  /* each node's term of the score */
+} ms_soft;
+
+/* Takes the arrays from the pool. */
+ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t columns, ms_pool *pool,
+                       ms_context *context);
+/* Sets the memberships to the softmax of each row, and to zero for isolated nodes. */
+void ms_soft_set_logits(ms_soft *soft, const double *logits);
+/* Sets the score and the gradient from the memberships. */
+ms_status ms_soft_evaluate(ms_soft *soft, ms_context *context);
+
+#endif
