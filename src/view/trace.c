@@ -80,6 +80,17 @@ view_curve view_trace_curve(const view_trace *trace, int channel, int columns, v
     return curve;
 }
 
+int view_trace_channels(const view_trace *trace, int channels[VIEW_CHANNELS]) {
+    int count = 0;
+    for (int channel = 0; channel < VIEW_CHANNELS; channel++) {
+        view_range all;
+        view_curve curve = view_trace_curve(trace, channel, 1, &all);
+        if (curve.name && !view_range_is_empty(curve.axis))
+            channels[count++] = channel;
+    }
+    return count;
+}
+
 int view_trace_column(const view_trace *trace, int64_t step, int columns) {
     if (step < 1 || trace->steps < 1)
         return 0;
@@ -90,10 +101,13 @@ static double warp(const view_curve *curve, double value) {
     return curve->logarithmic ? log(value) : value;
 }
 
+bool view_curve_is_level(const view_curve *curve) {
+    return curve->axis.high - curve->axis.low <= 1e-5 * fabs(curve->axis.high);
+}
+
 double view_curve_height(const view_curve *curve, double value) {
     view_range axis = curve->axis;
-    /* A constant that varies by rounding alone is a level line. */
-    if (axis.high - axis.low <= 1e-4 * fabs(axis.high) && value >= axis.low)
+    if (view_curve_is_level(curve) && value >= axis.low)
         return 0.5;
     if (!(value > axis.low))
         return 0;

@@ -44,10 +44,14 @@ typedef struct view_curve {
     view_range axis; /* empty if there is nothing to plot */
 } view_curve;
 
+/* Lists the channels that have something to plot, and returns how many. */
+int view_trace_channels(const view_trace *trace, int channels[VIEW_CHANNELS]);
 /* Fills `columns` ranges, which divide the steps evenly. */
 view_curve view_trace_curve(const view_trace *trace, int channel, int columns, view_range *ranges);
 /* The column that holds a step. */
 int view_trace_column(const view_trace *trace, int64_t step, int columns);
+/* Whether it varies by no more than rounding. It is then drawn at half height. */
+bool view_curve_is_level(const view_curve *curve);
 /* A value's height on the axis, from 0 to 1. */
 double view_curve_height(const view_curve *curve, double value);
 /* The value at a height. */

@@ -1,0 +1,64 @@
+#include "figure/drawing.h"
+
+#include <string.h>
+
+#include "view/colours.h"
+
+void figure_ink(cairo_t *cairo, uint32_t colour, double opacity) {
+    cairo_set_source_rgba(cairo, (colour >> 16 & 255) / 255.0, (colour >> 8 & 255) / 255.0,
+                          (colour & 255) / 255.0, opacity);
+}
+
+uint32_t figure_colour(const figure_content *content, int32_t cluster) {
+    if (cluster < 0)
+        return 0xdddddd;
+    return view_colour(content->colours ? content->colours[cluster] : cluster);
+}
+
+void figure_fill(cairo_t *cairo, figure_box box, uint32_t colour, double opacity) {
+    figure_ink(cairo, colour, opacity);
+    cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
+    cairo_fill(cairo);
+}
+
+void figure_frame(cairo_t *cairo, figure_box box, uint32_t colour, double thickness) {
+    figure_ink(cairo, colour, 1);
+    cairo_set_line_width(cairo, thickness);
+    cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
+    cairo_stroke(cairo);
+}
+
+void figure_line(cairo_t *cairo, double x, double y, double right, double down) {
+    figure_ink(cairo, FIGURE_GREY, 1);
+    cairo_set_line_width(cairo, 0.4);
+    cairo_move_to(cairo, x, y);
+    cairo_rel_line_to(cairo, right, down);
+    cairo_stroke(cairo);
+}
+
+static double width_of(cairo_t *cairo, const char *text) {
+    cairo_text_extents_t extents;
+    cairo_text_extents(cairo, text, &extents);
+    return extents.x_advance;
+}
+
+double figure_text(cairo_t *cairo, double x, double y, figure_type type, const char *text) {
+    static const char ellipsis[] = "…";
+    char safe[256];
+    size_t length = strlen(ms_escape(text, safe, sizeof safe - sizeof ellipsis));
+    cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL,
+                           type.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_size(cairo, type.size);
+    while (type.room > 0 && length > 0 && width_of(cairo, safe) > type.room) {
+        do
+            length--;
+        while (length > 0 && (safe[length] & 0xc0) == 0x80);
+        memcpy(safe + length, ellipsis, sizeof ellipsis);
+    }
+    double width = width_of(cairo, safe);
+    figure_ink(cairo, FIGURE_INK, 1);
+    cairo_move_to(cairo, x - type.anchor * width, y + 0.36 * type.size);
+    cairo_show_text(cairo, safe);
+    cairo_new_path(cairo);
+    return width;
+}

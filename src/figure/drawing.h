@@ -1,0 +1,48 @@
+/* What the parts of a figure share. Lengths are in points. */
+#ifndef FIGURE_DRAWING_H
+#define FIGURE_DRAWING_H
+
+#include <cairo.h>
+
+#include "figure/figure.h"
+#include "view/picture.h"
+
+typedef struct figure_box {
+    double x, y, width, height;
+} figure_box;
+
+typedef struct figure_drawing {
+    cairo_t *cairo;
+    const figure_content *content;
+    view_layout layout;
+    view_picture picture;
+    view_band *bands; /* of the picture's rows */
+    double score;
+} figure_drawing;
+
+enum { FIGURE_INK = 0x202020, FIGURE_GREY = 0x707070, FIGURE_RED = 0xd01c1c };
+
+void figure_ink(cairo_t *cairo, uint32_t colour, double opacity);
+/* A cluster's colour, or a pale grey for none. */
+uint32_t figure_colour(const figure_content *content, int32_t cluster);
+void figure_fill(cairo_t *cairo, figure_box box, uint32_t colour, double opacity);
+void figure_frame(cairo_t *cairo, figure_box box, uint32_t colour, double thickness);
+void figure_line(cairo_t *cairo, double x, double y, double right, double down);
+
+typedef struct figure_type {
+    double size;
+    double anchor; /* 0 puts the text's left end at x, and 1 its right end */
+    double room;   /* longer text is cut short; 0 for no limit */
+    bool bold;
+} figure_type;
+
+/* Escapes the text, centres it on y, and returns its width. */
+double figure_text(cairo_t *cairo, double x, double y, figure_type type, const char *text);
+
+/* Each draws its data in the box, and its labels around it. */
+void figure_heatmap(const figure_drawing *drawing, figure_box box);
+void figure_colour_bar(const figure_drawing *drawing, figure_box box);
+void figure_silhouettes(const figure_drawing *drawing, figure_box box);
+void figure_traces(const figure_drawing *drawing, figure_box box);
+
+#endif

@@ -1,0 +1,187 @@
+/* The page: what goes where, and in which format. */
+#include "figure/figure.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/context.h"
+#include "base/numeric.h"
+#include "figure/drawing.h"
+#include "partition/objective.h"
+#include "view/colours.h"
+#include "view/numbers.h"
+
+/* With traces, the page is as wide as two columns of a journal. */
+static const double PAGE_WIDTH = 540, TRACES_WIDTH = 138, MARGIN = 8, LEGEND_LINE = 11;
+static const figure_box HEATMAP = {58, 36, 260, 260};
+static const double PIXELS_PER_POINT = 300 / 72.0;
+
+/* A sparse graph's dots must stay large enough to print. */
+enum { MOST_DENSE_BINS = 1000, MOST_SPARSE_BINS = 360 };
+
+figure_format figure_format_of(const char *path) {
+    static const char *const extensions[] = {"", ".png", ".svg", ".pdf"};
+    const char *dot = strrchr(path, '.');
+    for (figure_format format = FIGURE_PNG; dot && format <= FIGURE_PDF; format++)
+        if (strcasecmp(dot, extensions[format]) == 0)
+            return format;
+    return FIGURE_NONE;
+}
+
+static bool has_traces(const figure_content *content) {
+    return content->trace && content->trace->steps > 0;
+}
+
+static void draw_title(const figure_drawing *drawing, double width) {
+    const view_source *source = &drawing->content->source;
+    const ms_objective_options *options = &source->objective->options;
+    char facts[160];
+    int length = snprintf(
+        facts, sizeof facts, "%s, %s, %s = %s", view_counted(drawing->layout.nodes, "node").text,
+        view_counted(source->clusters, "cluster").text,
+        options->quality == MS_QUALITY_CPM ? "quality" : "Q", view_fixed(drawing->score, 4).text);
+    if (options->resolution != 1)
+        snprintf(facts + length, sizeof facts - (size_t)length, " at resolution %.3g",
+                 options->resolution);
+    double taken = figure_text(drawing->cairo, MARGIN, 12,
+                               (figure_type){.size = 9, .bold = true, .room = width * 0.4},
+                               drawing->content->title);
+    figure_text(drawing->cairo, MARGIN + taken + 8, 12, (figure_type){.size = 8}, facts);
+}
+
+typedef struct legend {
+    cairo_t *cairo;
+    double x, y, right;
+} legend;
+
+static legend begin_legend(cairo_t *cairo, double y, double width, const char *heading) {
+    figure_text(cairo, HEATMAP.x - 7, y, (figure_type){.size = 6.5, .anchor = 1}, heading);
+    return (legend){cairo, HEATMAP.x, y, width - MARGIN};
+}
+
+/* Returns false once the line is full, having said how many are `left`. */
+static bool add_key(legend *line, uint32_t colour, const char *label, int32_t left) {
+    figure_type type = {.size = 6.5, .room = 50};
+    if (line->x + (left > 1 ? 100 : 60) > line->right) {
+        char more[48];
+        snprintf(more, sizeof more, "and %s more", view_count(left).text);
+        figure_text(line->cairo, line->x, line->y, (figure_type){.size = type.size}, more);
+        return false;
+    }
+    figure_fill(line->cairo, (figure_box){line->x, line->y - 2.5, 5, 5}, colour, 1);
+    line->x += 13 + figure_text(line->cairo, line->x + 7, line->y, type, label);
+    return true;
+}
+
+static void draw_legends(const figure_drawing *drawing, double y, double width) {
+    const figure_content *content = drawing->content;
+    legend line = begin_legend(drawing->cairo, y, width, "cluster (size)");
+    bool room = true;
+    for (int32_t cluster = 0; room && cluster < content->source.clusters; cluster++) {
+        int32_t size = 0;
+        for (int32_t node = 0; node < drawing->layout.nodes; node++)
+            size += content->source.labels[node] == cluster;
+        char label[64];
+        snprintf(label, sizeof label, "%d (%s)", cluster, view_count(size).text);
+        room = add_key(&line, figure_colour(content, cluster), label,
+                       content->source.clusters - cluster);
+    }
+    if (!content->reference || !content->classes)
+        return;
+    line = begin_legend(drawing->cairo, y + LEGEND_LINE, width, "top strip");
+    int32_t classes = ms_names_count(content->classes);
+    for (int32_t label = 0; label < classes; label++)
+        if (!add_key(&line, view_colour(label), ms_names_get(content->classes, label),
+                     classes - label))
+            break;
+}
+
+static void draw_page(const figure_drawing *drawing, double width) {
+    double right = HEATMAP.x + HEATMAP.width, bottom = HEATMAP.y + HEATMAP.height;
+    figure_ink(drawing->cairo, 0xffffff, 1);
+    cairo_paint(drawing->cairo);
+    draw_title(drawing, width);
+    figure_heatmap(drawing, HEATMAP);
+    figure_colour_bar(drawing, (figure_box){HEATMAP.x, bottom + 8, 110, 6});
+    if (drawing->content->source.silhouettes)
+        figure_silhouettes(drawing, (figure_box){right + 8, HEATMAP.y, 62, HEATMAP.height});
+    if (has_traces(drawing->content))
+        figure_traces(drawing, (figure_box){right + 104, HEATMAP.y, 100, HEATMAP.height});
+    draw_legends(drawing, bottom + 35, width);
+}
+
+static cairo_status_t write_bytes(void *output, const unsigned char *bytes, unsigned size) {
+    ms_output_write(output, bytes, size);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *create_surface(figure_format format, ms_output *output, double width,
+                                       double height) {
+    if (format == FIGURE_SVG)
+        return cairo_svg_surface_create_for_stream(write_bytes, output, width, height);
+    if (format == FIGURE_PDF)
+        return cairo_pdf_surface_create_for_stream(write_bytes, output, width, height);
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, (int)(width * PIXELS_PER_POINT), (int)(height * PIXELS_PER_POINT));
+    cairo_surface_set_device_scale(image, PIXELS_PER_POINT, PIXELS_PER_POINT);
+    return image;
+}
+
+static ms_status render(figure_drawing *drawing, figure_format format, ms_output *output,
+                        ms_context *context) {
+    double width = PAGE_WIDTH - (has_traces(drawing->content) ? 0 : TRACES_WIDTH);
+    double height = HEATMAP.y + HEATMAP.height + 45 + (drawing->content->classes ? LEGEND_LINE : 0);
+    cairo_surface_t *surface = create_surface(format, output, width, height);
+    drawing->cairo = cairo_create(surface);
+    cairo_font_options_t *fonts = cairo_font_options_create();
+    cairo_font_options_set_antialias(fonts, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_metrics(fonts, CAIRO_HINT_METRICS_OFF);
+    cairo_set_font_options(drawing->cairo, fonts);
+    cairo_font_options_destroy(fonts);
+    draw_page(drawing, width);
+    cairo_status_t outcome = cairo_status(drawing->cairo);
+    cairo_destroy(drawing->cairo);
+    if (!outcome && format == FIGURE_PNG)
+        outcome = cairo_surface_write_to_png_stream(surface, write_bytes, output);
+    cairo_surface_finish(surface);
+    if (!outcome)
+        outcome = cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+    if (outcome)
+        return MS_FAIL(context, MS_ERROR_SYSTEM, "cannot draw the figure: %s",
+                       cairo_status_to_string(outcome));
+    return MS_OK;
+}
+
+static ms_status prepare(figure_drawing *drawing, ms_pool *pool, ms_context *context) {
+    const view_source *source = &drawing->content->source;
+    const view_look *look = &drawing->content->look;
+    MS_TRY(ms_score(source->objective, source->labels, &drawing->score, context));
+    MS_TRY(view_arrange(source, look, pool, &drawing->layout, context));
+    int32_t most = source->objective->graph->info.dense ? MOST_DENSE_BINS : MOST_SPARSE_BINS;
+    view_span all = {0, drawing->layout.items, MS_MIN(drawing->layout.items, most)};
+    drawing->picture.rows = drawing->picture.columns = all;
+    if (look->matrix == VIEW_MEMBERSHIPS)
+        drawing->picture.columns.bins = most;
+    MS_TRY(view_paint(source, look, &drawing->layout, pool, &drawing->picture, context));
+    if (!MS_TAKE(pool, drawing->bands, all.bins))
+        return MS_FAIL_MEMORY(context);
+    for (int32_t bin = 0; bin < all.bins; bin++)
+        drawing->bands[bin] = view_summarize(source, &drawing->layout, all, bin);
+    return MS_OK;
+}
+
+ms_status figure_write(const figure_content *content, figure_format format, ms_output *output,
+                       ms_context *context) {
+    ms_pool pool = {0};
+    figure_drawing drawing = {.content = content};
+    ms_status status = prepare(&drawing, &pool, context);
+    if (status == MS_OK)
+        status = render(&drawing, format, output, context);
+    ms_pool_release(&pool);
+    return status;
+}

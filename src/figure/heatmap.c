@@ -1,0 +1,153 @@
+/* The figure's heatmap, with its strips, names and colour bar. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/numeric.h"
+#include "figure/drawing.h"
+#include "view/colours.h"
+#include "view/numbers.h"
+
+enum { STOPS = 7, LEAST_PIXELS = 900, MOST_NAMES = 100 };
+
+static const double STRIP = 4, GAP = 1.5;
+
+/* Lightness falls evenly along each ramp, so they also read in grey. */
+static uint32_t ramp_colour(const view_scale *scale, double level) {
+    static const uint32_t sequential[STOPS] = {0xfde9a9, 0xfdb27b, 0xf3735f, 0xc43d74,
+                                               0x862781, 0x491078, 0x120d31};
+    static const uint32_t positive[STOPS] = {0xffffff, 0xfddccb, 0xf5ac8b, 0xde735c,
+                                             0xc03539, 0x981328, 0x64011f};
+    static const uint32_t negative[STOPS] = {0xffffff, 0xd5e7f1, 0x9dcae1, 0x57a0ca,
+                                             0x2e78b5, 0x195696, 0x06305f};
+    if (level == 0)
+        return 0xffffff;
+    const uint32_t *stops = !scale->diverging ? sequential : level > 0 ? positive : negative;
+    double place = fabs(level) * (STOPS - 1);
+    int stop = MS_MIN((int)place, STOPS - 2);
+    uint32_t colour = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        double low = stops[stop] >> shift & 255, high = stops[stop + 1] >> shift & 255;
+        colour |= (uint32_t)lround(low + (place - stop) * (high - low)) << shift;
+    }
+    return colour;
+}
+
+/* Viewers blur an image that they enlarge, so each cell is given many pixels. */
+static void draw_cells(cairo_t *cairo, const view_picture *picture, figure_box box) {
+    int32_t rows = picture->rows.bins, columns = picture->columns.bins;
+    int tall = (LEAST_PIXELS + rows - 1) / rows, wide = (LEAST_PIXELS + columns - 1) / columns;
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, columns * wide, rows * tall);
+    uint32_t *pixel = (uint32_t *)(void *)cairo_image_surface_get_data(image);
+    for (int y = 0; pixel && y < rows * tall; y++) {
+        const double *cells = picture->cells + (size_t)(y / tall) * (size_t)columns;
+        for (int32_t column = 0; column < columns; column++) {
+            uint32_t colour =
+                ramp_colour(&picture->scale, view_scale_level(&picture->scale, cells[column]));
+            for (int x = 0; x < wide; x++)
+                *pixel++ = colour;
+        }
+    }
+    cairo_surface_mark_dirty(image);
+    cairo_save(cairo);
+    cairo_translate(cairo, box.x, box.y);
+    cairo_scale(cairo, box.width / (columns * wide), box.height / (rows * tall));
+    cairo_set_source_surface(cairo, image, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_NEAREST);
+    cairo_paint(cairo);
+    cairo_restore(cairo);
+    cairo_surface_destroy(image);
+}
+
+static void draw_strip(const figure_drawing *drawing, const int32_t *labels, figure_box box) {
+    view_span rows = drawing->picture.rows;
+    for (int32_t first = 0, end; first < rows.bins; first = end) {
+        int32_t label = view_majority(labels, &drawing->layout, rows, first);
+        for (end = first + 1; end < rows.bins; end++)
+            if (view_majority(labels, &drawing->layout, rows, end) != label)
+                break;
+        figure_box part = box;
+        if (box.height > box.width) {
+            part.y += box.height * first / rows.bins;
+            part.height *= (double)(end - first) / rows.bins;
+        } else {
+            part.x += box.width * first / rows.bins;
+            part.width *= (double)(end - first) / rows.bins;
+        }
+        bool is_class = labels == drawing->content->reference && label >= 0;
+        figure_fill(drawing->cairo, part,
+                    is_class ? view_colour(label) : figure_colour(drawing->content, label), 1);
+    }
+}
+
+static void draw_names(const figure_drawing *drawing, figure_box box, double right) {
+    const view_layout *layout = &drawing->layout;
+    double step = box.height / layout->items;
+    figure_type type = {.size = fmin(6.5, step * 1.02), .anchor = 1, .room = right - 4};
+    for (int32_t item = 0; item < layout->items; item++)
+        figure_text(drawing->cairo, right, box.y + (item + 0.5) * step, type,
+                    ms_names_get(drawing->content->source.names, layout->order[item]));
+}
+
+/* Outlines each cluster that is large enough to see, and numbers it at `right` unless that is 0. */
+static void draw_blocks(const figure_drawing *drawing, figure_box box, double right) {
+    const view_layout *layout = &drawing->layout;
+    double step = box.height / layout->items;
+    for (int32_t place = 0; place < drawing->content->source.clusters; place++) {
+        double start = step * (layout->of_clusters ? place : layout->start[place]);
+        double side =
+            step * (layout->of_clusters ? 1 : layout->start[place + 1] - layout->start[place]);
+        int32_t cluster = layout->sequence[place];
+        if (side >= 1.5 && drawing->content->look.matrix != VIEW_MEMBERSHIPS)
+            figure_frame(drawing->cairo, (figure_box){box.x + start, box.y + start, side, side},
+                         figure_colour(drawing->content, cluster), fmin(0.9, side / 5));
+        if (side >= 5.5 && right > 0)
+            figure_text(drawing->cairo, right, box.y + start + side / 2,
+                        (figure_type){.size = 6, .anchor = 1}, view_count(cluster).text);
+    }
+}
+
+void figure_heatmap(const figure_drawing *drawing, figure_box box) {
+    const figure_content *content = drawing->content;
+    draw_cells(drawing->cairo, &drawing->picture, box);
+    figure_frame(drawing->cairo, box, FIGURE_GREY, 0.4);
+    figure_box strip = {box.x - GAP - STRIP, box.y, STRIP, box.height};
+    draw_strip(drawing, content->source.labels, strip);
+    if (content->look.matrix != VIEW_MEMBERSHIPS)
+        draw_strip(drawing, content->reference ? content->reference : content->source.labels,
+                   (figure_box){box.x, box.y - GAP - STRIP, box.width, STRIP});
+    bool named = !drawing->layout.of_clusters && drawing->layout.items <= MOST_NAMES;
+    if (named)
+        draw_names(drawing, box, strip.x - 2);
+    if (!drawing->layout.in_file_order)
+        draw_blocks(drawing, box, named ? 0 : strip.x - 2);
+}
+
+void figure_colour_bar(const figure_drawing *drawing, figure_box box) {
+    static const char *const quantities[] = {"weight", "weight minus null model", "weight",
+                                             "membership", "co-assignment"};
+    const view_scale *scale = &drawing->picture.scale;
+    double lowest = scale->diverging ? -1 : 1e-9;
+    enum { SLICES = 64, TICKS = 4 };
+    /* Each slice runs to the end, so that no seams show between them. */
+    for (int slice = 0; slice < SLICES; slice++) {
+        double left = box.width * slice / SLICES;
+        figure_fill(drawing->cairo, (figure_box){box.x + left, box.y, box.width - left, box.height},
+                    ramp_colour(scale, lowest + (1 - lowest) * (slice + 0.5) / SLICES), 1);
+    }
+    figure_frame(drawing->cairo, box, FIGURE_GREY, 0.4);
+    for (int tick = 0; tick <= TICKS; tick++) {
+        double x = box.x + box.width * tick / TICKS;
+        double value = view_scale_value(scale, lowest + (1 - lowest) * tick / TICKS);
+        figure_line(drawing->cairo, x, box.y + box.height, 0, 2);
+        figure_text(drawing->cairo, x, box.y + box.height + 6.5,
+                    (figure_type){.size = 6, .anchor = 0.5},
+                    view_brief(value, 5 + (value < 0)).text);
+    }
+    char caption[64];
+    bool binned = drawing->picture.rows.bins < drawing->layout.nodes;
+    snprintf(caption, sizeof caption, "%s%s (%s scale)", binned ? "mean " : "",
+             quantities[drawing->content->look.matrix], view_spacing_name((int)scale->spacing));
+    figure_text(drawing->cairo, box.x + box.width + 8, box.y + box.height / 2,
+                (figure_type){.size = 7}, caption);
+}

@@ -1,0 +1,99 @@
+#include "view/bins.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "base/numeric.h"
+#include "partition/objective.h"
+
+typedef struct tally {
+    double nodes;
+    double mass[MS_MAX_RANK];
+} tally;
+
+static void tally_bins(const ms_objective *objective, const ms_bins *bins, tally *tallies) {
+    for (int32_t node = 0; node < objective->nodes; node++) {
+        if (bins->of_node[node] < 0)
+            continue;
+        tally *bin = &tallies[bins->of_node[node]];
+        bin->nodes++;
+        for (int r = 0; r < objective->rank; r++)
+            bin->mass[r] += ms_objective_mass(objective, node)[r];
+    }
+}
+
+static void scatter(ms_row row, const int32_t *bin_of, double *sums) {
+    for (int32_t i = 0; i < row.count; i++)
+        if (bin_of[row.column[i]] >= 0)
+            sums[bin_of[row.column[i]]] += row.value[i];
+}
+
+static ms_status sum_sparse(const ms_matrix *matrix, const ms_bins *rows, const ms_bins *columns,
+                            double *cells, ms_context *context) {
+    for (int32_t node = 0; node < matrix->size; node++) {
+        if (rows->of_node[node] >= 0)
+            scatter(ms_matrix_row(matrix, node), columns->of_node,
+                    cells + (size_t)rows->of_node[node] * (size_t)columns->count);
+        if (node % 4096 == 0)
+            MS_TRY(ms_check_cancelled(context));
+    }
+    return MS_OK;
+}
+
+/* Whole rows add up at the speed of memory, so only each bin's total is scattered. */
+static ms_status sum_dense(const ms_matrix *matrix, const ms_bins *rows, const ms_bins *columns,
+                           double *cells, ms_context *context) {
+    size_t size = (size_t)matrix->size;
+    double *total = ms_allocate(size, sizeof *total);
+    ms_status status = total ? MS_OK : MS_FAIL_MEMORY(context);
+    for (int32_t bin = 0; bin < rows->count && status == MS_OK; bin++) {
+        memset(total, 0, size * sizeof *total);
+        for (int32_t node = 0; node < matrix->size; node++)
+            if (rows->of_node[node] == bin)
+                ms_add_scaled(total, 1, ms_matrix_row(matrix, node).value, size);
+        scatter((ms_row){matrix->size, matrix->column, total}, columns->of_node,
+                cells + (size_t)bin * (size_t)columns->count);
+        status = ms_check_cancelled(context);
+    }
+    free(total);
+    return status;
+}
+
+/* The weight that stands behind 1 in the objective's scaled weights. */
+static double unit_of(const ms_objective *objective) {
+    for (int32_t node = 0; node < objective->nodes; node++) {
+        ms_row row = ms_matrix_row(&objective->weights, node);
+        for (int32_t i = 0; i < row.count; i++) {
+            double out = ms_graph_weight(objective->graph, node, row.column[i]);
+            double in = ms_graph_weight(objective->graph, row.column[i], node);
+            if (row.value[i] > 0 && out >= 0 && in >= 0)
+                return (out / 2 + in / 2) / row.value[i];
+        }
+    }
+    return 1;
+}
+
+ms_status view_bin(const ms_objective *objective, bool residual, const ms_bins *rows,
+                   const ms_bins *columns, double *cells, ms_context *context) {
+    const ms_matrix *matrix = residual ? &objective->weights : &objective->graph->weights;
+    memset(cells, 0, (size_t)rows->count * (size_t)columns->count * sizeof *cells);
+    MS_TRY(ms_matrix_is_dense(matrix) ? sum_dense(matrix, rows, columns, cells, context)
+                                      : sum_sparse(matrix, rows, columns, cells, context));
+    tally *down = ms_allocate((size_t)rows->count + (size_t)columns->count, sizeof *down);
+    if (!down)
+        return MS_FAIL_MEMORY(context);
+    tally *across = down + rows->count;
+    tally_bins(objective, rows, down);
+    tally_bins(objective, columns, across);
+    double unit = residual ? unit_of(objective) : 1;
+    for (int32_t row = 0; row < rows->count; row++)
+        for (int32_t column = 0; column < columns->count; column++, cells++) {
+            if (residual)
+                *cells -= ms_objective_null(objective, down[row].mass, across[column].mass);
+            *cells *= unit / (down[row].nodes * across[column].nodes);
+        }
+    free(down);
+    return MS_OK;
+}

@@ -1,0 +1,84 @@
+#include "view/colours.h"
+
+#include <stdlib.h>
+
+#include "base/context.h"
+#include "base/memory.h"
+
+uint32_t view_colour(int32_t number) {
+    static const uint32_t colours[VIEW_COLOURS] = {0x0087ff, 0xff8700, 0x00af5f, 0xd75fd7,
+                                                   0xd7af00, 0x00afd7, 0x875fff, 0x87af00,
+                                                   0xff87af, 0xaf875f, 0x5f87af, 0x5fd7af};
+    return colours[number % VIEW_COLOURS];
+}
+
+typedef struct lineage {
+    int32_t parent; /* the old cluster that most of its nodes come from, or -1 */
+    int32_t nodes;  /* how many do */
+} lineage;
+
+static void trace_parents(const int32_t *before, const int32_t *now, int32_t nodes,
+                          lineage *lineages, int32_t clusters) {
+    for (int32_t node = 0; node < nodes; node++) {
+        if (now[node] < 0)
+            continue;
+        lineage *vote = &lineages[now[node]];
+        if (vote->nodes == 0)
+            vote->parent = before[node];
+        vote->nodes += before[node] == vote->parent ? 1 : -1;
+    }
+    for (int32_t cluster = 0; cluster < clusters; cluster++)
+        lineages[cluster].nodes = 0;
+    for (int32_t node = 0; node < nodes; node++)
+        if (now[node] >= 0 && before[node] == lineages[now[node]].parent)
+            lineages[now[node]].nodes++;
+}
+
+/* Of the clusters that come from one parent, the one with most of its nodes takes its colour. */
+static void pass_on(const view_colouring *before, const view_colouring *now,
+                    const lineage *lineages, int32_t *largest_part, int32_t *uses) {
+    for (int32_t cluster = 0; cluster < now->clusters; cluster++) {
+        lineage from = lineages[cluster];
+        if (from.parent >= 0 && from.nodes > largest_part[from.parent])
+            largest_part[from.parent] = from.nodes;
+    }
+    for (int32_t cluster = 0; cluster < now->clusters; cluster++) {
+        lineage from = lineages[cluster];
+        if (from.parent < 0 || from.nodes != largest_part[from.parent])
+            continue;
+        largest_part[from.parent] = -1;
+        uint8_t colour = before->colours[from.parent];
+        if (cluster >= VIEW_COLOURS || uses[colour]++ == 0)
+            now->colours[cluster] = colour;
+    }
+}
+
+ms_status view_inherit_colours(const view_colouring *before, const view_colouring *now,
+                               int32_t nodes, ms_context *context) {
+    int32_t uses[VIEW_COLOURS] = {0}; /* among the largest clusters */
+    for (int32_t cluster = 0; cluster < now->clusters; cluster++)
+        now->colours[cluster] = VIEW_COLOURS;
+    if (before) {
+        ms_pool pool = {0};
+        lineage *lineages = ms_pool_take(&pool, (size_t)now->clusters, sizeof *lineages);
+        int32_t *largest_part = ms_pool_take(&pool, (size_t)before->clusters, sizeof(int32_t));
+        bool failed = pool.failed;
+        if (!failed) {
+            trace_parents(before->labels, now->labels, nodes, lineages, now->clusters);
+            pass_on(before, now, lineages, largest_part, uses);
+        }
+        ms_pool_release(&pool);
+        if (failed)
+            return MS_FAIL_MEMORY(context);
+    }
+    uint8_t unused = 0;
+    for (int32_t cluster = 0; cluster < now->clusters; cluster++) {
+        if (now->colours[cluster] < VIEW_COLOURS)
+            continue;
+        while (unused < VIEW_COLOURS && uses[unused])
+            unused++;
+        now->colours[cluster] =
+            cluster < VIEW_COLOURS ? unused++ : (uint8_t)(cluster % VIEW_COLOURS);
+    }
+    return MS_OK;
+}

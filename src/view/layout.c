@@ -1,0 +1,122 @@
+#include "view/layout.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/context.h"
+#include "base/numeric.h"
+#include "partition/objective.h"
+#include "view/related.h"
+
+const char *view_within_name(int within) {
+    static const char *const names[] = {"silhouette", "strength", "name", "file", NULL};
+    return names[MS_MIN((size_t)within, MS_COUNT(names) - 1)];
+}
+
+const char *view_matrix_name(int matrix) {
+    static const char *const names[] = {"weights",     "residual",      "clusters",
+                                        "memberships", "co-assignment", NULL};
+    return names[MS_MIN((size_t)matrix, MS_COUNT(names) - 1)];
+}
+
+static int compare_entries(const void *first, const void *second) {
+    const view_entry *left = first, *right = second;
+    if (left->key > right->key || (!isnan(left->key) && isnan(right->key)))
+        return -1;
+    if (left->key < right->key || (isnan(left->key) && !isnan(right->key)))
+        return 1;
+    int by_name = left->name ? strverscmp(left->name, right->name) : 0;
+    return by_name ? by_name : left->index - right->index;
+}
+
+void view_sort(view_entry *entries, int32_t count) {
+    qsort(entries, (size_t)count, sizeof *entries, compare_entries);
+}
+
+static view_entry entry_of(const view_source *source, view_within within, int32_t node) {
+    view_entry entry = {.index = node};
+    if (within == VIEW_BY_NAME)
+        entry.name = ms_names_get(source->names, node);
+    /* Rounded, so that nodes which differ by rounding alone do not trade places. */
+    if (within == VIEW_BY_SILHOUETTE && source->silhouettes)
+        entry.key = (float)source->silhouettes[node].value;
+    if (within == VIEW_BY_STRENGTH && source->roles)
+        entry.key = source->roles[node].strength;
+    return entry;
+}
+
+static ms_status sort_within(const view_source *source, view_within within, view_layout *layout,
+                             ms_context *context) {
+    view_entry *entries = ms_allocate((size_t)layout->nodes, sizeof *entries);
+    if (!entries)
+        return MS_FAIL_MEMORY(context);
+    ms_status status = MS_OK;
+    for (int32_t place = 0; place < source->clusters && status == MS_OK; place++) {
+        int32_t *members = layout->order + layout->start[place];
+        int32_t count = layout->start[place + 1] - layout->start[place];
+        for (int32_t i = 0; i < count; i++)
+            entries[i] = entry_of(source, within, members[i]);
+        view_sort(entries, count);
+        for (int32_t i = 0; i < count; i++)
+            members[i] = entries[i].index;
+        status = ms_check_cancelled(context);
+    }
+    free(entries);
+    return status;
+}
+
+/* Orders the nodes by the sequence, and leaves each node's place in it as its item. */
+static ms_status group(const view_source *source, view_layout *layout, ms_context *context) {
+    int32_t *place_of = ms_allocate((size_t)source->clusters, sizeof *place_of);
+    if (!place_of)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t place = 0; place < source->clusters; place++)
+        place_of[layout->sequence[place]] = place;
+    for (int32_t node = 0; node < layout->nodes; node++) {
+        layout->item[node] = source->labels[node] < 0 ? -1 : place_of[source->labels[node]];
+        if (layout->item[node] >= 0)
+            layout->start[layout->item[node] + 1]++;
+    }
+    for (int32_t place = 0; place < source->clusters; place++)
+        layout->start[place + 1] += layout->start[place];
+    free(place_of);
+    return ms_labels_order(layout->item, layout->nodes, layout->order, context);
+}
+
+ms_status view_arrange(const view_source *source, const view_look *look, ms_pool *pool,
+                       view_layout *layout, ms_context *context) {
+    int32_t nodes = source->objective->nodes;
+    bool of_clusters = look->matrix == VIEW_BLOCKS && source->clusters > 0;
+    *layout = (view_layout){.nodes = nodes,
+                            .items = of_clusters ? source->clusters : nodes,
+                            .of_clusters = of_clusters,
+                            .in_file_order = look->file_order && !of_clusters};
+    MS_TAKE(pool, layout->order, nodes);
+    MS_TAKE(pool, layout->item, nodes);
+    MS_TAKE(pool, layout->sequence, source->clusters);
+    MS_TAKE(pool, layout->start, source->clusters + 1);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t place = 0; place < source->clusters; place++)
+        layout->sequence[place] = place;
+    if (layout->in_file_order) {
+        for (int32_t node = 0; node < nodes; node++)
+            layout->order[node] = layout->item[node] = node;
+        return MS_OK;
+    }
+    if (look->related)
+        MS_TRY(view_relate(source, layout->sequence, context));
+    MS_TRY(group(source, layout, context));
+    if (of_clusters)
+        return MS_OK;
+    if (look->within != VIEW_BY_FILE)
+        MS_TRY(sort_within(source, look->within, layout, context));
+    for (int32_t position = 0; position < nodes; position++)
+        layout->item[layout->order[position]] = position;
+    return MS_OK;
+}
+
+int32_t view_position(const view_layout *layout, int32_t item) {
+    return layout->of_clusters ? layout->start[item] : item;
+}

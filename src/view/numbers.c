@@ -1,0 +1,61 @@
+#include "view/numbers.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+view_number view_count(int64_t count) {
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%" PRId64, count);
+    view_number number = {0};
+    for (int from = 0, to = 0; from < length; from++) {
+        if (from > (count < 0) && (length - from) % 3 == 0)
+            number.text[to++] = ',';
+        number.text[to++] = digits[from];
+    }
+    return number;
+}
+
+static view_number with_exponent(double value, int digits) {
+    view_number number;
+    snprintf(number.text, sizeof number.text, "%.*e", digits - 1, value);
+    char *exponent = strchr(number.text, 'e');
+    if (exponent)
+        snprintf(exponent, 8, "e%d", (int)(strtol(exponent + 1, NULL, 10) % 1000));
+    return number;
+}
+
+view_number view_brief(double value, int width) {
+    view_number number = {"-"};
+    for (int digits = 4; digits > 0 && !isnan(value); digits--) {
+        bool whole = fabs(value) >= 10 && fabs(value) < 1e6 && fabs(value) >= pow(10, digits - 1);
+        snprintf(number.text, sizeof number.text, whole ? "%.*f" : "%.*g", whole ? 0 : digits,
+                 value == 0 ? 0 : value);
+        if (strchr(number.text, 'e') || (value != 0 && fabs(value) < 1e-3) ||
+            (whole && (int)strlen(number.text) > width))
+            number = with_exponent(value, digits > 3 ? 3 : digits);
+        if ((int)strlen(number.text) <= width)
+            break;
+    }
+    return number;
+}
+
+view_number view_fixed(double value, int decimals) {
+    if (!(fabs(value) < 1e9))
+        return view_brief(value, decimals + 3);
+    view_number number;
+    snprintf(number.text, sizeof number.text, "%.*f", decimals,
+             fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value);
+    return number;
+}
+
+view_number view_counted(int64_t count, const char *noun) {
+    view_number number = view_count(count);
+    size_t length = strlen(number.text);
+    snprintf(number.text + length, sizeof number.text - length, " %s%s", noun,
+             count == 1 ? "" : "s");
+    return number;
+}

@@ -1,0 +1,170 @@
+#include "view/picture.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/context.h"
+#include "base/numeric.h"
+#include "partition/objective.h"
+#include "view/bins.h"
+
+int32_t view_span_item(view_span span, int32_t bin) {
+    return span.first + (int32_t)(((int64_t)bin * span.count + span.bins - 1) / span.bins);
+}
+
+int32_t view_span_bin(view_span span, int32_t item) {
+    if (item < span.first || item - span.first >= span.count)
+        return -1;
+    return (int32_t)((int64_t)(item - span.first) * span.bins / span.count);
+}
+
+typedef struct members {
+    const int32_t *nodes;
+    int32_t count;
+} members;
+
+static members members_of(const view_layout *layout, view_span span, int32_t bin) {
+    int32_t first = view_position(layout, view_span_item(span, bin));
+    int32_t end = view_position(layout, view_span_item(span, bin + 1));
+    return (members){layout->order + first, end - first};
+}
+
+static ms_bins assign_bins(const view_layout *layout, view_span span, int32_t *of_node) {
+    for (int32_t node = 0; node < layout->nodes; node++)
+        of_node[node] = -1;
+    for (int32_t bin = 0; bin < span.bins; bin++) {
+        members inside = members_of(layout, span, bin);
+        for (int32_t i = 0; i < inside.count; i++)
+            of_node[inside.nodes[i]] = bin;
+    }
+    return (ms_bins){span.bins, of_node};
+}
+
+static ms_status paint_pairs(const view_source *source, view_matrix matrix,
+                             const view_layout *layout, view_picture *picture,
+                             ms_context *context) {
+    int32_t *bins = ms_allocate((size_t)layout->nodes, 2 * sizeof *bins);
+    if (!bins)
+        return MS_FAIL_MEMORY(context);
+    ms_bins rows = assign_bins(layout, picture->rows, bins);
+    ms_bins columns = assign_bins(layout, picture->columns, bins + layout->nodes);
+    ms_status status =
+        matrix == VIEW_COASSIGNMENT
+            ? ms_coassignment(source->ensemble, &rows, &columns, picture->cells, context)
+            : view_bin(source->objective, matrix == VIEW_RESIDUAL, &rows, &columns, picture->cells,
+                       context);
+    free(bins);
+    return status;
+}
+
+/* Columns go in the order of the rows that they hold, so that clusters form a staircase. */
+static void order_columns(const view_source *source, const view_layout *layout,
+                          view_entry *columns) {
+    for (int32_t column = 0; column < source->columns; column++)
+        columns[column] = (view_entry){.key = NAN, .index = column};
+    for (int32_t position = 0; position < layout->nodes; position++) {
+        const uint8_t *row =
+            source->memberships + (size_t)layout->order[position] * (size_t)source->columns;
+        int32_t largest = 0;
+        for (int32_t column = 1; column < source->columns; column++)
+            if (row[column] > row[largest])
+                largest = column;
+        if (row[largest] > 0 && isnan(columns[largest].key))
+            columns[largest].key = -position;
+    }
+    view_sort(columns, source->columns);
+}
+
+static ms_status paint_memberships(const view_source *source, const view_layout *layout,
+                                   view_picture *picture, ms_context *context) {
+    view_entry *columns = ms_allocate((size_t)source->columns, sizeof *columns);
+    if (!columns)
+        return MS_FAIL_MEMORY(context);
+    order_columns(source, layout, columns);
+    for (int32_t bin = 0; bin < picture->rows.bins; bin++) {
+        members inside = members_of(layout, picture->rows, bin);
+        double *cells = picture->cells + (size_t)bin * (size_t)picture->columns.bins;
+        for (int32_t i = 0; i < inside.count; i++) {
+            const uint8_t *row =
+                source->memberships + (size_t)inside.nodes[i] * (size_t)source->columns;
+            for (int32_t place = 0; place < source->columns; place++)
+                cells[view_span_bin(picture->columns, place)] +=
+                    row[columns[place].index] / (255.0 * inside.count);
+        }
+    }
+    free(columns);
+    return MS_OK;
+}
+
+/* Settled by the graph where it can be, so that it holds still during a run. */
+static view_spacing choose_spacing(const ms_graph_info *graph, const view_look *look) {
+    if (look->spacing != VIEW_AUTOMATIC)
+        return look->spacing;
+    if (look->matrix == VIEW_MEMBERSHIPS || look->matrix == VIEW_COASSIGNMENT)
+        return VIEW_LINEAR;
+    double pairs = (double)graph->nodes * graph->nodes / (graph->directed ? 1 : 2);
+    return (double)graph->edges < pairs / 5 && !graph->is_signed ? VIEW_LOG : VIEW_AUTOMATIC;
+}
+
+ms_status view_paint(const view_source *source, const view_look *look, const view_layout *layout,
+                     ms_pool *pool, view_picture *picture, ms_context *context) {
+    if (look->matrix == VIEW_MEMBERSHIPS)
+        picture->columns =
+            (view_span){0, source->columns, MS_MIN(source->columns, picture->columns.bins)};
+    size_t count = (size_t)picture->rows.bins * (size_t)picture->columns.bins;
+    if (!MS_TAKE(pool, picture->cells, count))
+        return MS_FAIL_MEMORY(context);
+    MS_TRY(look->matrix == VIEW_MEMBERSHIPS
+               ? paint_memberships(source, layout, picture, context)
+               : paint_pairs(source, look->matrix, layout, picture, context));
+    const ms_graph_info *graph = ms_graph_describe(source->objective->graph);
+    picture->scale = (view_scale){.spacing = choose_spacing(graph, look),
+                                  .diverging = look->matrix == VIEW_RESIDUAL ||
+                                               (graph->is_signed && look->matrix <= VIEW_BLOCKS)};
+    return view_scale_fit(&picture->scale, picture->cells, count, context);
+}
+
+view_band view_summarize(const view_source *source, const view_layout *layout, view_span span,
+                         int32_t bin) {
+    members inside = members_of(layout, span, bin);
+    view_band band = {inside.count, inside.nodes[0], 0, view_range_empty()};
+    int32_t misfit = -1, measured = 0;
+    for (int32_t i = 0; i < inside.count; i++) {
+        int32_t node = inside.nodes[i];
+        if (source->roles && source->roles[node].strength > source->roles[band.spokesman].strength)
+            band.spokesman = node;
+        double value = source->silhouettes ? source->silhouettes[node].value : NAN;
+        if (isnan(value))
+            continue;
+        if (value < 0 && value < band.spread.low)
+            misfit = node;
+        view_range_include(&band.spread, value);
+        band.mean += value;
+        measured++;
+    }
+    band.mean = measured ? band.mean / measured : NAN;
+    if (misfit >= 0 && !layout->of_clusters)
+        band.spokesman = misfit;
+    return band;
+}
+
+/* Boyer and Moore's vote. */
+int32_t view_majority(const int32_t *labels, const view_layout *layout, view_span span,
+                      int32_t bin) {
+    members inside = members_of(layout, span, bin);
+    int32_t leader = -1, lead = 0;
+    for (int32_t i = 0; i < inside.count; i++) {
+        if (lead == 0)
+            leader = labels[inside.nodes[i]];
+        lead += labels[inside.nodes[i]] == leader ? 1 : -1;
+    }
+    return leader;
+}
+
+double view_silhouette_reach(const view_band *bands, int32_t count) {
+    double most = 0;
+    for (int32_t i = 0; i < count; i++)
+        if (!isnan(bands[i].mean))
+            most = fmax(most, fmax(fabs(bands[i].mean), bands[i].spread.high));
+    return most > 0.5 || most == 0 ? 1 : most > 0.25 ? 0.5 : most > 0.1 ? 0.25 : 0.1;
+}

@@ -1,0 +1,85 @@
+#include "view/scale.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "base/numeric.h"
+
+enum { LAST_KNOT = VIEW_KNOTS - 1, HEAVY_TAIL = 30 };
+
+const char *view_spacing_name(int spacing) {
+    static const char *const names[] = {"auto", "linear", "log", "rank", NULL};
+    return names[MS_MIN((size_t)spacing, MS_COUNT(names) - 1)];
+}
+
+static int compare_doubles(const void *first, const void *second) {
+    double left = *(const double *)first, right = *(const double *)second;
+    return (left > right) - (left < right);
+}
+
+static double quantile(const double *sorted, size_t count, double share) {
+    return sorted[(size_t)(share * (double)(count - 1) + 0.5)];
+}
+
+/* `sorted` holds the magnitudes that are not 0, and `filled` is their share of the cells. */
+static void place_knots(view_scale *scale, const double *sorted, size_t count, double filled) {
+    double high = sorted[count - 1], low = quantile(sorted, count, 0.02);
+    if (scale->spacing == VIEW_LOG)
+        low = fmax(low, high * (scale->diverging ? 1e-3 : 1e-5));
+    /* Weights that all lie far from 0 would otherwise share one colour. */
+    else if (scale->diverging || filled < 0.9 || low < high / 3 || low == high)
+        low = 0;
+    for (int knot = 0; knot <= LAST_KNOT; knot++) {
+        double share = (double)knot / LAST_KNOT;
+        scale->knots[knot] = scale->spacing == VIEW_RANK  ? quantile(sorted, count, share)
+                             : scale->spacing == VIEW_LOG ? low * pow(high / low, share)
+                                                          : low + (high - low) * share;
+    }
+}
+
+ms_status view_scale_fit(view_scale *scale, const double *cells, size_t count,
+                         ms_context *context) {
+    double *sorted = ms_allocate(count + 1, sizeof *sorted);
+    if (!sorted)
+        return MS_FAIL_MEMORY(context);
+    size_t filled = 0;
+    for (size_t i = 0; i < count; i++)
+        if (cells[i] != 0 && isfinite(cells[i]))
+            sorted[filled++] = fabs(cells[i]);
+    if (filled == 0)
+        sorted[filled++] = 1;
+    qsort(sorted, filled, sizeof *sorted, compare_doubles);
+    if (scale->spacing == VIEW_AUTOMATIC)
+        scale->spacing = sorted[filled - 1] / HEAVY_TAIL > quantile(sorted, filled, 0.5)
+                             ? VIEW_LOG
+                             : VIEW_LINEAR;
+    place_knots(scale, sorted, filled, (double)filled / (double)count);
+    free(sorted);
+    return MS_OK;
+}
+
+double view_scale_level(const view_scale *scale, double value) {
+    double magnitude = fabs(value);
+    const double *knots = scale->knots;
+    if (!(magnitude > 0))
+        return 0;
+    if (magnitude >= knots[LAST_KNOT])
+        return copysign(1, value);
+    if (magnitude <= knots[0])
+        return copysign(DBL_EPSILON, value);
+    int low = 0;
+    for (int stride = LAST_KNOT / 2; stride > 0; stride /= 2)
+        if (knots[low + stride] < magnitude)
+            low += stride;
+    double between = (magnitude - knots[low]) / (knots[low + 1] - knots[low]);
+    return copysign((low + between) / LAST_KNOT, value);
+}
+
+double view_scale_value(const view_scale *scale, double level) {
+    if (level == 0 && scale->diverging)
+        return 0;
+    return copysign(scale->knots[lround(fabs(level) * LAST_KNOT)], level);
+}

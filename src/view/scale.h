@@ -1,0 +1,28 @@
+/* From values to places on a colour ramp. */
+#ifndef VIEW_SCALE_H
+#define VIEW_SCALE_H
+
+#include <modscope/base.h>
+
+typedef enum view_spacing { VIEW_AUTOMATIC, VIEW_LINEAR, VIEW_LOG, VIEW_RANK } view_spacing;
+
+/* NULL past the last. */
+const char *view_spacing_name(int spacing);
+
+enum { VIEW_KNOTS = 65 };
+
+typedef struct view_scale {
+    view_spacing spacing; /* never automatic */
+    bool diverging;
+    double knots[VIEW_KNOTS]; /* the magnitudes at even steps along the ramp */
+} view_scale;
+
+/* Fits the scale, whose two options the caller has set, to these cells. The automatic spacing is
+ * logarithmic for heavy tails, and otherwise linear. */
+ms_status view_scale_fit(view_scale *scale, const double *cells, size_t count, ms_context *context);
+/* From 0 to 1, with the sign of the value. Only 0 gives 0. */
+double view_scale_level(const view_scale *scale, double value);
+/* The value at a level. */
+double view_scale_value(const view_scale *scale, double level);
+
+#endif
