@@ -6,6 +6,7 @@
 
 #include "base/context.h"
 #include "base/memory.h"
+#include "base/numeric.h"
 
 void ms_graph_free(ms_graph *graph) {
     if (!graph)
@@ -13,49 +14,65 @@ void ms_graph_free(ms_graph *graph) {
     ms_matrix_release(&graph->weights);
     free(graph->live);
     free(graph->sides);
+    free(graph->diagonal);
     free(graph);
 }
 
-static void clear_diagonal(ms_matrix *matrix) {
-    for (int32_t i = 0; i < matrix->size; i++) {
-        ms_row row = ms_matrix_row(matrix, i);
-        double *value = matrix->value + ms_matrix_offset(matrix, i);
-        if (ms_matrix_is_dense(matrix))
-            value[i] = 0;
-        else
-            for (int32_t k = 0; k < row.count; k++)
-                if (row.column[k] == i)
-                    value[k] = 0;
+/* Counts the loops, or moves them out of the weights. */
+static ms_status settle_diagonal(ms_graph *graph, bool keep, int64_t *loops, ms_context *context) {
+    ms_matrix *weights = &graph->weights;
+    *loops = ms_matrix_scale_diagonal(weights, 1);
+    if (keep || *loops == 0)
+        return MS_OK;
+    *loops = 0;
+    graph->diagonal = ms_allocate((size_t)weights->size, sizeof *graph->diagonal);
+    if (!graph->diagonal)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t i = 0; i < weights->size; i++)
+        graph->diagonal[i] = ms_matrix_at(weights, i, i);
+    ms_matrix_scale_diagonal(weights, 0);
+    return MS_OK;
+}
+
+/* Names the first weight of a row that no graph may have. */
+static ms_status check_row(const ms_graph *graph, int32_t i, ms_context *context) {
+    ms_row row = ms_matrix_row(&graph->weights, i);
+    for (int32_t k = 0; k < row.count; k++) {
+        int32_t j = row.column[k];
+        if (!isfinite(row.value[k]))
+            return MS_FAIL(context, MS_ERROR_INPUT,
+                           "the weight from node %d to node %d is not finite", i, j);
+        if (graph->sides && row.value[k] != 0 && graph->sides[i] == graph->sides[j])
+            return MS_FAIL(context, MS_ERROR_INPUT,
+                           "nodes %d and %d are joined, but lie on the same side", i, j);
     }
+    return MS_OK;
 }
 
 /* Checks the weights, and fills in the info and the live nodes. */
-static ms_status survey(ms_graph *graph, ms_context *context) {
+static ms_status survey(ms_graph *graph, int64_t loops, ms_context *context) {
     ms_graph_info *info = &graph->info;
-    int64_t loops = 0;
     for (int32_t i = 0; i < info->nodes; i++) {
         ms_row row = ms_matrix_row(&graph->weights, i);
         double strength = 0;
+        double least = 0;
+        double most = 0;
+#pragma omp simd reduction(+ : strength) reduction(min : least) reduction(max : most)
         for (int32_t k = 0; k < row.count; k++) {
-            int32_t j = row.column[k];
-            if (row.value[k] == 0)
-                continue;
-            if (!isfinite(row.value[k]))
-                return MS_FAIL(context, MS_ERROR_INPUT,
-                               "the weight from node %d to node %d is not finite", i, j);
-            if (graph->sides && graph->sides[i] == graph->sides[j])
-                return MS_FAIL(context, MS_ERROR_INPUT,
-                               "nodes %d and %d are joined, but lie on the same side", i, j);
             strength += row.value[k];
-            info->is_signed |= row.value[k] < 0;
-            info->edges++;
-            loops += i == j;
-            graph->live[i] = true;
-            if (info->directed)
-                graph->live[j] = true;
+            least = MS_MIN(least, row.value[k]);
+            most = MS_MAX(most, row.value[k]);
         }
+        if (graph->sides || !isfinite(strength))
+            MS_TRY(check_row(graph, i, context));
+        info->is_signed |= least < 0;
         info->total_weight += info->directed ? strength : strength / 2;
+        graph->live[i] |= least < most;
+        for (int32_t k = 0; info->directed && k < row.count; k++)
+            graph->live[row.column[k]] |= row.value[k] != 0;
     }
+    info->edges = (int64_t)(info->dense ? ms_matrix_nonzeros(&graph->weights)
+                                        : graph->weights.start[info->nodes]);
     if (!info->directed)
         info->edges = (info->edges + loops) / 2;
     for (int32_t i = 0; i < info->nodes; i++)
@@ -71,14 +88,14 @@ static ms_status complete(ms_graph *graph, const ms_graph_options *options, ms_c
         return MS_FAIL_MEMORY(context);
     for (size_t i = 0; options->sides && i < n; i++)
         graph->sides[i] = options->sides[i] != 0;
-    if (!options->keep_diagonal)
-        clear_diagonal(&graph->weights);
+    int64_t loops = 0;
+    MS_TRY(settle_diagonal(graph, options->keep_diagonal, &loops, context));
     MS_TRY(ms_matrix_store(&graph->weights, options->storage, context));
     graph->info = (ms_graph_info){.nodes = graph->weights.size,
                                   .directed = options->directed,
                                   .bipartite = options->sides != NULL,
                                   .dense = ms_matrix_is_dense(&graph->weights)};
-    return survey(graph, context);
+    return survey(graph, loops, context);
 }
 
 ms_status ms_graph_adopt(ms_matrix *weights, const ms_graph_options *options, ms_graph **graph,
@@ -108,12 +125,8 @@ ms_status ms_graph_from_matrix(int32_t nodes, const double *weights,
     ms_matrix matrix;
     MS_TRY(ms_matrix_dense(nodes, NULL, &matrix, context));
     memcpy(matrix.value, weights, ms_matrix_offset(&matrix, nodes) * sizeof *weights);
-    if (!options->directed) {
-        ms_matrix given = matrix;
-        ms_status status = ms_matrix_symmetrized(&given, &matrix, context);
-        ms_matrix_release(&given);
-        MS_TRY(status);
-    }
+    if (!options->directed)
+        MS_TRY(ms_matrix_add_transpose(&matrix, 0.5, context));
     return ms_graph_adopt(&matrix, options, graph, context);
 }
 
@@ -166,4 +179,8 @@ double ms_graph_weight(const ms_graph *graph, int32_t from, int32_t to) {
 
 bool ms_graph_is_isolated(const ms_graph *graph, int32_t node) {
     return !graph->live[node];
+}
+
+int ms_graph_side(const ms_graph *graph, int32_t node) {
+    return graph->sides ? graph->sides[node] : 0;
 }

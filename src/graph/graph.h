@@ -10,8 +10,9 @@ struct ms_graph {
     ms_graph_info info;
     /* A_ij is the edge from i to j. Symmetric unless the graph is directed, bipartite or not. */
     ms_matrix weights;
-    bool *live;     /* the node has an edge, in or out */
-    uint8_t *sides; /* 0 or 1 for each node of a bipartite graph, else NULL */
+    bool *live;       /* the node has an edge, in or out */
+    uint8_t *sides;   /* 0 or 1 for each node of a bipartite graph, else NULL */
+    double *diagonal; /* what was dropped, or NULL if nothing was */
 };
 
 /* Makes a graph of `weights`, which it takes over even on failure. They must be symmetric unless

@@ -1,6 +1,7 @@
 #include "graph/matrix.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/context.h"
 #include "base/memory.h"
@@ -38,20 +39,71 @@ ms_status ms_matrix_sparse(int32_t size, size_t entries, ms_matrix *matrix, ms_c
     return MS_OK;
 }
 
-double ms_matrix_at(const ms_matrix *matrix, int32_t row, int32_t column) {
-    ms_row entries = ms_matrix_row(matrix, row);
-    if (ms_matrix_is_dense(matrix))
-        return entries.value[column];
-    int32_t low = 0;
-    int32_t high = entries.count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (entries.column[middle] < column)
-            low = middle + 1;
-        else
-            high = middle;
+ms_status ms_matrix_copy(const ms_matrix *matrix, ms_matrix *result, ms_context *context) {
+    size_t count = ms_matrix_offset(matrix, matrix->size);
+    if (ms_matrix_is_dense(matrix)) {
+        MS_TRY(ms_matrix_dense(matrix->size, NULL, result, context));
+    } else {
+        MS_TRY(ms_matrix_sparse(matrix->size, count, result, context));
+        memcpy(result->start, matrix->start, ((size_t)matrix->size + 1) * sizeof(size_t));
+        memcpy(result->column, matrix->column, count * sizeof(int32_t));
     }
-    return low < entries.count && entries.column[low] == column ? entries.value[low] : 0;
+    memcpy(result->value, matrix->value, count * sizeof(double));
+    return MS_OK;
+}
+
+static void *shrunk(void *memory, size_t bytes) {
+    void *smaller = realloc(memory, bytes ? bytes : 1);
+    return smaller ? smaller : memory;
+}
+
+void ms_matrix_trim(ms_matrix *matrix) {
+    size_t count = matrix->start[matrix->size];
+    matrix->column = shrunk(matrix->column, count * sizeof(int32_t));
+    matrix->value = shrunk(matrix->value, count * sizeof(double));
+}
+
+/* Where an entry is stored, or NULL. */
+static double *locate(const ms_matrix *matrix, int32_t row, int32_t column) {
+    ms_row entries = ms_matrix_row(matrix, row);
+    double *values = matrix->value + ms_matrix_offset(matrix, row);
+    if (ms_matrix_is_dense(matrix))
+        return values + column;
+    if (entries.count == 0)
+        return NULL;
+    int32_t low = 0;
+    for (int32_t span = entries.count; span > 1; span -= span / 2)
+        low += entries.column[low + span / 2] <= column ? span / 2 : 0;
+    return entries.column[low] == column ? values + low : NULL;
+}
+
+double ms_matrix_at(const ms_matrix *matrix, int32_t row, int32_t column) {
+    const double *entry = locate(matrix, row, column);
+    return entry ? *entry : 0;
+}
+
+int32_t ms_matrix_scale_diagonal(ms_matrix *matrix, double factor) {
+    int32_t nonzero = 0;
+    for (int32_t i = 0; i < matrix->size; i++) {
+        double *entry = locate(matrix, i, i);
+        if (entry && *entry != 0) {
+            *entry = factor == 0 ? 0 : *entry * factor;
+            nonzero++;
+        }
+    }
+    return nonzero;
+}
+
+MS_VECTORIZED static size_t count_nonzeros(const double *values, size_t count) {
+    size_t nonzero = 0;
+#pragma omp simd reduction(+ : nonzero)
+    for (size_t k = 0; k < count; k++)
+        nonzero += values[k] != 0;
+    return nonzero;
+}
+
+size_t ms_matrix_nonzeros(const ms_matrix *matrix) {
+    return count_nonzeros(matrix->value, ms_matrix_offset(matrix, matrix->size));
 }
 
 /* Copies the nonzero entries into sparse rows. The two may be the same matrix. */
@@ -72,14 +124,14 @@ static void pack(const ms_matrix *source, ms_matrix *target) {
 ms_status ms_matrix_store(ms_matrix *matrix, ms_storage storage, ms_context *context) {
     size_t n = (size_t)matrix->size;
     size_t stored = ms_matrix_offset(matrix, matrix->size);
-    size_t nonzero = 0;
-    for (size_t k = 0; k < stored; k++)
-        nonzero += matrix->value[k] != 0;
+    size_t nonzero = ms_matrix_nonzeros(matrix);
     bool dense =
         storage == MS_STORAGE_BY_DENSITY ? nonzero > n * n / 3 : storage == MS_STORAGE_DENSE;
     if (dense == ms_matrix_is_dense(matrix)) {
-        if (!dense && nonzero < stored)
+        if (!dense && nonzero < stored) {
             pack(matrix, matrix);
+            ms_matrix_trim(matrix);
+        }
         return MS_OK;
     }
     ms_matrix other;
@@ -97,34 +149,6 @@ ms_status ms_matrix_store(ms_matrix *matrix, ms_storage storage, ms_context *con
     ms_matrix_release(matrix);
     *matrix = other;
     return MS_OK;
-}
-
-static void symmetrize_dense(const double *source, size_t n, double *target) {
-    enum { TILE = 32 };
-    for (size_t top = 0; top < n; top += TILE)
-        for (size_t left = 0; left < n; left += TILE)
-            for (size_t i = top; i < MS_MIN(top + TILE, n); i++)
-                for (size_t j = left; j < MS_MIN(left + TILE, n); j++)
-                    target[i * n + j] = source[i * n + j] / 2 + source[j * n + i] / 2;
-}
-
-ms_status ms_matrix_symmetrized(const ms_matrix *matrix, ms_matrix *result, ms_context *context) {
-    *result = (ms_matrix){0};
-    if (ms_matrix_is_dense(matrix)) {
-        MS_TRY(ms_matrix_dense(matrix->size, NULL, result, context));
-        symmetrize_dense(matrix->value, (size_t)matrix->size, result->value);
-        return MS_OK;
-    }
-    size_t count = matrix->start[matrix->size];
-    ms_edge *halves = ms_allocate(count, sizeof *halves);
-    if (!halves)
-        return MS_FAIL_MEMORY(context);
-    for (int32_t i = 0; i < matrix->size; i++)
-        for (size_t k = matrix->start[i]; k < matrix->start[i + 1]; k++)
-            halves[k] = (ms_edge){i, matrix->column[k], matrix->value[k] / 2};
-    ms_status status = ms_matrix_from_edges(matrix->size, halves, count, true, result, context);
-    free(halves);
-    return status;
 }
 
 static ms_status induce_sparse(const ms_matrix *matrix, const int32_t *nodes, int32_t count,

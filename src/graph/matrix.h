@@ -45,6 +45,7 @@ ms_status ms_matrix_sparse(int32_t size, size_t entries, ms_matrix *matrix, ms_c
 /* Sums repeats and drops zeros. With `mirror`, each edge also counts in the other direction. */
 ms_status ms_matrix_from_edges(int32_t size, const ms_edge *edges, size_t count, bool mirror,
                                ms_matrix *matrix, ms_context *context);
+ms_status ms_matrix_copy(const ms_matrix *matrix, ms_matrix *result, ms_context *context);
 /* (A + Aᵀ)/2, in the storage of A. */
 ms_status ms_matrix_symmetrized(const ms_matrix *matrix, ms_matrix *result, ms_context *context);
 /* The rows and columns of the given distinct nodes, in the storage of the matrix. */
@@ -55,5 +56,26 @@ void ms_matrix_release(ms_matrix *matrix);
 /* Changes the storage in place if need be, and drops any zeros from sparse rows. */
 ms_status ms_matrix_store(ms_matrix *matrix, ms_storage storage, ms_context *context);
 double ms_matrix_at(const ms_matrix *matrix, int32_t row, int32_t column);
+size_t ms_matrix_nonzeros(const ms_matrix *matrix);
+/* Gives back the room that a sparse matrix does not use. */
+void ms_matrix_trim(ms_matrix *matrix);
+/* Returns how many entries were not zero. A factor of 0 leaves zeros for ms_matrix_store. */
+int32_t ms_matrix_scale_diagonal(ms_matrix *matrix, double factor);
+/* A becomes (A + Aᵀ) · factor, or stays as it was on failure. */
+ms_status ms_matrix_add_transpose(ms_matrix *matrix, double factor, ms_context *context);
+void ms_transpose_square(double *values, size_t n);
+
+typedef enum ms_symmetry {
+    MS_SYMMETRIC,
+    MS_NEARLY_SYMMETRIC,
+    MS_UPPER_TRIANGLE,
+    MS_LOWER_TRIANGLE,
+    MS_ASYMMETRIC
+} ms_symmetry;
+
+/* Nearly symmetric means that no pair differs by more than `tolerance` times the largest magnitude
+ * off the diagonal in either of its rows. */
+ms_status ms_matrix_symmetry(const ms_matrix *matrix, double tolerance, ms_symmetry *symmetry,
+                             ms_context *context);
 
 #endif
