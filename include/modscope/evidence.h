@@ -92,11 +92,13 @@ typedef struct ms_consensus_options {
 } ms_consensus_options;
 
 typedef struct ms_consensus {
-    ms_ensemble ensemble; /* the partitions so far, for ms_coassignment */
+    /* The partitions so far, for ms_coassignment. Later steps neither move nor change them. */
+    ms_ensemble ensemble;
     int32_t planned;
     const double *scores; /* of each of them */
     int32_t distinct;     /* how many different ones there are */
-    /* The rest holds once the ensemble has a partition. */
+    /* The rest holds once the ensemble has a partition. Until the last step it may leave out the
+     * latest ones. */
     const int32_t *labels; /* numbered by ms_labels_renumber */
     int32_t clusters;
     double score;

@@ -60,6 +60,7 @@ typedef struct ms_compare_options {
 /* Only the nodes that have a cluster in both partitions count. */
 typedef struct ms_comparison {
     int32_t nodes, first_clusters, second_clusters;
+    /* The nodes in matched cells, over the fewer nodes that either partition gives a cluster. */
     double alignment_greedy, alignment_optimal;
     double ari, nmi, ami, vi;
     /* The greedy alignment of shuffled labels. The three figures are NaN without shuffles. */

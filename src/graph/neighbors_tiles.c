@@ -1,0 +1,223 @@
+/* Nearest neighbours from all pairs. Single precision, which is twice as fast, gives each squared
+ * distance to within a known slack. That rules out nearly every pair, and the few whose order
+ * stays in doubt are settled in double precision. */
+#include <cblas.h>
+#include <float.h>
+#include <math.h>
+
+#include "base/context.h"
+#include "base/numeric.h"
+#include "base/parallel.h"
+#include "graph/neighbors.h"
+#include "points/tiles.h"
+
+/* Products are summed this many features at a time, which bounds their rounding error. */
+enum { FEATURES_PER_SUM = 1024, TILE_CELLS = MS_TILE * MS_TILE, PADDING = 32 };
+
+/* `low` is half the least that the squared distance can be. */
+typedef struct candidate {
+    float low;
+    int32_t point;
+} candidate;
+
+typedef struct finder {
+    const ms_neighbor_search *search;
+    size_t width;
+    int32_t capacity;
+    float *table;
+    float *floors; /* each point's half squared length, less its slack */
+    float *slacks;
+    float *limits; /* no candidate with a greater `low` can be a neighbour */
+    candidate *candidates;
+    int32_t *counts;
+    float *tiles;       /* two for each worker */
+    ms_neighbor *heaps; /* one for each worker */
+    float *highs;       /* `capacity` for each worker */
+} finder;
+
+static candidate *candidates_of(const finder *all, int32_t point) {
+    return all->candidates + (size_t)point * (size_t)all->capacity;
+}
+
+/* Keeps exactly the k nearest candidates. */
+static void settle(const finder *all, int32_t point, int worker) {
+    const ms_frame *frame = &all->search->frame;
+    ms_nearest nearest = {all->heaps + (size_t)worker * (size_t)all->capacity, all->search->k};
+    candidate *list = candidates_of(all, point);
+    ms_nearest_clear(nearest);
+    for (int32_t c = 0; c < all->counts[point]; c++)
+        ms_nearest_offer(nearest,
+                         ms_frame_squared_distance(frame, ms_points_row(frame->points, point),
+                                                   ms_points_row(frame->points, list[c].point)),
+                         list[c].point);
+    for (int32_t c = 0; c < nearest.k; c++) {
+        int32_t other = nearest.heap[c].point;
+        double low = nearest.heap[c].distance / 2 - all->slacks[point] - all->slacks[other];
+        list[c] = (candidate){(float)low, other};
+    }
+    all->counts[point] = nearest.k;
+    /* Points come in rising order, so none to come can displace a duplicate. */
+    double furthest = nearest.heap[0].distance;
+    all->limits[point] = furthest > 0 ? nextafterf((float)(furthest / 2), INFINITY) : -INFINITY;
+}
+
+/* The k-th smallest value, by a selection without branches on the data. Reorders the values. */
+static float select_value(float *values, int32_t count, int32_t k) {
+    for (;;) {
+        float pivot = values[count / 2];
+        int32_t below = 0;
+        int32_t equal = 0;
+        for (int32_t i = 0; i < count; i++) {
+            float value = values[i];
+            values[i] = values[below];
+            values[below] = value;
+            below += value < pivot;
+            equal += value == pivot;
+        }
+        if (k <= below) {
+            count = below;
+            continue;
+        }
+        k -= below + equal;
+        if (k <= 0)
+            return pivot;
+        int32_t above = 0;
+        for (int32_t i = below; i < count; i++) {
+            values[above] = values[i];
+            above += values[above] > pivot;
+        }
+        count = above;
+    }
+}
+
+/* Drops the candidates that are surely beaten k times, and settles them if more than `most` stay.
+ */
+static void prune(const finder *all, int32_t point, int32_t most, int worker) {
+    candidate *list = candidates_of(all, point);
+    float *highs = all->highs + (size_t)worker * ((size_t)all->capacity + PADDING);
+    int32_t count = all->counts[point];
+    for (int32_t c = 0; c < count; c++)
+        highs[c] = list[c].low + 2 * (all->slacks[point] + all->slacks[list[c].point]);
+    float limit = select_value(highs, count, all->search->k);
+    int32_t kept = 0;
+    for (int32_t c = 0; c < count; c++) {
+        list[kept] = list[c];
+        kept += list[kept].low <= limit;
+    }
+    all->counts[point] = kept;
+    all->limits[point] = MS_MIN(limit, all->limits[point]);
+    if (kept > most)
+        settle(all, point, worker);
+}
+
+static inline void offer(const finder *all, int32_t point, candidate other, int worker) {
+    if (other.low > all->limits[point])
+        return;
+    candidates_of(all, point)[all->counts[point]++] = other;
+    if (all->counts[point] == all->capacity)
+        prune(all, point, (all->search->k + all->capacity) / 2, worker);
+}
+
+/* Lists the columns from `left` that either end may want, and returns how many. */
+MS_VECTORIZED static int32_t sift(const finder *all, int32_t row, int32_t left,
+                                  const float *products, int32_t count, uint8_t *wanted) {
+    const float *floors = all->floors + left;
+    const float *limits = all->limits + left;
+    float floor = all->floors[row];
+    float limit = all->limits[row];
+    uint8_t passes[MS_TILE];
+#pragma omp simd
+    for (int32_t j = 0; j < count; j++)
+        passes[j] = (floor + floors[j]) - products[j] <= MS_MAX(limit, limits[j]);
+    int32_t found = 0;
+    for (const uint8_t *next = passes; (next = memchr(next, 1, (size_t)(passes + count - next)));)
+        wanted[found++] = (uint8_t)(next++ - passes);
+    return found;
+}
+
+static void multiply(const finder *all, ms_tile tile, float *products) {
+    for (size_t first = 0; first < all->width; first += FEATURES_PER_SUM) {
+        float *part = first ? products + TILE_CELLS : products;
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, tile.rows, tile.columns,
+                    (int)MS_MIN(FEATURES_PER_SUM, all->width - first), 1,
+                    all->table + (size_t)tile.top * all->width + first, (int)all->width,
+                    all->table + (size_t)tile.left * all->width + first, (int)all->width, 0, part,
+                    tile.columns);
+        if (first)
+            cblas_saxpy(tile.rows * tile.columns, 1, part, 1, products, 1);
+    }
+}
+
+static void search_tile(void *data, ms_tile tile, int worker) {
+    const finder *all = data;
+    float *products = all->tiles + (size_t)worker * 2 * TILE_CELLS;
+    multiply(all, tile, products);
+    for (int32_t i = tile.top; i < tile.top + tile.rows; i++, products += tile.columns) {
+        uint8_t wanted[MS_TILE];
+        int32_t count = tile.top == tile.left ? i - tile.top : tile.columns;
+        int32_t found = sift(all, i, tile.left, products, count, wanted);
+        for (int32_t f = 0; f < found; f++) {
+            int32_t j = tile.left + wanted[f];
+            float low = (all->floors[i] + all->floors[j]) - products[wanted[f]];
+            offer(all, i, (candidate){low, j}, worker);
+            offer(all, j, (candidate){low, i}, worker);
+        }
+    }
+}
+
+static ms_status finish_block(void *data, int64_t index, int worker, ms_context *context) {
+    (void)context;
+    const finder *all = data;
+    int32_t k = all->search->k;
+    int64_t end = MS_MIN((index + 1) * 2 * MS_TILE, all->search->frame.points->count);
+    for (int32_t i = (int32_t)index * 2 * MS_TILE; i < end; i++) {
+        prune(all, i, k, worker);
+        for (int32_t c = 0; c < k; c++)
+            all->search->neighbors[(size_t)i * (size_t)k + (size_t)c] =
+                candidates_of(all, i)[c].point;
+    }
+    return MS_OK;
+}
+
+static void fill_table(const finder *all, double *row) {
+    /* A product's error is below roundings · FLT_EPSILON/2 · |x||y|, and |x||y| is below the sum of
+     * the half squared lengths. The rest covers the other operations, and underflow. */
+    size_t roundings = MS_MIN(all->width, FEATURES_PER_SUM) + all->width / FEATURES_PER_SUM + 24;
+    for (int32_t i = 0; i < all->search->frame.points->count; i++) {
+        double half = ms_frame_place(&all->search->frame, i, row) / 2;
+        for (size_t j = 0; j < all->width; j++)
+            all->table[(size_t)i * all->width + j] = fabs(row[j]) > 1e-30 ? (float)row[j] : 0;
+        double slack = (double)roundings * 0.51 * FLT_EPSILON * half + 1e-30;
+        all->slacks[i] = (float)slack;
+        all->floors[i] = (float)(half - slack);
+        all->limits[i] = INFINITY;
+    }
+}
+
+ms_status ms_neighbors_by_tiles(const ms_neighbor_search *search, ms_context *context) {
+    int32_t count = search->frame.points->count;
+    size_t workers = (size_t)ms_tile_workers(count, context);
+    finder all = {.search = search,
+                  .width = ms_points_width(search->frame.points),
+                  .capacity = (int32_t)MS_MIN(2 * (int64_t)search->k + 10, count)};
+    ms_pool pool = {0};
+    MS_TAKE(&pool, all.table, (size_t)count * all.width);
+    MS_TAKE(&pool, all.floors, count);
+    MS_TAKE(&pool, all.slacks, count);
+    MS_TAKE(&pool, all.limits, count);
+    MS_TAKE(&pool, all.counts, count);
+    MS_TAKE(&pool, all.candidates, (size_t)count * (size_t)all.capacity);
+    MS_TAKE(&pool, all.tiles, workers * 2 * TILE_CELLS);
+    MS_TAKE(&pool, all.heaps, workers * (size_t)all.capacity);
+    MS_TAKE(&pool, all.highs, workers * ((size_t)all.capacity + PADDING));
+    double *row = MS_TAKE(&pool, row, all.width);
+    ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
+    if (status == MS_OK) {
+        fill_table(&all, row);
+        status = ms_tiles_visit(count, search_tile, &all, MS_NEIGHBORS_STAGE, context);
+    }
+    if (status == MS_OK)
+        status = ms_parallel(finish_block, &all, (count - 1) / (2 * MS_TILE) + 1, NULL, context);
+    ms_pool_release(&pool);
+    return status;
+}

@@ -1,0 +1,49 @@
+/* The mean unit row of every group of a sparse graph, stored by column: a column lists only the
+ * groups in which some member has an entry there. */
+#ifndef MS_MEASURE_POSTINGS_H
+#define MS_MEASURE_POSTINGS_H
+
+#include "measure/accumulator.h"
+#include "measure/silhouette.h"
+
+/* A list at least this long is sorted by group, and followed by a copy sorted by falling value and
+ * by one more posting, whose group is the first that the list lacks, or -1. */
+enum { MS_LONG_LIST = 64 };
+
+/* Packed, because there may be as many as there are edges. */
+typedef struct __attribute__((packed, aligned(4))) ms_posting {
+    double value;
+    int32_t group;
+} ms_posting;
+
+typedef struct ms_posting_list {
+    const ms_posting *postings;
+    int32_t count;
+} ms_posting_list;
+
+/* A node's unit row is its weights times `factor`, less a constant vector: its offset. */
+typedef struct ms_unit_row {
+    double factor;
+    int32_t group;
+} ms_unit_row;
+
+typedef struct ms_postings {
+    ms_unit_row *rows;
+    double *offsets; /* for correlation; otherwise NULL */
+    /* One for each node, and last the groups' mean offsets. */
+    ms_posting_list *lists;
+    double *totals; /* of each column over all members, if the task's b needs them */
+    int64_t jobs;   /* how many parts a pass over the graph is worth cutting into */
+    int workers;
+    ms_pool *pools;               /* hold the lists; one for each worker */
+    ms_accumulator *accumulators; /* over groups, for each worker */
+} ms_postings;
+
+/* Release the postings, even after a failure, before the task's pool. */
+ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,
+                            ms_postings *postings, ms_context *context);
+void ms_postings_release(ms_postings *postings);
+/* A group's value in a long list, or 0. */
+double ms_postings_find(ms_posting_list list, int32_t group);
+
+#endif

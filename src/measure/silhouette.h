@@ -1,0 +1,84 @@
+/* What the ways of computing silhouettes share. */
+#ifndef MS_MEASURE_SILHOUETTE_H
+#define MS_MEASURE_SILHOUETTE_H
+
+#include <math.h>
+
+#include <modscope/measure.h>
+
+#include "graph/matrix.h"
+#include "measure/groups.h"
+
+#define MS_SILHOUETTE_STAGE "silhouettes"
+
+/* The silhouettes of the members of at least two groups are wanted. */
+typedef struct ms_silhouette_task {
+    ms_groups groups;
+    ms_metric metric; /* never the default */
+    ms_between between;
+    ms_silhouette *results; /* by node */
+    ms_pool pool;           /* released when the task ends */
+} ms_silhouette_task;
+
+/* What is known of one node's distances. */
+typedef struct ms_tally {
+    double inside, outside;   /* summed, to its own group and to the others */
+    double nearest, furthest; /* the mean distances to those other groups */
+    int32_t nearest_group;
+} ms_tally;
+
+static inline ms_tally ms_tally_empty(void) {
+    return (ms_tally){.nearest = INFINITY};
+}
+
+/* Takes in the summed distance to a whole group. */
+static inline void ms_tally_add(ms_tally *tally, bool own, int32_t group, int32_t size,
+                                double sum) {
+    if (own) {
+        tally->inside = sum;
+        return;
+    }
+    double mean = sum / size;
+    tally->outside += sum;
+    tally->furthest = mean > tally->furthest ? mean : tally->furthest;
+    if (mean < tally->nearest) {
+        tally->nearest = mean;
+        tally->nearest_group = group;
+    }
+}
+
+/* Stores a node's silhouette, from distances that were multiplied by `scale`. */
+void ms_tally_finish(const ms_silhouette_task *task, int32_t node, const ms_tally *tally,
+                     double scale);
+
+/* A table whose rows are made on demand, from any thread. */
+typedef struct ms_row_source {
+    size_t width;
+    void (*fetch)(const void *data, int32_t node, double *row);
+    const void *data;
+} ms_row_source;
+
+/* Cosine or correlation, from the sum of each group's unit rows. */
+ms_status ms_silhouette_by_centroids(ms_silhouette_task *task, const ms_row_source *rows,
+                                     ms_context *context);
+/* Euclidean, Manhattan or given distances, pair by pair. The task's members are `members` among
+ * the points. */
+ms_status ms_silhouette_by_pairs(ms_silhouette_task *task, const ms_points *points,
+                                 const int32_t *members, ms_context *context);
+
+/* A graph's nodes as points. The table is symmetric, so a row is also a column. */
+typedef struct ms_adjacency {
+    const ms_matrix *weights; /* symmetric; its diagonal does not count */
+    double *own;              /* each row's own entry */
+    double scale;             /* the weights are the true ones multiplied by this */
+    int32_t *columns;         /* those that count, in order */
+    int32_t width;
+} ms_adjacency;
+
+/* For sparse weights: cosine or correlation, and Euclidean or Manhattan. */
+ms_status ms_silhouette_by_index(ms_silhouette_task *task, const ms_adjacency *rows,
+                                 ms_context *context);
+ms_status ms_silhouette_by_overlaps(ms_silhouette_task *task, const ms_adjacency *rows,
+                                    ms_context *context);
+
+#endif

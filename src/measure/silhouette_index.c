@@ -1,0 +1,235 @@
+/* Cosine and correlation silhouettes of a sparse graph. A node's mean similarity to each group is
+ * a weighted sum of the posting lists of its columns.
+ *
+ * A hub's list can name every group, and reading it for each of the hub's neighbours would be
+ * quadratic. Long lists are therefore read from their best end, only until no group further on
+ * could win. The result is still exact. */
+#include "base/context.h"
+#include "base/numeric.h"
+#include "base/parallel.h"
+#include "measure/postings.h"
+
+/* Looking a group up in a long list costs about as much as reading this many postings. */
+enum { LOOKUP_COST = 12, LOOKAHEAD = 4 };
+
+typedef struct term {
+    ms_posting_list list;
+    double weight;
+} term;
+
+typedef struct job {
+    const ms_silhouette_task *task;
+    const ms_adjacency *rows;
+    ms_postings index;
+    term *terms; /* `most_terms` for each worker */
+    size_t most_terms;
+} job;
+
+/* One node's similarity to every group: the sums, plus the long lists not yet read. */
+typedef struct query {
+    int32_t own, groups;
+    ms_accumulator sums;
+    term *unread;
+    int32_t unread_count;
+    int64_t unread_length;
+} query;
+
+/* The other group whose similarity, multiplied by `sign`, is the highest so far. */
+typedef struct leader {
+    double sign, score;
+    int32_t group;
+} leader;
+
+static inline void offer(leader *best, int32_t own, int32_t group, double similarity) {
+    if (best->sign * similarity > best->score && group != own) {
+        best->score = best->sign * similarity;
+        best->group = group;
+    }
+}
+
+static void read_lists(ms_accumulator *target, const term *terms, int32_t count) {
+    ms_accumulator sums = *target;
+    for (int32_t t = 0; t < count; t++) {
+        term next = terms[t];
+        for (int32_t k = 0; k < next.list.count; k++)
+            ms_accumulate(&sums, next.list.postings[k].group,
+                          next.weight * next.list.postings[k].value);
+    }
+    *target = sums;
+}
+
+static void read_the_rest(query *node) {
+    read_lists(&node->sums, node->unread, node->unread_count);
+    node->unread_count = 0;
+}
+
+static double similarity_to(const query *node, int32_t group) {
+    double sum = node->sums.sum[group];
+    for (int32_t t = 0; t < node->unread_count; t++)
+        sum += node->unread[t].weight * ms_postings_find(node->unread[t].list, group);
+    return sum;
+}
+
+/* The group to try at this depth of a long list. Adds to `bound` the most that the list can give to
+ * a group not met at a lesser depth. */
+static int32_t probe(const query *node, const term *hub, double sign, int32_t depth,
+                     double *bound) {
+    int32_t count = hub->list.count;
+    const ms_posting *ranked = hub->list.postings + count;
+    int32_t lacking = ranked[count].group;
+    if (depth < count) {
+        ms_posting posting = ranked[sign * hub->weight > 0 ? depth : count - 1 - depth];
+        double score = sign * hub->weight * posting.value;
+        if (score > 0 || lacking < 0) {
+            *bound += score;
+            return posting.group;
+        }
+    }
+    return (lacking + depth) % node->groups;
+}
+
+/* False if the search would cost more than reading the long lists. */
+static bool search_long_lists(const query *node, leader *best) {
+    int64_t budget = node->unread_length / LOOKUP_COST / node->unread_count;
+    for (int32_t depth = 0; depth < node->groups && budget > 0; depth++) {
+        double bound = 0;
+        for (int32_t t = 0; t < node->unread_count; t++, budget--) {
+            int32_t group = probe(node, &node->unread[t], best->sign, depth, &bound);
+            offer(best, node->own, group, similarity_to(node, group));
+        }
+        if (depth == 0) {
+            for (int32_t k = 0; k < node->sums.count; k++) {
+                int32_t group = node->sums.keys[k];
+                if (best->sign * node->sums.sum[group] + bound > best->score)
+                    offer(best, node->own, group, similarity_to(node, group));
+            }
+        }
+        if (best->score >= bound - 1e-15 * fabs(bound))
+            return true;
+    }
+    return false;
+}
+
+static leader find_leader(query *node, double sign) {
+    leader best = {sign, -INFINITY, -1};
+    if (node->unread_count > 0 && search_long_lists(node, &best))
+        return best;
+    read_the_rest(node);
+    for (int32_t k = 0; k < node->sums.count; k++)
+        offer(&best, node->own, node->sums.keys[k], node->sums.sum[node->sums.keys[k]]);
+    for (int32_t group = 0; best.score < 0 && group < node->groups; group++)
+        if (!node->sums.used[group])
+            offer(&best, node->own, group, 0);
+    return best;
+}
+
+/* Gathers a node's terms, those with short lists from the front of `terms` and the others from the
+ * back, and reads the short ones. Returns its summed similarity to all members, if that is kept. */
+static double begin_query(const job *all, int32_t node, term *terms, query *asked) {
+    const ms_postings *index = &all->index;
+    ms_row row = ms_matrix_row(all->rows->weights, node);
+    double factor = index->rows[node].factor;
+    int32_t short_count = 0;
+    int64_t short_length = 0;
+    double total = 0;
+    term *end = terms + row.count + 2;
+    asked->unread = end;
+    asked->unread_length = 0;
+    for (int32_t k = index->offsets ? -2 : -1; k < row.count; k++) {
+        int32_t column = k >= 0 ? row.column[k] : k == -1 ? node : all->rows->weights->size;
+        term next = {index->lists[column], k >= 0    ? row.value[k] * factor
+                                           : k == -1 ? all->rows->own[node] * factor
+                                                     : -index->offsets[node]};
+        if (k >= 0 && column == node)
+            continue;
+        if (index->totals)
+            total += next.weight * index->totals[column];
+        if (next.list.count < MS_LONG_LIST) {
+            __builtin_prefetch(next.list.postings);
+            __builtin_prefetch(next.list.postings + next.list.count);
+            terms[short_count++] = next;
+            short_length += next.list.count;
+        } else if (next.weight != 0) {
+            *--asked->unread = next;
+            asked->unread_length += next.list.count;
+        }
+    }
+    asked->unread_count = (int32_t)(end - asked->unread);
+    read_lists(&asked->sums, terms, short_count);
+    int64_t first_round = (int64_t)asked->unread_count * (asked->unread_count + asked->sums.count);
+    if (asked->unread_length < short_length + first_round * LOOKUP_COST / 2)
+        read_the_rest(asked);
+    return total;
+}
+
+static void measure_node(const job *all, int32_t node, term *terms, query *asked) {
+    const ms_groups *groups = &all->task->groups;
+    asked->own = all->index.rows[node].group;
+    double total = begin_query(all, node, terms, asked);
+    int32_t size = ms_group_size(groups, asked->own);
+    double inside = size * similarity_to(asked, asked->own);
+    leader nearest = find_leader(asked, 1);
+    /* A row of zeros is at distance 1 from every row but itself. */
+    ms_tally tally = {.inside = size - inside - (all->index.rows[node].factor == 0),
+                      .outside = groups->members - size - (total - inside),
+                      .nearest = 1 - nearest.score,
+                      .nearest_group = nearest.group};
+    if (all->task->between == MS_BETWEEN_FURTHEST)
+        tally.furthest = 1 + find_leader(asked, -1).score;
+    ms_tally_finish(all->task, node, &tally, 1);
+    ms_accumulator_clear(&asked->sums);
+}
+
+/* Each of these loads needs the one before, so they start at different distances ahead. */
+static void prefetch_ahead(const job *all, const int32_t *coming) {
+    const ms_matrix *weights = all->rows->weights;
+    __builtin_prefetch(&weights->start[coming[LOOKAHEAD]]);
+    int32_t node = coming[LOOKAHEAD / 2];
+    ms_row row = ms_matrix_row(weights, node);
+    for (int32_t k = 0; k < MS_MIN(row.count, 32); k += 8) {
+        __builtin_prefetch(row.column + k);
+        __builtin_prefetch(row.value + k);
+    }
+    __builtin_prefetch(&all->index.rows[node]);
+    __builtin_prefetch(&all->rows->own[node]);
+    __builtin_prefetch(&all->task->results[node]);
+    row = ms_matrix_row(weights, coming[1]);
+    for (int32_t k = 0; k < MS_MIN(row.count, 32); k++)
+        __builtin_prefetch(&all->index.lists[row.column[k]]);
+}
+
+/* The members of a group share most of their columns, so that order keeps the lists in cache. */
+static ms_status measure_members(void *data, int64_t index, int worker, ms_context *context) {
+    const job *all = data;
+    const ms_groups *groups = &all->task->groups;
+    query asked = {.groups = groups->count, .sums = all->index.accumulators[worker]};
+    int64_t end = (index + 1) * groups->members / all->index.jobs;
+    for (int64_t i = index * groups->members / all->index.jobs; i < end; i++) {
+        if (i % 1024 == 0)
+            MS_TRY(ms_check_cancelled(context));
+        if (i + LOOKAHEAD < end)
+            prefetch_ahead(all, groups->member + i);
+        measure_node(all, groups->member[i], all->terms + (size_t)worker * all->most_terms, &asked);
+    }
+    return MS_OK;
+}
+
+static ms_status measure_all(job *all, ms_pool *pool, ms_context *context) {
+    int32_t longest = 0;
+    for (int32_t i = 0; i < all->rows->weights->size; i++)
+        longest = MS_MAX(longest, ms_matrix_row(all->rows->weights, i).count);
+    all->most_terms = (size_t)longest + 8;
+    if (!MS_TAKE(pool, all->terms, (size_t)all->index.workers * all->most_terms))
+        return MS_FAIL_MEMORY(context);
+    return ms_parallel(measure_members, all, all->index.jobs, MS_SILHOUETTE_STAGE, context);
+}
+
+ms_status ms_silhouette_by_index(ms_silhouette_task *task, const ms_adjacency *rows,
+                                 ms_context *context) {
+    job all = {.task = task, .rows = rows};
+    ms_status status = ms_postings_build(task, rows, &all.index, context);
+    if (status == MS_OK)
+        status = measure_all(&all, &task->pool, context);
+    ms_postings_release(&all.index);
+    return status;
+}

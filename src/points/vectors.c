@@ -1,0 +1,141 @@
+#include "points/vectors.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/context.h"
+#include "base/numeric.h"
+
+/* Independent lanes hide the latency of addition, and fix its order on every processor. */
+enum { LANES = 8 };
+
+static inline double add_lanes(const double *lanes) {
+    return ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) +
+           ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
+}
+
+MS_VECTORIZED static double sum_values(const double *values, size_t count) {
+    double lanes[LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++)
+            lanes[lane] += values[i + lane];
+    }
+    double sum = add_lanes(lanes);
+    for (; i < count; i++)
+        sum += values[i];
+    return sum;
+}
+
+double ms_sum(const double *values, size_t count) {
+    return sum_values(values, count);
+}
+
+static int by_rising_value(const void *left, const void *right) {
+    double first = *(const double *)left;
+    double second = *(const double *)right;
+    return (first > second) - (first < second);
+}
+
+void ms_sort_values(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_rising_value);
+}
+
+double ms_unit_scale(double magnitude) {
+    int exponent = 0;
+    frexp(magnitude, &exponent);
+    return ldexp(1, -MS_MAX(-1022, MS_MIN(exponent, 1022)));
+}
+
+MS_VECTORIZED static void scale_and_shift(double *row, size_t width, double scale, double shift) {
+#pragma omp simd
+    for (size_t j = 0; j < width; j++)
+        row[j] = row[j] * scale - shift;
+}
+
+void ms_center(double *row, size_t width) {
+    scale_and_shift(row, width, 1, row[0]);
+    scale_and_shift(row, width, 1, ms_sum(row, width) / (double)width);
+}
+
+bool ms_normalize(double *row, size_t width, bool center) {
+    double squares = ms_dot(row, row, width);
+    if (!(squares > 1e-200 && squares < 1e200)) {
+        scale_and_shift(row, width, ms_unit_scale(ms_largest_magnitude(row, width)), 0);
+        squares = ms_dot(row, row, width);
+    }
+    if (center) {
+        ms_center(row, width);
+        squares = ms_dot(row, row, width);
+    }
+    if (squares > 0)
+        scale_and_shift(row, width, 1 / sqrt(squares), 0);
+    return squares > 0;
+}
+
+ms_status ms_frame_fit(const ms_points *points, const int32_t *members, int32_t count,
+                       ms_pool *pool, ms_frame *frame, ms_context *context) {
+    size_t width = ms_points_width(points);
+    double *origin = MS_TAKE(pool, origin, width);
+    if (!origin)
+        return MS_FAIL_MEMORY(context);
+    /* Measuring from one point keeps a constant feature exact, however large. */
+    const double *first = ms_points_row(points, members ? members[0] : 0);
+    double share = 1.0 / count;
+    double half_range = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const double *row = ms_points_row(points, members ? members[i] : i);
+        for (size_t j = 0; j < width; j++) {
+            double half = row[j] / 2 - first[j] / 2;
+            origin[j] += half * share;
+            half_range = MS_MAX(half_range, fabs(half));
+        }
+    }
+    for (size_t j = 0; j < width; j++)
+        origin[j] = first[j] + origin[j] + origin[j];
+    if (half_range > 0x1p1021)
+        return MS_FAIL(context, MS_ERROR_INPUT, "features differ by more than 4e307");
+    *frame = (ms_frame){points, origin, ms_unit_scale(4 * half_range)};
+    return MS_OK;
+}
+
+double ms_frame_place(const ms_frame *frame, int32_t point, double *coordinates) {
+    size_t width = ms_points_width(frame->points);
+    const double *row = ms_points_row(frame->points, point);
+#pragma omp simd
+    for (size_t j = 0; j < width; j++)
+        coordinates[j] = (row[j] - frame->origin[j]) * frame->scale;
+    return ms_dot(coordinates, coordinates, width);
+}
+
+MS_INLINE double squared_distance(const double *left, const double *right, size_t width,
+                                  double scale) {
+    double lanes[LANES] = {0};
+    size_t j = 0;
+    for (; j + LANES <= width; j += LANES) {
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++) {
+            double difference = (left[j + lane] - right[j + lane]) * scale;
+            lanes[lane] += difference * difference;
+        }
+    }
+    double sum = j ? add_lanes(lanes) : 0;
+    for (; j < width; j++) {
+        double difference = (left[j] - right[j]) * scale;
+        sum += difference * difference;
+    }
+    return sum;
+}
+
+MS_VECTORIZED static void squared_distances(const double *row, const double *others, size_t count,
+                                            size_t width, double scale, double *distances) {
+    for (size_t i = 0; i < count; i++)
+        distances[i] = squared_distance(row, others + i * width, width, scale);
+}
+
+void ms_frame_squared_distances(const ms_frame *frame, const double *row, const double *others,
+                                int32_t count, double *distances) {
+    squared_distances(row, others, (size_t)count, ms_points_width(frame->points), frame->scale,
+                      distances);
+}
