@@ -138,10 +138,12 @@ MS_VECTORIZED static int32_t sift(const finder *all, int32_t row, int32_t left,
 static void multiply(const finder *all, ms_tile tile, float *products) {
     for (size_t first = 0; first < all->width; first += FEATURES_PER_SUM) {
         float *part = first ? products + TILE_CELLS : products;
+        /* Quicker than letting OpenBLAS clear it. */
+        memset(part, 0, (size_t)tile.rows * (size_t)tile.columns * sizeof *part);
         cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, tile.rows, tile.columns,
                     (int)MS_MIN(FEATURES_PER_SUM, all->width - first), 1,
                     all->table + (size_t)tile.top * all->width + first, (int)all->width,
-                    all->table + (size_t)tile.left * all->width + first, (int)all->width, 0, part,
+                    all->table + (size_t)tile.left * all->width + first, (int)all->width, 1, part,
                     tile.columns);
         if (first)
             cblas_saxpy(tile.rows * tile.columns, 1, part, 1, products, 1);

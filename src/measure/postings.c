@@ -8,7 +8,7 @@
 #include "base/parallel.h"
 #include "points/vectors.h"
 
-enum { ENTRIES_PER_JOB = 1 << 15, MOST_JOBS = 64, LOOKAHEAD = 24 };
+enum { ENTRIES_PER_JOB = 1 << 15, MOST_JOBS = 64, LOOKAHEAD = 24, DENSE_SHARE = 6 };
 
 typedef struct builder {
     const ms_silhouette_task *task;
@@ -59,33 +59,86 @@ static int by_falling_value(const void *left, const void *right) {
     return first == second ? by_group(left, right) : first < second ? 1 : -1;
 }
 
-static size_t room_for(int32_t count) {
-    return count < MS_LONG_LIST ? (size_t)count : 2 * (size_t)count + 1;
-}
-
-/* Turns the sums into a column's list, which needs room_for(sums->count), and clears them. */
+/* Turns the sums into a column's list, and clears them. */
 static void store_list(const builder *all, int32_t column, ms_accumulator *sums, ms_posting *list) {
     const ms_groups *groups = &all->task->groups;
-    int32_t count = sums->count;
     double total = 0;
-    for (int32_t k = 0; k < count; k++) {
+    for (int32_t k = 0; k < sums->count; k++) {
         int32_t group = sums->keys[k];
         list[k] = (ms_posting){sums->sum[group] / ms_group_size(groups, group), group};
         total += sums->sum[group];
     }
-    ms_accumulator_clear(sums);
-    all->index->lists[column] = (ms_posting_list){list, count};
+    all->index->lists[column] = (ms_posting_list){list, sums->count};
     if (all->index->totals)
         all->index->totals[column] = total;
-    if (count < MS_LONG_LIST)
-        return;
-    qsort(list, (size_t)count, sizeof *list, by_group);
-    memcpy(list + count, list, (size_t)count * sizeof *list);
-    qsort(list + count, (size_t)count, sizeof *list, by_falling_value);
+    ms_accumulator_clear(sums);
+}
+
+static bool add_lookup(ms_long_list *aids, const ms_posting *list, int32_t count, int32_t groups,
+                       ms_pool *pool) {
+    if (count >= groups / DENSE_SHARE) {
+        double *dense = MS_TAKE(pool, dense, groups);
+        for (int32_t k = 0; dense && k < count; k++)
+            dense[list[k].group] = list[k].value;
+        aids->dense = dense;
+        return dense != NULL;
+    }
+    while (groups >> aids->shift > 4 * count)
+        aids->shift++;
+    int32_t buckets = (groups >> aids->shift) + 1;
+    int32_t *directory = MS_TAKE(pool, directory, buckets);
+    for (int32_t bucket = 0, k = 0; directory && bucket < buckets; bucket++) {
+        while (list[k].group >> aids->shift < bucket)
+            k++;
+        directory[bucket] = k;
+    }
+    aids->directory = directory;
+    return directory != NULL;
+}
+
+static bool store_long_list(const builder *all, int32_t column, ms_accumulator *sums,
+                            ms_pool *pool) {
+    size_t count = (size_t)sums->count;
+    int32_t groups = all->task->groups.count;
+    ms_long_list *aids = ms_pool_take(pool, 1, sizeof *aids + (2 * count + 1) * sizeof(ms_posting));
+    if (!aids)
+        return false;
+    ms_posting *list = (void *)(aids + 1);
+    ms_posting *ranked = list + count + 1;
+    store_list(all, column, sums, list);
+    qsort(list, count, sizeof *list, by_group);
+    list[count].group = INT32_MAX;
+    memcpy(ranked, list, count * sizeof *list);
+    qsort(ranked, count, sizeof *list, by_falling_value);
     int32_t lacking = 0;
-    while (lacking < count && list[lacking].group == lacking)
+    while (list[lacking].group == lacking)
         lacking++;
-    list[2 * (size_t)count] = (ms_posting){0, lacking < groups->count ? lacking : -1};
+    *aids = (ms_long_list){.ranked = ranked, .lacking = lacking < groups ? lacking : -1};
+    return add_lookup(aids, list, (int32_t)count, groups, pool);
+}
+
+/* The unused end of the latest array of short lists. */
+typedef struct shelf {
+    ms_pool *pool;
+    ms_posting *next;
+    size_t room;
+} shelf;
+
+/* `expected` is a guess at the postings still to come. */
+static ms_status shelve(const builder *all, int32_t column, ms_accumulator *sums, shelf *space,
+                        size_t expected, ms_context *context) {
+    size_t count = (size_t)sums->count;
+    if (count >= MS_LONG_LIST)
+        return store_long_list(all, column, sums, space->pool) ? MS_OK : MS_FAIL_MEMORY(context);
+    if (!space->next || count > space->room) {
+        space->room = MS_MAX(count, expected);
+        if (!MS_TAKE(space->pool, space->next, space->room))
+            return MS_FAIL_MEMORY(context);
+    }
+    store_list(all, column, sums, space->next);
+    space->next += count;
+    space->room -= count;
+    return MS_OK;
 }
 
 static ms_status list_columns(void *data, int64_t job, int worker, ms_context *context) {
@@ -95,8 +148,7 @@ static ms_status list_columns(void *data, int64_t job, int worker, ms_context *c
     ms_accumulator sums = all->index->accumulators[worker];
     int32_t end = first_node(all, job + 1);
     size_t last = weights->start[end];
-    ms_posting *free_space = NULL;
-    size_t room = 0;
+    shelf space = {.pool = &all->pools[worker]};
     for (int32_t column = first_node(all, job); column < end; column++) {
         if (rows[column].group >= 0 && all->rows->own[column] > 0)
             ms_accumulate(&sums, rows[column].group, all->rows->own[column] * rows[column].factor);
@@ -107,32 +159,19 @@ static ms_status list_columns(void *data, int64_t job, int worker, ms_context *c
             if (row.group >= 0 && weights->column[k] != column)
                 ms_accumulate(&sums, row.group, weights->value[k] * row.factor);
         }
-        size_t needed = room_for(sums.count);
-        if (!free_space || needed > room) {
-            /* Lists are usually much shorter than rows, so space is taken a part at a time. */
-            size_t part = (size_t)(end - column) + (last - weights->start[column]) / 4;
-            room = MS_MAX(needed, part);
-            if (!MS_TAKE(&all->pools[worker], free_space, room))
-                return MS_FAIL_MEMORY(context);
-        }
-        store_list(all, column, &sums, free_space);
-        free_space += needed;
-        room -= needed;
+        size_t expected = (size_t)(end - column) + (last - weights->start[column]) / 4;
+        MS_TRY(shelve(all, column, &sums, &space, expected, context));
     }
     return MS_OK;
 }
 
 static ms_status list_offsets(const builder *all, ms_context *context) {
     const ms_groups *groups = &all->task->groups;
-    ms_posting *list = MS_TAKE(&all->pools[0], list, room_for(groups->count));
-    if (!list)
-        return MS_FAIL_MEMORY(context);
     ms_accumulator sums = all->index->accumulators[0];
     for (int32_t i = 0; i < groups->members; i++)
         ms_accumulate(&sums, groups->of_node[groups->member[i]],
                       all->index->offsets[groups->member[i]]);
-    store_list(all, all->rows->weights->size, &sums, list);
-    return MS_OK;
+    return shelve(all, all->rows->weights->size, &sums, &(shelf){.pool = all->pools}, 0, context);
 }
 
 ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,
@@ -161,13 +200,4 @@ ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,
 void ms_postings_release(ms_postings *postings) {
     for (int worker = 0; postings->pools && worker < postings->workers; worker++)
         ms_pool_release(&postings->pools[worker]);
-}
-
-double ms_postings_find(ms_posting_list list, int32_t group) {
-    const ms_posting *low = list.postings;
-    if (group < list.count && low[group].group == group)
-        return low[group].value;
-    for (int32_t count = list.count; count > 1; count -= count / 2)
-        low += low[count / 2].group <= group ? count / 2 : 0;
-    return low->group == group ? low->value : 0;
 }

@@ -6,8 +6,7 @@
 #include "measure/accumulator.h"
 #include "measure/silhouette.h"
 
-/* A list at least this long is sorted by group, and followed by a copy sorted by falling value and
- * by one more posting, whose group is the first that the list lacks, or -1. */
+/* A list at least this long can be searched: see ms_long_list. */
 enum { MS_LONG_LIST = 64 };
 
 /* Packed, because there may be as many as there are edges. */
@@ -20,6 +19,30 @@ typedef struct ms_posting_list {
     const ms_posting *postings;
     int32_t count;
 } ms_posting_list;
+
+/* Lies just before the postings of a long list, which are sorted by group. */
+typedef struct ms_long_list {
+    const ms_posting *ranked; /* the same by falling value */
+    const double *dense;      /* every group's value if the list names many of them, or NULL */
+    const int32_t *directory; /* otherwise, at group >> shift, where to start looking for a group */
+    int32_t shift;
+    int32_t lacking; /* the first group that the list lacks, or -1 */
+} ms_long_list;
+
+static inline const ms_long_list *ms_long_list_of(ms_posting_list list) {
+    return (const ms_long_list *)(const void *)list.postings - 1;
+}
+
+/* A group's value in a long list, or 0. */
+static inline double ms_postings_find(ms_posting_list list, int32_t group) {
+    const ms_long_list *aids = ms_long_list_of(list);
+    if (aids->dense)
+        return aids->dense[group];
+    const ms_posting *found = list.postings + aids->directory[group >> aids->shift];
+    while (found->group < group)
+        found++;
+    return found->value * (found->group == group);
+}
 
 /* A node's unit row is its weights times `factor`, less a constant vector: its offset. */
 typedef struct ms_unit_row {
@@ -43,7 +66,5 @@ typedef struct ms_postings {
 ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,
                             ms_postings *postings, ms_context *context);
 void ms_postings_release(ms_postings *postings);
-/* A group's value in a long list, or 0. */
-double ms_postings_find(ms_posting_list list, int32_t group);
 
 #endif

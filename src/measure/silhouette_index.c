@@ -10,7 +10,7 @@
 #include "measure/postings.h"
 
 /* Looking a group up in a long list costs about as much as reading this many postings. */
-enum { LOOKUP_COST = 12, LOOKAHEAD = 4 };
+enum { LOOKUP_COST = 2, LOOKAHEAD = 4 };
 
 typedef struct term {
     ms_posting_list list;
@@ -31,7 +31,6 @@ typedef struct query {
     ms_accumulator sums;
     term *unread;
     int32_t unread_count;
-    int64_t unread_length;
 } query;
 
 /* The other group whose similarity, multiplied by `sign`, is the highest so far. */
@@ -58,9 +57,21 @@ static void read_lists(ms_accumulator *target, const term *terms, int32_t count)
     *target = sums;
 }
 
-static void read_the_rest(query *node) {
-    read_lists(&node->sums, node->unread, node->unread_count);
-    node->unread_count = 0;
+static ms_posting_list shortest_unread(const query *node) {
+    ms_posting_list shortest = node->unread[0].list;
+    for (int32_t t = 1; t < node->unread_count; t++)
+        shortest = node->unread[t].list.count < shortest.count ? node->unread[t].list : shortest;
+    return shortest;
+}
+
+static void read_up_to(query *node, int64_t length) {
+    int32_t kept = 0;
+    for (int32_t t = 0; t < node->unread_count; t++)
+        if (node->unread[t].list.count <= length)
+            read_lists(&node->sums, &node->unread[t], 1);
+        else
+            node->unread[kept++] = node->unread[t];
+    node->unread_count = kept;
 }
 
 static double similarity_to(const query *node, int32_t group) {
@@ -75,8 +86,8 @@ static double similarity_to(const query *node, int32_t group) {
 static int32_t probe(const query *node, const term *hub, double sign, int32_t depth,
                      double *bound) {
     int32_t count = hub->list.count;
-    const ms_posting *ranked = hub->list.postings + count;
-    int32_t lacking = ranked[count].group;
+    const ms_posting *ranked = ms_long_list_of(hub->list)->ranked;
+    int32_t lacking = ms_long_list_of(hub->list)->lacking;
     if (depth < count) {
         ms_posting posting = ranked[sign * hub->weight > 0 ? depth : count - 1 - depth];
         double score = sign * hub->weight * posting.value;
@@ -88,33 +99,69 @@ static int32_t probe(const query *node, const term *hub, double sign, int32_t de
     return (lacking + depth) % node->groups;
 }
 
-/* False if the search would cost more than reading the long lists. */
-static bool search_long_lists(const query *node, leader *best) {
-    int64_t budget = node->unread_length / LOOKUP_COST / node->unread_count;
-    for (int32_t depth = 0; depth < node->groups && budget > 0; depth++) {
+/* Tries the groups of the unread lists depth by depth, and then those already met. False if that
+ * takes more than `budget` lookups. */
+static bool search_unread(const query *node, leader *best, int64_t budget) {
+    int64_t round = (int64_t)node->unread_count * node->unread_count;
+    for (int32_t depth = 0; depth < node->groups && (depth + 1) * round <= budget; depth++) {
         double bound = 0;
-        for (int32_t t = 0; t < node->unread_count; t++, budget--) {
+        for (int32_t t = 0; t < node->unread_count; t++) {
             int32_t group = probe(node, &node->unread[t], best->sign, depth, &bound);
             offer(best, node->own, group, similarity_to(node, group));
         }
-        if (depth == 0) {
-            for (int32_t k = 0; k < node->sums.count; k++) {
-                int32_t group = node->sums.keys[k];
-                if (best->sign * node->sums.sum[group] + bound > best->score)
-                    offer(best, node->own, group, similarity_to(node, group));
-            }
+        if (best->score < bound - 1e-15 * fabs(bound))
+            continue;
+        for (int32_t k = 0; k < node->sums.count; k++) {
+            int32_t group = node->sums.keys[k];
+            if (best->sign * node->sums.sum[group] + bound > best->score)
+                offer(best, node->own, group, similarity_to(node, group));
         }
-        if (best->score >= bound - 1e-15 * fabs(bound))
-            return true;
+        return true;
     }
     return false;
 }
 
+MS_VECTORIZED static bool any_exceeds(const double *values, int32_t count, leader best) {
+    int64_t exceeding = 0;
+#pragma omp simd reduction(| : exceeding)
+    for (int32_t k = 0; k < count; k++)
+        exceeding |= best.sign * values[k] > best.score ? -1 : 0;
+    return exceeding != 0;
+}
+
+/* Every unread list is dense, so vector instructions can score all the groups. */
+static void scan_dense(const query *node, leader *best) {
+    enum { CHUNK = 512 };
+    for (int32_t first = 0; first < node->groups; first += CHUNK) {
+        int32_t count = MS_MIN(CHUNK, node->groups - first);
+        double sums[CHUNK];
+        memcpy(sums, node->sums.sum + first, (size_t)count * sizeof *sums);
+        for (const term *hub = node->unread; hub < node->unread + node->unread_count; hub++)
+            ms_add_scaled(sums, hub->weight, ms_long_list_of(hub->list)->dense + first,
+                          (size_t)count);
+        if (any_exceeds(sums, count, *best))
+            for (int32_t k = 0; k < count; k++)
+                offer(best, node->own, first + k, sums[k]);
+    }
+}
+
+/* A search gets as much work as reading the shortest lists would take. If it fails they are read,
+ * which tightens the bound of the next. */
 static leader find_leader(query *node, double sign) {
     leader best = {sign, -INFINITY, -1};
-    if (node->unread_count > 0 && search_long_lists(node, &best))
-        return best;
-    read_the_rest(node);
+    while (node->unread_count > 0) {
+        ms_posting_list shortest = shortest_unread(node);
+        int64_t length = shortest.count;
+        if (ms_long_list_of(shortest)->dense) {
+            if (!search_unread(node, &best, (int64_t)node->groups * node->unread_count / 32))
+                scan_dense(node, &best);
+            return best;
+        }
+        if (length > node->sums.count / 2 &&
+            search_unread(node, &best, length * node->unread_count / LOOKUP_COST))
+            return best;
+        read_up_to(node, length + length / 2);
+    }
     for (int32_t k = 0; k < node->sums.count; k++)
         offer(&best, node->own, node->sums.keys[k], node->sums.sum[node->sums.keys[k]]);
     for (int32_t group = 0; best.score < 0 && group < node->groups; group++)
@@ -130,11 +177,9 @@ static double begin_query(const job *all, int32_t node, term *terms, query *aske
     ms_row row = ms_matrix_row(all->rows->weights, node);
     double factor = index->rows[node].factor;
     int32_t short_count = 0;
-    int64_t short_length = 0;
     double total = 0;
     term *end = terms + row.count + 2;
     asked->unread = end;
-    asked->unread_length = 0;
     for (int32_t k = index->offsets ? -2 : -1; k < row.count; k++) {
         int32_t column = k >= 0 ? row.column[k] : k == -1 ? node : all->rows->weights->size;
         term next = {index->lists[column], k >= 0    ? row.value[k] * factor
@@ -148,17 +193,12 @@ static double begin_query(const job *all, int32_t node, term *terms, query *aske
             __builtin_prefetch(next.list.postings);
             __builtin_prefetch(next.list.postings + next.list.count);
             terms[short_count++] = next;
-            short_length += next.list.count;
         } else if (next.weight != 0) {
             *--asked->unread = next;
-            asked->unread_length += next.list.count;
         }
     }
     asked->unread_count = (int32_t)(end - asked->unread);
     read_lists(&asked->sums, terms, short_count);
-    int64_t first_round = (int64_t)asked->unread_count * (asked->unread_count + asked->sums.count);
-    if (asked->unread_length < short_length + first_round * LOOKUP_COST / 2)
-        read_the_rest(asked);
     return total;
 }
 
@@ -191,7 +231,9 @@ static void prefetch_ahead(const job *all, const int32_t *coming) {
         __builtin_prefetch(row.value + k);
     }
     __builtin_prefetch(&all->index.rows[node]);
+    __builtin_prefetch(&all->index.lists[node]);
     __builtin_prefetch(&all->rows->own[node]);
+    __builtin_prefetch(&all->task->groups.of_node[node]);
     __builtin_prefetch(&all->task->results[node]);
     row = ms_matrix_row(weights, coming[1]);
     for (int32_t k = 0; k < MS_MIN(row.count, 32); k++)

@@ -242,6 +242,37 @@ static void extreme_scales_change_nothing(void **state) {
     }
 }
 
+/* Enough hubs and clusters for long lists that name only a small share of the clusters. The same
+ * graph in dense storage, which the tests above check, gives the answer. */
+static void searching_long_lists_misses_nothing(void **state) {
+    (void)state;
+    enum { COUNT = 900, HUB_COUNT = 24, EDGES = 3 * COUNT };
+    ms_pool pool = {0};
+    ms_random random = ms_random_seeded(10, 0);
+    ms_edge *edges = SAMPLE(&pool, ms_edge, EDGES);
+    ms_silhouette *found = SAMPLE(&pool, ms_silhouette, 2L * COUNT);
+    int32_t *labels = sample_blocks(&pool, COUNT, 1);
+    ms_context context = {0};
+    for (int round = 0; round < 4; round++) {
+        for (int32_t k = 0; k < EDGES; k++)
+            edges[k] = (ms_edge){k / 3, ms_random_below(&random, k % 9 ? HUB_COUNT : 2),
+                                 round % 2 ? ms_random_normal(&random) : 1};
+        ms_silhouette_options options = {round < 2 ? MS_METRIC_COSINE : MS_METRIC_CORRELATION,
+                                         round % 2 ? MS_BETWEEN_FURTHEST : MS_BETWEEN_NEAREST};
+        for (int64_t sparse = 0; sparse < 2; sparse++) {
+            ms_graph *graph = NULL;
+            ms_graph_options storage = {.storage = sparse ? MS_STORAGE_SPARSE : MS_STORAGE_DENSE};
+            assert_ok(ms_graph_from_edges(COUNT, edges, EDGES, &storage, &graph, &context));
+            assert_ok(
+                ms_silhouette_graph(graph, labels, &options, found + sparse * COUNT, &context));
+            ms_graph_free(graph);
+        }
+        for (int32_t i = 0; i < COUNT; i++)
+            assert_near(found[COUNT + i].b, found[i].b, 1e-12);
+    }
+    ms_pool_release(&pool);
+}
+
 static void perfect_pairs_score_one(void **state) {
     (void)state;
     const double weights[16] = {[1] = 2, [4] = 2, [11] = 5, [14] = 5};
@@ -282,6 +313,7 @@ int main(void) {
         cmocka_unit_test(features_match_the_definition_across_tiles),
         cmocka_unit_test(graphs_match_the_definition),
         cmocka_unit_test(extreme_scales_change_nothing),
+        cmocka_unit_test(searching_long_lists_misses_nothing),
         cmocka_unit_test(perfect_pairs_score_one),
         cmocka_unit_test(refuses_what_cannot_be_done),
     };
