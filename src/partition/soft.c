@@ -42,7 +42,6 @@ ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t col
     return MS_OK;
 }
 
-/* Returns the entropy of the row. */
 MS_VECTORIZED static double softmax(const double *logits, int32_t count, double *chances) {
     double top = -INFINITY;
 #pragma omp simd reduction(max : top)
@@ -63,13 +62,17 @@ MS_VECTORIZED static double softmax(const double *logits, int32_t count, double 
     return log(total) + shortfall * share;
 }
 
+double ms_softmax_row(const double *logits, int32_t count, double *chances) {
+    return softmax(logits, count, chances);
+}
+
 void ms_soft_set_logits(ms_soft *soft, const double *logits) {
     const ms_graph *graph = soft->objective->graph;
     double entropy = 0;
     for (int32_t i = 0; i < graph->info.nodes; i++) {
         size_t row = (size_t)i * (size_t)soft->columns;
         if (graph->live[i])
-            entropy += softmax(logits + row, soft->columns, soft->memberships + row);
+            entropy += ms_softmax_row(logits + row, soft->columns, soft->memberships + row);
     }
     soft->entropy = entropy / (graph->info.nodes - graph->info.isolated);
 }

@@ -16,6 +16,9 @@ typedef struct ms_soft {
     double *terms;  /* each node's term of the score */
 } ms_soft;
 
+/* Fills `chances` with the softmax of finite logits, and returns their entropy. */
+double ms_softmax_row(const double *logits, int32_t count, double *chances);
+
 /* Takes the arrays from the pool. */
 ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t columns, ms_pool *pool,
                        ms_context *context);

@@ -61,6 +61,8 @@ bool reference_has(const reference_case *test, const char *assignment) {
 
 double reference_parameter(const reference_case *test, const char *name) {
     const char *found = strstr(test->parameters, name);
+    while (found && found > test->parameters && found[-1] != ';')
+        found = strstr(found + 1, name);
     require(found, "no parameter %s", name);
     return strtod(found + strlen(name) + 1, NULL);
 }

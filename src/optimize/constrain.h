@@ -1,0 +1,17 @@
+/* Making a partition meet the pins, the most clusters and the least size, at little cost. */
+#ifndef MS_OPTIMIZE_CONSTRAIN_H
+#define MS_OPTIMIZE_CONSTRAIN_H
+
+#include "optimize/mover.h"
+
+/* Moves the pinned nodes to a cluster for each pin. Labels that agree with the pins stay. */
+void ms_constrain_pins(ms_mover *mover, const ms_level *level, int32_t *labels);
+/* Merges clusters, and tops up pinned ones, until they are few and large enough. That always
+ * succeeds on the first level. Leaves the result loaded. */
+ms_status ms_constrain_sizes(ms_mover *mover, const ms_level *level, int32_t *labels,
+                             ms_context *context);
+/* Does both to labels of the graph, and makes the result the search's current labels. */
+ms_status ms_constrain_and_publish(ms_search *search, const int32_t *graph_labels,
+                                   ms_context *context);
+
+#endif

@@ -1,0 +1,122 @@
+/* Passes of the Leiden algorithm, until one gains little. */
+#include <math.h>
+
+#include "base/context.h"
+#include "optimize/constrain.h"
+#include "optimize/cycle.h"
+#include <stdlib.h>
+#define KNOB(n, d) (getenv(n) ? atof(getenv(n)) : (d))
+
+typedef struct leiden {
+    ms_level level;
+    ms_cycle cycle;
+    int32_t *labels;
+    double score; /* before this pass */
+    bool feasible;
+    int passes; /* finished */
+} leiden;
+
+static void release(void *state) {
+    leiden *self = state;
+    ms_cycle_release(&self->cycle);
+    ms_level_release(&self->level);
+}
+
+static void publish(const leiden *self, ms_search *search) {
+    search->step.score = self->score + self->cycle.gain;
+    search->step.clusters = self->cycle.clusters;
+    ms_level_publish(search, self->labels);
+    if (self->feasible)
+        ms_search_offer(search, search->step.score);
+}
+
+/* Scores the labels that the mover has loaded, and begins a pass from them. */
+static ms_status begin_afresh(leiden *self, ms_search *search, ms_context *context) {
+    self->score = ms_mover_score(&self->cycle.mover);
+    self->feasible = ms_mover_is_feasible(&self->cycle.mover);
+    self->cycle.clusters = self->cycle.mover.clusters;
+    MS_TRY(ms_cycle_begin(&self->cycle, &self->level, self->labels, false, context));
+    publish(self, search);
+    return MS_OK;
+}
+
+static ms_status start(void *state, ms_search *search, ms_context *context) {
+    leiden *self = state;
+    ms_mover *mover = &self->cycle.mover;
+    MS_TRY(ms_level_from_search(&self->level, search, context));
+    MS_TRY(ms_cycle_init(&self->cycle, &self->level, context));
+    if (!MS_TAKE(&mover->pool, self->labels, self->level.size))
+        return MS_FAIL_MEMORY(context);
+    mover->random = search->random;
+    if (search->options.initial_count > 0) {
+        ms_level_import(search, search->options.initial[0], self->labels);
+        ms_constrain_pins(mover, &self->level, self->labels);
+    } else {
+        ms_level_separate(&self->level, self->labels);
+    }
+    ms_mover_load(mover, &self->level, self->labels, mover->marks);
+    return begin_afresh(self, search, context);
+}
+
+static bool wants_another_pass(const leiden *self) {
+    return self->passes < KNOB("PASSES", 2);
+}
+
+static ms_status take_phase(leiden *self, ms_search *search, ms_context *context) {
+    static const char *const actions[] = {[MS_MOVE] = "move nodes",
+                                          [MS_REFINE] = "refine",
+                                          [MS_CONTRACT] = "contract",
+                                          [MS_DESCEND] = "expand and move nodes"};
+    ms_cycle *cycle = &self->cycle;
+    search->step.action = actions[cycle->phase];
+    MS_TRY(ms_cycle_step(cycle, context));
+    search->step.series[0] = cycle->tiers[cycle->depth].level->size;
+    search->step.series[1] = (double)cycle->moves;
+    if (cycle->moves > 0) {
+        ms_cycle_project(cycle);
+        publish(self, search);
+    }
+    self->passes += cycle->phase == MS_FINISHED;
+    search->progress += (1 - search->progress) / 16;
+    return MS_OK;
+}
+
+static ms_status finish(leiden *self, ms_search *search, ms_context *context) {
+    search->step.action = "split loose parts";
+    search->finished = true;
+    if (!ms_mover_connect(&self->cycle.mover, &self->level, self->labels))
+        return MS_OK;
+    MS_TRY(begin_afresh(self, search, context));
+    ms_search_insist(search, self->score);
+    return MS_OK;
+}
+
+static ms_status step(void *state, ms_search *search, ms_context *context) {
+    leiden *self = state;
+    ms_cycle *cycle = &self->cycle;
+    if (cycle->phase != MS_FINISHED)
+        return take_phase(self, search, context);
+    if (!self->feasible) {
+        search->step.action = "meet the constraints";
+        self->passes = 0;
+        MS_TRY(ms_constrain_sizes(&cycle->mover, &self->level, self->labels, context));
+        return begin_afresh(self, search, context);
+    }
+    if (!wants_another_pass(self))
+        return finish(self, search, context);
+    self->score += cycle->gain;
+    MS_TRY(ms_cycle_begin(cycle, &self->level, self->labels, KNOB("SETTLED", 1), context));
+    return take_phase(self, search, context);
+}
+
+const ms_method ms_method_leiden = {
+    .info = {.name = "leiden",
+             .summary = "move nodes, refine the clusters, contract them, and repeat",
+             .series = {{"nodes in level", true}, {"moves", false}},
+             .honours_pins = true,
+             .honours_min_size = true},
+    .state_size = sizeof(leiden),
+    .start = start,
+    .step = step,
+    .release = release,
+};

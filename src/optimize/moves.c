@@ -1,0 +1,246 @@
+/* Local moves of single nodes, greedy or at a temperature. */
+#include <math.h>
+
+#include "base/context.h"
+#include "optimize/mover.h"
+
+enum { VISITS_PER_CHECK = 1024 };
+
+/* Sums are exact to far better than this share of their terms, so every move truly gains. */
+static const double ROUNDING = 1e-11;
+/* A node whose second choice lies this many temperatures behind its first has frozen. */
+static const double FROZEN = 6;
+
+static void tabulate(ms_mover *mover) {
+    const ms_level *level = mover->level;
+    size_t size = (size_t)level->size;
+    memset(mover->table, 0, size * (size_t)mover->limit * sizeof *mover->table);
+    for (int32_t i = 0; i < level->size; i++)
+        ms_level_add_row(level, i, 1, mover->table + size * (size_t)mover->labels[i]);
+    mover->tabulated = true;
+}
+
+/* Closes the gaps between the labels of a dense level, and tabulates them once they are few. */
+static void tidy(ms_mover *mover) {
+    if (mover->limit > mover->clusters && !mover->tabulated) {
+        ms_mover before = *mover;
+        ms_compact(mover->labels, mover->level->size, mover->limit, mover->scratch);
+        ms_mover_load(mover, mover->level, mover->labels, mover->moved);
+        mover->gain = before.gain;
+        mover->moves = before.moves;
+    }
+    if (!mover->tabulated && mover->limit <= MS_TABLE_CLUSTERS * 3 / 4)
+        tabulate(mover);
+}
+
+/* Sets the links, and returns how many of `candidates` to look at. */
+MS_INLINE int32_t gather(ms_mover *mover, int32_t node, bool dense, int rank) {
+    const int32_t *labels = mover->labels;
+    ms_arcs arcs = ms_level_arcs(mover->level, node);
+    if (!dense) {
+        int32_t count = 0;
+        for (int32_t k = 0; k < arcs.count; k++)
+            count = ms_mover_link(mover, count, labels[arcs.node[k]], arcs.weight[k], rank);
+        if (mover->level->model.attracts)
+            mover->touched[count++] = labels[ms_random_below(&mover->random, mover->level->size)];
+        return count;
+    }
+    if (mover->tabulated)
+        for (int32_t c = 0; c < mover->limit; c++)
+            *ms_mover_slot(mover, c, rank) =
+                mover->table[(size_t)c * (size_t)arcs.count + (size_t)node];
+    else
+        for (int32_t j = 0; j < arcs.count; j++)
+            *ms_mover_slot(mover, labels[j], rank) += arcs.weight[j];
+    return mover->limit;
+}
+
+MS_INLINE int32_t open_cluster(ms_mover *mover) {
+    int32_t label = mover->vacant[--mover->vacant_count];
+    size_t size = (size_t)mover->level->size;
+    mover->clusters++;
+    mover->limit = MS_MAX(mover->limit, label + 1);
+    mover->tabulated &= label < MS_TABLE_CLUSTERS;
+    if (mover->tabulated)
+        memset(mover->table + size * (size_t)label, 0, size * sizeof *mover->table);
+    return label;
+}
+
+MS_INLINE void relocate(ms_mover *mover, int32_t node, int32_t to, bool dense, int rank) {
+    const ms_level *level = mover->level;
+    int32_t from = mover->labels[node];
+    for (int r = 0; r < rank; r++) {
+        double mass = level->mass[(size_t)node * (size_t)rank + (size_t)r];
+        ms_mover_slot(mover, from, rank)[1 + r] -= mass;
+        ms_mover_slot(mover, to, rank)[1 + r] += mass;
+    }
+    mover->members[to] += level->members[node];
+    mover->members[from] -= level->members[node];
+    bool emptied = mover->members[from] == 0;
+    mover->vacant[mover->vacant_count] = from;
+    mover->vacant_count += emptied;
+    mover->clusters -= emptied;
+    mover->labels[node] = to;
+    mover->moved[node] = true;
+    mover->moves++;
+    if (dense) {
+        if (mover->tabulated) {
+            ms_level_add_row(level, node, -1, mover->table + (size_t)level->size * (size_t)from);
+            ms_level_add_row(level, node, 1, mover->table + (size_t)level->size * (size_t)to);
+        }
+        return;
+    }
+    ms_arcs arcs = ms_level_arcs(level, node);
+    bool repels = level->model.repels;
+    for (int32_t k = 0; k < arcs.count; k++)
+        ms_mover_enqueue(mover, arcs.node[k], (mover->labels[arcs.node[k]] != to) | repels);
+}
+
+MS_INLINE bool may_leave(const ms_mover *mover, int32_t node) {
+    const ms_level *level = mover->level;
+    if (level->pin[node] >= 0)
+        return false;
+    if (level->model.min_size <= 1)
+        return true;
+    int32_t before = mover->members[mover->labels[node]];
+    int32_t after = before - level->members[node];
+    return after == 0 || after >= level->model.min_size || before < level->model.min_size;
+}
+
+MS_INLINE bool may_open(const ms_mover *mover, int32_t node) {
+    const ms_level *level = mover->level;
+    return mover->members[mover->labels[node]] > level->members[node] &&
+           mover->clusters < level->model.max_clusters &&
+           level->members[node] >= level->model.min_size;
+}
+
+/* A cluster's worth to a node is its link less the null term. With Gumbel noise on each worth,
+ * the largest one is a draw from the Boltzmann distribution. */
+MS_INLINE void visit(ms_mover *mover, int32_t node, double temperature, bool hot, bool dense,
+                     int rank) {
+    if (!may_leave(mover, node))
+        return;
+    const ms_level *level = mover->level;
+    const double *mass = level->mass + (size_t)node * (size_t)rank;
+    int32_t own = mover->labels[node];
+    int32_t count = gather(mover, node, dense, rank);
+    double pull[MS_MAX_RANK];
+    ms_mover_pull(level, mass, rank, pull);
+    double *own_slot = ms_mover_slot(mover, own, rank);
+    double own_null = ms_mover_null(pull, own_slot + 1, rank);
+    double staying = own_slot[0] - own_null + ms_mover_null(pull, mass, rank);
+    double margin = ROUNDING * (fabs(own_slot[0]) + fabs(own_null));
+    own_slot[0] = -INFINITY;
+
+    uint32_t draw = hot ? (uint32_t)ms_random_bits(&mover->random) : 0;
+    double bar = staying + (hot ? temperature * mover->noise[draw % MS_NOISE_COUNT] : margin);
+    double rival = -INFINITY;
+    int32_t best = own;
+    for (int32_t k = 0; k < count; k++) {
+        int32_t label = dense ? k : mover->touched[k];
+        const double *slot = ms_mover_slot(mover, label, rank);
+        double worth = slot[0] - ms_mover_null(pull, slot + 1, rank);
+        if (dense && mover->members[label] == 0)
+            worth = -INFINITY;
+        if (hot) {
+            rival = MS_MAX(rival, worth);
+            worth += temperature * mover->noise[(draw + 1 + (uint32_t)k) % MS_NOISE_COUNT];
+        }
+        best = worth > bar ? label : best;
+        bar = worth > bar ? worth : bar;
+    }
+    const double *best_slot = ms_mover_slot(mover, best, rank);
+    double worth = best_slot[0] - ms_mover_null(pull, best_slot + 1, rank);
+    for (int32_t k = 0; k < count; k++)
+        *ms_mover_slot(mover, dense ? k : mover->touched[k], rank) = 0;
+    own_slot[0] = 0;
+    if (bar < 0 && may_open(mover, node)) {
+        best = open_cluster(mover);
+        worth = 0;
+    }
+    if (best != own) {
+        mover->gain += 2 * (worth - staying) * level->model.unit;
+        relocate(mover, node, best, dense, rank);
+    }
+    if (hot && !dense)
+        ms_mover_enqueue(mover, node, rival > staying - FROZEN * temperature);
+}
+
+MS_INLINE int32_t dequeue(ms_mover *mover) {
+    int32_t node = mover->queue[mover->head];
+    mover->head = mover->head == mover->level->size ? 0 : mover->head + 1;
+    mover->queued[node] = false;
+    return node;
+}
+
+MS_INLINE int visit_queued(ms_mover *mover, int32_t most, double temperature, bool hot, bool dense,
+                           int rank) {
+    for (int32_t k = 0; k < most && mover->head != mover->tail; k++)
+        visit(mover, dequeue(mover), temperature, hot, dense, rank);
+    return rank;
+}
+
+/* Visits at most `most` queued nodes. */
+static void visit_some(ms_mover *mover, int32_t most, double temperature) {
+    /* A copy on the stack, which no array can alias, lets the compiler keep it in registers. */
+    ms_mover local = *mover;
+    const ms_level *level = mover->level;
+    if (temperature > 0 && level->dense)
+        MS_BY_RANK(level, visit_queued, &local, most, temperature, true, true);
+    else if (temperature > 0)
+        MS_BY_RANK(level, visit_queued, &local, most, temperature, true, false);
+    else if (level->dense)
+        MS_BY_RANK(level, visit_queued, &local, most, 0, false, true);
+    else
+        MS_BY_RANK(level, visit_queued, &local, most, 0, false, false);
+    *mover = local;
+}
+
+static int32_t count_queued(const ms_mover *mover) {
+    int32_t count = mover->tail - mover->head;
+    return count < 0 ? count + mover->level->size + 1 : count;
+}
+
+/* On a dense level every move concerns every node, so the queue is refilled for each sweep. */
+static void begin_dense_sweep(ms_mover *mover) {
+    tidy(mover);
+    ms_mover_queue_all(mover);
+    mover->moves_before_sweep = mover->moves;
+}
+
+ms_status ms_mover_settle(ms_mover *mover, ms_context *context) {
+    bool dense = mover->level->dense;
+    if (dense && mover->head != mover->tail && mover->moves_before_sweep < 0)
+        begin_dense_sweep(mover);
+    while (mover->head != mover->tail) {
+        MS_TRY(ms_check_cancelled(context));
+        visit_some(mover, VISITS_PER_CHECK, 0);
+        if (dense && mover->head == mover->tail && mover->moves > mover->moves_before_sweep)
+            begin_dense_sweep(mover);
+    }
+    return MS_OK;
+}
+
+static ms_status prepare_noise(ms_mover *mover, ms_context *context) {
+    if (mover->noise)
+        return MS_OK;
+    if (!MS_TAKE(&mover->pool, mover->noise, MS_NOISE_COUNT))
+        return MS_FAIL_MEMORY(context);
+    ms_random random = ms_random_seeded(0, 0);
+    for (int k = 0; k < MS_NOISE_COUNT; k++)
+        mover->noise[k] = (float)-log(-log(ms_random_unit(&random)));
+    return MS_OK;
+}
+
+ms_status ms_mover_anneal(ms_mover *mover, double hot, int32_t sweeps, ms_context *context) {
+    MS_TRY(prepare_noise(mover, context));
+    for (int32_t sweep = 0; sweep < sweeps; sweep++) {
+        MS_TRY(ms_check_cancelled(context));
+        if (mover->level->dense)
+            begin_dense_sweep(mover);
+        visit_some(mover, count_queued(mover), hot * (sweeps - sweep) / sweeps);
+    }
+    if (mover->level->dense)
+        begin_dense_sweep(mover);
+    return MS_OK;
+}

@@ -1,0 +1,133 @@
+/* Splitting clusters: into Leiden's groups, or into their connected parts. */
+#include "optimize/mover.h"
+#include "partition/labels.h"
+
+/* Sets the links from a node to the groups of its own cluster. */
+MS_INLINE int32_t gather_within(ms_mover *mover, const ms_level *level, const int32_t *labels,
+                                const int32_t *groups, int32_t node, int rank) {
+    ms_arcs arcs = ms_level_arcs(level, node);
+    int32_t own = labels[node];
+    int32_t *inside = mover->scratch;
+    int32_t inside_count = 0;
+    if (level->dense) {
+        inside = mover->list + mover->first[own];
+        inside_count = mover->first[own + 1] - mover->first[own];
+    } else {
+        for (int32_t k = 0; k < arcs.count; k++) {
+            inside[inside_count] = k;
+            inside_count += labels[arcs.node[k]] == own;
+        }
+    }
+    int32_t count = 0;
+    for (int32_t i = 0; i < inside_count; i++)
+        count =
+            ms_mover_link(mover, count, groups[arcs.node[inside[i]]], arcs.weight[inside[i]], rank);
+    return count;
+}
+
+/* One greedy sweep: each node that is still alone joins the group that gains most, if any does. */
+MS_INLINE int grow_groups(ms_mover *mover, const ms_level *level, const int32_t *labels,
+                          int32_t *groups, int rank) {
+    bool *joined = mover->queued;
+    for (int32_t i = 0; i < level->size; i++) {
+        groups[i] = i;
+        joined[i] = level->pin[i] >= 0;
+        for (int r = 0; r < rank; r++)
+            ms_mover_slot(mover, i, rank)[1 + r] =
+                level->mass[(size_t)i * (size_t)rank + (size_t)r];
+    }
+    for (int32_t i = 0; i < level->size; i++) {
+        int32_t node = mover->queue[i];
+        if (joined[node])
+            continue;
+        int32_t count = gather_within(mover, level, labels, groups, node, rank);
+        const double *mass = level->mass + (size_t)node * (size_t)rank;
+        double pull[MS_MAX_RANK];
+        ms_mover_pull(level, mass, rank, pull);
+        double bar = 0;
+        int32_t best = node;
+        for (int32_t k = 0; k < count; k++) {
+            const double *slot = ms_mover_slot(mover, mover->touched[k], rank);
+            double worth = slot[0] - ms_mover_null(pull, slot + 1, rank);
+            best = worth > bar ? mover->touched[k] : best;
+            bar = worth > bar ? worth : bar;
+        }
+        for (int32_t k = 0; k < count; k++)
+            *ms_mover_slot(mover, mover->touched[k], rank) = 0;
+        if (best == node)
+            continue;
+        groups[node] = best;
+        joined[best] = true;
+        for (int r = 0; r < rank; r++)
+            ms_mover_slot(mover, best, rank)[1 + r] += mass[r];
+    }
+    return rank;
+}
+
+int32_t ms_mover_refine(ms_mover *mover, const ms_level *level, const int32_t *labels,
+                        int32_t *groups) {
+    ms_mover_shuffle(mover, level->size, mover->queue);
+    if (level->dense)
+        ms_labels_group(labels, level->size, level->size, mover->first, mover->list);
+    MS_BY_RANK(level, grow_groups, mover, level, labels, groups);
+    return ms_compact(groups, level->size, level->size, mover->scratch);
+}
+
+static int32_t find_parts(ms_mover *mover, const ms_level *level, const int32_t *labels,
+                          int32_t *part_of) {
+    /* `open` is a node's label until a part claims it, so one read tests both. */
+    int32_t *open = mover->scratch;
+    int32_t *found = mover->list;
+    int32_t *part_of_pin = mover->first;
+    int32_t *unclaimed = mover->members;
+    size_t bytes = (size_t)level->size * sizeof *labels;
+    memcpy(open, labels, bytes);
+    memset(part_of_pin, -1, bytes);
+    memset(unclaimed, 0, bytes);
+    for (int32_t i = 0; i < level->size; i++)
+        unclaimed[labels[i]]++;
+    int32_t parts = 0;
+    for (int32_t root = 0; root < level->size; root++) {
+        int32_t label = open[root];
+        if (label < 0)
+            continue;
+        int32_t count = 1;
+        found[0] = root;
+        open[root] = -1;
+        for (int32_t i = 0; i < count && count < unclaimed[label]; i++) {
+            ms_arcs arcs = ms_level_arcs(level, found[i]);
+            for (int32_t k = 0; k < arcs.count; k++) {
+                int32_t other = arcs.node[k];
+                bool reached = (open[other] == label) & (arcs.weight[k] != 0);
+                found[count] = other;
+                open[other] |= -(int32_t)reached;
+                count += reached;
+            }
+        }
+        unclaimed[label] -= count;
+        int32_t part = parts;
+        for (int32_t i = 0; i < count; i++)
+            if (level->pin[found[i]] >= 0) {
+                int32_t *known = &part_of_pin[level->pin[found[i]]];
+                part = *known = *known < 0 ? parts : *known;
+            }
+        parts += part == parts;
+        for (int32_t i = 0; i < count; i++)
+            part_of[found[i]] = part;
+    }
+    return parts;
+}
+
+bool ms_mover_connect(ms_mover *mover, const ms_level *level, int32_t *labels) {
+    if (level->model.repels)
+        return false;
+    int32_t *parts = mover->touched;
+    int32_t clusters = ms_compact(labels, level->size, level->size, mover->scratch);
+    if (find_parts(mover, level, labels, parts) == clusters)
+        return false;
+    ms_mover_load(mover, level, parts, mover->marks);
+    if (!ms_mover_is_feasible(mover))
+        return false;
+    mover->labels = memcpy(labels, parts, (size_t)level->size * sizeof *labels);
+    return true;
+}

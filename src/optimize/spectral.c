@@ -1,0 +1,157 @@
+/* Splits clusters in two by the leading eigenvector, breadth first (Newman 2006). */
+#include <math.h>
+
+#include "base/blas.h"
+#include "base/context.h"
+#include "base/numeric.h"
+#include "optimize/group.h"
+#include "optimize/method.h"
+#include "partition/labels.h"
+
+/* A cluster, as a stretch of `members`. */
+typedef struct span {
+    int32_t first, count;
+} span;
+
+typedef struct spectral {
+    int32_t *members;
+    span *queue; /* the clusters still to try; there are never more than 2n in all */
+    size_t head, tail;
+    int32_t settled; /* nodes in clusters that will not split */
+    /* Scratch, by node or by place in the group. */
+    int32_t *place, *leaving;
+    double *signs, *product;
+    bool *fixed;
+    ms_pool pool;
+} spectral;
+
+static void release(void *state) {
+    ms_pool_release(&((spectral *)state)->pool);
+}
+
+static void enqueue(spectral *self, span cluster) {
+    if (cluster.count > 1)
+        self->queue[self->tail++] = cluster;
+    else
+        self->settled += cluster.count;
+}
+
+static void publish(const spectral *self, ms_search *search) {
+    ms_search_offer(search, search->step.score);
+    search->step.series[1] = search->step.clusters;
+    search->progress = (double)self->settled / search->live;
+    search->finished =
+        self->head == self->tail || search->step.clusters >= search->options.max_clusters;
+}
+
+static ms_status start(void *state, ms_search *search, ms_context *context) {
+    spectral *self = state;
+    int32_t nodes = search->objective->nodes;
+    MS_TAKE(&self->pool, self->members, nodes);
+    MS_TAKE(&self->pool, self->queue, 2 * (size_t)nodes);
+    MS_TAKE(&self->pool, self->place, nodes);
+    MS_TAKE(&self->pool, self->leaving, (size_t)nodes + 1);
+    MS_TAKE(&self->pool, self->signs, nodes);
+    MS_TAKE(&self->pool, self->product, nodes);
+    MS_TAKE(&self->pool, self->fixed, nodes);
+    if (self->pool.failed)
+        return MS_FAIL_MEMORY(context);
+    MS_TRY(ms_blas_prepare(1, context));
+    MS_TRY(ms_search_seed(search, context));
+    int32_t *labels = self->members;
+    MS_TRY(ms_labels_complete(search->labels, search->objective->graph, labels,
+                              &search->step.clusters, context));
+    ms_search_assign_all(search, labels);
+    int32_t *first = self->leaving;
+    ms_labels_group(search->labels, nodes, search->step.clusters, first, self->members);
+    for (int32_t c = 0; c < search->step.clusters; c++)
+        enqueue(self, (span){first[c], first[c + 1] - first[c]});
+    MS_TRY(ms_score(search->objective, search->labels, &search->step.score, context));
+    publish(self, search);
+    return MS_OK;
+}
+
+/* Turns the eigenvector into signs. A cluster's pinned nodes go together, to the side they lean. */
+static void take_signs(spectral *self, const int32_t *nodes, int32_t count, const int32_t *pins) {
+    double lean = 0;
+    for (int32_t i = 0; i < count; i++) {
+        self->fixed[i] = pins && pins[nodes[i]] >= 0;
+        lean += self->fixed[i] ? self->signs[i] : 0;
+    }
+    for (int32_t i = 0; i < count; i++)
+        self->signs[i] = (self->fixed[i] ? lean : self->signs[i]) < 0 ? -1 : 1;
+}
+
+/* Leaves the signs of a split and its gain, which is 0 if the cluster is indivisible. */
+static ms_status find_split(spectral *self, ms_search *search, const ms_group *group,
+                            const int32_t *nodes, double *gain, ms_context *context) {
+    ms_random random = search->random;
+    double eigenvalue = 0;
+    double negligible = 1e-10 * group->magnitude;
+    MS_TRY(ms_group_eigenpair(group, &random, &eigenvalue, self->signs, context));
+    if (eigenvalue > negligible) {
+        take_signs(self, nodes, group->size, search->options.pins);
+        if (search->options.refine)
+            MS_TRY(ms_group_tune(group, self->fixed, self->signs, context));
+        ms_group_multiply(group, self->signs, self->product);
+        *gain = ms_dot(self->signs, self->product, (size_t)group->size) / 2;
+    }
+    /* With every sign alike, rounding alone leaves a gain that grows with the group. */
+    *gain = *gain > 1e-13 * group->magnitude * group->size ? *gain : 0;
+    search->random = random;
+    search->step.series[0] = eigenvalue > negligible ? eigenvalue : NAN;
+    return MS_OK;
+}
+
+/* The side of the first member keeps the label. Both sides stay in rising order. */
+static void split(spectral *self, ms_search *search, span cluster) {
+    int32_t *nodes = self->members + cluster.first;
+    int32_t staying = 0;
+    int32_t left = 0;
+    for (int32_t i = 0; i < cluster.count; i++)
+        if (self->signs[i] == self->signs[0])
+            nodes[staying++] = nodes[i];
+        else
+            self->leaving[left++] = nodes[i];
+    for (int32_t i = 0; i < left; i++) {
+        nodes[staying + i] = self->leaving[i];
+        ms_search_assign(search, self->leaving[i], search->step.clusters);
+    }
+    search->step.clusters++;
+    enqueue(self, (span){cluster.first, staying});
+    enqueue(self, (span){cluster.first + staying, left});
+}
+
+static ms_status step(void *state, ms_search *search, ms_context *context) {
+    spectral *self = state;
+    span cluster = self->queue[self->head];
+    const int32_t *nodes = self->members + cluster.first;
+    double gain = 0;
+    ms_group group;
+    ms_status status =
+        ms_group_init(&group, search->objective, nodes, cluster.count, self->place, context);
+    if (status == MS_OK)
+        status = find_split(self, search, &group, nodes, &gain, context);
+    ms_pool_release(&group.pool);
+    MS_TRY(status);
+    self->head++;
+    if (gain > 0)
+        split(self, search, cluster);
+    else
+        self->settled += cluster.count;
+    search->step.score += gain;
+    search->step.action = gain > 0 ? "split" : "indivisible";
+    publish(self, search);
+    return MS_OK;
+}
+
+const ms_method ms_method_spectral = {
+    .info = {.name = "spectral",
+             .summary = "split clusters in two by the leading eigenvector",
+             .series = {{"eigenvalue", true}, {"clusters", false}},
+             .honours_pins = true},
+    .state_size = sizeof(spectral),
+    .start = start,
+    .step = step,
+    .release = release,
+};
