@@ -50,20 +50,20 @@ typedef struct app_settings {
 
     ms_load_options load;
     ms_objective_options objective;
-    int negative; /* --negative as given; `load` and `objective` follow it */
+    int negative, axis; /* --negative and --nodes as given; `load` and `objective` follow them */
     /* Without its label arrays: see app_optimizer_options. */
     ms_optimizer_options optimizer;
     const char *initial[APP_MAX_INITIAL];
     int32_t initial_count;
-    const char *pin, *reference;
+    const char *pin, *reference, *column;
     ms_silhouette_options silhouette;
 
-    int32_t shuffles, samples;
-    int null_model;         /* 0 suits the input */
-    double lowest, highest; /* the resolutions of a sweep */
-    int32_t points;
+    int32_t shuffles;
+    ms_significance_options significance;
+    ms_sweep_options sweep; /* its range and levels: see app_study_create */
 
-    const char *output, *to, *history, *figure, *memberships, *partitions, *contingency;
+    const char *output, *to, *history, *figure, *memberships, *assignments;
+    const char *nulls, *partitions, *contingency, *differing;
     bool json, quiet, raw_names, help, version;
     const char *completions;
     int32_t threads;
@@ -111,26 +111,37 @@ const app_setting *app_setting_named(const char *name);
 
 bool app_takes(app_command command, const app_setting *setting);
 bool app_given(const app_settings *settings, const char *name);
+/* The `index`th value that was given to a setting, as app_get has it, or NULL. */
+enum { APP_VALUE_SIZE = 32 };
+const char *app_given_value(const app_settings *settings, const app_setting *setting, int index,
+                            char buffer[APP_VALUE_SIZE]);
 /* The named values of a setting, from 0; NULL past the last. */
 const char *app_choice_at(const app_setting *setting, int index);
 /* The APP_STALE_* flags of everything that a change of the setting spoils. */
 unsigned app_effects(const app_setting *setting);
 
-/* Parses and stores `value`, which must outlive the settings and their copies; it is NULL for a
+/* Parses and stores `text`, which must outlive the settings and their copies; it is NULL for a
  * bare flag. MS_ERROR_ARGUMENT, with nothing changed, if the value is wrong or missing. */
-ms_status app_set(app_settings *settings, const app_setting *setting, const char *value,
+ms_status app_set(app_settings *settings, const app_setting *setting, const char *text,
                   ms_context *context);
 /* Goes back to the default. */
 void app_unset(app_settings *settings, const app_setting *setting);
 /* The present value as app_set takes it, or "" if there is none. May return `buffer`. */
-enum { APP_VALUE_SIZE = 32 };
 const char *app_get(const app_settings *settings, const app_setting *setting,
                     char buffer[APP_VALUE_SIZE]);
+
+/* The named values, joined by commas. Returns `text`. */
+enum { APP_CHOICES_SIZE = 160 };
+const char *app_list_choices(const app_setting *setting, char text[APP_CHOICES_SIZE]);
 
 /* For the prompt: the `index`th name of a setting of the command that begins with `prefix`, or,
  * given a setting, the `index`th of its named values that does. NULL past the last. */
 const char *app_complete(app_command command, const app_setting *setting, const char *prefix,
                          int index);
+
+/* MS_ERROR_ARGUMENT if a setting was given that the method, or another setting, leaves without
+ * effect. On the screen the method can change, so every method's settings pass there. */
+ms_status app_check_settings(const app_settings *settings, ms_context *context);
 
 /* A shell command that repeats the run, for free(); NULL if memory runs out. */
 char *app_command_line(const app_settings *settings);

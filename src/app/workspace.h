@@ -8,8 +8,9 @@
 /* Never changes once made, so threads may share it. A change of settings makes a new workspace,
  * which shares the unchanged parts with the old one; they may be freed in any order. */
 typedef struct app_workspace {
-    const char *title; /* the file's name without its folder, or the example's */
-    const char *notes; /* lines on how the input and the label files were read; not escaped */
+    const char *title;  /* the file's name without its folder, or the example's */
+    const char *credit; /* of an example, or NULL */
+    const char *notes;  /* lines on how the input and the label files were read; safe to show */
     const ms_dataset *dataset;
     int32_t nodes;
     const ms_names *names;
@@ -31,15 +32,29 @@ ms_status app_open(const app_settings *settings, app_workspace **workspace, ms_c
 ms_status app_revise(const app_workspace *old, const app_settings *settings, unsigned stale,
                      app_workspace **workspace, ms_context *context);
 /* The given distinct nodes as a graph of their own, in that order, with their names, points and
- * reference, and without --init or pins. Revising it keeps to these nodes, unless the load is
- * stale. */
+ * reference, and without --init or pins. Revising it keeps to these nodes and labels, unless the
+ * load is stale. */
 ms_status app_focus(const app_workspace *whole, const app_settings *settings, const int32_t *nodes,
                     int32_t count, app_workspace **workspace, ms_context *context);
 void app_workspace_free(app_workspace *workspace);
 
+/* Reads a LABELS operand for the workspace's nodes. */
+ms_status app_read_labels(const app_workspace *workspace, const app_settings *settings,
+                          const char *path, ms_labeling **labeling, ms_context *context);
+
 /* The settings' options with the workspace's label arrays, which they borrow. */
 ms_optimizer_options app_optimizer_options(const app_workspace *workspace,
                                            const app_settings *settings);
+
+/* The study of APP_SIGNIFICANCE, APP_CONSENSUS or APP_SWEEP that the settings ask for, by leiden
+ * unless a method was given. `given` is NULL, or partitions for a consensus to use in place of
+ * runs. The workspace must outlive the study. */
+ms_status app_study_create(const app_workspace *workspace, const app_settings *settings,
+                           app_command kind, const ms_ensemble *given, ms_study **study,
+                           ms_context *context);
+/* ms_compare, with the settings' shuffles and seed. */
+ms_status app_compare(const app_settings *settings, const int32_t *first, const int32_t *second,
+                      int32_t nodes, ms_comparison **comparison, ms_context *context);
 
 /* One for each node: from the points if the input had them, and otherwise from the graph. */
 ms_status app_silhouettes(const app_workspace *workspace, const app_settings *settings,

@@ -1,0 +1,163 @@
+/* Completion scripts for three shells, from the table of settings. */
+#include <string.h>
+
+#include "cli/commands.h"
+
+static bool takes_file(const app_setting *setting) {
+    return setting->kind == APP_INPUT || setting->kind == APP_INPUTS || setting->kind == APP_OUTPUT;
+}
+
+static void print_choices(const app_setting *setting) {
+    const char *choice = NULL;
+    for (int i = 0; (choice = app_choice_at(setting, i)); i++)
+        printf("%s%s", i ? " " : "", choice);
+}
+
+/* The names of those commands whose bits are set. */
+static void print_commands(unsigned commands, const char *separator) {
+    const char *before = "";
+    for (int i = APP_EXPLORE + 1; i < APP_COMMANDS; i++)
+        if (commands >> i & 1) {
+            printf("%s%s", before, app_command_at((app_command)i)->name);
+            before = separator;
+        }
+}
+
+/* For the inside of single quotes. */
+static void print_help(const char *help) {
+    for (; *help; help++)
+        if (*help == '\'')
+            fputs("'\\''", stdout);
+        else
+            putchar(*help);
+}
+
+/* A case statement over the command, for bash and zsh. The screen comes last, as the default. */
+static void print_cases(void (*print_setting)(const app_setting *)) {
+    printf("    local -a flags\n    local word command=\n");
+    printf("    for word in \"${typed[@]}\"; do\n        case $word in ");
+    print_commands(~0U, "|");
+    printf(") command=$word; break ;; esac\n    done\n    case $command in\n");
+    for (int i = APP_COMMANDS - 1; i >= 0; i--) {
+        printf("    %s) flags=(", i == APP_EXPLORE ? "*" : app_command_at((app_command)i)->name);
+        const app_setting *setting = NULL;
+        for (int j = 0; (setting = app_setting_at(j)); j++)
+            if (app_takes((app_command)i, setting))
+                print_setting(setting);
+        printf(" ) ;;\n");
+    }
+    printf("    esac\n");
+}
+
+static void print_bash_flag(const app_setting *setting) {
+    printf(" --%s", setting->name);
+}
+
+static void print_bash(void) {
+    printf("_modscope() {\n    local typed=(\"${COMP_WORDS[@]:1:COMP_CWORD-1}\") offers=\n");
+    print_cases(print_bash_flag);
+    printf("    local current=$2 previous=$3\n"
+           "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD-2]}\n"
+           "    case $previous in\n");
+    const app_setting *setting = NULL;
+    for (int i = 0; (setting = app_setting_at(i)); i++) {
+        if (!setting->value)
+            continue;
+        printf("    --%s) ", setting->name);
+        if (takes_file(setting)) {
+            printf("return ;;\n");
+            continue;
+        }
+        printf("offers='");
+        print_choices(setting);
+        printf("'; compopt +o default 2>/dev/null ;;\n");
+    }
+    printf("    *)\n        if [[ $current == -* ]]; then offers=${flags[*]}\n"
+           "        elif [[ $COMP_CWORD == 1 ]]; then offers='");
+    print_commands(~0U, " ");
+    printf("'; compopt -o filenames 2>/dev/null\n"
+           "            mapfile -t COMPREPLY < <(compgen -f -- \"$current\")\n"
+           "        fi ;;\n    esac\n"
+           "    mapfile -t -O \"${#COMPREPLY[@]}\" COMPREPLY < <(compgen -W \"$offers\" -- "
+           "\"$current\")\n"
+           "}\ncomplete -o default -F _modscope modscope\n");
+}
+
+static void print_zsh_flag(const app_setting *setting) {
+    printf("\n        ");
+    if (setting->letter)
+        printf("{-%c,--%s%s}'[", setting->letter, setting->name, setting->value ? "=" : "");
+    else
+        printf("'%s--%s%s[", setting->kind == APP_INPUTS ? "*" : "", setting->name,
+               setting->value ? "=" : "");
+    print_help(setting->help);
+    putchar(']');
+    if (setting->value)
+        printf(":%s:%s", setting->value,
+               takes_file(setting) ? "_files"
+               : setting->choice   ? "("
+                                   : " ");
+    print_choices(setting);
+    printf("%s'", setting->choice ? ")" : "");
+}
+
+static void print_zsh(void) {
+    printf("#compdef modscope\n_modscope_first() {\n    local -a commands=(");
+    for (int i = APP_EXPLORE + 1; i < APP_COMMANDS; i++) {
+        const app_command_info *info = app_command_at((app_command)i);
+        printf("\n        '%s:", info->name);
+        print_help(info->summary);
+        putchar('\'');
+    }
+    printf(")\n    _describe command commands\n    _files\n}\n"
+           "_modscope() {\n    local -a typed=(\"${(@)words[2,CURRENT-1]}\")\n");
+    print_cases(print_zsh_flag);
+    printf("    _arguments -s \"${flags[@]}\" '1: :_modscope_first' '*:file:_files'\n}\n"
+           "if [[ $funcstack[1] == _modscope ]]; then _modscope \"$@\"; "
+           "else compdef _modscope modscope; fi\n");
+}
+
+static void print_fish_flag(const app_setting *setting) {
+    /* The screen has no word of its own, so its settings go by the commands that lack them. */
+    bool on_screen = app_takes(APP_EXPLORE, setting);
+    unsigned named =
+        (on_screen ? ~setting->commands : setting->commands) & ((1U << APP_COMMANDS) - 1);
+    printf("complete -c modscope -l %s", setting->name);
+    if (setting->letter)
+        printf(" -s %c", setting->letter);
+    if (named) {
+        printf(" -n '%s__fish_seen_subcommand_from ", on_screen ? "not " : "");
+        print_commands(named, " ");
+        putchar('\'');
+    }
+    if (setting->value)
+        printf(takes_file(setting) ? " -r" : " -x");
+    if (setting->choice) {
+        printf(" -a '");
+        print_choices(setting);
+        putchar('\'');
+    }
+    printf(" -d '");
+    print_help(setting->help);
+    printf("'\n");
+}
+
+static void print_fish(void) {
+    for (int i = APP_EXPLORE + 1; i < APP_COMMANDS; i++) {
+        const app_command_info *info = app_command_at((app_command)i);
+        printf("complete -c modscope -n __fish_use_subcommand -a %s -d '", info->name);
+        print_help(info->summary);
+        printf("'\n");
+    }
+    for (int i = 0; app_setting_at(i); i++)
+        print_fish_flag(app_setting_at(i));
+}
+
+void cli_print_completions(const char *shell) {
+    if (strcmp(shell, "bash") == 0)
+        print_bash();
+    else if (strcmp(shell, "zsh") == 0)
+        print_zsh();
+    else
+        print_fish();
+}
