@@ -1,0 +1,37 @@
+/* Null models: ways to draw graphs like a subject's, but without clusters. */
+#ifndef MS_EVIDENCE_NULL_H
+#define MS_EVIDENCE_NULL_H
+
+#include <modscope/evidence.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "graph/graph.h"
+
+typedef struct ms_null_model {
+    ms_null_info info;
+    bool draws_source; /* so the subject's transform is still to be applied */
+    /* Learns what it needs of the subject, in memory from the pool. */
+    ms_status (*fit)(const ms_subject *subject, ms_pool *pool, const void **fitted,
+                     ms_context *context);
+    /* `scratch` is released after the call. */
+    ms_status (*draw)(const ms_subject *subject, const void *fitted, ms_random *random,
+                      ms_pool *scratch, ms_graph **graph, ms_context *context);
+} ms_null_model;
+
+extern const ms_null_model ms_rewire_null, ms_weights_null, ms_moments_null, ms_permute_null,
+    ms_gaussian_null;
+
+/* A model fitted to a subject, whose source is not NULL. Threads may share it. */
+typedef struct ms_null_sampler {
+    const ms_subject *subject;
+    ms_null null;
+    const void *fitted;
+} ms_null_sampler;
+
+ms_status ms_null_fit(const ms_subject *subject, ms_null null, ms_pool *pool,
+                      ms_null_sampler *sampler, ms_context *context);
+ms_status ms_null_draw(const ms_null_sampler *sampler, ms_random *random, ms_graph **graph,
+                       ms_context *context);
+
+#endif

@@ -1,0 +1,88 @@
+#include "evidence/study.h"
+
+#include <stdlib.h>
+
+#include "base/blas.h"
+#include "base/context.h"
+#include "base/numeric.h"
+#include "base/parallel.h"
+
+ms_subject ms_subject_defaults(const ms_graph *graph) {
+    ms_subject subject = {
+        .graph = graph, .objective = ms_objective_defaults(), .optimizer = ms_optimizer_defaults()};
+    subject.optimizer.method = "leiden";
+    return subject;
+}
+
+ms_status ms_study_create(const ms_study_kind *kind, const ms_subject *subject, const void *options,
+                          ms_study **study, ms_context *context) {
+    *study = NULL;
+    ms_study *made = ms_allocate(1, kind->size);
+    if (!made)
+        return MS_FAIL_MEMORY(context);
+    *made = (ms_study){.kind = kind, .subject = *subject, .batch = 1};
+    if (!subject->source) {
+        made->subject.source = subject->graph;
+        made->subject.transform = (ms_transform){0};
+    }
+    ms_status status =
+        ms_objective_create(subject->graph, &subject->objective, &made->objective, context);
+    if (status == MS_OK)
+        status = kind->plan(made, options, context);
+    if (status == MS_OK)
+        *study = made;
+    else
+        ms_study_free(made);
+    return status;
+}
+
+void ms_study_free(ms_study *study) {
+    if (!study)
+        return;
+    ms_objective_free(study->objective);
+    ms_pool_release(&study->pool);
+    free(study);
+}
+
+ms_status ms_study_optimize(const ms_study *study, const ms_objective *objective, ms_random *random,
+                            int32_t *labels, double *score, ms_context *context) {
+    ms_optimizer_options options = study->subject.optimizer;
+    options.seed = ms_random_bits(random);
+    return ms_optimize(objective, &options, labels, score, context);
+}
+
+static ms_status work(void *data, int64_t index, int worker, ms_context *context) {
+    (void)worker;
+    const ms_study *study = data;
+    return study->kind->work(study, study->done + (int32_t)index, context);
+}
+
+static ms_status advance(ms_study *study, int32_t jobs, const char *stage, ms_context *context) {
+    MS_TRY(ms_blas_prepare(ms_workers(context, jobs), context));
+    MS_TRY(ms_parallel(work, study, jobs, stage, context));
+    MS_TRY(study->kind->conclude(study, study->done + jobs, context));
+    study->done += jobs;
+    return MS_OK;
+}
+
+ms_status ms_study_step(ms_study *study, ms_context *context) {
+    const double seconds_per_step = 0.05;
+    int32_t left = study->planned - study->done;
+    if (left == 0)
+        return MS_DONE;
+    int64_t jobs = (int64_t)study->batch * ms_workers(context, left);
+    double began = ms_clock();
+    MS_TRY(advance(study, (int32_t)MS_MIN(jobs, left), NULL, context));
+    if (ms_clock() - began < seconds_per_step / 2 && study->batch <= left / 2)
+        study->batch *= 2;
+    return MS_OK;
+}
+
+ms_status ms_study_run(ms_study *study, ms_context *context) {
+    int32_t left = study->planned - study->done;
+    return left > 0 ? advance(study, left, study->kind->stage, context) : MS_OK;
+}
+
+double ms_study_progress(const ms_study *study) {
+    return (double)study->done / study->planned;
+}

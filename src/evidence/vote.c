@@ -1,0 +1,316 @@
+/* Write C_ij for the share of the runs that put i and j together, and call the clusters of the runs
+ * blocs. The mean of C between a node and a cluster is the mean, over the node's blocs, of the
+ * share of the cluster that lies in the bloc. So a list of the clusters in each bloc stands in for
+ * C.
+ *
+ * Nodes move to the nearest cluster, as in k-means with C for inner products. When they have
+ * settled, clusters that most runs join are merged, and parts that most runs set apart are split.
+ */
+#include "evidence/vote.h"
+
+#include <math.h>
+
+#include "base/context.h"
+#include "base/numeric.h"
+#include "base/parallel.h"
+#include "measure/accumulator.h"
+#include "measure/groups.h"
+
+/* A bloc lists only the clusters that lie most in it, so that one giant bloc costs no more. */
+enum { MOST_LISTED = 8, MOST_ROUNDS = 40, VISITS_PER_JOB = 1 << 17 };
+
+typedef struct stake {
+    int32_t cluster;
+    float share; /* of the cluster that lies in the bloc */
+} stake;
+
+typedef struct bloc {
+    stake *stakes; /* by falling share */
+    int32_t listed, size;
+    int32_t new_label; /* of those who split off by this bloc in this round, or 0 */
+} bloc;
+
+typedef struct election {
+    const ms_ensemble *ensemble;
+    int32_t *labels;
+    bloc **blocs; /* by run, then by label */
+    int32_t *bloc_counts;
+    int64_t jobs;
+    int workers;
+    /* These are of the labels as they were when the round began. */
+    ms_groups clusters;
+    ms_accumulator *sums; /* for each worker */
+    double *affinity;     /* each node's mean C with its cluster, itself included */
+    double *cohesion;     /* each cluster's mean affinity */
+    double least_cohesion;
+} election;
+
+static bloc *bloc_of(const election *all, int32_t run, int32_t node) {
+    return &all->blocs[run][all->ensemble->labels[run][node]];
+}
+
+static bool find_blocs(election *all, int32_t run, ms_pool *pool) {
+    const int32_t *labels = all->ensemble->labels[run];
+    int32_t count = 0;
+    for (int32_t i = 0; i < all->ensemble->nodes; i++)
+        count = MS_MAX(count, labels[i] + 1);
+    all->bloc_counts[run] = count;
+    bloc *blocs = MS_TAKE(pool, all->blocs[run], count);
+    size_t room = 0;
+    for (int32_t i = 0; blocs && i < all->ensemble->nodes; i++)
+        if (labels[i] >= 0)
+            room += ++blocs[labels[i]].size <= MOST_LISTED;
+    stake *stakes = MS_TAKE(pool, stakes, room);
+    for (int32_t b = 0; !pool->failed && b < count; b++) {
+        blocs[b].stakes = stakes;
+        stakes += MS_MIN(blocs[b].size, MOST_LISTED);
+    }
+    return !pool->failed;
+}
+
+static void list_stake(bloc *owner, stake added) {
+    if (owner->listed == MOST_LISTED && added.share <= owner->stakes[MOST_LISTED - 1].share)
+        return;
+    owner->listed += owner->listed < MOST_LISTED;
+    int32_t place = owner->listed - 1;
+    for (; place > 0 && owner->stakes[place - 1].share < added.share; place--)
+        owner->stakes[place] = owner->stakes[place - 1];
+    owner->stakes[place] = added;
+}
+
+/* Each worker adds whole numbers to its own part of `affinity`, so the order cannot matter. */
+static ms_status count_runs(void *data, int64_t job, int worker, ms_context *context) {
+    (void)context;
+    const election *all = data;
+    const ms_groups *clusters = &all->clusters;
+    ms_accumulator shared = all->sums[worker];
+    double *companions = all->affinity + (size_t)worker * (size_t)all->ensemble->nodes;
+    for (int64_t run = job; run < all->ensemble->count; run += all->jobs) {
+        const int32_t *labels = all->ensemble->labels[run];
+        for (int32_t b = 0; b < all->bloc_counts[run]; b++)
+            all->blocs[run][b].listed = all->blocs[run][b].new_label = 0;
+        for (int32_t c = 0; c < clusters->count; c++) {
+            const int32_t *first = clusters->member + clusters->start[c];
+            const int32_t *end = clusters->member + clusters->start[c + 1];
+            for (const int32_t *node = first; node < end;) {
+                const int32_t *alike = node;
+                while (node < end && labels[*node] == labels[*alike])
+                    node++;
+                ms_accumulate(&shared, labels[*alike], (double)(node - alike));
+            }
+            for (const int32_t *node = first; node < end; node++)
+                companions[*node] += shared.sum[labels[*node]];
+            for (int32_t k = 0; k < shared.count; k++)
+                list_stake(&all->blocs[run][shared.keys[k]],
+                           (stake){c, (float)(shared.sum[shared.keys[k]] / (double)(end - first))});
+            ms_accumulator_clear(&shared);
+        }
+    }
+    return MS_OK;
+}
+
+static ms_status count_votes(election *all, ms_pool *pool, ms_context *context) {
+    int32_t nodes = all->ensemble->nodes;
+    const ms_groups *clusters = &all->clusters;
+    MS_TRY(ms_groups_build(all->labels, nodes, NULL, pool, &all->clusters, context));
+    memcpy(all->labels, clusters->of_node, (size_t)nodes * sizeof *all->labels);
+    all->sums = ms_accumulators_take(pool, all->workers, nodes);
+    MS_TAKE(pool, all->affinity, (size_t)all->workers * (size_t)nodes);
+    MS_TAKE(pool, all->cohesion, clusters->count);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    MS_TRY(ms_parallel(count_runs, all, all->jobs, NULL, context));
+    for (size_t worker = 1; worker < (size_t)all->workers; worker++)
+        ms_add_scaled(all->affinity, 1, all->affinity + worker * (size_t)nodes, (size_t)nodes);
+    all->least_cohesion = 1;
+    for (int32_t c = 0; c < clusters->count; c++) {
+        double size = ms_group_size(clusters, c);
+        for (int32_t i = clusters->start[c]; i < clusters->start[c + 1]; i++) {
+            all->affinity[clusters->member[i]] /= size * all->ensemble->count;
+            all->cohesion[c] += all->affinity[clusters->member[i]] / size;
+        }
+        all->least_cohesion = MS_MIN(all->least_cohesion, all->cohesion[c]);
+    }
+    return MS_OK;
+}
+
+/* Adds R times the node's mean C with each cluster, multiplied by `weight`. */
+static void add_stakes(const election *all, int32_t node, double weight, ms_accumulator *sums) {
+    for (int32_t run = 0; run < all->ensemble->count; run++) {
+        const bloc *own = bloc_of(all, run, node);
+        for (int32_t k = 0; k < own->listed; k++)
+            ms_accumulate(sums, own->stakes[k].cluster, weight * own->stakes[k].share);
+    }
+}
+
+/* No other cluster has a higher mean C with the node than this. */
+static double best_rival(const election *all, int32_t node) {
+    double sum = 0;
+    for (int32_t run = 0; run < all->ensemble->count; run++) {
+        const bloc *own = bloc_of(all, run, node);
+        int32_t k = own->stakes[0].cluster == all->clusters.of_node[node];
+        sum += k < own->listed ? own->stakes[k].share : 0;
+    }
+    return sum / all->ensemble->count;
+}
+
+static ms_status move_nodes(void *data, int64_t job, int worker, ms_context *context) {
+    (void)context;
+    const election *all = data;
+    int64_t nodes = all->ensemble->nodes;
+    ms_accumulator sums = all->sums[worker];
+    for (int32_t i = (int32_t)(job * nodes / all->jobs); i < (job + 1) * nodes / all->jobs; i++) {
+        if (all->labels[i] < 0)
+            continue;
+        double best = all->affinity[i] - all->cohesion[all->labels[i]] / 2 + 1e-6;
+        if (best_rival(all, i) - all->least_cohesion / 2 <= best)
+            continue;
+        add_stakes(all, i, 1.0 / all->ensemble->count, &sums);
+        for (int32_t k = 0; k < sums.count; k++) {
+            double closeness = sums.sum[sums.keys[k]] - all->cohesion[sums.keys[k]] / 2;
+            if (closeness > best) {
+                best = closeness;
+                all->labels[i] = sums.keys[k];
+            }
+        }
+        ms_accumulator_clear(&sums);
+    }
+    return MS_OK;
+}
+
+/* Joins each cluster to the larger one with which its mean C is highest, if that is over a half.
+ * One that has joined another is joined by none until the next round. */
+static bool merge_clusters(const election *all, int32_t *target) {
+    const ms_groups *clusters = &all->clusters;
+    ms_accumulator sums = all->sums[0];
+    bool merged = false;
+    for (int32_t c = 0; c < clusters->count; c++) {
+        for (int32_t i = clusters->start[c]; i < clusters->start[c + 1]; i++)
+            add_stakes(all, clusters->member[i], 1.0 / ms_group_size(clusters, c), &sums);
+        double best = all->ensemble->count * (0.5 + 1e-6);
+        target[c] = c;
+        for (int32_t k = 0; k < sums.count; k++) {
+            int32_t other = sums.keys[k];
+            if (other < c && target[other] == other && sums.sum[other] > best) {
+                best = sums.sum[other];
+                target[c] = other;
+                merged = true;
+            }
+        }
+        ms_accumulator_clear(&sums);
+    }
+    for (int32_t i = 0; merged && i < all->ensemble->nodes; i++)
+        all->labels[i] = all->labels[i] < 0 ? -1 : target[all->labels[i]];
+    return merged;
+}
+
+static bool lies_mostly_in(const election *all, const bloc *part, int32_t cluster) {
+    for (int32_t k = 0; k < part->listed; k++)
+        if (part->stakes[k].cluster == cluster)
+            return 2.0 * part->stakes[k].share * ms_group_size(&all->clusters, cluster) >
+                   part->size + 0.5;
+    return false;
+}
+
+/* A node leaves if most runs put it in a bloc that lies mostly in its cluster, but lacks the
+ * cluster's most typical node. Returns the first such run, or -1. */
+static int32_t run_that_parts(const election *all, int32_t node, int32_t typical) {
+    int32_t first = -1;
+    int32_t votes = 0;
+    for (int32_t run = all->ensemble->count - 1; run >= 0; run--) {
+        const bloc *own = bloc_of(all, run, node);
+        if (own != bloc_of(all, run, typical) &&
+            lies_mostly_in(all, own, all->clusters.of_node[node])) {
+            first = run;
+            votes++;
+        }
+    }
+    return 2 * (int64_t)votes > all->ensemble->count ? first : -1;
+}
+
+/* Those who leave by one bloc stay together. */
+static bool split_clusters(const election *all) {
+    const ms_groups *clusters = &all->clusters;
+    int32_t unused = clusters->count;
+    for (int32_t c = 0; c < clusters->count; c++) {
+        const int32_t *first = clusters->member + clusters->start[c];
+        const int32_t *end = clusters->member + clusters->start[c + 1];
+        int32_t typical = *first;
+        for (const int32_t *node = first; node < end; node++)
+            typical = all->affinity[*node] > all->affinity[typical] ? *node : typical;
+        for (const int32_t *node = first; node < end; node++) {
+            int32_t run = run_that_parts(all, *node, typical);
+            if (run < 0)
+                continue;
+            bloc *way_out = bloc_of(all, run, *node);
+            if (way_out->new_label == 0)
+                way_out->new_label = unused++;
+            all->labels[*node] = way_out->new_label;
+        }
+    }
+    return unused > clusters->count;
+}
+
+static ms_status revise_labels(election *all, ms_pool *pool, bool *changed, ms_context *context) {
+    int32_t nodes = all->ensemble->nodes;
+    int32_t *target = MS_TAKE(pool, target, all->clusters.count);
+    if (!target)
+        return MS_FAIL_MEMORY(context);
+    MS_TRY(ms_parallel(move_nodes, all, all->jobs, NULL, context));
+    int32_t moved = 0;
+    for (int32_t i = 0; i < nodes; i++)
+        moved += all->labels[i] != all->clusters.of_node[i];
+    *changed = moved > nodes / 2000;
+    if (*changed)
+        return MS_OK;
+    memcpy(all->labels, all->clusters.of_node, (size_t)nodes * sizeof *all->labels);
+    *changed = merge_clusters(all, target) || split_clusters(all);
+    return MS_OK;
+}
+
+static void store_stability(const election *all, double *stability) {
+    for (int32_t i = 0; i < all->ensemble->nodes; i++) {
+        stability[i] = NAN;
+        if (all->labels[i] < 0)
+            continue;
+        double size = ms_group_size(&all->clusters, all->labels[i]);
+        double alone = 0;
+        for (int32_t run = 0; size == 1 && run < all->ensemble->count; run++)
+            alone += bloc_of(all, run, i)->size == 1;
+        stability[i] = size > 1 ? MS_MAX(all->affinity[i] * size - 1, 0) / (size - 1)
+                                : alone / all->ensemble->count;
+    }
+}
+
+static ms_status hold_rounds(election *all, int rounds, double *stability, ms_context *context) {
+    ms_status status = MS_OK;
+    for (bool changed = true; changed && status == MS_OK; rounds--) {
+        ms_pool pool = {0};
+        changed = false;
+        status = count_votes(all, &pool, context);
+        if (status == MS_OK && rounds > 0)
+            status = revise_labels(all, &pool, &changed, context);
+        if (status == MS_OK && !changed)
+            store_stability(all, stability);
+        ms_pool_release(&pool);
+    }
+    return status;
+}
+
+ms_status ms_vote(const ms_ensemble *ensemble, bool revise, int32_t *labels, double *stability,
+                  ms_context *context) {
+    election all = {.ensemble = ensemble};
+    all.labels = labels;
+    all.jobs = MS_MIN((int64_t)ensemble->count * ensemble->nodes / VISITS_PER_JOB + 1, 1024);
+    all.workers = ms_workers(context, all.jobs);
+    ms_pool pool = {0};
+    MS_TAKE(&pool, all.blocs, ensemble->count);
+    MS_TAKE(&pool, all.bloc_counts, ensemble->count);
+    bool ready = !pool.failed;
+    for (int32_t run = 0; ready && run < ensemble->count; run++)
+        ready = find_blocs(&all, run, &pool);
+    ms_status status = ready ? hold_rounds(&all, revise ? MOST_ROUNDS : 0, stability, context)
+                             : MS_FAIL_MEMORY(context);
+    ms_pool_release(&pool);
+    return status;
+}

@@ -1,0 +1,201 @@
+#include "evidence/edges.h"
+#include "evidence/null.h"
+#include "evidence/scenarios.h"
+#include "points/vectors.h"
+
+typedef void checker(const ms_graph *graph, const ms_graph *null);
+
+/* Draws a null of every planted scenario that the model suits, and has it checked. */
+static void check_draws(ms_null null, checker *check) {
+    const scenario *kind = NULL;
+    for (size_t index = 0; (kind = scenario_at(index)); index++) {
+        if (kind->null != null)
+            continue;
+        trial drawn = trial_draw(kind, true, 1);
+        ms_context context = {0};
+        ms_pool pool = {0};
+        ms_null_sampler sampler;
+        ms_random random = ms_random_seeded(0, 0);
+        ms_graph *graph = NULL;
+        assert_ok(ms_null_fit(&drawn.subject, null, &pool, &sampler, &context));
+        assert_ok(ms_null_draw(&sampler, &random, &graph, &context));
+        assert_int_equal(graph->info.directed, drawn.graph->info.directed);
+        assert_int_equal(graph->info.bipartite, drawn.graph->info.bipartite);
+        check(drawn.graph, graph);
+        ms_graph_free(graph);
+        ms_pool_release(&pool);
+        trial_release(&drawn);
+    }
+}
+
+static double *sorted_weights(const ms_graph *graph, ms_pool *pool) {
+    ms_context context = {0};
+    ms_edge_list list;
+    assert_ok(ms_edge_list_build(graph, false, pool, &list, &context));
+    double *weights = SAMPLE(pool, double, graph->info.edges);
+    for (int64_t k = 0; k < graph->info.edges; k++)
+        weights[k] = list.edges[k].weight;
+    ms_sort_values(weights, (size_t)graph->info.edges);
+    return weights;
+}
+
+static void check_same_weights(const ms_graph *graph, const ms_graph *null) {
+    ms_pool pool = {0};
+    assert_int_equal(graph->info.edges, null->info.edges);
+    assert_memory_equal(sorted_weights(graph, &pool), sorted_weights(null, &pool),
+                        (size_t)graph->info.edges * sizeof(double));
+    ms_pool_release(&pool);
+}
+
+/* The weights of one sign, into a node or out of it, each raised to a power. */
+static double sum_at(const ms_graph *graph, int32_t node, int variant, double power) {
+    double sum = 0;
+    for (int32_t j = 0; j < graph->info.nodes; j++) {
+        double weight =
+            variant % 2 ? ms_graph_weight(graph, node, j) : ms_graph_weight(graph, j, node);
+        weight *= variant / 2 ? -1 : 1;
+        sum += weight > 0 ? pow(weight, power) : 0;
+    }
+    return sum;
+}
+
+static double share_in_place(const ms_graph *graph, const ms_graph *null) {
+    double kept = 0;
+    double all = 0;
+    for (int32_t i = 0; i < graph->info.nodes; i++)
+        for (int32_t j = 0; j < graph->info.nodes; j++) {
+            double weight = ms_graph_weight(graph, i, j);
+            all += weight != 0;
+            kept += weight != 0 && weight == ms_graph_weight(null, i, j);
+        }
+    return kept / all;
+}
+
+static void check_rewired(const ms_graph *graph, const ms_graph *null) {
+    check_same_weights(graph, null);
+    for (int32_t i = 0; i < graph->info.nodes; i++)
+        for (int variant = 0; variant < 4; variant++)
+            assert_near(sum_at(null, i, variant, 0), sum_at(graph, i, variant, 0), 0);
+    assert_true(share_in_place(graph, null) < 0.45);
+}
+
+static void rewiring_keeps_degrees_weights_and_sides(void **state) {
+    (void)state;
+    check_draws(MS_NULL_REWIRE, check_rewired);
+}
+
+/* Sparse enough for the hash set. */
+static void rewiring_a_large_ring_keeps_its_loops(void **state) {
+    (void)state;
+    enum { NODES = 1500 };
+    ms_pool pool = {0};
+    ms_edge *edges = SAMPLE(&pool, ms_edge, NODES + 1);
+    for (int32_t i = 0; i <= NODES; i++)
+        edges[i] = i < NODES ? (ms_edge){i, (i + 1) % NODES, 1} : (ms_edge){0, 0, 3};
+    ms_context context = {0};
+    ms_graph *ring = NULL;
+    ms_graph *null = NULL;
+    assert_ok(ms_graph_from_edges(NODES, edges, NODES + 1,
+                                  &(ms_graph_options){.keep_diagonal = true}, &ring, &context));
+    ms_null_sampler sampler;
+    ms_subject subject = {.graph = ring, .source = ring};
+    assert_ok(ms_null_fit(&subject, MS_NULL_AUTOMATIC, &pool, &sampler, &context));
+    assert_ok(ms_null_draw(&sampler, &(ms_random){1}, &null, &context));
+    check_same_weights(ring, null);
+    assert_near(ms_graph_weight(null, 0, 0), 6, 0);
+    for (int32_t i = 1; i < NODES; i++)
+        assert_int_equal(ms_matrix_row(&null->weights, i).count, 2);
+    assert_true(share_in_place(ring, null) < 0.01);
+    ms_graph_free(ring);
+    ms_graph_free(null);
+    ms_pool_release(&pool);
+}
+
+static void check_reweighted(const ms_graph *graph, const ms_graph *null) {
+    check_same_weights(graph, null);
+    double error = 0;
+    double total = 0;
+    for (int32_t i = 0; i < graph->info.nodes; i++)
+        for (int variant = 0; variant < 4; variant++) {
+            error += fabs(sum_at(null, i, variant, 1) - sum_at(graph, i, variant, 1));
+            total += sum_at(graph, i, variant, 1);
+        }
+    assert_near(error / total, 0, 0.02);
+    assert_true(share_in_place(graph, null) < 0.15);
+}
+
+static void reassigned_weights_keep_strengths(void **state) {
+    (void)state;
+    check_draws(MS_NULL_WEIGHTS, check_reweighted);
+}
+
+static void check_size(const ms_graph *graph, const ms_graph *null) {
+    double squares[2] = {0};
+    for (int32_t i = 0; i < graph->info.nodes; i++) {
+        squares[0] += sum_at(graph, i, 0, 2) + sum_at(graph, i, 2, 2);
+        squares[1] += sum_at(null, i, 0, 2) + sum_at(null, i, 2, 2);
+    }
+    assert_near(sqrt(squares[1] / squares[0]), 1, 0.2);
+    assert_near(ms_edge_density(null), ms_edge_density(graph), 0.1);
+}
+
+static void drawn_matrices_and_clouds_match_in_size(void **state) {
+    (void)state;
+    check_draws(MS_NULL_MOMENTS, check_size);
+    check_draws(MS_NULL_GAUSSIAN, check_size);
+}
+
+static ms_significance test_trial(const scenario *kind, bool planted, uint64_t seed) {
+    trial drawn = trial_draw(kind, planted, seed);
+    ms_context context = {.threads = 1};
+    ms_study *study = NULL;
+    assert_ok(ms_significance_create(&drawn.subject, &(ms_significance_options){.samples = 19},
+                                     &study, &context));
+    assert_ok(ms_study_run(study, &context));
+    ms_significance findings = *ms_study_significance(study);
+    ms_study_free(study);
+    trial_release(&drawn);
+    return findings;
+}
+
+/* A glance at what tests/bench/calibrate measures. */
+static void the_default_null_tells_clusters_from_noise(void **state) {
+    (void)state;
+    int false_alarms = 0;
+    const scenario *kind = NULL;
+    for (size_t index = 0; (kind = scenario_at(index)); index++) {
+        ms_significance noise = test_trial(kind, false, 1);
+        ms_significance planted = test_trial(kind, true, 1);
+        require(noise.null == kind->null, "%s: wrong null", kind->name);
+        require(planted.p_value <= 0.05, "%s: clusters missed", kind->name);
+        require(noise.z < 4, "%s: noise has z = %g", kind->name, noise.z);
+        false_alarms += noise.p_value <= 0.05;
+    }
+    assert_in_range(false_alarms, 0, 5);
+}
+
+static void a_null_that_cannot_serve_is_refused(void **state) {
+    (void)state;
+    trial drawn = trial_draw(scenario_at(0), false, 0);
+    ms_context context = {0};
+    ms_study *study = NULL;
+    for (int null = MS_NULL_MOMENTS; null <= MS_NULL_GAUSSIAN + 1; null++)
+        assert_int_equal(ms_significance_create(&drawn.subject,
+                                                &(ms_significance_options){.null = (ms_null)null},
+                                                &study, &context),
+                         MS_ERROR_ARGUMENT);
+    assert_null(study);
+    trial_release(&drawn);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rewiring_keeps_degrees_weights_and_sides),
+        cmocka_unit_test(rewiring_a_large_ring_keeps_its_loops),
+        cmocka_unit_test(reassigned_weights_keep_strengths),
+        cmocka_unit_test(drawn_matrices_and_clouds_match_in_size),
+        cmocka_unit_test(the_default_null_tells_clusters_from_noise),
+        cmocka_unit_test(a_null_that_cannot_serve_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
