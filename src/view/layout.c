@@ -9,6 +9,12 @@
 #include "partition/objective.h"
 #include "view/related.h"
 
+bool view_look_equals(view_look left, view_look right) {
+    return left.matrix == right.matrix && left.spacing == right.spacing &&
+           left.within == right.within && left.related == right.related &&
+           left.file_order == right.file_order;
+}
+
 const char *view_within_name(int within) {
     static const char *const names[] = {"silhouette", "strength", "name", "file", NULL};
     return names[MS_MIN((size_t)within, MS_COUNT(names) - 1)];
@@ -18,6 +24,13 @@ const char *view_matrix_name(int matrix) {
     static const char *const names[] = {"weights",     "residual",      "clusters",
                                         "memberships", "co-assignment", NULL};
     return names[MS_MIN((size_t)matrix, MS_COUNT(names) - 1)];
+}
+
+view_look view_possible(view_look look, const view_source *source) {
+    if ((look.matrix == VIEW_MEMBERSHIPS && !source->memberships) ||
+        (look.matrix == VIEW_COASSIGNMENT && (!source->ensemble || !source->ensemble->count)))
+        look.matrix = VIEW_WEIGHTS;
+    return look;
 }
 
 static int compare_entries(const void *first, const void *second) {

@@ -32,6 +32,7 @@ typedef struct view_look {
     bool file_order;
 } view_look;
 
+bool view_look_equals(view_look left, view_look right);
 /* Each is NULL past the last. */
 const char *view_within_name(int within);
 const char *view_matrix_name(int matrix);
@@ -49,6 +50,9 @@ typedef struct view_source {
     int32_t columns;
     const ms_ensemble *ensemble;
 } view_source;
+
+/* The look, with the weights in place of a matrix that the source does not have. */
+view_look view_possible(view_look look, const view_source *source);
 
 /* The heatmap's rows are items: the nodes in order or, for VIEW_BLOCKS, the clusters. */
 typedef struct view_layout {

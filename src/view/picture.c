@@ -18,6 +18,10 @@ int32_t view_span_bin(view_span span, int32_t item) {
     return (int32_t)((int64_t)(item - span.first) * span.bins / span.count);
 }
 
+int32_t view_span_at(view_span span, int place, int places) {
+    return (int32_t)(((int64_t)(place + 1) * span.bins + places - 1) / places - 1);
+}
+
 typedef struct members {
     const int32_t *nodes;
     int32_t count;

@@ -14,6 +14,8 @@ typedef struct view_span {
 int32_t view_span_item(view_span span, int32_t bin);
 /* An item's bin, or -1 if it lies outside. */
 int32_t view_span_bin(view_span span, int32_t item);
+/* The bin to draw at one of `places` even places along the span. */
+int32_t view_span_at(view_span span, int place, int places);
 
 typedef struct view_picture {
     view_span rows, columns;

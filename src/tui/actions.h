@@ -1,0 +1,40 @@
+/* Everything that the table of keys can call. */
+#ifndef TUI_ACTIONS_H
+#define TUI_ACTIONS_H
+
+#include "tui/prompt.h"
+
+/* actions_run.c */
+action act_run, act_finish, act_step, act_next_change, act_speed, act_go_to, act_method, act_best,
+    act_random, act_resolution, act_entropy;
+
+/* actions_look.c */
+action act_arrow, act_pan, act_end, act_zoom, act_fit, act_matrix, act_scale, act_order,
+    act_related, act_file_order, act_outlines, act_theme, act_find, act_why, act_cancel;
+completer complete_name;
+
+/* actions_change.c */
+action act_move, act_pin, act_merge, act_split, act_undo, act_enter, act_leave;
+
+/* actions_files.c */
+typedef enum export_kind {
+    EXPORT_ASSIGNMENTS,
+    EXPORT_FIGURE,
+    EXPORT_HISTORY,
+    EXPORT_MEMBERSHIPS,
+    EXPORT_PARTITIONS
+} export_kind;
+
+action act_export, act_open, act_quit;
+completer complete_file;
+/* With a leading ~/ spelled out; lasts as long as the screen. NULL, having said why, for a path
+ * that cannot be used. */
+const char *path_of(ui *self, const char *typed);
+
+/* command.c */
+action act_command;
+
+/* A whole number from 0, which may have commas. False, having said so, for any other text. */
+bool parse_count(ui *self, const char *text, int64_t *count);
+
+#endif

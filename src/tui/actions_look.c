@@ -1,0 +1,204 @@
+/* The keys that change what is looked at, and nothing else. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/numeric.h"
+#include "tui/actions.h"
+#include "tui/camera.h"
+#include "tui/panels/panel.h"
+
+/* Up, down, left and right, as bindings list their keys. */
+static const int DOWN[] = {-1, 1, 0, 0}, RIGHT[] = {0, 0, -1, 1};
+
+ACTION(act_arrow) {
+    (self->panel->move ? self->panel->move : camera_move)(self, DOWN[which % 4], RIGHT[which % 4]);
+}
+
+ACTION(act_pan) {
+    int page = MS_MAX(1, self->list.page);
+    if (self->panel->move)
+        self->panel->move(self, DOWN[which % 4] * page, RIGHT[which % 4] * page);
+    else
+        camera_pan(self, DOWN[which % 4] / 2.0, RIGHT[which % 4] / 2.0);
+}
+
+ACTION(act_end) {
+    int far = (which ? 1 : -1) * (INT32_MAX / 2);
+    if (self->panel->move)
+        self->panel->move(self, far, 0);
+    else
+        camera_pan(self, far, 0);
+}
+
+ACTION(act_zoom) {
+    camera_zoom(self, which % 2 == 0);
+}
+
+ACTION(act_fit) {
+    camera_fit(self);
+}
+
+/* The value named, or with no name the next. False, having said so, if there is no such name. */
+static bool choose(ui *self, const char *(*name_of)(int), const char *name, int *value) {
+    if (!name) {
+        *value = name_of(*value + 1) ? *value + 1 : 0;
+        return true;
+    }
+    for (*value = 0; name_of(*value); ++*value)
+        if (strcmp(name_of(*value), name) == 0)
+            return true;
+    ui_say(self, BAD, "'%s' is not one of the choices, which Tab lists", name);
+    return false;
+}
+
+static const char *obstacle_to(const ui *self, int matrix) {
+    if (matrix == VIEW_MEMBERSHIPS && strcmp(self->now->method->name, "gradient") != 0)
+        return "Only gradient has soft memberships: 3 chooses it.";
+    if (matrix == VIEW_COASSIGNMENT && !self->findings[APP_CONSENSUS])
+        return "Co-assignment comes from a consensus: C starts one.";
+    return NULL;
+}
+
+ACTION(act_matrix) {
+    static const char *const meanings[] = {
+        "The weights.", "The weights minus the null model: what Q adds up within clusters.",
+        "The mean weight between each two clusters.",
+        "Each node's soft membership of each of gradient's columns.",
+        "How often two nodes share a cluster in the runs of the consensus."};
+    int matrix = (int)self->look.matrix;
+    do
+        if (!choose(self, view_matrix_name, argument, &matrix))
+            return;
+    while (!argument && obstacle_to(self, matrix));
+    if (obstacle_to(self, matrix)) {
+        ui_say(self, WARNING, "%s", obstacle_to(self, matrix));
+        return;
+    }
+    if ((matrix == VIEW_BLOCKS) != (self->look.matrix == VIEW_BLOCKS))
+        camera_fit(self);
+    self->look.matrix = (view_matrix)matrix;
+    ui_say(self, PLAIN, "%s", meanings[matrix]);
+}
+
+ACTION(act_scale) {
+    int spacing = (int)self->look.spacing;
+    if (!argument && ui_scene(self) && spacing == VIEW_AUTOMATIC)
+        spacing = (int)ui_scene(self)->picture.scale.spacing;
+    if (!choose(self, view_spacing_name, argument, &spacing))
+        return;
+    /* By key, every press makes a difference. */
+    self->look.spacing =
+        !argument && spacing == VIEW_AUTOMATIC ? VIEW_LINEAR : (view_spacing)spacing;
+    ui_say(self, PLAIN, "Colour scale: %s.", view_spacing_name((int)self->look.spacing));
+}
+
+ACTION(act_order) {
+    int within = (int)self->look.within;
+    if (!choose(self, view_within_name, argument, &within))
+        return;
+    self->look.within = (view_within)within;
+    self->look.file_order = false;
+    ui_say(self, PLAIN, "Within each cluster, nodes are in %s order.", view_within_name(within));
+}
+
+ACTION(act_related) {
+    self->look.related = !self->look.related;
+    self->look.file_order = false;
+    ui_say(self, PLAIN,
+           self->look.related ? "Related clusters are side by side."
+                              : "Clusters are in order of size.");
+}
+
+ACTION(act_file_order) {
+    self->look.file_order = !self->look.file_order;
+}
+
+ACTION(act_outlines) {
+    self->outlines = !self->outlines;
+}
+
+ACTION(act_theme) {
+    int light = theme_is_light();
+    if (choose(self, theme_name, argument, &light))
+        theme_set_light(light);
+}
+
+/* Names that begin with the text come before those that only have it. */
+static bool matches(const char *name, const char *text, int pass) {
+    return pass == 0 ? strncasecmp(name, text, strlen(text)) == 0 : strcasestr(name, text) != NULL;
+}
+
+void complete_name(const ui *self, const char *text, bool asked, offers *found) {
+    const app_workspace *workspace = self->now->subject->workspace;
+    size_t length = strlen(text);
+    /* A million names take too long to search at every letter. */
+    int32_t end = asked ? workspace->nodes : MS_MIN(workspace->nodes, 100000);
+    for (int pass = 0; pass < 2 && length > 0 && found->count == 0; pass++)
+        for (int32_t node = 0; node < end && found->count < MOST_OFFERS; node++) {
+            const char *name = ms_names_get(workspace->names, node);
+            if (matches(name, text, pass))
+                offers_add(found, name);
+        }
+    snprintf(found->hint, sizeof found->hint, "%s",
+             length && end == workspace->nodes ? "no name has this in it"
+                                               : "a name, or part of one");
+}
+
+/* The node of that name, or else the next after the cursor whose name begins so, or has it. */
+static int32_t search(const app_workspace *workspace, const char *text, int32_t after) {
+    int32_t found = ms_names_find(workspace->names, text);
+    for (int pass = 0; pass < 2 && found < 0; pass++)
+        for (int32_t i = 1; i <= workspace->nodes && found < 0; i++) {
+            int32_t node = (int32_t)(((int64_t)after + i) % workspace->nodes);
+            const char *name = ms_names_get(workspace->names, node);
+            if (matches(name, text, pass))
+                found = node;
+        }
+    return found;
+}
+
+ACTION(act_find) {
+    if (!argument) {
+        prompt_open(self, (prompt_request){"Find: ", NULL, complete_name, .accept = act_find});
+        return;
+    }
+    int32_t node = search(self->now->subject->workspace, argument, self->camera.node);
+    if (node < 0)
+        ui_say(self, WARNING, "No name has '%s' in it.", argument);
+    if (node < 0 || !*argument)
+        return;
+    self->camera.node = node;
+    self->camera.column = -1;
+    self->list.seeking = true;
+    if (self->panel != &panel_nodes && self->panel != &panel_clusters)
+        panel_open(self, &panel_overview);
+}
+
+ACTION(act_why) {
+    panel_open(self, &panel_overview);
+    if (self->camera.node < 0)
+        self->camera.node = ui_measures(self) ? ui_measures(self)->worst : 0;
+}
+
+static bool cancel_job(worker *of) {
+    bool long_running = of->busy && ms_clock() - of->began > 0.25;
+    if (long_running)
+        worker_cancel(of);
+    return long_running;
+}
+
+ACTION(act_cancel) {
+    bool studying = self->scholar.busy && self->panel->study == self->study->kind;
+    bool waiting = ui_has_orders(self);
+    if (studying) {
+        worker_cancel(&self->scholar);
+    } else if (self->panel != &panel_overview && !waiting) {
+        panel_open(self, &panel_overview);
+    } else if (ui_cancel_orders(self)) {
+        ui_say(self, PLAIN, "%s", waiting ? "Cancelled." : "");
+    } else if (cancel_job(&self->measures.worker) || cancel_job(&self->scholar)) {
+        ui_say(self, PLAIN, "Cancelled.");
+    } else {
+        self->camera.node = self->camera.column = -1;
+    }
+}

@@ -1,0 +1,171 @@
+#include "tui/camera.h"
+
+#include <math.h>
+
+#include "base/numeric.h"
+
+static int32_t clamp(int64_t value, int32_t most) {
+    return (int32_t)MS_MAX(0, MS_MIN(value, most));
+}
+
+window camera_window(const ui *self, int32_t items) {
+    const camera *at = &self->camera;
+    area cells = self->map.heat;
+    int32_t rows = at->values ? cells.height : at->span ? at->span : items;
+    int32_t columns = at->values ? cells.width / VALUE_WIDTH : rows;
+    rows = MS_MAX(1, MS_MIN(rows, items));
+    columns = MS_MAX(1, MS_MIN(columns, items));
+    return (window){clamp(at->top, items - rows),
+                    rows,
+                    clamp(at->left, items - columns),
+                    columns,
+                    cells.height,
+                    cells.width};
+}
+
+/* The camera against the scene on screen. */
+typedef struct sight {
+    const scene *scene;
+    window window;
+    int32_t row, column; /* the cursor's items */
+} sight;
+
+static bool look(ui *self, sight *seen) {
+    seen->scene = ui_scene(self);
+    if (!seen->scene || self->map.all.width == 0)
+        return false;
+    const view_layout *layout = &seen->scene->layout;
+    camera *at = &self->camera;
+    seen->window = camera_window(self, layout->items);
+    at->top = seen->window.top;
+    at->left = seen->window.left;
+    seen->row = at->node < 0 ? at->top : MS_MAX(0, layout->item[at->node]);
+    seen->column = at->column < 0 ? seen->row : MS_MAX(0, layout->item[at->column]);
+    return true;
+}
+
+static int32_t node_of(const sight *seen, int64_t item) {
+    const view_layout *layout = &seen->scene->layout;
+    return layout->order[view_position(layout, clamp(item, layout->items - 1))];
+}
+
+static view_span rows_of(window shown) {
+    return (view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
+}
+
+/* The node whose name the row bears, if the row is on screen yet. */
+static int32_t node_of_row(const sight *seen, view_span rows, int32_t bin) {
+    view_span drawn = seen->scene->span;
+    if (drawn.first == rows.first && drawn.count == rows.count && drawn.bins == rows.bins)
+        return seen->scene->bands[bin].spokesman;
+    return node_of(seen, view_span_item(rows, bin));
+}
+
+/* Slides to a near item, and centres a far one. */
+static int32_t reveal(int32_t first, int32_t count, int32_t item) {
+    int32_t beyond = item < first ? item - first : MS_MAX(0, item - (first + count - 1));
+    return MS_MAX(beyond, -beyond) <= 1 + count / 8 ? first + beyond : item - count / 2;
+}
+
+void camera_follow(ui *self) {
+    sight seen;
+    if (self->camera.node < 0 || self->pace != PAUSED || !look(self, &seen))
+        return;
+    self->camera.top = reveal(seen.window.top, seen.window.rows, seen.row);
+    self->camera.left = reveal(seen.window.left, seen.window.columns, seen.column);
+}
+
+/* Moves so many bins from the item's, sliding the span at its ends. Returns the new bin. */
+static int32_t step(view_span *span, int32_t items, int32_t item, int steps) {
+    int32_t inside = span->first + clamp(item - span->first, span->count - 1);
+    int64_t wanted = (int64_t)view_span_bin(*span, inside) + steps;
+    int32_t bin = clamp(wanted, span->bins - 1);
+    span->first = clamp(span->first + (wanted - bin) * ((span->count - 1) / span->bins + 1),
+                        items - span->count);
+    return bin;
+}
+
+void camera_move(ui *self, int down, int right) {
+    sight seen;
+    camera *at = &self->camera;
+    if (!look(self, &seen))
+        return;
+    int32_t items = seen.scene->layout.items;
+    bool hidden = at->node < 0;
+    if (down || hidden) {
+        view_span rows = rows_of(seen.window);
+        int32_t bin = step(&rows, items, seen.row, hidden ? 0 : down);
+        at->top = rows.first;
+        at->node = node_of_row(&seen, rows, bin);
+    } else if (right) {
+        window shown = seen.window;
+        view_span columns = {shown.left, shown.columns, MS_MIN(shown.columns, shown.width)};
+        int32_t bin = step(&columns, items, seen.column, right);
+        at->left = columns.first;
+        at->column = node_of(&seen, view_span_item(columns, bin));
+    }
+}
+
+void camera_pan(ui *self, double down, double right) {
+    sight seen;
+    camera *at = &self->camera;
+    if (!look(self, &seen))
+        return;
+    int32_t items = seen.scene->layout.items;
+    int64_t rows = llround(down * seen.window.rows), columns = llround(right * seen.window.columns);
+    at->top = clamp(at->top + rows, items);
+    at->node = node_of(&seen, seen.row + rows);
+    at->left = clamp(at->left + (columns || at->column >= 0 ? columns : rows), items);
+    if (columns)
+        at->column = node_of(&seen, seen.column + columns);
+}
+
+/* The levels are all the items; then 2^k of them to a row, down to one; then the values. */
+static void choose_level(camera *at, int32_t rows, int32_t items, int height, bool in) {
+    int64_t span = height;
+    if (in) {
+        at->values = rows <= height;
+        while (2 * span <= rows * 0.75)
+            span *= 2;
+    } else {
+        while (!at->values && span <= rows)
+            span *= 2;
+        at->values = false;
+    }
+    at->span = in || (double)span <= items * 0.75 || span == height ? (int32_t)span : 0;
+}
+
+void camera_zoom(ui *self, bool in) {
+    sight seen;
+    camera *at = &self->camera;
+    if (in && at->node < 0)
+        camera_move(self, 0, 0);
+    if (!look(self, &seen))
+        return;
+    int32_t items = seen.scene->layout.items;
+    window before = seen.window;
+    choose_level(at, before.rows, items, before.height, in);
+    window after = camera_window(self, items);
+    at->top = seen.row - (int32_t)((int64_t)(seen.row - before.top) * after.rows / before.rows);
+    at->left = seen.column -
+               (int32_t)((int64_t)(seen.column - before.left) * after.columns / before.columns);
+}
+
+void camera_point(ui *self, int x, int y) {
+    sight seen;
+    if (!look(self, &seen))
+        return;
+    area cells = self->map.heat;
+    view_span rows = rows_of(seen.window);
+    int32_t bin = view_span_at(rows, clamp(y - cells.y, cells.height - 1), cells.height);
+    self->camera.node = node_of_row(&seen, rows, bin);
+    view_span columns = {seen.window.left, seen.window.columns, seen.window.columns};
+    self->camera.column =
+        area_contains(cells, x, y)
+            ? node_of(&seen, columns.first + view_span_at(columns, x - cells.x, cells.width))
+            : -1;
+}
+
+void camera_fit(ui *self) {
+    self->camera = (camera){.node = self->camera.node, .column = -1};
+}

@@ -1,0 +1,117 @@
+/* From keys and clicks to actions. */
+#include "tui/actions.h"
+#include "tui/camera.h"
+#include "tui/keys.h"
+#include "tui/panels/panel.h"
+
+enum { WHEEL_ROWS = 3 };
+
+unsigned keys_context(const ui *self) {
+    unsigned context = self->panel->context;
+    if (context == IN_MAP)
+        context = !self->now ? IN_NOTHING : self->camera.node >= 0 ? IN_CURSOR : IN_MAP;
+    return context | (self->now && self->now->depth > 0 ? IN_PART : 0);
+}
+
+void keys_invoke(ui *self, const binding *bound, int which, const char *argument) {
+    /* A run can wait its turn behind the load. */
+    bool can_wait = ui_has_orders(self) && (bound->act == act_run || bound->act == act_finish ||
+                                            bound->act == act_method || bound->act == act_step);
+    if (self->now || bound->anytime || can_wait)
+        bound->act(self, bound->which + which, argument);
+    else if (!ui_has_orders(self))
+        ui_say(self, WARNING, "Nothing is open: O opens a file.");
+}
+
+static bool try_bindings(ui *self, int key, bool particular) {
+    const binding *bound;
+    for (int i = 0; (bound = keys_at(i)); i++) {
+        if (particular ? !(bound->only & keys_context(self)) : bound->only != 0)
+            continue;
+        for (int which = 0; which < MOST_KEYS && bound->keys[which]; which++)
+            if (bound->keys[which] == key) {
+                keys_invoke(self, bound, which, NULL);
+                return true;
+            }
+    }
+    return false;
+}
+
+static void answer(ui *self, int key) {
+    bool yes = key == 'y' || key == 'Y', no = key == 'n' || key == 'N';
+    if (!yes && !no && key != PRESS_ESCAPE)
+        return;
+    action *act = self->question.act;
+    self->question.act = NULL;
+    *self->message = '\0';
+    if (yes || no)
+        act(self, yes, self->question.argument);
+}
+
+static void press(ui *self, int key) {
+    if (self->question.act) {
+        answer(self, key);
+        return;
+    }
+    *self->message = '\0';
+    if (prompt_is_open(self))
+        prompt_press(self, key);
+    else if (!try_bindings(self, key, true) && !try_bindings(self, key, false))
+        ui_say(self, FAINT, "That key does nothing here: ? lists the keys.");
+}
+
+static void click(ui *self) {
+    for (int i = self->hotspot_count - 1; i >= 0; i--) {
+        hotspot spot = self->hotspots[i];
+        if (area_contains(spot.place, self->pointer_x, self->pointer_y)) {
+            spot.act(self, spot.which, NULL);
+            return;
+        }
+    }
+}
+
+static void release(ui *self, input event) {
+    area cells = self->map.heat;
+    if (area_contains(cells, self->pointer_x, self->pointer_y) &&
+        (event.x != self->pointer_x || event.y != self->pointer_y))
+        camera_pan(self, (double)(self->pointer_y - event.y) / cells.height,
+                   (double)(self->pointer_x - event.x) / cells.width);
+}
+
+static void turn_wheel(ui *self, input event) {
+    bool up = event.kind == INPUT_WHEEL_UP;
+    if (area_contains(self->map.all, event.x, event.y)) {
+        if (up)
+            camera_point(self, event.x, event.y);
+        camera_zoom(self, up);
+    } else if (self->panel->move) {
+        self->panel->move(self, up ? -WHEEL_ROWS : WHEEL_ROWS, 0);
+    }
+}
+
+static void use_mouse(ui *self, input event) {
+    if (event.kind == INPUT_BUTTON_UP) {
+        release(self, event);
+        return;
+    }
+    *self->message = '\0';
+    self->pointer_x = event.x;
+    self->pointer_y = event.y;
+    if (event.kind == INPUT_BUTTON_DOWN)
+        click(self);
+    else
+        turn_wheel(self, event);
+}
+
+void keys_dispatch(ui *self, input event) {
+    if (event.kind == INPUT_KEY) {
+        press(self, event.key);
+    } else if (event.kind == INPUT_INTERRUPT && prompt_is_open(self)) {
+        prompt_close(self);
+    } else if (event.kind == INPUT_INTERRUPT) {
+        self->exit_status = EXIT_INTERRUPTED;
+        self->ended = true;
+    } else if (event.kind != INPUT_REDRAW && !prompt_is_open(self) && !self->question.act) {
+        use_mouse(self, event);
+    }
+}

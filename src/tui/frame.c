@@ -1,0 +1,230 @@
+#include "tui/frame.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/numeric.h"
+#include "partition/objective.h"
+#include "tui/keys.h"
+#include "tui/panels/map.h"
+#include "tui/panels/panel.h"
+#include "tui/term/chart.h"
+#include "view/numbers.h"
+
+enum {
+    LEAST_WIDTH = 60,
+    LEAST_HEIGHT = 16,
+    LEAST_MAP = 32,
+    LEAST_STACKED = 16,
+    MOST_MESSAGE_ROWS = 5
+};
+
+/* Shorter work shows no progress. */
+static const double NOTICEABLE = 0.1;
+
+static bool is_too_small(area whole) {
+    return whole.width < LEAST_WIDTH || whole.height < LEAST_HEIGHT;
+}
+
+void frame_arrange(ui *self) {
+    area whole = canvas_whole(), body = {0, 1, whole.width, whole.height - 3}, room = body;
+    int wanted = MS_MAX(self->panel->width, MS_MIN(whole.width / 4, 50));
+    bool stacked = body.height >= body.width / 3 + 4 + LEAST_STACKED;
+    if (stacked)
+        room.height = body.height - MS_MAX(LEAST_STACKED, body.height / 3);
+    else
+        room.width = body.width - wanted - 1;
+    self->map = (map_areas){0};
+    self->side = body;
+    if (!self->now || is_too_small(whole) || self->panel->width == 0 || room.width < LEAST_MAP)
+        return;
+    self->map = map_arrange(self, room);
+    if (stacked) {
+        area_take(&self->side, self->map.all.height);
+    } else {
+        self->side.x = self->map.all.width + 1;
+        self->side.width -= self->side.x;
+    }
+}
+
+static void draw_state(const ui *self, line *bar) {
+    const ms_step *step = &self->now->step;
+    line_say_right(bar, PLAIN, " ");
+    if (step->total > 0 && !step->done)
+        line_say_right(bar, FAINT, " / %s", view_count(step->total).text);
+    line_say_right(bar, PLAIN, "  step %s", view_count(step->index).text);
+    if (self->pace == PACED && self->speed != 0)
+        line_say_right(bar, FAINT, " ×%s%d", self->speed < 0 ? "1/" : "",
+                       1 << MS_MAX(self->speed, -self->speed));
+    if (self->pace != PAUSED)
+        line_say_right(bar, GOOD, "  running");
+    else if (self->engine.busy && self->current.yields)
+        line_say_right(bar, WARNING, "  pausing");
+    else
+        line_say_right(bar, step->done ? ACCENT : WARNING, step->done ? "  done" : "  paused");
+    line_say_right(bar, STRONG, "  %s", self->now->method->name);
+}
+
+static void draw_header(const ui *self, line bar) {
+    line_ground(&bar, GROUND_BAR);
+    if (!self->now) {
+        line_say(&bar, STRONG, " modscope");
+        return;
+    }
+    draw_state(self, &bar);
+    const subject *of = self->now->subject;
+    const ms_graph_info *graph = ms_graph_describe(of->workspace->graph);
+    char facts[160];
+    int length = snprintf(facts, sizeof facts, "  %s  %s", view_counted(graph->nodes, "node").text,
+                          view_counted(graph->edges, "edge").text);
+    int room = MS_MAX(line_room(&bar) - length, 12);
+    line title = line_field(&bar, MS_MIN(canvas_width(of->title) + 1, room));
+    line_say(&title, STRONG, " %s", of->title);
+    if (length > line_room(&bar))
+        snprintf(facts, sizeof facts, "  %s", view_counted(graph->nodes, "node").text);
+    const char *const parts[] = {facts, graph->directed ? "  directed" : "",
+                                 graph->is_signed ? "  signed" : "",
+                                 graph->bipartite ? "  bipartite" : ""};
+    for (size_t i = 0; i < MS_COUNT(parts) && canvas_width(parts[i]) <= line_room(&bar); i++)
+        line_say(&bar, i ? FAINT : PLAIN, "%s", parts[i]);
+}
+
+static void draw_summary(const snapshot *now, line *status) {
+    const partition *shown = now->shown;
+    const ms_objective_options *objective = &now->settings.objective;
+    line_say_right(status, PLAIN, "  %s ", view_counted(shown->clusters, "cluster").text);
+    line_say_right(status, STRONG, "%s", view_fixed(shown->score, 4).text);
+    line_say_right(status, FAINT, objective->quality == MS_QUALITY_CPM ? "  quality " : "  Q ");
+    if (objective->resolution != 1)
+        line_say_right(status, FAINT, "  resolution %.3g", objective->resolution);
+    if (shown->pins)
+        line_say_right(status, FAINT, "  %s pinned", view_count(shown->pins).text);
+    if (shown->origin)
+        line_say_right(status, shown->edit && now->unsaved_count ? WARNING : FAINT, "  %s",
+                       shown->origin);
+}
+
+static void draw_progress(worker *of, const char *doing, line *status) {
+    worker_progress progress = worker_poll(of);
+    double seconds = ms_clock() - of->began;
+    line_say(status, PLAIN, " %s ", *progress.stage ? progress.stage : doing);
+    if (!isnan(progress.fraction) && line_room(status) > 30) {
+        line bar = line_field(status, MS_MIN(30, line_room(status) - 20));
+        chart_progress(&bar, progress.fraction);
+    }
+    line_say(status, FAINT, " %.0f s  Esc cancels", seconds);
+}
+
+static bool is_slow(const worker *of) {
+    return of->busy && ms_clock() - of->began > NOTICEABLE;
+}
+
+/* A long message covers the summary, and then rises over the panels. */
+static void draw_message(const ui *self, area place, line beside_summary) {
+    char text[MESSAGE_SIZE + 8];
+    snprintf(text, sizeof text, "%s%s", self->message, self->question.act ? " (y/n)" : "");
+    if (canvas_width(text) < line_room(&beside_summary)) {
+        line_say(&beside_summary, self->message_tone, " %s", text);
+        return;
+    }
+    area inset = {1, 0, place.width - 2, 0};
+    inset.height = MS_MIN(canvas_paragraph(&inset, PLAIN, text), MOST_MESSAGE_ROWS);
+    inset.y = place.y + 1 - inset.height;
+    canvas_clear((area){0, inset.y, place.width, inset.height});
+    canvas_paragraph(&inset, self->message_tone, text);
+}
+
+static void draw_status(ui *self, area place) {
+    area row = place;
+    line status = line_take(&row);
+    if (self->now)
+        draw_summary(self->now, &status);
+    if (is_slow(&self->engine) && !self->current.yields && !self->question.act)
+        draw_progress(&self->engine, self->current.doing ? self->current.doing : "working",
+                      &status);
+    else if (*self->message)
+        draw_message(self, place, status);
+    else if (is_slow(&self->measures.worker) && self->pace == PAUSED)
+        draw_progress(&self->measures.worker, "silhouettes", &status);
+}
+
+static void invoke(ui *self, int index, const char *argument) {
+    keys_invoke(self, keys_at(index), 0, argument);
+}
+
+static const char *hint_of(const ui *self, const binding *bound) {
+    if (bound->keys[0] == ' ' && self->pace != PAUSED)
+        return "pause";
+    bool studying = self->scholar.busy && self->panel->study == self->study->kind;
+    return bound->keys[0] == PRESS_ESCAPE && studying ? "stop" : bound->hint;
+}
+
+static int width_of(const ui *self, const binding *bound) {
+    return canvas_width(bound->label) + canvas_width(hint_of(self, bound)) + 3;
+}
+
+/* The keys of this context come first, from the end of the table, where help and quit are. */
+static void draw_footer(ui *self, line footer) {
+    enum { MOST_BINDINGS = 128 };
+    bool shown[MOST_BINDINGS] = {false};
+    unsigned context = keys_context(self);
+    int count = 0, room = line_room(&footer) + 1;
+    while (keys_at(count))
+        count++;
+    for (int turn = 0; turn < 2 * count; turn++) {
+        int i = turn < count ? count - 1 - turn : turn - count;
+        const binding *bound = keys_at(i);
+        bool filler = context & (IN_MAP | IN_CURSOR) && !bound->only && footer.end >= 100 &&
+                      !(bound->hinted & ~(unsigned)(IN_MAP | IN_CURSOR | IN_TRACES));
+        if (!bound->hint || shown[i] || !(turn < count ? bound->hinted & context : filler))
+            continue;
+        shown[i] = width_of(self, bound) <= room;
+        room -= shown[i] ? width_of(self, bound) : 0;
+    }
+    for (int i = 0; i < count; i++) {
+        const binding *bound = keys_at(i);
+        if (!shown[i])
+            continue;
+        ui_hotspot(self, (area){footer.x, footer.y, width_of(self, bound), 1}, invoke, i);
+        line_say(&footer, KEY, " %s", bound->label);
+        line_say(&footer, FAINT, " %s", hint_of(self, bound));
+        footer.x++;
+    }
+}
+
+static void draw_too_small(area whole) {
+    char text[96];
+    snprintf(text, sizeof text, "Terminal too small: %d×%d. It needs %d×%d. q quits.", whole.width,
+             whole.height, LEAST_WIDTH, LEAST_HEIGHT);
+    canvas_paragraph(&whole, WARNING, text);
+}
+
+void frame_draw(ui *self) {
+    area whole = canvas_whole();
+    area status = {0, whole.height - 2, whole.width, 1},
+         last = {0, whole.height - 1, whole.width, 1};
+    int caret = -1;
+    canvas_begin();
+    self->hotspot_count = 0;
+    if (is_too_small(whole)) {
+        draw_too_small(whole);
+        if (self->question.act)
+            draw_message(self, last, (line){0});
+        canvas_show(-1, 0);
+        return;
+    }
+    draw_header(self, line_take(&whole));
+    if (self->map.all.width > 0)
+        map_draw(self);
+    if (self->now || self->panel->anytime)
+        self->panel->draw(self, self->side);
+    line footer = line_take(&last);
+    if (prompt_is_open(self)) {
+        line text = {0, status.y, status.width, GROUND_NONE};
+        caret = prompt_draw(self, &text, &footer);
+    } else {
+        draw_status(self, status);
+        draw_footer(self, footer);
+    }
+    canvas_show(caret, status.y);
+}

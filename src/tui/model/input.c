@@ -1,0 +1,190 @@
+/* Opening inputs, and changing settings. */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "tui/model/level.h"
+#include "tui/model/rescue.h"
+
+enum {
+    MOST_NODES_TO_WATCH_SINGLY = 2000,
+    OF_THE_INPUT = APP_STALE_LOAD | APP_STALE_TRANSFORMS | APP_STALE_LABELS,
+    OF_THE_SUBJECT = OF_THE_INPUT | APP_STALE_OBJECTIVE | APP_STALE_SILHOUETTE
+};
+
+static void say_notes(session *self) {
+    for (const char *line = self->top->subject->workspace->notes; *line;) {
+        int length = (int)strcspn(line, "\n");
+        session_say(self, "%.*s%s", length, line, length && line[length - 1] == '.' ? "" : ".");
+        line += length + (line[length] == '\n');
+    }
+}
+
+static ms_status rescue_all(session *self, ms_context *context) {
+    for (int depth = 0; self->top && depth <= self->depth; depth++) {
+        const level *each = self->levels[depth];
+        rescue_path saved;
+        if (!level_unsaved(each))
+            continue;
+        MS_TRY(rescue_save((unsaved){each->subject, level_unsaved(each)}, &saved, context));
+        session_say(self, "The edits to %s are in %s.", each->subject->title, saved.text);
+    }
+    return MS_OK;
+}
+
+/* Takes over the workspace, and closes all that was open. */
+static ms_status replace(session *self, app_workspace *workspace, ms_context *context) {
+    if (!app_given(&self->attempt, "method"))
+        self->attempt.optimizer.method =
+            workspace->nodes <= MOST_NODES_TO_WATCH_SINGLY ? "monte-carlo" : "evolve";
+    level *opened;
+    MS_TRY(level_create(self, workspace, &self->attempt, &opened, context));
+    ms_status status = rescue_all(self, context);
+    if (status != MS_OK) {
+        level_free(opened);
+        return status;
+    }
+    for (; self->top && self->depth >= 0; self->depth--)
+        level_free(self->levels[self->depth]);
+    self->depth = 0;
+    self->top = self->levels[0] = opened;
+    say_notes(self);
+    return MS_OK;
+}
+
+static ms_status open_attempt(session *self, ms_context *context) {
+    app_workspace *workspace;
+    MS_TRY(app_open(&self->attempt, &workspace, context));
+    return replace(self, workspace, context);
+}
+
+ms_status session_start(session *self, const order *given, ms_context *context) {
+    (void)given;
+    MS_TRY(open_attempt(self, context));
+    rescue_path saved;
+    if (rescue_take_notice(&saved)) {
+        *self->message = '\0';
+        session_say(self, "Unexported edits were saved as %s; --init resumes them.", saved.text);
+    }
+    return MS_OK;
+}
+
+ms_status session_open(session *self, const order *given, ms_context *context) {
+    app_settings *settings = &self->attempt;
+    if (self->top)
+        *settings = self->levels[0]->settings;
+    const app_setting *setting;
+    for (int i = 0; (setting = app_setting_at(i)); i++)
+        if (setting->stale & OF_THE_INPUT)
+            app_unset(settings, setting);
+    settings->file = given->number ? NULL : given->text;
+    if (given->number)
+        MS_TRY(app_set(settings, app_setting_named("example"), given->text, context));
+    return open_attempt(self, context);
+}
+
+static bool have_same_nodes(const app_workspace *left, const app_workspace *right) {
+    if (left->nodes != right->nodes)
+        return false;
+    for (int32_t node = 0; left->names != right->names && node < left->nodes; node++)
+        if (strcmp(ms_names_get(left->names, node), ms_names_get(right->names, node)) != 0)
+            return false;
+    return true;
+}
+
+/* Carries the partition over to a workspace of the same nodes, which it takes over. */
+static ms_status rebase(session *self, app_workspace *workspace, unsigned stale,
+                        ms_context *context) {
+    level *top = self->top;
+    subject *old = top->subject, *revised;
+    MS_TRY(session_subject(self, workspace, &self->attempt, &revised, context));
+    revised->family = old->family;
+    memcpy(revised->title, old->title, sizeof old->title);
+    top->subject = revised;
+    bool restarts = (stale & APP_STALE_LABELS) && (stale & APP_STALE_OPTIMIZER) &&
+                    !(stale & APP_STALE_LOAD) && (workspace->initial_count || workspace->pins);
+    partition *shown = NULL;
+    ms_status status = MS_OK;
+    if (restarts)
+        status = level_opening(revised, &shown, context);
+    else if (stale & APP_STALE_OBJECTIVE)
+        status = level_copy(top, top->shown, top->shown->origin, &shown, context);
+    if (status != MS_OK) {
+        shared_drop(revised);
+        top->subject = old;
+        return status;
+    }
+    shared_drop(old);
+    if (restarts) {
+        level_show(top, shown);
+    } else if (shown) {
+        shared_store(&top->shown, shown);
+        shared_store(&top->best, shared_hold(shown));
+    }
+    return MS_OK;
+}
+
+/* Puts the attempted settings into effect. */
+static ms_status revise(session *self, unsigned stale, ms_context *context) {
+    level *top = self->top;
+    if (!top)
+        return open_attempt(self, context);
+    if (self->depth > 0 && (stale & (APP_STALE_LOAD | APP_STALE_LABELS)))
+        return MS_FAIL(context, MS_ERROR_ARGUMENT,
+                       "that is for the whole graph: Backspace comes back to it");
+    if (stale & APP_STALE_OPTIMIZER)
+        MS_TRY(level_retire(top, context));
+    if (stale & OF_THE_SUBJECT) {
+        app_workspace *workspace;
+        MS_TRY(app_revise(top->subject->workspace, &self->attempt, stale, &workspace, context));
+        if (!have_same_nodes(workspace, top->subject->workspace))
+            return replace(self, workspace, context);
+        MS_TRY(rebase(self, workspace, stale, context));
+    }
+    top->settings = self->attempt;
+    if (stale & OF_THE_INPUT)
+        say_notes(self);
+    return MS_OK;
+}
+
+ms_status session_answer(session *self, const order *given, ms_context *context) {
+    MS_TRY(app_set(&self->attempt, given->setting, given->text, context));
+    if (self->top && self->attempt.file == self->top->settings.file)
+        return revise(self, app_effects(given->setting), context);
+    return open_attempt(self, context);
+}
+
+ms_status session_set(session *self, const order *given, ms_context *context) {
+    if (self->top)
+        self->attempt = self->top->settings;
+    /* At the prompt, --init names the partition to show, and not one more for a population. */
+    if (given->number || given->setting->kind == APP_INPUTS)
+        app_unset(&self->attempt, given->setting);
+    if (!given->number)
+        MS_TRY(app_set(&self->attempt, given->setting, given->text, context));
+    MS_TRY(app_check_settings(&self->attempt, context));
+    char buffer[APP_VALUE_SIZE];
+    const char *value = app_get(&self->attempt, given->setting, buffer);
+    session_say(self, "%s is %s.", given->setting->name, *value ? value : "not set");
+    ms_status status = revise(self, app_effects(given->setting), context);
+    if (status == MS_OK && given->setting->kind == APP_INPUTS &&
+        self->attempt.optimizer.random_start)
+        return session_randomize(self, given, context);
+    return status;
+}
+
+ms_status session_scale(session *self, const order *given, ms_context *context) {
+    static const double round_values[] = {1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9};
+    const int per_decade = sizeof round_values / sizeof *round_values;
+    double now, next = 0;
+    memcpy(&now, (const char *)&self->top->settings + given->setting->offset, sizeof now);
+    for (int rung = 0; rung <= 6 * per_decade; rung++) {
+        int decade = rung / per_decade - 3;
+        double value = round_values[rung % per_decade] * pow(10, decade);
+        if (given->number > 0 ? next < now * 1.001 || next == 0 : value < now * 0.999 || rung == 0)
+            next = value;
+    }
+    char text[APP_VALUE_SIZE];
+    snprintf(text, sizeof text, "%.3g", next);
+    return session_set(self, &(order){.setting = given->setting, .text = text}, context);
+}

@@ -1,0 +1,128 @@
+#include "tui/model/level.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeric.h"
+
+enum { NODES_PER_LIST = 20 << 20, LEAST_ROOM = 8 };
+
+ms_status level_opening(const subject *of, partition **made, ms_context *context) {
+    const app_workspace *workspace = of->workspace;
+    partition *draft = partition_draft(workspace->nodes, NULL);
+    for (int32_t node = 0; draft && node < workspace->nodes; node++) {
+        draft->pinned[node] = workspace->pins && workspace->pins[node] >= 0;
+        if (workspace->initial_count > 0)
+            draft->labels[node] = workspace->initial[0][node];
+        else if (draft->pinned[node])
+            draft->labels[node] = workspace->pins[node] + 1;
+    }
+    MS_TRY(partition_finish(draft, of, NULL, NAN, context));
+    draft->opening = true;
+    *made = draft;
+    return MS_OK;
+}
+
+ms_status level_create(session *owner, app_workspace *workspace, const app_settings *settings,
+                       level **made, ms_context *context) {
+    subject *of;
+    MS_TRY(session_subject(owner, workspace, settings, &of, context));
+    of->family = of->serial;
+    level *self = ms_allocate(1, sizeof *self);
+    ms_status status = self ? level_opening(of, &self->shown, context) : MS_FAIL_MEMORY(context);
+    if (status != MS_OK) {
+        shared_drop(of);
+        free(self);
+        return status;
+    }
+    self->subject = of;
+    self->settings = *settings;
+    level_note_best(self, self->shown);
+    *made = self;
+    return MS_OK;
+}
+
+static void empty(pile *emptied) {
+    while (emptied->count > 0)
+        shared_drop(emptied->partitions[--emptied->count]);
+}
+
+void level_free(level *self) {
+    level_free_run(self);
+    empty(&self->undo);
+    empty(&self->redo);
+    for (int i = 0; i < self->result_count; i++)
+        shared_drop(self->results[i].partition);
+    shared_drop(self->shown);
+    shared_drop(self->best);
+    shared_drop(self->edited);
+    shared_drop(self->subject);
+    free(self->members);
+    free(self);
+}
+
+int level_room(const level *self, int most) {
+    return MS_MIN(most, LEAST_ROOM + NODES_PER_LIST / self->shown->nodes);
+}
+
+void level_push(const level *self, pile *onto, partition *pushed) {
+    if (onto->count == level_room(self, MOST_UNDO)) {
+        shared_drop(onto->partitions[0]);
+        onto->count--;
+        for (int i = 0; i < onto->count; i++)
+            onto->partitions[i] = onto->partitions[i + 1];
+    }
+    onto->partitions[onto->count++] = shared_hold(pushed);
+}
+
+void level_show(level *self, partition *shown) {
+    level_push(self, &self->undo, self->shown);
+    empty(&self->redo);
+    shared_store(&self->shown, shown);
+    self->following = self->previewing = false;
+    level_note_best(self, shown);
+}
+
+ms_status level_copy(const level *self, const partition *old, const char *origin, partition **copy,
+                     ms_context *context) {
+    if (old->opening)
+        return level_opening(self->subject, copy, context);
+    partition *draft = partition_draft(old->nodes, old);
+    MS_TRY(partition_finish(draft, self->subject, old, NAN, context));
+    draft->origin = origin;
+    *copy = draft;
+    return MS_OK;
+}
+
+void level_note_best(level *self, partition *seen) {
+    if (!self->best || seen->score > self->best->score)
+        shared_store(&self->best, shared_hold(seen));
+}
+
+int level_list(level *self, result listed) {
+    listed.resolution = self->settings.objective.resolution;
+    shared_hold(listed.partition);
+    for (int i = 0; i < self->result_count; i++)
+        if (self->results[i].number == listed.number) {
+            shared_drop(self->results[i].partition);
+            self->results[i] = listed;
+            return listed.number;
+        }
+    if (self->result_count == level_room(self, MOST_RESULTS)) {
+        shared_drop(self->results[0].partition);
+        memmove(self->results, self->results + 1, (size_t)--self->result_count * sizeof listed);
+    }
+    listed.number = ++self->results_made;
+    self->results[self->result_count++] = listed;
+    return listed.number;
+}
+
+partition *level_unsaved(const level *self) {
+    return self->edited && self->shown->edit == self->edited->edit ? self->shown : self->edited;
+}
+
+double level_best_score(const level *self) {
+    const timeline *line = self->run.timeline;
+    return fmax(self->best->score, line ? line->trace.best : -INFINITY);
+}

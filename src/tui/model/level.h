@@ -1,0 +1,92 @@
+/* The inside of a session, for the files that hold its tasks. */
+#ifndef TUI_MODEL_LEVEL_H
+#define TUI_MODEL_LEVEL_H
+
+#include "base/context.h"
+#include "tui/model/session.h"
+#include "tui/model/timeline.h"
+
+enum { MOST_UNDO = 500 };
+
+/* The oldest fall off the bottom. */
+typedef struct pile {
+    partition *partitions[MOST_UNDO];
+    int count;
+} pile;
+
+typedef struct run {
+    timeline *timeline; /* NULL until the first step */
+    subject *subject;
+    partition *start;
+    const int32_t *initial;
+    ms_pool pool;
+    double seconds;
+    int64_t shown_flips; /* the timeline's count when the partition shown was taken from it */
+    int result;          /* its number in the list, or 0 */
+} run;
+
+/* The whole graph, or a cluster opened as a graph of its own. */
+typedef struct level {
+    subject *subject;
+    app_settings settings;
+    int32_t *members; /* of an opened cluster: each node's number in the level above */
+
+    partition *shown, *best;
+    run run;
+    bool following, previewing, leapt;
+    pile undo, redo;
+    partition *edited; /* by the latest manual edit, unless an export holds that */
+    int exported_edit;
+
+    result results[MOST_RESULTS];
+    int result_count, results_made;
+} level;
+
+struct session {
+    level *top; /* NULL while nothing is open */
+    level *levels[MOST_DEPTH];
+    int depth;
+    app_settings attempt; /* of the input that is being opened */
+    int serial;
+    char message[2048];
+};
+
+/* Adds a sentence to the message. */
+void session_say(session *self, const char *format, ...) MS_PRINTF(2, 3);
+ms_status session_post(session *self, ms_context *context);
+
+/* The caller sets the subject's family. Takes over the workspace. */
+ms_status session_subject(session *self, app_workspace *workspace, const app_settings *settings,
+                          subject **made, ms_context *context);
+/* A level at its opening partition. Takes over the workspace. */
+ms_status level_create(session *owner, app_workspace *workspace, const app_settings *settings,
+                       level **made, ms_context *context);
+void level_free(level *self);
+/* The --init partition, or all nodes together but for those that --pin sets apart. */
+ms_status level_opening(const subject *of, partition **made, ms_context *context);
+
+/* How many partitions of this level it is reasonable to keep in a list of at most `most`. */
+int level_room(const level *self, int most);
+void level_push(const level *self, pile *onto, partition *pushed);
+/* Takes over `shown`, and puts it in place of the run's partition; the one before can be undone. */
+void level_show(level *self, partition *shown);
+/* The same for a copy of a partition made under an earlier objective. */
+ms_status level_copy(const level *self, const partition *old, const char *origin, partition **copy,
+                     ms_context *context);
+void level_note_best(level *self, partition *seen);
+/* Lists a result, in place of the one of that number if any, and returns its number. */
+int level_list(level *self, result listed);
+
+/* Shows the partition at the run's position, if the level follows its run. */
+ms_status level_follow(level *self, ms_context *context);
+/* Notes the run's best partition, and lists it as a result. */
+ms_status level_record_run(level *self, ms_context *context);
+/* Records and ends the run. */
+ms_status level_retire(level *self, ms_context *context);
+void level_free_run(level *self);
+
+/* The edits that quitting would lose, or NULL. */
+partition *level_unsaved(const level *self);
+double level_best_score(const level *self);
+
+#endif

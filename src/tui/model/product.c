@@ -1,0 +1,78 @@
+#include "tui/model/product.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/context.h"
+
+bool request_same_wishes(const request *left, const request *right) {
+    return left->task == right->task && left->other == right->other &&
+           view_look_equals(left->look, right->look) &&
+           memcmp(&left->window, &right->window, sizeof left->window) == 0 &&
+           left->node == right->node && left->sort == right->sort &&
+           left->reversed == right->reversed;
+}
+
+bool request_equals(const request *left, const request *right) {
+    return request_same_wishes(left, right) && left->subject == right->subject &&
+           left->shown == right->shown && left->measured == right->measured &&
+           left->snapshot == right->snapshot && left->findings == right->findings;
+}
+
+static void for_each_part(product *self, void (*visit)(void *object)) {
+    request *asked = &self->request;
+    void *parts[] = {asked->subject,  asked->shown, asked->measured, asked->snapshot,
+                     asked->findings, asked->other, self->base};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        visit(parts[i]);
+}
+
+static void hold(void *object) {
+    shared_hold(object);
+}
+
+static void release(void *object) {
+    product *self = object;
+    ms_comparison_free(self->comparison);
+    for_each_part(self, shared_drop);
+}
+
+product *product_create(const request *wanted, product *base) {
+    product *self = shared_new(sizeof *self, release);
+    if (self) {
+        self->request = *wanted;
+        self->base = base;
+        for_each_part(self, hold);
+    }
+    return self;
+}
+
+ms_status product_make(void *job, ms_context *context) {
+    product *made = job;
+    return made->request.task(made, context);
+}
+
+ms_status product_reserve(product *made, size_t size, ms_context *context) {
+    made->data = ms_pool_take(shared_pool(made), 1, size);
+    return made->data ? MS_OK : MS_FAIL_MEMORY(context);
+}
+
+ms_status measures_compute(product *made, ms_context *context) {
+    const subject *of = made->request.subject;
+    const partition *shown = made->request.shown;
+    MS_TRY(product_reserve(made, sizeof(measures), context));
+    measures *self = made->data;
+    if (!MS_TAKE(shared_pool(made), self->silhouettes, shown->nodes) ||
+        !MS_TAKE(shared_pool(made), self->roles, shown->nodes))
+        return MS_FAIL_MEMORY(context);
+    MS_TRY(
+        app_silhouettes(of->workspace, &of->settings, shown->labels, self->silhouettes, context));
+    self->mean = ms_silhouette_mean(self->silhouettes, shown->nodes);
+    double lowest = INFINITY;
+    for (int32_t node = 0; node < shown->nodes; node++)
+        if (self->silhouettes[node].value < lowest) {
+            lowest = self->silhouettes[node].value;
+            self->worst = node;
+        }
+    return ms_node_roles(of->workspace->graph, shown->labels, self->roles, context);
+}

@@ -1,0 +1,115 @@
+#include "tui/model/scene.h"
+
+#include "base/context.h"
+#include "base/numeric.h"
+
+/* In pixels. */
+enum { LEAST_BLOCK = 3 };
+
+product *scene_base(product *earlier, const request *wanted) {
+    if (!earlier)
+        return NULL;
+    request moved = earlier->request;
+    moved.window = wanted->window;
+    moved.look.spacing = wanted->look.spacing;
+    if (!request_equals(&moved, wanted))
+        return NULL;
+    return earlier->base ? earlier->base : earlier;
+}
+
+static view_source source_of(const request *asked) {
+    view_source source = partition_source(asked->shown, asked->subject);
+    if (asked->measured) {
+        const measures *measured = asked->measured->data;
+        source.silhouettes = measured->silhouettes;
+        source.roles = measured->roles;
+    }
+    if (asked->snapshot) {
+        source.memberships = asked->snapshot->memberships;
+        source.columns = asked->snapshot->columns;
+    }
+    if (asked->findings)
+        source.ensemble = &asked->findings->consensus.ensemble;
+    return source;
+}
+
+static bool any_pinned(const partition *shown, const scene *self, int32_t bin) {
+    int32_t first = view_position(&self->layout, view_span_item(self->span, bin));
+    for (int32_t i = 0; shown->pins && i < self->bands[bin].nodes; i++)
+        if (shown->pinned[self->layout.order[first + i]])
+            return true;
+    return false;
+}
+
+static void summarize_rows(const request *asked, const view_source *source, scene *self) {
+    const partition *other = asked->other;
+    const int32_t *classes = other ? other->labels : asked->subject->workspace->reference;
+    self->has_classes = classes != NULL;
+    for (int32_t bin = 0; bin < self->span.bins; bin++) {
+        self->bands[bin] = view_summarize(source, &self->layout, self->span, bin);
+        int32_t label = classes ? view_majority(classes, &self->layout, self->span, bin) : -1;
+        self->rows[bin] = (scene_row){view_majority(source->labels, &self->layout, self->span, bin),
+                                      other && label >= 0 ? other->colours[label] : label,
+                                      any_pinned(asked->shown, self, bin)};
+    }
+    self->reach = view_silhouette_reach(self->bands, self->span.bins);
+}
+
+static void list_blocks(const request *asked, scene *self) {
+    const view_layout *layout = &self->layout;
+    window shown = asked->window;
+    if (layout->in_file_order || asked->shown->clusters < 2 ||
+        self->look.matrix == VIEW_MEMBERSHIPS)
+        return;
+    for (int32_t place = 0; place < asked->shown->clusters; place++) {
+        scene_block block = {layout->sequence[place],
+                             layout->of_clusters ? place : layout->start[place],
+                             layout->of_clusters ? place + 1 : layout->start[place + 1]};
+        bool large = (int64_t)(block.end - block.first) * 2 * shown.height >=
+                     (int64_t)LEAST_BLOCK * shown.rows;
+        if (large && block.end > shown.top && block.first < shown.top + shown.rows &&
+            block.end > shown.left && block.first < shown.left + shown.columns)
+            self->blocks[self->block_count++] = block;
+    }
+}
+
+ms_status scene_compute(product *made, ms_context *context) {
+    const request *asked = &made->request;
+    window shown = asked->window;
+    ms_pool *pool = shared_pool(made);
+    MS_TRY(product_reserve(made, sizeof(scene), context));
+    scene *self = made->data;
+    view_source source = source_of(asked);
+    self->look = view_possible(asked->look, &source);
+    if (made->base)
+        self->layout = ((const scene *)made->base->data)->layout;
+    else
+        MS_TRY(view_arrange(&source, &self->look, pool, &self->layout, context));
+
+    view_picture *picture = &self->picture;
+    self->span = (view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
+    picture->rows = (view_span){shown.top, shown.rows, MS_MIN(shown.rows, 2 * shown.height)};
+    picture->columns = (view_span){shown.left, shown.columns, MS_MIN(shown.columns, shown.width)};
+    if (self->look.matrix == VIEW_MEMBERSHIPS)
+        picture->columns.bins = shown.width;
+    MS_TRY(view_paint(&source, &self->look, &self->layout, pool, picture, context));
+
+    size_t cells = (size_t)picture->rows.bins * (size_t)picture->columns.bins;
+    MS_TAKE(pool, self->levels, cells);
+    MS_TAKE(pool, self->column_clusters, picture->columns.bins);
+    MS_TAKE(pool, self->rows, self->span.bins);
+    MS_TAKE(pool, self->bands, self->span.bins);
+    MS_TAKE(pool, self->blocks, shown.height + 2);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    for (size_t i = 0; i < cells; i++)
+        self->levels[i] = view_scale_level(&picture->scale, picture->cells[i]);
+    for (int32_t bin = 0; bin < picture->columns.bins; bin++)
+        self->column_clusters[bin] =
+            self->look.matrix == VIEW_MEMBERSHIPS
+                ? -1
+                : view_majority(source.labels, &self->layout, picture->columns, bin);
+    summarize_rows(asked, &source, self);
+    list_blocks(asked, self);
+    return MS_OK;
+}

@@ -1,0 +1,42 @@
+/* The heatmap and all that lines up with it, ready to draw: the data of a product. */
+#ifndef TUI_MODEL_SCENE_H
+#define TUI_MODEL_SCENE_H
+
+#include "tui/model/product.h"
+
+/* One row of text, or several if there are rows to spare. */
+typedef struct scene_row {
+    int32_t cluster, class_colour; /* of most of its nodes, or -1 */
+    bool pinned;                   /* any of them is */
+} scene_row;
+
+/* A cluster that is large enough to outline, by its items. */
+typedef struct scene_block {
+    int32_t cluster, first, end;
+} scene_block;
+
+typedef struct scene {
+    view_look look; /* as far as it was possible */
+    view_layout layout;
+    view_picture picture;
+    double *levels; /* of the picture's cells */
+    int32_t *column_clusters;
+
+    view_span span; /* of the rows and their bands */
+    scene_row *rows;
+    view_band *bands;
+    double reach;
+    bool has_classes;
+
+    scene_block *blocks;
+    int block_count;
+} scene;
+
+/* Reads the request's subject, partition, look and window. It may also have measures, the snapshot
+ * for its memberships, the findings of a consensus, and another partition in place of the
+ * reference. */
+ms_status scene_compute(product *made, ms_context *context);
+/* The product that holds the order of the nodes in `earlier`, if that also serves the request. */
+product *scene_base(product *earlier, const request *wanted);
+
+#endif

@@ -1,0 +1,155 @@
+/* Orders in, snapshots out. */
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeric.h"
+#include "tui/model/level.h"
+#include "tui/model/worker.h"
+
+session *session_create(const app_settings *settings) {
+    session *self = ms_allocate(1, sizeof *self);
+    if (self)
+        self->attempt = *settings;
+    return self;
+}
+
+void session_free(session *self) {
+    for (int depth = 0; self && self->top && depth <= self->depth; depth++)
+        level_free(self->levels[depth]);
+    free(self);
+}
+
+void session_say(session *self, const char *format, ...) {
+    size_t length = strlen(self->message);
+    if (length > 0 && length + 1 < sizeof self->message)
+        self->message[length++] = ' ';
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(self->message + length, sizeof self->message - length, format, arguments);
+    va_end(arguments);
+}
+
+const char *session_message(const session *self) {
+    return self->message;
+}
+
+ms_status session_subject(session *self, app_workspace *workspace, const app_settings *settings,
+                          subject **made, ms_context *context) {
+    MS_TRY(subject_create(workspace, settings, made, context));
+    (*made)->serial = ++self->serial;
+    return MS_OK;
+}
+
+static void release_snapshot(void *object) {
+    snapshot *self = object;
+    shared_drop(self->subject);
+    shared_drop(self->shown);
+    for (int i = 0; i < self->result_count; i++)
+        shared_drop(self->results[i].partition);
+    for (int i = 0; i < self->unsaved_count; i++) {
+        shared_drop(self->unsaved[i].subject);
+        shared_drop(self->unsaved[i].partition);
+    }
+}
+
+static bool copy_candidates(snapshot *taken, const timeline *line, const ms_move *move) {
+    ms_pool pool = {0};
+    int32_t *shown_as = ms_pool_take(&pool, (size_t)line->nodes, sizeof *shown_as); /* plus 1 */
+    view_entry *ranks = ms_pool_take(&pool, (size_t)move->candidate_count, sizeof *ranks);
+    bool copied = !pool.failed;
+    if (copied) {
+        for (int32_t node = 0; node < line->nodes; node++)
+            if (line->labels[node] >= 0)
+                shown_as[line->labels[node]] = taken->shown->labels[node] + 1;
+        for (int32_t i = 0; i < move->candidate_count; i++) {
+            bool chosen = move->candidates[i].cluster == move->to;
+            ranks[i] = (view_entry){chosen ? INFINITY : move->candidates[i].gain, NULL, i};
+        }
+        view_sort(ranks, move->candidate_count);
+        taken->candidate_count = MS_MIN(move->candidate_count, MOST_CANDIDATES);
+    }
+    for (int i = 0; i < taken->candidate_count; i++) {
+        const ms_candidate *offer = &move->candidates[ranks[i].index];
+        bool exists = offer->cluster >= 0 && offer->cluster < line->nodes;
+        taken->candidates[i] =
+            (candidate){exists ? shown_as[offer->cluster] - 1 : -1, offer->cluster == move->from,
+                        offer->cluster == move->to, offer->gain, offer->chance};
+    }
+    ms_pool_release(&pool);
+    return copied;
+}
+
+static bool copy_run(snapshot *taken, const level *top) {
+    const timeline *line = top->run.timeline;
+    journal_record now = timeline_now(line);
+    taken->trace = line->trace;
+    taken->step = now.step;
+    taken->step.move.candidates = NULL;
+    taken->step.done &= top->following;
+    if (top->following && now.memberships) {
+        size_t bytes = line->journal.membership_bytes;
+        if (!MS_TAKE(shared_pool(taken), taken->memberships, bytes))
+            return false;
+        memcpy(taken->memberships, now.memberships, bytes);
+        taken->columns = line->columns;
+    }
+    bool has_move = top->following && now.step.move.node >= 0 && !now.step.done;
+    return !has_move || copy_candidates(taken, line, &now.step.move);
+}
+
+ms_status session_post(session *self, ms_context *context) {
+    level *top = self->top;
+    MS_TRY(level_follow(top, context));
+    snapshot *taken = shared_new(sizeof *taken, release_snapshot);
+    if (!taken)
+        return MS_FAIL_MEMORY(context);
+    taken->subject = shared_hold(top->subject);
+    taken->shown = shared_hold(top->shown);
+    taken->settings = top->settings;
+    taken->depth = self->depth;
+    taken->method = taken->trace.method = ms_method_named(top->settings.optimizer.method);
+    taken->following = top->following;
+    taken->leapt = top->leapt;
+    taken->best = level_best_score(top);
+    for (; taken->result_count < top->result_count; taken->result_count++) {
+        taken->results[taken->result_count] = top->results[taken->result_count];
+        shared_hold(top->results[taken->result_count].partition);
+    }
+    for (int depth = 0; depth <= self->depth; depth++) {
+        const level *each = self->levels[depth];
+        if (level_unsaved(each))
+            taken->unsaved[taken->unsaved_count++] =
+                (unsaved){shared_hold(each->subject), shared_hold(level_unsaved(each))};
+    }
+    if (top->run.timeline && !copy_run(taken, top)) {
+        shared_drop(taken);
+        return MS_FAIL_MEMORY(context);
+    }
+    worker_post(context, taken);
+    return MS_OK;
+}
+
+ms_status session_obey(session *self, const order *given, ms_context *context) {
+    *self->message = '\0';
+    bool opens = given->task == session_start || given->task == session_open ||
+                 given->task == session_answer;
+    if (!self->top && !opens && given->task != session_set)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "nothing is open");
+    context->threads = (self->top ? &self->top->settings : &self->attempt)->threads;
+    ms_status status = given->task(self, given, context);
+    if (!self->top)
+        return status;
+    /* What was done before a cancellation or a failure must still reach the screen. */
+    ms_context unhurried = {.threads = context->threads, .user = context->user};
+    ms_status posted = session_post(self, &unhurried);
+    const timeline *line = self->top->run.timeline;
+    if (line && !line->optimizer)
+        level_retire(self->top, &unhurried);
+    if (status != MS_OK || posted == MS_OK)
+        return status;
+    context->error = unhurried.error;
+    return posted;
+}

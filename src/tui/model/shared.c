@@ -1,0 +1,51 @@
+#include "tui/model/shared.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct header {
+    _Alignas(max_align_t) atomic_int owners;
+    void (*release)(void *object);
+    ms_pool pool;
+} header;
+
+static header *header_of(void *object) {
+    return (header *)object - 1;
+}
+
+void *shared_new(size_t size, void (*release)(void *object)) {
+    header *head = ms_allocate(1, sizeof *head + size);
+    if (!head)
+        return NULL;
+    atomic_init(&head->owners, 1);
+    head->release = release;
+    return head + 1;
+}
+
+ms_pool *shared_pool(void *object) {
+    return &header_of(object)->pool;
+}
+
+void *shared_hold(void *object) {
+    if (object)
+        atomic_fetch_add(&header_of(object)->owners, 1);
+    return object;
+}
+
+void shared_drop(void *object) {
+    if (!object || atomic_fetch_sub(&header_of(object)->owners, 1) > 1)
+        return;
+    header *head = header_of(object);
+    if (head->release)
+        head->release(object);
+    ms_pool_release(&head->pool);
+    free(head);
+}
+
+void shared_store(void *slot, void *object) {
+    void *old;
+    memcpy(&old, slot, sizeof old);
+    memcpy(slot, &object, sizeof object);
+    shared_drop(old);
+}

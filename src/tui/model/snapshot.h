@@ -1,0 +1,55 @@
+/* The state of a session as the screen sees it: a shared object. */
+#ifndef TUI_MODEL_SNAPSHOT_H
+#define TUI_MODEL_SNAPSHOT_H
+
+#include "tui/model/partition.h"
+#include "view/trace.h"
+
+enum { MOST_DEPTH = 12, MOST_RESULTS = 99, MOST_CANDIDATES = 64 };
+
+/* A partition that the user may want to return to. */
+typedef struct result {
+    partition *partition;
+    int number; /* from 1 */
+    const char *method;
+    double resolution;
+    int64_t steps;
+    double seconds; /* NaN unless it came from a run */
+} result;
+
+typedef struct candidate {
+    int32_t cluster; /* of the partition shown, or -1 for one that has no nodes */
+    bool own, chosen;
+    double gain, chance;
+} candidate;
+
+/* Manual edits that no export holds. */
+typedef struct unsaved {
+    subject *subject;
+    partition *partition;
+} unsaved;
+
+typedef struct snapshot {
+    subject *subject;
+    partition *shown;
+    app_settings settings;
+    int depth; /* how many clusters have been opened, one inside another */
+
+    const ms_method_info *method;
+    view_trace trace;
+    bool following; /* the partition shown is the run's, rather than one put in its place */
+    bool leapt;     /* the last order's steps changed many labels at once */
+    ms_step step;   /* without its candidates */
+    candidate candidates[MOST_CANDIDATES]; /* the one chosen, and the likeliest of the rest */
+    int candidate_count;
+    uint8_t *memberships; /* NULL unless the step has them */
+    int32_t columns;
+
+    double best; /* seen in this exploration, under this objective */
+    result results[MOST_RESULTS];
+    int result_count;
+    unsaved unsaved[MOST_DEPTH];
+    int unsaved_count;
+} snapshot;
+
+#endif

@@ -1,0 +1,39 @@
+/* Significance, consensus and sweeps, which fill in on screen as they run. */
+#ifndef TUI_MODEL_STUDY_H
+#define TUI_MODEL_STUDY_H
+
+#include "tui/model/snapshot.h"
+
+/* A shared object, whose last three fields belong to the worker that pursues it. */
+typedef struct study {
+    app_command kind;
+    subject *subject;
+    app_settings settings;
+    partition *shown; /* when it began, for its colours */
+
+    ms_study *runs;
+    partition **partitions; /* one for each level of a sweep, or the latest consensus */
+    int32_t partition_count;
+} study;
+
+/* What a study has found so far, in the field of its kind: a shared object. */
+typedef struct findings {
+    study *study;
+    const char *method;
+    bool complete;
+    double progress;
+    ms_significance significance;
+    ms_consensus consensus;
+    ms_sweep sweep;
+    partition **partitions;
+    int32_t partition_count;
+} findings;
+
+/* NULL if memory runs out. */
+study *study_create(app_command kind, const snapshot *now);
+/* Whether a new study would be of the same thing. */
+bool study_is_current(const study *self, const snapshot *now);
+/* A worker's task: posts findings until the study ends, and can take up a cancelled one. */
+ms_status study_pursue(void *job, ms_context *context);
+
+#endif

@@ -1,0 +1,48 @@
+/* A run that can go back as well as forward. Recent steps are undone from a journal; older ones are
+ * reached by replaying the run, whose steps depend only on its options. */
+#ifndef TUI_MODEL_TIMELINE_H
+#define TUI_MODEL_TIMELINE_H
+
+#include "tui/model/journal.h"
+#include "view/trace.h"
+
+typedef struct timeline {
+    int64_t position;
+    int32_t *labels;  /* at the position, numbered as the optimizer has them */
+    int64_t flips;    /* counts every change to a label, in either direction */
+    int32_t columns;  /* of the memberships, or 0 */
+    view_trace trace; /* as far as the run has ever been */
+
+    const ms_objective *objective;
+    ms_optimizer_options options;
+    ms_optimizer *optimizer; /* NULL after a failure, which only timeline_best survives */
+    int64_t head;            /* the optimizer's step */
+    int64_t end;             /* the last step, or -1 until it is known */
+    int32_t nodes;
+    int32_t *first_labels, *best_labels;
+    double best_score;
+    journal journal;
+    journal_record redone;
+} timeline;
+
+/* Step 0 shows `labels`, or with NULL the optimizer's own start. All that the objective and the
+ * options point to must outlive the timeline. */
+ms_status timeline_create(const ms_objective *objective, const ms_optimizer_options *options,
+                          const int32_t *labels, timeline **made, ms_context *context);
+void timeline_free(timeline *self);
+
+/* MS_DONE at the end. `step`, valid until the next call, is the one just taken. */
+ms_status timeline_forward(timeline *self, const ms_step **step, ms_context *context);
+/* Goes to a step, or to the end if that comes first. If cancelled, it stops on the way. */
+ms_status timeline_seek(timeline *self, int64_t index, ms_context *context);
+/* The step at the position. */
+journal_record timeline_now(const timeline *self);
+/* The best labels found so far and their score; `labels` is NULL if none meets the constraints. */
+ms_status timeline_best(timeline *self, const int32_t **labels, double *score, ms_context *context);
+
+typedef ms_status timeline_visitor(void *data, const ms_step *step, ms_context *context);
+/* Visits each step that the trace covers, without moving. */
+ms_status timeline_visit(const timeline *self, timeline_visitor *visit, void *data,
+                         ms_context *context);
+
+#endif

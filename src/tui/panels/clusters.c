@@ -1,0 +1,111 @@
+/* The table of clusters. */
+#include <math.h>
+
+#include "graph/graph.h"
+#include "tui/panels/table.h"
+#include "view/numbers.h"
+
+enum { CLUSTER, SIZE, INTERNAL, SHARE, SILHOUETTE, HUBS, COLUMNS };
+enum { MOST_HUBS = 4 };
+
+static const table_column columns[COLUMNS] = {
+    [CLUSTER] = {"cluster", 9, CELL_CLUSTER, .rising = true},
+    [SIZE] = {"size", 8, .kind = CELL_COUNT},
+    [INTERNAL] = {"internal", 10, .kind = CELL_BRIEF},
+    [SHARE] = {"share of Q", 12, CELL_FIT, .decimals = 4},
+    [SILHOUETTE] = {"silhouette", 12, CELL_FIT, .decimals = 3},
+    [HUBS] = {"hubs", 18, .kind = CELL_OWN},
+};
+
+typedef struct tally {
+    double internal, silhouettes;
+    int32_t hubs[MOST_HUBS]; /* by their weight within the cluster */
+    double hub_weights[MOST_HUBS];
+    int hub_count;
+} tally;
+
+typedef struct tallies {
+    tally *of_cluster;
+    double *shares;
+} tallies;
+
+static double value(const product *report, int32_t cluster, int column) {
+    const tallies *all = report->data;
+    const tally *own = &all->of_cluster[cluster];
+    int32_t size = report->request.shown->sizes[cluster];
+    const double values[COLUMNS] = {cluster,
+                                    size,
+                                    own->internal,
+                                    all->shares[cluster],
+                                    own->silhouettes / size,
+                                    own->hub_weights[0]};
+    return values[column];
+}
+
+static void draw_hubs(const product *report, int32_t cluster, line *cell) {
+    const tally *own = &((const tallies *)report->data)->of_cluster[cluster];
+    for (int i = 0; i < own->hub_count && line_room(cell) > 4; i++)
+        line_say(cell, PLAIN, "%s%s", i ? ", " : "",
+                 ms_names_get(report->request.subject->workspace->names, own->hubs[i]));
+}
+
+static const table clusters = {columns, COLUMNS, SIZE, value, draw_hubs};
+
+static void offer_hub(tally *own, int32_t node, double weight) {
+    int place = own->hub_count;
+    for (; place > 0 && weight > own->hub_weights[place - 1]; place--)
+        if (place < MOST_HUBS) {
+            own->hubs[place] = own->hubs[place - 1];
+            own->hub_weights[place] = own->hub_weights[place - 1];
+        }
+    if (place == MOST_HUBS)
+        return;
+    own->hubs[place] = node;
+    own->hub_weights[place] = weight;
+    own->hub_count += own->hub_count < MOST_HUBS;
+}
+
+static void count_node(const request *asked, int32_t node, tally *own) {
+    const ms_graph *graph = asked->subject->workspace->graph;
+    const int32_t *labels = asked->shown->labels;
+    ms_row row = ms_matrix_row(&graph->weights, node);
+    double within = 0;
+    for (int32_t i = 0; i < row.count; i++)
+        within += labels[row.column[i]] == labels[node] ? row.value[i] : 0;
+    own->internal += graph->info.directed ? within : within / 2;
+    own->silhouettes += ((const measures *)asked->measured->data)->silhouettes[node].value;
+    offer_hub(own, node, within);
+}
+
+static ms_status compute(product *made, ms_context *context) {
+    const partition *shown = made->request.shown;
+    MS_TRY(product_reserve(made, sizeof(tallies), context));
+    tallies *all = made->data;
+    if (!MS_TAKE(shared_pool(made), all->of_cluster, shown->clusters) ||
+        !MS_TAKE(shared_pool(made), all->shares, shown->clusters))
+        return MS_FAIL_MEMORY(context);
+    MS_TRY(ms_score_clusters(made->request.subject->workspace->objective, shown->labels,
+                             shown->clusters, all->shares, context));
+    for (int32_t node = 0; node < shown->nodes; node++)
+        if (shown->labels[node] >= 0)
+            count_node(&made->request, node, &all->of_cluster[shown->labels[node]]);
+    MS_TRY(table_sort(&clusters, made, NULL, shown->clusters, context));
+    for (int32_t row = 0; row < made->rows; row++)
+        made->nodes[row] = all->of_cluster[made->items[row]].hubs[0];
+    return MS_OK;
+}
+
+static request ask(const ui *self) {
+    return table_request(self, compute);
+}
+
+static void draw(ui *self, area room) {
+    const partition *shown = self->now->shown;
+    line title = canvas_title(&room, "clusters: %s (%.1f effective)",
+                              view_count(shown->clusters).text, shown->effective);
+    ui_mark_stale(&title, self->report.worker.busy ? &self->report : &self->measures);
+    table_draw(self, &title, room);
+}
+
+const panel panel_clusters = {70,           IN_TABLE,   .table = &clusters,
+                              .draw = draw, .ask = ask, .move = move_selection};

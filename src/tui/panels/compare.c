@@ -1,0 +1,164 @@
+/* The partition on screen against an earlier result, or against the reference. */
+#include <stdio.h>
+
+#include "base/numeric.h"
+#include "tui/panels/table.h"
+#include "view/numbers.h"
+
+enum { NAME, HERE, THERE, COLUMNS };
+enum { MOST_LINES = 32, CLASS_WIDTH = 14 };
+
+static const table_column columns[COLUMNS] = {
+    [NAME] = {"node", 14, CELL_NODE, .rising = true},
+    [HERE] = {"cluster", 9, CELL_CLUSTER, .rising = true},
+    [THERE] = {"there", 14, CELL_OWN, .rising = true},
+};
+
+/* The top left of the contingency table, with the matched pairs on its diagonal. */
+typedef struct side {
+    int32_t labels[MOST_LINES];
+    int count;
+} side;
+
+typedef struct contingency {
+    side here, there;
+    ms_overlap cells[MOST_LINES][MOST_LINES]; /* there × here */
+} contingency;
+
+static const int32_t *labels_there(const request *asked) {
+    return asked->other ? asked->other->labels : asked->subject->workspace->reference;
+}
+
+static double value(const product *report, int32_t node, int column) {
+    const double values[COLUMNS] = {node, report->request.shown->labels[node],
+                                    labels_there(&report->request)[node]};
+    return values[column];
+}
+
+static void draw_class(const request *asked, int32_t label, line *cell) {
+    if (asked->other) {
+        draw_cluster(cell, asked->other, label);
+        return;
+    }
+    line_repeat(cell, theme_cluster(label), theme_texture(label, L'■'), 1);
+    line_say(cell, PLAIN, " %s", ms_names_get(asked->subject->workspace->classes, label));
+}
+
+static void draw_there(const product *report, int32_t node, line *cell) {
+    draw_class(&report->request, labels_there(&report->request)[node], cell);
+}
+
+static const table differing = {columns, COLUMNS, HERE, value, draw_there};
+
+/* Its line, which is added if there is room; otherwise -1. */
+static int line_of(side *lines, int32_t label) {
+    for (int i = 0; i < lines->count; i++)
+        if (lines->labels[i] == label)
+            return i;
+    if (lines->count == MOST_LINES)
+        return -1;
+    lines->labels[lines->count] = label;
+    return lines->count++;
+}
+
+/* The request's node says whether to shuffle, which may be slow and so comes second. */
+static ms_status compute(product *made, ms_context *context) {
+    const request *asked = &made->request;
+    app_settings settings = asked->snapshot->settings;
+    settings.shuffles = asked->node ? settings.shuffles : 0;
+    MS_TRY(app_compare(&settings, asked->shown->labels, labels_there(asked), asked->shown->nodes,
+                       &made->comparison, context));
+    MS_TRY(product_reserve(made, sizeof(contingency), context));
+    contingency *corner = made->data;
+    const ms_comparison *found = made->comparison;
+    for (int32_t i = 0; i < found->overlap_count; i++) {
+        int row = line_of(&corner->there, found->overlaps[i].second);
+        int column = line_of(&corner->here, found->overlaps[i].first);
+        if (row >= 0 && column >= 0)
+            corner->cells[row][column] = found->overlaps[i];
+    }
+    return table_sort(&differing, made, found->differing, found->differing_count, context);
+}
+
+static request ask(const ui *self) {
+    const product *report = ui_report(self);
+    snapshot *now = self->now;
+    if (!self->other && !now->subject->workspace->reference)
+        return (request){0};
+    bool compared = report && report->request.task == compute && report->request.snapshot == now &&
+                    report->request.sort == self->list.sort &&
+                    report->request.reversed == self->list.reversed;
+    return (request){compute,
+                     now->subject,
+                     now->shown,
+                     .snapshot = now,
+                     .other = self->other,
+                     .node = compared && self->pace == PAUSED,
+                     .sort = self->list.sort,
+                     .reversed = self->list.reversed};
+}
+
+static void draw_figures(const product *report, area *room) {
+    const ms_comparison *found = report->comparison;
+    line row = line_take(room);
+    draw_fact(&row, "ARI", view_fixed(found->ari, 3).text);
+    draw_fact(&row, "NMI", view_fixed(found->nmi, 3).text);
+    draw_fact(&row, "AMI", view_fixed(found->ami, 3).text);
+    draw_fact(&row, "VI", view_fixed(found->vi, 2).text);
+    row = line_take(room);
+    draw_fact(&row, "alignment", view_fixed(found->alignment_optimal, 3).text);
+    draw_fact(&row, "greedy", view_fixed(found->alignment_greedy, 3).text);
+    draw_fact(&row, "p", report->request.node ? view_brief(found->p_value, 6).text : "…");
+}
+
+static void draw_contingency(const product *report, area room) {
+    const contingency *corner = report->data;
+    int width = MS_MAX(4, canvas_width(view_count(report->request.shown->sizes[0]).text) + 1);
+    int class_width =
+        report->request.other ? 7 : MS_MIN(CLASS_WIDTH + room.width / 10, room.width / 3);
+    int shown = MS_MIN(corner->here.count, (room.width - class_width - 1) / width);
+    line heading = line_take(&room);
+    line_field(&heading, class_width + 1);
+    for (int column = 0; column < shown; column++) {
+        int32_t cluster = corner->here.labels[column];
+        line cell = line_field(&heading, width);
+        cell.x = cell.end - canvas_width(view_count(cluster).text);
+        line_write(&cell, theme_cluster(report->request.shown->colours[cluster]),
+                   view_count(cluster).text);
+    }
+    for (int at = 0; at < corner->there.count && room.height > 0; at++) {
+        line row = line_take(&room);
+        line_field(&row, 1);
+        line name = line_field(&row, class_width);
+        draw_class(&report->request, corner->there.labels[at], &name);
+        for (int column = 0; column < shown; column++) {
+            ms_overlap cell = corner->cells[at][column];
+            line_cell(&row, width,
+                      cell.matched ? STRONG
+                      : cell.nodes ? WARNING
+                                   : RULE,
+                      cell.nodes ? view_count(cell.nodes).text : "·");
+        }
+    }
+}
+
+static void draw(ui *self, area room) {
+    line title =
+        canvas_title(&room, "compared with %s", self->other ? self->other_name : "the reference");
+    const product *report = ui_report(self);
+    if (!report || report->request.task != compute)
+        return;
+    if (report->request.shown != self->now->shown)
+        ui_mark_stale(&title, &self->report);
+    draw_figures(report, &room);
+    const contingency *corner = report->data;
+    draw_contingency(report,
+                     area_take(&room, MS_MIN(corner->there.count + 1, room.height * 2 / 3)));
+    title = canvas_title(&room, "%s differ%s", view_counted(report->rows, "node").text,
+                         report->rows == 1 ? "s" : "");
+    if (report->rows > 0)
+        table_draw(self, &title, room);
+}
+
+const panel panel_compare = {44,           IN_COMPARE, .table = &differing,
+                             .draw = draw, .ask = ask, .move = move_selection};

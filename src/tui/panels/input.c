@@ -1,0 +1,83 @@
+/* How the input was read, and the question that an ambiguous one asks. */
+#include <stdio.h>
+
+#include "base/numeric.h"
+#include "tui/panels/panel.h"
+#include "view/numbers.h"
+
+static area inset(area room) {
+    return (area){room.x + 1, room.y, room.width - 2, room.height};
+}
+
+static void draw_options(const app_settings *settings, area room) {
+    char text[MESSAGE_SIZE] = "", buffer[APP_VALUE_SIZE];
+    size_t length = 0;
+    const app_setting *setting;
+    for (int i = 0; (setting = app_setting_at(i)) && length < sizeof text; i++)
+        if (settings->given[i])
+            length += (size_t)snprintf(text + length, sizeof text - length, "--%s=%s ",
+                                       setting->name, app_get(settings, setting, buffer));
+    canvas_title(&room, "options");
+    room = inset(room);
+    canvas_paragraph(&room, PLAIN, text);
+    canvas_paragraph(&room, FAINT, ":NAME VALUE sets an option, and :unset NAME takes it back.");
+}
+
+static void draw_input(ui *self, area room) {
+    const app_workspace *workspace = self->now->subject->workspace;
+    const ms_graph_info *graph = ms_graph_describe(workspace->graph);
+    canvas_title(&room, "%s",
+                 self->now->settings.file ? self->now->settings.file : workspace->title);
+    area text = inset(room);
+    if (workspace->credit)
+        canvas_paragraph(&text, FAINT, workspace->credit);
+    canvas_paragraph(&text, PLAIN, workspace->notes);
+    line_take(&text);
+    area_take(&room, text.y - room.y);
+    line row = line_take(&room);
+    draw_fact(&row, "format", ms_dataset_format(workspace->dataset));
+    draw_fact(&row, "stored", graph->dense ? "dense" : "sparse");
+    row = line_take(&room);
+    draw_fact(&row, "total weight", view_brief(graph->total_weight, 10).text);
+    draw_fact(&row, "isolated", view_count(graph->isolated).text);
+    line_take(&room);
+    draw_options(&self->now->settings, room);
+}
+
+const panel panel_input = {48, IN_TEXT, .draw = draw_input};
+
+ACTION(act_answer) {
+    if (which >= self->ambiguity.choice_count)
+        return;
+    const ms_choice *choice = &self->ambiguity.choices[which];
+    order given = {session_answer, .text = ui_keep(self, choice->value),
+                   .setting = app_setting_named(choice->option), .doing = "loading"};
+    if (given.text && given.setting)
+        ui_order(self, given);
+    panel_open(self, &panel_overview);
+}
+
+static void choose(ui *self) {
+    act_answer(self, MS_MIN(self->list.selected, self->ambiguity.choice_count - 1), NULL);
+}
+
+static void draw_question(ui *self, area room) {
+    const ms_error *asked = &self->ambiguity;
+    canvas_title(&room, "How should %s be read?", *asked->file ? asked->file : "this");
+    room = inset(room);
+    line_take(&room);
+    canvas_paragraph(&room, PLAIN, asked->cause);
+    line_take(&room);
+    self->list.selected = MS_MIN(self->list.selected, asked->choice_count - 1);
+    for (int i = 0; i < asked->choice_count; i++) {
+        ui_hotspot(self, (area){room.x, room.y, room.width, room.height > 0}, act_answer, i);
+        line row = line_take(&room);
+        if (i == self->list.selected)
+            line_ground(&row, GROUND_SELECTED);
+        line_say(&row, KEY, " %d  ", i + 1);
+        line_say(&row, PLAIN, "--%s %s", asked->choices[i].option, asked->choices[i].value);
+    }
+}
+
+const panel panel_question = {
+    0, IN_QUESTION, true, .draw = draw_question, .move = move_selection, .choose = choose};

@@ -1,0 +1,213 @@
+#include "tui/panels/map.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/numeric.h"
+#include "tui/camera.h"
+#include "view/numbers.h"
+
+/* The title and a strip above; the legend and a caption below. */
+enum { ROWS_ABOVE = 2, ROWS_BELOW = 2 };
+enum { LEAST_FOR_NAMES = 48, MOST_NAME = 22, LEAST_BARS = 8, MOST_BARS = 24, MOST_LEGEND = 24 };
+
+/* Gives up a little size for cells that are all alike. */
+static int even_height(int height, int32_t nodes) {
+    int32_t snapped = nodes <= height ? height / nodes * nodes : (nodes + 1) / 2;
+    return snapped <= height && snapped >= height * 0.8 ? snapped : height;
+}
+
+map_areas map_arrange(const ui *self, area room) {
+    const subject *of = self->now->subject;
+    int strips = 1 + (self->other || of->workspace->reference);
+    int longest = MS_MAX(of->name_length + 1, self->look.matrix == VIEW_BLOCKS ? 11 : 0);
+    int names =
+        room.width < LEAST_FOR_NAMES ? 0 : MS_MIN(MS_MIN(longest, MOST_NAME), 3 + room.width / 8);
+    int bars = MS_MAX(LEAST_BARS, MS_MIN(room.width / 7, MOST_BARS));
+    int height =
+        MS_MIN(room.height - ROWS_ABOVE - ROWS_BELOW, (room.width - names - strips - bars) / 2);
+    height = even_height(height, of->workspace->nodes);
+    int spare = room.width - names - strips - 2 * height - bars;
+    int more_names = names ? MS_MIN(spare / 2, MS_MIN(longest, MOST_NAME) - names) : 0;
+    names += more_names;
+    bars = MS_MIN(bars + spare - more_names, MS_MAX(MOST_BARS, bars));
+    int top = room.y + ROWS_ABOVE, left = room.x + names + strips;
+    return (map_areas){.all = {room.x, room.y, names + strips + 2 * height + bars,
+                               height + ROWS_ABOVE + ROWS_BELOW},
+                       .names = {room.x, top, names, height},
+                       .heat = {left, top, 2 * height, height},
+                       .bars = {left + 2 * height, top, bars, height}};
+}
+
+static void draw_title(const ui *self, const product *painted, area room) {
+    static const char *const matrices[] = {"adjacency", "residual", "cluster means", "memberships",
+                                           "co-assignment"};
+    const scene *drawn = painted->data;
+    const request *asked = &painted->request;
+    bool unsorted = drawn->layout.in_file_order ||
+                    (asked->shown->clusters <= 1 && drawn->look.within == VIEW_BY_SILHOUETTE);
+    const char *sorting = drawn->layout.of_clusters ? ""
+                          : unsorted                ? " in file order"
+                                                    : " by cluster";
+    line title = canvas_title(&room, "%s%s", matrices[drawn->look.matrix],
+                              room.width < LEAST_FOR_NAMES ? "" : sorting);
+    const measures *measured = asked->measured ? asked->measured->data : NULL;
+    bool behind = !measured || asked->measured->request.shown != asked->shown ||
+                  self->measures.latest->request.shown != self->now->shown;
+    ui_mark_stale(&title, behind && !self->scene.worker.busy ? &self->measures : &self->scene);
+    if (!measured)
+        return;
+    const subject *of = asked->measured->request.subject;
+    char words[3][64];
+    view_number mean = view_fixed(measured->mean, 2);
+    const char *figure = isnan(measured->mean) ? "undefined" : mean.text;
+    snprintf(words[0], sizeof *words, " silhouette (%s) %s ",
+             app_metric_name(of->workspace, &of->settings), figure);
+    snprintf(words[1], sizeof *words, " silhouette %s ", figure);
+    snprintf(words[2], sizeof *words, " %s ", figure);
+    size_t form = 0;
+    while (form + 1 < MS_COUNT(words) && canvas_width(words[form]) > line_room(&title))
+        form++;
+    line_say_right(&title, STRONG, "%s", words[form]);
+}
+
+static void draw_name(const product *painted, int32_t bin, int32_t cursor, line field) {
+    const scene *drawn = painted->data;
+    const view_band *band = &drawn->bands[bin];
+    int32_t node = cursor >= 0 ? cursor : band->spokesman;
+    if (cursor >= 0)
+        line_ground(&field, GROUND_SELECTED);
+    line_say(&field, WARNING, drawn->rows[bin].pinned ? "•" : " ");
+    tone shade = cursor >= 0                                     ? STRONG
+                 : band->nodes > 1 && !drawn->layout.of_clusters ? FAINT
+                                                                 : PLAIN;
+    if (drawn->layout.of_clusters)
+        line_say(&field, shade, line_room(&field) > 9 ? "cluster %d" : "%d",
+                 painted->request.shown->labels[node]);
+    else
+        line_say(&field, shade, "%s",
+                 ms_names_get(painted->request.subject->workspace->names, node));
+}
+
+static void draw_rows(const ui *self, const product *painted) {
+    const scene *drawn = painted->data;
+    const partition *shown = painted->request.shown;
+    map_areas place = self->map;
+    int32_t node = self->camera.node;
+    int32_t cursor = node < 0 ? -1 : view_span_bin(drawn->span, drawn->layout.item[node]);
+    int height = place.heat.height;
+    for (int y = 0; y < height; y++) {
+        int32_t bin = view_span_at(drawn->span, y, height);
+        int middle =
+            (int)((bin * height / drawn->span.bins + (bin + 1) * height / drawn->span.bins - 1) /
+                  2);
+        line name = line_take(&place.names), bar = line_take(&place.bars);
+        if (y == middle)
+            draw_name(painted, bin, bin == cursor ? node : -1, name);
+        scene_row row = drawn->rows[bin];
+        int32_t colour = row.cluster < 0 ? -1 : shown->colours[row.cluster];
+        if (drawn->has_classes && place.heat.x - 2 >= name.end)
+            canvas_glyph(place.heat.x - 2, name.y, theme_cluster(row.class_colour),
+                         theme_texture(row.class_colour, L'▌'));
+        if (bin == cursor && place.names.width == 0)
+            canvas_glyph(place.heat.x - 1, name.y, theme_pen(STRONG), L'›');
+        else
+            canvas_glyph(place.heat.x - 1, name.y, theme_cluster(colour),
+                         theme_texture(colour, L'▌'));
+        bars_draw(&drawn->bands[bin], drawn->reach, colour, bar);
+    }
+}
+
+static void draw_legend(const view_scale *scale, line row) {
+    double lowest = scale->diverging ? -1 : 0;
+    line_say(&row, FAINT, "%s ", view_brief(view_scale_value(scale, lowest), 6).text);
+    view_number highest = view_brief(view_scale_value(scale, 1), 5);
+    int cells = MS_MAX(4, MS_MIN(line_room(&row) - canvas_width(highest.text) - 9, MOST_LEGEND));
+    for (int i = 0; i < cells; i++) {
+        heat at = {lowest + (1 - lowest) * (i + !scale->diverging) / (cells - scale->diverging),
+                   scale->diverging};
+        pen chosen = theme_pen(PLAIN);
+        wchar_t glyph = theme_heat(at, at, &chosen);
+        if (theme_is_rich() && theme_is_unicode()) {
+            chosen.paper = PEN_DEFAULT;
+            glyph = L'▆';
+        }
+        line_repeat(&row, chosen, glyph, 1);
+    }
+    line_say(&row, FAINT, " %s %s", highest.text, view_spacing_name((int)scale->spacing));
+}
+
+static void describe_item(const product *painted, int32_t node, line *row) {
+    const scene *drawn = painted->data;
+    line field = line_field(row, line_room(row) / 2 - 3);
+    if (drawn->layout.of_clusters)
+        line_say(&field, PLAIN, "cluster %d", painted->request.shown->labels[node]);
+    else
+        line_say(&field, PLAIN, "%s",
+                 ms_names_get(painted->request.subject->workspace->names, node));
+    row->x = field.x;
+}
+
+/* The cell under the cursor, if it is a single pair that the user has moved to. */
+static bool describe_cell(const ui *self, const product *painted, line row) {
+    const scene *drawn = painted->data;
+    const view_picture *picture = &drawn->picture;
+    camera at = self->camera;
+    if (at.node < 0 || at.column < 0 || drawn->look.matrix == VIEW_MEMBERSHIPS)
+        return false;
+    int32_t down = view_span_bin(picture->rows, drawn->layout.item[at.node]);
+    int32_t across = view_span_bin(picture->columns, drawn->layout.item[at.column]);
+    if (down < 0 || across < 0)
+        return false;
+    bool binned = picture->rows.bins < picture->rows.count || drawn->layout.of_clusters;
+    describe_item(painted, at.node, &row);
+    line_say(&row, FAINT, " × ");
+    describe_item(painted, at.column, &row);
+    line_say(&row, FAINT, binned ? "  mean " : "  ");
+    line_say(&row, STRONG, "%s",
+             view_brief(picture->cells[down * picture->columns.bins + across], 9).text);
+    return true;
+}
+
+/* From the camera and not the scene, so that a zoom is answered at once. */
+static void describe_window(const ui *self, const scene *drawn, line row) {
+    int32_t items = drawn->layout.items;
+    window shown = camera_window(self, items);
+    const char *noun = drawn->layout.of_clusters ? "cluster" : "node";
+    if (shown.rows == items)
+        line_say(&row, FAINT, "all %s", view_counted(items, noun).text);
+    else
+        line_say(&row, FAINT, "rows %s–%s of %s", view_count(shown.top + 1).text,
+                 view_count(shown.top + shown.rows).text, view_count(items).text);
+    if (shown.rows > shown.height)
+        line_say(&row, FAINT, ", %s a row",
+                 view_count(lround(ceil((double)shown.rows / shown.height - 0.25))).text);
+    if (self->look.within != VIEW_BY_SILHOUETTE && !self->look.file_order)
+        line_say(&row, FAINT, ", by %s", view_within_name((int)self->look.within));
+}
+
+static ACTION(point) {
+    camera_point(self, self->pointer_x, self->pointer_y);
+    self->list.seeking = true;
+}
+
+void map_draw(ui *self) {
+    const product *painted = self->scene.latest;
+    map_areas place = self->map;
+    if (!painted) {
+        canvas_title(&place.all, "adjacency");
+        return;
+    }
+    const scene *drawn = painted->data;
+    ui_hotspot(self, (area){place.all.x, place.heat.y, place.all.width, place.heat.height}, point,
+               0);
+    draw_title(self, painted, place.all);
+    draw_rows(self, painted);
+    heat_draw(self, painted, place.heat);
+    int below = place.heat.y + place.heat.height, end = place.all.x + place.all.width;
+    draw_legend(&drawn->picture.scale, (line){place.heat.x, below, place.bars.x, GROUND_NONE});
+    bars_draw_axis(drawn->reach, (line){place.bars.x, below, end, GROUND_NONE});
+    line caption = {place.heat.x, below + 1, end, GROUND_NONE};
+    if (!describe_cell(self, painted, caption))
+        describe_window(self, drawn, caption);
+}

@@ -1,0 +1,120 @@
+/* The panel that the screen opens with: the history, the last step, the node under the cursor and
+ * the clusters, as far as there is room. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/numeric.h"
+#include "tui/actions.h"
+#include "tui/panels/panel.h"
+#include "tui/term/chart.h"
+#include "view/numbers.h"
+
+enum { METHODS = 5, WHY_ROWS = 17, LEAST_CLUSTER_ROWS = 4 };
+
+static void draw_choice(ui *self, area *room, const char *key, const char *text, bool chosen,
+                        hotspot spot) {
+    ui_hotspot(self, (area){room->x, room->y, room->width, room->height > 0}, spot.act, spot.which);
+    line row = line_take(room);
+    line_cell(&row, 6, KEY, key);
+    line_say(&row, chosen ? ACCENT : PLAIN, chosen ? " › " : "   ");
+    line_say(&row, chosen ? STRONG : PLAIN, "%s", text);
+}
+
+/* What stands in for the history until there is one. */
+static void draw_methods(ui *self, area room) {
+    canvas_title(&room, "method");
+    const ms_method_info *method;
+    for (int i = 0; (method = ms_method_at(i)); i++)
+        draw_choice(self, &room, view_count(i + 1).text, method->name, method == self->now->method,
+                    (hotspot){.act = act_method, .which = i});
+    line_take(&room);
+    draw_choice(self, &room, "space", "watch it run", false, (hotspot){.act = act_run});
+    draw_choice(self, &room, "Enter", "run to the end", false, (hotspot){.act = act_finish});
+    line_take(&room);
+    area inset = {room.x + 1, room.y, room.width - 2, room.height};
+    if (canvas_paragraph(&(area){.width = inset.width}, FAINT, self->now->method->summary) <=
+        room.height)
+        canvas_paragraph(&inset, FAINT, self->now->method->summary);
+}
+
+static void draw_candidate(const snapshot *now, const candidate *offer, line row) {
+    line_say(&row, ACCENT, offer->chosen ? "›" : " ");
+    line cluster = line_field(&row, 10);
+    if (offer->cluster >= 0)
+        draw_cluster(&cluster, now->shown, offer->cluster);
+    line_say(&cluster, FAINT, offer->own ? " own" : offer->cluster < 0 ? "  new" : "");
+    char chance[16];
+    snprintf(chance, sizeof chance, "%.1f%%", 100 * offer->chance);
+    line_cell(&row, 8, offer->gain > 0 ? GOOD : PLAIN, view_brief(offer->gain, 7).text);
+    line_cell(&row, 7, offer->chosen ? STRONG : PLAIN, chance);
+    line_field(&row, 1);
+    chart_bar(&row, MS_MIN(line_room(&row) - 1, 20), theme_pen(ACCENT),
+              offer->chance >= 0.0005 ? offer->chance : 0);
+}
+
+static void draw_last_step(const snapshot *now, area room) {
+    if (now->candidate_count == 0) {
+        canvas_title(&room, "last step");
+        line row = line_take(&room);
+        line_say(&row, PLAIN, " %s",
+                 !now->following  ? "1-5 or space starts from here"
+                 : now->step.done ? "done: this is its best"
+                                  : now->step.action);
+        return;
+    }
+    canvas_title(&room, "last move: %s",
+                 ms_names_get(now->subject->workspace->names, now->step.move.node));
+    line heading = line_take(&room);
+    line_say(&heading, FAINT, " %-10s%8s%7s", "cluster", "gain", "chance");
+    for (int i = 0; i < now->candidate_count && room.height > 0; i++)
+        draw_candidate(now, &now->candidates[i], line_take(&room));
+}
+
+static void draw_sizes(const partition *shown, area room) {
+    line title = canvas_title(&room, "clusters: %s", view_count(shown->clusters).text);
+    char effective[48];
+    snprintf(effective, sizeof effective, "(%.1f %s) ", shown->effective,
+             line_room(&title) >= 18 ? "effective" : "eff.");
+    if (canvas_width(effective) <= line_room(&title) + 1)
+        line_write(&(line){title.x, title.y, title.end + 1, GROUND_NONE}, theme_pen(FAINT),
+                   effective);
+    int digits = shown->clusters ? canvas_width(view_count(shown->sizes[0]).text) : 0;
+    for (int32_t cluster = 0; cluster < shown->clusters && room.height > 0; cluster++) {
+        line row = line_take(&room);
+        if (room.height == 0 && cluster + 1 < shown->clusters) {
+            line_say(&row, FAINT, " and %s more", view_count(shown->clusters - cluster).text);
+            break;
+        }
+        line_cell(&row, 3, PLAIN, view_count(cluster).text);
+        line_cell(&row, digits + 2, FAINT, view_count(shown->sizes[cluster]).text);
+        line_field(&row, 1);
+        double length = (double)shown->sizes[cluster] / shown->sizes[0] * (line_room(&row) - 1);
+        line_repeat(&row, theme_cluster(shown->colours[cluster]),
+                    theme_texture(shown->colours[cluster], L'■'), (int)ceil(length));
+    }
+}
+
+static void draw(ui *self, area room) {
+    const snapshot *now = self->now;
+    int why = self->camera.node >= 0 ? MS_MIN(WHY_ROWS, room.height - history_height(0)) : 0;
+    int rest = room.height - why;
+    int history = rest < history_height(1) ? history_height(0)
+                                           : history_height(MS_MAX(1, MS_MIN((rest - 15) / 8, 6)));
+    if (now->trace.steps > 0)
+        history_draw(self, area_take(&room, history));
+    else if (rest >= METHODS + 4)
+        draw_methods(self, area_take(&room, MS_MIN(rest, METHODS + 9)));
+    else
+        why = room.height;
+    rest = room.height - why;
+    bool moves = now->step.move.node >= 0 && now->following && !now->step.done;
+    if (now->trace.steps > 0 && rest >= 2)
+        draw_last_step(now, area_take(&room, moves ? MS_MIN(rest, rest > 20 ? 9 : 6) : 2));
+    if (why)
+        why_draw(self,
+                 area_take(&room, room.height - why < LEAST_CLUSTER_ROWS ? room.height : why));
+    if (room.height >= 2)
+        draw_sizes(now->shown, room);
+}
+
+const panel panel_overview = {27, IN_MAP, .draw = draw, .ask = why_ask};

@@ -1,0 +1,73 @@
+/* The panels that stand beside the heatmap. A new one is a file and a row in panel.c. */
+#ifndef TUI_PANELS_PANEL_H
+#define TUI_PANELS_PANEL_H
+
+#include "tui/keys.h"
+
+/* Only `draw` is required. */
+struct panel {
+    int width;        /* the least that it needs, or 0 for the whole screen */
+    unsigned context; /* for the table of keys */
+    bool anytime;     /* it needs no input to be open */
+    const struct table *table;
+    app_command study; /* that it shows, or APP_EXPLORE */
+
+    void (*draw)(ui *self, area room);
+    /* The report that it needs from a worker, if any: see ui_report. */
+    request (*ask)(const ui *self);
+    /* Takes the arrows from the heatmap's cursor. */
+    void (*move)(ui *self, int down, int right);
+    /* Enter was pressed. */
+    void (*choose)(ui *self);
+    /* Its study has news. */
+    void (*hear)(ui *self);
+};
+
+extern const panel panel_overview, panel_clusters, panel_nodes, panel_traces, panel_results,
+    panel_input, panel_significance, panel_consensus, panel_sweep, panel_compare, panel_help,
+    panel_question;
+
+/* For the table of keys. Tab goes through those before the studies. */
+enum {
+    PANEL_OVERVIEW,
+    PANEL_CLUSTERS,
+    PANEL_NODES,
+    PANEL_TRACES,
+    PANEL_RESULTS,
+    PANEL_INPUT,
+    PANEL_SIGNIFICANCE,
+    PANEL_CONSENSUS,
+    PANEL_SWEEP,
+    PANEL_HELP
+};
+
+void panel_open(ui *self, const panel *opened);
+/* Keeps the selection of a table within it, and the cursor on the selection. */
+void panel_follow(ui *self);
+
+action act_panel, act_next_panel, act_study, act_compare, act_choose, act_answer, act_sort,
+    act_reverse;
+
+/* Parts that panels share. */
+
+/* A swatch and a number. */
+void draw_cluster(line *row, const partition *of, int32_t cluster);
+/* A `move` that changes the selection, which panel_follow or the panel keeps in range. */
+void move_selection(ui *self, int down, int right);
+/* For text of so many rows: keeps the selection in range as the first row shown, and returns it. */
+int scroll_text(ui *self, line *title, int rows, int room);
+/* Draws the title and progress of the panel's study, and returns its findings, or NULL. */
+const findings *draw_study(ui *self, area *room, const char *title);
+/* The text of a label and a figure. */
+void draw_fact(line *row, const char *label, const char *figure);
+
+/* The parts of the overview. */
+void history_draw(ui *self, area room);
+/* With 0 rows, the score alone. */
+int history_height(int spark_rows);
+request why_ask(const ui *self);
+void why_draw(ui *self, area room);
+/* The other cluster that would gain most by the cursor's node, or -1 if that is not known. */
+int32_t why_best_move(const ui *self);
+
+#endif

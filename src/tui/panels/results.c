@@ -1,0 +1,152 @@
+/* The results of this exploration, any of which can be returned to. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tui/panels/table.h"
+
+enum { NUMBER, METHOD, RESOLUTION, SCORE, CLUSTERS, SILHOUETTE, STEPS, SECONDS, COLUMNS };
+
+static const table_column columns[COLUMNS] = {
+    [NUMBER] = {"#", 4, .kind = CELL_COUNT},
+    [METHOD] = {"method", 14, CELL_OWN, .rising = true},
+    [RESOLUTION] = {"res.", 6, .kind = CELL_BRIEF},
+    [SCORE] = {"Q", 8, CELL_FIXED, .decimals = 4},
+    [CLUSTERS] = {"clusters", 10, .kind = CELL_COUNT},
+    [SILHOUETTE] = {"silhouette", 12, CELL_FIT, .decimals = 3},
+    [STEPS] = {"steps", 10, .kind = CELL_COUNT},
+    [SECONDS] = {"seconds", 9, CELL_FIXED, 3, true},
+};
+
+typedef struct extra {
+    double silhouette;
+    bool shown;
+} extra;
+
+static double value(const product *report, int32_t item, int column) {
+    const result *listed = &report->request.snapshot->results[item];
+    const double values[COLUMNS] = {
+        [NUMBER] = listed->number,
+        [METHOD] = listed->method[0] * 256 + listed->method[1],
+        [RESOLUTION] = listed->resolution,
+        [SCORE] = listed->partition->score,
+        [CLUSTERS] = listed->partition->clusters,
+        [SILHOUETTE] = ((const extra *)report->data)[item].silhouette,
+        [STEPS] = listed->steps ? (double)listed->steps : NAN,
+        [SECONDS] = listed->seconds,
+    };
+    return values[column];
+}
+
+static void draw_method(const product *report, int32_t item, line *cell) {
+    line_say(cell, PLAIN, "%s", report->request.snapshot->results[item].method);
+    if (((const extra *)report->data)[item].shown)
+        line_say(cell, ACCENT, " ◆");
+}
+
+static const table results = {columns, COLUMNS, NUMBER, value, draw_method};
+
+static ms_status measure(partition *listed, const subject *of, ms_context *context) {
+    if (listed->measured_subject == of->serial)
+        return MS_OK;
+    ms_silhouette *silhouettes = ms_allocate((size_t)listed->nodes, sizeof *silhouettes);
+    ms_status status = silhouettes ? app_silhouettes(of->workspace, &of->settings, listed->labels,
+                                                     silhouettes, context)
+                                   : MS_FAIL_MEMORY(context);
+    if (status == MS_OK) {
+        listed->mean_silhouette = ms_silhouette_mean(silhouettes, listed->nodes);
+        listed->measured_subject = of->serial;
+    }
+    free(silhouettes);
+    return status;
+}
+
+/* The request's node says whether to measure, which may be slow and so comes second. */
+static ms_status compute(product *made, ms_context *context) {
+    const snapshot *now = made->request.snapshot;
+    MS_TRY(product_reserve(made, MOST_RESULTS * sizeof(extra), context));
+    for (int i = 0; i < now->result_count; i++) {
+        partition *listed = now->results[i].partition;
+        if (made->request.node)
+            MS_TRY(measure(listed, now->subject, context));
+        ((extra *)made->data)[i] = (extra){
+            listed->measured_subject == now->subject->serial ? listed->mean_silhouette : NAN,
+            partition_equals(listed, now->shown)};
+    }
+    MS_TRY(table_sort(&results, made, NULL, now->result_count, context));
+    for (int32_t row = 0; row < made->rows; row++)
+        made->nodes[row] = -1;
+    return MS_OK;
+}
+
+static request ask(const ui *self) {
+    const product *report = ui_report(self);
+    bool listed =
+        report && report->request.task == compute && report->request.snapshot == self->now;
+    return (request){compute, .snapshot = self->now, .node = listed, .sort = self->list.sort,
+                     .reversed = self->list.reversed};
+}
+
+static const result *selected(const ui *self) {
+    const product *report = ui_report(self);
+    if (!report || report->request.task != compute || self->list.selected >= report->rows)
+        return NULL;
+    return &report->request.snapshot->results[report->items[self->list.selected]];
+}
+
+static void choose(ui *self) {
+    const result *chosen = selected(self);
+    if (!chosen)
+        return;
+    ui_pause(self);
+    ui_order(self, (order){session_adopt, self->now->subject->family, .object = chosen->partition});
+    ui_say(self, PLAIN, "Back at result %d, of %s.", chosen->number, chosen->method);
+    panel_open(self, &panel_overview);
+}
+
+/* The one selected in this panel, or else the latest that differs from what is shown. */
+static const result *to_compare_with(const ui *self) {
+    const snapshot *now = self->now;
+    if (self->panel == &panel_results)
+        return selected(self);
+    if (now->subject->workspace->reference)
+        return NULL;
+    for (int i = now->result_count - 1; i >= 0; i--)
+        if (!partition_equals(now->results[i].partition, now->shown))
+            return &now->results[i];
+    return now->result_count ? &now->results[0] : NULL;
+}
+
+ACTION(act_compare) {
+    const result *other = to_compare_with(self);
+    if (self->panel == &panel_compare) {
+        panel_open(self, &panel_overview);
+    } else if (other || self->now->subject->workspace->reference) {
+        shared_store(&self->other, other ? shared_hold(other->partition) : NULL);
+        if (other)
+            snprintf(self->other_name, sizeof self->other_name, "result %d, %s", other->number,
+                     other->method);
+        panel_open(self, &panel_compare);
+    } else {
+        ui_say(self, WARNING,
+               "Nothing to compare with: finish a run first, or give :reference FILE.");
+    }
+}
+
+static void draw(ui *self, area room) {
+    line title = canvas_title(&room, "results");
+    if (self->now->result_count == 0) {
+        canvas_paragraph(&room, FAINT, " None yet. Runs, edits and consensuses are listed here.");
+        return;
+    }
+    line_say_right(&title, ACCENT, " ◆ on screen ");
+    table_draw(self, &title, room);
+}
+
+const panel panel_results = {74,
+                             IN_RESULTS,
+                             .table = &results,
+                             .draw = draw,
+                             .ask = ask,
+                             .move = move_selection,
+                             .choose = choose};

@@ -1,0 +1,264 @@
+/* Partitions across resolutions. Each column of the chart is a resolution, and each row a sample of
+ * the nodes, ordered so that a cluster's parts stay next to each other. */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/numeric.h"
+#include "tui/panels/panel.h"
+#include "tui/term/chart.h"
+#include "view/numbers.h"
+
+enum { SAMPLES = 512, MOST_SPLITS = 12, MOST_PARTS = 6, CURVES = 3 };
+
+/* A cluster of the level before the one selected, and the clusters that it feeds. */
+typedef struct split {
+    int32_t cluster, parts[MOST_PARTS];
+    int part_count;
+} split;
+
+typedef struct descent {
+    int32_t samples[SAMPLES];
+    split splits[MOST_SPLITS];
+    int split_count;
+} descent;
+
+/* Stable sorts from the finest level to the coarsest leave the nodes in the order of a tree. */
+static ms_status sample_nodes(const findings *found, descent *made, ms_context *context) {
+    ms_pool pool = {0};
+    int32_t nodes = found->partitions[0]->nodes, *sorted, *next, *keys;
+    MS_TAKE(&pool, sorted, nodes);
+    MS_TAKE(&pool, next, nodes);
+    MS_TAKE(&pool, keys, nodes);
+    ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
+    for (int32_t i = 0; status == MS_OK && i < nodes; i++)
+        sorted[i] = i;
+    for (int32_t at = found->partition_count - 1; status == MS_OK && at >= 0; at--) {
+        for (int32_t i = 0; i < nodes; i++)
+            keys[i] = found->partitions[at]->labels[sorted[i]];
+        status = ms_labels_order(keys, nodes, next, context);
+        for (int32_t i = 0; status == MS_OK && i < nodes; i++)
+            next[i] = sorted[next[i]];
+        memcpy(sorted, next, (size_t)nodes * sizeof *sorted);
+    }
+    for (int i = 0; status == MS_OK && i < SAMPLES; i++)
+        made->samples[i] = sorted[(int64_t)i * nodes / SAMPLES];
+    ms_pool_release(&pool);
+    return status;
+}
+
+/* A tenth of a cluster is a part of it, and less is a few strays. */
+static void list_splits(const partition *before, const ms_comparison *change, descent *made) {
+    enum { MOST_CLUSTERS = 200 };
+    for (int32_t cluster = 0;
+         cluster < MS_MIN(before->clusters, MOST_CLUSTERS) && made->split_count < MOST_SPLITS;
+         cluster++) {
+        split one = {.cluster = cluster};
+        for (int32_t i = 0; i < change->overlap_count && one.part_count < MOST_PARTS; i++)
+            if (change->overlaps[i].first == cluster &&
+                change->overlaps[i].nodes >= before->sizes[cluster] / 10.0)
+                one.parts[one.part_count++] = change->overlaps[i].second;
+        if (one.part_count > 1)
+            made->splits[made->split_count++] = one;
+    }
+}
+
+/* The request's node is the level selected. */
+static ms_status compute(product *made, ms_context *context) {
+    const findings *found = made->request.findings;
+    int32_t at = made->request.node;
+    MS_TRY(product_reserve(made, sizeof(descent), context));
+    MS_TRY(sample_nodes(found, made->data, context));
+    if (at == 0)
+        return MS_OK;
+    const partition *before = found->partitions[at - 1];
+    MS_TRY(ms_compare(before->labels, found->partitions[at]->labels, before->nodes,
+                      &(ms_compare_options){0}, &made->comparison, context));
+    list_splits(before, made->comparison, made->data);
+    return MS_OK;
+}
+
+/* NULL until there is a level. */
+static findings *levels_of(const ui *self, int32_t *selected) {
+    findings *found = self->findings[APP_SWEEP];
+    if (!found || found->partition_count == 0)
+        return NULL;
+    *selected = MS_MIN(self->list.selected, found->partition_count - 1);
+    return found;
+}
+
+static request ask(const ui *self) {
+    int32_t at;
+    findings *found = levels_of(self, &at);
+    return found ? (request){compute, .findings = found, .node = at} : (request){0};
+}
+
+static ACTION(select_level) {
+    self->list.selected = MS_MAX(which, 0);
+    const findings *found = levels_of(self, &self->list.selected);
+    if (!found)
+        return;
+    ui_pause(self);
+    ui_order(self, (order){session_preview, self->now->subject->family,
+                           .object = found->partitions[self->list.selected]});
+}
+
+static void scrub(ui *self, int down, int right) {
+    self->list.touched = true;
+    select_level(self, self->list.selected + down + right, NULL);
+}
+
+static ACTION(click_level) {
+    scrub(self, 0, which - self->list.selected);
+}
+
+/* Until the user takes over, the selection rides the sweep and ends on its widest plateau. */
+static void hear(ui *self) {
+    const findings *found = self->findings[APP_SWEEP];
+    const ms_sweep *sweep = &found->sweep;
+    int32_t at = sweep->level_count - 1, widest = -1;
+    for (int32_t i = 0; found->complete && i < sweep->level_count; i++)
+        if (fabs(log(sweep->levels[i].resolution)) < fabs(log(sweep->levels[at].resolution)))
+            at = i;
+    for (int32_t i = 0; found->complete && i < sweep->plateau_count; i++) {
+        ms_plateau plateau = sweep->plateaus[i];
+        if (plateau.last - plateau.first > widest && sweep->levels[plateau.typical].clusters > 1) {
+            widest = plateau.last - plateau.first;
+            at = plateau.typical;
+        }
+    }
+    if (!self->list.touched && self->pace == PAUSED)
+        select_level(self, at, NULL);
+}
+
+static void choose(ui *self) {
+    int32_t at;
+    const findings *found = levels_of(self, &at);
+    if (!found)
+        return;
+    char text[32];
+    snprintf(text, sizeof text, "%.4g", found->sweep.levels[at].resolution);
+    ui_pause(self);
+    ui_order(self, (order){session_set, .text = ui_keep(self, text),
+                           .setting = app_setting_named("resolution")});
+    ui_order(self, (order){session_adopt, self->now->subject->family, .text = "sweep",
+                           .object = found->partitions[at]});
+    panel_open(self, &panel_overview);
+}
+
+static int32_t level_at(const findings *found, int x, int width) {
+    return view_span_at((view_span){0, found->sweep.planned, found->sweep.planned}, x, width);
+}
+
+static int32_t colour_at(const partition *level, const descent *made, int pixel, int pixels) {
+    int32_t cluster = level->labels[made->samples[(2 * pixel + 1) * SAMPLES / (2 * pixels)]];
+    return cluster < 0 ? -1 : level->colours[cluster];
+}
+
+static void draw_tree(ui *self, const product *report, area plot) {
+    const findings *found = report->request.findings;
+    for (int x = 0; x < plot.width; x++) {
+        int32_t at = level_at(found, x, plot.width);
+        ui_hotspot(self, (area){plot.x + x, plot.y, 1, plot.height}, click_level, at);
+        for (int y = 0; y < plot.height && at < found->partition_count; y++) {
+            int32_t upper = colour_at(found->partitions[at], report->data, 2 * y, 2 * plot.height);
+            int32_t lower =
+                colour_at(found->partitions[at], report->data, 2 * y + 1, 2 * plot.height);
+            pen both = theme_cluster(upper);
+            bool halves = theme_is_rich() && theme_is_unicode();
+            if (halves)
+                both.paper = theme_cluster(lower).ink;
+            canvas_glyph(plot.x + x, plot.y + y, both, halves ? L'▀' : theme_texture(upper, L'█'));
+        }
+    }
+}
+
+static void draw_axis(const findings *found, int32_t selected, area room) {
+    const ms_sweep *sweep = &found->sweep;
+    line marks = line_take(&room), ends = line_take(&room);
+    for (int x = 0; x < room.width; x++) {
+        int32_t at = level_at(found, x, room.width);
+        int32_t plateau = at < sweep->level_count ? sweep->levels[at].plateau : -1;
+        line_repeat(&marks,
+                    theme_pen(at == selected ? STRONG
+                              : plateau < 0  ? RULE
+                              : plateau % 2  ? ACCENT
+                                             : GOOD),
+                    at == selected ? L'▲'
+                    : plateau < 0  ? L'─'
+                                   : L'━',
+                    1);
+    }
+    line_say(&ends, FAINT, "%.3g", sweep->levels[0].resolution);
+    line_say_right(&ends, FAINT, "%.3g", sweep->levels[sweep->planned - 1].resolution);
+    ends.x = room.x + (room.width - 9) / 2;
+    line_say(&ends, GOOD, "━ plateau");
+}
+
+static double figure_of(const ms_sweep_level *level, int curve) {
+    const double figures[CURVES] = {level->clusters, level->agreement, level->mean_silhouette};
+    return figures[curve];
+}
+
+static void draw_curve(const findings *found, int32_t selected, int which, area room) {
+    static const char *const names[CURVES] = {"clusters", "agreement of runs", "silhouette"};
+    const ms_sweep *sweep = &found->sweep;
+    view_curve curve = {names[which], which == 0, view_range_empty()};
+    for (int32_t at = 0; at < sweep->level_count; at++)
+        view_range_include(&curve.axis, figure_of(&sweep->levels[at], which));
+    line caption = line_take(&room);
+    double now = figure_of(&sweep->levels[selected], which);
+    line_say(&caption, FAINT, "%s ", curve.name);
+    line_say(&caption, STRONG, "%s",
+             which ? view_fixed(now, 3).text : view_count((int64_t)now).text);
+    for (int x = 0; x < room.width; x++) {
+        int32_t at = level_at(found, x, room.width);
+        double value = at < sweep->level_count ? figure_of(&sweep->levels[at], which) : NAN;
+        chart_column(room, x, theme_pen(at == selected ? WARNING : ACCENT),
+                     isnan(value) ? NAN : view_curve_height(&curve, value));
+    }
+}
+
+static void draw_splits(const product *report, area room) {
+    const findings *found = report->request.findings;
+    const descent *made = report->data;
+    int32_t at = report->request.node;
+    if (at == 0)
+        return;
+    canvas_title(&room, "%s from %.3g", made->split_count ? "splits" : "no splits",
+                 found->sweep.levels[at - 1].resolution);
+    for (int i = 0; i < made->split_count && room.height > 0; i++) {
+        line row = line_take(&room);
+        line_field(&row, 1);
+        draw_cluster(&row, found->partitions[at - 1], made->splits[i].cluster);
+        for (int part = 0; part < made->splits[i].part_count; part++) {
+            line_say(&row, FAINT, part ? " + " : " → ");
+            draw_cluster(&row, found->partitions[at], made->splits[i].parts[part]);
+        }
+    }
+}
+
+static void draw(ui *self, area room) {
+    int32_t at;
+    draw_study(self, &room, "sweep");
+    const findings *found = levels_of(self, &at);
+    const product *report = ui_report(self);
+    if (!found || !report || report->request.task != compute)
+        return;
+    self->list.page = 4;
+    line row = line_take(&room);
+    line_say(&row, FAINT, " resolution ");
+    line_say(&row, STRONG, "%.3g ", found->sweep.levels[at].resolution);
+    draw_fact(&row, "Q there", view_fixed(found->sweep.levels[at].score, 4).text);
+    int curve_rows = 2 + room.height / 20, split_rows = MS_MAX(3, room.height / 6);
+    area charts = area_take(&room, room.height - split_rows);
+    charts = (area){charts.x + 1, charts.y, charts.width - 2, charts.height};
+    draw_tree(self, report, area_take(&charts, MS_MAX(3, charts.height - 2 - CURVES * curve_rows)));
+    draw_axis(found, at, area_take(&charts, 2));
+    for (int curve = 0; curve < CURVES; curve++)
+        draw_curve(found, at, curve, area_take(&charts, curve_rows));
+    draw_splits(report, room);
+}
+
+const panel panel_sweep = {44,         IN_SWEEP,      .study = APP_SWEEP, .draw = draw,
+                           .ask = ask, .move = scrub, .choose = choose,   .hear = hear};

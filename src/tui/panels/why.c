@@ -1,0 +1,214 @@
+/* Why the node under the cursor is where it is. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/numeric.h"
+#include "tui/panels/panel.h"
+#include "tui/term/chart.h"
+#include "view/numbers.h"
+
+enum { MOST_LISTED = 32 };
+
+typedef struct pull {
+    int32_t cluster; /* -1 for a new one */
+    double weight, gain;
+} pull;
+
+typedef struct tie {
+    int32_t node;
+    double weight;
+} tie;
+
+typedef struct reasons {
+    pull pulls[MOST_LISTED]; /* its own cluster, and then the others by what a move would gain */
+    tie ties[MOST_LISTED];
+    int pull_count, tie_count;
+} reasons;
+
+/* Edges in and out both count. Adds each to its cluster's weight. */
+static void list_ties(const request *asked, double *weights, view_entry *entries, reasons *found) {
+    const ms_graph *graph = asked->subject->workspace->graph;
+    bool directed = ms_graph_describe(graph)->directed;
+    int32_t count = 0;
+    for (int32_t other = 0; other < asked->shown->nodes; other++) {
+        double weight = ms_graph_weight(graph, asked->node, other) +
+                        (directed ? ms_graph_weight(graph, other, asked->node) : 0);
+        if (weight == 0 || other == asked->node)
+            continue;
+        entries[count++] = (view_entry){weight, NULL, other};
+        if (asked->shown->labels[other] >= 0)
+            weights[asked->shown->labels[other]] += weight;
+    }
+    view_sort(entries, count);
+    for (; found->tie_count < MS_MIN(count, MOST_LISTED); found->tie_count++)
+        found->ties[found->tie_count] =
+            (tie){entries[found->tie_count].index, entries[found->tie_count].key};
+}
+
+static void list_pulls(const request *asked, const double *weights, const double *scores,
+                       view_entry *entries, reasons *found) {
+    const partition *shown = asked->shown;
+    int32_t own = shown->labels[asked->node], count = 0;
+    for (int32_t cluster = 0; cluster <= shown->clusters; cluster++) {
+        bool is_new = cluster == shown->clusters;
+        if (cluster == own || weights[cluster] != 0 ||
+            (is_new && own >= 0 && shown->sizes[own] > 1))
+            entries[count++] =
+                (view_entry){cluster == own ? INFINITY : scores[cluster], NULL, cluster};
+    }
+    view_sort(entries, count);
+    for (; found->pull_count < MS_MIN(count, MOST_LISTED); found->pull_count++) {
+        int32_t cluster = entries[found->pull_count].index;
+        found->pulls[found->pull_count] =
+            (pull){cluster == shown->clusters ? -1 : cluster, weights[cluster],
+                   scores[cluster] - scores[own < 0 ? shown->clusters : own]};
+    }
+}
+
+static ms_status compute(product *made, ms_context *context) {
+    const request *asked = &made->request;
+    const app_workspace *workspace = asked->subject->workspace;
+    MS_TRY(product_reserve(made, sizeof(reasons), context));
+    if (ms_graph_is_isolated(workspace->graph, asked->node))
+        return MS_OK;
+    ms_pool pool = {0};
+    size_t places = (size_t)asked->shown->clusters + 1;
+    double *weights = ms_pool_take(&pool, places, sizeof *weights);
+    double *scores = ms_pool_take(&pool, places, sizeof *scores);
+    view_entry *entries = ms_pool_take(&pool, (size_t)workspace->nodes + 1, sizeof *entries);
+    ms_status status = pool.failed
+                           ? MS_FAIL_MEMORY(context)
+                           : ms_score_moves(workspace->objective, asked->shown->labels,
+                                            asked->shown->clusters, asked->node, scores, context);
+    if (status == MS_OK) {
+        list_ties(asked, weights, entries, made->data);
+        list_pulls(asked, weights, scores, entries, made->data);
+    }
+    ms_pool_release(&pool);
+    return status;
+}
+
+request why_ask(const ui *self) {
+    request wanted = ui_presented(self);
+    wanted.task = self->camera.node >= 0 ? compute : NULL;
+    wanted.node = self->camera.node;
+    return wanted;
+}
+
+static const product *current_report(const ui *self) {
+    const product *report = ui_report(self);
+    bool current =
+        report && report->request.task == compute && report->request.node == self->camera.node;
+    return current ? report : NULL;
+}
+
+int32_t why_best_move(const ui *self) {
+    const product *report = current_report(self);
+    if (!report || report->request.shown != self->now->shown)
+        return -1;
+    const reasons *found = report->data;
+    for (int i = 1; i < found->pull_count; i++)
+        if (found->pulls[i].cluster >= 0)
+            return found->pulls[i].cluster;
+    return -1;
+}
+
+static void draw_standing(const request *asked, area *room) {
+    const app_workspace *workspace = asked->subject->workspace;
+    int32_t cluster = asked->shown->labels[asked->node];
+    line row = line_take(room);
+    if (cluster < 0) {
+        bool isolated = ms_graph_is_isolated(workspace->graph, asked->node);
+        line_say(&row, PLAIN, isolated ? " isolated: it has no edges" : " in no cluster");
+    } else {
+        line_say(&row, FAINT, " in ");
+        draw_cluster(&row, asked->shown, cluster);
+        line_say(&row, FAINT, " of %s", view_counted(asked->shown->sizes[cluster], "node").text);
+    }
+    if (asked->shown->pinned[asked->node])
+        line_say(&row, WARNING, " pinned");
+    if (workspace->reference && workspace->reference[asked->node] >= 0) {
+        row = line_take(room);
+        draw_fact(&row, "class",
+                  ms_names_get(workspace->classes, workspace->reference[asked->node]));
+    }
+}
+
+static void draw_silhouette(const product *measured, int32_t node, area *room) {
+    line first = line_take(room), second = line_take(room);
+    if (!measured)
+        return;
+    ms_silhouette own = ((const measures *)measured->data)->silhouettes[node];
+    line_say(&first, FAINT, " silhouette ");
+    line_say(&first, own.value < 0 ? BAD : STRONG, "%s",
+             isnan(own.value) ? "undefined" : view_fixed(own.value, 3).text);
+    if (isnan(own.value))
+        return;
+    line_say(&second, FAINT, " a ");
+    line_say(&second, PLAIN, "%s", view_brief(own.a, 5).text);
+    line_say(&second, FAINT, " b ");
+    line_say(&second, PLAIN, "%s", view_brief(own.b, 5).text);
+    line_say(&second, FAINT, line_room(&second) > 15 ? "  nearest " : " near ");
+    draw_cluster(&second, measured->request.shown, own.nearest);
+}
+
+static void draw_pulls(const request *asked, const reasons *found, area room) {
+    line heading = line_take(&room);
+    line_say(&heading, FAINT, " %-7s%8s%10s", "cluster", "weight", "Q gain");
+    double most = 0;
+    for (int i = 0; i < found->pull_count; i++)
+        most = fmax(most, found->pulls[i].weight);
+    for (int i = 0; i < found->pull_count && room.height > 0; i++) {
+        pull one = found->pulls[i];
+        bool own = one.cluster >= 0 && one.cluster == asked->shown->labels[asked->node];
+        line row = line_take(&room);
+        line_say(&row, ACCENT, own ? "›" : " ");
+        line cluster = line_field(&row, 8);
+        if (one.cluster < 0)
+            line_say(&cluster, FAINT, "  new");
+        else
+            draw_cluster(&cluster, asked->shown, one.cluster);
+        char gain[40];
+        snprintf(gain, sizeof gain, "%s%s", one.gain > 0 ? "+" : "",
+                 view_brief(one.gain, 7 + (one.gain < 0)).text);
+        line_cell(&row, 7, PLAIN, one.cluster < 0 ? "" : view_brief(one.weight, 6).text);
+        line_cell(&row, 10, own ? FAINT : one.gain > 0 ? GOOD : PLAIN, own ? "as now" : gain);
+        line_field(&row, 1);
+        if (one.cluster >= 0 && line_room(&row) > 3)
+            line_repeat(&row, theme_cluster(asked->shown->colours[one.cluster]), L'■',
+                        (int)ceil(fmax(0, one.weight / most) * (line_room(&row) - 1)));
+    }
+}
+
+static void draw_ties(const request *asked, const reasons *found, area room) {
+    line heading = line_take(&room);
+    line_say(&heading, FAINT, " strongest neighbours");
+    for (int i = 0; i < found->tie_count && room.height > 0; i++) {
+        line row = line_take(&room);
+        row.end = MS_MIN(row.end - 1, row.x + 44);
+        line_field(&row, 1);
+        line cluster = line_field(&row, asked->shown->clusters > 100 ? 7 : 5);
+        draw_cluster(&cluster, asked->shown, asked->shown->labels[found->ties[i].node]);
+        line_say_right(&row, PLAIN, " %s", view_brief(found->ties[i].weight, 6).text);
+        line_say(&row, PLAIN, "%s",
+                 ms_names_get(asked->subject->workspace->names, found->ties[i].node));
+    }
+}
+
+void why_draw(ui *self, area room) {
+    request asked = why_ask(self);
+    const char *name = ms_names_get(asked.subject->workspace->names, asked.node);
+    bool roomy = canvas_width(name) + 18 <= room.width;
+    line title = canvas_title(&room, roomy ? "why is %s here?" : "%s", name);
+    const product *report = current_report(self);
+    ui_mark_stale(&title, report && self->report.worker.busy ? &self->report : &self->measures);
+    draw_standing(report ? &report->request : &asked, &room);
+    const reasons *found = report ? report->data : NULL;
+    draw_silhouette(self->measures.latest, asked.node, &room);
+    if (!found || found->pull_count == 0)
+        return;
+    int pulls = MS_MIN(found->pull_count + 1,
+                       MS_MAX(room.height / 2 + 1, room.height - found->tie_count - 1));
+    draw_pulls(&report->request, found, area_take(&room, pulls));
+    draw_ties(&report->request, found, room);
+}

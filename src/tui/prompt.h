@@ -1,0 +1,40 @@
+/* The line that is typed in: editing, completion and history. */
+#ifndef TUI_PROMPT_H
+#define TUI_PROMPT_H
+
+#include "tui/ui.h"
+
+enum { MOST_OFFERS = 100, PROMPT_SIZE = 1024 };
+
+/* Ways to complete the text from `start` on. */
+typedef struct offers {
+    size_t start;
+    int count;
+    char words[MOST_OFFERS][PROMPT_SIZE];
+    char hint[256]; /* shown when there are none */
+} offers;
+
+/* Past the limit, words are left off. */
+void offers_add(offers *self, const char *word);
+
+/* Work that may be slow is left until it is `asked` for with Tab. */
+typedef void completer(const ui *self, const char *text, bool asked, offers *found);
+
+typedef struct prompt_request {
+    const char *label;
+    const char *suggestion; /* which typing replaces; may be NULL */
+    completer *complete;    /* may be NULL */
+    action *accept;
+    int which;
+} prompt_request;
+
+/* For free(); NULL if memory runs out. */
+struct prompt *prompt_create(void);
+void prompt_open(ui *self, prompt_request wanted);
+bool prompt_is_open(const ui *self);
+void prompt_close(ui *self);
+void prompt_press(ui *self, int key);
+/* Returns the column of the caret. */
+int prompt_draw(const ui *self, line *text, line *help);
+
+#endif

@@ -1,0 +1,284 @@
+#include "tui/schedule.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/numeric.h"
+#include "tui/actions.h"
+#include "tui/camera.h"
+#include "tui/panels/panel.h"
+#include "tui/term/terminal.h"
+
+/* The time between beats at the usual speed, and at the highest. A step that changes much gets
+ * several beats to be looked at. */
+static const double BEAT = 0.08, SHORTEST_BEAT = 0.04, LEAP_BEATS = 5;
+/* While a run goes at full speed, each product may take this share of a processor from it. */
+static const double SHARE_AT_FULL_SPEED = 0.025;
+static const double GRACE_SECONDS = 1;
+
+void schedule_init(ui *self) {
+    worker *all[] = {&self->engine, &self->scholar, &self->measures.worker, &self->scene.worker,
+                     &self->report.worker};
+    for (size_t i = 0; i < MS_COUNT(all); i++)
+        worker_init(all[i], terminal_wake);
+}
+
+static void forget(supply *of) {
+    shared_store(&of->latest, NULL);
+    of->stale_since = INFINITY;
+    of->superseded = true;
+    worker_cancel(&of->worker);
+    if (!of->worker.busy)
+        shared_store(&of->attempt, NULL);
+}
+
+/* All that refers to the nodes of one graph. */
+static void forget_graph(ui *self) {
+    forget(&self->measures);
+    forget(&self->scene);
+    forget(&self->report);
+    worker_cancel(&self->scholar);
+    for (int kind = 0; kind < APP_COMMANDS; kind++)
+        shared_store(&self->findings[kind], NULL);
+    shared_store(&self->other, NULL);
+    self->camera = (camera){.node = -1, .column = -1};
+}
+
+static bool take_snapshot(ui *self) {
+    snapshot *news = worker_take_news(&self->engine);
+    if (!news)
+        return false;
+    if (!self->now || self->now->subject->family != news->subject->family) {
+        forget_graph(self);
+        if (self->now)
+            panel_open(self, &panel_overview);
+    }
+    shared_store(&self->now, news);
+    return true;
+}
+
+static void report_failure(ui *self, const ms_error *error) {
+    bool nothing_to_show = !self->now && self->current.task == session_start;
+    ui_cancel_orders(self);
+    if (error->status == MS_ERROR_AMBIGUOUS && error->choice_count > 0) {
+        self->ambiguity = *error;
+        panel_open(self, &panel_question);
+        return;
+    }
+    ui_say_error(self, error);
+    if (nothing_to_show) {
+        self->exit_status = error->status == MS_ERROR_ARGUMENT ? 2 : 1;
+        self->ended = true;
+    }
+}
+
+static void conclude_order(ui *self) {
+    const worker *engine = &self->engine;
+    const char *message = session_message(self->session);
+    shared_store(&self->current.object, NULL);
+    if (engine->status != MS_OK && engine->status != MS_CANCELLED) {
+        report_failure(self, &engine->context.error);
+        return;
+    }
+    if (engine->status == MS_OK && *message)
+        ui_say(self, PLAIN, "%s", message);
+    if (self->current.yields && self->now && self->now->step.done && self->order_count == 0)
+        self->pace = PAUSED;
+    double beats = self->now && self->now->leapt ? LEAP_BEATS : 1;
+    self->next_beat = engine->began + fmax(SHORTEST_BEAT, ldexp(BEAT * beats, -self->speed));
+}
+
+static bool collect_product(ui *self, supply *of) {
+    if (!worker_collect(&of->worker))
+        return false;
+    ms_status status = of->worker.status;
+    if (of->superseded) {
+        shared_store(&of->attempt, NULL);
+    } else if (status == MS_OK) {
+        shared_store(&of->latest, shared_hold(of->attempt));
+        of->stale_since = INFINITY;
+    } else if (status != MS_CANCELLED) {
+        ui_say_error(self, &of->worker.context.error);
+    }
+    return true;
+}
+
+static bool collect_findings(ui *self) {
+    bool ended = worker_collect(&self->scholar);
+    findings *news = worker_take_news(&self->scholar);
+    if (news && news->study->subject->family == self->now->subject->family) {
+        shared_store(&self->findings[news->study->kind], shared_hold(news));
+        if (self->panel->study == news->study->kind && self->panel->hear)
+            self->panel->hear(self);
+    }
+    shared_drop(news);
+    if (ended && self->scholar.status != MS_OK && self->scholar.status != MS_CANCELLED) {
+        ui_say_error(self, &self->scholar.context.error);
+        shared_store(&self->findings[self->study->kind], NULL);
+    }
+    if (ended)
+        shared_store(&self->study, NULL);
+    return ended || news;
+}
+
+bool schedule_collect(ui *self) {
+    bool ended = worker_collect(&self->engine);
+    bool any = take_snapshot(self) || ended;
+    if (ended)
+        conclude_order(self);
+    any |= collect_product(self, &self->measures);
+    any |= collect_product(self, &self->scene);
+    any |= collect_product(self, &self->report);
+    any |= collect_findings(self);
+    if (self->quitting && !ui_has_precious_orders(self)) {
+        self->quitting = false;
+        act_quit(self, 0, NULL);
+    }
+    return any;
+}
+
+static int threads_of(const ui *self) {
+    return self->now ? self->now->settings.threads : 0;
+}
+
+static ms_status obey(void *job, ms_context *context) {
+    ui *self = job;
+    return session_obey(self->session, &self->current, context);
+}
+
+static double start_order(ui *self) {
+    if (self->engine.busy)
+        return INFINITY;
+    if (self->order_count > 0) {
+        self->current = self->orders[0];
+        memmove(self->orders, self->orders + 1, (size_t)--self->order_count * sizeof(order));
+    } else if (self->pace == FULL_SPEED) {
+        self->current = (order){session_finish, .yields = true};
+    } else if (self->pace == PACED && ms_clock() >= self->next_beat) {
+        int64_t beats = (int64_t)fmax(1, ldexp(SHORTEST_BEAT / BEAT, self->speed));
+        self->current = (order){session_beat, .number = beats, .yields = true};
+    } else {
+        return self->pace == PACED ? self->next_beat : INFINITY;
+    }
+    worker_start(&self->engine, obey, self, 0);
+    return INFINITY;
+}
+
+static double keep_up(ui *self, supply *of, const request *wanted) {
+    if (!wanted->task || (of->latest && of->latest->request.task != wanted->task))
+        forget(of);
+    if (!wanted->task || (of->latest && request_equals(&of->latest->request, wanted))) {
+        of->stale_since = INFINITY;
+        if (!of->worker.busy)
+            shared_store(&of->attempt, shared_hold(of->latest));
+        return INFINITY;
+    }
+    double now = ms_clock();
+    of->stale_since = fmin(of->stale_since, now);
+    if (of->attempt && !of->superseded && request_equals(&of->attempt->request, wanted))
+        return INFINITY;
+    if (of->worker.busy) {
+        /* During a run, or under a key held down, the next would be cancelled in turn. */
+        if (self->pace == PAUSED && now - of->worker.began > GRACE_SECONDS / 4) {
+            of->superseded = true;
+            worker_cancel(&of->worker);
+        }
+        return INFINITY;
+    }
+    double due = of->worker.began + of->worker.processor_seconds / SHARE_AT_FULL_SPEED;
+    if (self->pace == FULL_SPEED && now < due && of->attempt &&
+        request_same_wishes(&of->attempt->request, wanted))
+        return due;
+    product *base = of == &self->scene ? scene_base(of->latest, wanted) : NULL;
+    shared_store(&of->attempt, product_create(wanted, base));
+    of->superseded = false;
+    if (of->attempt)
+        worker_start(&of->worker, product_make, of->attempt,
+                     self->pace == PAUSED ? threads_of(self) : 1);
+    else
+        ui_say(self, BAD, "out of memory");
+    return INFINITY;
+}
+
+static request scene_wanted(const ui *self) {
+    if (self->map.all.width == 0)
+        return self->scene.latest ? self->scene.latest->request : (request){0};
+    request wanted = ui_presented(self);
+    wanted.task = scene_compute;
+    wanted.measured = self->measures.latest;
+    wanted.look = self->look;
+    wanted.other = self->other;
+    bool of_clusters = self->look.matrix == VIEW_BLOCKS && wanted.shown->clusters > 0;
+    wanted.window = camera_window(self, of_clusters ? wanted.shown->clusters : wanted.shown->nodes);
+    if (self->look.matrix == VIEW_MEMBERSHIPS)
+        wanted.snapshot = self->now;
+    if (self->look.matrix == VIEW_COASSIGNMENT)
+        wanted.findings = self->findings[APP_CONSENSUS];
+    return wanted;
+}
+
+/* After the orders before it, which may change its settings. */
+static void start_study(ui *self) {
+    if (self->study_wanted == APP_EXPLORE || self->scholar.busy || ui_has_orders(self))
+        return;
+    findings **found = &self->findings[self->study_wanted];
+    if (*found && !study_is_current((*found)->study, self->now))
+        shared_store(found, NULL);
+    if (!*found || !(*found)->complete) {
+        self->study =
+            *found ? shared_hold((*found)->study) : study_create(self->study_wanted, self->now);
+        if (self->study)
+            worker_start(&self->scholar, study_pursue, self->study, threads_of(self));
+        else
+            ui_say(self, BAD, "out of memory");
+    }
+    self->study_wanted = APP_EXPLORE;
+}
+
+double schedule_start(ui *self) {
+    double due = start_order(self);
+    if (!self->now)
+        return due;
+    start_study(self);
+    request wanted = {measures_compute, self->now->subject, .shown = self->now->shown};
+    due = fmin(due, keep_up(self, &self->measures, &wanted));
+    wanted = scene_wanted(self);
+    due = fmin(due, keep_up(self, &self->scene, &wanted));
+    wanted = self->panel->ask ? self->panel->ask(self) : (request){0};
+    return fmin(due, keep_up(self, &self->report, &wanted));
+}
+
+bool schedule_is_busy(const ui *self, double since) {
+    const worker *all[] = {&self->engine, &self->measures.worker, &self->scene.worker,
+                           &self->report.worker};
+    for (size_t i = 0; i < MS_COUNT(all); i++)
+        if (all[i]->busy && all[i]->began >= since)
+            return true;
+    return false;
+}
+
+bool schedule_stop(ui *self) {
+    worker *all[] = {&self->engine, &self->scholar, &self->measures.worker, &self->scene.worker,
+                     &self->report.worker};
+    for (size_t i = self->current.precious ? 1 : 0; i < MS_COUNT(all); i++)
+        worker_cancel(all[i]);
+    double deadline = ms_clock() + GRACE_SECONDS;
+    bool stopped = true;
+    for (size_t i = 0; i < MS_COUNT(all); i++) {
+        while (all[i]->busy && !worker_collect(all[i]) && ms_clock() < deadline)
+            terminal_wait(deadline - ms_clock(), false);
+        worker_cancel(all[i]);
+        stopped &= !all[i]->busy;
+    }
+    take_snapshot(self);
+    return stopped;
+}
+
+void schedule_release(ui *self) {
+    ui_cancel_orders(self);
+    forget_graph(self);
+    shared_drop(worker_take_news(&self->scholar));
+    shared_drop(self->study);
+    shared_drop(self->current.object);
+    shared_drop(self->now);
+}

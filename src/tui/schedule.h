@@ -1,0 +1,19 @@
+/* Keeping the workers busy with whatever is out of date. */
+#ifndef TUI_SCHEDULE_H
+#define TUI_SCHEDULE_H
+
+#include "tui/ui.h"
+
+void schedule_init(ui *self);
+/* Takes in what the workers have posted or finished. True if there was anything. */
+bool schedule_collect(ui *self);
+/* Starts what can be started, and returns when to look again at the latest, by ms_clock. */
+double schedule_start(ui *self);
+/* Whether any job that began at or after that time, a study apart, is still going. */
+bool schedule_is_busy(const ui *self, double since);
+/* Cancels every job, and waits a little. False if one is still stuck, in a read perhaps. */
+bool schedule_stop(ui *self);
+/* Drops every snapshot and product. */
+void schedule_release(ui *self);
+
+#endif

@@ -1,0 +1,23 @@
+/* Bars and plots in text cells. Heights and lengths run from 0 to 1. */
+#ifndef TUI_TERM_CHART_H
+#define TUI_TERM_CHART_H
+
+#include "tui/term/canvas.h"
+#include "view/trace.h"
+
+/* Plots are no wider than this many cells. */
+enum { CHART_MOST_WIDTH = 512 };
+
+/* Takes `width` cells. Any length above 0 shows. */
+void chart_bar(line *row, int width, pen chosen, double length);
+/* A bar with a track and a percentage, which takes all of the line. */
+void chart_progress(line *row, double fraction);
+/* An upright bar in one column of the area. Any height shows but NaN. */
+void chart_column(area plot, int x, pen chosen, double height);
+/* A band between heights, with two ranges for each column of the area. The columns after `dim_from`
+ * are drawn dim. */
+void chart_band(area plot, const view_range *heights, int dim_from);
+/* How many of the values fall in each column, with the axis and its ends on the last two rows. */
+void chart_histogram(area plot, const double *values, int32_t count, view_range axis);
+
+#endif

@@ -1,0 +1,274 @@
+#include "tui/term/terminal.h"
+
+#include <curses.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "base/numeric.h"
+#include "tui/term/theme.h"
+
+enum { ESCAPE_MILLISECONDS = 15, KEY_BACKGROUND = 0x7000 };
+
+static const int HANDLED[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+static const int FATAL[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+
+/* Signal handlers need these, so they are the one terminal's and not an object's. */
+static SCREEN *screen;
+static FILE *keyboard;
+static int alarm_pipe[2] = {-1, -1};
+static atomic_bool raised[NSIG];
+static atomic_int ending;
+static struct sigaction handled_before[MS_COUNT(HANDLED)], fatal_before[MS_COUNT(FATAL)];
+static struct termios modes_before;
+static char farewell[256];
+
+static void send_bytes(int file, const char *text, size_t length) {
+    int saved = errno;
+    ssize_t sent = write(file, text, length);
+    (void)sent;
+    errno = saved;
+}
+
+void terminal_wake(void) {
+    send_bytes(alarm_pipe[1], "", 1);
+}
+
+static void note_signal(int number) {
+    if (number == SIGTERM || number == SIGHUP || number == SIGQUIT)
+        atomic_store(&ending, number);
+    atomic_store(&raised[number], true);
+    terminal_wake();
+}
+
+static void restore_handlers(const int *numbers, const struct sigaction *before, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        sigaction(numbers[i], &before[i], NULL);
+}
+
+/* curses is not safe to call here, so its part is done by hand. */
+static void crash(int number) {
+    send_bytes(STDOUT_FILENO, farewell, strlen(farewell));
+    tcsetattr(STDOUT_FILENO, TCSANOW, &modes_before);
+    restore_handlers(FATAL, fatal_before, MS_COUNT(FATAL));
+    raise(number);
+}
+
+static void handle(const int *numbers, size_t count, void (*handler)(int),
+                   struct sigaction *before) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < count; i++)
+        sigaction(numbers[i], &action, before ? &before[i] : NULL);
+}
+
+static const char *capability(const char *name) {
+    const char *text = tigetstr(name);
+    return text && (intptr_t)text != -1 ? text : "";
+}
+
+static void prepare_keys(void) {
+    static const struct {
+        const char *sequence;
+        int key;
+    } extra[] = {{"\033[A", KEY_UP},          {"\033[B", KEY_DOWN}, {"\033[C", KEY_RIGHT},
+                 {"\033[D", KEY_LEFT},        {"\033[H", KEY_HOME}, {"\033[F", KEY_END},
+                 {"\033]11;", KEY_BACKGROUND}};
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    typeahead(-1);
+    set_escdelay(ESCAPE_MILLISECONDS);
+    for (size_t i = 0; i < MS_COUNT(extra); i++)
+        if (key_defined(extra[i].sequence) == 0)
+            define_key(extra[i].sequence, extra[i].key);
+    mouseinterval(0);
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+}
+
+/* A terminal too new to be known here understands what xterm does. */
+static SCREEN *start_curses(void) {
+    const char *const types[] = {getenv("TERM"), "xterm-256color", "xterm", "vt100"};
+    SCREEN *started = NULL;
+    for (size_t i = 0; !started && i < MS_COUNT(types); i++)
+        if (types[i] && *types[i])
+            started = newterm(types[i], stdout, keyboard);
+    return started;
+}
+
+const char *terminal_open(void) {
+    if (!isatty(STDOUT_FILENO))
+        return "standard output is not a terminal";
+    keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
+    if (!keyboard || pipe2(alarm_pipe, O_NONBLOCK | O_CLOEXEC) != 0)
+        return "there is no terminal to read keys from";
+    tcgetattr(STDOUT_FILENO, &modes_before);
+    /* Before curses starts, so that it installs no handlers of its own. */
+    handle(HANDLED, MS_COUNT(HANDLED), note_signal, handled_before);
+    handle(FATAL, MS_COUNT(FATAL), crash, fatal_before);
+    /* The size comes from the terminal, even if a shell has exported what it once was. */
+    use_tioctl(TRUE);
+    screen = start_curses();
+    if (!screen || !*capability("cup")) {
+        terminal_close();
+        return "this terminal cannot move its cursor";
+    }
+    snprintf(farewell, sizeof farewell, "%s%s%s%s%s",
+             *capability("kmous") ? "\033[?1006;1000l" : "", "\033[m", capability("rmkx"),
+             capability("cnorm"), capability("rmcup"));
+    prepare_keys();
+    if (theme_start())
+        putp("\033]11;?\033\\");
+    fflush(stdout);
+    return NULL;
+}
+
+void terminal_close(void) {
+    if (screen) {
+        endwin();
+        delscreen(screen);
+    }
+    screen = NULL;
+    if (keyboard != stdin)
+        fclose(keyboard);
+    restore_handlers(FATAL, fatal_before, MS_COUNT(FATAL));
+    /* Requests to end stay harmless, for the program is ending and may have edits to save. */
+    sigaction(SIGTSTP, &handled_before[1], NULL);
+}
+
+void terminal_wait(double seconds, bool for_input) {
+    struct pollfd watched[] = {{alarm_pipe[0], POLLIN, 0},
+                               {screen ? fileno(keyboard) : -1, for_input ? POLLIN : 0, 0}};
+    poll(watched, MS_COUNT(watched), isinf(seconds) ? -1 : (int)ceil(fmax(0, seconds) * 1000));
+    char drained[256];
+    while (read(alarm_pipe[0], drained, sizeof drained) > 0)
+        continue;
+    if (watched[1].revents & (POLLHUP | POLLERR | POLLNVAL))
+        atomic_store(&ending, SIGHUP);
+}
+
+int terminal_ending(void) {
+    return atomic_load(&ending);
+}
+
+static void suspend(void) {
+    endwin();
+    signal(SIGTSTP, SIG_DFL);
+    raise(SIGTSTP);
+    handle((const int[]){SIGTSTP}, 1, note_signal, NULL);
+    refresh();
+}
+
+static void resize(void) {
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+        resize_term(size.ws_row, size.ws_col);
+    clearok(curscr, TRUE);
+}
+
+static input_kind read_signals(void) {
+    if (atomic_exchange(&raised[SIGINT], false))
+        return INPUT_INTERRUPT;
+    bool stopped = atomic_exchange(&raised[SIGTSTP], false);
+    if (stopped)
+        suspend();
+    bool continued = atomic_exchange(&raised[SIGCONT], false);
+    if (!atomic_exchange(&raised[SIGWINCH], false) && !stopped && !continued)
+        return INPUT_NONE;
+    resize();
+    return INPUT_REDRAW;
+}
+
+/* The terminal's answer to the question of its background: "rgb:RRRR/GGGG/BBBB" and an ending. */
+static input read_background(void) {
+    char answer[40] = "";
+    size_t length = 0;
+    timeout(100);
+    for (int byte; (byte = getch()) != ERR && byte != '\a' && byte != '\\';)
+        if (length + 1 < sizeof answer)
+            answer[length++] = (char)byte;
+    nodelay(stdscr, TRUE);
+    const char *green = strchr(answer, '/');
+    if (green)
+        theme_set_light(green[1] > '7');
+    return (input){.kind = INPUT_REDRAW};
+}
+
+static input read_mouse(void) {
+    MEVENT event;
+    if (getmouse(&event) != OK)
+        return (input){.kind = INPUT_REDRAW};
+    input_kind kind = event.bstate & BUTTON1_PRESSED    ? INPUT_BUTTON_DOWN
+                      : event.bstate & BUTTON1_RELEASED ? INPUT_BUTTON_UP
+                      : event.bstate & BUTTON4_PRESSED  ? INPUT_WHEEL_UP
+                      : event.bstate & BUTTON5_PRESSED  ? INPUT_WHEEL_DOWN
+                                                        : INPUT_REDRAW;
+    return (input){.kind = kind, .x = event.x, .y = event.y};
+}
+
+/* The bytes of a key that curses does not know must not act as keys of their own. */
+static bool skip_sequence(void) {
+    int byte = getch();
+    if (byte != '[') {
+        if (byte != ERR)
+            ungetch(byte);
+        return false;
+    }
+    do
+        byte = getch();
+    while (byte >= ' ' && byte < '@');
+    return true;
+}
+
+static int translate(int key) {
+    static const int pairs[][2] = {{KEY_UP, PRESS_UP},
+                                   {KEY_DOWN, PRESS_DOWN},
+                                   {KEY_LEFT, PRESS_LEFT},
+                                   {KEY_RIGHT, PRESS_RIGHT},
+                                   {KEY_PPAGE, PRESS_PAGE_UP},
+                                   {KEY_NPAGE, PRESS_PAGE_DOWN},
+                                   {KEY_SR, PRESS_PAGE_UP},
+                                   {KEY_SF, PRESS_PAGE_DOWN},
+                                   {KEY_SLEFT, PRESS_SHIFT_LEFT},
+                                   {KEY_SRIGHT, PRESS_SHIFT_RIGHT},
+                                   {KEY_HOME, PRESS_HOME},
+                                   {KEY_END, PRESS_END},
+                                   {KEY_DC, PRESS_DELETE},
+                                   {KEY_BTAB, PRESS_BACK_TAB},
+                                   {KEY_ENTER, PRESS_ENTER},
+                                   {'\r', PRESS_ENTER},
+                                   {KEY_BACKSPACE, PRESS_BACKSPACE},
+                                   {'\b', PRESS_BACKSPACE},
+                                   {KEY_F(1), '?'}};
+    for (size_t i = 0; i < MS_COUNT(pairs); i++)
+        if (pairs[i][0] == key)
+            return pairs[i][1];
+    return key < PRESS_UP ? key : 0;
+}
+
+input terminal_read(void) {
+    input_kind signalled = read_signals();
+    if (signalled != INPUT_NONE)
+        return (input){.kind = signalled};
+    int key = getch();
+    if (key == ERR)
+        return (input){.kind = INPUT_NONE};
+    if (key == KEY_BACKGROUND)
+        return read_background();
+    if (key == KEY_MOUSE)
+        return read_mouse();
+    if (key == PRESS_CONTROL('L'))
+        clearok(curscr, TRUE);
+    if (key == PRESS_CONTROL('L') || !translate(key) || (key == PRESS_ESCAPE && skip_sequence()))
+        return (input){.kind = INPUT_REDRAW};
+    return (input){.kind = INPUT_KEY, .key = translate(key)};
+}

@@ -1,0 +1,169 @@
+#include "tui/term/theme.h"
+
+#include <curses.h>
+#include <langinfo.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeric.h"
+#include "view/colours.h"
+
+enum { CUBE = 16, GREYS = 232, BLACK = 16, WHITE = 231, TRUE_COLOURS = 1 << 24 };
+
+static int colours;
+static bool light, unicode;
+
+bool theme_start(void) {
+    const char *refusal = getenv("NO_COLOR"), *hint = getenv("COLORFGBG");
+    if (!(refusal && *refusal) && has_colors() && start_color() == OK && use_default_colors() == OK)
+        colours = COLORS;
+    unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    const char *background = hint ? strrchr(hint, ';') : NULL;
+    light = background && (strcmp(background, ";7") == 0 || strcmp(background, ";15") == 0);
+    return theme_is_rich() && !background;
+}
+
+const char *theme_name(int is_light) {
+    return is_light == 0 ? "dark" : is_light == 1 ? "light" : NULL;
+}
+
+void theme_set_light(bool is_light) {
+    light = is_light;
+}
+
+bool theme_is_light(void) {
+    return light;
+}
+
+bool theme_is_rich(void) {
+    return colours >= 256;
+}
+
+bool theme_is_unicode(void) {
+    return unicode;
+}
+
+/* A terminal with direct colour takes 0xRRGGBB in place of a number. */
+static int curses_colour(int number) {
+    if (colours < TRUE_COLOURS || number < CUBE)
+        return number;
+    if (number >= GREYS)
+        return (8 + 10 * (number - GREYS)) * 0x010101;
+    int colour = 0;
+    for (int place = 36; place > 0; place /= 6) {
+        int step = (number - CUBE) / place % 6;
+        colour = colour << 8 | (step ? 55 + 40 * step : 0);
+    }
+    return colour;
+}
+
+void theme_use(pen chosen) {
+    int pair = 0;
+    if (colours >= 8 && (chosen.ink != PEN_DEFAULT || chosen.paper != PEN_DEFAULT))
+        pair = alloc_pair(curses_colour(chosen.ink), curses_colour(chosen.paper));
+    pair = MS_MAX(pair, 0);
+    attr_t attributes = (chosen.style & PEN_BOLD ? A_BOLD : 0) |
+                        (chosen.style & PEN_DIM ? A_DIM : 0) |
+                        (chosen.style & PEN_REVERSE ? A_REVERSE : 0);
+    (wattr_set)(stdscr, attributes, 0, &pair);
+}
+
+pen theme_pen(tone wanted) {
+    static const struct {
+        int16_t dark, light, basic;
+        uint8_t style, basic_style;
+    } tones[] = {
+        [PLAIN] = {PEN_DEFAULT, PEN_DEFAULT, PEN_DEFAULT, 0, 0},
+        [STRONG] = {PEN_DEFAULT, PEN_DEFAULT, PEN_DEFAULT, PEN_BOLD, PEN_BOLD},
+        [FAINT] = {246, 242, PEN_DEFAULT, 0, 0},
+        [RULE] = {240, 249, PEN_DEFAULT, 0, PEN_DIM},
+        [ACCENT] = {74, 31, COLOR_CYAN, 0, 0},
+        [KEY] = {75, 26, COLOR_CYAN, PEN_BOLD, PEN_BOLD},
+        [GOOD] = {78, 28, COLOR_GREEN, 0, 0},
+        [WARNING] = {214, 130, COLOR_MAGENTA, 0, PEN_BOLD},
+        [BAD] = {203, 160, COLOR_RED, 0, PEN_BOLD},
+    };
+    if (!theme_is_rich())
+        return (pen){tones[wanted].basic, PEN_DEFAULT, tones[wanted].basic_style};
+    pen chosen = {tones[wanted].dark, PEN_DEFAULT, tones[wanted].style};
+    if (light)
+        chosen.ink = tones[wanted].light;
+    return chosen;
+}
+
+pen theme_on(pen over, ground under) {
+    static const int16_t papers[][2] = {[GROUND_BAR] = {236, 254}, [GROUND_SELECTED] = {238, 252}};
+    if (under == GROUND_NONE)
+        return over;
+    if (!theme_is_rich())
+        return (pen){PEN_DEFAULT, PEN_DEFAULT, PEN_REVERSE};
+    if (over.ink == PEN_DEFAULT)
+        over.ink = light ? BLACK : 255;
+    over.paper = papers[under][light];
+    return over;
+}
+
+pen theme_cluster(int32_t colour) {
+    static const int16_t basic[] = {COLOR_BLUE, COLOR_YELLOW, COLOR_GREEN, COLOR_MAGENTA,
+                                    COLOR_CYAN};
+    if (colour < 0)
+        return theme_pen(RULE);
+    if (!theme_is_rich())
+        return (pen){basic[(size_t)colour % MS_COUNT(basic)], PEN_DEFAULT, 0};
+    int number = 0;
+    for (int shift = 16; shift >= 0; shift -= 8) {
+        int channel = (int)(view_colour(colour) >> shift & 255);
+        number = 6 * number + (channel ? (channel - 55) / 40 : 0);
+    }
+    return (pen){(int16_t)(CUBE + number), PEN_DEFAULT, 0};
+}
+
+wchar_t theme_texture(int32_t colour, wchar_t solid) {
+    if (colour < 0)
+        return L' ';
+    return colours >= 8 ? solid : L"█░▓▒"[colour % 4];
+}
+
+enum { RAMP = 12 };
+
+/* From nothing to the most, in even steps of lightness away from the background. */
+static int16_t ramp_colour(heat at) {
+    static const int16_t sequential[2][RAMP] = {
+        {234, 53, 54, 90, 126, 162, 168, 203, 209, 215, 222, 230},
+        {255, 223, 222, 215, 209, 203, 168, 162, 126, 90, 53, 17}};
+    static const int16_t positive[2][RAMP] = {
+        {234, 52, 52, 88, 88, 124, 160, 166, 202, 208, 215, 223},
+        {255, 224, 224, 217, 217, 210, 203, 167, 160, 124, 88, 52}};
+    static const int16_t negative[2][RAMP] = {
+        {234, 17, 17, 18, 24, 25, 26, 32, 39, 75, 117, 159},
+        {255, 195, 153, 153, 117, 111, 75, 33, 26, 25, 19, 17}};
+    double place = fabs(at.level) * (RAMP - 1);
+    if (at.diverging)
+        return (at.level < 0 ? negative : positive)[light][lround(place)];
+    /* However faint, an edge is never drawn as none. */
+    return sequential[light][(int)ceil(place)];
+}
+
+wchar_t theme_heat(heat upper, heat lower, pen *chosen) {
+    if (!unicode)
+        upper.level = lower.level = (upper.level + lower.level) / 2;
+    if (theme_is_rich()) {
+        *chosen = (pen){ramp_colour(upper), ramp_colour(lower), 0};
+        return chosen->ink == chosen->paper ? L' ' : L'▀';
+    }
+    double level = (upper.level + lower.level) / 2, place = fabs(level) * 4;
+    size_t shade = (size_t)(upper.diverging ? round(place) : ceil(place));
+    if (upper.diverging)
+        *chosen = (pen){level < 0 ? COLOR_BLUE : COLOR_RED, PEN_DEFAULT, 0};
+    return (level < 0 && colours < 8 ? L" --==" : L" ░▒▓█")[shade];
+}
+
+pen theme_on_heat(pen over, heat under) {
+    if (!theme_is_rich())
+        return over;
+    over.paper = ramp_colour(under);
+    if (over.ink == PEN_DEFAULT)
+        over.ink = (fabs(under.level) > (under.diverging ? 0.62 : 0.5)) == light ? WHITE : BLACK;
+    return over;
+}

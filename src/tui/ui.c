@@ -1,0 +1,129 @@
+#include "tui/ui.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "app/message.h"
+
+/* Nobody can tell a delay this short from none. */
+static const double MOMENT = 0.06, NOTICEABLE = 0.25;
+
+void ui_say(ui *self, tone wanted, const char *format, ...) {
+    if (self->question.act)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(self->message, sizeof self->message, format, arguments);
+    va_end(arguments);
+    self->message_tone = wanted;
+}
+
+void ui_say_error(ui *self, const ms_error *error) {
+    char text[APP_MESSAGE_SIZE];
+    self->question.act = NULL;
+    ui_say(self, BAD, "%s", app_message(error, text));
+}
+
+void ui_ask(ui *self, action *act, const char *argument) {
+    self->question.act = act;
+    self->question.argument = argument;
+}
+
+const char *ui_keep(ui *self, const char *text) {
+    size_t size = strlen(text) + 1;
+    char *kept = ms_pool_take(&self->texts, size, 1);
+    if (!kept)
+        ui_say(self, BAD, "out of memory");
+    return kept ? memcpy(kept, text, size) : NULL;
+}
+
+void ui_hotspot(ui *self, area place, action *act, int which) {
+    if (self->hotspot_count < MOST_HOTSPOTS)
+        self->hotspots[self->hotspot_count++] = (hotspot){place, act, which};
+}
+
+/* A key that is held down must not build up a backlog. */
+static bool absorb(order *last, order given) {
+    if (last->task != given.task)
+        return false;
+    if (given.task == session_step && (last->number < 0) == (given.number < 0)) {
+        last->number += given.number;
+        return true;
+    }
+    if (given.task != session_preview && given.task != session_go_to)
+        return false;
+    shared_hold(given.object);
+    shared_drop(last->object);
+    *last = given;
+    return true;
+}
+
+void ui_order(ui *self, order given) {
+    if (self->engine.busy && self->current.yields)
+        worker_cancel(&self->engine);
+    if (self->order_count > 0 && absorb(&self->orders[self->order_count - 1], given))
+        return;
+    if (self->order_count == MOST_ORDERS) {
+        ui_say(self, WARNING, "Too much is waiting already. Esc cancels it.");
+        return;
+    }
+    shared_hold(given.object);
+    self->orders[self->order_count++] = given;
+}
+
+void ui_pause(ui *self) {
+    self->pace = PAUSED;
+    if (self->engine.busy && self->current.yields)
+        worker_cancel(&self->engine);
+}
+
+bool ui_has_orders(const ui *self) {
+    return self->order_count > 0 || (self->engine.busy && !self->current.yields);
+}
+
+bool ui_has_precious_orders(const ui *self) {
+    for (int i = 0; i < self->order_count; i++)
+        if (self->orders[i].precious)
+            return true;
+    return self->engine.busy && self->current.precious;
+}
+
+bool ui_cancel_orders(ui *self) {
+    bool any = self->pace != PAUSED || ui_has_orders(self);
+    while (self->order_count > 0)
+        shared_drop(self->orders[--self->order_count].object);
+    self->pace = PAUSED;
+    self->quitting = false;
+    worker_cancel(&self->engine);
+    return any;
+}
+
+request ui_presented(const ui *self) {
+    const worker *measurer = &self->measures.worker;
+    const product *measured = self->measures.latest;
+    double took = fmax(measurer->seconds, measurer->busy ? ms_clock() - measurer->began : 0);
+    bool coming = measurer->busy || measured == self->measures.attempt;
+    if (measured && coming && took < MOMENT)
+        return (request){.subject = measured->request.subject, .shown = measured->request.shown};
+    return (request){.subject = self->now->subject, .shown = self->now->shown};
+}
+
+const scene *ui_scene(const ui *self) {
+    return self->scene.latest ? self->scene.latest->data : NULL;
+}
+
+const measures *ui_measures(const ui *self) {
+    return self->measures.latest ? self->measures.latest->data : NULL;
+}
+
+const product *ui_report(const ui *self) {
+    return self->report.latest;
+}
+
+void ui_mark_stale(line *title, const supply *of) {
+    bool abandoned = !of->worker.busy && of->attempt != of->latest;
+    if (of->latest && (abandoned || ms_clock() - of->stale_since > NOTICEABLE))
+        line_say_right(title, WARNING, " stale ");
+}
