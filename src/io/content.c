@@ -1,0 +1,72 @@
+/* Changes of a content's shape, which its meaning does not depend on. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "io/reader.h"
+
+ms_status ms_begin_entries(ms_reader *reader, double rows, double columns, double entries) {
+    MS_TRY(ms_check_size(reader, rows, columns, 24 * (rows + columns) + 16 * entries));
+    reader->content.layout = MS_ENTRIES;
+    reader->content.rows = (int32_t)rows;
+    reader->content.columns = (int32_t)columns;
+    return MS_OK;
+}
+
+ms_status ms_transpose_grid(ms_reader *reader) {
+    enum { TILE = 32 };
+    ms_content *content = &reader->content;
+    size_t rows = (size_t)content->rows;
+    size_t columns = (size_t)content->columns;
+    if (rows == columns) {
+        ms_transpose_square(content->values, rows);
+        return MS_OK;
+    }
+    double *turned = ms_allocate(rows * columns, sizeof *turned);
+    if (!turned)
+        return MS_FAIL_MEMORY(reader->context);
+    for (size_t top = 0; top < rows; top += TILE)
+        for (size_t j = 0; j < columns; j++)
+            for (size_t i = top; i < rows && i < top + TILE; i++)
+                turned[j * rows + i] = content->values[i * columns + j];
+    free(content->values);
+    content->values = turned;
+    content->rows = (int32_t)columns;
+    content->columns = (int32_t)rows;
+    return MS_OK;
+}
+
+ms_status ms_entries_to_grid(ms_reader *reader) {
+    ms_content *content = &reader->content;
+    size_t columns = (size_t)content->columns;
+    MS_TRY(ms_check_size(reader, content->rows, content->columns,
+                         8.0 * content->rows * content->columns));
+    content->values = ms_allocate((size_t)content->rows * columns, sizeof *content->values);
+    if (!content->values)
+        return MS_FAIL_MEMORY(reader->context);
+    for (size_t k = 0; k < content->arcs.count; k++) {
+        size_t i = (size_t)ms_arc_from(content->arcs.ends[k]);
+        size_t j = (size_t)ms_arc_to(content->arcs.ends[k]);
+        content->values[i * columns + j] += ms_arc_weight(&content->arcs, k);
+        if (content->halved)
+            content->values[j * columns + i] = content->values[i * columns + j];
+    }
+    ms_arcs_release(&content->arcs);
+    content->layout = MS_GRID;
+    content->halved = false;
+    return MS_OK;
+}
+
+ms_status ms_keep_distinct_names(ms_reader *reader, const char *origin) {
+    ms_names **names = &reader->content.row_names;
+    int32_t pair[2];
+    int32_t repeats = ms_names_index(*names, pair);
+    if (repeats < 0)
+        return MS_FAIL_MEMORY(reader->context);
+    if (repeats == 0 && ms_names_find(*names, "") < 0) {
+        ms_detail(reader, "names from %s", origin);
+    } else {
+        ms_names_free(*names);
+        *names = NULL;
+    }
+    return MS_OK;
+}

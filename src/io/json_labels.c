@@ -1,0 +1,73 @@
+/* Labels in JSON: an array of records, an array of labels, or an object from names to labels. */
+#include <jansson.h>
+
+#include "base/numeric.h"
+#include "io/lists.h"
+
+typedef struct feed {
+    ms_source *source;
+    ms_status status;
+} feed;
+
+static size_t pull(void *bytes, size_t room, void *data) {
+    feed *state = data;
+    state->status = ms_source_fill(state->source, 1);
+    if (state->status != MS_OK)
+        return (size_t)-1;
+    size_t count = MS_MIN(room, ms_source_held(state->source));
+    memcpy(bytes, state->source->at, count);
+    state->source->at += count;
+    return count;
+}
+
+static ms_status add_value(ms_reader *reader, ms_names **list, const json_t *value) {
+    char number[MS_NUMBER_SIZE + 1] = "";
+    if (json_is_integer(value))
+        ms_format_integer(json_integer_value(value), number);
+    else if (json_is_real(value) || json_is_boolean(value))
+        ms_format_real(json_is_true(value) ? 1 : json_number_value(value), number);
+    else if (json_is_object(value) || json_is_array(value))
+        return MS_REFUSE(reader->context, 0, "a label must be a number, a string or null");
+    return ms_add_name(reader, list,
+                       ms_cell_of(json_is_string(value) ? json_string_value(value) : number), 0);
+}
+
+static ms_status add_record(ms_reader *reader, const json_t *record, const json_t *first) {
+    const char *const keys[] = {reader->wanted[MS_LABEL_ATTRIBUTE], "node",
+                                reader->wanted[MS_PIN_ATTRIBUTE]};
+    ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE], &reader->content.row_names,
+                                &reader->attributes[MS_PIN_ATTRIBUTE]};
+    if (!json_object_get(record, keys[0]))
+        return MS_REFUSE(reader->context, 0, "a record has no field %s", keys[0]);
+    for (size_t i = 0; i < MS_COUNT(keys); i++)
+        if (i == 0 || json_object_get(first, keys[i]))
+            MS_TRY(add_value(reader, lists[i], json_object_get(record, keys[i])));
+    return MS_OK;
+}
+
+static ms_status add_all(ms_reader *reader, json_t *root) {
+    ms_names **labels = &reader->attributes[MS_LABEL_ATTRIBUTE];
+    const json_t *first = json_array_get(root, 0);
+    for (size_t i = 0; i < json_array_size(root); i++)
+        MS_TRY(json_is_object(first) ? add_record(reader, json_array_get(root, i), first)
+                                     : add_value(reader, labels, json_array_get(root, i)));
+    for (void *at = json_object_iter(root); at; at = json_object_iter_next(root, at)) {
+        MS_TRY(ms_add_name(reader, &reader->content.row_names, ms_cell_of(json_object_iter_key(at)),
+                           0));
+        MS_TRY(add_value(reader, labels, json_object_iter_value(at)));
+    }
+    return *labels ? MS_OK : MS_REFUSE(reader->context, 0, "the file holds no labels");
+}
+
+ms_status ms_read_json_labels(ms_reader *reader) {
+    feed state = {reader->source, MS_OK};
+    json_error_t error;
+    json_t *root = json_load_callback(pull, &state, JSON_REJECT_DUPLICATES, &error);
+    ms_status status = state.status;
+    if (status == MS_OK)
+        status =
+            root ? add_all(reader, root)
+                 : MS_REFUSE(reader->context, MS_MAX(error.line, 0), "bad JSON: %s", error.text);
+    json_decref(root);
+    return status;
+}

@@ -1,0 +1,265 @@
+#include "io/lists.h"
+
+#include <stdlib.h>
+
+#include "base/numeric.h"
+#include "io/array.h"
+#include "io/sheet.h"
+
+#define LABEL_TITLES                                                                               \
+    "community|module|modularity_class|membership|partition|leiden|louvain|clusters|labels|"       \
+    "class|group"
+
+/* One cell a line. Empty lines count, except at the end. */
+static ms_status read_lines(ms_reader *reader, int32_t expected, ms_names **list) {
+    ms_splitter lines = {.source = reader->source, .separator = MS_WHOLE_LINES};
+    const ms_record *record = &lines.record;
+    int32_t filled = 0;
+    ms_status status = MS_OK;
+    while (status == MS_OK && (status = ms_split(&lines)) == MS_OK && record->line) {
+        ms_cell cell = ms_record_at(record, 0);
+        if (ms_cell_is_marked(cell) && (cell.length == 1 || cell.text[1] == ' '))
+            continue;
+        status = ms_add_name(reader, list, cell, record->line);
+        filled = status == MS_OK && record->count ? (*list)->count : filled;
+    }
+    ms_splitter_release(&lines);
+    if (status == MS_OK && filled == 0)
+        return MS_REFUSE(reader->context, 0, "the file is empty");
+    if (status == MS_OK)
+        (*list)->count = MS_MIN((*list)->count, MS_MAX(filled, expected));
+    return status;
+}
+
+static ms_status read_row(ms_reader *reader, const ms_record *record, ms_names **list) {
+    for (size_t i = 0; i < record->count; i++)
+        MS_TRY(ms_add_name(reader, list, record->cells[i], record->line));
+    return MS_OK;
+}
+
+/* Reads each field that is not MS_NO_FIELD into its list. */
+static ms_status read_columns(ms_sheet *sheet, const size_t *fields, ms_names **const *lists,
+                              size_t count) {
+    const ms_record *record = &sheet->splitter.record;
+    if (sheet->row_count == 0)
+        return MS_REFUSE(sheet->reader->context, 0, "found a header, but no data rows");
+    for (;;) {
+        MS_TRY(ms_sheet_next(sheet));
+        if (!record->line)
+            return MS_OK;
+        for (size_t i = 0; i < count; i++)
+            if (fields[i] != MS_NO_FIELD)
+                MS_TRY(ms_add_name(sheet->reader, lists[i], ms_record_at(record, fields[i]),
+                                   record->line));
+    }
+}
+
+static bool is_one_row(const ms_sheet *sheet) {
+    return sheet->sample.whole && sheet->sample.count == 1 && sheet->width > 2;
+}
+
+/* Whether the separator divides every row, and is no comma that a name may hold: "Lee, Ann". */
+static bool is_table(const ms_sheet *sheet) {
+    size_t prose = 0;
+    for (size_t r = 0; r < sheet->row_count; r++) {
+        const ms_record *row = &sheet->rows[r];
+        if (row->count < 2 && (sheet->sample.separator == MS_BLANKS || 2 * r >= sheet->row_count))
+            return false;
+        prose += sheet->sample.separator == MS_BLANKS && row->count != sheet->width;
+    }
+    return sheet->width > 1 && !sheet->step && prose == 0;
+}
+
+static ms_status read_names(ms_sheet *sheet, int32_t expected, ms_names **names) {
+    ms_reader *reader = sheet->reader;
+    if (is_one_row(sheet))
+        return read_row(reader, sheet->sample.records, names);
+    bool counted = is_table(sheet) && sheet->row_count && ms_sheet_counts(sheet, sheet->used[0]);
+    bool prose = sheet->sample.separator == MS_BLANKS ||
+                 (is_table(sheet) && sheet->row_count && sheet->rows->count > 1 &&
+                  sheet->rows->cells[1].text[-1] == ' ');
+    if (!counted && (prose || !is_table(sheet)))
+        return read_lines(reader, expected, names);
+    size_t field = ms_sheet_find(sheet, "name|names");
+    if (field == MS_NO_FIELD && sheet->row_count)
+        field = ms_sheet_name_field(sheet);
+    field = field == MS_NO_FIELD ? sheet->used[0] : field;
+    return read_columns(sheet, &field, &names, 1);
+}
+
+ms_status ms_read_names_file(const char *path, const char *encoding, int32_t expected,
+                             ms_names **names, ms_context *context) {
+    ms_source source;
+    ms_load_options options = {.encoding = encoding};
+    ms_reader reader = {.source = &source, .options = &options, .context = context};
+    ms_sheet sheet = {0};
+    const ms_format *format = NULL;
+    ms_status status = ms_source_open(&source, path, context);
+    if (status == MS_OK)
+        status = ms_detect_format(&reader, &format);
+    if (status == MS_OK)
+        status = ms_sheet_open(&reader, &sheet);
+    if (status == MS_OK)
+        status = read_names(&sheet, expected, names);
+    if (status == MS_OK && (*names)->count == expected + 1 &&
+        (ms_is_name_title(ms_cell_of(ms_names_get(*names, 0))) ||
+         ms_cell_is(ms_cell_of(ms_names_get(*names, 0)), "x|0|label|labels")))
+        ms_names_drop_first(*names);
+    ms_sheet_close(&sheet);
+    ms_blame(source.name, status, context);
+    ms_source_close(&source);
+    return status;
+}
+
+static bool is_label_title(ms_cell cell, const char *column) {
+    return column ? ms_cells_equal(cell, ms_cell_of(column))
+                  : ms_cell_is(cell, "cluster|label|" LABEL_TITLES);
+}
+
+/* A first line is a title if it never recurs, and is known as one, or is the one line too many. */
+static void drop_title(ms_names *labels, const char *column, int32_t expected) {
+    const char *first = ms_names_get(labels, 0);
+    bool numbers = labels->count > 1;
+    for (int32_t i = 1; i < labels->count; i++) {
+        const char *label = ms_names_get(labels, i);
+        if (strcmp(label, first) == 0)
+            return;
+        numbers &= label[strspn(label, "0123456789.e+-")] == '\0';
+    }
+    bool word = first[strspn(first, "0123456789.e+-")] != '\0' && strcmp(first, "NA") != 0;
+    if (word && labels->count > 1 &&
+        (expected ? labels->count == expected + 1
+                  : numbers || is_label_title(ms_cell_of(first), column)))
+        ms_names_drop_first(labels);
+}
+
+static ms_status ask_for_column(const ms_sheet *sheet, const char *column) {
+    ms_context *context = sheet->reader->context;
+    char list[400] = "";
+    char number[MS_NUMBER_SIZE];
+    for (size_t u = 1; u < sheet->used_count; u++)
+        ms_list_word(list, sizeof list, ms_sheet_call(sheet, sheet->used[u], number));
+    ms_status status =
+        column ? MS_ASK(context, 0, "there is no column %s; the labels may be in %s", column, list)
+               : MS_ASK(context, 0,
+                        "the labels may be in any of the columns %s; title one of them cluster, or "
+                        "choose with --column NAME",
+                        list);
+    for (size_t u = 1; u < sheet->used_count; u++)
+        ms_offer_cell(context, "column", ms_sheet_call(sheet, sheet->used[u], number));
+    return status;
+}
+
+static size_t find_label_field(const ms_sheet *sheet, const char *column) {
+    static const char *const titles[] = {"cluster", LABEL_TITLES, "label"};
+    if (column)
+        return ms_sheet_find_given(sheet, column);
+    for (size_t i = 0; i < MS_COUNT(titles); i++) {
+        size_t field = ms_sheet_find(sheet, titles[i]);
+        if (field != MS_NO_FIELD && (i < 2 || field != sheet->used[0]))
+            return field;
+    }
+    bool indexed = sheet->used_count == 3 && sheet->titles.cells &&
+                   !ms_sheet_title(sheet, sheet->used[0]).length;
+    if (sheet->used_count == 1)
+        return sheet->used[0] + 1;
+    return sheet->used_count == 2 || indexed ? sheet->used[sheet->used_count - 1] : MS_NO_FIELD;
+}
+
+/* The names are in the first column, or after an index without a title. */
+static size_t find_name_field(const ms_sheet *sheet, size_t label) {
+    size_t field = ms_sheet_find(sheet, "node|name");
+    if (field != MS_NO_FIELD && field != label)
+        return field;
+    if (sheet->used[0] == label)
+        return sheet->used_count == 2 && ms_sheet_is_text(sheet, sheet->used[1]) ? sheet->used[1]
+                                                                                 : MS_NO_FIELD;
+    bool indexed = sheet->used_count == 3 && sheet->used[2] == label && sheet->row_count &&
+                   !ms_sheet_title(sheet, sheet->used[0]).length &&
+                   ms_sheet_counts(sheet, sheet->used[0]) &&
+                   (ms_sheet_is_text(sheet, sheet->used[1]) ||
+                    ms_is_name_title(ms_sheet_title(sheet, sheet->used[1])));
+    return sheet->used[indexed];
+}
+
+static ms_status read_label_table(ms_sheet *sheet, const char *column) {
+    ms_reader *reader = sheet->reader;
+    for (size_t i = 1; !sheet->titles.cells && sheet->row_count > 1 && i < sheet->rows->count; i++)
+        if (is_label_title(sheet->rows->cells[i], column)) {
+            sheet->titles = *sheet->rows++;
+            sheet->row_count--;
+            sheet->first_line = sheet->rows->line;
+        }
+    size_t label = find_label_field(sheet, column);
+    if (label == MS_NO_FIELD)
+        return ask_for_column(sheet, column);
+    const size_t fields[] = {label, find_name_field(sheet, label), ms_sheet_find(sheet, "pinned")};
+    ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE], &reader->content.row_names,
+                                &reader->attributes[MS_PIN_ATTRIBUTE]};
+    return read_columns(sheet, fields, lists, MS_COUNT(fields));
+}
+
+static ms_status read_label_sheet(ms_sheet *sheet, const char *column, int32_t expected) {
+    ms_reader *reader = sheet->reader;
+    ms_names **labels = &reader->attributes[MS_LABEL_ATTRIBUTE];
+    if (is_one_row(sheet))
+        return read_row(reader, sheet->sample.records, labels);
+    /* "cell type" is one label, and "Ann 3" a name and a label: names do not repeat. */
+    if (is_table(sheet) && (sheet->sample.separator != MS_BLANKS ||
+                            ms_sheet_repeats(sheet, sheet->used[0], MS_NO_FIELD) == 0))
+        return sheet->pool.failed ? MS_FAIL_MEMORY(reader->context)
+                                  : read_label_table(sheet, column);
+    MS_TRY(read_lines(reader, expected, labels));
+    drop_title(*labels, column, expected);
+    return MS_OK;
+}
+
+static ms_status read_label_array(ms_reader *reader) {
+    ms_names **labels = &reader->attributes[MS_LABEL_ATTRIBUTE];
+    ms_array array;
+    MS_TRY(ms_npy_read_header(reader->source, &array));
+    double count = ms_array_count(&array);
+    if (array.rank == 0 || count == 0 ||
+        (count != (double)array.shape[0] && count != (double)array.shape[array.rank - 1]))
+        return MS_REFUSE(reader->context, 0, "an array of labels must be a vector");
+    if (array.kind == 'U' || array.kind == 'S')
+        return ms_npy_read_texts(reader, reader->source, &array, labels);
+    MS_TRY(ms_array_read_all(reader, reader->source, &array, &reader->content.values));
+    for (size_t i = 0; i < (size_t)count; i++) {
+        char text[MS_NUMBER_SIZE];
+        size_t length = ms_format_real(reader->content.values[i], text);
+        MS_TRY(ms_add_name(reader, labels, (ms_cell){text, (uint32_t)length, false}, 0));
+    }
+    return MS_OK;
+}
+
+ms_status ms_read_label_texts(ms_reader *reader, const char *column, int32_t expected) {
+    reader->wanted[MS_LABEL_ATTRIBUTE] = column ? column : "cluster";
+    reader->wanted[MS_PIN_ATTRIBUTE] = "pinned";
+    const ms_format *format = NULL;
+    MS_TRY(ms_detect_format(reader, &format));
+    if (format == &ms_format_npy)
+        return read_label_array(reader);
+    if (format == &ms_format_graphml || format == &ms_format_gexf || format == &ms_format_gml) {
+        MS_TRY(format->read(reader));
+        reader->notes = (ms_notes){0};
+        const ms_names *labels = reader->attributes[MS_LABEL_ATTRIBUTE];
+        if (labels && labels->start[labels->count] > (size_t)labels->count)
+            return MS_OK;
+        return MS_REFUSE(reader->context, 0,
+                         "no node has the attribute %s; name another with --column NAME",
+                         reader->wanted[MS_LABEL_ATTRIBUTE]);
+    }
+    if (format != &ms_format_delimited && format != &ms_format_metis)
+        return MS_REFUSE(reader->context, 0,
+                         "labels are not read from a %s file; save them as text or .npy",
+                         format->name);
+    if (ms_looks_like_json(reader->source))
+        return ms_read_json_labels(reader);
+    ms_sheet sheet;
+    ms_status status = ms_sheet_open(reader, &sheet);
+    if (status == MS_OK)
+        status = read_label_sheet(&sheet, column, expected);
+    ms_sheet_close(&sheet);
+    return status;
+}
