@@ -176,9 +176,10 @@ static ms_status select_matrix(ms_reader *reader, ms_array *array, selection *pa
                          array->rank);
     if (array->rank == 2) {
         *part = (selection){0, 1, (size_t)(shape[0] * shape[1]), 0};
-        return slice > 0 ? MS_REFUSE(reader->context, 0, "--slice needs a stack of matrices")
-                         : MS_OK;
+        reader->took_slice = slice == 0;
+        return MS_OK;
     }
+    reader->took_slice = true;
     bool last = (shape[0] == shape[1]) == (shape[1] == shape[2]) ? array->stacks_last
                                                                  : shape[0] == shape[1];
     size_t slices = (size_t)shape[last ? 2 : 0];
@@ -201,7 +202,7 @@ static bool lists_edges(const ms_reader *reader, const ms_array *array, bool *ac
     *across = content->rows == 2 && content->columns > 3;
     if (as == MS_AS_EDGES)
         return true;
-    if (as != MS_AS_DETECTED || reader->options->points_only ||
+    if (as != MS_AS_DETECTED || ms_asks_for_points(reader->options) ||
         (*across ? array->kind == 'f'
                  : content->columns > 3 || content->columns < 2 || content->rows < 4))
         return false;

@@ -1,7 +1,9 @@
 /* Changes of a content's shape, which its meaning does not depend on. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/numeric.h"
 #include "io/reader.h"
 
 ms_status ms_begin_entries(ms_reader *reader, double rows, double columns, double entries) {
@@ -53,6 +55,51 @@ ms_status ms_entries_to_grid(ms_reader *reader) {
     ms_arcs_release(&content->arcs);
     content->layout = MS_GRID;
     content->halved = false;
+    return MS_OK;
+}
+
+/* Whether the n × n values, in rows `width` apart, are symmetric or have a constant diagonal. */
+static bool is_like_matrix(const double *values, size_t n, size_t width) {
+    bool level = true;
+    bool symmetric = true;
+    for (size_t i = 0; i < n && (level || symmetric); i++) {
+        level &= values[i * width + i] == values[0] || isnan(values[i * width + i]);
+        for (size_t j = 0; symmetric && j < i; j++)
+            symmetric = !islessgreater(values[i * width + j], values[j * width + i]);
+    }
+    return level || symmetric;
+}
+
+ms_status ms_peel_ids(ms_reader *reader) {
+    ms_content *content = &reader->content;
+    size_t n = (size_t)MS_MIN(content->rows, content->columns);
+    size_t width = (size_t)content->columns;
+    bool on_top = content->rows > content->columns;
+    if (content->layout != MS_GRID || abs(content->rows - content->columns) != 1 || n < 4 ||
+        content->row_names || content->column_names)
+        return MS_OK;
+    size_t stride = on_top ? 1 : width;
+    size_t skipped = on_top ? width : 1;
+    for (size_t i = 0; i < n; i++)
+        if (!ms_is_id(content->values[i * stride]))
+            return MS_OK;
+    if (!is_like_matrix(content->values + skipped, n, width))
+        return MS_OK;
+    content->row_names = ms_names_new();
+    for (size_t i = 0; i < n; i++)
+        if (!content->row_names ||
+            !ms_names_append_integer(content->row_names, (uint64_t)content->values[i * stride]))
+            return MS_FAIL_MEMORY(reader->context);
+    MS_TRY(ms_keep_distinct_names(reader, on_top ? "the first row" : "the first column"));
+    if (!content->row_names)
+        return MS_OK;
+    for (size_t i = 0; i < n; i++)
+        memmove(content->values + i * n, content->values + skipped + i * width, n * sizeof(double));
+    if (content->lines && on_top)
+        memmove(content->lines, content->lines + 1, n * sizeof *content->lines);
+    if (content->fields && !on_top)
+        memmove(content->fields, content->fields + 1, n * sizeof *content->fields);
+    content->rows = content->columns = (int32_t)n;
     return MS_OK;
 }
 

@@ -4,10 +4,10 @@
 
 typedef enum verdict { GRID, EDGES, EDGES_OR_MATRIX, EDGES_OR_FEATURES } verdict;
 
-static bool holds_ids(const ms_sheet *sheet, size_t field) {
+static bool holds_ids(const ms_sheet *sheet, size_t field, bool titled) {
     const ms_tally *column = &sheet->columns[field];
     return ms_sheet_is_text(sheet, field) ||
-           (column->fractions == 0 && 2 * column->of[MS_NUMBER] > sheet->row_count);
+           (column->fractions == 0 && (titled || 2 * column->of[MS_NUMBER] > sheet->row_count));
 }
 
 static size_t count_numeric(const ms_sheet *sheet, size_t from_use) {
@@ -69,11 +69,14 @@ static verdict judge(ms_sheet *sheet, size_t ends[2]) {
     /* pandas and R put their index, without a title, before the columns. */
     size_t first = sheet->used_count > 2 && !ms_sheet_title(sheet, first_field).length &&
                    ms_sheet_title(sheet, sheet->used[1]).length;
+    first |= sheet->used_count > 2 && !sheet->titles.cells && sheet->row_count > 3 &&
+             ms_sheet_counts(sheet, first_field) && ms_sheet_is_text(sheet, sheet->used[1]) &&
+             ms_sheet_is_text(sheet, sheet->used[2]);
     if (!named) {
         ends[0] = sheet->used[first];
         ends[1] = sheet->used[first + 1];
     }
-    if (matrix || !holds_ids(sheet, ends[0]) || !holds_ids(sheet, ends[1]))
+    if (matrix || !holds_ids(sheet, ends[0], named) || !holds_ids(sheet, ends[1], named))
         return GRID;
     bool square =
         sheet->sample.whole && !ms_sheet_is_text(sheet, sheet->used[1]) &&
@@ -92,6 +95,9 @@ static verdict judge(ms_sheet *sheet, size_t ends[2]) {
 static ms_status read_sheet(ms_sheet *sheet) {
     const ms_load_options *options = sheet->reader->options;
     ms_context *context = sheet->reader->context;
+    /* The sample also ends at a fault in the text, which is then the thing to report. */
+    for (int line = 0; sheet->row_count == 0 && !sheet->sample.whole && line < 100; line++)
+        MS_TRY(ms_split(&sheet->splitter));
     if (sheet->row_count == 0)
         return MS_REFUSE(context, sheet->titles.line, "found a header, but no data rows");
     ms_sheet_describe(sheet);
@@ -104,7 +110,7 @@ static ms_status read_sheet(ms_sheet *sheet) {
         return MS_REFUSE(context, sheet->rows->line, "an edge list needs two fields in every row");
     if (options->as == MS_AS_EDGES || (options->as == MS_AS_BIPARTITE && kind == EDGES))
         return ms_sheet_read_edges(sheet, ends);
-    if (options->as != MS_AS_DETECTED || options->points_only || kind == GRID)
+    if (options->as != MS_AS_DETECTED || kind == GRID || ms_asks_for_points(options))
         return ms_sheet_read_grid(sheet);
     if (kind == EDGES || options->weight)
         return ms_sheet_read_edges(sheet, ends);

@@ -237,6 +237,7 @@ ms_status ms_edge_list_finish(ms_edge_list *list, const ms_names *declared) {
         return MS_FAIL_MEMORY(reader->context);
     if (named || declared)
         MS_TRY(renumber(list, declared));
+    reader->took_weight = true;
     content->layout = MS_EDGES;
     content->rows = content->columns = (declared ? declared : list->ids)->count;
     content->declared = declared != NULL;

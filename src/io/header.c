@@ -117,15 +117,15 @@ bool ms_sheet_counts(const ms_sheet *sheet, size_t field) {
     return first <= 1 && !begins_symmetric(sheet, sheet->rows, field);
 }
 
-static bool echoes(const ms_sheet *sheet, const ms_record *titles, size_t field) {
+static bool echoes(ms_sheet *sheet, const ms_record *titles, size_t field) {
     for (size_t r = 0; r < sheet->row_count; r++)
         if (!ms_cells_equal(ms_record_at(&sheet->rows[r], field),
                             ms_record_at(titles, field + 1 + r)))
             return false;
-    return sheet->row_count > 1;
+    return sheet->row_count > 1 && ms_sheet_repeats(sheet, field, MS_NO_FIELD) == 0;
 }
 
-bool ms_sheet_echoes_titles(const ms_sheet *sheet, size_t field) {
+bool ms_sheet_echoes_titles(ms_sheet *sheet, size_t field) {
     return sheet->titles.cells && echoes(sheet, &sheet->titles, field);
 }
 
@@ -162,37 +162,63 @@ static top_facts study_top(const ms_sheet *sheet, const ms_record *top) {
     return facts;
 }
 
-static bool recurs(const ms_sheet *sheet, ms_cell cell, size_t prefix) {
+/* Whether any cell of the first two columns is like this one, by the given test. */
+static bool any_id(const ms_sheet *sheet, ms_cell cell, bool (*is_like)(ms_cell, ms_cell)) {
     for (size_t r = 0; r < sheet->row_count; r++)
-        for (size_t u = 0; u < MS_MIN(sheet->used_count, 2); u++) {
-            ms_cell other = ms_record_at(&sheet->rows[r], sheet->used[u]);
-            if (prefix ? other.length > prefix && memcmp(other.text, cell.text, prefix) == 0
-                       : ms_cells_equal(other, cell))
+        for (size_t u = 0; u < MS_MIN(sheet->used_count, 2); u++)
+            if (is_like(ms_record_at(&sheet->rows[r], sheet->used[u]), cell))
                 return true;
-        }
     return false;
 }
 
-/* With nothing but words below them, titles are known only by what they say. */
+/* node17 is like node1, and groupC like groupA. */
+static bool shares_stem(ms_cell id, ms_cell title) {
+    uint32_t stem = title.length - 1;
+    return id.length > stem && memcmp(id.text, title.text, stem) == 0 &&
+           (id.length == title.length || (unsigned)(id.text[stem] - '0') < 10);
+}
+
+/* Whether an id could have been written as the title is: without digits, and in lower case if the
+ * title is. */
+static bool shares_style(ms_cell id, ms_cell title) {
+    bool capitals[2] = {false, false};
+    bool digits[2] = {false, false};
+    const ms_cell cells[] = {id, title};
+    for (int k = 0; k < 2; k++)
+        for (uint32_t i = 0; i < cells[k].length; i++) {
+            capitals[k] |= (unsigned)(cells[k].text[i] - 'A') < 26 || (cells[k].text[i] & 0x80);
+            digits[k] |= (unsigned)(cells[k].text[i] - '0') < 10;
+        }
+    return digits[1] || title.length == 0 || (!digits[0] && (capitals[1] || !capitals[0]));
+}
+
+/* With nothing but words below them, titles are known by what they say, or by being unlike ids. */
 static bool are_titles_of_text(const ms_sheet *sheet, const ms_record *top) {
+    enum { ENOUGH_ROWS = 10 };
     size_t first = sheet->used[0];
     ms_cell corner = ms_record_at(top, first);
     size_t ends[2];
     if (ms_find_named_ends(top, ends))
-        return !recurs(sheet, top->cells[ends[0]], 0) && !recurs(sheet, top->cells[ends[1]], 0);
+        return !any_id(sheet, top->cells[ends[0]], ms_cells_equal) &&
+               !any_id(sheet, top->cells[ends[1]], ms_cells_equal);
+    if (ms_is_name_title(corner))
+        return !any_id(sheet, corner, ms_cells_equal);
+    if (ms_tally_record(top, sheet->sample.commas).of[MS_NUMBER] > 0)
+        return false;
     if (ms_are_paired_titles(top, first))
-        return !recurs(sheet, corner, MS_MAX(corner.length, 2) - 1) &&
-               ms_tally_record(top, sheet->sample.commas).of[MS_NUMBER] == 0;
-    return ms_is_name_title(corner) && !recurs(sheet, corner, 0);
+        return !any_id(sheet, corner, shares_stem);
+    return sheet->row_count >= ENOUGH_ROWS && !any_id(sheet, corner, shares_style) &&
+           !any_id(sheet, ms_record_at(top, first + 1), shares_style);
 }
 
 /* An empty corner marks a header, unless it is the blank diagonal of a matrix without names. */
-static bool has_corner(ms_sheet *sheet, top_facts facts) {
+static bool has_corner(ms_sheet *sheet, const ms_record *top, top_facts facts) {
     size_t first = sheet->used[0];
     const ms_tally *column = &sheet->columns[first];
-    return ms_sheet_is_text(sheet, first) ||
-           (column->of[MS_EMPTY] == 0 && column->fractions == 0 &&
-            (facts.counts || ms_record_at(sheet->rows, first + 1).length));
+    if (ms_sheet_is_text(sheet, first))
+        return true;
+    return column->of[MS_EMPTY] == 0 && (column->fractions == 0 || echoes(sheet, top, first)) &&
+           (facts.counts || ms_record_at(sheet->rows, first + 1).length);
 }
 
 /* The rows are those below `top`, and have been surveyed. */
@@ -201,10 +227,16 @@ static bool is_header(ms_sheet *sheet, const ms_record *top) {
     top_facts facts = study_top(sheet, top);
     double value = 0;
     ms_kind corner = ms_cell_read(ms_record_at(top, first), sheet->sample.commas, &value);
-    if ((facts.words > 0 && facts.words >= facts.numbers) || are_titles_of_text(sheet, top))
+    /* One word after two ids is a damaged weight. */
+    bool edge = sheet->used_count == 3 && !ms_cell_is(ms_record_at(top, first + 2), "weight") &&
+                ((corner == MS_NUMBER && facts.numbers == 1) ||
+                 (facts.columns == 1 && any_id(sheet, ms_record_at(top, first), ms_cells_equal) &&
+                  any_id(sheet, ms_record_at(top, first + 1), ms_cells_equal)));
+    if ((facts.words > 0 && facts.words >= facts.numbers && !edge) ||
+        are_titles_of_text(sheet, top))
         return true;
     if (corner == MS_EMPTY)
-        return has_corner(sheet, facts);
+        return has_corner(sheet, top, facts);
     if (corner == MS_WORD && echoes(sheet, top, first))
         return true;
     if (corner == MS_WORD && sheet->columns[first].of[MS_WORD] == 0)
@@ -263,10 +295,11 @@ ms_status ms_sheet_find_header(ms_sheet *sheet, const ms_record *comment) {
                        ms_cell_is_marked(top->cells[0]) &&
                            (top->count < 2 || !ms_cell_is_marked(top->cells[1]))));
     ms_tally tally = ms_tally_record(top, sheet->sample.commas);
-    bool found = tally.of[MS_NUMBER] == 0 && tally.of[MS_WORD] > 0;
+    bool found = false;
     size_t ends[2];
     if (sheet->row_count == 0) {
-        found &= sheet->width > 2 || ms_find_named_ends(top, ends);
+        found = ms_find_named_ends(top, ends) ||
+                (sheet->width > 2 && tally.of[MS_WORD] > 2 * tally.of[MS_NUMBER] + 1);
     } else if (shift) {
         found = ms_sheet_is_text(sheet, 1) || ms_sheet_is_text(sheet, 0)
                     ? ms_sheet_repeats(sheet, 0, MS_NO_FIELD) == 0 &&

@@ -5,6 +5,7 @@
 
 #include "base/numeric.h"
 #include "graph/graph.h"
+#include "graph/neighbors.h"
 #include "io/dataset.h"
 #include "points/points.h"
 
@@ -49,7 +50,7 @@ static ms_status interpret_edges(ms_reader *reader, ms_meaning *meaning, ms_matr
 }
 
 static ms_status connect_points(ms_reader *reader, ms_meaning *meaning) {
-    static const char *const similarities[] = {[MS_SIMILARITY_KNN] = "nearest-neighbour",
+    static const char *const similarities[] = {[MS_SIMILARITY_KNN] = "neighbour",
                                                [MS_SIMILARITY_CORRELATION] = "correlation",
                                                [MS_SIMILARITY_COVARIANCE] = "covariance",
                                                [MS_SIMILARITY_COSINE] = "cosine"};
@@ -58,9 +59,13 @@ static ms_status connect_points(ms_reader *reader, ms_meaning *meaning) {
     meaning->construction.keep_diagonal |= reader->options->keep_diagonal;
     MS_TRY(ms_graph_from_points(meaning->points, &meaning->construction, &meaning->graph,
                                 reader->context));
+    char count[MS_NUMBER_SIZE] = "";
+    if (meaning->construction.similarity == MS_SIMILARITY_KNN)
+        snprintf(count, sizeof count, "%d-",
+                 ms_construction_neighbors(&meaning->construction, meaning->names->count));
     size_t used = strlen(meaning->summary);
-    snprintf(meaning->summary + used, sizeof meaning->summary - used, ", made into a %s graph",
-             similarities[meaning->construction.similarity]);
+    snprintf(meaning->summary + used, sizeof meaning->summary - used,
+             ", made into their %s%s graph", count, similarities[meaning->construction.similarity]);
     return MS_OK;
 }
 
@@ -232,11 +237,9 @@ static ms_status choose_reading(ms_reader *reader, ms_reading *reading) {
     } else if (*reading == MS_AS_EDGES) {
         *reading = MS_AS_MATRIX;
     } else if (*reading == MS_AS_DETECTED) {
-        bool features = options->nodes_are_columns || options->construction.neighbors ||
-                        options->construction.similarity != MS_SIMILARITY_KNN;
-        if (!square && !features)
+        if (!square && (options->points_only || !ms_asks_for_points(options)))
             MS_TRY(check_oblong(reader));
-        if (square && !features && !options->points_only)
+        if (square && !ms_asks_for_points(options))
             *reading = MS_AS_MATRIX;
         else
             *reading = square && holds_distances(content) && !options->nodes_are_columns &&
@@ -249,10 +252,37 @@ static ms_status choose_reading(ms_reader *reader, ms_reading *reading) {
     return MS_OK;
 }
 
+/* An option that changes nothing means that the file is not what the user takes it for. */
+static ms_status check_options(const ms_reader *reader, ms_reading reading) {
+    const ms_load_options *options = reader->options;
+    bool points = reading == MS_AS_FEATURES || reading == MS_AS_DISTANCES;
+    const char *fault = NULL;
+    if (options->weight && !reader->took_weight)
+        fault = "--weight needs a list of edges";
+    else if (options->variable && !reader->took_variable)
+        fault = "--variable needs a .mat or .npz file of named arrays";
+    else if (options->slice >= 0 && !reader->took_slice)
+        fault = "--slice needs a stack of matrices";
+    else if (options->construction.neighbors && !points)
+        fault = "--neighbors needs features or distances";
+    else if (reading != MS_AS_FEATURES && options->construction.similarity != MS_SIMILARITY_KNN)
+        fault = "--graph needs a table of features";
+    else if (reading != MS_AS_FEATURES && options->nodes_are_columns)
+        fault = "--nodes needs a table of features";
+    else if (options->directed && (points || reading == MS_AS_BIPARTITE))
+        fault = "--directed needs a matrix or a list of edges";
+    return fault ? MS_FAIL(reader->context, MS_ERROR_ARGUMENT,
+                           "%s, and the file is not read as that", fault)
+                 : MS_OK;
+}
+
 ms_status ms_interpret(ms_reader *reader, ms_meaning *meaning) {
     if (reader->content.rows == 0)
         return MS_REFUSE(reader->context, 0, "the graph has no nodes");
+    if (reader->options->as != MS_AS_FEATURES && reader->options->as != MS_AS_BIPARTITE)
+        MS_TRY(ms_peel_ids(reader));
     MS_TRY(choose_reading(reader, &meaning->reading));
+    MS_TRY(check_options(reader, meaning->reading));
     meaning->construction = reader->options->construction;
     ms_matrix matrix = {0};
     ms_status status = MS_OK;

@@ -160,3 +160,8 @@ bool ms_looks_like_json(const ms_source *source) {
     size_t digits = strspn(first + 1, "0123456789-.");
     return first[1 + digits] && strchr(digits ? ", " : "[{\" \r\n", first[1 + digits]);
 }
+
+bool ms_asks_for_points(const ms_load_options *options) {
+    return options->points_only || options->nodes_are_columns || options->construction.neighbors ||
+           options->construction.similarity != MS_SIMILARITY_KNN;
+}

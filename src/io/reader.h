@@ -48,6 +48,7 @@ typedef struct ms_reader {
     ms_context *context;
     const char *format;
     bool may_be_guarded; /* the format is one whose exports guard names that look like formulas */
+    bool took_weight, took_variable, took_slice; /* the options that only some files can use */
     ms_content content;
     ms_notes notes;
     /* Set to read labels: a format with node attributes lists each node's value of these. */
@@ -85,9 +86,13 @@ ms_status ms_begin_entries(ms_reader *reader, double rows, double columns, doubl
 /* Turns the values, and not the names. */
 ms_status ms_transpose_grid(ms_reader *reader);
 ms_status ms_entries_to_grid(ms_reader *reader);
+/* Takes a first row or column of distinct integers for the names of the matrix beside it. */
+ms_status ms_peel_ids(ms_reader *reader);
 /* For row names that were only a guess: drops them unless they are all there and distinct. */
 ms_status ms_keep_distinct_names(ms_reader *reader, const char *origin);
 
+/* Whether an option is given that only features or distances can use. */
+bool ms_asks_for_points(const ms_load_options *options);
 /* Past blanks, and lines that begin with % or #. */
 const char *ms_skip_comments(const char *text);
 bool ms_looks_like_json(const ms_source *source);

@@ -19,7 +19,8 @@ static bool may_be_name(const ms_record *record, size_t width) {
 }
 
 static bool is_comment(const ms_sheet *sheet, const ms_record *record) {
-    return ms_cell_is_marked(record->cells[0]) && !ms_cell_is(record->cells[0], "#n/a") &&
+    return ms_cell_is_marked(record->cells[0]) &&
+           !ms_cell_is(record->cells[0], "#n/a|#div/0!|#value!|#num!|#ref!|#name?") &&
            !(sheet->marks_are_names && may_be_name(record, sheet->width));
 }
 
@@ -199,7 +200,9 @@ static ms_status find_table(ms_sheet *sheet, const ms_record *comment) {
         MS_TRY(ms_sheet_find_header(sheet, comment));
     ms_sheet_survey(sheet);
     /* Empty rows just before the first may belong to a matrix that leaves its zeros blank. */
-    sheet->first_line = sheet->row_count && (above || sheet->titles.cells) ? sheet->rows->line : 1;
+    sheet->first_line = sheet->titles.cells ? sheet->titles.line + 1
+                        : above             ? sheet->rows->line
+                                            : 1;
     return MS_OK;
 }
 

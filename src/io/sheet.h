@@ -63,7 +63,7 @@ void ms_sheet_survey(ms_sheet *sheet);
 /* Whether the rows count up by one in this field, as an index does. */
 bool ms_sheet_counts(const ms_sheet *sheet, size_t field);
 /* Whether the rows' cells in this field are the titles after it, in order. */
-bool ms_sheet_echoes_titles(const ms_sheet *sheet, size_t field);
+bool ms_sheet_echoes_titles(ms_sheet *sheet, size_t field);
 /* Finds titles such as source and target among the cells. */
 bool ms_find_named_ends(const ms_record *titles, size_t ends[2]);
 /* Whether the titles from this field on are such as gene1 and gene2, with no gene3. */

@@ -70,15 +70,18 @@ static ms_status choose_fields(grid_reading *grid) {
     return MS_OK;
 }
 
-/* Without names, an empty row or column of a matrix whose zeros are blank is still a node. */
+/* A row or column that is empty and has no name is still a node, in a matrix that leaves its
+ * diagonal blank. */
 static bool has_blank_diagonal(const grid_reading *grid) {
     const ms_sheet *sheet = grid->sheet;
-    if (sheet->titles.cells || grid->width < sheet->width || sheet->first_line > 1 || sheet->step)
+    if ((sheet->titles.cells && grid->name_field != MS_NO_FIELD) || sheet->step)
         return false;
-    for (size_t r = 0; r < sheet->row_count; r++)
-        if (ms_record_at(&sheet->rows[r], (size_t)sheet->rows[r].line - 1).length)
+    for (size_t r = 0; r < sheet->row_count; r++) {
+        size_t place = (size_t)(sheet->rows[r].line - sheet->first_line);
+        if (place < grid->width && ms_record_at(&sheet->rows[r], grid->fields[place]).length)
             return false;
-    return true;
+    }
+    return sheet->rows->line - sheet->first_line < (int64_t)grid->width;
 }
 
 static ms_status read_values(grid_reading *grid, const ms_record *record, double *values) {
@@ -96,6 +99,7 @@ static ms_status read_ragged(grid_reading *grid, const ms_record *record, double
     const ms_sheet *sheet = grid->sheet;
     size_t names = grid->name_field != MS_NO_FIELD;
     size_t length = record->count - names;
+    length -= length > 0 && record->cells[record->count - 1].length == 0;
     if (grid->content->rows == 0)
         grid->first_length = length;
     else if (length - grid->last_length != (size_t)sheet->step)
@@ -144,6 +148,8 @@ static ms_status finish_rectangle(grid_reading *grid) {
         content->rows = (int32_t)((size_t)content->rows == grid->width ? least : side);
         for (size_t c = 0; c < grid->width; c++)
             grid->filled[c] = c < (size_t)content->rows;
+        if (content->row_names)
+            content->row_names->count = content->rows;
     }
     content->fields = ms_allocate(grid->width, sizeof *content->fields);
     if (!content->fields)
@@ -245,7 +251,7 @@ ms_status ms_sheet_read_grid(ms_sheet *sheet) {
                          "found no column of numbers; for an edge list, use --as edges");
     bool across = grid.content->column_names != NULL;
     if (grid.name_field == MS_NO_FIELD)
-        ms_detail(reader, across ? "a header" : "no names");
+        ms_detail(reader, across ? "a header" : "no header");
     else
         ms_detail(reader, "%snames in column %zu", across ? "a header, " : "", grid.name_field + 1);
     return MS_OK;

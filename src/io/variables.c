@@ -54,6 +54,7 @@ ms_status ms_variables_choose(ms_reader *reader, const ms_variables *variables, 
     int32_t last[SQUARE + 1] = {0};
     char list[400] = "";
     *chosen = -1;
+    reader->took_variable = true;
     for (int32_t i = 0; variables->names && i < variables->names->count; i++) {
         fitness fit = fitness_of(&variables->arrays[i]);
         counts[fit]++;
