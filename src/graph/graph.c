@@ -49,25 +49,33 @@ static ms_status check_row(const ms_graph *graph, int32_t i, ms_context *context
     return MS_OK;
 }
 
+MS_VECTORIZED static void sum_row(ms_row row, double *strength, double *size, bool *is_signed) {
+    double sum = 0;
+    double magnitudes = 0;
+    double deficit = 0;
+#pragma omp simd reduction(+ : sum, magnitudes, deficit)
+    for (int32_t k = 0; k < row.count; k++) {
+        sum += row.value[k];
+        magnitudes += fabs(row.value[k]);
+        deficit += fabs(row.value[k]) - row.value[k];
+    }
+    *strength = sum;
+    *size = magnitudes;
+    *is_signed |= deficit > 0;
+}
+
 /* Checks the weights, and fills in the info and the live nodes. */
 static ms_status survey(ms_graph *graph, int64_t loops, ms_context *context) {
     ms_graph_info *info = &graph->info;
     for (int32_t i = 0; i < info->nodes; i++) {
         ms_row row = ms_matrix_row(&graph->weights, i);
         double strength = 0;
-        double least = 0;
-        double most = 0;
-#pragma omp simd reduction(+ : strength) reduction(min : least) reduction(max : most)
-        for (int32_t k = 0; k < row.count; k++) {
-            strength += row.value[k];
-            least = MS_MIN(least, row.value[k]);
-            most = MS_MAX(most, row.value[k]);
-        }
+        double size = 0;
+        sum_row(row, &strength, &size, &info->is_signed);
         if (graph->sides || !isfinite(strength))
             MS_TRY(check_row(graph, i, context));
-        info->is_signed |= least < 0;
         info->total_weight += info->directed ? strength : strength / 2;
-        graph->live[i] |= least < most;
+        graph->live[i] |= size > 0;
         for (int32_t k = 0; info->directed && k < row.count; k++)
             graph->live[row.column[k]] |= row.value[k] != 0;
     }

@@ -168,9 +168,13 @@ static void hash_batch(const ms_names *names, const ms_names *list, int32_t firs
             slot = after(names, slot);
         likely[i] = slot->number ? slot->number - 1 : 0;
         __builtin_prefetch(&names->start[likely[i]]);
+        __builtin_prefetch(&names->start[likely[i] + 1]);
     }
-    for (int32_t i = 0; names->text && i < count; i++)
+    for (int32_t i = 0; names->text && i < count; i++) {
+        /* memcmp reads a whole vector, however short the name. */
         __builtin_prefetch(ms_names_get(names, likely[i]));
+        __builtin_prefetch(ms_names_get(names, likely[i]) + 31);
+    }
 }
 
 bool ms_names_intern(ms_names *names, const ms_names *list, int32_t *numbers) {

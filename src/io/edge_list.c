@@ -87,6 +87,37 @@ MS_INLINE bool is_integer(ms_cell id, uint64_t *integer) {
     return ms_parse_unsigned(id.text, id.length, integer) && (*id.text != '0' || id.length == 1);
 }
 
+/* Writes an id such as 1e+05 as the integer that it is. */
+static ms_cell respell(ms_cell id, char *buffer) {
+    uint64_t integer = 0;
+    double value = 0;
+    if (id.quoted || ms_parse_unsigned(id.text, id.length, &integer) ||
+        !(memchr(id.text, '.', id.length) || memchr(id.text + 1, '+', id.length - 1)) ||
+        !ms_parse_real(id.text, id.length, '.', &value) || !ms_is_id(value))
+        return id;
+    return (ms_cell){buffer, (uint32_t)ms_format_unsigned((uint64_t)value, buffer), false};
+}
+
+static ms_status add_by_name(ms_edge_list *list, ms_cell from, ms_cell to, double weight,
+                             bool directed) {
+    ms_reader *reader = list->reader;
+    char buffers[2][MS_NUMBER_SIZE + MS_PADDING];
+    if (list->numbered) {
+        memset(buffers, 0, sizeof buffers);
+        from = respell(from, buffers[0]);
+        to = respell(to, buffers[1]);
+    }
+    uint64_t ends[2];
+    if (!list->ids && is_integer(from, &ends[0]) && is_integer(to, &ends[1]))
+        return ms_edge_list_add_integers(list, ends[0], ends[1], weight, directed);
+    if (!list->ids)
+        MS_TRY(turn_to_names(list));
+    MS_TRY(add_arc(list, 0, weight, directed));
+    MS_TRY(ms_add_name(reader, &list->pending, from, reader->source->line));
+    MS_TRY(ms_add_name(reader, &list->pending, to, reader->source->line));
+    return list->pending->count == PENDING ? look_up(list, reader->content.arcs.count) : MS_OK;
+}
+
 ms_status ms_edge_list_add(ms_edge_list *list, ms_cell from, ms_cell to, double weight,
                            bool directed) {
     ms_reader *reader = list->reader;
@@ -99,12 +130,7 @@ ms_status ms_edge_list_add(ms_edge_list *list, ms_cell from, ms_cell to, double 
     uint64_t ends[2];
     if (!list->ids && is_integer(from, &ends[0]) && is_integer(to, &ends[1]))
         return ms_edge_list_add_integers(list, ends[0], ends[1], weight, directed);
-    if (!list->ids)
-        MS_TRY(turn_to_names(list));
-    MS_TRY(add_arc(list, 0, weight, directed));
-    MS_TRY(ms_add_name(reader, &list->pending, from, line));
-    MS_TRY(ms_add_name(reader, &list->pending, to, line));
-    return list->pending->count == PENDING ? look_up(list, reader->content.arcs.count) : MS_OK;
+    return add_by_name(list, from, to, weight, directed);
 }
 
 /* 32 ids: which of them occur, and how many occur before them. */

@@ -4,9 +4,10 @@
 
 #include "io/reader.h"
 
-/* Set the reader, and zero the rest. The edges go into its content. */
+/* Set the first two fields, and zero the rest. The edges go into its content. */
 typedef struct ms_edge_list {
     ms_reader *reader;
+    bool numbered; /* the ids are integers, which some programs write as 1.0 or 1e+05 */
     /* While every id is a small integer there are no `ids`, and arcs hold the integers. */
     ms_names *ids;
     ms_names *pending; /* the ids of the last arcs, two for each, not yet looked up */

@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "base/numeric.h"
 #include "graph/names.h"
@@ -54,28 +57,19 @@ static bool is_digit(char character) {
 /* Appends a run of digits to a number, eight at a time, and returns the end of the run. */
 MS_INLINE const char *take_digits(const char *at, const char *end, uint64_t *number) {
     for (;;) {
-        uint64_t word = 0;
-        memcpy(&word, at, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        word = __builtin_bswap64(word);
-#endif
-        word ^= 0x3030303030303030U;
-        uint64_t others = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
+        uint64_t word = ms_load_digits(at);
+        uint64_t others = ms_find_nondigits(word);
         ptrdiff_t count = MS_MIN(others ? __builtin_ctzll(others) / 8 : 8, end - at);
         if (count == 0)
             return at;
-        word <<= 64 - 8 * count;
-        word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
-        word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
-        word = (word * 10000 + (word >> 32)) & 0xffffffffU;
-        *number = *number * integer_powers[count] + word;
+        *number = *number * integer_powers[count] + ms_join_digits(word << (64 - 8 * count));
         at += count;
         if (count < 8)
             return at;
     }
 }
 
-bool ms_parse_unsigned(const char *text, size_t length, uint64_t *value) {
+bool ms_parse_long_unsigned(const char *text, size_t length, uint64_t *value) {
     *value = 0;
     return length > 0 && length <= MAX_DIGITS &&
            take_digits(text, text + length, value) == text + length;
@@ -123,18 +117,77 @@ MS_INLINE bool parse_exponent(const char *at, const char *end, int64_t *exponent
     return at == end;
 }
 
-bool ms_parse_real(const char *text, size_t length, char point, double *value) {
-    if (length == 0)
-        return false;
-    const char *end = text + length;
-    bool negative = *text == '-';
-    const char *first = text + (negative | (*text == '+'));
+enum { VECTOR = 16 };
+
+#if defined(__SSE2__) && defined(__SIZEOF_INT128__)
+__extension__ typedef unsigned __int128 wide;
+
+/* 10^-k is `fraction` · 2^-(63 + shift), rounded down, with the top bit of `fraction` set. */
+typedef struct reciprocal {
+    uint64_t fraction;
+    int shift;
+} reciprocal;
+
+#define FIVES(k) (152587890625U * (uint64_t)1e##k >> (k)) /* 5^(16 + k) */
+#define BITS(k) (64 - __builtin_clzll(FIVES(k)))
+#define RECIPROCAL(k)                                                                              \
+    { (uint64_t)(((wide)1 << (63 + BITS(k))) / FIVES(k)), BITS(k) + VECTOR + (k) }
+
+/* digits / 10^(16 + more) by one multiplication, or false if that cannot tell how it rounds. */
+MS_INLINE bool divide(uint64_t digits, size_t more, double *value) {
+    static const reciprocal reciprocals[] = {RECIPROCAL(0), RECIPROCAL(1), RECIPROCAL(2),
+                                             RECIPROCAL(3), RECIPROCAL(4), RECIPROCAL(5),
+                                             RECIPROCAL(6)};
+    reciprocal factor = reciprocals[more];
+    int spare = __builtin_clzll(digits | 1);
+    int64_t low = (int64_t)((wide)(digits << spare) * factor.fraction >> 65);
+    uint64_t bits = (uint64_t)(1023 + 2 - factor.shift - spare) << 52;
+    double unit = 0;
+    memcpy(&unit, &bits, sizeof unit);
+    *value = (double)low * unit;
+    /* The true value lies from `low` to 2 above it. */
+    return (double)low == (double)(low + 2);
+}
+
+/* The first `count` bytes as digits, made up to sixteen with zeros. */
+MS_INLINE uint64_t take_sixteen(const char *at, size_t count, uint64_t *others) {
+    const __m128i places = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    __m128i bytes = _mm_xor_si128(_mm_loadu_si128((const __m128i *)at), _mm_set1_epi8('0'));
+    bytes = _mm_and_si128(bytes, _mm_cmplt_epi8(places, _mm_set1_epi8((char)count)));
+    *others |= (uint64_t)_mm_movemask_epi8(_mm_adds_epu8(bytes, _mm_set1_epi8(0x76)));
+    __m128i twos = _mm_srli_epi16(_mm_mullo_epi16(bytes, _mm_set1_epi16(10 << 8 | 1)), 8);
+    __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+    __m128i eights = _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
+    uint64_t halves = (uint64_t)_mm_cvtsi128_si64(eights);
+    return (halves & UINT32_MAX) * 100000000 + (halves >> 32);
+}
+
+/* One digit, the mark and more digits, which is nearly every cell of a matrix. Their number varies
+ * from cell to cell, so it is used in arithmetic and not in loops. */
+MS_INLINE bool parse_usual(const char *first, size_t decimals, double *value) {
+    uint64_t others = !is_digit(*first);
+    uint64_t digits =
+        (uint64_t)(*first & 15) * 10000000000000000U + take_sixteen(first + 2, decimals, &others);
+    /* With four zeros at its end, this is a multiple of 16, and so exact as a double. */
+    if (decimals <= VECTOR - 4) {
+        *value = (double)(int64_t)digits / 1e16;
+        return !others;
+    }
+    size_t more = MS_MAX(decimals, VECTOR) - VECTOR;
+    uint64_t tail = ms_load_digits(first + 2 + VECTOR) << 8 << (56 - 8 * more);
+    others |= ms_find_nondigits(tail);
+    others |= __builtin_mul_overflow(digits, integer_powers[more], &digits);
+    others |= __builtin_add_overflow(digits, ms_join_digits(tail), &digits);
+    return !others && divide(digits, more, value);
+}
+#else
+#define parse_usual(first, decimals, value) false
+#endif
+
+__attribute__((noinline)) static bool parse_any(const char *first, const char *end, char point,
+                                                double *value) {
     uint64_t digits = 0;
-    const char *at = first;
-    if (length > 2 && first[1] == point && is_digit(*first))
-        digits = (uint64_t)(*at++ - '0');
-    else
-        at = take_digits(at, end, &digits);
+    const char *at = take_digits(first, end, &digits);
     /* A lone zero before the mark takes up none of the 19 digits that fit. */
     int64_t room = MAX_DIGITS + (digits == 0 && at == first + 1);
     int64_t count = at - first;
@@ -148,10 +201,27 @@ bool ms_parse_real(const char *text, size_t length, char point, double *value) {
     int64_t exponent = 0;
     if (count == 0 || (at < end && !parse_exponent(at, end, &exponent)))
         return false;
-    double size = 0;
-    if (count > room || !compose(digits, exponent - decimals, false, &size))
-        size = compose_long(first, at, exponent - decimals);
+    if (count > room || !compose(digits, exponent - decimals, false, value))
+        *value = compose_long(first, at, exponent - decimals);
+    return true;
+}
+
+bool ms_parse_real(const char *text, size_t length, char point, double *value) {
     static const double signs[] = {1, -1};
+    if (length == 0)
+        return false;
+    bool negative = *text == '-';
+    size_t sign = negative | (*text == '+');
+    size_t decimals = length - sign - 2;
+    double size = 0;
+    uint64_t integer = 0;
+    if (length < 8 && text[sign + 1] != point &&
+        ms_parse_unsigned(text + sign, length - sign, &integer))
+        size = (double)(int64_t)integer;
+    else if (!(decimals - 1 < EXACT_POWER && text[sign + 1] == point &&
+               parse_usual(text + sign, decimals, &size)) &&
+             !parse_any(text + sign, text + length, point, &size))
+        return false;
     *value = size * signs[negative];
     return true;
 }

@@ -63,10 +63,46 @@ static ms_cell trimmed(const char *begin, const char *end) {
 
 MS_INLINE bool add_cell(ms_splitter *splitter, size_t count, ms_cell cell) {
     if (count == splitter->capacity &&
-        !MS_RESERVE(splitter->record.cells, splitter->capacity, count + 8))
+        !MS_RESERVE(splitter->record.cells, splitter->capacity, count + 64))
         return false;
     splitter->record.cells[count] = cell;
     return true;
+}
+
+/* Takes the cells that end in a separator and need no trimming or unquoting, many at a time, and
+ * returns where the first other cell begins. */
+MS_INLINE const char *take_simple_cells(ms_splitter *splitter, const char *at, size_t *count) {
+#ifdef __SSE2__
+    enum { STEP = 2 * sizeof(__m128i) };
+    const __m128i separator = _mm_set1_epi8(splitter->separator);
+    const bool keeps_empty = splitter->separator != MS_BLANKS;
+    ms_cell *cells = splitter->record.cells;
+    size_t taken = *count;
+    uint32_t others = splitter->separator == MS_WHOLE_LINES;
+    for (const char *block = at; !others && taken + STEP <= splitter->capacity; block += STEP) {
+        uint32_t ends = 0;
+        for (int half = 0; half < 2; half++) {
+            __m128i bytes = _mm_loadu_si128((const __m128i *)block + half);
+            /* Adding 5 turns { and all that follows it negative, as bytes past ASCII are already.
+             */
+            __m128i odd = _mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8('"' + 1)),
+                                       _mm_add_epi8(bytes, _mm_set1_epi8(5)));
+            ends |= (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, separator)) << 16 * half;
+            others |= (uint32_t)_mm_movemask_epi8(odd) << 16 * half;
+        }
+        others &= ~ends;
+        for (ends &= others ^ (others - 1); ends; ends &= ends - 1) {
+            const char *end = block + __builtin_ctz(ends);
+            cells[taken] = (ms_cell){at, (uint32_t)(end - at), false};
+            taken += keeps_empty | (end > at);
+            at = end + 1;
+        }
+    }
+    *count = taken;
+#else
+    (void)splitter, (void)count;
+#endif
+    return at;
 }
 
 /* Leaves *end where the line ends. */
@@ -75,6 +111,7 @@ static outcome split_plain(ms_splitter *splitter, const char **end) {
     const char *at = splitter->source->at;
     size_t count = 0;
     for (;; at++) {
+        at = take_simple_cells(splitter, at, &count);
         while (is_blank(*at, separator))
             at++;
         if ((count == 0 || separator == MS_BLANKS) && ends_line(*at))

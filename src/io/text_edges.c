@@ -9,7 +9,6 @@ typedef struct edge_fields {
     const size_t *ends;
     size_t weight, direction; /* each may be MS_NO_FIELD */
     bool dictionary;          /* the weight is inside {'weight': 2} */
-    bool numbered;            /* the ids are integers, which some write as 1.0 or 1e+05 */
     size_t found;             /* dictionaries that had the weight */
 } edge_fields;
 
@@ -104,22 +103,8 @@ static ms_status read_dictionary(const ms_reader *reader, ms_cell cell, edge_fie
     return ms_read_weight(reader, (ms_cell){at, (uint32_t)(end - at), false}, weight);
 }
 
-/* Writes an id such as 1e+05 as the integer that it is. */
-MS_INLINE ms_cell respell(ms_cell id, char *buffer) {
-    uint32_t digits = 0;
-    while (digits < id.length && (unsigned char)(id.text[digits] - '0') < 10)
-        digits++;
-    double value = 0;
-    if (digits == id.length || id.quoted ||
-        !(id.text[digits] == '.' || id.text[digits + 1] == '+') ||
-        !ms_parse_real(id.text, id.length, '.', &value) || !ms_is_id(value))
-        return id;
-    return (ms_cell){buffer, (uint32_t)ms_format_unsigned((uint64_t)value, buffer), false};
-}
-
 static ms_status read_rows(ms_sheet *sheet, edge_fields *fields, ms_edge_list *list) {
     const ms_record *record = &sheet->splitter.record;
-    char buffers[2][MS_NUMBER_SIZE + MS_PADDING] = {""};
     for (;;) {
         MS_TRY(ms_sheet_next(sheet));
         if (!record->line)
@@ -133,10 +118,6 @@ static ms_status read_rows(ms_sheet *sheet, edge_fields *fields, ms_edge_list *l
             return ms_sheet_refuse_word(sheet, fields->weight);
         ms_cell from = ms_record_at(record, fields->ends[0]);
         ms_cell to = ms_record_at(record, fields->ends[1]);
-        if (fields->numbered) {
-            from = respell(from, buffers[0]);
-            to = respell(to, buffers[1]);
-        }
         bool directed = fields->direction != MS_NO_FIELD &&
                         ms_cell_is(ms_record_at(record, fields->direction), "directed|true");
         MS_TRY(ms_edge_list_add(list, from, to, weight, directed));
@@ -144,16 +125,15 @@ static ms_status read_rows(ms_sheet *sheet, edge_fields *fields, ms_edge_list *l
 }
 
 ms_status ms_sheet_read_edges(ms_sheet *sheet, const size_t ends[2]) {
-    edge_fields fields = {
-        .ends = ends, .numbered = true, .direction = ms_sheet_find(sheet, "type")};
+    edge_fields fields = {.ends = ends, .direction = ms_sheet_find(sheet, "type")};
     if (fields.direction == MS_NO_FIELD ||
         !ms_cell_is(ms_record_at(sheet->rows, fields.direction), "directed|undirected|mutual"))
         fields.direction = ms_sheet_find(sheet, "directed");
-    for (int end = 0; end < 2; end++)
-        fields.numbered &=
-            !sheet->columns[ends[end]].of[MS_WORD] && !sheet->columns[ends[end]].fractions;
     MS_TRY(choose_weight(sheet, &fields));
-    ms_edge_list list = {.reader = sheet->reader};
+    ms_edge_list list = {.reader = sheet->reader, .numbered = true};
+    for (int end = 0; end < 2; end++)
+        list.numbered &=
+            !sheet->columns[ends[end]].of[MS_WORD] && !sheet->columns[ends[end]].fractions;
     ms_status status = read_rows(sheet, &fields, &list);
     const char *given = sheet->reader->options->weight;
     if (status == MS_OK && fields.dictionary && given && !fields.found)
