@@ -25,8 +25,20 @@ AC_ARG_WITH([matio], [AS_HELP_STRING([--without-matio], [do not read MATLAB .mat
     [], [with_matio=check])
 AS_IF([test "$with_matio" != no],
     [PKG_CHECK_MODULES([MATIO], [matio],
-        [AC_DEFINE([HAVE_MATIO], [1], [MATLAB files can be read.])],
+        [with_matio=found],
         [AS_IF([test "$with_matio" = yes], [AC_MSG_ERROR([matio is missing])])])])
+# matio and the dozens of libraries behind it are loaded only for a MATLAB file, by the name that
+# the linker would have recorded.
+AS_IF([test "$with_matio" = found], [
+    AC_SEARCH_LIBS([dlopen], [dl])
+    saved_LIBS=$LIBS
+    LIBS="$MATIO_LIBS $LIBS"
+    AC_LINK_IFELSE([AC_LANG_CALL([], [Mat_Open])],
+        [matio_soname=`$OBJDUMP -p conftest$EXEEXT | $AWK '/NEEDED.*matio/ { print $NF }'`])
+    LIBS=$saved_LIBS
+    AS_IF([test -z "$matio_soname"], [AC_MSG_ERROR([matio has no shared library; use --without-matio])])
+    AC_DEFINE([HAVE_MATIO], [1], [MATLAB files can be read.])
+    AC_DEFINE_UNQUOTED([MATIO_SONAME], ["$matio_soname"], [What to dlopen for matio.])])
 
 # The program
 PKG_CHECK_MODULES([FRONT], [ncursesw cairo])
