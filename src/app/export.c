@@ -31,7 +31,7 @@ static ms_status list_inputs(const app_settings *settings, const char ***inputs,
 static ms_write_options write_options(const app_settings *settings, const char *path,
                                       const char *const *inputs) {
     bool is_main = strcmp(path, settings->output ? settings->output : "-") == 0;
-    return (ms_write_options){is_main ? settings->to : NULL, settings->raw_names, inputs};
+    return (ms_write_options){is_main ? settings->format : NULL, settings->raw_names, inputs};
 }
 
 static ms_status check_figure_name(const char *path, ms_context *context) {

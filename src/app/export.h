@@ -13,7 +13,7 @@ typedef enum app_output {
 } app_output;
 
 /* Fails as the export to `path` would for its name, format or folder, and writes nothing. Here and
- * below, "-" is standard output, and --to names the format of --output alone. */
+ * below, "-" is standard output, and --format names the format of --output alone. */
 ms_status app_check_output(const app_settings *settings, app_output kind, const char *path,
                            ms_context *context);
 

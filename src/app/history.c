@@ -1,12 +1,11 @@
 /* A run's history as CSV. */
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/export.h"
 #include "base/context.h"
+#include "io/number.h"
 
 struct app_history {
     ms_output *output;
@@ -37,16 +36,14 @@ ms_status app_history_open(const app_settings *settings, const ms_method_info *m
 }
 
 static void put_real(app_history *history, double value) {
-    char text[APP_VALUE_SIZE] = ",";
-    if (isfinite(value))
-        snprintf(text, sizeof text, ",%.12g", value);
-    put(history, text);
+    char text[1 + MS_NUMBER_SIZE] = ",";
+    ms_output_write(history->output, text,
+                    1 + (isfinite(value) ? ms_format_real(value, text + 1) : 0));
 }
 
 ms_status app_history_add(app_history *history, const ms_step *step, ms_context *context) {
-    char text[APP_VALUE_SIZE];
-    snprintf(text, sizeof text, "%" PRId64, step->index);
-    put(history, text);
+    char text[MS_NUMBER_SIZE];
+    ms_output_write(history->output, text, ms_format_integer(step->index, text));
     put_real(history, step->score);
     put_real(history, step->best);
     put_real(history, step->clusters);

@@ -62,7 +62,7 @@ typedef struct app_settings {
     ms_significance_options significance;
     ms_sweep_options sweep; /* its range and levels: see app_study_create */
 
-    const char *output, *to, *history, *figure, *memberships, *assignments;
+    const char *output, *format, *history, *figure, *memberships, *assignments;
     const char *nulls, *partitions, *contingency, *differing;
     bool json, quiet, raw_names, help, version;
     const char *completions;

@@ -38,8 +38,14 @@ const char *cli_table_path(const app_settings *settings);
 /* Each of these does nothing if it has no path. */
 ms_status cli_write_table(const app_settings *settings, const ms_table *table, const char *path,
                           ms_context *context);
-/* The summary's single values, as the command's table. */
+/* The command's table, with a row for each summary, and a column for each of the fields that is a
+ * single value in the first. */
+ms_status cli_write_rows(const app_settings *settings, const json_t *summaries,
+                         const char *const *fields, size_t count, ms_context *context);
+/* The same for all the fields of one summary. */
 ms_status cli_write_fields(const app_settings *settings, json_t *summary, ms_context *context);
+
+void cli_note_agreement(const char *other, const ms_comparison *comparison);
 
 /* What a command that ends in one partition adds to it. All but the labels may be NULL. */
 typedef struct cli_partition {

@@ -3,6 +3,11 @@
 #include "cli/commands.h"
 #include "cli/summary.h"
 
+void cli_note_agreement(const char *other, const ms_comparison *comparison) {
+    cli_note("against %s: ARI %.3f, NMI %.3f; %d of %d nodes differ", other, comparison->ari,
+             comparison->nmi, comparison->differing_count, comparison->nodes);
+}
+
 static const char *word(const ms_labeling *labeling, int32_t label) {
     return ms_names_get(labeling->words, label);
 }
@@ -72,7 +77,13 @@ static ms_status report(const app_settings *settings, ms_labeling *const pair[2]
     int32_t left_out = pair[0]->nodes - comparison->nodes;
     if (left_out > 0)
         cli_note("left out %d node%s without a cluster in both", left_out, cli_plural(left_out));
-    return cli_write_fields(settings, summary, context);
+    MS_TRY(cli_write_fields(settings, summary, context));
+    cli_note_agreement(settings->operands[1], comparison);
+    if (comparison->shuffles > 0)
+        cli_note("greedy alignment %.3f against a mean of %.3f in %d shuffle%s: p %.3g",
+                 comparison->alignment_greedy, comparison->null_mean, comparison->shuffles,
+                 cli_plural(comparison->shuffles), comparison->p_value);
+    return MS_OK;
 }
 
 ms_status cli_compare(const app_workspace *workspace, const app_settings *settings, json_t *summary,

@@ -16,29 +16,6 @@ ms_status cli_write_table(const app_settings *settings, const ms_table *table, c
     return MS_OK;
 }
 
-ms_status cli_write_fields(const app_settings *settings, json_t *summary, ms_context *context) {
-    enum { MOST_FIELDS = 32 };
-    const char *fields[MOST_FIELDS], *values[MOST_FIELDS], *key = NULL;
-    char texts[MOST_FIELDS][APP_VALUE_SIZE] = {""};
-    json_t *value = NULL;
-    int rows = 0;
-    json_object_foreach(summary, key, value) {
-        if (json_is_object(value) || json_is_array(value) || rows == MOST_FIELDS)
-            continue;
-        if (json_is_number(value))
-            snprintf(texts[rows], sizeof *texts, "%.*g", CLI_DIGITS, json_number_value(value));
-        fields[rows] = key;
-        values[rows] = json_is_string(value)    ? json_string_value(value)
-                       : json_is_boolean(value) ? (json_is_true(value) ? "true" : "false")
-                                                : texts[rows];
-        rows++;
-    }
-    const ms_column columns[] = {{"field", MS_COLUMN_TEXT, .values = fields},
-                                 {"value", MS_COLUMN_TEXT, .values = values}};
-    return cli_write_table(settings, &(ms_table){rows, 2, columns, NULL}, cli_table_path(settings),
-                           context);
-}
-
 static ms_status add_partition(const app_workspace *workspace, const app_settings *settings,
                                const app_result *result, json_t *summary, ms_context *context) {
     if (workspace->objective)
@@ -74,8 +51,7 @@ static ms_status add_reference(const app_workspace *workspace, const app_setting
     ms_comparison *comparison = NULL;
     MS_TRY(ms_compare(result->labels, workspace->reference, workspace->nodes,
                       &(ms_compare_options){0}, &comparison, context));
-    cli_note("against %s: ARI %.3f, NMI %.3f; %d of %d nodes differ", settings->reference,
-             comparison->ari, comparison->nmi, comparison->differing_count, comparison->nodes);
+    cli_note_agreement(settings->reference, comparison);
     ms_status status = cli_add(summary, context, "{so}", "reference", cli_agreement(comparison));
     ms_comparison_free(comparison);
     return status;

@@ -1,6 +1,5 @@
 /* modscope cluster, on many files */
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -9,7 +8,7 @@
 #include "cli/interrupt.h"
 #include "cli/summary.h"
 
-/* The fields of a summary that make a row. Those that the summaries lack are left out. */
+/* The fields of a summary that make a row. */
 static const char *const fields[] = {"file",
                                      "format",
                                      "nodes",
@@ -32,49 +31,6 @@ static const char *const fields[] = {"file",
 bool cli_has_many_files(const app_settings *settings) {
     return settings->command == APP_CLUSTER &&
            (settings->operand_count > 1 || settings->assignments);
-}
-
-static ms_column column_of(const json_t *summaries, const char *field, ms_pool *pool) {
-    typedef union cell {
-        const char *text;
-        bool flag;
-        int64_t whole;
-        double real;
-    } cell;
-    cell *cells = NULL;
-    MS_TAKE(pool, cells, json_array_size(summaries));
-    ms_column column = {field, MS_COLUMN_REAL, cells, sizeof *cells, false};
-    for (size_t row = 0; cells && row < json_array_size(summaries); row++) {
-        const json_t *value = json_object_get(json_array_get(summaries, row), field);
-        if (json_is_string(value)) {
-            column.type = MS_COLUMN_TEXT;
-            cells[row].text = json_string_value(value);
-        } else if (json_is_boolean(value)) {
-            column.type = MS_COLUMN_BOOL;
-            cells[row].flag = json_is_true(value);
-        } else if (json_is_integer(value)) {
-            column.type = MS_COLUMN_INT64;
-            cells[row].whole = json_integer_value(value);
-        } else {
-            cells[row].real = json_is_real(value) ? json_real_value(value) : NAN;
-        }
-    }
-    return column;
-}
-
-static ms_status write_rows(const app_settings *settings, const json_t *summaries,
-                            ms_context *context) {
-    ms_pool pool = {0};
-    ms_column columns[MS_COUNT(fields)];
-    ms_table table = {(int64_t)json_array_size(summaries), 0, columns, NULL};
-    for (size_t i = 0; i < MS_COUNT(fields); i++)
-        if (json_object_get(json_array_get(summaries, 0), fields[i]))
-            columns[table.column_count++] = column_of(summaries, fields[i], &pool);
-    ms_status status = pool.failed
-                           ? MS_FAIL_MEMORY(context)
-                           : cli_write_table(settings, &table, cli_table_path(settings), context);
-    ms_pool_release(&pool);
-    return status;
 }
 
 /* How many bytes of folders begin every operand. */
@@ -135,7 +91,7 @@ static ms_status cluster_file(const app_settings *settings, int index, const ms_
     one.operand_count = 1;
     one.file = *one.operands;
     one.output = paths ? ms_names_get(paths, index) : NULL;
-    one.to = NULL;
+    one.format = NULL;
     one.json = true; /* which keeps its table off standard output */
     cli_note("[%d/%d] %s", index + 1, settings->operand_count, one.file);
 
@@ -165,7 +121,9 @@ static ms_status cluster_files(const app_settings *settings, const ms_names *pat
     }
     /* The files that are done keep their rows. */
     cli_forgive_interrupt();
-    return json_array_size(summaries) > 0 ? write_rows(settings, summaries, context) : MS_OK;
+    return json_array_size(summaries) > 0
+               ? cli_write_rows(settings, summaries, fields, MS_COUNT(fields), context)
+               : MS_OK;
 }
 
 ms_status cli_cluster_many(const app_settings *settings, int *failures, ms_context *context) {

@@ -74,8 +74,8 @@ ms_status cli_check_paths(const app_settings *settings, ms_context *context) {
         {settings->contingency, APP_OUTPUT_TABLE},
         {settings->differing, APP_OUTPUT_TABLE},
     };
-    if (settings->to && !outputs[0].path)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "with --json, --to needs -o FILE");
+    if (settings->format && !outputs[0].path)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "with --json, --format needs -o FILE");
     for (size_t i = 0; i < MS_COUNT(outputs); i++) {
         const char *path = outputs[i].path;
         for (size_t j = 0; path && j < i; j++)

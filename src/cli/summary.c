@@ -1,5 +1,6 @@
 #include "cli/summary.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -96,7 +97,8 @@ json_t *cli_agreement(const ms_comparison *comparison) {
 
 ms_status cli_print_summary(const json_t *summary, ms_context *context) {
     size_t layout = isatty(STDOUT_FILENO) ? JSON_INDENT(2) : 0;
-    char *text = json_dumps(summary, layout | JSON_REAL_PRECISION(CLI_DIGITS));
+    /* With any more digits, 0.15 would not print as it was typed. */
+    char *text = json_dumps(summary, layout | JSON_REAL_PRECISION(DBL_DIG));
     if (!text)
         return MS_FAIL_MEMORY(context);
     cli_clear_progress();

@@ -7,9 +7,6 @@
 
 #include "app/workspace.h"
 
-/* As many as survive a trip through a double, so that 0.15 prints as it was typed. */
-enum { CLI_DIGITS = 15 };
-
 /* null if the number is not finite. */
 json_t *cli_real(double number);
 /* Any bytes, escaped. */
