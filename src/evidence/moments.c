@@ -92,9 +92,8 @@ static double quantile(const fitter *state, double share) {
     return below[0] + (place - floor(place)) * (below[1] - below[0]);
 }
 
-static ms_status measure_bulk(const fitter *state, bool squares, double mean, bulk *found,
-                              ms_context *context) {
-    MS_TRY(sample_spectrum(state, squares, mean, true, context));
+static ms_status measure_bulk(const fitter *state, double mean, bulk *found, ms_context *context) {
+    MS_TRY(sample_spectrum(state, false, mean, true, context));
     size_t n = (size_t)state->sampled;
     double center = ms_sum(state->spectrum, n) / (double)n;
     double second = 0;
@@ -229,28 +228,28 @@ static ms_status infer_observations(const fitter *state, shape entries, bulk spe
     ms_moments *moments = state->moments;
     double diagonal = entries.mean - spectrum.low;
     if (moments->fold == MS_FOLD_ABSOLUTE) {
-        bulk of_squares;
         double mean_square = entries.mean * entries.mean + entries.variance;
-        MS_TRY(measure_bulk(state, true, mean_square, &of_squares, context));
-        diagonal = sqrt(MS_MAX(mean_square - of_squares.low, 0));
+        MS_TRY(sample_spectrum(state, true, mean_square, true, context));
+        diagonal = sqrt(MS_MAX(mean_square - quantile(state, 0.05), 0));
     }
     double by_skewness = observations_by_skewness(state, entries, spectrum.skewness);
     double by_diagonal = observations_for(moments, diagonal);
     /* Where the two are close, as they are for noise, the higher errs high. That would make noise
      * look significant. */
+    double caution = moments->fold == MS_FOLD_ABSOLUTE ? 0.5 : 0.7;
     moments->observations =
-        by_diagonal > 2.5 * by_skewness ? by_diagonal : 0.7 * fmax(by_skewness, by_diagonal);
+        by_diagonal > 2.5 * by_skewness ? by_diagonal : caution * fmax(by_skewness, by_diagonal);
     return MS_OK;
 }
 
 static bool suits(const fitter *state, shape entries, bulk spectrum, bool in_range) {
     /* Independent entries give a skewness of 0, give or take √6/n. */
     bool transitive = spectrum.skewness > 3 * sqrt(6) / state->sampled;
-    bool light_tailed = entries.kurtosis < 6;
-    if (state->moments->fold == MS_FOLD_CUT)
-        return in_range && transitive;
+    bool light_tailed = entries.kurtosis < 7;
     if (state->moments->fold == MS_FOLD_NONE || in_range)
         return transitive || light_tailed;
+    if (state->moments->fold == MS_FOLD_CUT)
+        return false;
     bool half_normal = fabs(entries.mean / sqrt(entries.variance) - folded_ratio(0)) < 0.15;
     double needed = light_tailed ? MS_MIN(spectrum.skewness / 9, 0.15) : 0.45;
     return (light_tailed && half_normal) || (transitive && spectrum.quantile_skewness > needed);
@@ -270,14 +269,15 @@ static ms_status fit(const fitter *state, ms_context *context) {
     if (!has_diagonal) {
         set_scales(state, 1);
         MS_TRY(could_be_correlations(state, &entries, &in_range, context));
-        has_diagonal = in_range && moments->fold == MS_FOLD_CUT;
+        /* If many eigenvalues have little to spare, the diagonal cannot have been much under 1. */
+        has_diagonal = in_range && (moments->fold == MS_FOLD_CUT || quantile(state, 0.1) < 0.5);
     }
     if (!has_diagonal) {
         scale_by_balancing(state);
         entries = measure_shape(state);
     }
     bulk spectrum;
-    MS_TRY(measure_bulk(state, false, entries.mean, &spectrum, context));
+    MS_TRY(measure_bulk(state, entries.mean, &spectrum, context));
     moments->suits = suits(state, entries, spectrum, in_range);
     unfold(moments, entries, density);
     moments->observations = observations_for(moments, 1);

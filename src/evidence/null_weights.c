@@ -11,7 +11,7 @@
 #include "graph/assemble.h"
 #include "points/vectors.h"
 
-enum { LEAST_BAND = 8, MOST_BAND = 512 };
+enum { LEAST_BAND = 8, MOST_BAND = 64 };
 
 typedef struct strength {
     double positive, negative;
@@ -64,12 +64,15 @@ static inline void try_swap(const fit *known, strength *excess, ms_edge *left, m
     swap_weights(left, right);
 }
 
-/* Shuffles every band, or with `excess` polishes it. */
-static void sweep(const fit *known, ms_edge *edges, strength *excess, ms_random *shared) {
+/* Shuffles every band, or with `excess` polishes it. The first bands to be polished take most of
+ * the corrections, so they must not be neighbours: those would form a cluster. */
+static void sweep(const fit *known, ms_edge *edges, strength *excess, int32_t *order,
+                  ms_random *shared) {
+    ms_random_shuffle(shared, order, known->bands);
     ms_random random = *shared;
-    for (int32_t band = 0; band < known->bands; band++) {
-        ms_edge *first = edges + known->band_start[band];
-        int32_t count = known->band_start[band + 1] - known->band_start[band];
+    for (const int32_t *band = order; band < order + known->bands; band++) {
+        ms_edge *first = edges + known->band_start[*band];
+        int32_t count = known->band_start[*band + 1] - known->band_start[*band];
         for (int32_t k = 0; k < count; k++)
             if (excess)
                 try_swap(known, excess, first + k, first + ms_random_below(&random, count));
@@ -84,16 +87,19 @@ static ms_status draw(const ms_subject *subject, const void *fitted, ms_random *
     const fit *known = fitted;
     ms_edge_list list = ms_edge_list_copy(&known->list, scratch);
     strength *excess = MS_TAKE(scratch, excess, known->ends);
+    int32_t *order = MS_TAKE(scratch, order, known->bands);
     if (scratch->failed)
         return MS_FAIL_MEMORY(context);
-    sweep(known, list.edges, NULL, random);
+    for (int32_t band = 0; band < known->bands; band++)
+        order[band] = band;
+    sweep(known, list.edges, NULL, order, random);
     for (size_t end = 0; end < known->ends; end++)
         excess[end] = (strength){-known->target[end].positive, -known->target[end].negative};
     for (size_t k = 0; k < list.count; k++)
         credit(known, excess, &list.edges[k], parts_of(known, list.edges[k].weight));
     for (int done = 0; done < known->sweeps; done++) {
         MS_TRY(ms_check_cancelled(context));
-        sweep(known, list.edges, excess, random);
+        sweep(known, list.edges, excess, order, random);
     }
     return ms_edge_list_graph(&list, subject->graph, graph, context);
 }
