@@ -11,7 +11,7 @@
 #include "graph/assemble.h"
 #include "points/vectors.h"
 
-enum { LEAST_BAND = 8, MOST_BAND = 64 };
+enum { LEAST_BAND = 16, MOST_BAND = 256 };
 
 typedef struct strength {
     double positive, negative;
