@@ -2,7 +2,6 @@
 #include "evidence/null.h"
 
 #include "base/context.h"
-#include "base/numeric.h"
 #include "evidence/edges.h"
 #include "evidence/moments.h"
 
@@ -15,7 +14,7 @@ static const ms_null_model *const models[] = {
 };
 
 const ms_null_info *ms_null_at(int index) {
-    return index >= 0 && (size_t)index < MS_COUNT(models) ? &models[index]->info : NULL;
+    return index >= 0 && index <= MS_NULL_GAUSSIAN ? &models[index]->info : NULL;
 }
 
 static bool has_unequal_weights(const ms_graph *graph) {

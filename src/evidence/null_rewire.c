@@ -1,4 +1,4 @@
-/* Maslov and Sneppen's null: two edges at a time trade ends, unless that makes a loop or repeats an
+/* Two edges at a time trade ends, unless that makes a loop or repeats an
  * edge. Only edges of one sign and from one side trade, and each keeps its weight. */
 #include <stdlib.h>
 

@@ -30,11 +30,16 @@ typedef struct bloc {
     int32_t new_label; /* of those who split off by this bloc in this round, or 0 */
 } bloc;
 
+typedef struct ballot {
+    const int32_t *labels;
+    bloc *blocs; /* by label */
+    int32_t count;
+} ballot;
+
 typedef struct election {
     const ms_ensemble *ensemble;
     int32_t *labels;
-    bloc **blocs; /* by run, then by label */
-    int32_t *bloc_counts;
+    ballot *ballots; /* by run */
     int64_t jobs;
     int workers;
     /* These are of the labels as they were when the round began. */
@@ -46,7 +51,7 @@ typedef struct election {
 } election;
 
 static bloc *bloc_of(const election *all, int32_t run, int32_t node) {
-    return &all->blocs[run][all->ensemble->labels[run][node]];
+    return &all->ballots[run].blocs[all->ballots[run].labels[node]];
 }
 
 static bool find_blocs(election *all, int32_t run, ms_pool *pool) {
@@ -54,8 +59,8 @@ static bool find_blocs(election *all, int32_t run, ms_pool *pool) {
     int32_t count = 0;
     for (int32_t i = 0; i < all->ensemble->nodes; i++)
         count = MS_MAX(count, labels[i] + 1);
-    all->bloc_counts[run] = count;
-    bloc *blocs = MS_TAKE(pool, all->blocs[run], count);
+    bloc *blocs = MS_TAKE(pool, blocs, count);
+    all->ballots[run] = (ballot){labels, blocs, count};
     size_t room = 0;
     for (int32_t i = 0; blocs && i < all->ensemble->nodes; i++)
         if (labels[i] >= 0)
@@ -87,8 +92,9 @@ static ms_status count_runs(void *data, int64_t job, int worker, ms_context *con
     double *companions = all->affinity + (size_t)worker * (size_t)all->ensemble->nodes;
     for (int64_t run = job; run < all->ensemble->count; run += all->jobs) {
         const int32_t *labels = all->ensemble->labels[run];
-        for (int32_t b = 0; b < all->bloc_counts[run]; b++)
-            all->blocs[run][b].listed = all->blocs[run][b].new_label = 0;
+        bloc *blocs = all->ballots[run].blocs;
+        for (int32_t b = 0; b < all->ballots[run].count; b++)
+            blocs[b].listed = blocs[b].new_label = 0;
         for (int32_t c = 0; c < clusters->count; c++) {
             const int32_t *first = clusters->member + clusters->start[c];
             const int32_t *end = clusters->member + clusters->start[c + 1];
@@ -101,7 +107,7 @@ static ms_status count_runs(void *data, int64_t job, int worker, ms_context *con
             for (const int32_t *node = first; node < end; node++)
                 companions[*node] += shared.sum[labels[*node]];
             for (int32_t k = 0; k < shared.count; k++)
-                list_stake(&all->blocs[run][shared.keys[k]],
+                list_stake(&blocs[shared.keys[k]],
                            (stake){c, (float)(shared.sum[shared.keys[k]] / (double)(end - first))});
             ms_accumulator_clear(&shared);
         }
@@ -304,8 +310,7 @@ ms_status ms_vote(const ms_ensemble *ensemble, bool revise, int32_t *labels, dou
     all.jobs = MS_MIN((int64_t)ensemble->count * ensemble->nodes / VISITS_PER_JOB + 1, 1024);
     all.workers = ms_workers(context, all.jobs);
     ms_pool pool = {0};
-    MS_TAKE(&pool, all.blocs, ensemble->count);
-    MS_TAKE(&pool, all.bloc_counts, ensemble->count);
+    MS_TAKE(&pool, all.ballots, ensemble->count);
     bool ready = !pool.failed;
     for (int32_t run = 0; ready && run < ensemble->count; run++)
         ready = find_blocs(&all, run, &pool);

@@ -121,7 +121,7 @@ static int32_t end_of_size(const ms_groups *groups, int32_t group) {
     return group;
 }
 
-/* Vinh, Epps and Bailey's sum, once for each pair of distinct sizes: at most 2n of them. */
+/* The sum over cells, taken once for each pair of distinct sizes: at most 2n of them. */
 static double expected_mutual_information(const ms_groups *rows, const ms_groups *columns) {
     double sum = 0;
     for (int32_t row = 0, next_row = 0; row < rows->count; row = next_row) {

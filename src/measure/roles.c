@@ -1,4 +1,4 @@
-/* Guimerà and Amaral's participation coefficient and within-module z-score. */
+/* Each node's strength, participation coefficient and within-module z-score. */
 #include <math.h>
 
 #include <modscope/measure.h>

@@ -141,12 +141,14 @@ ms_status ms_silhouette_graph(const ms_graph *graph, const int32_t *labels,
     ms_silhouette_task task = {.results = silhouettes};
     MS_TRY(begin_task(&task, NULL, graph->info.nodes, options, context));
     ms_matrix symmetric = {0};
-    if (graph->info.directed)
-        MS_TRY(ms_matrix_symmetrized(&graph->weights, &symmetric, context));
+    const ms_matrix *weights = &graph->weights;
+    if (graph->info.directed) {
+        MS_TRY(ms_matrix_symmetrized(weights, &symmetric, context));
+        weights = &symmetric;
+    }
     ms_status status = MS_OK;
     for (int side = 0; side <= graph->info.bipartite && status == MS_OK; side++) {
-        status = measure_side(&task, graph, graph->info.directed ? &symmetric : &graph->weights,
-                              side, labels, context);
+        status = measure_side(&task, graph, weights, side, labels, context);
         ms_pool_release(&task.pool);
     }
     ms_matrix_release(&symmetric);
