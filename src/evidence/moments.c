@@ -41,8 +41,14 @@ static double entry_at(const fitter *state, int32_t i, int32_t j) {
 }
 
 static const double *scaled_row(const fitter *state, int32_t i) {
-    for (int32_t j = 0; j < state->moments->count; j++)
-        state->row[j] = entry_at(state, i, j);
+    const ms_moments *moments = state->moments;
+    ms_row row = ms_matrix_row(&state->graph->weights, moments->node[i]);
+    bool whole = row.count == state->graph->info.nodes;
+    double inverse = 1 / moments->scale[i];
+    for (int32_t j = 0; j < moments->count; j++)
+        state->row[j] = whole ? row.value[moments->node[j]] * inverse / moments->scale[j]
+                              : entry_at(state, i, j);
+    state->row[i] = 0;
     return state->row;
 }
 
@@ -140,7 +146,7 @@ static bool scale_by_diagonal(const fitter *state) {
 }
 
 /* Scales the rows to one length, unless their lengths differ no more than chance would have it. */
-static void scale_by_balancing(const fitter *state) {
+static ms_status scale_by_balancing(const fitter *state, ms_context *context) {
     const ms_matrix *weights = &state->graph->weights;
     size_t n = (size_t)state->moments->count;
     double even =
@@ -148,6 +154,7 @@ static void scale_by_balancing(const fitter *state) {
     set_scales(state, even);
     double change = 1;
     for (int round = 0; round < BALANCING_ROUNDS && change > 0.01; round++) {
+        MS_TRY(ms_check_cancelled(context));
         for (size_t i = 0; i < n; i++) {
             const double *row = scaled_row(state, (int32_t)i);
             double squares = ms_dot(row, row, n) / (double)n;
@@ -162,6 +169,7 @@ static void scale_by_balancing(const fitter *state) {
     ms_center(state->sums, n);
     if (ms_dot(state->sums, state->sums, n) < 1)
         set_scales(state, even);
+    return MS_OK;
 }
 
 static double normal_density(double z) {
@@ -242,12 +250,13 @@ static ms_status infer_observations(const fitter *state, shape entries, bulk spe
     return MS_OK;
 }
 
+/* The kurtosis of normal entries is 3, and of uniform ones 1.8. */
 static bool suits(const fitter *state, shape entries, bulk spectrum, bool in_range) {
     /* Independent entries give a skewness of 0, give or take √6/n. */
     bool transitive = spectrum.skewness > 3 * sqrt(6) / state->sampled;
     bool light_tailed = entries.kurtosis < 7;
     if (state->moments->fold == MS_FOLD_NONE || in_range)
-        return transitive || light_tailed;
+        return transitive || (light_tailed && entries.kurtosis > 2.2);
     if (state->moments->fold == MS_FOLD_CUT)
         return false;
     bool half_normal = fabs(entries.mean / sqrt(entries.variance) - folded_ratio(0)) < 0.15;
@@ -269,11 +278,12 @@ static ms_status fit(const fitter *state, ms_context *context) {
     if (!has_diagonal) {
         set_scales(state, 1);
         MS_TRY(could_be_correlations(state, &entries, &in_range, context));
+        in_range = in_range && entries.largest > 0.02; /* as even those of noise are */
         /* If many eigenvalues have little to spare, the diagonal cannot have been much under 1. */
         has_diagonal = in_range && (moments->fold == MS_FOLD_CUT || quantile(state, 0.1) < 0.5);
     }
     if (!has_diagonal) {
-        scale_by_balancing(state);
+        MS_TRY(scale_by_balancing(state, context));
         entries = measure_shape(state);
     }
     bulk spectrum;

@@ -17,6 +17,9 @@ ms_subject ms_subject_defaults(const ms_graph *graph) {
 ms_status ms_study_create(const ms_study_kind *kind, const ms_subject *subject, const void *options,
                           ms_study **study, ms_context *context) {
     *study = NULL;
+    if (subject->points &&
+        ms_points_count(subject->points) != ms_graph_describe(subject->graph)->nodes)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "the points are not the nodes of the graph");
     ms_study *made = ms_allocate(1, kind->size);
     if (!made)
         return MS_FAIL_MEMORY(context);

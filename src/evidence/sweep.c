@@ -42,6 +42,18 @@ static ms_status check_options(ms_sweep_options *options, ms_context *context) {
     return MS_OK;
 }
 
+/* Rounded to few digits, so that a user can type it again, but enough to keep the steps even. */
+static double resolution_at(const ms_sweep_options *options, int32_t level) {
+    if (level == 0 || options->lowest == options->highest)
+        return options->lowest;
+    if (level == options->levels - 1)
+        return options->highest;
+    double step = (log10(options->highest) - log10(options->lowest)) / (options->levels - 1);
+    double exponent = log10(options->lowest) + step * level;
+    double scale = pow(10, 1 - floor(log10(MS_MIN(step, 0.1))) - floor(exponent));
+    return isfinite(scale) ? round(pow(10, exponent) * scale) / scale : pow(10, exponent);
+}
+
 static ms_status plan(ms_study *study, const void *given, ms_context *context) {
     sweep *self = (sweep *)study;
     self->options = *(const ms_sweep_options *)given;
@@ -57,16 +69,9 @@ static ms_status plan(ms_study *study, const void *given, ms_context *context) {
         return MS_FAIL_MEMORY(context);
     for (size_t k = 0; k < count * count; k++)
         self->ari[k] = NAN;
-    double low = log10(self->options.lowest);
-    double span = log10(self->options.highest) - low;
-    for (size_t k = 0; k < count; k++) {
-        double resolution = k == 0 ? self->options.lowest
-                            : k + 1 == count
-                                ? self->options.highest
-                                : pow(10, low + span * (double)k / (double)(count - 1));
-        self->results[k] = self->levels[k] =
-            (ms_sweep_level){resolution, NULL, 0, NAN, NAN, NAN, NAN, NAN, -1};
-    }
+    for (int32_t k = 0; k < study->planned; k++)
+        self->results[k] = self->levels[k] = (ms_sweep_level){
+            resolution_at(&self->options, k), NULL, 0, NAN, NAN, NAN, NAN, NAN, -1};
     self->findings =
         (ms_sweep){.planned = study->planned, .levels = self->levels, .plateaus = self->plateaus};
     return MS_OK;

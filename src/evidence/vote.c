@@ -25,7 +25,7 @@ typedef struct stake {
 } stake;
 
 typedef struct bloc {
-    stake *stakes; /* by falling share */
+    stake *stakes; /* by falling share; there are always two, of which the second may be 0 */
     int32_t listed, size;
     int32_t new_label; /* of those who split off by this bloc in this round, or 0 */
 } bloc;
@@ -46,6 +46,7 @@ typedef struct election {
     ms_groups clusters;
     ms_accumulator *sums; /* for each worker */
     double *affinity;     /* each node's mean C with its cluster, itself included */
+    double *rivalry;      /* no other cluster has a higher mean C with the node than this */
     double *cohesion;     /* each cluster's mean affinity */
     double least_cohesion;
 } election;
@@ -61,14 +62,14 @@ static bool find_blocs(election *all, int32_t run, ms_pool *pool) {
         count = MS_MAX(count, labels[i] + 1);
     bloc *blocs = MS_TAKE(pool, blocs, count);
     all->ballots[run] = (ballot){labels, blocs, count};
-    size_t room = 0;
+    size_t room = (size_t)count;
     for (int32_t i = 0; blocs && i < all->ensemble->nodes; i++)
         if (labels[i] >= 0)
             room += ++blocs[labels[i]].size <= MOST_LISTED;
     stake *stakes = MS_TAKE(pool, stakes, room);
     for (int32_t b = 0; !pool->failed && b < count; b++) {
         blocs[b].stakes = stakes;
-        stakes += MS_MIN(blocs[b].size, MOST_LISTED);
+        stakes += MS_MIN(blocs[b].size, MOST_LISTED) + 1;
     }
     return !pool->failed;
 }
@@ -93,8 +94,10 @@ static ms_status count_runs(void *data, int64_t job, int worker, ms_context *con
     for (int64_t run = job; run < all->ensemble->count; run += all->jobs) {
         const int32_t *labels = all->ensemble->labels[run];
         bloc *blocs = all->ballots[run].blocs;
-        for (int32_t b = 0; b < all->ballots[run].count; b++)
+        for (int32_t b = 0; b < all->ballots[run].count; b++) {
             blocs[b].listed = blocs[b].new_label = 0;
+            blocs[b].stakes[1].share = 0;
+        }
         for (int32_t c = 0; c < clusters->count; c++) {
             const int32_t *first = clusters->member + clusters->start[c];
             const int32_t *end = clusters->member + clusters->start[c + 1];
@@ -122,6 +125,7 @@ static ms_status count_votes(election *all, ms_pool *pool, ms_context *context) 
     memcpy(all->labels, clusters->of_node, (size_t)nodes * sizeof *all->labels);
     all->sums = ms_accumulators_take(pool, all->workers, nodes);
     MS_TAKE(pool, all->affinity, (size_t)all->workers * (size_t)nodes);
+    MS_TAKE(pool, all->rivalry, nodes);
     MS_TAKE(pool, all->cohesion, clusters->count);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
@@ -149,15 +153,16 @@ static void add_stakes(const election *all, int32_t node, double weight, ms_accu
     }
 }
 
-/* No other cluster has a higher mean C with the node than this. */
-static double best_rival(const election *all, int32_t node) {
-    double sum = 0;
-    for (int32_t run = 0; run < all->ensemble->count; run++) {
-        const bloc *own = bloc_of(all, run, node);
-        int32_t k = own->stakes[0].cluster == all->clusters.of_node[node];
-        sum += k < own->listed ? own->stakes[k].share : 0;
-    }
-    return sum / all->ensemble->count;
+/* Stores the rivalry of a range of nodes, which spares most of them a closer look. */
+static void weigh_rivals(const election *all, int32_t first, int32_t end) {
+    double per_run = 1.0 / all->ensemble->count;
+    for (const ballot *run = all->ballots; run < all->ballots + all->ensemble->count; run++)
+        for (int32_t i = first; i < end; i++) {
+            if (run->labels[i] < 0)
+                continue;
+            const stake *top = run->blocs[run->labels[i]].stakes;
+            all->rivalry[i] += per_run * top[top->cluster == all->clusters.of_node[i]].share;
+        }
 }
 
 static ms_status move_nodes(void *data, int64_t job, int worker, ms_context *context) {
@@ -165,11 +170,14 @@ static ms_status move_nodes(void *data, int64_t job, int worker, ms_context *con
     const election *all = data;
     int64_t nodes = all->ensemble->nodes;
     ms_accumulator sums = all->sums[worker];
-    for (int32_t i = (int32_t)(job * nodes / all->jobs); i < (job + 1) * nodes / all->jobs; i++) {
+    int32_t first = (int32_t)(job * nodes / all->jobs);
+    int32_t end = (int32_t)((job + 1) * nodes / all->jobs);
+    weigh_rivals(all, first, end);
+    for (int32_t i = first; i < end; i++) {
         if (all->labels[i] < 0)
             continue;
         double best = all->affinity[i] - all->cohesion[all->labels[i]] / 2 + 1e-6;
-        if (best_rival(all, i) - all->least_cohesion / 2 <= best)
+        if (all->rivalry[i] - all->least_cohesion / 2 <= best)
             continue;
         add_stakes(all, i, 1.0 / all->ensemble->count, &sums);
         for (int32_t k = 0; k < sums.count; k++) {
@@ -191,8 +199,12 @@ static bool merge_clusters(const election *all, int32_t *target) {
     ms_accumulator sums = all->sums[0];
     bool merged = false;
     for (int32_t c = 0; c < clusters->count; c++) {
+        double weight = 1.0 / ms_group_size(clusters, c);
+        double rivalry = 0;
         for (int32_t i = clusters->start[c]; i < clusters->start[c + 1]; i++)
-            add_stakes(all, clusters->member[i], 1.0 / ms_group_size(clusters, c), &sums);
+            rivalry += weight * all->rivalry[clusters->member[i]];
+        for (int32_t i = clusters->start[c]; rivalry > 0.5 && i < clusters->start[c + 1]; i++)
+            add_stakes(all, clusters->member[i], weight, &sums);
         double best = all->ensemble->count * (0.5 + 1e-6);
         target[c] = c;
         for (int32_t k = 0; k < sums.count; k++) {

@@ -59,7 +59,10 @@ static ms_status compare_rows(const ms_points *points, ms_similarity similarity,
     if (!points->dimensions)
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "distances can only become a graph of nearest neighbours");
-    MS_TRY(ms_matrix_dense(points->count, NULL, matrix, context));
+    if (ms_matrix_dense(points->count, NULL, matrix, context) != MS_OK)
+        return MS_FAIL(context, MS_ERROR_MEMORY,
+                       "out of memory: comparing every two of %d nodes needs %lld MB",
+                       points->count, (long long)points->count * points->count / 125000 + 1);
     double *table = ms_allocate((size_t)points->count * width, sizeof *table);
     if (!table)
         return MS_FAIL_MEMORY(context);

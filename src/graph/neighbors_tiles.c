@@ -187,8 +187,10 @@ static void fill_table(const finder *all, double *row) {
     size_t roundings = MS_MIN(all->width, FEATURES_PER_SUM) + all->width / FEATURES_PER_SUM + 24;
     for (int32_t i = 0; i < all->search->frame.points->count; i++) {
         double half = ms_frame_place(&all->search->frame, i, row) / 2;
+        float *rounded = all->table + (size_t)i * all->width;
+#pragma omp simd
         for (size_t j = 0; j < all->width; j++)
-            all->table[(size_t)i * all->width + j] = fabs(row[j]) > 1e-30 ? (float)row[j] : 0;
+            rounded[j] = (float)(fabs(row[j]) > 1e-30 ? row[j] : 0);
         double slack = (double)roundings * 0.51 * FLT_EPSILON * half + 1e-30;
         all->slacks[i] = (float)slack;
         all->floors[i] = (float)(half - slack);

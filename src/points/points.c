@@ -18,6 +18,8 @@ static ms_status check_cells(const ms_points *points, ms_context *context) {
     size_t width = ms_points_width(points);
     for (int32_t i = 0; i < points->count; i++) {
         const double *row = ms_points_row(points, i);
+        if (points->dimensions && isfinite(ms_dot(row, row, width)))
+            continue;
         for (size_t j = 0; j < width; j++) {
             if (!isfinite(row[j]))
                 return MS_FAIL(context, MS_ERROR_INPUT, "row %d, column %zu is %s", i + 1, j + 1,

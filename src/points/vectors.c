@@ -74,6 +74,19 @@ bool ms_normalize(double *row, size_t width, bool center) {
     return squares > 0;
 }
 
+/* Adds a share of half the difference of two rows to `sums`, and returns its largest magnitude. */
+MS_VECTORIZED static double add_half_difference(double *sums, double share, const double *row,
+                                                const double *first, size_t width) {
+    double largest = 0;
+#pragma omp simd reduction(max : largest)
+    for (size_t j = 0; j < width; j++) {
+        double half = row[j] / 2 - first[j] / 2;
+        sums[j] += half * share;
+        largest = MS_MAX(largest, fabs(half));
+    }
+    return largest;
+}
+
 ms_status ms_frame_fit(const ms_points *points, const int32_t *members, int32_t count,
                        ms_pool *pool, ms_frame *frame, ms_context *context) {
     size_t width = ms_points_width(points);
@@ -86,11 +99,7 @@ ms_status ms_frame_fit(const ms_points *points, const int32_t *members, int32_t 
     double half_range = 0;
     for (int32_t i = 0; i < count; i++) {
         const double *row = ms_points_row(points, members ? members[i] : i);
-        for (size_t j = 0; j < width; j++) {
-            double half = row[j] / 2 - first[j] / 2;
-            origin[j] += half * share;
-            half_range = MS_MAX(half_range, fabs(half));
-        }
+        half_range = fmax(half_range, add_half_difference(origin, share, row, first, width));
     }
     for (size_t j = 0; j < width; j++)
         origin[j] = first[j] + origin[j] + origin[j];

@@ -30,7 +30,7 @@ static rates measure(const scenario *kind, bool planted, long trials, long sampl
 
 int main(int count, char **arguments) {
     long trials = count > 1 ? strtol(arguments[1], NULL, 10) : 200;
-    long samples = count > 2 ? strtol(arguments[2], NULL, 10) : 100;
+    long samples = count > 2 ? strtol(arguments[2], NULL, 10) : 39;
     printf("Of %ld trials, those with p <= 0.05 (and the mean z), and those given that null\n\n",
            trials);
     printf(

@@ -1,18 +1,20 @@
 """Significance, consensus and a sweep, beside the same jobs scripted with bctpy and igraph.
 
 A script's runs are independent and alike, so a tenth or a fifth of them is timed and scaled up.
-Our time is that of the whole command, on all cores."""
+The script is not charged for merging them or for silhouettes. Our time is that of the whole
+command, on all cores."""
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import bct
 import igraph
 import numpy as np
-from harness import Bench, print_table, timed
 from numpy.typing import NDArray
+
+from harness import Bench, print_table, timed
 
 RUNS, TIMED_RUNS = 100, 10
 RESOLUTIONS, RUNS_PER_RESOLUTION = np.geomspace(0.1, 10, 20), 5
@@ -33,9 +35,8 @@ def seconds_for_sweep(one_run: Callable[[float], object]) -> float:
     return timed(lambda: [one_run(gamma) for gamma in RESOLUTIONS])[0] * RUNS_PER_RESOLUTION
 
 
-def louvain(matrix: Matrix, resolution: float = 1) -> Matrix:
-    labels: Matrix = bct.community_louvain(matrix, resolution, B="negative_asym")[0]
-    return labels
+def louvain(matrix: Matrix, resolution: float = 1) -> object:
+    return bct.community_louvain(matrix, resolution, B="negative_asym")
 
 
 def matched_correlations(matrix: Matrix, random: np.random.Generator) -> Matrix:
@@ -53,9 +54,7 @@ def matched_correlations(matrix: Matrix, random: np.random.Generator) -> Matrix:
 
 def script_bctpy(matrix: Matrix, random: np.random.Generator) -> Iterator[float]:
     yield seconds_for_all_runs(lambda: louvain(matched_correlations(matrix, random)))
-    agreement = bct.agreement(np.transpose([louvain(matrix) for _ in range(5)])) / 5
-    merging, _ = timed(lambda: bct.consensus_und(agreement, 0.5, reps=5))
-    yield seconds_for_all_runs(partial(louvain, matrix)) + merging
+    yield seconds_for_all_runs(partial(louvain, matrix))
     yield seconds_for_sweep(partial(louvain, matrix))
 
 
@@ -70,7 +69,6 @@ def rewired(graph: igraph.Graph) -> igraph.Graph:
 
 
 def script_igraph(graph: igraph.Graph) -> Iterator[float]:
-    """Only the runs are timed: igraph has no consensus, and no silhouettes."""
     yield seconds_for_all_runs(lambda: leiden(rewired(graph)))
     yield seconds_for_all_runs(partial(leiden, graph))
     yield seconds_for_sweep(partial(leiden, graph))
@@ -109,5 +107,5 @@ def run(bench: Bench) -> None:
     print_table(
         "Evidence, in seconds",
         ["input and peer", "job", "modscope", "peer", "times faster"],
-        itertools.chain(dense_rows(bench), sparse_rows(bench)),
+        chain(dense_rows(bench), sparse_rows(bench)),
     )

@@ -145,15 +145,20 @@ static void drawn_matrices_and_clouds_match_in_size(void **state) {
     check_draws(MS_NULL_GAUSSIAN, check_size);
 }
 
-static ms_significance test_trial(const scenario *kind, bool planted, uint64_t seed) {
-    trial drawn = trial_draw(kind, planted, seed);
+static ms_significance test_subject(const ms_subject *subject, int32_t samples) {
     ms_context context = {.threads = 1};
     ms_study *study = NULL;
-    assert_ok(ms_significance_create(&drawn.subject, &(ms_significance_options){.samples = 19},
+    assert_ok(ms_significance_create(subject, &(ms_significance_options){.samples = samples},
                                      &study, &context));
     assert_ok(ms_study_run(study, &context));
     ms_significance findings = *ms_study_significance(study);
     ms_study_free(study);
+    return findings;
+}
+
+static ms_significance test_trial(const scenario *kind, bool planted, uint64_t seed) {
+    trial drawn = trial_draw(kind, planted, seed);
+    ms_significance findings = test_subject(&drawn.subject, 19);
     trial_release(&drawn);
     return findings;
 }
@@ -172,6 +177,48 @@ static void the_default_null_tells_clusters_from_noise(void **state) {
         false_alarms += noise.p_value <= 0.05;
     }
     assert_in_range(false_alarms, 0, 5);
+}
+
+static ms_graph *scaled(const ms_graph *graph, double factor, bool with_diagonal) {
+    ms_pool pool = {0};
+    int32_t n = graph->info.nodes;
+    double *weights = SAMPLE(&pool, double, (int64_t)n *n);
+    for (int32_t k = 0; k < n * n; k++)
+        weights[k] = factor * ms_graph_weight(graph, k / n, k % n);
+    for (int32_t i = 0; with_diagonal && i < n; i++)
+        weights[i * n + i] = factor * graph->diagonal[i];
+    ms_graph *result = sample_graph(
+        n, weights, (ms_graph_options){.directed = graph->info.directed, .sides = graph->sides});
+    ms_pool_release(&pool);
+    return result;
+}
+
+static ms_significance test_scaled(const trial *drawn, double factor) {
+    ms_graph *graph = scaled(drawn->source, factor, drawn->source->diagonal != NULL);
+    ms_subject subject = ms_subject_defaults(graph);
+    ms_significance findings = test_subject(&subject, 5);
+    ms_graph_free(graph);
+    return findings;
+}
+
+/* Only a correlation matrix without its diagonal is known by the size of its entries. */
+static void weights_near_1e300_and_its_inverse_give_the_same_nulls(void **state) {
+    (void)state;
+    const scenario *kind = NULL;
+    for (size_t index = 0; (kind = scenario_at(index)); index++) {
+        if (!strstr(kind->name, "dense") && !strstr(kind->name, "covariance"))
+            continue;
+        trial drawn = trial_draw(kind, false, 2);
+        ms_significance plain = test_scaled(&drawn, 1);
+        for (int exponent = -996; exponent <= 996; exponent += 2 * 996) {
+            ms_significance extreme = test_scaled(&drawn, ldexp(1, exponent));
+            require(extreme.null == plain.null &&
+                        is_near(extreme.null_mean, plain.null_mean, 0.003),
+                    "%s, times 2^%d: null %d of mean %g", kind->name, exponent, extreme.null,
+                    extreme.null_mean);
+        }
+        trial_release(&drawn);
+    }
 }
 
 static void a_null_that_cannot_serve_is_refused(void **state) {
@@ -195,6 +242,7 @@ int main(void) {
         cmocka_unit_test(reassigned_weights_keep_strengths),
         cmocka_unit_test(drawn_matrices_and_clouds_match_in_size),
         cmocka_unit_test(the_default_null_tells_clusters_from_noise),
+        cmocka_unit_test(weights_near_1e300_and_its_inverse_give_the_same_nulls),
         cmocka_unit_test(a_null_that_cannot_serve_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
