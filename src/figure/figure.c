@@ -36,6 +36,10 @@ static bool has_traces(const figure_content *content) {
     return content->trace && content->trace->steps > 0;
 }
 
+static int class_lines(const figure_content *content) {
+    return content->classes ? MS_MIN(3, (ms_names_count(content->classes) + 3) / 4) : 0;
+}
+
 static void draw_title(const figure_drawing *drawing, double width) {
     const view_source *source = &drawing->content->source;
     const ms_objective_options *options = &source->objective->options;
@@ -56,17 +60,21 @@ static void draw_title(const figure_drawing *drawing, double width) {
 typedef struct legend {
     cairo_t *cairo;
     double x, y, right;
+    int lines; /* that are left after this one */
 } legend;
 
 static legend begin_legend(cairo_t *cairo, double y, double width, const char *heading) {
     figure_text(cairo, HEATMAP.x - 7, y, (figure_type){.size = 6.5, .anchor = 1}, heading);
-    return (legend){cairo, HEATMAP.x, y, width - MARGIN};
+    return (legend){cairo, HEATMAP.x, y, width - MARGIN, 0};
 }
 
-/* Returns false once the line is full, having said how many are `left`. */
+/* Returns false once the legend is full, having said how many are `left`. */
 static bool add_key(legend *line, uint32_t colour, const char *label, int32_t left) {
-    figure_type type = {.size = 6.5, .room = 50};
-    if (line->x + (left > 1 ? 100 : 60) > line->right) {
+    figure_type type = {.size = 6.5, .room = 80};
+    if (line->lines > 0 && line->x + type.room + 7 > line->right)
+        *line =
+            (legend){line->cairo, HEATMAP.x, line->y + LEGEND_LINE, line->right, line->lines - 1};
+    if (line->lines == 0 && line->x + (left > 1 ? 130 : 87) > line->right) {
         char more[48];
         snprintf(more, sizeof more, "and %s more", view_count(left).text);
         figure_text(line->cairo, line->x, line->y, (figure_type){.size = type.size}, more);
@@ -93,6 +101,7 @@ static void draw_legends(const figure_drawing *drawing, double y, double width) 
     if (!content->reference || !content->classes)
         return;
     line = begin_legend(drawing->cairo, y + LEGEND_LINE, width, "top strip");
+    line.lines = class_lines(content) - 1;
     int32_t classes = ms_names_count(content->classes);
     for (int32_t label = 0; label < classes; label++)
         if (!add_key(&line, view_colour(label), ms_names_get(content->classes, label),
@@ -134,7 +143,7 @@ static cairo_surface_t *create_surface(figure_format format, ms_output *output, 
 static ms_status render(figure_drawing *drawing, figure_format format, ms_output *output,
                         ms_context *context) {
     double width = PAGE_WIDTH - (has_traces(drawing->content) ? 0 : TRACES_WIDTH);
-    double height = HEATMAP.y + HEATMAP.height + 45 + (drawing->content->classes ? LEGEND_LINE : 0);
+    double height = HEATMAP.y + HEATMAP.height + 45 + class_lines(drawing->content) * LEGEND_LINE;
     cairo_surface_t *surface = create_surface(format, output, width, height);
     drawing->cairo = cairo_create(surface);
     cairo_font_options_t *fonts = cairo_font_options_create();

@@ -141,8 +141,7 @@ void figure_colour_bar(const figure_drawing *drawing, figure_box box) {
         double value = view_scale_value(scale, lowest + (1 - lowest) * tick / TICKS);
         figure_line(drawing->cairo, x, box.y + box.height, 0, 2);
         figure_text(drawing->cairo, x, box.y + box.height + 6.5,
-                    (figure_type){.size = 6, .anchor = 0.5},
-                    view_brief(value, 5 + (value < 0)).text);
+                    (figure_type){.size = 6, .anchor = 0.5}, view_rough(value).text);
     }
     char caption[64];
     bool binned = drawing->picture.rows.bins < drawing->layout.nodes;

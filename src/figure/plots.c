@@ -48,8 +48,8 @@ static void draw_bars(const figure_drawing *drawing, figure_box box, double zero
 void figure_silhouettes(const figure_drawing *drawing, figure_box box) {
     const figure_content *content = drawing->content;
     cairo_t *cairo = drawing->cairo;
-    double reach = view_silhouette_reach(drawing->bands, drawing->picture.rows.bins);
-    double lowest = -reach / 10;
+    view_range axis = view_silhouette_axis(drawing->bands, drawing->picture.rows.bins);
+    double reach = axis.high, lowest = axis.low;
     for (int32_t bin = 0; bin < drawing->picture.rows.bins; bin++)
         lowest = fmin(lowest, drawing->bands[bin].spread.low);
     double unit = box.width / (reach - lowest), zero = box.x - lowest * unit;

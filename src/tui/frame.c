@@ -50,7 +50,7 @@ void frame_arrange(ui *self) {
 static void draw_state(const ui *self, line *bar) {
     const ms_step *step = &self->now->step;
     line_say_right(bar, PLAIN, " ");
-    if (step->total > 0 && !step->done)
+    if (step->total > 0 && !step->done && self->now->following)
         line_say_right(bar, FAINT, " / %s", view_count(step->total).text);
     line_say_right(bar, PLAIN, "  step %s", view_count(step->index).text);
     if (self->pace == PACED && self->speed != 0)
@@ -89,19 +89,24 @@ static void draw_header(const ui *self, line bar) {
         line_say(&bar, i ? FAINT : PLAIN, "%s", parts[i]);
 }
 
-static void draw_summary(const snapshot *now, line *status) {
+/* Its remarks give way to a message of that width. */
+static void draw_summary(const snapshot *now, int message_width, line *status) {
     const partition *shown = now->shown;
     const ms_objective_options *objective = &now->settings.objective;
     line_say_right(status, PLAIN, "  %s ", view_counted(shown->clusters, "cluster").text);
     line_say_right(status, STRONG, "%s", view_fixed(shown->score, 4).text);
     line_say_right(status, FAINT, objective->quality == MS_QUALITY_CPM ? "  quality " : "  Q ");
+    char remarks[3][48] = {""};
     if (objective->resolution != 1)
-        line_say_right(status, FAINT, "  resolution %.3g", objective->resolution);
+        snprintf(remarks[0], sizeof *remarks, "  resolution %.3g", objective->resolution);
     if (shown->pins)
-        line_say_right(status, FAINT, "  %s pinned", view_count(shown->pins).text);
+        snprintf(remarks[1], sizeof *remarks, "  %s pinned", view_count(shown->pins).text);
     if (shown->origin)
-        line_say_right(status, shown->edit && now->unsaved_count ? WARNING : FAINT, "  %s",
-                       shown->origin);
+        snprintf(remarks[2], sizeof *remarks, "  %s", shown->origin);
+    for (size_t i = 0; i < MS_COUNT(remarks); i++)
+        if (canvas_width(remarks[i]) + message_width < line_room(status))
+            line_say_right(status, i == 2 && shown->edit && now->unsaved_count ? WARNING : FAINT,
+                           "%s", remarks[i]);
 }
 
 static void draw_progress(worker *of, const char *doing, line *status) {
@@ -138,7 +143,7 @@ static void draw_status(ui *self, area place) {
     area row = place;
     line status = line_take(&row);
     if (self->now)
-        draw_summary(self->now, &status);
+        draw_summary(self->now, canvas_width(self->message), &status);
     if (is_slow(&self->engine) && !self->current.yields && !self->question.act)
         draw_progress(&self->engine, self->current.doing ? self->current.doing : "working",
                       &status);

@@ -96,7 +96,7 @@ static const binding table[] = {
     {NULL, "Bksp", {PRESS_BACKSPACE}, "come back out", act_leave, .command = "leave",
      .hint = "out", .hinted = IN_PART},
 
-    {"Are they real?", "S", {'S'}, "significance of Q", act_study, PANEL_SIGNIFICANCE,
+    {"Evidence", "S", {'S'}, "significance of Q", act_study, PANEL_SIGNIFICANCE,
      .command = "significance", .hint = "significance"},
     {NULL, "C", {'C'}, "consensus of many runs", act_study, PANEL_CONSENSUS, .command = "consensus",
      .hint = "consensus"},

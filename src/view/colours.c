@@ -78,7 +78,7 @@ ms_status view_inherit_colours(const view_colouring *before, const view_colourin
         while (unused < VIEW_COLOURS && uses[unused])
             unused++;
         now->colours[cluster] =
-            cluster < VIEW_COLOURS ? unused++ : (uint8_t)(cluster % VIEW_COLOURS);
+            (uint8_t)(cluster < VIEW_COLOURS ? unused++ : cluster % VIEW_COLOURS);
     }
     return MS_OK;
 }

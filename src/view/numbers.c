@@ -23,8 +23,12 @@ static view_number with_exponent(double value, int digits) {
     view_number number;
     snprintf(number.text, sizeof number.text, "%.*e", digits - 1, value);
     char *exponent = strchr(number.text, 'e');
-    if (exponent)
-        snprintf(exponent, 8, "e%d", (int)(strtol(exponent + 1, NULL, 10) % 1000));
+    if (!exponent)
+        return number;
+    int power = (int)(strtol(exponent + 1, NULL, 10) % 1000);
+    while (digits > 1 && exponent[-1] == '0')
+        exponent--;
+    snprintf(exponent - (exponent[-1] == '.'), 8, "e%d", power);
     return number;
 }
 
@@ -41,6 +45,12 @@ view_number view_brief(double value, int width) {
             break;
     }
     return number;
+}
+
+view_number view_rough(double value) {
+    if (fabs(value) >= 100 && fabs(value) < 1e6)
+        return view_count(llround(value));
+    return view_brief(strtod(with_exponent(value, 2).text, NULL), 8);
 }
 
 view_number view_fixed(double value, int decimals) {

@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "base/random.h"
 #include "partition/objective.h"
 #include "view/bins.h"
 
@@ -61,22 +62,31 @@ static ms_status paint_pairs(const view_source *source, view_matrix matrix,
     return status;
 }
 
-/* Columns go in the order of the rows that they hold, so that clusters form a staircase. */
-static void order_columns(const view_source *source, const view_layout *layout,
-                          view_entry *columns) {
+/* Columns go in the order of the rows that they hold, so that clusters form a staircase. Returns
+ * how many come before those that no node has any part in. */
+static int32_t order_columns(const view_source *source, const view_layout *layout,
+                             view_entry *columns) {
+    enum { LEAST_PART = 3 };
     for (int32_t column = 0; column < source->columns; column++)
         columns[column] = (view_entry){.key = NAN, .index = column};
-    for (int32_t position = 0; position < layout->nodes; position++) {
+    for (int32_t position = layout->nodes - 1; position >= 0; position--) {
         const uint8_t *row =
             source->memberships + (size_t)layout->order[position] * (size_t)source->columns;
         int32_t largest = 0;
-        for (int32_t column = 1; column < source->columns; column++)
+        for (int32_t column = 0; column < source->columns; column++) {
             if (row[column] > row[largest])
                 largest = column;
-        if (row[largest] > 0 && isnan(columns[largest].key))
+            if (row[column] >= LEAST_PART && isnan(columns[column].key))
+                columns[column].key = -INFINITY;
+        }
+        if (row[largest] > 0)
             columns[largest].key = -position;
     }
     view_sort(columns, source->columns);
+    int32_t used = 1;
+    while (used < source->columns && !isnan(columns[used].key))
+        used++;
+    return used;
 }
 
 static ms_status paint_memberships(const view_source *source, const view_layout *layout,
@@ -84,14 +94,15 @@ static ms_status paint_memberships(const view_source *source, const view_layout 
     view_entry *columns = ms_allocate((size_t)source->columns, sizeof *columns);
     if (!columns)
         return MS_FAIL_MEMORY(context);
-    order_columns(source, layout, columns);
+    int32_t used = order_columns(source, layout, columns);
+    picture->columns = (view_span){0, used, MS_MIN(used, picture->columns.bins)};
     for (int32_t bin = 0; bin < picture->rows.bins; bin++) {
         members inside = members_of(layout, picture->rows, bin);
         double *cells = picture->cells + (size_t)bin * (size_t)picture->columns.bins;
         for (int32_t i = 0; i < inside.count; i++) {
             const uint8_t *row =
                 source->memberships + (size_t)inside.nodes[i] * (size_t)source->columns;
-            for (int32_t place = 0; place < source->columns; place++)
+            for (int32_t place = 0; place < used; place++)
                 cells[view_span_bin(picture->columns, place)] +=
                     row[columns[place].index] / (255.0 * inside.count);
         }
@@ -110,13 +121,25 @@ static view_spacing choose_spacing(const ms_graph_info *graph, const view_look *
     return (double)graph->edges < pairs / 5 && !graph->is_signed ? VIEW_LOG : VIEW_AUTOMATIC;
 }
 
+static size_t count_cells(const view_picture *picture) {
+    return (size_t)picture->rows.bins * (size_t)picture->columns.bins;
+}
+
+enum { WEIGHTS_SAMPLED = 4096 };
+
+/* Single cells are coloured against the whole graph, so that a weight keeps its colour as the
+ * window moves. */
+static size_t sample_weights(const ms_matrix *weights, double *sample) {
+    size_t stored = ms_matrix_offset(weights, weights->size);
+    size_t count = MS_MIN(stored, WEIGHTS_SAMPLED);
+    for (size_t i = 0; i < count; i++)
+        sample[i] = weights->value[count == stored ? i : ms_mix(i) % stored];
+    return count;
+}
+
 ms_status view_paint(const view_source *source, const view_look *look, const view_layout *layout,
                      ms_pool *pool, view_picture *picture, ms_context *context) {
-    if (look->matrix == VIEW_MEMBERSHIPS)
-        picture->columns =
-            (view_span){0, source->columns, MS_MIN(source->columns, picture->columns.bins)};
-    size_t count = (size_t)picture->rows.bins * (size_t)picture->columns.bins;
-    if (!MS_TAKE(pool, picture->cells, count))
+    if (!MS_TAKE(pool, picture->cells, count_cells(picture) + WEIGHTS_SAMPLED))
         return MS_FAIL_MEMORY(context);
     MS_TRY(look->matrix == VIEW_MEMBERSHIPS
                ? paint_memberships(source, layout, picture, context)
@@ -125,6 +148,9 @@ ms_status view_paint(const view_source *source, const view_look *look, const vie
     picture->scale = (view_scale){.spacing = choose_spacing(graph, look),
                                   .diverging = look->matrix == VIEW_RESIDUAL ||
                                                (graph->is_signed && look->matrix <= VIEW_BLOCKS)};
+    size_t count = count_cells(picture);
+    if (look->matrix == VIEW_WEIGHTS && picture->rows.bins == picture->rows.count)
+        count += sample_weights(&source->objective->graph->weights, picture->cells + count);
     return view_scale_fit(&picture->scale, picture->cells, count, context);
 }
 
@@ -165,10 +191,12 @@ int32_t view_majority(const int32_t *labels, const view_layout *layout, view_spa
     return leader;
 }
 
-double view_silhouette_reach(const view_band *bands, int32_t count) {
-    double most = 0;
-    for (int32_t i = 0; i < count; i++)
-        if (!isnan(bands[i].mean))
-            most = fmax(most, fmax(fabs(bands[i].mean), bands[i].spread.high));
-    return most > 0.5 || most == 0 ? 1 : most > 0.25 ? 0.5 : most > 0.1 ? 0.25 : 0.1;
+view_range view_silhouette_axis(const view_band *bands, int32_t count) {
+    double most = 0, least = 0;
+    for (int32_t i = 0; i < count; i++) {
+        most = fmax(most, fmax(fabs(bands[i].mean), bands[i].spread.high));
+        least = fmin(least, bands[i].mean);
+    }
+    double reach = most > 0.5 || most == 0 ? 1 : most > 0.25 ? 0.5 : most > 0.1 ? 0.25 : 0.1;
+    return (view_range){-reach * fmax(1, ceil(-4 * least / reach)) / 4, reach};
 }

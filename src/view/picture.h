@@ -41,7 +41,7 @@ view_band view_summarize(const view_source *source, const view_layout *layout, v
 /* The label that most of the bin's nodes have, if there is such a majority, or else one of them. */
 int32_t view_majority(const int32_t *labels, const view_layout *layout, view_span span,
                       int32_t bin);
-/* A round end for the axis of these silhouettes. */
-double view_silhouette_reach(const view_band *bands, int32_t count);
+/* Round ends for the axis of these silhouettes, which take in every mean and every highest. */
+view_range view_silhouette_axis(const view_band *bands, int32_t count);
 
 #endif

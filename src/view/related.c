@@ -1,4 +1,4 @@
-/* Average-linkage agglomeration on the weights minus the null model. Each group is a chain, and two
+/* Average-linkage agglomeration on the mean weights. Each group is a chain, and two
  * chains join at the ends that are most closely tied. */
 #include "view/related.h"
 
@@ -91,10 +91,12 @@ ms_status view_relate(const view_source *source, int32_t *sequence, ms_context *
         for (int32_t node = 0; node < source->objective->nodes; node++)
             bin[node] = source->labels[node] < count ? source->labels[node] : -1;
         ms_bins bins = {count, bin};
-        status = view_bin(source->objective, true, &bins, &bins, all.ties, context);
+        status = view_bin(source->objective, false, &bins, &bins, all.ties, context);
     }
     if (status == MS_OK) {
-        memcpy(all.linkage, all.ties, all.count * all.count * sizeof(double));
+        for (size_t i = 0; i < all.count * all.count; i++)
+            all.linkage[i] = all.ties[i] + all.ties[i % all.count * all.count + i / all.count];
+        memcpy(all.ties, all.linkage, all.count * all.count * sizeof(double));
         for (int32_t cluster = 0; cluster < count; cluster++)
             all.chains[cluster] = (chain){1, {cluster}};
         for (int32_t joins = 1; joins < count; joins++)

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "base/numeric.h"
 
-enum { LAST_KNOT = VIEW_KNOTS - 1, HEAVY_TAIL = 30 };
+enum { LAST_KNOT = VIEW_KNOTS - 1, HEAVY_TAIL = 15 };
 
 const char *view_spacing_name(int spacing) {
     static const char *const names[] = {"auto", "linear", "log", "rank", NULL};
@@ -27,8 +27,10 @@ static double quantile(const double *sorted, size_t count, double share) {
 /* `sorted` holds the magnitudes that are not 0, and `filled` is their share of the cells. */
 static void place_knots(view_scale *scale, const double *sorted, size_t count, double filled) {
     double high = sorted[count - 1], low = quantile(sorted, count, 0.02);
+    /* Where most of many cells have something, the fainter of them are background. */
     if (scale->spacing == VIEW_LOG)
-        low = fmax(low, high * (scale->diverging ? 1e-3 : 1e-5));
+        low = fmax(quantile(sorted, count, 0.02 + (count > 200) * 0.45 * filled * filled),
+                   high * (scale->diverging ? 1e-3 : 1e-5));
     /* Weights that all lie far from 0 would otherwise share one colour. */
     else if (scale->diverging || filled < 0.9 || low < high / 3 || low == high)
         low = 0;

@@ -1,4 +1,5 @@
 /* Opening inputs, and changing settings. */
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,10 +13,15 @@ enum {
     OF_THE_SUBJECT = OF_THE_INPUT | APP_STALE_OBJECTIVE | APP_STALE_SILHOUETTE
 };
 
-static void say_notes(session *self) {
-    for (const char *line = self->top->subject->workspace->notes; *line;) {
+static void say_notes(session *self, const char *lines) {
+    for (const char *line = lines; *line;) {
         int length = (int)strcspn(line, "\n");
-        session_say(self, "%.*s%s", length, line, length && line[length - 1] == '.' ? "" : ".");
+        if (length > 0)
+            session_say(self, "%c%.*s%s",
+                        line[strspn(line, "abcdefghijklmnopqrstuvwxyz")] == ' '
+                            ? toupper((unsigned char)*line)
+                            : *line,
+                        length - 1, line + 1, line[length - 1] == '.' ? "" : ".");
         line += length + (line[length] == '\n');
     }
 }
@@ -48,7 +54,9 @@ static ms_status replace(session *self, app_workspace *workspace, ms_context *co
         level_free(self->levels[self->depth]);
     self->depth = 0;
     self->top = self->levels[0] = opened;
-    say_notes(self);
+    bool plain_example =
+        workspace->credit && strcspn(workspace->notes, "\n") + 1 == strlen(workspace->notes);
+    say_notes(self, plain_example ? workspace->credit : workspace->notes);
     return MS_OK;
 }
 
@@ -105,7 +113,7 @@ static ms_status rebase(session *self, app_workspace *workspace, unsigned stale,
                     !(stale & APP_STALE_LOAD) && (workspace->initial_count || workspace->pins);
     partition *shown = NULL;
     ms_status status = MS_OK;
-    if (restarts)
+    if (restarts || (top->shown->opening && (stale & APP_STALE_OBJECTIVE)))
         status = level_opening(revised, &shown, context);
     else if (stale & APP_STALE_OBJECTIVE)
         status = level_copy(top, top->shown, top->shown->origin, &shown, context);
@@ -142,8 +150,10 @@ static ms_status revise(session *self, unsigned stale, ms_context *context) {
         MS_TRY(rebase(self, workspace, stale, context));
     }
     top->settings = self->attempt;
+    /* The first line, on the kind of file, is news only if that was read again. */
+    const char *notes = top->subject->workspace->notes;
     if (stale & OF_THE_INPUT)
-        say_notes(self);
+        say_notes(self, stale & APP_STALE_LOAD ? notes : notes + strcspn(notes, "\n"));
     return MS_OK;
 }
 

@@ -86,11 +86,10 @@ void level_show(level *self, partition *shown) {
 
 ms_status level_copy(const level *self, const partition *old, const char *origin, partition **copy,
                      ms_context *context) {
-    if (old->opening)
-        return level_opening(self->subject, copy, context);
     partition *draft = partition_draft(old->nodes, old);
     MS_TRY(partition_finish(draft, self->subject, old, NAN, context));
     draft->origin = origin;
+    draft->opening = old->opening && self->subject->workspace->initial_count == 0;
     *copy = draft;
     return MS_OK;
 }

@@ -3,8 +3,8 @@
 #include "base/context.h"
 #include "base/numeric.h"
 
-/* In pixels. */
-enum { LEAST_BLOCK = 3 };
+/* In pixels. Among many clusters, small outlines are only noise. */
+enum { LEAST_BLOCK = 3, LEAST_BLOCK_OF_MANY = 5, MANY = 12 };
 
 product *scene_base(product *earlier, const request *wanted) {
     if (!earlier)
@@ -52,21 +52,20 @@ static void summarize_rows(const request *asked, const view_source *source, scen
                                       other && label >= 0 ? other->colours[label] : label,
                                       any_pinned(asked->shown, self, bin)};
     }
-    self->reach = view_silhouette_reach(self->bands, self->span.bins);
+    self->axis = view_silhouette_axis(self->bands, self->span.bins);
 }
 
 static void list_blocks(const request *asked, scene *self) {
     const view_layout *layout = &self->layout;
     window shown = asked->window;
-    if (layout->in_file_order || asked->shown->clusters < 2 ||
+    if (layout->in_file_order || asked->shown->clusters < 2 || layout->of_clusters ||
         self->look.matrix == VIEW_MEMBERSHIPS)
         return;
+    int64_t least = asked->shown->clusters > MANY ? LEAST_BLOCK_OF_MANY : LEAST_BLOCK;
     for (int32_t place = 0; place < asked->shown->clusters; place++) {
-        scene_block block = {layout->sequence[place],
-                             layout->of_clusters ? place : layout->start[place],
-                             layout->of_clusters ? place + 1 : layout->start[place + 1]};
-        bool large = (int64_t)(block.end - block.first) * 2 * shown.height >=
-                     (int64_t)LEAST_BLOCK * shown.rows;
+        scene_block block = {layout->sequence[place], layout->start[place],
+                             layout->start[place + 1]};
+        bool large = (int64_t)(block.end - block.first) * 2 * shown.height >= least * shown.rows;
         if (large && block.end > shown.top && block.first < shown.top + shown.rows &&
             block.end > shown.left && block.first < shown.left + shown.columns)
             self->blocks[self->block_count++] = block;

@@ -25,7 +25,7 @@ typedef struct scene {
     view_span span; /* of the rows and their bands */
     scene_row *rows;
     view_band *bands;
-    double reach;
+    view_range axis; /* of the silhouettes */
     bool has_classes;
 
     scene_block *blocks;

@@ -8,8 +8,8 @@
 #include "view/numbers.h"
 
 /* The cells to the left of the axis. */
-static int negative_width(line row) {
-    return MS_MAX(2, line_room(&row) / 5);
+static int negative_width(view_range axis, line row) {
+    return MS_MAX(2, (int)lround(line_room(&row) * axis.low / (axis.low - axis.high)));
 }
 
 static void draw_negative(const view_band *band, double cells_per_unit, line field) {
@@ -20,9 +20,10 @@ static void draw_negative(const view_band *band, double cells_per_unit, line fie
     }
 }
 
-void bars_draw(const view_band *band, double reach, int32_t colour, line row) {
-    line negative = line_field(&row, negative_width(row));
+void bars_draw(const view_band *band, view_range axis, int32_t colour, line row) {
+    line negative = line_field(&row, negative_width(axis, row));
     int width = line_room(&row);
+    double reach = axis.high;
     pen chosen = theme_cluster(colour);
     canvas_glyph(row.x, row.y, theme_pen(RULE), L'▏');
     if (isnan(band->mean))
@@ -38,8 +39,10 @@ void bars_draw(const view_band *band, double reach, int32_t colour, line row) {
         canvas_glyph(left + cell, row.y, chosen, L'▒');
 }
 
-void bars_draw_axis(double reach, line row) {
-    line_field(&row, negative_width(row));
+void bars_draw_axis(view_range axis, line row) {
+    line negative = line_field(&row, negative_width(axis, row));
+    if (line_room(&negative) > 6)
+        line_say(&negative, FAINT, "%s", view_rough(axis.low).text);
     line_say(&row, FAINT, "0");
-    line_say_right(&row, FAINT, "%s", view_brief(reach, 4).text);
+    line_say_right(&row, FAINT, "%s", view_rough(axis.high).text);
 }

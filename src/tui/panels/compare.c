@@ -35,17 +35,15 @@ static double value(const product *report, int32_t node, int column) {
     return values[column];
 }
 
-static void draw_class(const request *asked, int32_t label, line *cell) {
-    if (asked->other) {
+static void draw_label(const request *asked, int32_t label, line *cell) {
+    if (asked->other)
         draw_cluster(cell, asked->other, label);
-        return;
-    }
-    line_repeat(cell, theme_cluster(label), theme_texture(label, L'■'), 1);
-    line_say(cell, PLAIN, " %s", ms_names_get(asked->subject->workspace->classes, label));
+    else
+        draw_class(cell, asked->subject->workspace->classes, label);
 }
 
 static void draw_there(const product *report, int32_t node, line *cell) {
-    draw_class(&report->request, labels_there(&report->request)[node], cell);
+    draw_label(&report->request, labels_there(&report->request)[node], cell);
 }
 
 static const table differing = {columns, COLUMNS, HERE, value, draw_there};
@@ -130,7 +128,7 @@ static void draw_contingency(const product *report, area room) {
         line row = line_take(&room);
         line_field(&row, 1);
         line name = line_field(&row, class_width);
-        draw_class(&report->request, corner->there.labels[at], &name);
+        draw_label(&report->request, corner->there.labels[at], &name);
         for (int column = 0; column < shown; column++) {
             ms_overlap cell = corner->cells[at][column];
             line_cell(&row, width,

@@ -61,14 +61,24 @@ static void draw_cells(const easel *on) {
     }
 }
 
-/* With few colours a glyph hides the cell's shade, so only empty cells are drawn over. */
+/* An outline gives way to what it would hide: the difference between a cell's two pixels or, with
+ * few colours, any shade. */
+static bool can_cover(const easel *on, int x, int y) {
+    heat upper = heat_at(on, x, 2 * y), lower = heat_at(on, x, 2 * y + 1);
+    if (!theme_is_rich())
+        return upper.diverging ? fabs(upper.level + lower.level) < 0.25
+                               : upper.level + lower.level == 0;
+    bool single_edges = on->down.span.bins == on->down.span.count && !upper.diverging;
+    return fabs(upper.level - lower.level) < 0.3 &&
+           !(single_edges && (upper.level == 0) != (lower.level == 0));
+}
+
 static void draw_edge(const easel *on, area edge, pen chosen, wchar_t glyph) {
     for (int y = MS_MAX(edge.y, 0); y < MS_MIN(edge.y + edge.height, on->place.height); y++)
-        for (int x = MS_MAX(edge.x, 0); x < MS_MIN(edge.x + edge.width, on->place.width); x++) {
-            heat under = heat_under(on, x, y);
-            if (theme_is_rich() || fabs(under.level) < (under.diverging ? 0.125 : 1e-300))
-                canvas_glyph(on->place.x + x, on->place.y + y, theme_on_heat(chosen, under), glyph);
-        }
+        for (int x = MS_MAX(edge.x, 0); x < MS_MIN(edge.x + edge.width, on->place.width); x++)
+            if (can_cover(on, x, y))
+                canvas_glyph(on->place.x + x, on->place.y + y,
+                             theme_on_heat(chosen, heat_under(on, x, y)), glyph);
 }
 
 /* Thin lines along the inner edges of the cells around the block. */
@@ -139,13 +149,18 @@ static void draw_column_names(const easel *on, int32_t cursor) {
     }
 }
 
+void strip_draw(strip *self, const partition *of, int32_t cluster, int x, int y) {
+    self->changes += cluster != self->cluster && !theme_has_colours();
+    self->cluster = cluster;
+    if (cluster >= 0)
+        canvas_glyph(x, y, theme_cluster(of->colours[cluster]), self->glyphs[self->changes % 2]);
+}
+
 static void draw_top_strip(const easel *on) {
-    for (int x = 0; x < on->place.width; x++) {
-        int32_t cluster = on->scene->column_clusters[bin_at(on->across, x)];
-        int32_t colour = cluster < 0 ? -1 : on->request->shown->colours[cluster];
-        canvas_glyph(on->place.x + x, on->place.y - 1, theme_cluster(colour),
-                     theme_texture(colour, L'▂'));
-    }
+    strip top = {.glyphs = L"▂ "};
+    for (int x = 0; x < on->place.width; x++)
+        strip_draw(&top, on->request->shown, on->scene->column_clusters[bin_at(on->across, x)],
+                   on->place.x + x, on->place.y - 1);
 }
 
 static void draw_cursor(const easel *on, int32_t row, int32_t column) {
@@ -170,6 +185,8 @@ void heat_draw(const ui *self, const product *painted, area place) {
                 place,
                 {picture->rows, 2 * place.height / tall, tall},
                 {picture->columns, place.width / wide, wide}};
+    if (has_room_for_values(&on))
+        on.across = (ruler){picture->columns, place.width, 1};
     draw_cells(&on);
     for (int i = 0; self->outlines && i < drawn->block_count; i++)
         draw_outline(&on, drawn->blocks[i]);

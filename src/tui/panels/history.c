@@ -47,7 +47,6 @@ static ACTION(go_to_pointer) {
     ui_order(self, (order){session_go_to, .number = MS_MAX(step, 0), .doing = "stepping"});
 }
 
-/* A column has room for one height, so it shows whichever extreme is further from the usual. */
 static void draw_sparkline(const snapshot *now, const view_curve *curve, const view_range *ranges,
                            area plot) {
     double usual = 0, counted = 0;
@@ -63,8 +62,10 @@ static void draw_sparkline(const snapshot *now, const view_curve *curve, const v
             continue;
         double low = view_curve_height(curve, ranges[x].low);
         double high = view_curve_height(curve, ranges[x].high);
-        chart_column(plot, x, theme_pen(x > current ? RULE : ACCENT),
-                     low + high < 2 * usual / counted ? low : high);
+        if (x > current)
+            chart_column(plot, x, theme_pen(RULE), high);
+        else
+            chart_spread(plot, x, (view_range){low, high}, usual / counted);
     }
 }
 
@@ -170,10 +171,18 @@ static void draw_charts(ui *self, area room) {
     room.width = MS_MIN(room.width, CHART_MOST_WIDTH);
     self->list.page = room.width / 10;
     area charts = area_take(&room, room.height - 2);
-    int each = 2 * charts.height / (2 * count + 1);
-    for (int i = 0; i < count; i++)
+    /* The score has the largest share of the rows, and a level line needs none. */
+    int shares[VIEW_CHANNELS], left = 0;
+    for (int i = 0; i < count; i++) {
+        view_range all;
+        view_curve curve = view_trace_curve(&now->trace, channels[i], 1, &all);
+        left += shares[i] = i == 0 ? 2 : !view_curve_is_level(&curve);
+    }
+    for (int i = 0; i < count; left -= shares[i++]) {
+        int spare = charts.height - 2 * (count - i);
         draw_chart(self, channels[i],
-                   area_take(&charts, i ? each : charts.height - (count - 1) * each));
+                   area_take(&charts, 2 + (left ? spare * shares[i] / left : 0)));
+    }
     draw_step_axis(now, room);
 }
 

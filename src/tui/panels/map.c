@@ -78,9 +78,7 @@ static void draw_name(const product *painted, int32_t bin, int32_t cursor, line 
     if (cursor >= 0)
         line_ground(&field, GROUND_SELECTED);
     line_say(&field, WARNING, drawn->rows[bin].pinned ? "•" : " ");
-    tone shade = cursor >= 0                                     ? STRONG
-                 : band->nodes > 1 && !drawn->layout.of_clusters ? FAINT
-                                                                 : PLAIN;
+    tone shade = cursor >= 0 ? STRONG : PLAIN;
     if (drawn->layout.of_clusters)
         line_say(&field, shade, line_room(&field) > 9 ? "cluster %d" : "%d",
                  painted->request.shown->labels[node]);
@@ -96,6 +94,7 @@ static void draw_rows(const ui *self, const product *painted) {
     int32_t node = self->camera.node;
     int32_t cursor = node < 0 ? -1 : view_span_bin(drawn->span, drawn->layout.item[node]);
     int height = place.heat.height;
+    strip side = {.glyphs = L"▌┊"};
     for (int y = 0; y < height; y++) {
         int32_t bin = view_span_at(drawn->span, y, height);
         int middle =
@@ -109,19 +108,17 @@ static void draw_rows(const ui *self, const product *painted) {
         if (drawn->has_classes && place.heat.x - 2 >= name.end)
             canvas_glyph(place.heat.x - 2, name.y, theme_cluster(row.class_colour),
                          theme_texture(row.class_colour, L'▌'));
+        strip_draw(&side, shown, row.cluster, place.heat.x - 1, name.y);
         if (bin == cursor && place.names.width == 0)
             canvas_glyph(place.heat.x - 1, name.y, theme_pen(STRONG), L'›');
-        else
-            canvas_glyph(place.heat.x - 1, name.y, theme_cluster(colour),
-                         theme_texture(colour, L'▌'));
-        bars_draw(&drawn->bands[bin], drawn->reach, colour, bar);
+        bars_draw(&drawn->bands[bin], drawn->axis, colour, bar);
     }
 }
 
 static void draw_legend(const view_scale *scale, line row) {
     double lowest = scale->diverging ? -1 : 0;
-    line_say(&row, FAINT, "%s ", view_brief(view_scale_value(scale, lowest), 6).text);
-    view_number highest = view_brief(view_scale_value(scale, 1), 5);
+    line_say(&row, FAINT, "%s ", view_rough(view_scale_value(scale, lowest)).text);
+    view_number highest = view_rough(view_scale_value(scale, 1));
     int cells = MS_MAX(4, MS_MIN(line_room(&row) - canvas_width(highest.text) - 9, MOST_LEGEND));
     for (int i = 0; i < cells; i++) {
         heat at = {lowest + (1 - lowest) * (i + !scale->diverging) / (cells - scale->diverging),
@@ -137,9 +134,9 @@ static void draw_legend(const view_scale *scale, line row) {
     line_say(&row, FAINT, " %s %s", highest.text, view_spacing_name((int)scale->spacing));
 }
 
-static void describe_item(const product *painted, int32_t node, line *row) {
+static void describe_item(const product *painted, int32_t node, int most, line *row) {
     const scene *drawn = painted->data;
-    line field = line_field(row, line_room(row) / 2 - 3);
+    line field = line_field(row, most);
     if (drawn->layout.of_clusters)
         line_say(&field, PLAIN, "cluster %d", painted->request.shown->labels[node]);
     else
@@ -160,9 +157,9 @@ static bool describe_cell(const ui *self, const product *painted, line row) {
     if (down < 0 || across < 0)
         return false;
     bool binned = picture->rows.bins < picture->rows.count || drawn->layout.of_clusters;
-    describe_item(painted, at.node, &row);
+    describe_item(painted, at.node, line_room(&row) / 2 - 7, &row);
     line_say(&row, FAINT, " × ");
-    describe_item(painted, at.column, &row);
+    describe_item(painted, at.column, line_room(&row) - 14, &row);
     line_say(&row, FAINT, binned ? "  mean " : "  ");
     line_say(&row, STRONG, "%s",
              view_brief(picture->cells[down * picture->columns.bins + across], 9).text);
@@ -180,8 +177,7 @@ static void describe_window(const ui *self, const scene *drawn, line row) {
         line_say(&row, FAINT, "rows %s–%s of %s", view_count(shown.top + 1).text,
                  view_count(shown.top + shown.rows).text, view_count(items).text);
     if (shown.rows > shown.height)
-        line_say(&row, FAINT, ", %s a row",
-                 view_count(lround(ceil((double)shown.rows / shown.height - 0.25))).text);
+        line_say(&row, FAINT, ", %s a row", view_rough((double)shown.rows / shown.height).text);
     if (self->look.within != VIEW_BY_SILHOUETTE && !self->look.file_order)
         line_say(&row, FAINT, ", by %s", view_within_name((int)self->look.within));
 }
@@ -206,7 +202,7 @@ void map_draw(ui *self) {
     heat_draw(self, painted, place.heat);
     int below = place.heat.y + place.heat.height, end = place.all.x + place.all.width;
     draw_legend(&drawn->picture.scale, (line){place.heat.x, below, place.bars.x, GROUND_NONE});
-    bars_draw_axis(drawn->reach, (line){place.bars.x, below, end, GROUND_NONE});
+    bars_draw_axis(drawn->axis, (line){place.bars.x, below, end, GROUND_NONE});
     line caption = {place.heat.x, below + 1, end, GROUND_NONE};
     if (!describe_cell(self, painted, caption))
         describe_window(self, drawn, caption);

@@ -10,10 +10,17 @@ void map_draw(ui *self);
 
 /* The parts of it that have files of their own. */
 
+/* Draws a strip cell by cell. Without colours, every other cluster takes the second glyph. */
+typedef struct strip {
+    const wchar_t *glyphs;
+    int32_t cluster, changes;
+} strip;
+
+void strip_draw(strip *self, const partition *of, int32_t cluster, int x, int y);
 /* The cells, outlines, values and cursor, and the row above them. */
 void heat_draw(const ui *self, const product *painted, area place);
-/* One row of the silhouettes, whose axis ends at `reach`. */
-void bars_draw(const view_band *band, double reach, int32_t colour, line row);
-void bars_draw_axis(double reach, line row);
+/* One row of the silhouettes. */
+void bars_draw(const view_band *band, view_range axis, int32_t colour, line row);
+void bars_draw_axis(view_range axis, line row);
 
 #endif

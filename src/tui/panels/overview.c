@@ -89,8 +89,16 @@ static void draw_sizes(const partition *shown, area room) {
         line_cell(&row, digits + 2, FAINT, view_count(shown->sizes[cluster]).text);
         line_field(&row, 1);
         double length = (double)shown->sizes[cluster] / shown->sizes[0] * (line_room(&row) - 1);
-        line_repeat(&row, theme_cluster(shown->colours[cluster]),
-                    theme_texture(shown->colours[cluster], L'■'), (int)ceil(length));
+        line_repeat(&row, theme_cluster(shown->colours[cluster]), L'■', (int)ceil(length));
+    }
+}
+
+static void draw_classes(const ms_names *classes, area room) {
+    canvas_title(&room, "reference: %s classes", view_count(ms_names_count(classes)).text);
+    for (int32_t label = 0; label < ms_names_count(classes) && room.height > 0; label++) {
+        line row = line_take(&room);
+        line_field(&row, 1);
+        draw_class(&row, classes, label);
     }
 }
 
@@ -113,8 +121,13 @@ static void draw(ui *self, area room) {
     if (why)
         why_draw(self,
                  area_take(&room, room.height - why < LEAST_CLUSTER_ROWS ? room.height : why));
-    if (room.height >= 2)
-        draw_sizes(now->shown, room);
+    const app_workspace *workspace = now->subject->workspace;
+    bool has_legend = workspace->reference && room.height >= 2 * LEAST_CLUSTER_ROWS;
+    int sizes = has_legend ? MS_MIN(now->shown->clusters + 1, room.height / 2) : room.height;
+    if (sizes >= 2)
+        draw_sizes(now->shown, area_take(&room, sizes));
+    if (has_legend)
+        draw_classes(workspace->classes, room);
 }
 
 const panel panel_overview = {27, IN_MAP, .draw = draw, .ask = why_ask};

@@ -69,9 +69,13 @@ void draw_cluster(line *row, const partition *of, int32_t cluster) {
         line_say(row, FAINT, "  –");
         return;
     }
-    line_repeat(row, theme_cluster(of->colours[cluster]), theme_texture(of->colours[cluster], L'■'),
-                1);
+    line_repeat(row, theme_cluster(of->colours[cluster]), L'■', 1);
     line_say(row, PLAIN, " %d", cluster);
+}
+
+void draw_class(line *row, const ms_names *classes, int32_t label) {
+    line_repeat(row, theme_cluster(label), theme_texture(label, L'■'), 1);
+    line_say(row, PLAIN, " %s", ms_names_get(classes, label));
 }
 
 void move_selection(ui *self, int down, int right) {

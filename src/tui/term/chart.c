@@ -21,12 +21,29 @@ void chart_progress(line *row, double fraction) {
     line_repeat(row, theme_pen(RULE), L'─', line_room(row));
 }
 
+static int eighths_of(area plot, double height) {
+    return 1 + (int)lround(fmin(1, fmax(0, height)) * (plot.height * 8 - 1));
+}
+
 void chart_column(area plot, int x, pen chosen, double height) {
     if (isnan(height))
         return;
-    int eighths = 1 + (int)lround(fmin(1, fmax(0, height)) * (plot.height * 8 - 1));
+    int eighths = eighths_of(plot, height);
     for (int y = plot.height - 1; y >= 0 && eighths > 0; y--, eighths -= 8)
         canvas_glyph(plot.x + x, plot.y + y, chosen, L" ▁▂▃▄▅▆▇█"[MS_MIN(eighths, 8)]);
+}
+
+void chart_spread(area plot, int x, view_range heights, double usual) {
+    int low = eighths_of(plot, heights.low), row = (low - 1) / 8;
+    pen solid = theme_pen(ACCENT);
+    if (!theme_is_rich() || row == (eighths_of(plot, heights.high) - 1) / 8) {
+        chart_column(plot, x, solid,
+                     heights.low + heights.high < 2 * usual ? heights.low : heights.high);
+        return;
+    }
+    chart_column(plot, x, theme_pen(SPREAD), heights.high);
+    solid.paper = theme_pen(SPREAD).ink;
+    chart_column(plot, x, solid, heights.low);
 }
 
 /* The dots of one side of a braille cell that lie in the range. Rows of dots count upwards. */

@@ -14,6 +14,9 @@ void chart_bar(line *row, int width, pen chosen, double length);
 void chart_progress(line *row, double fraction);
 /* An upright bar in one column of the area. Any height shows but NaN. */
 void chart_column(area plot, int x, pen chosen, double height);
+/* The same up to the low end of a range, and paler above it. Where one cell holds both ends, it
+ * shows the one further from `usual`. */
+void chart_spread(area plot, int x, view_range heights, double usual);
 /* A band between heights, with two ranges for each column of the area. The columns after `dim_from`
  * are drawn dim. */
 void chart_band(area plot, const view_range *heights, int dim_from);

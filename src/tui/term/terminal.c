@@ -116,6 +116,7 @@ const char *terminal_open(void) {
     handle(HANDLED, MS_COUNT(HANDLED), note_signal, handled_before);
     handle(FATAL, MS_COUNT(FATAL), crash, fatal_before);
     /* The size comes from the terminal, even if a shell has exported what it once was. */
+    use_env(FALSE);
     use_tioctl(TRUE);
     screen = start_curses();
     if (!screen || !*capability("cup")) {
@@ -203,10 +204,12 @@ static input read_background(void) {
     return (input){.kind = INPUT_REDRAW};
 }
 
-static input read_mouse(void) {
-    MEVENT event;
-    if (getmouse(&event) != OK)
-        return (input){.kind = INPUT_REDRAW};
+/* curses reports events that arrive together as one key, and hands them out last first. */
+static MEVENT mouse_events[8];
+static size_t mouse_count;
+
+static input next_mouse_event(void) {
+    MEVENT event = mouse_events[--mouse_count];
     input_kind kind = event.bstate & BUTTON1_PRESSED    ? INPUT_BUTTON_DOWN
                       : event.bstate & BUTTON1_RELEASED ? INPUT_BUTTON_UP
                       : event.bstate & BUTTON4_PRESSED  ? INPUT_WHEEL_UP
@@ -259,13 +262,16 @@ input terminal_read(void) {
     input_kind signalled = read_signals();
     if (signalled != INPUT_NONE)
         return (input){.kind = signalled};
+    if (mouse_count > 0)
+        return next_mouse_event();
     int key = getch();
     if (key == ERR)
         return (input){.kind = INPUT_NONE};
     if (key == KEY_BACKGROUND)
         return read_background();
-    if (key == KEY_MOUSE)
-        return read_mouse();
+    while (key == KEY_MOUSE && mouse_count < MS_COUNT(mouse_events) &&
+           getmouse(&mouse_events[mouse_count]) == OK)
+        mouse_count++;
     if (key == PRESS_CONTROL('L'))
         clearok(curscr, TRUE);
     if (key == PRESS_CONTROL('L') || !translate(key) || (key == PRESS_ESCAPE && skip_sequence()))

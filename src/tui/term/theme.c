@@ -79,6 +79,7 @@ pen theme_pen(tone wanted) {
         [FAINT] = {246, 242, PEN_DEFAULT, 0, 0},
         [RULE] = {240, 249, PEN_DEFAULT, 0, PEN_DIM},
         [ACCENT] = {74, 31, COLOR_CYAN, 0, 0},
+        [SPREAD] = {24, 152, COLOR_CYAN, 0, PEN_DIM},
         [KEY] = {75, 26, COLOR_CYAN, PEN_BOLD, PEN_BOLD},
         [GOOD] = {78, 28, COLOR_GREEN, 0, 0},
         [WARNING] = {214, 130, COLOR_MAGENTA, 0, PEN_BOLD},
@@ -119,6 +120,10 @@ pen theme_cluster(int32_t colour) {
     return (pen){(int16_t)(CUBE + number), PEN_DEFAULT, 0};
 }
 
+bool theme_has_colours(void) {
+    return colours >= 8;
+}
+
 wchar_t theme_texture(int32_t colour, wchar_t solid) {
     if (colour < 0)
         return L' ';
@@ -130,13 +135,13 @@ enum { RAMP = 12 };
 /* From nothing to the most, in even steps of lightness away from the background. */
 static int16_t ramp_colour(heat at) {
     static const int16_t sequential[2][RAMP] = {
-        {234, 53, 54, 90, 126, 162, 168, 203, 209, 215, 222, 230},
-        {255, 223, 222, 215, 209, 203, 168, 162, 126, 90, 53, 17}};
+        {234, 53, 54, 90, 126, 162, 197, 203, 209, 215, 222, 230},
+        {255, 223, 222, 215, 209, 203, 197, 162, 126, 90, 53, 17}};
     static const int16_t positive[2][RAMP] = {
-        {234, 52, 52, 88, 88, 124, 160, 166, 202, 208, 215, 223},
+        {234, 235, 52, 88, 125, 161, 167, 209, 215, 222, 229, 230},
         {255, 224, 224, 217, 217, 210, 203, 167, 160, 124, 88, 52}};
     static const int16_t negative[2][RAMP] = {
-        {234, 17, 17, 18, 24, 25, 26, 32, 39, 75, 117, 159},
+        {234, 235, 17, 24, 25, 26, 32, 39, 75, 117, 153, 195},
         {255, 195, 153, 153, 117, 111, 75, 33, 26, 25, 19, 17}};
     double place = fabs(at.level) * (RAMP - 1);
     if (at.diverging)
@@ -164,6 +169,7 @@ pen theme_on_heat(pen over, heat under) {
         return over;
     over.paper = ramp_colour(under);
     if (over.ink == PEN_DEFAULT)
-        over.ink = (fabs(under.level) > (under.diverging ? 0.62 : 0.5)) == light ? WHITE : BLACK;
+        over.ink =
+            (fabs(under.level) > (light && under.diverging ? 0.62 : 0.5)) == light ? WHITE : BLACK;
     return over;
 }

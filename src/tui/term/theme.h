@@ -14,7 +14,7 @@ typedef struct pen {
     uint8_t style;
 } pen;
 
-typedef enum tone { PLAIN, STRONG, FAINT, RULE, ACCENT, KEY, GOOD, WARNING, BAD } tone;
+typedef enum tone { PLAIN, STRONG, FAINT, RULE, ACCENT, SPREAD, KEY, GOOD, WARNING, BAD } tone;
 typedef enum ground { GROUND_NONE, GROUND_BAR, GROUND_SELECTED } ground;
 
 /* Call once curses has started. True if the terminal should be asked for its background. */
@@ -33,6 +33,7 @@ pen theme_pen(tone wanted);
 pen theme_on(pen over, ground under);
 /* Of a colour of view/colours.h, or of none if negative. */
 pen theme_cluster(int32_t colour);
+bool theme_has_colours(void);
 /* `solid`, or where there are no colours, a texture that stands for this one. */
 wchar_t theme_texture(int32_t colour, wchar_t solid);
 

@@ -1,0 +1,204 @@
+"""How soon the screen answers, and what watching a run costs it. libvterm is the terminal."""
+
+import ctypes
+import ctypes.util
+import fcntl
+import itertools
+import os
+import select
+import statistics
+import struct
+import subprocess
+import termios
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from harness import Bench, print_table
+
+WIDTH, HEIGHT = 160, 50
+METHODS = ["spectral", "monte-carlo", "gradient", "leiden", "evolve"]
+KEYS_TIMED = 200
+
+# Each key, and the text that appears in answer. Their round leaves the screen as it found it.
+ROUND = [
+    ("+", "rows "),
+    ("0", "all "),
+    ("s", "Colour scale"),
+    ("n", "participation"),
+    ("?", "help: the keys"),
+    ("t", "history of"),
+    ("w", "why is"),
+    ("/", "Find:"),
+    ("\x1b", "q quit"),
+    ("]", "Speed"),
+]
+
+
+class Rect(ctypes.Structure):
+    _fields_ = [(name, ctypes.c_int) for name in ("top", "bottom", "left", "right")]
+
+
+vterm = ctypes.CDLL(ctypes.util.find_library("vterm"))
+vterm.vterm_new.restype = vterm.vterm_obtain_screen.restype = ctypes.c_void_p
+
+
+class Screen:
+    def __init__(self, bench: Bench, *arguments: object) -> None:
+        self.terminal = ctypes.c_void_p(vterm.vterm_new(HEIGHT, WIDTH))
+        vterm.vterm_set_utf8(self.terminal, 1)
+        self.screen = ctypes.c_void_p(vterm.vterm_obtain_screen(self.terminal))
+        vterm.vterm_screen_reset(self.screen, 1)
+        self.text = ""
+        self.master, slave = os.openpty()
+        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", HEIGHT, WIDTH, 0, 0))
+        self.started = time.perf_counter()
+        self.process = subprocess.Popen(
+            [bench.build / "modscope", *map(str, arguments)],
+            stdin=slave,
+            stdout=slave,
+            env={
+                "TERM": "xterm-256color",
+                "LC_ALL": "C.UTF-8",
+                "XDG_STATE_HOME": str(bench.scratch),
+            },
+        )
+        os.close(slave)
+
+    def __enter__(self) -> "Screen":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.wait()
+        os.close(self.master)
+        vterm.vterm_free(self.terminal)
+
+    def read(self, seconds: float) -> bool:
+        if not select.select([self.master], [], [], seconds)[0]:
+            return False
+        data = os.read(self.master, 1 << 20)
+        vterm.vterm_input_write(self.terminal, data, ctypes.c_size_t(len(data)))
+        buffer = ctypes.create_string_buffer(4 * (WIDTH + 1) * HEIGHT)
+        size, whole = ctypes.c_size_t(len(buffer) - 1), Rect(0, HEIGHT, 0, WIDTH)
+        vterm.vterm_screen_get_text(self.screen, buffer, size, whole)
+        self.text = buffer.value.decode(errors="replace")
+        return True
+
+    def idle(self, seconds: float) -> None:
+        end = time.perf_counter() + seconds
+        while (left := end - time.perf_counter()) > 0:
+            self.read(left)
+
+    def press(self, keys: str, answer: str) -> float:
+        """The seconds from typing the keys until the answer is on screen."""
+        start = time.perf_counter()
+        os.write(self.master, keys.encode())
+        while answer not in self.text:
+            if not self.read(60):
+                raise TimeoutError(f"no {answer!r} on this screen:\n{self.text}")
+        return time.perf_counter() - start
+
+    def processor_seconds(self) -> float:
+        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
+
+
+def sparse_graph(path: Path, nodes: int, edges: int) -> Path:
+    """Clusters of 500 nodes, with a third of the edges between them."""
+    random = np.random.default_rng(0)
+    ends = random.integers(nodes, size=(edges, 2))
+    within = random.random(edges) < 2 / 3
+    ends[within, 1] = ends[within, 0] // 500 * 500 + ends[within, 1] % 500
+    pairs = random.permutation(nodes)[ends].tolist()
+    path.write_text("source,target\n" + "".join(f"{a},{b}\n" for a, b in pairs))
+    return path
+
+
+def dense_matrix(path: Path, nodes: int) -> Path:
+    """The correlations of noisy copies of 12 signals."""
+    random = np.random.default_rng(0)
+    signals = random.normal(size=(12, 100))[random.integers(12, size=nodes)]
+    np.save(path, np.corrcoef(signals + 1.5 * random.normal(size=(nodes, 100)), dtype=np.float32))
+    return path
+
+
+def time_keys(screen: Screen) -> list[float]:
+    """Only keys pressed while the method runs count. A run that ends is started again."""
+    times: list[float] = []
+    for key, answer in itertools.cycle(ROUND):
+        if len(times) == KEYS_TIMED:
+            break
+        if " done " in screen.text.partition("\n")[0] and "Find:" not in screen.text:
+            screen.press("r\r", "running")
+        running = "running" in screen.text
+        seconds = screen.press(key, answer)
+        times += [seconds] if running else []
+        screen.idle(0.005)
+    return times
+
+
+def latencies(bench: Bench, inputs: dict[str, Path]) -> Iterator[list[object]]:
+    for (name, path), method in itertools.product(inputs.items(), METHODS):
+        with Screen(bench, path, "--method", method) as screen:
+            screen.press("", "all ")
+            screen.press("\r", "running")
+            times = [1000 * seconds for seconds in time_keys(screen)]
+        slow = statistics.quantiles(times, n=100, method="inclusive")[98]
+        yield [name, method, statistics.median(times), slow, max(times)]
+
+
+def full_speed(bench: Bench, cases: list[tuple[str, Path, list[object]]]) -> Iterator[list[object]]:
+    for name, path, options in cases:
+        batch, shown = [], []
+        for _ in range(2):
+            batch.append(bench.modscope("cluster", path, *options)["seconds"]["optimize"])
+            with Screen(bench, path, *options) as screen:
+                screen.press("", "silhouette (")
+                shown.append(screen.press("\r", " done "))
+        yield [name, " ".join(map(str, options)), min(batch), min(shown), min(shown) / min(batch)]
+
+
+def at_rest(bench: Bench) -> Iterator[list[object]]:
+    for example in ("lesmis", "karate", "units"):
+        times = []
+        for _ in range(9):
+            with Screen(bench, "--example", example) as screen:
+                screen.press("", "all ")
+                times.append(1000 * (time.perf_counter() - screen.started))
+        with Screen(bench, "--example", example) as screen:
+            screen.press("...", "step 3")
+            screen.idle(0.3)
+            before = screen.processor_seconds()
+            screen.idle(1)
+            yield [example, statistics.median(times), 1000 * (screen.processor_seconds() - before)]
+
+
+def run(bench: Bench) -> None:
+    print_table(
+        f"The screen at rest, {WIDTH}x{HEIGHT}",
+        ["example", "first frame, ms", "processor in a paused second, ms"],
+        at_rest(bench),
+    )
+    million = sparse_graph(bench.scratch / "million.csv", 100_000, 1_000_000)
+    large = dense_matrix(bench.scratch / "large.npy", 5000)
+    print_table(
+        f"From a key to its answer on screen, during a run at full speed ({KEYS_TIMED} keys)",
+        ["input", "method", "median, ms", "99th percentile, ms", "longest, ms"],
+        latencies(bench, {"a million edges": million, "dense 5,000": large}),
+    )
+    medium = dense_matrix(bench.scratch / "medium.npy", 1024)
+    small = sparse_graph(bench.scratch / "small.csv", 10_000, 100_000)
+    cases: list[tuple[str, Path, list[object]]] = [
+        ("dense 5,000", large, ["--method", "spectral"]),
+        ("dense 1,024", medium, ["--method", "monte-carlo", "--steps", 2_000_000]),
+        ("dense 1,024", medium, ["--method", "gradient", "--steps", 500]),
+        ("a million edges", million, ["--method", "leiden", "--restarts", 5]),
+        ("100,000 edges", small, ["--method", "evolve"]),
+    ]
+    print_table(
+        "A run at full speed, from Enter to done",
+        ["input", "options", "batch, s", "on screen, s", "ratio"],
+        full_speed(bench, cases),
+    )

@@ -1,0 +1,211 @@
+/* Order, binning, colour scales, cluster colours, traces and numbers. */
+#include <string.h>
+
+#include "base/random.h"
+#include "support/check.h"
+#include "view/colours.h"
+#include "view/numbers.h"
+#include "view/picture.h"
+
+enum { NODES = 40, CLUSTERS = 5 };
+
+static ms_context context;
+
+typedef struct sample {
+    double weights[NODES][NODES];
+    int32_t labels[NODES];
+    ms_graph *graph;
+    ms_objective *objective;
+    ms_names *names;
+    view_source source;
+    view_layout layout;
+    ms_pool pool;
+} sample;
+
+/* Clusters tied in the chain 0, 3, 1, 4, 2. */
+static void make_sample(sample *made, ms_storage storage) {
+    static const int place[CLUSTERS] = {0, 2, 4, 1, 3};
+    ms_random random = ms_random_seeded(1, 0);
+    *made = (sample){0};
+    for (int i = 0; i < NODES; i++) {
+        made->labels[i] = i % CLUSTERS;
+        for (int j = 0; j < i; j++) {
+            int apart = abs(place[i % CLUSTERS] - place[j % CLUSTERS]);
+            made->weights[i][j] = made->weights[j][i] =
+                apart > 1 ? 0 : (apart ? 1 : 5) * (1 + ms_random_unit(&random));
+        }
+    }
+    ms_objective_options options = ms_objective_defaults();
+    assert_ok(ms_graph_from_matrix(NODES, *made->weights, &(ms_graph_options){.storage = storage},
+                                   &made->graph, &context));
+    assert_ok(ms_objective_create(made->graph, &options, &made->objective, &context));
+    assert_ok(ms_names_create(NULL, NODES, &made->names, &context));
+    made->source = (view_source){made->objective, made->names, made->labels, .clusters = CLUSTERS};
+}
+
+static void arrange(sample *of, view_look look) {
+    assert_ok(view_arrange(&of->source, &look, &of->pool, &of->layout, &context));
+}
+
+static void release(sample *of) {
+    ms_pool_release(&of->pool);
+    ms_names_free(of->names);
+    ms_objective_free(of->objective);
+    ms_graph_free(of->graph);
+}
+
+static double mean_by_hand(const sample *of, const view_picture *picture, bool residual, int row,
+                           int column) {
+    double strengths[NODES] = {0}, total = 0, sum = 0, count = 0;
+    for (int i = 0; i < NODES; i++) {
+        for (int j = 0; j < NODES; j++)
+            strengths[i] += of->weights[i][j];
+        total += strengths[i];
+    }
+    for (int i = 0; i < NODES; i++)
+        for (int j = 0; j < NODES; j++)
+            if (view_span_bin(picture->rows, of->layout.item[i]) == row &&
+                view_span_bin(picture->columns, of->layout.item[j]) == column) {
+                sum += of->weights[i][j] - (residual ? strengths[i] * strengths[j] / total : 0);
+                count++;
+            }
+    return sum / count;
+}
+
+static view_span random_span(ms_random *random, int32_t items) {
+    view_span span = {.first = ms_random_below(random, items)};
+    span.count = 1 + ms_random_below(random, items - span.first);
+    span.bins = 1 + ms_random_below(random, span.count);
+    return span;
+}
+
+static void cells_are_means(void **state) {
+    (void)state;
+    ms_random random = ms_random_seeded(2, 0);
+    for (int trial = 0; trial < 30; trial++) {
+        sample one;
+        make_sample(&one, trial % 2 ? MS_STORAGE_DENSE : MS_STORAGE_SPARSE);
+        view_look look = {.matrix = (view_matrix)(trial % 3), .related = trial % 5 == 0};
+        arrange(&one, look);
+        view_picture picture = {.rows = random_span(&random, one.layout.items)};
+        picture.columns = random_span(&random, one.layout.items);
+        assert_ok(view_paint(&one.source, &look, &one.layout, &one.pool, &picture, &context));
+        for (int row = 0; row < picture.rows.bins; row++)
+            for (int column = 0; column < picture.columns.bins; column++)
+                assert_near(picture.cells[row * picture.columns.bins + column],
+                            mean_by_hand(&one, &picture, look.matrix == VIEW_RESIDUAL, row, column),
+                            1e-12);
+        release(&one);
+    }
+}
+
+static void nodes_and_clusters_are_ordered(void **state) {
+    (void)state;
+    sample one;
+    make_sample(&one, MS_STORAGE_SPARSE);
+    ms_silhouette silhouettes[NODES];
+    for (int node = 0; node < NODES; node++)
+        silhouettes[node].value = node == 35 ? NAN : node / 100.0;
+    one.source.silhouettes = silhouettes;
+    arrange(&one, (view_look){0});
+    assert_memory_equal(one.layout.order, ((int32_t[]){30, 25, 20, 15, 10, 5, 0, 35, 36}), 36);
+    arrange(&one, (view_look){.within = VIEW_BY_NAME});
+    assert_memory_equal(one.layout.order, ((int32_t[]){0, 5, 10, 15}), 16);
+    arrange(&one, (view_look){.file_order = true});
+    assert_memory_equal(one.layout.order, ((int32_t[]){0, 1, 2, 3}), 16);
+    arrange(&one, (view_look){.related = true});
+    assert_true(!memcmp(one.layout.sequence, (int32_t[]){0, 3, 1, 4, 2}, 20) ||
+                !memcmp(one.layout.sequence, (int32_t[]){2, 4, 1, 3, 0}, 20));
+    release(&one);
+}
+
+static void one_misfit_speaks_for_its_row(void **state) {
+    (void)state;
+    sample one;
+    make_sample(&one, MS_STORAGE_SPARSE);
+    ms_silhouette silhouettes[NODES];
+    for (int node = 0; node < NODES; node++)
+        silhouettes[node].value = node == 17 ? -0.01 : 0.9;
+    one.source.silhouettes = silhouettes;
+    arrange(&one, (view_look){0});
+    view_band band = view_summarize(&one.source, &one.layout, (view_span){0, NODES, 1}, 0);
+    assert_int_equal(band.spokesman, 17);
+    assert_near(band.spread.low, -0.01, 0);
+    assert_near(band.mean, (39 * 0.9 - 0.01) / 40, 1e-12);
+    release(&one);
+}
+
+static void scales_spread_a_heavy_tail(void **state) {
+    (void)state;
+    const double cells[] = {0, 1, 10, 100, 1000, 1e4};
+    const struct {
+        view_spacing spacing;
+        double level_of_100;
+    } cases[] = {{VIEW_LINEAR, 0.01}, {VIEW_LOG, 0.5}, {VIEW_AUTOMATIC, 0.5}, {VIEW_RANK, 0.38}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        view_scale scale = {.spacing = cases[i].spacing};
+        assert_ok(view_scale_fit(&scale, cells, 6, &context));
+        assert_near(view_scale_level(&scale, 100), cases[i].level_of_100, 0.01);
+        assert_near(view_scale_level(&scale, -1e4), -1, 0);
+        assert_near(view_scale_level(&scale, 0), 0, 0);
+        assert_true(view_scale_level(&scale, 1e-9) > 0);
+        assert_near(view_scale_value(&scale, 1), 1e4, 1e-9);
+    }
+}
+
+static void clusters_keep_their_colours(void **state) {
+    (void)state;
+    uint8_t colours[3];
+    view_colouring before = {(int32_t[]){0, 0, 0, 0, 0, 1, 1, 1, 1}, 2, (uint8_t[]){7, 0}};
+    view_colouring split = {(int32_t[]){2, 2, 1, 1, 1, 0, 0, 0, 0}, 3, colours};
+    assert_ok(view_inherit_colours(&before, &split, 9, &context));
+    assert_memory_equal(colours, ((uint8_t[]){0, 7, 1}), 3);
+}
+
+static void traces_keep_spikes(void **state) {
+    (void)state;
+    static view_trace trace;
+    trace.method = ms_method_named("monte-carlo");
+    for (int64_t index = 1; index <= 1000000; index++) {
+        double score = index == 255000 ? 9 : index == 755000 ? -9 : 0;
+        view_trace_add(&trace,
+                       &(ms_step){.score = score, .improved = score > 0, .series = {NAN, 1}});
+    }
+    view_range ranges[100];
+    view_curve curve = view_trace_curve(&trace, VIEW_SCORE, 100, ranges);
+    for (int column = 0; column < 100; column++) {
+        assert_near(ranges[column].high, column == 25 ? 9 : 0, 0);
+        assert_near(ranges[column].low, column == 75 ? -9 : 0, 0);
+    }
+    assert_near(view_curve_height(&curve, 0), 0.5, 0);
+    assert_int_equal(view_trace_column(&trace, trace.best_step, 100), 25);
+    int channels[VIEW_CHANNELS];
+    assert_int_equal(view_trace_channels(&trace, channels), VIEW_CHANNELS - 1);
+}
+
+static void numbers_fit(void **state) {
+    (void)state;
+    assert_string_equal(view_count(-1234567).text, "-1,234,567");
+    assert_string_equal(view_count(999).text, "999");
+    assert_string_equal(view_fixed(-1e-9, 3).text, "0.000");
+    assert_string_equal(view_brief(0.0021, 7).text, "0.0021");
+    assert_string_equal(view_brief(0.000212, 7).text, "2.12e-4");
+    assert_string_equal(view_brief(-0.35123, 5).text, "-0.35");
+    assert_string_equal(view_brief(12345.6, 5).text, "12346");
+    assert_string_equal(view_brief(1234567, 5).text, "1.2e6");
+    assert_string_equal(view_brief(1e-300, 6).text, "1e-300");
+    assert_string_equal(view_brief(NAN, 6).text, "-");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cells_are_means),
+        cmocka_unit_test(nodes_and_clusters_are_ordered),
+        cmocka_unit_test(one_misfit_speaks_for_its_row),
+        cmocka_unit_test(scales_spread_a_heavy_tail),
+        cmocka_unit_test(clusters_keep_their_colours),
+        cmocka_unit_test(traces_keep_spikes),
+        cmocka_unit_test(numbers_fit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
