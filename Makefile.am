@@ -30,7 +30,7 @@ bin_PROGRAMS =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE bootstrap
+EXTRA_DIST = LICENSE bootstrap tests/support/leaks.supp
 
 # A test program is one C file, linked with everything.
 check_LTLIBRARIES = libsupport.la
@@ -41,6 +41,8 @@ check_PROGRAMS =
 dist_check_SCRIPTS =
 EXTRA_PROGRAMS =
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
+AM_TESTS_ENVIRONMENT = \
+    export LSAN_OPTIONS='suppressions="$(abs_srcdir)/tests/support/leaks.supp":print_suppressions=0';
 
 include src/base/module.am
 include src/points/module.am

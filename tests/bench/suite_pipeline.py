@@ -122,18 +122,17 @@ def python_pipeline(shape: str, file: Path, output: Path) -> None:
 
 def pipeline_rows(bench: Bench) -> Iterator[list[object]]:
     output = bench.scratch / "assignments.csv"
+    start = partial(subprocess.run, [bench.build / "modscope", "--version"], capture_output=True)
     for shape, (_, sizes) in SHAPES.items():
-        row: list[object] = [shape]
         for size in sizes:
             file = write_input(bench, shape, size)
-            ours = partial(bench.modscope, "cluster", file, "--method", "leiden", "-o", output)
-            our_time = timed(ours, 3)[0]
-            peer = partial(python_pipeline, shape, file, output)
-            peer_time = timed(peer, 1 if size == sizes[-1] else 3)[0]
-            row.append(
-                f"{1e3 * our_time:.1f} / {1e3 * peer_time:.0f} ({peer_time / our_time:.1f}×)"
-            )
-        yield row
+            run_ours = partial(bench.modscope, "cluster", file, "--method", "leiden", "-o", output)
+            whole, summary = timed(run_ours, 5)
+            ours = whole - timed(start, 5)[0]
+            peer = timed(partial(python_pipeline, shape, file, output), 1 + (size < sizes[-1]))[0]
+            milliseconds = (f"{1e3 * seconds:.1f}" for seconds in (peer, ours, whole))
+            counts = summary["nodes"], summary["edges"]
+            yield [shape, *counts, *milliseconds, peer / ours, peer / whole]
 
 
 # FILE and LABELS stand for the input and a partition of it.
@@ -182,9 +181,18 @@ def width_rows(bench: Bench) -> Iterator[list[object]]:
 
 def run(bench: Bench) -> None:
     print_table(
-        "File to assignments with silhouettes, in ms: `--method leiden` with its start-up / "
-        "pandas, igraph and scikit-learn without theirs",
-        ["shape", "small", "usual", "tenfold"],
+        "File to assignments with silhouettes, in ms: pandas, igraph and scikit-learn without "
+        "their start-up, and `--method leiden` without and with its own",
+        [
+            "shape",
+            "nodes",
+            "edges",
+            "Python",
+            "modscope",
+            "with start-up",
+            "ratio",
+            "with start-up",
+        ],
         pipeline_rows(bench),
     )
     print_table(
