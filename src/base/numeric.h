@@ -21,6 +21,11 @@
 /* For a body that its callers specialize by passing constants. */
 #define MS_INLINE static inline __attribute__((always_inline))
 
+/* condition ? yes : no, for conditions too random to branch on. */
+MS_INLINE int32_t ms_choose(bool condition, int32_t yes, int32_t no) {
+    return no ^ ((yes ^ no) & -(int32_t)condition);
+}
+
 /* e^x for x <= 0, to about 1e-16 and 0 below 1e-304, in a form that loops can vectorize. */
 MS_INLINE double ms_exp_negative(double x) {
     const double rounder = 0x1.8p52 + 1023; /* leaves a biased exponent in the low bits */

@@ -168,6 +168,27 @@ ms_status ms_constrain_sizes(ms_mover *mover, const ms_level *level, int32_t *la
     return MS_OK;
 }
 
+void ms_constrain_start(const ms_search *search, ms_mover *mover, const ms_level *level,
+                        int32_t *labels) {
+    if (search->options.initial_count > 0) {
+        ms_level_import(search, search->options.initial[0], labels);
+        ms_constrain_pins(mover, level, labels);
+    } else {
+        ms_level_separate(level, labels);
+    }
+    ms_mover_load(mover, level, labels, mover->marks);
+}
+
+bool ms_constrain_offer(ms_search *search, const ms_mover *mover) {
+    bool feasible = ms_mover_is_feasible(mover);
+    search->step.score = ms_mover_score(mover);
+    search->step.clusters = mover->clusters;
+    ms_level_publish(search, mover->labels);
+    if (feasible)
+        ms_search_offer(search, search->step.score);
+    return feasible;
+}
+
 static ms_status constrain(ms_search *search, const int32_t *graph_labels, ms_level *level,
                            ms_mover *mover, ms_context *context) {
     MS_TRY(ms_level_from_search(level, search, context));

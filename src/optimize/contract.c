@@ -1,4 +1,6 @@
 /* Contracting each group of a level to one node. */
+#include <stdlib.h>
+
 #include "base/context.h"
 #include "optimize/mover.h"
 #include "partition/labels.h"
@@ -42,47 +44,57 @@ MS_INLINE int sum_sparse_rows(const ms_mover *mover, const ms_level *level, cons
                               ms_level *coarse, int rank) {
     size_t at = 0;
     for (int32_t group = 0; group < coarse->size; group++) {
-        int32_t count = 0;
+        /* The row is first listed with repeats, in the room that it will shrink into. */
+        int32_t *column = coarse->column;
+        size_t end = at;
         for (int32_t i = mover->first[group]; i < mover->first[group + 1]; i++) {
             ms_arcs arcs = ms_level_arcs(level, mover->list[i]);
-            for (int32_t k = 0; k < arcs.count; k++)
-                count = ms_mover_link(mover, count, groups[arcs.node[k]], arcs.weight[k], rank);
-        }
-        double *own = ms_mover_slot(mover, group, rank);
-        coarse->inside += *own;
-        *own = 0;
-        for (int32_t k = 0; k < count; k++) {
-            double *link = ms_mover_slot(mover, mover->touched[k], rank);
-            if (!coarse->dense) {
-                coarse->column[at] = mover->touched[k];
-                coarse->weight[at] = (float)*link;
-                at += coarse->weight[at] != 0;
-            } else {
-                coarse->weight[coarse->start[group] + (size_t)mover->touched[k]] = (float)*link;
+            for (int32_t k = 0; k < arcs.count; k++) {
+                column[end] = groups[arcs.node[k]];
+                ms_mover_link(mover, column[end++], arcs.weight[k], rank);
             }
-            *link = 0;
         }
-        if (!coarse->dense)
-            coarse->start[group + 1] = at;
+        coarse->inside += (double)ms_mover_take_link(mover, group, rank);
+        for (size_t k = at; k < end; k++) {
+            int32_t other = column[k];
+            int64_t link = ms_mover_take_link(mover, other, rank);
+            column[at] = other;
+            coarse->weight[at] = (float)link;
+            at += link != 0;
+        }
+        coarse->start[group + 1] = at;
     }
     return rank;
 }
 
+/* Turns a small sparse level into a dense one. */
+static ms_status spread_rows(ms_level *level, ms_context *context) {
+    size_t size = (size_t)level->size;
+    float *whole = ms_allocate(size * size, sizeof *whole);
+    if (!whole)
+        return MS_FAIL_MEMORY(context);
+    for (size_t i = 0; i < size; i++)
+        for (size_t k = level->start[i]; k < level->start[i + 1]; k++)
+            whole[i * size + (size_t)level->column[k]] = level->weight[k];
+    ms_status status = ms_level_reserve(level, level->size, true, 0, context);
+    if (status == MS_OK)
+        memcpy(level->weight, whole, size * size * sizeof *whole);
+    free(whole);
+    return status;
+}
+
 ms_status ms_mover_contract(ms_mover *mover, const ms_level *level, const int32_t *groups,
                             int32_t count, ms_level *coarse, ms_context *context) {
-    size_t cells = (size_t)count * (size_t)count;
     coarse->model = level->model;
     coarse->inside = level->inside;
-    MS_TRY(ms_level_reserve(coarse, count, level->dense || ms_level_needs_whole_rows(level, count),
-                            MS_MIN(level->start[level->size], cells), context));
+    MS_TRY(ms_level_reserve(coarse, count, level->dense, level->start[level->size], context));
+    mover->work += ms_level_work(level);
     sum_nodes(level, groups, coarse);
     ms_labels_group(groups, level->size, count, mover->first, mover->list);
     if (level->dense) {
         sum_dense_rows(mover, level, coarse);
         return MS_OK;
     }
-    if (coarse->dense)
-        memset(coarse->weight, 0, cells * sizeof *coarse->weight);
     MS_BY_RANK(level, sum_sparse_rows, mover, level, groups, coarse);
-    return MS_OK;
+    return ms_level_needs_whole_rows(level, count) ? spread_rows(coarse, context) : MS_OK;
 }

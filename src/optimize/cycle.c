@@ -35,11 +35,12 @@ static ms_status enter_tier(ms_cycle *cycle, int depth, const ms_level *level,
     return MS_OK;
 }
 
-ms_status ms_cycle_begin(ms_cycle *cycle, const ms_level *level, int32_t *labels, bool settled,
+ms_status ms_cycle_begin(ms_cycle *cycle, const ms_level *level, int32_t *labels, ms_pass pass,
                          ms_context *context) {
     MS_TRY(enter_tier(cycle, 0, level, context));
     cycle->tiers[0].labels = labels;
-    cycle->phase = settled ? MS_REFINE : MS_MOVE;
+    cycle->pass = pass;
+    cycle->phase = pass.settled ? MS_REFINE : MS_MOVE;
     cycle->in_phase = false;
     cycle->gain = 0;
     return MS_OK;
@@ -113,12 +114,12 @@ static ms_status begin_descent(ms_cycle *cycle, ms_context *context) {
         tier->moved[i] |= moved_above[i];
     }
     ms_mover_load(&cycle->mover, tier->level, tier->labels, tier->moved);
-    if (cycle->sweeps == 0) {
+    if (cycle->pass.sweeps == 0) {
         ms_mover_queue_around(&cycle->mover, moved_above);
         return MS_OK;
     }
     ms_mover_queue_all(&cycle->mover);
-    return ms_mover_anneal(&cycle->mover, cycle->temperature, cycle->sweeps, context);
+    return ms_mover_anneal(&cycle->mover, cycle->pass.temperature, cycle->pass.sweeps, context);
 }
 
 ms_status ms_cycle_step(ms_cycle *cycle, ms_context *context) {
@@ -147,9 +148,9 @@ void ms_cycle_project(ms_cycle *cycle) {
         inherit_labels(&cycle->tiers[depth]);
 }
 
-ms_status ms_cycle_run(ms_cycle *cycle, const ms_level *level, int32_t *labels, bool settled,
+ms_status ms_cycle_run(ms_cycle *cycle, const ms_level *level, int32_t *labels, ms_pass pass,
                        ms_context *context) {
-    MS_TRY(ms_cycle_begin(cycle, level, labels, settled, context));
+    MS_TRY(ms_cycle_begin(cycle, level, labels, pass, context));
     while (cycle->phase != MS_FINISHED)
         MS_TRY(ms_cycle_step(cycle, context));
     return MS_OK;

@@ -6,9 +6,17 @@
 
 #include "optimize/mover.h"
 
-enum { MS_MAX_DEPTH = 40 };
+enum { MS_MAX_DEPTH = 40, MS_SWEEPS_PER_PASS = 8 };
 
 typedef enum ms_phase { MS_MOVE, MS_REFINE, MS_CONTRACT, MS_DESCEND, MS_FINISHED } ms_phase;
+
+/* All zeros is a plain pass. */
+typedef struct ms_pass {
+    bool settled; /* begin by refining: no single node can gain by a move */
+    /* If above 0, each level on the way down is first annealed, and the score may fall. */
+    int32_t sweeps;
+    double temperature;
+} ms_pass;
 
 typedef struct ms_tier {
     const ms_level *level;
@@ -29,25 +37,22 @@ typedef struct ms_cycle {
     double gain;
     int32_t clusters;
     int64_t moves; /* in the latest phase */
-    /* If above 0, moves on the way down begin with this many sweeps of annealing. */
-    int32_t sweeps;
-    double temperature;
+    ms_pass pass;
 } ms_cycle;
 
 /* Serves this level and all contractions of it. Release it even on failure. */
 ms_status ms_cycle_init(ms_cycle *cycle, const ms_level *level, ms_context *context);
 void ms_cycle_release(ms_cycle *cycle);
 
-/* Begins a pass that changes `labels` in place. If they are `settled`, no single node is tried
- * before the first refinement. */
-ms_status ms_cycle_begin(ms_cycle *cycle, const ms_level *level, int32_t *labels, bool settled,
+/* Begins a pass that changes `labels` in place. */
+ms_status ms_cycle_begin(ms_cycle *cycle, const ms_level *level, int32_t *labels, ms_pass pass,
                          ms_context *context);
 /* After a cancellation, call it again to go on. */
 ms_status ms_cycle_step(ms_cycle *cycle, ms_context *context);
 /* Brings the caller's labels up to date in the middle of a pass. */
 void ms_cycle_project(ms_cycle *cycle);
 /* A whole pass. */
-ms_status ms_cycle_run(ms_cycle *cycle, const ms_level *level, int32_t *labels, bool settled,
+ms_status ms_cycle_run(ms_cycle *cycle, const ms_level *level, int32_t *labels, ms_pass pass,
                        ms_context *context);
 
 #endif

@@ -9,6 +9,8 @@
 enum { DIRECT_SIZE = 32, MAX_ITERATIONS = 300, CHECK_EVERY = 10 };
 static const double TOLERANCE = 1e-8;
 
+/* Declines a repeated eigenvalue, for which rounding would pick the vector; Lanczos picks it by the
+ * seed. */
 static bool solve_directly(const ms_group *group, double *value, double *vector) {
     enum { WORK = 26 * DIRECT_SIZE };
     double matrix[DIRECT_SIZE * DIRECT_SIZE];
@@ -20,15 +22,19 @@ static bool solve_directly(const ms_group *group, double *value, double *vector)
         unit[j] = 0;
     }
     double values[DIRECT_SIZE] = {0};
+    double vectors[2 * DIRECT_SIZE];
     double work[WORK];
     lapack_int integer_work[WORK];
-    lapack_int support[2];
+    lapack_int support[4];
     lapack_int found = 0;
-    lapack_int fault = LAPACKE_dsyevr_work(LAPACK_COL_MAJOR, 'V', 'I', 'U', size, matrix, size, 0,
-                                           0, size, size, 0, &found, values, vector, size, support,
-                                           work, WORK, integer_work, WORK);
-    *value = values[0];
-    return fault == 0 && found == 1;
+    if (LAPACKE_dsyevr_work(LAPACK_COL_MAJOR, 'V', 'I', 'U', size, matrix, size, 0, 0, size - 1,
+                            size, 0, &found, values, vectors, size, support, work, WORK,
+                            integer_work, WORK) != 0 ||
+        found != 2)
+        return false;
+    *value = values[1];
+    memcpy(vector, vectors + size, (size_t)size * sizeof *vector);
+    return values[1] - values[0] > TOLERANCE * group->magnitude;
 }
 
 /* The three-term recurrence needs only two earlier vectors. The leading pair converges before

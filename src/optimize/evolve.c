@@ -1,143 +1,186 @@
-/* A population of Leiden partitions, improved by recombination. */
+/* Breeds a population of Leiden partitions, in batches that threads share and steps show in turn.
+ * Each offspring has its own seed, so the number of threads changes nothing. */
 #include <math.h>
 
 #include "base/context.h"
 #include "base/parallel.h"
-#include "optimize/offspring.h"
-#include <stdio.h>
-#include <stdlib.h>
-#define KNOB(n, d) (getenv(n) ? atof(getenv(n)) : (d))
+#include "optimize/constrain.h"
+#include "optimize/population.h"
 
-enum { MAX_BATCH = 32, MAX_POPULATION = 256 };
-
-/* One offspring to make. Parents are places in the population, or -1. */
-typedef struct order {
-    int32_t parent, mate;
-    const int32_t *given;
-    uint64_t seed;
-    ms_member child;
-} order;
+/* Without a limit from the caller, stop early once this many fresh eras have ended on the best. */
+enum { ENOUGH_AGREEMENTS = 3 };
 
 typedef struct evolve {
     ms_level level;
-    ms_breeder *breeders[MAX_BATCH];
-    ms_member members[MAX_POPULATION];
-    int32_t count, capacity;
-    order orders[MAX_BATCH];
-    int32_t batch, ordered, merged;
+    ms_population population;
+    ms_breeder *breeders[MS_MAX_BATCH];
+    ms_birth births[MS_MAX_BATCH];
+    int32_t planned, shown;
     bool bred;
-    int32_t turn;
-    int64_t budget, idle;
-    ms_member champion;
-    double era_best;
+    int64_t work, budget; /* a budget of 0 is none */
+    int64_t batch_work;   /* the most that one birth of the latest batch took */
+    double deadline;
     ms_pool pool;
 } evolve;
 
 static void release(void *state) {
     evolve *self = state;
-    for (int i = 0; i < MAX_BATCH; i++)
-        if (self->breeders[i])
-            ms_breeder_release(self->breeders[i]);
+    for (int i = 0; i < MS_MAX_BATCH && self->breeders[i]; i++)
+        ms_breeder_release(self->breeders[i]);
+    ms_pool_release(&self->population.pool);
     ms_level_release(&self->level);
     ms_pool_release(&self->pool);
 }
 
-static ms_status start(void *state, ms_search *search, ms_context *context) {
-    evolve *self = state;
-    MS_TRY(ms_level_from_search(&self->level, search, context));
-    self->batch = 8;
-    self->capacity = (int)KNOB("POP", 16);
-    self->budget = (int64_t)KNOB("BUDGET", 100);
-    for (int i = 0; i < self->batch; i++)
-        MS_TAKE(&self->pool, self->orders[i].child.labels, self->level.size);
-    for (int i = 0; i < self->capacity; i++)
-        MS_TAKE(&self->pool, self->members[i].labels, self->level.size);
-    if (self->pool.failed)
-        return MS_FAIL_MEMORY(context);
-    ms_level_separate(&self->level, self->orders[0].child.labels);
-    ms_level_publish(search, self->orders[0].child.labels);
-    return MS_OK;
+/* The fixed amount of work grows more slowly than the graph, down to a few passes over a huge one.
+ */
+static int64_t default_budget(const ms_level *level) {
+    double sweep = (double)ms_level_work(level);
+    return (int64_t)(5e7 + 5e8 * pow(sweep / 4e5, 0.66));
 }
 
-static void plan_batch(evolve *self, ms_search *search) {
-    self->ordered = self->count < self->capacity ? MS_MIN(self->batch, self->capacity - self->count)
-                                                 : MS_MIN(self->batch, self->count);
-    for (int i = 0; i < self->ordered; i++) {
-        order *next = &self->orders[i];
-        next->seed = ms_random_bits(&search->random);
-        next->parent = next->mate = -1;
-        if (self->count < self->capacity)
-            continue;
-        next->parent = self->turn++ % self->count;
-        if (ms_random_unit(&search->random) > KNOB("PM", 0.25))
-            next->mate = (next->parent + 1 + ms_random_below(&search->random, self->count - 1)) %
-                         self->count;
+/* The initial labels as labels of the level, with the pins in place. Each is offered at once, so
+ * that no early stop can return less. */
+static ms_status import_initial(evolve *self, ms_search *search, const int32_t ***given,
+                                ms_context *context) {
+    ms_mover *mover = &self->breeders[0]->cycle.mover;
+    MS_TAKE(&self->pool, *given, search->options.initial_count);
+    for (int32_t k = 0; !self->pool.failed && k < search->options.initial_count; k++) {
+        int32_t *labels = MS_TAKE(&self->pool, labels, self->level.size);
+        if (!labels)
+            break;
+        ms_level_import(search, search->options.initial[k], labels);
+        ms_constrain_pins(mover, &self->level, labels);
+        ms_mover_load(mover, &self->level, labels, mover->marks);
+        ms_constrain_offer(search, mover);
+        (*given)[k] = labels;
     }
-    self->merged = 0;
-    self->bred = false;
+    return self->pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
 }
 
-static ms_status breed(void *data, int64_t index, int worker, ms_context *context) {
-    evolve *self = data;
-    order *job = &self->orders[index];
-    ms_breeder *breeder = self->breeders[worker];
-    breeder->cycle.mover.random = ms_random_seeded(job->seed, 0);
-    if (job->parent < 0)
-        return ms_breed_founder(breeder, job->given, &job->child, context);
-    return ms_breed_child(breeder, &self->members[job->parent],
-                          job->mate < 0 ? NULL : &self->members[job->mate], &job->child, context);
-}
-
-static ms_status breed_batch(evolve *self, ms_context *context) {
-    for (int i = 0; i < ms_workers(context, self->ordered); i++) {
+static ms_status hire_breeders(evolve *self, int count, ms_context *context) {
+    for (int i = 0; i < count; i++) {
         if (self->breeders[i])
             continue;
         if (!MS_TAKE(&self->pool, self->breeders[i], 1))
             return MS_FAIL_MEMORY(context);
         MS_TRY(ms_breeder_init(self->breeders[i], &self->level, context));
     }
-    MS_TRY(ms_parallel(breed, self, self->ordered, NULL, context));
-    self->bred = true;
     return MS_OK;
+}
+
+static ms_status start(void *state, ms_search *search, ms_context *context) {
+    evolve *self = state;
+    const ms_optimizer_options *options = &search->options;
+    const int32_t **given = NULL;
+    MS_TRY(ms_level_from_search(&self->level, search, context));
+    MS_TRY(hire_breeders(self, 1, context));
+    MS_TRY(import_initial(self, search, &given, context));
+    int64_t budget = default_budget(&self->level);
+    self->budget = options->steps > 0 || options->seconds > 0 ? 0 : budget;
+    MS_TRY(ms_population_init(&self->population, self->level.size,
+                              budget / (MS_SWEEPS_PER_PASS * ms_level_work(&self->level)), given,
+                              options->initial_count, context));
+    ms_breeder *breeder = self->breeders[0];
+    ms_constrain_start(search, &breeder->cycle.mover, &self->level, breeder->mutant);
+    ms_constrain_offer(search, &breeder->cycle.mover);
+    return MS_OK;
+}
+
+/* A job's view of the caller's cancellation, with the deadline added. */
+typedef struct watch {
+    const ms_context *caller;
+    double deadline;
+} watch;
+
+static bool must_stop(void *user) {
+    const watch *limits = user;
+    return (limits->caller->cancelled && limits->caller->cancelled(limits->caller->user)) ||
+           (limits->deadline < INFINITY && ms_clock() > limits->deadline);
+}
+
+static ms_status breed(void *data, int64_t index, int worker, ms_context *context) {
+    evolve *self = data;
+    ms_birth *birth = &self->births[index];
+    /* However short the time, the given partitions and one new one are finished. */
+    bool owed = birth->recipe.given || (self->work == 0 && index == 0);
+    watch limits = {context, owed ? INFINITY : self->deadline};
+    ms_context watched = {.threads = 1, .cancelled = must_stop, .user = &limits};
+    birth->child.score = -INFINITY;
+    ms_status status =
+        ms_breed(self->breeders[worker], &birth->recipe, &birth->child, &birth->work, &watched);
+    if (status == MS_CANCELLED && ms_clock() > limits.deadline)
+        return MS_OK;
+    context->error = watched.error;
+    return status;
+}
+
+static ms_status plan_batch(evolve *self, ms_search *search, ms_context *context) {
+    /* A small first batch gives something to show, and the last one fits the budget. */
+    int64_t most = self->work == 0 ? MS_MAX(2, self->population.given_count) : MS_MAX_BATCH;
+    if (self->budget > 0 && self->work > 0 && self->population.given_count == 0)
+        most = 2 * ((self->budget - self->work) / self->batch_work / 2 + 1);
+    MS_TRY(ms_population_plan(&self->population, &search->random, self->births,
+                              (int32_t)MS_MIN(most, MS_MAX_BATCH), &self->planned, context));
+    self->shown = 0;
+    self->bred = false;
+    return MS_OK;
+}
+
+static ms_status breed_batch(evolve *self, const ms_search *search, ms_context *context) {
+    MS_TRY(hire_breeders(self, ms_workers(context, self->planned), context));
+    self->deadline = search->deadline;
+    MS_TRY(ms_parallel(breed, self, self->planned, NULL, context));
+    self->bred = true;
+    self->batch_work = 1;
+    for (int32_t i = 0; i < self->planned; i++)
+        self->batch_work = MS_MAX(self->batch_work, self->births[i].work);
+    return MS_OK;
+}
+
+static void show(evolve *self, ms_search *search, ms_birth *birth) {
+    const ms_recipe *recipe = &birth->recipe;
+    if (birth->child.score == -INFINITY)
+        return;
+    search->step.action = !recipe->parent ? "found" : recipe->mate ? "recombine" : "mutate";
+    search->step.score = birth->child.score;
+    search->step.clusters = birth->child.clusters;
+    ms_level_publish(search, birth->child.labels);
+    /* An offspring's clusters are connected, which the starting ones may not be. */
+    if (self->work == 0)
+        ms_search_insist(search, birth->child.score);
+    else
+        ms_search_offer(search, birth->child.score);
+    self->work += birth->work;
+    ms_population_admit(&self->population, birth);
+    search->step.series[0] = ms_population_mean(&self->population);
+    search->step.series[1] = self->population.count;
 }
 
 static ms_status step(void *state, ms_search *search, ms_context *context) {
     evolve *self = state;
-    if (self->merged == self->ordered)
-        plan_batch(self, search);
+    if (self->shown == self->planned)
+        MS_TRY(plan_batch(self, search, context));
     if (!self->bred)
-        MS_TRY(breed_batch(self, context));
-    order *job = &self->orders[self->merged++];
-    ms_level_publish(search, job->child.labels);
-    ms_search_offer(search, job->child.score);
-    search->step.score = job->child.score;
-    search->step.clusters = job->child.clusters;
-    bool fresh = true;
-    for (int i = 0; i < self->count; i++)
-        fresh &= fabs(self->members[i].score - job->child.score) > 1e-9;
-    ms_member *place =
-        job->parent < 0 ? &self->members[self->count++] : &self->members[job->parent];
-    if (job->parent < 0 || (fresh && job->child.score > place->score)) {
-        ms_member old = *place;
-        *place = job->child;
-        job->child = old;
+        MS_TRY(breed_batch(self, search, context));
+    /* When time is up, this last step takes in all that is left of the batch. */
+    bool late = search->deadline < INFINITY && ms_clock() > search->deadline;
+    do
+        show(self, search, &self->births[self->shown++]);
+    while (late && self->shown < self->planned);
+    if (self->budget > 0) {
+        search->progress = (double)self->work / (double)self->budget;
+        search->finished = self->population.agreements >= ENOUGH_AGREEMENTS ||
+                           (search->progress >= 1 && self->shown == self->planned &&
+                            !self->population.given_count);
     }
-    if (getenv("V") && (search->taken + 1) % (int)(self->capacity * KNOB("V", 1)) == 0) {
-        double mean = 0;
-        for (int i = 0; i < self->count; i++)
-            mean += self->members[i].score / self->count;
-        fprintf(stderr, "%ld best %.6f mean %.6f cells %d k %d\n", search->taken + 1,
-                search->step.best, mean, self->breeders[0]->overlay.size, search->step.clusters);
-    }
-    search->finished =
-        search->options.seconds == 0 && search->limit == 0 && search->taken + 1 >= self->budget;
     return MS_OK;
 }
 
 const ms_method ms_method_evolve = {
     .info = {.name = "evolve",
              .summary = "recombine a population of Leiden partitions",
-             .series = {{"population mean", false}, {"overlay nodes", true}},
+             .series = {{"population mean", false}, {"population", false}},
              .honours_pins = true,
              .honours_min_size = true},
     .state_size = sizeof(evolve),

@@ -4,8 +4,6 @@
 #include "base/context.h"
 #include "optimize/constrain.h"
 #include "optimize/cycle.h"
-#include <stdlib.h>
-#define KNOB(n, d) (getenv(n) ? atof(getenv(n)) : (d))
 
 typedef struct leiden {
     ms_level level;
@@ -32,12 +30,9 @@ static void publish(const leiden *self, ms_search *search) {
 
 /* Scores the labels that the mover has loaded, and begins a pass from them. */
 static ms_status begin_afresh(leiden *self, ms_search *search, ms_context *context) {
-    self->score = ms_mover_score(&self->cycle.mover);
-    self->feasible = ms_mover_is_feasible(&self->cycle.mover);
-    self->cycle.clusters = self->cycle.mover.clusters;
-    MS_TRY(ms_cycle_begin(&self->cycle, &self->level, self->labels, false, context));
-    publish(self, search);
-    return MS_OK;
+    self->feasible = ms_constrain_offer(search, &self->cycle.mover);
+    self->score = search->step.score;
+    return ms_cycle_begin(&self->cycle, &self->level, self->labels, (ms_pass){0}, context);
 }
 
 static ms_status start(void *state, ms_search *search, ms_context *context) {
@@ -48,18 +43,12 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
     if (!MS_TAKE(&mover->pool, self->labels, self->level.size))
         return MS_FAIL_MEMORY(context);
     mover->random = search->random;
-    if (search->options.initial_count > 0) {
-        ms_level_import(search, search->options.initial[0], self->labels);
-        ms_constrain_pins(mover, &self->level, self->labels);
-    } else {
-        ms_level_separate(&self->level, self->labels);
-    }
-    ms_mover_load(mover, &self->level, self->labels, mover->marks);
+    ms_constrain_start(search, mover, &self->level, self->labels);
     return begin_afresh(self, search, context);
 }
 
 static bool wants_another_pass(const leiden *self) {
-    return self->passes < KNOB("PASSES", 2);
+    return self->passes < 2;
 }
 
 static ms_status take_phase(leiden *self, ms_search *search, ms_context *context) {
@@ -105,7 +94,7 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
     if (!wants_another_pass(self))
         return finish(self, search, context);
     self->score += cycle->gain;
-    MS_TRY(ms_cycle_begin(cycle, &self->level, self->labels, KNOB("SETTLED", 1), context));
+    MS_TRY(ms_cycle_begin(cycle, &self->level, self->labels, (ms_pass){.settled = true}, context));
     return take_phase(self, search, context);
 }
 

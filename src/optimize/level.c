@@ -1,5 +1,6 @@
 #include "optimize/level.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/context.h"
@@ -41,13 +42,19 @@ ms_status ms_level_reserve(ms_level *level, int32_t size, bool dense, size_t arc
 static ms_model model_of(const ms_search *search) {
     const ms_objective *objective = search->objective;
     const ms_matrix *weights = &objective->weights;
+    const ms_graph_info *graph = &objective->graph->info;
     double heaviest =
         ms_largest_magnitude(weights->value, ms_matrix_offset(weights, weights->size));
+    /* The heaviest edge becomes a power of two, which keeps an unweighted graph exact. The
+     * magnitudes in W add up to at most 2, so no sum reaches 2^61. */
+    int exponent = 0;
+    double fraction = heaviest > 0 ? frexp(heaviest, &exponent) : 1;
     ms_model model = {.rank = objective->rank,
-                      .unit = heaviest > 0 ? heaviest : 1,
-                      .repels = objective->graph->info.is_signed,
+                      .unit = ldexp(fraction, -58),
+                      .repels = graph->is_signed,
                       .max_clusters = search->options.max_clusters,
                       .min_size = search->options.min_size};
+    model.edge = 0.5 / (double)graph->edges / model.unit;
     for (int r = 0; r < model.rank; r++)
         for (int s = 0; s < model.rank; s++) {
             /* Rounded like the weights, so that ties fall alike however the graph is scaled. */
@@ -58,16 +65,13 @@ static ms_model model_of(const ms_search *search) {
     return model;
 }
 
-MS_VECTORIZED static void convert(const double *values, int32_t count, double scale,
-                                  float *weights) {
-#pragma omp simd
-    for (int32_t k = 0; k < count; k++)
-        weights[k] = (float)(values[k] * scale);
+static float whole(double weight) {
+    return truncf((float)weight);
 }
 
 /* `place` numbers the connected nodes. */
-static void copy_row(ms_level *level, const ms_objective *objective, int32_t node,
-                     const int32_t *place) {
+MS_VECTORIZED static void copy_row(ms_level *level, const ms_objective *objective, int32_t node,
+                                   const int32_t *place) {
     ms_row row = ms_matrix_row(&objective->weights, node);
     int32_t own = place[node];
     bool renumbered = level->size < objective->nodes;
@@ -76,12 +80,14 @@ static void copy_row(ms_level *level, const ms_objective *objective, int32_t nod
     if (level->dense) {
         float *weights = level->weight + at;
         if (row.count == level->size && !renumbered) {
-            convert(row.value, row.count, scale, weights);
+#pragma omp simd
+            for (int32_t k = 0; k < row.count; k++)
+                weights[k] = whole(row.value[k] * scale);
         } else {
             memset(weights, 0, (size_t)level->size * sizeof *weights);
             for (int32_t k = 0; k < row.count; k++)
                 if (row.value[k] != 0)
-                    weights[place[row.column[k]]] = (float)(row.value[k] * scale);
+                    weights[place[row.column[k]]] = whole(row.value[k] * scale);
         }
         level->inside += weights[own];
         weights[own] = 0;
@@ -90,7 +96,7 @@ static void copy_row(ms_level *level, const ms_objective *objective, int32_t nod
     for (int32_t k = 0; k < row.count; k++) {
         int32_t other = row.column[k];
         level->column[at] = renumbered ? place[other] : other;
-        level->weight[at] = (float)(row.value[k] * scale);
+        level->weight[at] = whole(row.value[k] * scale);
         if (other == node)
             level->inside += level->weight[at];
         else
@@ -133,9 +139,20 @@ void ms_level_import(const ms_search *search, const int32_t *graph_labels, int32
 }
 
 void ms_level_publish(ms_search *search, const int32_t *labels) {
-    for (int32_t i = 0; i < search->objective->nodes; i++)
-        if (search->objective->graph->live[i])
-            ms_search_assign(search, i, *labels++);
+    if (search->live == search->objective->nodes) {
+        ms_search_assign_all(search, labels);
+        return;
+    }
+    const bool *live = search->objective->graph->live;
+    int32_t *current = search->labels;
+    int32_t difference = 0;
+    for (int32_t i = 0, nodes = search->objective->nodes; i < nodes; i++)
+        if (live[i]) {
+            difference |= current[i] ^ *labels;
+            current[i] = *labels++;
+        }
+    search->step.changed |= difference != 0;
+    search->all_stale = true;
 }
 
 MS_VECTORIZED static void add_floats(double *sums, double factor, const float *values,
@@ -162,7 +179,7 @@ int32_t ms_compact(int32_t *labels, int32_t count, int32_t limit, int32_t *scrat
     int32_t used = 0;
     for (int32_t i = 0; i < count; i++) {
         int32_t known = scratch[labels[i]];
-        labels[i] = scratch[labels[i]] = known < 0 ? used : known;
+        labels[i] = scratch[labels[i]] = ms_choose(known < 0, used, known);
         used += known < 0;
     }
     return used;

@@ -1,17 +1,17 @@
 /* The objective as leiden and evolve climb it: compact graphs whose nodes stand for groups of the
- * connected nodes. Weights are floats, but every sum of them is a double. */
+ * connected nodes. Weights are floats that hold whole numbers, so that their sums are exact. */
 #ifndef MS_OPTIMIZE_LEVEL_H
 #define MS_OPTIMIZE_LEVEL_H
 
 #include "base/memory.h"
 #include "optimize/method.h"
 
-/* What all the levels of one objective share. The heaviest edge of the first level weighs 1, so
- * that sums over an unweighted graph are exact. */
+/* What all the levels of one objective share. */
 typedef struct ms_model {
     int rank;
     double coupling[MS_MAX_RANK][MS_MAX_RANK];
     double unit;   /* the score of a weight of 1 */
+    double edge;   /* the mean magnitude of the first level's weights */
     bool attracts; /* the null term can favour joining nodes that share no edge */
     bool repels;   /* some weights are negative */
     int32_t max_clusters, min_size;
@@ -46,11 +46,17 @@ static inline ms_arcs ms_level_arcs(const ms_level *level, int32_t node) {
                      level->column + (level->dense ? 0 : first), level->weight + first};
 }
 
-enum { MS_WHOLE_ROWS = 128 };
+enum { MS_WHOLE_ROWS = 128, MS_NODE_WORK = 10, MS_DENSE_SPEEDUP = 8 };
 
 /* Where strangers can attract, a small level is dense, so that every cluster is a candidate. */
 static inline bool ms_level_needs_whole_rows(const ms_level *level, int32_t size) {
     return level->model.attracts && size <= MS_WHOLE_ROWS;
+}
+
+/* The effort of one sweep over a level, in about the time that one arc takes. */
+static inline int64_t ms_level_work(const ms_level *level) {
+    return (int64_t)(level->start[level->size] / (level->dense ? MS_DENSE_SPEEDUP : 1)) +
+           MS_NODE_WORK * (int64_t)level->size;
 }
 
 /* The first level: the search's connected nodes, in order. */

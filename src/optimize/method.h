@@ -25,7 +25,7 @@ typedef struct ms_search {
     int32_t *labels, *best;
     /* The nodes whose labels may differ from the best ones. */
     int32_t *stale, stale_count;
-    bool *is_stale;
+    bool *is_stale, all_stale;
 } ms_search;
 
 typedef struct ms_method {

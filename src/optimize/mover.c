@@ -28,9 +28,9 @@ ms_status ms_mover_init(ms_mover *mover, const ms_level *level, ms_context *cont
 MS_INLINE int add_masses(ms_mover *mover, int rank) {
     const ms_level *level = mover->level;
     for (int32_t i = 0; i < level->size; i++) {
-        double *slot = ms_mover_slot(mover, mover->labels[i], rank);
+        double *mass = ms_mover_mass(mover, mover->labels[i], rank);
         for (int r = 0; r < rank; r++)
-            slot[1 + r] += level->mass[(size_t)i * (size_t)rank + (size_t)r];
+            mass[r] += level->mass[(size_t)i * (size_t)rank + (size_t)r];
         mover->members[mover->labels[i]] += level->members[i];
     }
     return rank;
@@ -43,6 +43,7 @@ void ms_mover_load(ms_mover *mover, const ms_level *level, int32_t *labels, bool
     mover->moved = moved;
     mover->gain = 0;
     mover->moves = 0;
+    mover->work += MS_CALL_WORK + 2 * (int64_t)size;
     mover->moves_before_sweep = -1;
     mover->head = mover->tail = 0;
     mover->tabulated = false;
@@ -61,39 +62,39 @@ void ms_mover_load(ms_mover *mover, const ms_level *level, int32_t *labels, bool
         mover->limit--;
 }
 
-MS_VECTORIZED static double weight_within(const ms_level *level, const int32_t *labels) {
-    double sum = 0;
-    for (int32_t i = 0; i < level->size; i++) {
-        ms_arcs arcs = ms_level_arcs(level, i);
-        int32_t own = labels[i];
-        double row = 0;
-        if (level->dense) {
-#pragma omp simd reduction(+ : row)
-            for (int32_t j = 0; j < i; j++)
-                row += arcs.weight[j] * (float)(labels[j] == own);
-            row *= 2;
-        } else {
-            for (int32_t k = 0; k < arcs.count; k++)
-                row += arcs.weight[k] * (float)(labels[arcs.node[k]] == own);
-        }
-        sum += row;
+MS_VECTORIZED static double weight_within(const ms_level *level, const int32_t *labels,
+                                          int32_t node) {
+    ms_arcs arcs = ms_level_arcs(level, node);
+    int32_t own = labels[node];
+    if (level->dense) {
+        double sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (int32_t j = 0; j < arcs.count; j++)
+            sum += arcs.weight[j] * (float)(labels[j] == own);
+        return sum;
     }
-    return sum;
+    int64_t sum = 0;
+    for (int32_t k = 0; k < arcs.count; k++)
+        sum += (int64_t)arcs.weight[k] & -(int64_t)(labels[arcs.node[k]] == own);
+    return (double)sum;
+}
+
+double ms_mover_node_term(const ms_mover *mover, int32_t node) {
+    const ms_level *level = mover->level;
+    int rank = level->model.rank;
+    int32_t label = mover->labels[node];
+    double pull[MS_MAX_RANK] = {0};
+    ms_mover_pull(level, level->mass + (size_t)node * (size_t)rank, rank, pull);
+    double null = ms_mover_null(pull, ms_mover_mass(mover, label, rank), rank);
+    bool alone = mover->members[label] == level->members[node];
+    return (alone ? 0 : weight_within(level, mover->labels, node)) - null;
 }
 
 double ms_mover_score(const ms_mover *mover) {
-    const ms_level *level = mover->level;
-    int rank = level->model.rank;
-    double score = level->inside;
-    if (mover->clusters < level->size)
-        score += weight_within(level, mover->labels);
-    for (int32_t c = 0; c < mover->limit; c++) {
-        const double *mass = ms_mover_slot(mover, c, rank) + 1;
-        double pull[MS_MAX_RANK] = {0};
-        ms_mover_pull(level, mass, rank, pull);
-        score -= ms_mover_null(pull, mass, rank);
-    }
-    return score * level->model.unit;
+    double score = mover->level->inside;
+    for (int32_t i = 0; i < mover->level->size; i++)
+        score += ms_mover_node_term(mover, i);
+    return score * mover->level->model.unit;
 }
 
 bool ms_mover_is_feasible(const ms_mover *mover) {

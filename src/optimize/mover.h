@@ -6,7 +6,12 @@
 #include "base/numeric.h"
 #include "optimize/level.h"
 
-enum { MS_TABLE_CLUSTERS = 64, MS_NOISE_COUNT = 1024 };
+enum { MS_TABLE_CLUSTERS = 64, MS_NOISE_COUNT = 1024, MS_CALL_WORK = 50 };
+
+typedef union ms_slot {
+    int64_t link;
+    double mass;
+} ms_slot;
 
 typedef struct ms_mover {
     ms_random random;
@@ -17,11 +22,12 @@ typedef struct ms_mover {
     int32_t clusters;
     double gain; /* in score, since the labels were loaded */
     int64_t moves;
+    int64_t work;               /* as ms_level_work counts it; only the caller resets it */
     int64_t moves_before_sweep; /* of a dense level, or -1 before its first sweep */
 
     /* For each cluster, side by side for the cache: a link, which is zero between uses, and then
      * its mass. */
-    double *slots;
+    ms_slot *slots;
     int32_t *touched; /* the clusters whose link is in use */
     int32_t *members; /* of each cluster, as the graph's nodes */
     int32_t *vacant, vacant_count;
@@ -49,6 +55,8 @@ ms_status ms_mover_init(ms_mover *mover, const ms_level *level, ms_context *cont
 void ms_mover_load(ms_mover *mover, const ms_level *level, int32_t *labels, bool *moved);
 /* The score of the loaded partition, from scratch. */
 double ms_mover_score(const ms_mover *mover);
+/* A node's part of that score, in weight, without what is hidden inside the node. */
+double ms_mover_node_term(const ms_mover *mover, int32_t node);
 /* Whether the loaded partition has few enough clusters, each large enough. */
 bool ms_mover_is_feasible(const ms_mover *mover);
 
@@ -59,7 +67,7 @@ void ms_mover_queue_around(ms_mover *mover, const bool *marked);
 /* Moves queued nodes to their best clusters, queuing their neighbours, until none is left. A move
  * never breaks a constraint that held. After a cancellation, call it again to go on. */
 ms_status ms_mover_settle(ms_mover *mover, ms_context *context);
-/* Sweeps the queue with heat-bath moves while the temperature, in units of weight, falls from
+/* Sweeps the queue with heat-bath moves while the temperature, in typical edges, falls from
  * `hot` towards 0. Nodes that are firmly placed drop out. Leaves the rest queued. */
 ms_status ms_mover_anneal(ms_mover *mover, double hot, int32_t sweeps, ms_context *context);
 
@@ -67,8 +75,12 @@ ms_status ms_mover_anneal(ms_mover *mover, double hot, int32_t sweeps, ms_contex
  * score, unless the constraints forbid it. If any split, returns true with the labels loaded. */
 bool ms_mover_connect(ms_mover *mover, const ms_level *level, int32_t *labels);
 
-/* The next two leave no partition loaded. Groups are numbered from 0. */
+/* The next three leave no partition loaded. Groups are numbered from 0. */
 
+/* Numbers the connected parts of the clusters, and returns their count. Nodes pinned alike stay in
+ * one part. The two arrays may be the same. */
+int32_t ms_mover_find_parts(ms_mover *mover, const ms_level *level, const int32_t *labels,
+                            int32_t *parts);
 /* Leiden's refinement: splits each cluster into connected groups that are worth keeping whole.
  * Returns their count. */
 int32_t ms_mover_refine(ms_mover *mover, const ms_level *level, const int32_t *labels,
@@ -79,21 +91,23 @@ ms_status ms_mover_contract(ms_mover *mover, const ms_level *level, const int32_
 
 /* For the files that implement the above. */
 
-MS_INLINE double *ms_mover_slot(const ms_mover *mover, int32_t label, int rank) {
+MS_INLINE ms_slot *ms_mover_slot(const ms_mover *mover, int32_t label, int rank) {
     return mover->slots + (size_t)label * (size_t)(rank + 1);
 }
 
-/* Adds to a cluster's link and lists the cluster if it is new, without a branch. The speck added
- * keeps a link from looking new again when its weights cancel; no sum of floats can cancel it, and
- * it rounds to a float of 0. */
-MS_INLINE int32_t ms_mover_link(const ms_mover *mover, int32_t count, int32_t label, float weight,
-                                int rank) {
-    double *link = ms_mover_slot(mover, label, rank);
-    uint64_t bits = 0;
-    memcpy(&bits, link, sizeof bits);
-    mover->touched[count] = label;
-    *link = (*link + weight) + 0x1p-300;
-    return count + (bits == 0);
+/* Integers, because a run of arcs into one cluster waits on each addition in turn. */
+MS_INLINE void ms_mover_link(const ms_mover *mover, int32_t label, float weight, int rank) {
+    ms_mover_slot(mover, label, rank)->link += (int64_t)weight;
+}
+
+MS_INLINE int64_t ms_mover_take_link(const ms_mover *mover, int32_t label, int rank) {
+    int64_t link = ms_mover_slot(mover, label, rank)->link;
+    ms_mover_slot(mover, label, rank)->link = 0;
+    return link;
+}
+
+MS_INLINE double *ms_mover_mass(const ms_mover *mover, int32_t label, int rank) {
+    return &ms_mover_slot(mover, label, rank)[1].mass;
 }
 
 /* Queues the node if it is wanted and not yet there, without a branch. */
@@ -119,6 +133,18 @@ MS_INLINE double ms_mover_null(const double *pull, const double *mass, int rank)
     for (int r = 1; r < rank; r++)
         sum += pull[r] * mass[r];
     return sum;
+}
+
+/* A cluster's worth to a node is its link less the null term. This also clears the link.
+ *
+ * `touched` lists a cluster once for every arc into it: testing for repeats while summing would
+ * make each store wait for a load, which costs more than meeting a cleared link here. */
+MS_INLINE double ms_mover_take_worth(const ms_mover *mover, int32_t label, const double *pull,
+                                     bool repeats, int rank) {
+    int64_t link = ms_mover_take_link(mover, label, rank);
+    if (repeats)
+        link |= INT64_MIN * (link == 0);
+    return (double)link - ms_mover_null(pull, ms_mover_mass(mover, label, rank), rank);
 }
 
 /* Calls `function` with the level's rank as a constant last argument. */

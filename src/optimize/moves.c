@@ -18,6 +18,7 @@ static void tabulate(ms_mover *mover) {
     for (int32_t i = 0; i < level->size; i++)
         ms_level_add_row(level, i, 1, mover->table + size * (size_t)mover->labels[i]);
     mover->tabulated = true;
+    mover->work += ms_level_work(level) / 2;
 }
 
 /* Closes the gaps between the labels of a dense level, and tabulates them once they are few. */
@@ -38,20 +39,25 @@ MS_INLINE int32_t gather(ms_mover *mover, int32_t node, bool dense, int rank) {
     const int32_t *labels = mover->labels;
     ms_arcs arcs = ms_level_arcs(mover->level, node);
     if (!dense) {
-        int32_t count = 0;
-        for (int32_t k = 0; k < arcs.count; k++)
-            count = ms_mover_link(mover, count, labels[arcs.node[k]], arcs.weight[k], rank);
-        if (mover->level->model.attracts)
-            mover->touched[count++] = labels[ms_random_below(&mover->random, mover->level->size)];
+        int32_t count = arcs.count;
+        for (int32_t k = 0; k < count; k++) {
+            mover->touched[k] = labels[arcs.node[k]];
+            ms_mover_link(mover, mover->touched[k], arcs.weight[k], rank);
+        }
+        if (mover->level->model.attracts) {
+            /* Try one stranger too, with a link too small to count but not zero. */
+            mover->touched[count] = labels[ms_random_below(&mover->random, mover->level->size)];
+            ms_mover_link(mover, mover->touched[count++], 1, rank);
+        }
         return count;
     }
     if (mover->tabulated)
         for (int32_t c = 0; c < mover->limit; c++)
-            *ms_mover_slot(mover, c, rank) =
-                mover->table[(size_t)c * (size_t)arcs.count + (size_t)node];
+            ms_mover_slot(mover, c, rank)->link =
+                (int64_t)mover->table[(size_t)c * (size_t)arcs.count + (size_t)node];
     else
         for (int32_t j = 0; j < arcs.count; j++)
-            *ms_mover_slot(mover, labels[j], rank) += arcs.weight[j];
+            ms_mover_link(mover, labels[j], arcs.weight[j], rank);
     return mover->limit;
 }
 
@@ -71,8 +77,8 @@ MS_INLINE void relocate(ms_mover *mover, int32_t node, int32_t to, bool dense, i
     int32_t from = mover->labels[node];
     for (int r = 0; r < rank; r++) {
         double mass = level->mass[(size_t)node * (size_t)rank + (size_t)r];
-        ms_mover_slot(mover, from, rank)[1 + r] -= mass;
-        ms_mover_slot(mover, to, rank)[1 + r] += mass;
+        ms_mover_mass(mover, from, rank)[r] -= mass;
+        ms_mover_mass(mover, to, rank)[r] += mass;
     }
     mover->members[to] += level->members[node];
     mover->members[from] -= level->members[node];
@@ -85,6 +91,7 @@ MS_INLINE void relocate(ms_mover *mover, int32_t node, int32_t to, bool dense, i
     mover->moves++;
     if (dense) {
         if (mover->tabulated) {
+            mover->work += level->size / MS_DENSE_SPEEDUP;
             ms_level_add_row(level, node, -1, mover->table + (size_t)level->size * (size_t)from);
             ms_level_add_row(level, node, 1, mover->table + (size_t)level->size * (size_t)to);
         }
@@ -114,8 +121,7 @@ MS_INLINE bool may_open(const ms_mover *mover, int32_t node) {
            level->members[node] >= level->model.min_size;
 }
 
-/* A cluster's worth to a node is its link less the null term. With Gumbel noise on each worth,
- * the largest one is a draw from the Boltzmann distribution. */
+/* With Gumbel noise on each cluster's worth, the largest is a draw from the Boltzmann law. */
 MS_INLINE void visit(ms_mover *mover, int32_t node, double temperature, bool hot, bool dense,
                      int rank) {
     if (!may_leave(mover, node))
@@ -124,36 +130,33 @@ MS_INLINE void visit(ms_mover *mover, int32_t node, double temperature, bool hot
     const double *mass = level->mass + (size_t)node * (size_t)rank;
     int32_t own = mover->labels[node];
     int32_t count = gather(mover, node, dense, rank);
+    mover->work += MS_NODE_WORK + count + (dense && !mover->tabulated ? level->size / 4 : 0);
     double pull[MS_MAX_RANK];
     ms_mover_pull(level, mass, rank, pull);
-    double *own_slot = ms_mover_slot(mover, own, rank);
-    double own_null = ms_mover_null(pull, own_slot + 1, rank);
-    double staying = own_slot[0] - own_null + ms_mover_null(pull, mass, rank);
-    double margin = ROUNDING * (fabs(own_slot[0]) + fabs(own_null));
-    own_slot[0] = -INFINITY;
+    double own_link = (double)ms_mover_take_link(mover, own, rank);
+    double own_null = ms_mover_null(pull, ms_mover_mass(mover, own, rank), rank);
+    double staying = own_link - own_null + ms_mover_null(pull, mass, rank);
+    double margin = 2 + ROUNDING * (level->model.edge + fabs(own_link) + fabs(own_null));
 
     uint32_t draw = hot ? (uint32_t)ms_random_bits(&mover->random) : 0;
     double bar = staying + (hot ? temperature * mover->noise[draw % MS_NOISE_COUNT] : margin);
     double rival = -INFINITY;
     int32_t best = own;
+    uint32_t best_draw = draw;
     for (int32_t k = 0; k < count; k++) {
         int32_t label = dense ? k : mover->touched[k];
-        const double *slot = ms_mover_slot(mover, label, rank);
-        double worth = slot[0] - ms_mover_null(pull, slot + 1, rank);
-        if (dense && mover->members[label] == 0)
+        double worth = ms_mover_take_worth(mover, label, pull, !dense, rank);
+        if (dense && (label == own || mover->members[label] == 0))
             worth = -INFINITY;
         if (hot) {
             rival = MS_MAX(rival, worth);
-            worth += temperature * mover->noise[(draw + 1 + (uint32_t)k) % MS_NOISE_COUNT];
+            worth += temperature * mover->noise[++draw % MS_NOISE_COUNT];
+            best_draw = (uint32_t)ms_choose(worth > bar, (int32_t)draw, (int32_t)best_draw);
         }
-        best = worth > bar ? label : best;
-        bar = worth > bar ? worth : bar;
+        best = ms_choose(worth > bar, label, best);
+        bar = MS_MAX(worth, bar);
     }
-    const double *best_slot = ms_mover_slot(mover, best, rank);
-    double worth = best_slot[0] - ms_mover_null(pull, best_slot + 1, rank);
-    for (int32_t k = 0; k < count; k++)
-        *ms_mover_slot(mover, dense ? k : mover->touched[k], rank) = 0;
-    own_slot[0] = 0;
+    double worth = bar - (hot ? temperature * mover->noise[best_draw % MS_NOISE_COUNT] : 0);
     if (bar < 0 && may_open(mover, node)) {
         best = open_cluster(mover);
         worth = 0;
@@ -238,7 +241,8 @@ ms_status ms_mover_anneal(ms_mover *mover, double hot, int32_t sweeps, ms_contex
         MS_TRY(ms_check_cancelled(context));
         if (mover->level->dense)
             begin_dense_sweep(mover);
-        visit_some(mover, count_queued(mover), hot * (sweeps - sweep) / sweeps);
+        visit_some(mover, count_queued(mover),
+                   hot * mover->level->model.edge * (sweeps - sweep) / sweeps);
     }
     if (mover->level->dense)
         begin_dense_sweep(mover);

@@ -3,6 +3,7 @@
 #define MS_OPTIMIZE_OFFSPRING_H
 
 #include "optimize/cycle.h"
+#include "optimize/regions.h"
 
 /* A partition of the first level that meets the constraints. */
 typedef struct ms_member {
@@ -11,14 +12,24 @@ typedef struct ms_member {
     double score;
 } ms_member;
 
+/* What to make: a founder if there is no parent, and else the parent improved by the mate. */
+typedef struct ms_recipe {
+    const int32_t *given;    /* a founder's labels, or NULL to start from nothing */
+    const ms_member *parent; /* or NULL */
+    const ms_member *mate;   /* NULL stands for a mutation of the parent */
+    int32_t sweeps;          /* of annealing, for founders and mutations */
+    uint64_t seed;
+} ms_recipe;
+
 /* One thread's scratch space. */
 typedef struct ms_breeder {
     const ms_level *level;
     ms_cycle cycle;
-    ms_level overlay;
-    int32_t *cells; /* each node's node in the overlay */
-    int32_t *mate;  /* a second parent made on the spot */
-    int32_t *kept, *donor, *trial;
+    ms_level overlay;              /* one node for each cell in which the two parents agree */
+    int32_t *cells;                /* each node's cell */
+    int32_t *mutant;               /* labels of the first level */
+    int32_t *kept, *donor, *trial; /* labels of the overlay */
+    ms_regions regions;
     ms_pool pool;
 } ms_breeder;
 
@@ -26,13 +37,8 @@ typedef struct ms_breeder {
 ms_status ms_breeder_init(ms_breeder *breeder, const ms_level *level, ms_context *context);
 void ms_breeder_release(ms_breeder *breeder);
 
-/* These fill `child`, and draw their random numbers from breeder->cycle.mover.random. */
-
-/* A member from nothing, or improved from the given labels. */
-ms_status ms_breed_founder(ms_breeder *breeder, const int32_t *labels, ms_member *child,
-                           ms_context *context);
-/* The parent, improved with what the mate knows. A NULL mate is a mutation of the parent. */
-ms_status ms_breed_child(ms_breeder *breeder, const ms_member *parent, const ms_member *mate,
-                         ms_member *child, ms_context *context);
+/* Fills `child`, and counts the effort in `work`, as ms_mover does. */
+ms_status ms_breed(ms_breeder *breeder, const ms_recipe *recipe, ms_member *child, int64_t *work,
+                   ms_context *context);
 
 #endif

@@ -7,21 +7,22 @@ MS_INLINE int32_t gather_within(ms_mover *mover, const ms_level *level, const in
                                 const int32_t *groups, int32_t node, int rank) {
     ms_arcs arcs = ms_level_arcs(level, node);
     int32_t own = labels[node];
-    int32_t *inside = mover->scratch;
-    int32_t inside_count = 0;
+    int32_t count = arcs.count;
     if (level->dense) {
-        inside = mover->list + mover->first[own];
-        inside_count = mover->first[own + 1] - mover->first[own];
+        const int32_t *inside = mover->list + mover->first[own];
+        count = mover->first[own + 1] - mover->first[own];
+        for (int32_t i = 0; i < count; i++) {
+            int32_t group = mover->touched[i] = groups[inside[i]];
+            ms_mover_link(mover, group, arcs.weight[inside[i]], rank);
+        }
     } else {
-        for (int32_t k = 0; k < arcs.count; k++) {
-            inside[inside_count] = k;
-            inside_count += labels[arcs.node[k]] == own;
+        for (int32_t k = 0; k < count; k++) {
+            int32_t other = arcs.node[k];
+            int32_t group = mover->touched[k] = groups[other];
+            ms_mover_slot(mover, group, rank)->link +=
+                (int64_t)arcs.weight[k] & -(int64_t)(labels[other] == own);
         }
     }
-    int32_t count = 0;
-    for (int32_t i = 0; i < inside_count; i++)
-        count =
-            ms_mover_link(mover, count, groups[arcs.node[inside[i]]], arcs.weight[inside[i]], rank);
     return count;
 }
 
@@ -33,8 +34,7 @@ MS_INLINE int grow_groups(ms_mover *mover, const ms_level *level, const int32_t 
         groups[i] = i;
         joined[i] = level->pin[i] >= 0;
         for (int r = 0; r < rank; r++)
-            ms_mover_slot(mover, i, rank)[1 + r] =
-                level->mass[(size_t)i * (size_t)rank + (size_t)r];
+            ms_mover_mass(mover, i, rank)[r] = level->mass[(size_t)i * (size_t)rank + (size_t)r];
     }
     for (int32_t i = 0; i < level->size; i++) {
         int32_t node = mover->queue[i];
@@ -47,25 +47,23 @@ MS_INLINE int grow_groups(ms_mover *mover, const ms_level *level, const int32_t 
         double bar = 0;
         int32_t best = node;
         for (int32_t k = 0; k < count; k++) {
-            const double *slot = ms_mover_slot(mover, mover->touched[k], rank);
-            double worth = slot[0] - ms_mover_null(pull, slot + 1, rank);
-            best = worth > bar ? mover->touched[k] : best;
-            bar = worth > bar ? worth : bar;
+            double worth = ms_mover_take_worth(mover, mover->touched[k], pull, true, rank);
+            best = ms_choose(worth > bar, mover->touched[k], best);
+            bar = MS_MAX(worth, bar);
         }
-        for (int32_t k = 0; k < count; k++)
-            *ms_mover_slot(mover, mover->touched[k], rank) = 0;
         if (best == node)
             continue;
         groups[node] = best;
         joined[best] = true;
         for (int r = 0; r < rank; r++)
-            ms_mover_slot(mover, best, rank)[1 + r] += mass[r];
+            ms_mover_mass(mover, best, rank)[r] += mass[r];
     }
     return rank;
 }
 
 int32_t ms_mover_refine(ms_mover *mover, const ms_level *level, const int32_t *labels,
                         int32_t *groups) {
+    mover->work += ms_level_work(level) * (level->dense ? 2 : 1);
     ms_mover_shuffle(mover, level->size, mover->queue);
     if (level->dense)
         ms_labels_group(labels, level->size, level->size, mover->first, mover->list);
@@ -73,20 +71,21 @@ int32_t ms_mover_refine(ms_mover *mover, const ms_level *level, const int32_t *l
     return ms_compact(groups, level->size, level->size, mover->scratch);
 }
 
-static int32_t find_parts(ms_mover *mover, const ms_level *level, const int32_t *labels,
-                          int32_t *part_of) {
+int32_t ms_mover_find_parts(ms_mover *mover, const ms_level *level, const int32_t *labels,
+                            int32_t *parts) {
     /* `open` is a node's label until a part claims it, so one read tests both. */
     int32_t *open = mover->scratch;
     int32_t *found = mover->list;
     int32_t *part_of_pin = mover->first;
     int32_t *unclaimed = mover->members;
     size_t bytes = (size_t)level->size * sizeof *labels;
+    mover->work += ms_level_work(level) * (level->dense ? 0 : 1);
     memcpy(open, labels, bytes);
     memset(part_of_pin, -1, bytes);
     memset(unclaimed, 0, bytes);
     for (int32_t i = 0; i < level->size; i++)
         unclaimed[labels[i]]++;
-    int32_t parts = 0;
+    int32_t part_count = 0;
     for (int32_t root = 0; root < level->size; root++) {
         int32_t label = open[root];
         if (label < 0)
@@ -105,17 +104,17 @@ static int32_t find_parts(ms_mover *mover, const ms_level *level, const int32_t 
             }
         }
         unclaimed[label] -= count;
-        int32_t part = parts;
+        int32_t part = part_count;
         for (int32_t i = 0; i < count; i++)
             if (level->pin[found[i]] >= 0) {
                 int32_t *known = &part_of_pin[level->pin[found[i]]];
-                part = *known = *known < 0 ? parts : *known;
+                part = *known = *known < 0 ? part_count : *known;
             }
-        parts += part == parts;
+        part_count += part == part_count;
         for (int32_t i = 0; i < count; i++)
-            part_of[found[i]] = part;
+            parts[found[i]] = part;
     }
-    return parts;
+    return part_count;
 }
 
 bool ms_mover_connect(ms_mover *mover, const ms_level *level, int32_t *labels) {
@@ -123,7 +122,7 @@ bool ms_mover_connect(ms_mover *mover, const ms_level *level, int32_t *labels) {
         return false;
     int32_t *parts = mover->touched;
     int32_t clusters = ms_compact(labels, level->size, level->size, mover->scratch);
-    if (find_parts(mover, level, labels, parts) == clusters)
+    if (ms_mover_find_parts(mover, level, labels, parts) == clusters)
         return false;
     ms_mover_load(mover, level, parts, mover->marks);
     if (!ms_mover_is_feasible(mover))

@@ -9,8 +9,11 @@
 #include "optimize/method.h"
 
 void ms_search_assign_all(ms_search *search, const int32_t *labels) {
-    for (int32_t i = 0; i < search->objective->nodes; i++)
-        ms_search_assign(search, i, labels[i]);
+    size_t bytes = (size_t)search->objective->nodes * sizeof *labels;
+    if (memcmp(search->labels, labels, bytes) == 0)
+        return;
+    memcpy(search->labels, labels, bytes);
+    search->step.changed = search->all_stale = true;
 }
 
 /* Scores are of order 1, and a running one drifts in its last digits. */
@@ -21,6 +24,9 @@ static const double LEVEL_DRIFT = 1e-7;
 static bool keep_if_best(ms_search *search, double score, double lead) {
     if (!(score > search->step.best + lead))
         return false;
+    if (search->all_stale)
+        memcpy(search->best, search->labels, (size_t)search->objective->nodes * sizeof(int32_t));
+    search->all_stale = false;
     while (search->stale_count > 0) {
         int32_t node = search->stale[--search->stale_count];
         search->best[node] = search->labels[node];

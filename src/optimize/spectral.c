@@ -73,13 +73,19 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
 
 /* Turns the eigenvector into signs. A cluster's pinned nodes go together, to the side they lean. */
 static void take_signs(spectral *self, const int32_t *nodes, int32_t count, const int32_t *pins) {
+    /* Entries that are zero but for rounding side with the first one that is not. */
+    double noise = 1e-11 * ms_largest_magnitude(self->signs, (size_t)count);
+    int32_t first = 0;
+    while (first + 1 < count && fabs(self->signs[first]) <= noise)
+        first++;
+    double orientation = self->signs[first] < 0 ? -1 : 1;
     double lean = 0;
     for (int32_t i = 0; i < count; i++) {
         self->fixed[i] = pins && pins[nodes[i]] >= 0;
         lean += self->fixed[i] ? self->signs[i] : 0;
     }
     for (int32_t i = 0; i < count; i++)
-        self->signs[i] = (self->fixed[i] ? lean : self->signs[i]) < 0 ? -1 : 1;
+        self->signs[i] = orientation * (self->fixed[i] ? lean : self->signs[i]) < -noise ? -1 : 1;
 }
 
 /* Leaves the signs of a split and its gain, which is 0 if the cluster is indivisible. */

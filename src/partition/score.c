@@ -1,4 +1,5 @@
 /* Scores of hard partitions, from scratch. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/context.h"
@@ -48,8 +49,11 @@ ms_status ms_score_clusters(const ms_objective *objective, const int32_t *labels
         for (size_t r = 0; r < rank; r++)
             mass[(size_t)labels[i] * rank + r] += ms_objective_mass(objective, i)[r];
     }
-    for (size_t c = 0; c < (size_t)clusters; c++)
-        shares[c] -= ms_objective_null(objective, mass + c * rank, mass + c * rank);
+    for (size_t c = 0; c < (size_t)clusters; c++) {
+        double null = ms_objective_null(objective, mass + c * rank, mass + c * rank);
+        /* Terms that cancel, as they do for a single cluster, should leave 0 and not rounding. */
+        shares[c] = fabs(shares[c] - null) < 1e-13 * fabs(null) ? 0 : shares[c] - null;
+    }
     free(mass);
     return MS_OK;
 }

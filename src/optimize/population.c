@@ -1,0 +1,123 @@
+#include "optimize/population.h"
+
+#include <math.h>
+
+#include "base/context.h"
+
+enum { MOST_MEMBERS = 64, MOST_SWEEPS = 256, MOST_LABELS = 32 << 20 };
+
+/* Scores this close are the same but for rounding. */
+static const double SAME_SCORE = 1e-11;
+
+ms_status ms_population_init(ms_population *population, int32_t nodes, int64_t passes,
+                             const int32_t **given, int32_t given_count, ms_context *context) {
+    int32_t founders = passes < 60 ? 2 : passes < 200 ? 4 : 8;
+    int32_t most = MS_MAX(MS_MIN(MOST_MEMBERS, MOST_LABELS / nodes), founders + given_count);
+    *population = (ms_population){.nodes = nodes,
+                                  .capacity = founders + given_count,
+                                  .most = most,
+                                  .champion.score = -INFINITY,
+                                  .sweeps = (int32_t)MS_MIN(passes / 8, 24),
+                                  .best = -INFINITY,
+                                  .given = given,
+                                  .given_count = given_count};
+    MS_TAKE(&population->pool, population->members, most);
+    MS_TAKE(&population->pool, population->champion.labels, nodes);
+    return population->pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
+}
+
+static void exchange(ms_member *one, ms_member *other) {
+    ms_member held = *one;
+    *one = *other;
+    *other = held;
+}
+
+/* The best member if `sign` is 1, or the worst if -1. */
+static ms_member *find_extreme(ms_population *population, int sign) {
+    ms_member *found = population->members;
+    for (int32_t i = 1; i < population->count; i++)
+        if (sign * population->members[i].score > sign * found->score)
+            found = &population->members[i];
+    return found;
+}
+
+static void end_stall(ms_population *population) {
+    ms_member *champion = &population->champion;
+    population->idle = 0;
+    if (!population->champion_joined) {
+        bool agrees = fabs(population->best - champion->score) <= SAME_SCORE;
+        population->agreements = agrees ? population->agreements + 1 : 0;
+        if (!agrees && champion->score > -INFINITY) {
+            population->best = MS_MAX(population->best, champion->score);
+            population->champion_joined = true;
+            exchange(champion, find_extreme(population, -1));
+            return;
+        }
+    }
+    exchange(champion, find_extreme(population, 1));
+    population->champion_joined = false;
+    population->count = 0;
+    population->best = -INFINITY;
+    population->capacity = MS_MIN(2 * population->capacity, population->most);
+    population->sweeps = MS_MIN(2 * population->sweeps + 1, MOST_SWEEPS);
+}
+
+static ms_recipe plan_child(ms_population *population, ms_random *random) {
+    int32_t count = population->count;
+    int32_t parent = population->turn = (population->turn + 1) % count;
+    ms_recipe recipe = {.parent = &population->members[parent]};
+    if (ms_random_unit(random) >= 0.25)
+        recipe.mate =
+            &population->members[(parent + 1 + ms_random_below(random, count - 1)) % count];
+    return recipe;
+}
+
+ms_status ms_population_plan(ms_population *population, ms_random *random, ms_birth *births,
+                             int32_t most, int32_t *count, ms_context *context) {
+    if (population->idle >= MS_MAX(3 * population->count, 24))
+        end_stall(population);
+    int32_t places = population->capacity - population->count;
+    *count = MS_MIN(most, places > 0 ? places : population->count);
+    for (int32_t i = 0; i < *count; i++) {
+        ms_recipe *recipe = &births[i].recipe;
+        *recipe = places > 0 ? (ms_recipe){0} : plan_child(population, random);
+        recipe->given = i < population->given_count ? population->given[i] : NULL;
+        recipe->sweeps = population->sweeps;
+        recipe->seed = ms_random_bits(random);
+        if (!births[i].child.labels)
+            MS_TAKE(&population->pool, births[i].child.labels, population->nodes);
+        if (places > 0 && !population->members[population->count + i].labels)
+            MS_TAKE(&population->pool, population->members[population->count + i].labels,
+                    population->nodes);
+    }
+    return population->pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
+}
+
+static bool has_score(const ms_population *population, double score) {
+    for (int32_t i = 0; i < population->count; i++)
+        if (fabs(population->members[i].score - score) <= SAME_SCORE)
+            return true;
+    return false;
+}
+
+void ms_population_admit(ms_population *population, ms_birth *birth) {
+    const ms_member *parent = birth->recipe.parent;
+    double score = birth->child.score;
+    population->idle = parent && score <= population->best + SAME_SCORE ? population->idle + 1 : 0;
+    population->best = MS_MAX(population->best, score);
+    if (birth->recipe.given) {
+        population->given++;
+        population->given_count--;
+    }
+    if (!parent)
+        exchange(&population->members[population->count++], &birth->child);
+    else if (score > parent->score && !has_score(population, score))
+        exchange(&population->members[parent - population->members], &birth->child);
+}
+
+double ms_population_mean(const ms_population *population) {
+    double sum = 0;
+    for (int32_t i = 0; i < population->count; i++)
+        sum += population->members[i].score;
+    return sum / population->count;
+}

@@ -1,0 +1,48 @@
+/* Which offspring evolve makes next, and which it keeps.
+ *
+ * The search runs in eras. An era founds a population and breeds it until it stalls; then the best
+ * partition of the earlier eras joins it, until it stalls again. The next era has twice the members
+ * and anneals for twice as long. A child can only replace its own parent, and never duplicates a
+ * member, which keeps the population varied. */
+#ifndef MS_OPTIMIZE_POPULATION_H
+#define MS_OPTIMIZE_POPULATION_H
+
+#include "optimize/offspring.h"
+
+enum { MS_MAX_BATCH = 64 };
+
+/* An offspring to make, and then the result. */
+typedef struct ms_birth {
+    ms_recipe recipe;
+    ms_member child; /* its score is -inf if it was not made */
+    int64_t work;
+} ms_birth;
+
+typedef struct ms_population {
+    int32_t nodes;
+    ms_member *members;
+    int32_t count, capacity, most;
+    ms_member champion; /* the best of the earlier eras */
+    bool champion_joined;
+    int32_t sweeps;
+    int32_t turn;       /* the next parent */
+    int32_t idle;       /* offspring since the era's best rose */
+    int32_t agreements; /* eras in a row that found the champion's score by themselves */
+    double best;        /* of this era */
+    const int32_t **given;
+    int32_t given_count; /* still to join */
+    ms_pool pool;
+} ms_population;
+
+/* `passes` is how many Leiden passes the whole search can afford. `given` outlives the population.
+ * Release the pool even on failure. */
+ms_status ms_population_init(ms_population *population, int32_t nodes, int64_t passes,
+                             const int32_t **given, int32_t given_count, ms_context *context);
+/* Writes the recipes of at most `most` births, which do not depend on each other. */
+ms_status ms_population_plan(ms_population *population, ms_random *random, ms_birth *births,
+                             int32_t most, int32_t *count, ms_context *context);
+/* May exchange the child's labels array for another. */
+void ms_population_admit(ms_population *population, ms_birth *birth);
+double ms_population_mean(const ms_population *population);
+
+#endif

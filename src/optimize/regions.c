@@ -1,0 +1,51 @@
+#include "optimize/regions.h"
+
+static int32_t find_root(int32_t *root, int32_t item) {
+    while (root[item] != item)
+        item = root[item] = root[root[item]];
+    return item;
+}
+
+/* Items are the kept clusters, then the trial's. Every root is a kept cluster. */
+static void find_regions(int32_t *root, const int32_t *kept, const int32_t *trial, int32_t size) {
+    for (int32_t item = 0; item < 2 * size; item++)
+        root[item] = item;
+    for (int32_t i = 0; i < size; i++) {
+        int32_t one = find_root(root, kept[i]);
+        int32_t other = find_root(root, size + trial[i]);
+        root[MS_MAX(one, other)] = MS_MIN(one, other);
+    }
+    for (int32_t item = 0; item < size; item++)
+        root[item] = root[root[item]];
+}
+
+bool ms_regions_take_better(const ms_regions *regions, ms_mover *mover, const ms_level *level,
+                            int32_t *kept, int32_t *trial) {
+    int32_t size = level->size;
+    double *lead = regions->lead;
+    find_regions(regions->root, kept, trial, size);
+    memset(lead, 0, (size_t)size * sizeof *lead);
+    for (int side = 0; side < 2; side++) {
+        ms_mover_load(mover, level, side ? trial : kept, mover->marks);
+        if (side && !ms_mover_is_feasible(mover))
+            return false;
+        for (int32_t i = 0; i < size; i++)
+            lead[regions->root[kept[i]]] += (side ? 1 : -1) * ms_mover_node_term(mover, i);
+    }
+    double negligible = 1e-6 * level->model.edge;
+    double total_lead = 0;
+    bool any = false;
+    for (int32_t i = 0; i < size; i++) {
+        bool better = lead[regions->root[kept[i]]] > negligible;
+        regions->mixed[i] = better ? size + trial[i] : kept[i];
+        any |= better;
+        total_lead += lead[i];
+    }
+    if (!any)
+        return false;
+    bool fits =
+        ms_compact(regions->mixed, size, 2 * size, regions->root) <= level->model.max_clusters;
+    if (fits || total_lead > negligible)
+        memcpy(kept, fits ? regions->mixed : trial, (size_t)size * sizeof *kept);
+    return fits || total_lead > negligible;
+}
