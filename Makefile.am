@@ -12,7 +12,7 @@ AM_LDFLAGS = -Wl,--as-needed
 # libfront is the program without its main.
 noinst_LTLIBRARIES = libcore.la libfront.la
 libcore_la_SOURCES =
-libcore_la_LIBADD = $(CORE_LIBS) $(MATIO_LIBS)
+libcore_la_LIBADD = $(CORE_LIBS)
 libfront_la_SOURCES =
 libfront_la_LIBADD = libcore.la $(FRONT_LIBS)
 

@@ -26,7 +26,7 @@ static int32_t find_root(halves *state, int32_t node, uint8_t *side) {
 }
 
 /* Puts the ends of every edge on opposite sides, if that can be done. In each component, side 0
- * is that of the first edge's source, so a list that keeps each side in its column is followed. */
+ * is that of some edge's source, so a list that keeps each side in its column is followed. */
 static bool find_sides(const ms_arcs *arcs, int32_t nodes, halves *state) {
     for (int32_t i = 0; i < nodes; i++)
         state->parents[i] = i;

@@ -46,6 +46,9 @@ static verdict judge_ids(ms_sheet *sheet, size_t first) {
         return values <= 1 || titled || shared || recurring ? EDGES : GRID;
     if (texts == 1)
         return values <= 2 && (titled || shared || recurring) ? EDGES : GRID;
+    /* One row more than a square may be a matrix under its ids. */
+    if (!sheet->titles.cells && sheet->row_count == sheet->used_count + 1 && values > 1)
+        return GRID;
     if (!sheet->titles.cells)
         return values <= 1 ? EDGES : values == 2 ? EDGES_OR_FEATURES : GRID;
     ms_cell title = ms_sheet_title(sheet, from);
@@ -76,6 +79,8 @@ static verdict judge(ms_sheet *sheet, size_t ends[2]) {
         ends[0] = sheet->used[first];
         ends[1] = sheet->used[first + 1];
     }
+    if (named && ms_sheet_find(sheet, "weight") != MS_NO_FIELD)
+        return EDGES;
     if (matrix || !holds_ids(sheet, ends[0], named) || !holds_ids(sheet, ends[1], named))
         return GRID;
     bool square =

@@ -147,8 +147,8 @@ static top_facts study_top(const ms_sheet *sheet, const ms_record *top) {
         ms_cell cell = ms_record_at(top, field);
         ms_kind kind = ms_cell_read(cell, sheet->sample.commas, &value);
         /* R quotes names that are digits, and leaves numbers bare. */
-        if (kind == MS_NUMBER && cell.quoted && !isnan(integer_at(top, field)) &&
-            !ms_record_at(sheet->rows, field).quoted)
+        if (kind == MS_NUMBER && cell.quoted && sheet->used_count > 3 &&
+            !isnan(integer_at(top, field)) && !ms_record_at(sheet->rows, field).quoted)
             kind = MS_WORD;
         double integer = integer_at(top, field);
         facts.words += kind == MS_WORD;

@@ -10,7 +10,7 @@
     "community|module|modularity_class|membership|partition|leiden|louvain|clusters|labels|"       \
     "class|group"
 
-/* One cell a line. Empty lines count, except at the end. */
+/* One cell a line. Empty lines count, but at the end only to make up `expected`. */
 static ms_status read_lines(ms_reader *reader, int32_t expected, ms_names **list) {
     ms_splitter lines = {.source = reader->source, .separator = MS_WHOLE_LINES};
     const ms_record *record = &lines.record;
@@ -58,7 +58,7 @@ static bool is_one_row(const ms_sheet *sheet) {
     return sheet->sample.whole && sheet->sample.count == 1 && sheet->width > 2;
 }
 
-/* Whether the separator divides every row, and is no comma that a name may hold: "Lee, Ann". */
+/* Whether the separator divides the rows, and so is not just part of some names. */
 static bool is_table(const ms_sheet *sheet) {
     size_t prose = 0;
     for (size_t r = 0; r < sheet->row_count; r++) {
@@ -70,16 +70,21 @@ static bool is_table(const ms_sheet *sheet) {
     return sheet->width > 1 && !sheet->step && prose == 0;
 }
 
-static ms_status read_names(ms_sheet *sheet, int32_t expected, ms_names **names) {
+/* A blank after the comma makes it part of a name, as in "Lee, Ann". */
+static bool has_prose_comma(const ms_sheet *sheet) {
+    const ms_record *row = &sheet->sample.records[sheet->sample.count - 1];
+    return sheet->sample.separator == ',' && row->count > 1 && !row->cells[0].quoted &&
+           memcmp(row->cells[0].text + row->cells[0].length, ", ", 2) == 0;
+}
+
+static ms_status read_names(ms_sheet *sheet, ms_names **names) {
     ms_reader *reader = sheet->reader;
     if (is_one_row(sheet))
         return read_row(reader, sheet->sample.records, names);
     bool counted = is_table(sheet) && sheet->row_count && ms_sheet_counts(sheet, sheet->used[0]);
-    bool prose = sheet->sample.separator == MS_BLANKS ||
-                 (is_table(sheet) && sheet->row_count && sheet->rows->count > 1 &&
-                  sheet->rows->cells[1].text[-1] == ' ');
+    bool prose = sheet->sample.separator == MS_BLANKS || has_prose_comma(sheet);
     if (!counted && (prose || !is_table(sheet)))
-        return read_lines(reader, expected, names);
+        return read_lines(reader, 0, names);
     size_t field = ms_sheet_find(sheet, "name|names");
     if (field == MS_NO_FIELD && sheet->row_count)
         field = ms_sheet_name_field(sheet);
@@ -100,7 +105,7 @@ ms_status ms_read_names_file(const char *path, const char *encoding, int32_t exp
     if (status == MS_OK)
         status = ms_sheet_open(&reader, &sheet);
     if (status == MS_OK)
-        status = read_names(&sheet, expected, names);
+        status = read_names(&sheet, names);
     if (status == MS_OK && (*names)->count == expected + 1 &&
         (ms_is_name_title(ms_cell_of(ms_names_get(*names, 0))) ||
          ms_cell_is(ms_cell_of(ms_names_get(*names, 0)), "x|0|label|labels")))

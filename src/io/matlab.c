@@ -1,7 +1,14 @@
 /* MATLAB's .mat, through matio. */
 #include "io/array.h"
 
+static ms_status refuse_without_matio(ms_reader *reader) {
+    return MS_REFUSE(reader->context, 0,
+                     "this is a MATLAB .mat file, and modscope lacks the matio library that reads "
+                     "them; save the matrix as CSV: writematrix(A, 'out.csv')");
+}
+
 #ifdef HAVE_MATIO
+#include <dlfcn.h>
 #include <limits.h>
 #include <matio.h>
 #include <stdio.h>
@@ -10,8 +17,33 @@
 #include "base/numeric.h"
 #include "io/escape.h"
 
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(Close) X(LogInitFunc) X(Open) X(SizeOf) X(VarFree) X(VarGetCell) X(VarGetNumberOfFields) \
+    X(VarGetStructFieldByIndex) X(VarGetStructFieldByName) X(VarRead) X(VarReadNextInfo)
+/* clang-format on */
+
+/* matio brings dozens of shared objects with it, so it is loaded only for a .mat file. */
+typedef struct matio {
+#define DECLARE(name) __typeof__(Mat_##name) *(name);
+    FUNCTIONS(DECLARE)
+} matio;
+
+static bool find_function(void *library, const char *name, void *function) {
+    void *address = dlsym(library, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
+/* It stays loaded, because HDF5 has work to do at exit. */
+static bool load_matio(matio *api) {
+    void *library = dlopen(MATIO_SONAME, RTLD_LAZY);
+#define FIND(name) &&find_function(library, "Mat_" #name, &api->name)
+    return library FUNCTIONS(FIND);
+}
+
 /* Only numbers and text get a kind. */
-static ms_array type_of(enum matio_types type) {
+static ms_array type_of(const matio *api, enum matio_types type) {
     static const char kinds[] = {
         [MAT_T_INT8] = 'i',  [MAT_T_UINT8] = 'u',  [MAT_T_INT16] = 'i',  [MAT_T_UINT16] = 'u',
         [MAT_T_INT32] = 'i', [MAT_T_UINT32] = 'u', [MAT_T_SINGLE] = 'f', [MAT_T_DOUBLE] = 'f',
@@ -20,15 +52,15 @@ static ms_array type_of(enum matio_types type) {
     ms_array array = {.column_major = true, .stacks_last = true};
     if ((size_t)type < sizeof kinds && kinds[type]) {
         array.kind = kinds[type];
-        array.item = Mat_SizeOf(type);
+        array.item = api->SizeOf(type);
     }
     return array;
 }
 
 /* Before a variable is read, its class is known but not the type that it is stored in. */
-static ms_array describe(const matvar_t *variable) {
+static ms_array describe(const matio *api, const matvar_t *variable) {
     bool numeric = variable->class_type >= MAT_C_SPARSE && variable->class_type <= MAT_C_UINT64;
-    ms_array array = type_of(variable->data ? variable->data_type : MAT_T_DOUBLE);
+    ms_array array = type_of(api, variable->data ? variable->data_type : MAT_T_DOUBLE);
     if (!numeric || variable->isComplex || variable->rank > MS_MAX_RANK)
         array.kind = variable->class_type == MAT_C_CELL ? 'U' : '\0';
     array.rank = variable->dims ? MS_MIN(variable->rank, MS_MAX_RANK) : 0;
@@ -37,37 +69,38 @@ static ms_array describe(const matvar_t *variable) {
     return array;
 }
 
-static unsigned count_fields(matvar_t *variable) {
-    ms_array array = describe(variable);
+static unsigned count_fields(const matio *api, matvar_t *variable) {
+    ms_array array = describe(api, variable);
     return variable->class_type == MAT_C_STRUCT && ms_array_count(&array) == 1
-               ? Mat_VarGetNumberOfFields(variable)
+               ? api->VarGetNumberOfFields(variable)
                : 0;
 }
 
 /* A structure's fields are listed as name.field. */
-static bool list_variable(matvar_t *variable, ms_variables *variables) {
-    ms_array array = describe(variable);
+static bool list_variable(const matio *api, matvar_t *variable, ms_variables *variables) {
+    ms_array array = describe(api, variable);
     bool listed = ms_variables_add(variables, variable->name, strlen(variable->name), &array);
-    for (unsigned i = 0; listed && i < count_fields(variable); i++) {
-        const matvar_t *field = Mat_VarGetStructFieldByIndex(variable, i, 0);
+    for (unsigned i = 0; listed && i < count_fields(api, variable); i++) {
+        const matvar_t *field = api->VarGetStructFieldByIndex(variable, i, 0);
         if (!field || !field->name)
             continue;
         char name[256];
         snprintf(name, sizeof name, "%s.%s", variable->name, field->name);
-        array = describe(field);
+        array = describe(api, field);
         listed = ms_variables_add(variables, name, strlen(name), &array);
     }
     return listed;
 }
 
 /* Reads name or name.field. The caller frees *whole. */
-static matvar_t *fetch(mat_t *file, const char *name, matvar_t **whole) {
+static matvar_t *fetch(const matio *api, mat_t *file, const char *name, matvar_t **whole) {
     char outer[256];
     size_t length = strcspn(name, ".");
     snprintf(outer, sizeof outer, "%.*s", (int)length, name);
-    *whole = Mat_VarRead(file, outer);
-    matvar_t *found =
-        *whole && name[length] ? Mat_VarGetStructFieldByName(*whole, name + length + 1, 0) : *whole;
+    *whole = api->VarRead(file, outer);
+    matvar_t *found = *whole && name[length]
+                          ? api->VarGetStructFieldByName(*whole, name + length + 1, 0)
+                          : *whole;
     return found && found->data ? found : NULL;
 }
 
@@ -94,10 +127,10 @@ static ms_status read_sparse(ms_reader *reader, const matvar_t *variable, const 
     return MS_OK;
 }
 
-static ms_status read_matrix(ms_reader *reader, const matvar_t *variable) {
+static ms_status read_matrix(const matio *api, ms_reader *reader, const matvar_t *variable) {
     if (!variable)
         return refuse_damaged(reader);
-    ms_array array = describe(variable);
+    ms_array array = describe(api, variable);
     if (variable->class_type == MAT_C_SPARSE)
         return read_sparse(reader, variable, &array);
     ms_source items =
@@ -108,10 +141,10 @@ static ms_status read_matrix(ms_reader *reader, const matvar_t *variable) {
 }
 
 /* Gives an empty name for a cell that is not text. */
-static size_t decode_text(const matvar_t *cell, char *text) {
+static size_t decode_text(const matio *api, const matvar_t *cell, char *text) {
     if (!cell || cell->class_type != MAT_C_CHAR || !cell->data)
         return 0;
-    ms_array unit = type_of(cell->data_type);
+    ms_array unit = type_of(api, cell->data_type);
     size_t length = 0;
     for (size_t at = 0; unit.kind && at + unit.item <= cell->nbytes && length + 4 < MS_MAX_NAME;
          at += unit.item) {
@@ -125,20 +158,22 @@ static size_t decode_text(const matvar_t *cell, char *text) {
     return length;
 }
 
-static ms_status read_names(ms_reader *reader, matvar_t *cells, const char *name) {
+static ms_status read_names(const matio *api, ms_reader *reader, matvar_t *cells,
+                            const char *name) {
     for (int32_t i = 0; cells && i < reader->content.rows; i++) {
         char text[MS_MAX_NAME];
-        size_t length = decode_text(Mat_VarGetCell(cells, i), text);
+        size_t length = decode_text(api, api->VarGetCell(cells, i), text);
         MS_TRY(ms_add_name(reader, &reader->content.row_names,
                            (ms_cell){text, (uint32_t)length, true}, 0));
     }
     return cells ? ms_keep_distinct_names(reader, name) : MS_OK;
 }
 
-static ms_status read_file(ms_reader *reader, mat_t *file, ms_variables *variables) {
-    for (matvar_t *variable = NULL; (variable = Mat_VarReadNextInfo(file));) {
-        bool listed = !variable->name || list_variable(variable, variables);
-        Mat_VarFree(variable);
+static ms_status read_file(const matio *api, ms_reader *reader, mat_t *file,
+                           ms_variables *variables) {
+    for (matvar_t *variable = NULL; (variable = api->VarReadNextInfo(file));) {
+        bool listed = !variable->name || list_variable(api, variable, variables);
+        api->VarFree(variable);
         if (!listed)
             return MS_FAIL_MEMORY(reader->context);
     }
@@ -150,14 +185,14 @@ static ms_status read_file(ms_reader *reader, mat_t *file, ms_variables *variabl
         variables->arrays[chosen].rank > 2 ? 8 * ms_array_count(&variables->arrays[chosen]) : 0));
     matvar_t *whole = NULL;
     ms_status status =
-        read_matrix(reader, fetch(file, ms_names_get(variables->names, chosen), &whole));
-    Mat_VarFree(whole);
+        read_matrix(api, reader, fetch(api, file, ms_names_get(variables->names, chosen), &whole));
+    api->VarFree(whole);
     int32_t names = status == MS_OK ? ms_variables_find_names(reader, variables) : -1;
     if (names < 0)
         return status;
     const char *name = ms_names_get(variables->names, names);
-    status = read_names(reader, fetch(file, name, &whole), name);
-    Mat_VarFree(whole);
+    status = read_names(api, reader, fetch(api, file, name, &whole), name);
+    api->VarFree(whole);
     return status;
 }
 
@@ -186,27 +221,26 @@ static void ignore_message(int level, __attribute__((unused)) char *message) {
 }
 
 static ms_status read_matlab(ms_reader *reader) {
+    matio *api = &(matio){0};
+    if (!load_matio(api))
+        return refuse_without_matio(reader);
     char path[PATH_MAX];
     MS_TRY(ms_source_spool(reader->source, path, sizeof path));
     /* Otherwise matio prints. */
-    Mat_LogInitFunc("modscope", ignore_message);
-    mat_t *file = is_whole(path) ? Mat_Open(path, MAT_ACC_RDONLY) : NULL;
+    api->LogInitFunc("modscope", ignore_message);
+    mat_t *file = is_whole(path) ? api->Open(path, MAT_ACC_RDONLY) : NULL;
     if (!reader->source->is_file)
         unlink(path);
     if (!file)
         return refuse_damaged(reader);
     ms_variables variables = {0};
-    ms_status status = read_file(reader, file, &variables);
+    ms_status status = read_file(api, reader, file, &variables);
     ms_variables_release(&variables);
-    Mat_Close(file);
+    api->Close(file);
     return status;
 }
 #else
-static ms_status read_matlab(ms_reader *reader) {
-    return MS_REFUSE(reader->context, 0,
-                     "this is a MATLAB .mat file, and modscope was built without matio; save the "
-                     "matrix as CSV: writematrix(A, 'out.csv')");
-}
+#define read_matlab refuse_without_matio
 #endif
 
 /* The header is 116 bytes of text, an offset, a version and a mark of the byte order. */

@@ -8,13 +8,14 @@ typedef struct header {
     size_t stride;  /* 2 if each neighbour has a weight */
 } header;
 
-static bool parse_header(const ms_record *record, header *sizes) {
-    uint64_t numbers[4] = {0, 0, 0, 1};
-    if (record->count < 2 || record->count > 4)
+enum { HEADER_FIELDS = 4 };
+
+/* The numbers are the nodes, the edges, a code of three flags, and the weights of each node. */
+static bool parse_header(const uint64_t *given, size_t count, header *sizes) {
+    uint64_t numbers[HEADER_FIELDS] = {0, 0, 0, 1};
+    if (count < 2 || count > HEADER_FIELDS)
         return false;
-    for (size_t i = 0; i < record->count; i++)
-        if (!ms_parse_unsigned(record->cells[i].text, record->cells[i].length, &numbers[i]))
-            return false;
+    memcpy(numbers, given, count * sizeof *given);
     uint64_t code = numbers[2];
     *sizes =
         (header){numbers[0], numbers[1], code / 100 + code / 10 % 10 * numbers[3], 1 + code % 10};
@@ -29,13 +30,13 @@ static ms_status next_node(ms_splitter *lines) {
     return MS_OK;
 }
 
-static bool fits(const ms_record *record, const header *sizes) {
-    return record->count >= sizes->skipped && (record->count - sizes->skipped) % sizes->stride == 0;
+static bool fits(size_t fields, const header *sizes) {
+    return fields >= sizes->skipped && (fields - sizes->skipped) % sizes->stride == 0;
 }
 
 static ms_status read_neighbors(ms_reader *reader, const ms_record *record, const header *sizes,
                                 int32_t node) {
-    if (!fits(record, sizes))
+    if (!fits(record->count, sizes))
         return MS_REFUSE(reader->context, record->line,
                          "the number of fields does not suit the format in the header");
     for (size_t i = sizes->skipped; i < record->count; i += sizes->stride) {
@@ -53,7 +54,10 @@ static ms_status read_neighbors(ms_reader *reader, const ms_record *record, cons
 static ms_status read_all(ms_reader *reader, ms_splitter *lines) {
     header sizes = {0};
     MS_TRY(ms_split_data(lines));
-    if (!parse_header(&lines->record, &sizes))
+    uint64_t numbers[HEADER_FIELDS] = {0};
+    for (size_t i = 0; i < MS_MIN(lines->record.count, HEADER_FIELDS); i++)
+        ms_parse_unsigned(lines->record.cells[i].text, lines->record.cells[i].length, &numbers[i]);
+    if (!parse_header(numbers, lines->record.count, &sizes))
         return MS_REFUSE(reader->context, lines->record.line, "expected the sizes of the graph");
     MS_TRY(ms_begin_entries(reader, (double)sizes.nodes, (double)sizes.nodes,
                             2 * (double)sizes.edges));
@@ -88,55 +92,71 @@ static ms_status read_metis(ms_reader *reader) {
     return status;
 }
 
-/* An edge list or a matrix of integers has rows of one length, and a triangle's change by one. */
-static bool looks_like_metis(ms_splitter *lines, bool whole, bool extension) {
+/* Moves past a line of integers, and stores the first `room` of them. Returns how many there are,
+ * or -1 if the line holds anything else. */
+static int64_t scan_integers(const char **at, uint64_t *numbers, size_t room, uint64_t *largest) {
+    int64_t count = 0;
+    for (;; count++) {
+        *at += strspn(*at, " \t");
+        size_t digits = strspn(*at, "0123456789");
+        uint64_t number = 0;
+        if (!ms_parse_unsigned(*at, digits, &number))
+            break;
+        if ((size_t)count < room)
+            numbers[count] = number;
+        *largest = MS_MAX(*largest, number);
+        *at += digits;
+    }
+    size_t rest = strcspn(*at, "\r\n");
+    *at += rest;
+    *at += (*at)[0] == '\r' && (*at)[1] == '\n' ? 2 : **at != '\0';
+    return rest ? -1 : count;
+}
+
+static bool has_extension(const char *name) {
+    static const char *const endings[] = {".graph", ".graph.gz", ".metis", ".metis.gz"};
+    bool found = false;
+    for (size_t i = 0; i < MS_COUNT(endings); i++)
+        found |= ms_ends_with(name, endings[i]);
+    return found;
+}
+
+/* METIS has no signature. But an edge list or a matrix of integers has rows of one length, and a
+ * triangle's change by one. */
+static bool matches_metis(const ms_source *source) {
+    const char *at = ms_skip_comments(source->at);
+    uint64_t numbers[HEADER_FIELDS] = {0};
+    uint64_t largest = 0;
+    int64_t first = scan_integers(&at, numbers, HEADER_FIELDS, &largest);
     header sizes = {0};
-    const ms_record *record = &lines->record;
-    if (ms_split_data(lines) != MS_OK || !parse_header(record, &sizes))
+    if (!parse_header(numbers, (size_t)first, &sizes))
         return false;
-    size_t first = record->count;
-    size_t last = first;
+    bool extension = has_extension(source->name);
     size_t rows = 0;
     size_t listed = 0;
     size_t unlike = 0;
     size_t steps = 0;
-    while (next_node(lines) == MS_OK && record->line &&
-           (whole || lines->source->at < lines->source->end)) {
-        for (size_t i = 0; i < record->count && !extension; i++) {
-            uint64_t number = 0;
-            bool neighbor = i >= sizes.skipped && (i - sizes.skipped) % sizes.stride == 0;
-            if (!ms_parse_unsigned(record->cells[i].text, record->cells[i].length, &number) ||
-                (neighbor && (number < 1 || number > sizes.nodes)))
-                return false;
-        }
-        listed += fits(record, &sizes) ? (record->count - sizes.skipped) / sizes.stride : 0;
-        rows += record->count > 0;
-        unlike += record->count > 0 && record->count != first;
-        steps += record->count == last + 1 || record->count + 1 == last;
-        last = record->count;
-        if (!whole && !extension && rows > 100 && unlike == 0)
-            return false;
+    largest = 0;
+    for (int64_t last = first; *at && (unlike || extension || rows < 200);) {
+        bool comment = *at == '%';
+        int64_t count = scan_integers(&at, NULL, 0, &largest);
+        if (count < 0 && !comment)
+            return extension && (unlike || sizes.stride == 2);
+        if (count <= 0 || (!*at && !source->ended))
+            continue;
+        listed += fits((size_t)count, &sizes) ? ((size_t)count - sizes.skipped) / sizes.stride : 0;
+        rows++;
+        unlike += count != first;
+        steps += count == last + 1 || count + 1 == last;
+        last = count;
     }
-    bool adds_up = whole && rows <= sizes.nodes && listed == 2 * sizes.edges;
+    bool adds_up = source->ended && rows <= sizes.nodes && listed == 2 * sizes.edges;
     if (extension)
-        return adds_up || unlike > 0 || rows == 0;
-    return unlike > 0 && (whole ? adds_up : 4 * unlike > rows && steps + 1 < rows);
-}
-
-/* METIS has no signature, so the head of the file is tried. */
-static bool matches_metis(const ms_source *source) {
-    static const char *const endings[] = {".graph", ".graph.gz", ".metis", ".metis.gz"};
-    bool extension = false;
-    for (size_t i = 0; i < MS_COUNT(endings); i++)
-        extension |= ms_ends_with(source->name, endings[i]);
-    ms_context quiet = {0};
-    ms_source head = ms_source_memory("", source->at, ms_source_held(source), &quiet);
-    ms_splitter lines = {.source = &head, .separator = MS_BLANKS};
-    bool matches = ms_source_fill(&head, ms_source_held(source) + 1) == MS_OK &&
-                   looks_like_metis(&lines, source->ended, extension);
-    ms_splitter_release(&lines);
-    ms_source_close(&head);
-    return matches;
+        return adds_up || unlike > 0;
+    if (source->ended)
+        return adds_up && unlike > 0;
+    return 4 * unlike > rows && steps + 1 < rows &&
+           (largest <= sizes.nodes || sizes.stride + sizes.skipped > 1);
 }
 
 const ms_format ms_format_metis = {"metis", true, matches_metis, read_metis};

@@ -15,7 +15,7 @@
 #include "base/numeric.h"
 
 static ms_status fail_to_write(const char *name, int cause, ms_context *context) {
-    if (cause == ECANCELED)
+    if (cause == ECANCELED || cause == EINTR)
         return MS_FAIL(context, MS_CANCELLED, "cancelled");
     if (cause == ENOMEM)
         return MS_FAIL_MEMORY(context);
@@ -63,23 +63,43 @@ static char *follow_links(const char *path) {
     return NULL;
 }
 
-/* Made by open and not by mkstemp, so that a new file gets the modes that the umask allows. */
-static bool create_temporary(ms_output *output, const struct stat *old) {
+/* Gives the temporary file a name beside the target, and creates it if it is not yet open. It is
+ * made by open and not by mkstemp, so that a new file gets the modes that the umask allows. */
+static bool name_temporary(ms_output *output, mode_t mode) {
     int folder = folder_length(output->target);
     size_t size = (size_t)folder + 64;
     char *name = ms_allocate(size, 1);
-    for (int attempt = 0; name && output->descriptor < 0; attempt++) {
+    char self[32];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", output->descriptor);
+    bool is_open = output->descriptor >= 0;
+    for (int attempt = 0; name; attempt++) {
         snprintf(name, size, "%.*s.modscope-%ld-%d.tmp", folder, output->target, (long)getpid(),
                  attempt);
-        output->descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
-        if (output->descriptor < 0 && errno != EEXIST)
+        if (!is_open)
+            output->descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (is_open ? linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0
+                    : output->descriptor >= 0) {
+            output->temporary = name;
+            return true;
+        }
+        if (errno != EEXIST)
             break;
     }
-    if (output->descriptor < 0) {
-        free(name);
+    free(name);
+    return false;
+}
+
+/* Where the system allows, the file has no name until it is whole, so a kill leaves nothing. */
+static bool create_temporary(ms_output *output, const struct stat *old) {
+    mode_t mode = old ? 0600 : 0666;
+#ifdef O_TMPFILE
+    char folder[PATH_MAX + 2];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(output->target), output->target);
+    if (access("/proc/self/fd", X_OK) == 0)
+        output->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+#endif
+    if (output->descriptor < 0 && !name_temporary(output, mode))
         return false;
-    }
-    output->temporary = name;
     output->owned = true;
     if (old) {
         /* A group that cannot be kept must not hand its rights to ours. */
@@ -204,9 +224,10 @@ ms_status ms_output_progress(ms_output *output, int64_t done, int64_t total) {
 /* Returns an errno, or 0. A full disk may show only when the data is synced. */
 static int commit(ms_output *output) {
     ms_output_room(output, MS_OUTPUT_BUFFER);
-    if (output->failure || !output->temporary)
+    if (output->failure || !output->target)
         return output->failure;
-    if (fsync(output->descriptor) != 0 && errno != EINVAL)
+    if ((fsync(output->descriptor) != 0 && errno != EINVAL) ||
+        (!output->temporary && !name_temporary(output, 0)))
         return errno;
     output->owned = false;
     return close(output->descriptor) || rename(output->temporary, output->target) ? errno : 0;

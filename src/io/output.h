@@ -14,7 +14,7 @@ struct ms_output {
     ms_context *context;
     char *name;      /* for messages */
     char *target;    /* the file to replace, or NULL when writing directly */
-    char *temporary; /* likewise */
+    char *temporary; /* its replacement, once that has a name */
     bool raw_names;
     int64_t guarded;
     size_t used;

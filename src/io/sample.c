@@ -116,6 +116,8 @@ static score score_of(const ms_sample *sample) {
             ms_kind kind = ms_cell_is_dictionary(cell)
                                ? MS_NUMBER
                                : ms_cell_read(cell, MS_COMMAS_DECIMAL, &value);
+            if (kind == MS_WORD)
+                kind = ms_cell_read(cell, MS_COMMAS_GROUP, &value);
             result.numbers += kind == MS_NUMBER;
             result.words += kind == MS_WORD;
             result.stray += kind == MS_WORD && (i >= 2 || memchr(cell.text, ',', cell.length));

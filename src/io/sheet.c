@@ -248,8 +248,6 @@ static ms_status check_length(const ms_sheet *sheet, ms_record *record) {
     bool blanks = sheet->sample.separator == MS_BLANKS;
     while (record->count > sheet->width && !record->cells[record->count - 1].length)
         record->count--;
-    if (blanks && record->count > sheet->width && *record->cells[sheet->width].text == '#')
-        record->count = sheet->width;
     if (record->count >= sheet->needed && record->count <= sheet->width)
         return MS_OK;
     return MS_REFUSE(sheet->reader->context, record->line,

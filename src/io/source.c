@@ -50,6 +50,11 @@ ms_status ms_source_open(ms_source *source, const char *path, ms_context *contex
                           .context = context,
                           .pull = pull_descriptor,
                           .descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)};
+    /* Opening a FIFO waits for its writer. */
+    while (source->descriptor < 0 && errno == EINTR) {
+        MS_TRY(ms_check_cancelled(context));
+        source->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    }
     if (source->descriptor < 0)
         return fail_system(source, "open");
     source->finish = standard ? NULL : close_descriptor;

@@ -85,7 +85,7 @@ MS_INLINE const char *take_simple_cells(ms_splitter *splitter, const char *at, s
             __m128i bytes = _mm_loadu_si128((const __m128i *)block + half);
             /* Adding 5 turns { and all that follows it negative, as bytes past ASCII are already.
              */
-            __m128i odd = _mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8('"' + 1)),
+            __m128i odd = _mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8('#' + 1)),
                                        _mm_add_epi8(bytes, _mm_set1_epi8(5)));
             ends |= (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, separator)) << 16 * half;
             others |= (uint32_t)_mm_movemask_epi8(odd) << 16 * half;
@@ -114,6 +114,8 @@ static outcome split_plain(ms_splitter *splitter, const char **end) {
         at = take_simple_cells(splitter, at, &count);
         while (is_blank(*at, separator))
             at++;
+        if (separator == MS_BLANKS && count > 0 && at[0] == '#' && is_blank(at[1], separator))
+            at += strcspn(at, "\r\n");
         if ((count == 0 || separator == MS_BLANKS) && ends_line(*at))
             break;
         const char *begin = at;

@@ -105,7 +105,7 @@ static void in_a_load(void **state) {
         "convert g.graphml",
         "convert g.gml",
         "convert g.net",
-
+        "convert g.graph",
         "convert points.csv",
         "convert points.csv --graph correlation --negative abs",
     };

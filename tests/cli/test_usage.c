@@ -47,6 +47,8 @@ static void no_option_is_silently_ignored(void **state) {
         {"modscope cluster pair.csv --graph knn", "table of features"},
         {"modscope cluster pair.csv --nodes rows", "table of features"},
         {"modscope cluster pair.csv --column x", "--column"},
+        {"modscope cluster pair.csv --slice 1", "stack of matrices"},
+        {"modscope cluster pair.csv --variable A", ".npz"},
         {"modscope cluster pair.csv --json --format tsv", "--format"},
         {"modscope cluster pair.csv --graph cosine --neighbors 3", "--graph knn"},
         {"modscope cluster pair.csv --init random --init pair.labels", "not both"},
