@@ -67,7 +67,7 @@ ms_status ms_detect_format(ms_reader *reader, const ms_format **format) {
     if (source->inner)
         ms_detail(reader, "gzip");
     bool decoded = false;
-    for (size_t i = 0; i < MS_COUNT(formats); i++) {
+    for (size_t i = 0;; i++) {
         if (formats[i]->is_text && !decoded) {
             MS_TRY(ms_source_decode(source, reader->options->encoding));
             MS_TRY(ms_source_fill(source, HEAD));

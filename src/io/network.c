@@ -145,6 +145,6 @@ ms_status ms_network_finish(ms_network *network, ms_part preferred) {
 
 void ms_network_release(ms_network *network) {
     ms_edge_list_release(&network->edges);
-    for (size_t i = 0; i < MS_COUNT(network->nodes); i++)
+    for (int i = MS_PART_ID; i <= MS_PART_LABEL; i++)
         ms_names_free(network->nodes[i]);
 }

@@ -31,7 +31,7 @@ ms_tally ms_tally_record(const ms_record *record, ms_commas commas);
 
 /* An empty cell past the record's end. */
 static inline ms_cell ms_record_at(const ms_record *record, size_t field) {
-    return field < record->count ? record->cells[field] : (ms_cell){"", 0, false};
+    return record->cells && field < record->count ? record->cells[field] : (ms_cell){"", 0, false};
 }
 
 static inline bool ms_record_is_empty(const ms_record *record) {

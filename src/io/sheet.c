@@ -328,11 +328,12 @@ ms_cell ms_sheet_call(const ms_sheet *sheet, size_t field, char buffer[MS_NUMBER
 size_t ms_sheet_repeats(ms_sheet *sheet, size_t field, size_t other) {
     ms_names *list = ms_names_new();
     bool made = list != NULL;
-    for (size_t k = 0; made && k < (other == MS_NO_FIELD ? 1 : 2) * sheet->row_count; k++) {
-        ms_cell cell =
-            ms_record_at(&sheet->rows[k % sheet->row_count], k < sheet->row_count ? field : other);
-        made = ms_names_append(list, cell.text, cell.length);
-    }
+    const size_t fields[] = {field, other};
+    for (int k = 0; k < 2 && fields[k] != MS_NO_FIELD; k++)
+        for (size_t r = 0; made && r < sheet->row_count; r++) {
+            ms_cell cell = ms_record_at(&sheet->rows[r], fields[k]);
+            made = ms_names_append(list, cell.text, cell.length);
+        }
     int32_t pair[2];
     int32_t repeats = made ? ms_names_index(list, pair) : -1;
     ms_names_free(list);

@@ -81,14 +81,18 @@ ms_source ms_source_memory(const char *name, const void *bytes, size_t size, ms_
                        .memory = bytes};
 }
 
+static void release_layer(ms_source *layer) {
+    if (layer->finish)
+        layer->finish(layer);
+    free(layer->buffer);
+}
+
 void ms_source_close(ms_source *source) {
-    for (ms_source *layer = source; layer;) {
+    release_layer(source);
+    for (ms_source *layer = source->inner; layer;) {
         ms_source *inner = layer->inner;
-        if (layer->finish)
-            layer->finish(layer);
-        free(layer->buffer);
-        if (layer != source)
-            free(layer);
+        release_layer(layer);
+        free(layer);
         layer = inner;
     }
     *source = (ms_source){0};

@@ -18,8 +18,8 @@ static uint64_t bits_of(double value) {
 static bool parse(const char *text, double *value) {
     char padded[LONGEST + MS_PADDING];
     size_t length = strlen(text);
-    memset(padded, '7', length + MS_PADDING);
-    memmove(padded, text, length);
+    snprintf(padded, sizeof padded, "%s", text);
+    memset(padded + length, '7', MS_PADDING);
     return ms_parse_real(padded, length, '.', value);
 }
 
