@@ -164,37 +164,45 @@ static const char *hint_of(const ui *self, const binding *bound) {
     return bound->keys[0] == PRESS_ESCAPE && studying ? "stop" : bound->hint;
 }
 
+static void draw_hint(line *footer, const char *label, const char *hint) {
+    line_say(footer, KEY, " %s", label);
+    line_say(footer, FAINT, " %s", hint);
+    footer->x++;
+}
+
 static int width_of(const ui *self, const binding *bound) {
     return canvas_width(bound->label) + canvas_width(hint_of(self, bound)) + 3;
 }
 
-/* The keys of this context come first, from the end of the table, where help and quit are. */
+/* Room goes first to the ways out, then to the keys of the context, then on a wide screen to
+ * others. */
+static bool is_hinted(const binding *bound, unsigned context, int round, int width) {
+    unsigned at_map = IN_MAP | IN_CURSOR;
+    if (round == 0)
+        return bound->hinted & context && bound->hinted & (IN_QUESTION | IN_PART);
+    if (round == 1)
+        return bound->hinted & context;
+    return bound->hint && context & at_map && width >= 100 && !bound->only &&
+           !(bound->hinted & ~(at_map | IN_TRACES));
+}
+
 static void draw_footer(ui *self, line footer) {
     enum { MOST_BINDINGS = 128 };
     bool shown[MOST_BINDINGS] = {false};
-    unsigned context = keys_context(self);
-    int count = 0, room = line_room(&footer) + 1;
-    while (keys_at(count))
-        count++;
-    for (int turn = 0; turn < 2 * count; turn++) {
-        int i = turn < count ? count - 1 - turn : turn - count;
-        const binding *bound = keys_at(i);
-        bool filler = context & (IN_MAP | IN_CURSOR) && !bound->only && footer.end >= 100 &&
-                      !(bound->hinted & ~(unsigned)(IN_MAP | IN_CURSOR | IN_TRACES));
-        if (!bound->hint || shown[i] || !(turn < count ? bound->hinted & context : filler))
-            continue;
-        shown[i] = width_of(self, bound) <= room;
-        room -= shown[i] ? width_of(self, bound) : 0;
-    }
-    for (int i = 0; i < count; i++) {
-        const binding *bound = keys_at(i);
-        if (!shown[i])
-            continue;
-        ui_hotspot(self, (area){footer.x, footer.y, width_of(self, bound), 1}, invoke, i);
-        line_say(&footer, KEY, " %s", bound->label);
-        line_say(&footer, FAINT, " %s", hint_of(self, bound));
-        footer.x++;
-    }
+    const binding *bound;
+    int room = line_room(&footer) + 1;
+    for (int round = 0; round < 3; round++)
+        for (int i = 0; (bound = keys_at(i)); i++)
+            if (!shown[i] && is_hinted(bound, keys_context(self), round, footer.end) &&
+                width_of(self, bound) <= room) {
+                shown[i] = true;
+                room -= width_of(self, bound);
+            }
+    for (int i = 0; (bound = keys_at(i)); i++)
+        if (shown[i]) {
+            ui_hotspot(self, (area){footer.x, footer.y, width_of(self, bound), 1}, invoke, i);
+            draw_hint(&footer, bound->label, hint_of(self, bound));
+        }
 }
 
 static void draw_too_small(area whole) {
@@ -227,6 +235,11 @@ void frame_draw(ui *self) {
     if (prompt_is_open(self)) {
         line text = {0, status.y, status.width, GROUND_NONE};
         caret = prompt_draw(self, &text, &footer);
+    } else if (self->question.act) {
+        draw_status(self, status);
+        draw_hint(&footer, "y", "yes");
+        draw_hint(&footer, "n", "no");
+        draw_hint(&footer, "Esc", "cancel");
     } else {
         draw_status(self, status);
         draw_footer(self, footer);

@@ -29,8 +29,9 @@ static void place_knots(view_scale *scale, const double *sorted, size_t count, d
     double high = sorted[count - 1], low = quantile(sorted, count, 0.02);
     /* Where most of many cells have something, the fainter of them are background. */
     if (scale->spacing == VIEW_LOG)
-        low = fmax(quantile(sorted, count, 0.02 + (count > 200) * 0.45 * filled * filled),
-                   high * (scale->diverging ? 1e-3 : 1e-5));
+        low = fmax(
+            fmin(quantile(sorted, count, 0.02 + (count > 200) * 0.45 * filled * filled), high / 10),
+            high * (scale->diverging ? 1e-3 : 1e-5));
     /* Weights that all lie far from 0 would otherwise share one colour. */
     else if (scale->diverging || filled < 0.9 || low < high / 3 || low == high)
         low = 0;

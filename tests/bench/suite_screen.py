@@ -96,7 +96,7 @@ class Screen:
         start = time.perf_counter()
         os.write(self.master, keys.encode())
         while answer not in self.text:
-            if not self.read(60):
+            if not self.read(20) or time.perf_counter() > start + 60:
                 raise TimeoutError(f"no {answer!r} on this screen:\n{self.text}")
         return time.perf_counter() - start
 
@@ -142,7 +142,7 @@ def time_keys(screen: Screen) -> list[float]:
 def latencies(bench: Bench, inputs: dict[str, Path]) -> Iterator[list[object]]:
     for (name, path), method in itertools.product(inputs.items(), METHODS):
         with Screen(bench, path, "--method", method) as screen:
-            screen.press("", "all ")
+            screen.press("", "silhouette (")
             screen.press("\r", "running")
             times = [1000 * seconds for seconds in time_keys(screen)]
         slow = statistics.quantiles(times, n=100, method="inclusive")[98]
@@ -165,7 +165,7 @@ def at_rest(bench: Bench) -> Iterator[list[object]]:
         times = []
         for _ in range(9):
             with Screen(bench, "--example", example) as screen:
-                screen.press("", "all ")
+                screen.press("", "silhouette (")
                 times.append(1000 * (time.perf_counter() - screen.started))
         with Screen(bench, "--example", example) as screen:
             screen.press("...", "step 3")

@@ -143,6 +143,7 @@ static void consensus_shows_co_assignment(void **state) {
     (void)state;
     pty_open("ring.csv --restarts 8");
     pty_press("C", "8 runs of leiden gave 1 partition");
+    pty_await("complete");
     pty_await("co-assignment");
     pty_await("mean stability 1.000");
     pty_await("consensus  Q 0.5238  3 clusters");

@@ -90,7 +90,8 @@ static void zooms_down_to_values(void **state) {
     pty_press("s", "Colour scale: rank");
     pty_press("v", "residual");
     pty_press("v", "cluster means");
-    pty_press("3.v", "memberships");
+    pty_press("3.", "gradient  paused  step 1 ");
+    pty_press("v", "memberships");
 
     write_file("small.csv", ",x,y,z\nx,0,1.25,7\ny,1.25,0,0\nz,7,0,0\n");
     pty_press("Osmall.csv\r", "3 nodes");
@@ -108,7 +109,7 @@ static void clusters_are_outlined_and_keep_their_colours(void **state) {
     pty_await("▕");
     pty_until(strip_colour("c2▌") > 0 && strip_colour("c2▌") != strip_colour("a2▌"));
     int colour = strip_colour("c2▌");
-    pty_press("/b4\rm2\r", "Moved b4 to cluster 0");
+    pty_press("/b4\rm2\r", "Moved b4 to cluster 2, now 0");
     pty_until(strip_colour("b4▌") == colour && strip_colour("c2▌") == colour);
     pty_type("#");
     pty_await_gone("▕");
@@ -167,6 +168,8 @@ static void results_can_be_returned_to(void **state) {
     pty_press("R", "edited ◆");
     pty_press(DOWN "\r", "Back at result 1");
     pty_await("Q 0.5238  3 clusters");
+    pty_press(":resolution 9\r\r", "12 clusters");
+    pty_press(":unset resolution\rb", "Q 0.5238  3 clusters");
 }
 
 static void the_mouse_points_and_zooms(void **state) {

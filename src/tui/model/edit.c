@@ -77,8 +77,12 @@ ms_status session_move(session *self, const order *given, ms_context *context) {
         draft->labels[given->node] =
             given->number < 0 ? top->shown->clusters : (int32_t)given->number;
     MS_TRY(commit(self, draft, context));
-    session_say(self, "Moved %s to cluster %d", name_of(top, given->node),
-                top->shown->labels[given->node]);
+    int32_t now = top->shown->labels[given->node];
+    if (given->number < 0 || given->number == now)
+        session_say(self, "Moved %s to cluster %d", name_of(top, given->node), now);
+    else
+        session_say(self, "Moved %s to cluster %d, now %d", name_of(top, given->node),
+                    (int32_t)given->number, now);
     say_change(self);
     return MS_OK;
 }

@@ -62,6 +62,7 @@ static ms_status replace(session *self, app_workspace *workspace, ms_context *co
 
 static ms_status open_attempt(session *self, ms_context *context) {
     app_workspace *workspace;
+    self->attempt_spoils = 0;
     MS_TRY(app_open(&self->attempt, &workspace, context));
     return replace(self, workspace, context);
 }
@@ -100,6 +101,25 @@ static bool have_same_nodes(const app_workspace *left, const app_workspace *righ
     return true;
 }
 
+/* Under a new objective, the best seen is among the best so far and the results of its resolution.
+ */
+static ms_status find_best_again(level *top, ms_context *context) {
+    partition *old = top->best, *rescored;
+    top->best = shared_hold(top->shown);
+    ms_status status = MS_OK;
+    for (int i = -1; i < top->result_count && status == MS_OK; i++) {
+        if (i >= 0 && top->results[i].resolution != top->settings.objective.resolution)
+            continue;
+        status = level_copy(top, i < 0 ? old : top->results[i].partition, NULL, &rescored, context);
+        if (status == MS_OK) {
+            level_note_best(top, rescored);
+            shared_drop(rescored);
+        }
+    }
+    shared_drop(old);
+    return status;
+}
+
 /* Carries the partition over to a workspace of the same nodes, which it takes over. */
 static ms_status rebase(session *self, app_workspace *workspace, unsigned stale,
                         ms_context *context) {
@@ -127,7 +147,6 @@ static ms_status rebase(session *self, app_workspace *workspace, unsigned stale,
         level_show(top, shown);
     } else if (shown) {
         shared_store(&top->shown, shown);
-        shared_store(&top->best, shared_hold(shown));
     }
     return MS_OK;
 }
@@ -137,6 +156,7 @@ static ms_status revise(session *self, unsigned stale, ms_context *context) {
     level *top = self->top;
     if (!top)
         return open_attempt(self, context);
+    self->attempt_spoils = stale;
     if (self->depth > 0 && (stale & (APP_STALE_LOAD | APP_STALE_LABELS)))
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "that is for the whole graph: Backspace comes back to it");
@@ -150,6 +170,8 @@ static ms_status revise(session *self, unsigned stale, ms_context *context) {
         MS_TRY(rebase(self, workspace, stale, context));
     }
     top->settings = self->attempt;
+    if (stale & APP_STALE_OBJECTIVE)
+        MS_TRY(find_best_again(top, context));
     /* The first line, on the kind of file, is news only if that was read again. */
     const char *notes = top->subject->workspace->notes;
     if (stale & OF_THE_INPUT)
@@ -159,8 +181,8 @@ static ms_status revise(session *self, unsigned stale, ms_context *context) {
 
 ms_status session_answer(session *self, const order *given, ms_context *context) {
     MS_TRY(app_set(&self->attempt, given->setting, given->text, context));
-    if (self->top && self->attempt.file == self->top->settings.file)
-        return revise(self, app_effects(given->setting), context);
+    if (self->attempt_spoils)
+        return revise(self, self->attempt_spoils | app_effects(given->setting), context);
     return open_attempt(self, context);
 }
 

@@ -46,7 +46,8 @@ struct session {
     level *top; /* NULL while nothing is open */
     level *levels[MOST_DEPTH];
     int depth;
-    app_settings attempt; /* of the input that is being opened */
+    app_settings attempt;    /* of the input that is being opened */
+    unsigned attempt_spoils; /* APP_STALE_*, if it only changes settings */
     int serial;
     char message[2048];
 };

@@ -13,10 +13,13 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "base/context.h"
 #include "base/numeric.h"
 #include "tui/term/theme.h"
 
 enum { ESCAPE_MILLISECONDS = 15, KEY_BACKGROUND = 0x7000 };
+
+static const double ANSWER_SECONDS = 0.25;
 
 static const int HANDLED[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static const int FATAL[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
@@ -30,6 +33,7 @@ static atomic_int ending;
 static struct sigaction handled_before[MS_COUNT(HANDLED)], fatal_before[MS_COUNT(FATAL)];
 static struct termios modes_before;
 static char farewell[256];
+static double answer_due; /* to the question of the background, or 0 once it has come */
 
 static void send_bytes(int file, const char *text, size_t length) {
     int saved = errno;
@@ -127,13 +131,19 @@ const char *terminal_open(void) {
              *capability("kmous") ? "\033[?1006;1000l" : "", "\033[m", capability("rmkx"),
              capability("cnorm"), capability("rmcup"));
     prepare_keys();
-    if (theme_start())
+    if (theme_start()) {
         putp("\033]11;?\033\\");
+        answer_due = ms_clock() + ANSWER_SECONDS;
+    }
     fflush(stdout);
     return NULL;
 }
 
 void terminal_close(void) {
+    /* After a quick end, the answer would be typed at the shell. */
+    while (ms_clock() < answer_due && !terminal_ending())
+        if (terminal_read().kind == INPUT_NONE)
+            terminal_wait(answer_due - ms_clock(), true);
     if (screen) {
         endwin();
         delscreen(screen);
@@ -198,6 +208,7 @@ static input read_background(void) {
         if (length + 1 < sizeof answer)
             answer[length++] = (char)byte;
     nodelay(stdscr, TRUE);
+    answer_due = 0;
     const char *green = strchr(answer, '/');
     if (green)
         theme_set_light(green[1] > '7');
