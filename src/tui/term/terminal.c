@@ -10,8 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
+
+/* term.h takes the name of every capability as a macro. */
+#undef tone
 
 #include "base/context.h"
 #include "base/numeric.h"
@@ -99,19 +103,27 @@ static void prepare_keys(void) {
     mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
 }
 
-/* A terminal too new to be known here understands what xterm does. */
-static SCREEN *start_curses(void) {
+/* A terminal too new to be known here understands what xterm does. NULL if it is known, and cannot
+ * move its cursor. */
+static const char *choose_type(void) {
     const char *const types[] = {getenv("TERM"), "xterm-256color", "xterm", "vt100"};
-    SCREEN *started = NULL;
-    for (size_t i = 0; !started && i < MS_COUNT(types); i++)
-        if (types[i] && *types[i])
-            started = newterm(types[i], stdout, keyboard);
-    return started;
+    for (size_t i = 0; i < MS_COUNT(types); i++) {
+        int found;
+        if (!types[i] || setupterm(types[i], STDOUT_FILENO, &found) != OK)
+            continue;
+        bool capable = *capability("cup");
+        del_curterm(set_curterm(NULL));
+        return capable ? types[i] : NULL;
+    }
+    return NULL;
 }
 
 const char *terminal_open(void) {
     if (!isatty(STDOUT_FILENO))
         return "standard output is not a terminal";
+    const char *type = choose_type();
+    if (!type)
+        return "this terminal cannot move its cursor";
     keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
     if (!keyboard || pipe2(alarm_pipe, O_NONBLOCK | O_CLOEXEC) != 0)
         return "there is no terminal to read keys from";
@@ -122,10 +134,10 @@ const char *terminal_open(void) {
     /* The size comes from the terminal, even if a shell has exported what it once was. */
     use_env(FALSE);
     use_tioctl(TRUE);
-    screen = start_curses();
-    if (!screen || !*capability("cup")) {
+    screen = newterm(type, stdout, keyboard);
+    if (!screen) {
         terminal_close();
-        return "this terminal cannot move its cursor";
+        return "curses cannot start";
     }
     snprintf(farewell, sizeof farewell, "%s%s%s%s%s",
              *capability("kmous") ? "\033[?1006;1000l" : "", "\033[m", capability("rmkx"),
