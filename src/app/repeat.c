@@ -26,7 +26,8 @@ static void write_word(FILE *stream, const char *word) {
 static void write_setting(FILE *stream, const app_settings *settings, const app_setting *setting) {
     char buffer[APP_VALUE_SIZE];
     const char *value = app_given_value(settings, setting, 0, buffer);
-    if (!value && (strcmp(setting->name, "method") == 0 || setting->kind == APP_SEED))
+    bool always = strcmp(setting->name, "method") == 0 || setting->kind == APP_SEED;
+    if (!value && always && !app_merges_files(settings))
         value = app_get(settings, setting, buffer);
     for (int i = 1; value; value = app_given_value(settings, setting, i++, buffer)) {
         if (setting->value || strcmp(value, "on") == 0)

@@ -264,18 +264,3 @@ const char *app_given_value(const app_settings *settings, const app_setting *set
         return settings->initial[index];
     return index == settings->initial_count && settings->optimizer.random_start ? "random" : NULL;
 }
-
-ms_status app_check_settings(const app_settings *settings, ms_context *context) {
-    const char *method = settings->optimizer.method;
-    const app_setting *setting = NULL;
-    for (int i = 0; settings->command != APP_EXPLORE && (setting = app_setting_at(i)); i++)
-        if (settings->given[i] && setting->method && strcmp(setting->method, method) != 0)
-            return MS_FAIL(context, MS_ERROR_ARGUMENT, "--%s goes with --method %s, not %s",
-                           setting->name, setting->method, method);
-    if (app_given(settings, "neighbors") &&
-        settings->load.construction.similarity != MS_SIMILARITY_KNN)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "--neighbors goes with --graph knn");
-    if (settings->optimizer.random_start && settings->initial_count > 0)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "--init takes files or \"random\", not both");
-    return MS_OK;
-}

@@ -139,6 +139,11 @@ const char *app_list_choices(const app_setting *setting, char text[APP_CHOICES_S
 const char *app_complete(app_command command, const app_setting *setting, const char *prefix,
                          int index);
 
+/* The operands that name label files. */
+char *const *app_label_files(const app_settings *settings, int *count);
+/* Whether the command is a consensus of given partitions, which runs no optimizer. */
+bool app_merges_files(const app_settings *settings);
+
 /* MS_ERROR_ARGUMENT if a setting was given that the method, or another setting, leaves without
  * effect. On the screen the method can change, so every method's settings pass there. */
 ms_status app_check_settings(const app_settings *settings, ms_context *context);

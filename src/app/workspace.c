@@ -142,7 +142,8 @@ static ms_status load(const app_settings *settings, ms_dataset **dataset, ms_con
     return ms_load(settings->file, &settings->load, dataset, context);
 }
 
-/* The library cannot tell these settings from its defaults, so it cannot refuse them. */
+/* Refuses the settings that this input has no use for. The library cannot tell the first three from
+ * its defaults, and would refuse a metric only when the search is over. */
 static ms_status check_used(const app_settings *settings, const ms_dataset *dataset,
                             ms_context *context) {
     static const char *const of_points[] = {"graph", "neighbors", "nodes"};
@@ -152,6 +153,13 @@ static ms_status check_used(const app_settings *settings, const ms_dataset *data
                               "--%s is for a table of features, and this was read as a graph; "
                               "--as features reads it as a table",
                               of_points[i]);
+    bool has_distances = ms_dataset_reading(dataset) == MS_AS_DISTANCES;
+    ms_metric metric =
+        ms_silhouette_metric(ms_dataset_points(dataset), settings->silhouette.metric);
+    if (has_distances != (metric == MS_METRIC_PRECOMPUTED))
+        return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, settings->file, 0,
+                          "--metric %s does not apply, as this holds %sdistances",
+                          ms_metric_name(metric), has_distances ? "" : "no ");
     return MS_OK;
 }
 

@@ -91,15 +91,19 @@ static ms_status reject_option(const char *word, ms_context *context) {
     return MS_FAIL(context, MS_ERROR_ARGUMENT, "unknown option %s; see modscope --help", word);
 }
 
+static app_command command_named(const char *word) {
+    for (int i = 0; command_name(i); i++)
+        if (strcmp(command_name(i), word) == 0)
+            return (app_command)(i + 1);
+    return APP_EXPLORE;
+}
+
 /* The first operand, if it names a command. */
 static app_command find_command(int count, char **arguments, const grammar *rules) {
     int code = optind = 0;
     while (code != -1 && code != OPERAND)
         code = getopt_long(count, arguments, rules->letters, rules->options, NULL);
-    for (int i = 0; code == OPERAND && command_name(i); i++)
-        if (strcmp(command_name(i), optarg) == 0)
-            return (app_command)(i + 1);
-    return APP_EXPLORE;
+    return code == OPERAND ? command_named(optarg) : APP_EXPLORE;
 }
 
 static ms_status take_option(app_settings *settings, const app_setting *setting, const char *value,
@@ -163,6 +167,11 @@ static ms_status parse(int count, char **arguments, app_settings *settings, ms_c
     build_grammar(&rules);
     *settings = app_defaults(find_command(count, arguments, &rules));
     MS_TRY(read_arguments(count, arguments, &rules, settings, context));
+    if (settings->command == APP_EXPLORE && settings->operand_count > 0 &&
+        strcmp(settings->operands[0], "help") == 0) {
+        settings->help = true;
+        settings->command = command_named(settings->operands[settings->operand_count - 1]);
+    }
     if (settings->help || settings->version)
         return MS_OK;
     MS_TRY(check_operands(settings, context));
@@ -174,10 +183,4 @@ static ms_status parse(int count, char **arguments, app_settings *settings, ms_c
 int cli_parse(int count, char **arguments, app_settings *settings) {
     ms_context context = {0};
     return parse(count, arguments, settings, &context) == MS_OK ? 0 : cli_report(&context.error);
-}
-
-char *const *cli_label_files(const app_settings *settings, int *count) {
-    int skipped = settings->file != NULL;
-    *count = settings->command == APP_CLUSTER ? 0 : settings->operand_count - skipped;
-    return settings->operands + skipped;
 }

@@ -40,8 +40,9 @@ static ms_status optimize(run *self, const app_settings *settings, ms_context *c
 
     const ms_step *last = ms_optimizer_state(self->optimizer);
     self->stopped_early = status == MS_CANCELLED && last->index > 0 && isfinite(last->best);
+    /* From here on there is a result to lose. */
+    cli_forgive_interrupt(true);
     if (self->stopped_early) {
-        cli_forgive_interrupt();
         cli_note("interrupted: writing the best partition so far; interrupt again to give up");
         status = MS_OK;
     }

@@ -25,9 +25,6 @@ ms_status cli_execute(cli_command *command, const app_settings *settings, json_t
 ms_status cli_cluster_many(const app_settings *settings, int *failures, ms_context *context);
 bool cli_has_many_files(const app_settings *settings);
 
-/* The operands that name label files. */
-char *const *cli_label_files(const app_settings *settings, int *count);
-
 void cli_print_help(app_command command);
 void cli_print_completions(const char *shell);
 

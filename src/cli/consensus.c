@@ -6,14 +6,7 @@
 
 static ms_status read_ensemble(const app_workspace *workspace, const app_settings *settings,
                                ms_ensemble *ensemble, ms_pool *pool, ms_context *context) {
-    char *const *paths = cli_label_files(settings, &ensemble->count);
-    const app_setting *setting = NULL;
-    for (int i = 0; ensemble->count > 0 && (setting = app_setting_at(i)); i++)
-        if (settings->given[i] && setting->stale == APP_STALE_OPTIMIZER &&
-            setting->kind != APP_SEED)
-            return MS_FAIL(context, MS_ERROR_ARGUMENT,
-                           "--%s does not apply when LABELS take the place of runs", setting->name);
-
+    char *const *paths = app_label_files(settings, &ensemble->count);
     const int32_t **all = NULL;
     ensemble->labels = MS_TAKE(pool, all, ensemble->count);
     for (int i = 0; i < ensemble->count; i++) {

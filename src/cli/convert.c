@@ -8,6 +8,7 @@ ms_status cli_convert(const app_workspace *workspace, const app_settings *settin
     if (!path)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "with --json, convert needs -o FILE");
     app_note note;
+    cli_clear_progress();
     MS_TRY(app_export_graph(workspace, settings, path, &note, context));
     cli_note("%s", note.text);
     return MS_OK;

@@ -50,6 +50,6 @@ bool cli_interrupted(void) {
     return count > 0;
 }
 
-void cli_forgive_interrupt(void) {
-    forgiven = 1;
+void cli_forgive_interrupt(bool forgive) {
+    forgiven = forgive;
 }

@@ -110,6 +110,7 @@ static ms_status cluster_file(const app_settings *settings, int index, const ms_
 static ms_status cluster_files(const app_settings *settings, const ms_names *paths,
                                json_t *summaries, int *failures, ms_context *context) {
     for (int i = 0; i < settings->operand_count && !cli_interrupted(); i++) {
+        cli_forgive_interrupt(false);
         ms_status status = cluster_file(settings, i, paths, summaries, context);
         if (status == MS_OK && settings->json) {
             MS_TRY(cli_print_summary(json_array_get(summaries, json_array_size(summaries) - 1),
@@ -120,7 +121,7 @@ static ms_status cluster_files(const app_settings *settings, const ms_names *pat
         }
     }
     /* The files that are done keep their rows. */
-    cli_forgive_interrupt();
+    cli_forgive_interrupt(true);
     return json_array_size(summaries) > 0
                ? cli_write_rows(settings, summaries, fields, MS_COUNT(fields), context)
                : MS_OK;

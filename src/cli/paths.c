@@ -30,14 +30,6 @@ static ms_status check_inputs(const app_settings *settings, ms_context *context)
     }
     if (readers > 1)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "standard input can be read only once");
-
-    int label_files = 0;
-    cli_label_files(settings, &label_files);
-    if (settings->column && label_files + settings->initial_count == 0 && !settings->pin &&
-        !settings->reference)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT,
-                       "--column picks from a file of labels, and none is given; --weight picks "
-                       "from an edge list");
     return MS_OK;
 }
 

@@ -8,5 +8,5 @@ ms_status cli_study(const app_workspace *workspace, const app_settings *settings
     double start = ms_clock();
     MS_TRY(app_study_create(workspace, settings, settings->command, given, study, context));
     MS_TRY(ms_study_run(*study, context));
-    return cli_add_run(summary, settings, ms_clock() - start, context);
+    return given ? MS_OK : cli_add_run(summary, settings, ms_clock() - start, context);
 }

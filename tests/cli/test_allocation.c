@@ -120,7 +120,7 @@ static void in_a_run(void **state) {
         "cluster pair.csv --method gradient --steps 3 --starts 2 --memberships soft.csv",
         "cluster pair.csv --method leiden --init pair.labels --objective cpm --min-size 2",
         "cluster signed.csv --method leiden --max-clusters 2",
-        "cluster pair.csv --method leiden --pin pair.labels --reference pair.labels",
+        "cluster pair.csv --steps 20 --pin pair.labels --reference pair.labels",
         "score pair.csv pair.labels --metric manhattan --figure f.svg",
         "silhouette points.csv points.labels --format json",
     };

@@ -103,6 +103,7 @@ static void consensus_takes_runs_or_files(void **state) {
                 "modscope consensus pair.csv pair.labels odd.csv pair.labels -o t.csv --json");
     assert_near(shell_number("distinct"), 2, 0);
     assert_near(shell_number("modularity"), 6.0 / 7 - 0.5, 1e-12);
+    assert_runs("%s | cmp - t.csv", json_string_value(shell_field("command")));
     assert_runs("head -1 t.csv | cut -d, -f8; tail -n +2 t.csv | sort -t, -gk8 | head -c1");
     assert_string_equal(shell.out, "stability\nc");
 }

@@ -182,6 +182,14 @@ static void a_stopped_search_writes_its_best(void **state) {
     }
 }
 
+static void an_interrupted_batch_keeps_its_rows(void **state) {
+    (void)state;
+    interrupt(shell_start("exec modscope cluster ring.csv pair.csv --time 1000"), SIGINT);
+    assert_status(-SIGINT);
+    assert_contains(shell.out, ",interrupted\nring.csv,");
+    assert_null(strstr(shell.out, "pair.csv"));
+}
+
 static void a_closing_terminal_loses_nothing(void **state) {
     (void)state;
     int terminal = -1;
@@ -245,6 +253,7 @@ int main(void) {
         fault_test(ctrl_c_stops_every_command_as_it_reads),
         fault_test(ctrl_c_stops_every_long_study),
         fault_test(a_stopped_search_writes_its_best),
+        fault_test(an_interrupted_batch_keeps_its_rows),
         fault_test(a_closing_terminal_loses_nothing),
         fault_test(a_memory_cap_gives_an_answer_or_a_message),
     };

@@ -46,6 +46,9 @@ static void no_option_is_silently_ignored(void **state) {
         {"modscope cluster pair.csv --memberships soft.csv", "--method gradient"},
         {"modscope cluster pair.csv --graph knn", "table of features"},
         {"modscope cluster pair.csv --nodes rows", "table of features"},
+        {"modscope cluster pair.csv --slice 0", "--slice"},
+        {"modscope cluster pair.csv --variable x", "--variable"},
+        {"modscope cluster pair.csv --metric precomputed --time 1000", "no distances"},
         {"modscope cluster pair.csv --column x", "--column"},
         {"modscope cluster pair.csv --slice 1", "stack of matrices"},
         {"modscope cluster pair.csv --variable A", ".npz"},
@@ -86,6 +89,8 @@ static void help_lists_what_each_command_takes(void **state) {
         for (const char *line = shell.out; *line; line += strcspn(line, "\n") + 1)
             require(strcspn(line, "\n") < 80, "too wide: %s", line);
     }
+    assert_runs("modscope help sweep");
+    assert_contains(shell.out, "usage: modscope sweep");
     assert_runs("modscope --version");
     assert_string_equal(shell.out, "modscope " PACKAGE_VERSION "\n");
 }
