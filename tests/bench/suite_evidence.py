@@ -83,7 +83,8 @@ def race(bench: Bench, name: str, path: Path, peer: Iterator[float]) -> Iterator
 def dense_rows(bench: Bench) -> Iterator[Sequence[object]]:
     random = np.random.default_rng(0)
     loadings = np.eye(7)[random.integers(7, size=400)] + random.normal(0, 0.35, (400, 7))
-    matrix = np.corrcoef(loadings @ random.normal(size=(7, 200)) + random.normal(0, 2, (400, 200)))
+    signals = loadings @ random.normal(size=(7, 200)) + random.normal(0, 2, (400, 200))
+    matrix = np.asarray(np.corrcoef(signals))
     path = bench.scratch / "correlations.npy"
     np.save(path, matrix)
     np.fill_diagonal(matrix, 0)

@@ -1,4 +1,4 @@
-"""Silhouettes and the agreement of partitions, beside scikit-learn and SciPy."""
+"""Silhouettes and the agreement of partitions, beside scikit-learn and SciPy. Needs GNU time."""
 
 import subprocess
 from collections.abc import Iterator, Sequence
