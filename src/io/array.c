@@ -1,13 +1,12 @@
 #include "io/array.h"
 
-#include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/numeric.h"
 #include "io/edge_list.h"
+#include "io/rows.h"
 
 enum { BLOCK = 8192, WIDEST = 16 };
 
@@ -102,32 +101,55 @@ ms_status ms_array_check(const ms_reader *reader, const ms_source *source, const
     return count > 0x1p53 ? ms_check_size(reader, count, 1, count) : MS_OK;
 }
 
-/* The items to read: `runs` of `length`, each `stride` after the last, from `first`. */
+/* The items to read: runs of `length`, each `stride` after the last, from `first`. */
 typedef struct selection {
-    size_t first, runs, length, stride;
+    size_t first, length, stride;
 } selection;
 
-static ms_status read_selection(ms_source *source, const ms_array *array, selection part,
-                                double *values) {
-    int64_t origin = position_of(source);
-    size_t total = (size_t)ms_array_count(array);
-    size_t run = 0;
-    for (size_t at = 0; at < total;) {
-        size_t begin = run < part.runs ? part.first + run * part.stride : total;
-        size_t count = MS_MIN(at < begin ? begin - at : begin + part.length - at, BLOCK);
-        MS_TRY(ms_source_fill(source, count * array->item));
-        if (ms_source_held(source) < count * array->item)
-            return refuse_truncated(source, array, source->pulled - origin);
-        if (at >= begin) {
-            ms_array_convert(array, source->at, count, values);
-            values += count;
-            run += at + count == begin + part.length;
-        }
-        source->at += count * array->item;
-        at += count;
+typedef struct cursor {
+    ms_source *source;
+    const ms_array *array;
+    selection part;
+    int64_t origin;   /* where the items begin in the source */
+    size_t at, taken; /* items passed, and those of them that were selected */
+} cursor;
+
+/* Passes items, and converts them unless `values` is NULL. */
+static ms_status advance(cursor *items, size_t count, double *values) {
+    ms_source *source = items->source;
+    for (size_t done = 0; done < count;) {
+        size_t block = MS_MIN(count - done, BLOCK);
+        MS_TRY(ms_source_fill(source, block * items->array->item));
+        if (ms_source_held(source) < block * items->array->item)
+            return refuse_truncated(source, items->array, source->pulled - items->origin);
+        if (values)
+            ms_array_convert(items->array, source->at, block, values + done);
+        source->at += block * items->array->item;
+        done += block;
     }
-    /* A compressed stream is checked as it ends. */
-    return ms_source_fill(source, 1);
+    items->at += count;
+    return MS_OK;
+}
+
+static ms_status take_selected(cursor *items, size_t count, double *values) {
+    selection part = items->part;
+    for (size_t done = 0; done < count;) {
+        size_t within = items->taken % part.length;
+        size_t run = MS_MIN(part.length - within, count - done);
+        MS_TRY(advance(items,
+                       part.first + items->taken / part.length * part.stride + within - items->at,
+                       NULL));
+        MS_TRY(advance(items, run, values + done));
+        items->taken += run;
+        done += run;
+    }
+    return MS_OK;
+}
+
+/* A compressed stream is checked as it ends. */
+static ms_status pass_the_rest(cursor *items) {
+    MS_TRY(advance(items, (size_t)ms_array_count(items->array) - items->at, NULL));
+    return ms_source_fill(items->source, 1);
 }
 
 ms_status ms_array_read_all(ms_reader *reader, ms_source *source, const ms_array *array,
@@ -140,7 +162,9 @@ ms_status ms_array_read_all(ms_reader *reader, ms_source *source, const ms_array
     *values = ms_allocate((size_t)count, sizeof **values);
     if (!*values)
         return MS_FAIL_MEMORY(reader->context);
-    return read_selection(source, array, (selection){0, 1, (size_t)count, 0}, *values);
+    cursor items = {.source = source, .array = array, .origin = position_of(source)};
+    MS_TRY(advance(&items, (size_t)count, *values));
+    return pass_the_rest(&items);
 }
 
 /* Drops axes of length 1 down to two axes, and gives a vector its second. */
@@ -175,7 +199,7 @@ static ms_status select_matrix(ms_reader *reader, ms_array *array, selection *pa
         return MS_REFUSE(reader->context, 0, "the array has %d axes, and a stack of matrices has 3",
                          array->rank);
     if (array->rank == 2) {
-        *part = (selection){0, 1, (size_t)(shape[0] * shape[1]), 0};
+        *part = (selection){0, (size_t)(shape[0] * shape[1]), 0};
         reader->took_slice = slice == 0;
         return MS_OK;
     }
@@ -186,8 +210,8 @@ static ms_status select_matrix(ms_reader *reader, ms_array *array, selection *pa
     if (slice < 0 || (size_t)slice >= slices)
         return ask_for_slice(reader, array, (int64_t)slices);
     size_t cells = (size_t)ms_array_count(array) / slices;
-    *part = last == array->column_major ? (selection){(size_t)slice * cells, 1, cells, 0}
-                                        : (selection){(size_t)slice, cells, 1, slices};
+    *part = last == array->column_major ? (selection){(size_t)slice * cells, cells, 0}
+                                        : (selection){(size_t)slice, 1, slices};
     if (!last)
         memmove(shape, shape + 1, 2 * sizeof *shape);
     ms_detail(reader, "slice %lld of %zu along the %s axis", (long long)slice, slices,
@@ -233,6 +257,19 @@ static ms_status list_edges(ms_reader *reader, bool across, ms_edge_list *list) 
     return ms_edge_list_finish(list, NULL);
 }
 
+static ms_status read_rows(ms_reader *reader, cursor *items, size_t count, size_t width) {
+    ms_rows rows = ms_rows_begin(reader, width, count);
+    for (size_t r = 0; r < count; r++) {
+        double *values = NULL;
+        MS_TRY(ms_rows_next(&rows, &values));
+        MS_TRY(take_selected(items, width, values));
+        MS_TRY(ms_rows_keep(&rows));
+    }
+    MS_TRY(pass_the_rest(items));
+    MS_TRY(ms_rows_finish(&rows, true));
+    return items->array->column_major ? ms_transpose_grid(reader) : MS_OK;
+}
+
 ms_status ms_array_read_content(ms_reader *reader, ms_source *source, const ms_array *array) {
     ms_content *content = &reader->content;
     if (!ms_array_is_numeric(array))
@@ -245,22 +282,18 @@ ms_status ms_array_read_content(ms_reader *reader, ms_source *source, const ms_a
     selection part = {0};
     MS_TRY(select_matrix(reader, &matrix, &part));
     double cells = (double)matrix.shape[0] * (double)matrix.shape[1];
-    MS_TRY(ms_check_size(reader, (double)matrix.shape[0], (double)matrix.shape[1], 8 * cells));
+    MS_TRY(ms_check_size(reader, (double)matrix.shape[0], (double)matrix.shape[1],
+                         cells * (double)array->item));
     if (matrix.shape[1] == 1 && reader->options->as != MS_AS_FEATURES &&
         !reader->options->points_only)
         return MS_REFUSE(reader->context, 0,
                          "the array is a vector of %.0f numbers; make a condensed matrix square "
                          "with squareform, or use --as features",
                          cells);
-    content->rows = (int32_t)matrix.shape[array->column_major];
-    content->columns = (int32_t)matrix.shape[!array->column_major];
     content->precision = array->kind == 'f' && array->item == 2 ? 0x1p-10 : 0;
-    content->values = ms_allocate((size_t)cells, sizeof *content->values);
-    if (!content->values)
-        return MS_FAIL_MEMORY(reader->context);
-    MS_TRY(read_selection(source, array, part, content->values));
-    if (array->column_major)
-        MS_TRY(ms_transpose_grid(reader));
+    cursor items = {.source = source, .array = array, .part = part, .origin = position_of(source)};
+    MS_TRY(read_rows(reader, &items, (size_t)matrix.shape[array->column_major],
+                     (size_t)matrix.shape[!array->column_major]));
     bool across = false;
     if (!lists_edges(reader, array, &across))
         return MS_OK;

@@ -93,7 +93,8 @@ ms_kind ms_cell_read_slowly(ms_cell cell, ms_commas commas, double *value) {
     if (cell.length == 0)
         return MS_EMPTY;
     /* As spelled, so that Nan and Na stay names. */
-    if (is_among(cell, "NA|NaN|nan|-nan|NAN|N/A|n/a|#N/A|<NA>|NULL|null|None|-|--|.|\xe2\x80\x94",
+    if (cell.length <= 4 &&
+        is_among(cell, "NA|NaN|nan|-nan|NAN|N/A|n/a|#N/A|<NA>|NULL|null|None|-|--|.|\xe2\x80\x94",
                  false))
         return MS_MISSING;
     if (ms_cell_is(cell, "true|false")) {

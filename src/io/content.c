@@ -19,6 +19,12 @@ ms_status ms_transpose_grid(ms_reader *reader) {
     ms_content *content = &reader->content;
     size_t rows = (size_t)content->rows;
     size_t columns = (size_t)content->columns;
+    if (content->layout == MS_ENTRIES) {
+        uint64_t *ends = content->arcs.ends;
+        for (size_t k = 0; k < content->arcs.count; k++)
+            ends[k] = ms_arc(ms_arc_to(ends[k]), ms_arc_from(ends[k]));
+        return MS_OK;
+    }
     if (rows == columns) {
         ms_transpose_square(content->values, rows);
         return MS_OK;
@@ -42,6 +48,7 @@ ms_status ms_entries_to_grid(ms_reader *reader) {
     size_t columns = (size_t)content->columns;
     MS_TRY(ms_check_size(reader, content->rows, content->columns,
                          8.0 * content->rows * content->columns));
+    free(content->values);
     content->values = ms_allocate((size_t)content->rows * columns, sizeof *content->values);
     if (!content->values)
         return MS_FAIL_MEMORY(reader->context);

@@ -69,7 +69,7 @@ static ms_status search_splits(const ms_matrix *matrix, bool *found, ms_context 
     for (size_t i = 0; status == MS_OK && i < n; i++)
         state.strength[i] *= state.scale;
     /* Weights whose sum is out of range cannot be judged, and are let through. */
-    *found = !isnormal(state.scale);
+    *found = !isnormal(state.scale) || total < 0;
     size_t tries = MS_MIN(4 + 20000000 / (n * n), 500);
     ms_random random = ms_random_seeded(0, 0);
     for (size_t t = 0; status == MS_OK && !*found && t < tries; t++) {
@@ -80,16 +80,15 @@ static ms_status search_splits(const ms_matrix *matrix, bool *found, ms_context 
     return status;
 }
 
-/* Points that coincide leave a few zeros among distances. */
-static bool has_the_form(const ms_matrix *matrix) {
+/* Judges the first rows. Points that coincide leave a few zeros among distances. */
+static bool has_the_form(const ms_matrix *matrix, size_t rows) {
     size_t n = (size_t)matrix->size;
     const double *values = matrix->value;
     size_t allowed = n + n * (n - 1) / 20;
     size_t zeros = 0;
     double least = INFINITY;
     double most = 0;
-    for (size_t i = 0; i < n; i++) {
-#pragma omp simd reduction(+ : zeros) reduction(min : least) reduction(max : most)
+    for (size_t i = 0; i < rows; i++) {
         for (size_t j = 0; j < n; j++) {
             double value = values[i * n + j];
             zeros += value == 0;
@@ -99,13 +98,15 @@ static bool has_the_form(const ms_matrix *matrix) {
         if (values[i * n + i] != 0 || least < 0 || zeros > allowed)
             return false;
     }
-    return least < most;
+    return least < most || rows < n;
 }
 
 ms_status ms_resembles_distances(const ms_matrix *matrix, bool directed, bool *resembles,
                                  ms_context *context) {
     *resembles = false;
-    if (!ms_matrix_is_dense(matrix) || matrix->size < 3 || !has_the_form(matrix))
+    /* A split of similarities is found sooner than all their cells are looked at. */
+    size_t n = (size_t)matrix->size;
+    if (!ms_matrix_is_dense(matrix) || n < 3 || !has_the_form(matrix, MS_MIN(n, 32)))
         return MS_OK;
     ms_matrix mean = {0};
     if (directed)
@@ -113,6 +114,6 @@ ms_status ms_resembles_distances(const ms_matrix *matrix, bool directed, bool *r
     bool splits = false;
     ms_status status = search_splits(directed ? &mean : matrix, &splits, context);
     ms_matrix_release(&mean);
-    *resembles = !splits;
+    *resembles = !splits && has_the_form(matrix, n);
     return status;
 }

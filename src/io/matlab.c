@@ -180,9 +180,6 @@ static ms_status read_file(const matio *api, ms_reader *reader, mat_t *file,
     ms_detail(reader, "MATLAB");
     int32_t chosen = 0;
     MS_TRY(ms_variables_choose(reader, variables, &chosen));
-    MS_TRY(ms_check_size(
-        reader, 1, 1,
-        variables->arrays[chosen].rank > 2 ? 8 * ms_array_count(&variables->arrays[chosen]) : 0));
     matvar_t *whole = NULL;
     ms_status status =
         read_matrix(api, reader, fetch(api, file, ms_names_get(variables->names, chosen), &whole));

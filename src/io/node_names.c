@@ -122,6 +122,8 @@ static ms_status move_columns(ms_reader *reader, const int32_t *places) {
     size_t n = (size_t)content->row_names->count;
     size_t columns = (size_t)content->columns;
     MS_TRY(ms_check_size(reader, (double)n, (double)n, 8.0 * (double)(n * n)));
+    if (content->layout == MS_ENTRIES)
+        MS_TRY(ms_entries_to_grid(reader));
     double *values = ms_allocate(n * n, sizeof *values);
     if (!values)
         return MS_FAIL_MEMORY(reader->context);

@@ -83,7 +83,7 @@ ms_status ms_read_index(const ms_reader *reader, ms_cell cell, int32_t count, in
 /* From content.c. */
 /* Checks the size of a sparse matrix, and readies the content for its entries. */
 ms_status ms_begin_entries(ms_reader *reader, double rows, double columns, double entries);
-/* Turns the values, and not the names. */
+/* Turns a grid's values, or a square's entries, and not the names. */
 ms_status ms_transpose_grid(ms_reader *reader);
 ms_status ms_entries_to_grid(ms_reader *reader);
 /* Takes a first row or column of distinct integers for the names of the matrix beside it. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
+#include "io/rows.h"
 #include "io/sheet.h"
 
 typedef struct grid_reading {
@@ -12,7 +13,9 @@ typedef struct grid_reading {
     size_t *fields; /* those read as numbers */
     bool *filled;   /* for each of them: in the header or some row */
     size_t width;
-    size_t used, capacity, line_capacity;
+    ms_rows rows;
+    size_t line_capacity;
+    size_t used, capacity;            /* of the values of a triangle */
     size_t first_length, last_length; /* of the rows of a triangle */
     size_t filled_rows;               /* up to the last that is not empty */
 } grid_reading;
@@ -84,7 +87,9 @@ static bool has_blank_diagonal(const grid_reading *grid) {
     return sheet->rows->line - sheet->first_line < (int64_t)grid->width;
 }
 
-static ms_status read_values(grid_reading *grid, const ms_record *record, double *values) {
+static ms_status read_values(grid_reading *grid, const ms_record *record) {
+    double *values = NULL;
+    MS_TRY(ms_rows_next(&grid->rows, &values));
     ms_commas commas = grid->sheet->sample.commas;
     for (size_t c = 0; c < grid->width; c++) {
         ms_kind kind = ms_cell_read(ms_record_at(record, grid->fields[c]), commas, &values[c]);
@@ -92,10 +97,10 @@ static ms_status read_values(grid_reading *grid, const ms_record *record, double
             return ms_sheet_refuse_word(grid->sheet, grid->fields[c]);
         grid->filled[c] |= kind != MS_EMPTY;
     }
-    return MS_OK;
+    return ms_rows_keep(&grid->rows);
 }
 
-static ms_status read_ragged(grid_reading *grid, const ms_record *record, double *values) {
+static ms_status read_ragged(grid_reading *grid, const ms_record *record) {
     const ms_sheet *sheet = grid->sheet;
     size_t names = grid->name_field != MS_NO_FIELD;
     size_t length = record->count - names;
@@ -107,6 +112,11 @@ static ms_status read_ragged(grid_reading *grid, const ms_record *record, double
                          "found %lld value%s in a triangle whose last row had %zu",
                          MS_PLURAL(length), grid->last_length);
     grid->last_length = length;
+    if (!MS_RESERVE(grid->content->values, grid->capacity, grid->used + length + 1))
+        return MS_FAIL_MEMORY(sheet->reader->context);
+    double *values = grid->content->values + grid->used;
+    grid->used += length;
+    grid->content->rows++;
     for (size_t c = 0; c < length; c++)
         if (ms_cell_read(record->cells[c + names], sheet->sample.commas, &values[c]) == MS_WORD)
             return ms_sheet_refuse_word(sheet, c + names);
@@ -117,20 +127,13 @@ static ms_status read_row(grid_reading *grid, const ms_record *record) {
     ms_reader *reader = grid->sheet->reader;
     ms_content *content = grid->content;
     size_t rows = (size_t)content->rows;
-    size_t needed = grid->used + MS_MAX(grid->width, record->count);
-    if (needed > grid->capacity || rows == MS_MAX_NODES)
-        MS_TRY(ms_check_size(reader, (double)rows + 1, (double)grid->width, 8.0 * (double)needed));
-    if (!MS_RESERVE(content->values, grid->capacity, needed) ||
-        !MS_RESERVE(content->lines, grid->line_capacity, rows + 1))
+    if (!MS_RESERVE(content->lines, grid->line_capacity, rows + 1))
         return MS_FAIL_MEMORY(reader->context);
     if (grid->name_field != MS_NO_FIELD)
         MS_TRY(ms_add_name(reader, &content->row_names, ms_record_at(record, grid->name_field),
                            record->line));
-    double *values = content->values + grid->used;
-    MS_TRY(grid->sheet->step ? read_ragged(grid, record, values)
-                             : read_values(grid, record, values));
-    grid->used += grid->sheet->step ? grid->last_length : grid->width;
-    content->lines[content->rows++] = record->line;
+    content->lines[rows] = record->line;
+    MS_TRY(grid->sheet->step ? read_ragged(grid, record) : read_values(grid, record));
     if (!ms_record_is_empty(record))
         grid->filled_rows = (size_t)content->rows;
     return MS_OK;
@@ -140,6 +143,9 @@ static ms_status read_row(grid_reading *grid, const ms_record *record) {
 static ms_status finish_rectangle(grid_reading *grid) {
     ms_sheet *sheet = grid->sheet;
     ms_content *content = grid->content;
+    MS_TRY(ms_rows_finish(&grid->rows,
+                          !memchr(grid->filled, false, grid->width) && !sheet->keep_empty_rows));
+    content->columns = 0;
     size_t side = grid->filled_rows;
     for (size_t c = 0; c < grid->width; c++)
         side = grid->filled[c] ? MS_MAX(side, c + 1) : side;
@@ -218,8 +224,7 @@ static ms_status finish_triangle(grid_reading *grid) {
                    ? titles
                    : longest + !shows_diagonal(content->values, longest, lower);
     MS_TRY(ms_check_size(sheet->reader, (double)n, (double)n, 8.0 * (double)(n * n)));
-    size_t exact = grid->capacity;
-    if (!MS_RESERVE(content->values, exact, n * n))
+    if (!MS_RESERVE(content->values, grid->capacity, n * n))
         return MS_FAIL_MEMORY(sheet->reader->context);
     spread(content->values, n, longest, lower);
     for (size_t i = 0; !content->row_names && titles == n && i < n; i++)
@@ -238,6 +243,8 @@ ms_status ms_sheet_read_grid(ms_sheet *sheet) {
     ms_reader *reader = sheet->reader;
     grid_reading grid = {.sheet = sheet, .content = &reader->content};
     MS_TRY(choose_fields(&grid));
+    if (!sheet->step)
+        grid.rows = ms_rows_begin(reader, grid.width, 0);
     sheet->keep_empty_rows = has_blank_diagonal(&grid);
     for (;;) {
         MS_TRY(ms_sheet_next(sheet));

@@ -73,6 +73,36 @@ static void long_lists_are_read_whole(void **state) {
     }
 }
 
+/* Wide rows are kept as entries while they are sparse, and as cells once they are not. */
+static void wide_matrices_are_read_at_any_density(void **state) {
+    (void)state;
+    enum { N = 520 };
+    static double weights[N * N];
+    ms_random random = ms_random_seeded(0, 0);
+    for (int trial = 0; trial < 4; trial++) {
+        for (int k = 0; k < N * N; k++)
+            weights[k] =
+                ms_random_below(&random, trial < 2 || k < N * N / 4 ? 50 : 1) == 0 ? k % 7 - 2 : 0;
+        ms_context context = {0};
+        ms_graph *graph = NULL;
+        ms_names *names = NULL;
+        ms_dataset *back = NULL;
+        const char *path = trial % 2 ? "wide.npy" : "wide.matrix.csv";
+        ms_load_options options = ms_load_defaults();
+        assert_ok(ms_graph_from_matrix(N, weights, &(ms_graph_options){.directed = true}, &graph,
+                                       &context));
+        assert_ok(ms_names_create(NULL, N, &names, &context));
+        assert_ok(ms_write_graph(path, graph, names, &(ms_write_options){0}, NULL, &context));
+        assert_ok(ms_load(path, &options, &back, &context));
+        for (int k = 0; k < N * N; k++)
+            assert_near(ms_graph_weight(ms_dataset_graph(back), k / N, k % N),
+                        k % (N + 1) ? weights[k] : 0, 0);
+        ms_dataset_free(back);
+        ms_names_free(names);
+        ms_graph_free(graph);
+    }
+}
+
 static void assert_refused(const char *path, const char *facts) {
     ms_context context = {0};
     ms_dataset *dataset = NULL;
@@ -181,6 +211,7 @@ static void points_need_no_graph(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(arrays_keep_their_orientation),
                                        cmocka_unit_test(long_lists_are_read_whole),
+                                       cmocka_unit_test(wide_matrices_are_read_at_any_density),
                                        cmocka_unit_test(input_past_a_limit_is_refused),
                                        cmocka_unit_test(a_runaway_gzip_stream_is_refused),
                                        cmocka_unit_test(a_load_can_be_cancelled),
