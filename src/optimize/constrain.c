@@ -204,7 +204,7 @@ static ms_status constrain(ms_search *search, const int32_t *graph_labels, ms_le
         level->model.max_clusters = mover->clusters;
         mover->random = search->random;
         ms_mover_queue_all(mover);
-        MS_TRY(ms_mover_settle(mover, context));
+        MS_TRY(ms_mover_settle(mover, INT32_MAX, context));
     }
     ms_compact(labels, level->size, level->size, mover->scratch);
     ms_level_publish(search, labels);

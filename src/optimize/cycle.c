@@ -2,6 +2,9 @@
 
 #include "base/context.h"
 
+/* Later rounds on the way up mostly move nodes that a coarser level moves in bulk. */
+enum { ROUNDS_GOING_UP = 3 };
+
 ms_status ms_cycle_init(ms_cycle *cycle, const ms_level *level, ms_context *context) {
     *cycle = (ms_cycle){0};
     return ms_mover_init(&cycle->mover, level, context);
@@ -31,6 +34,7 @@ static ms_status enter_tier(ms_cycle *cycle, int depth, const ms_level *level,
     }
     memset(tier->moved, 0, (size_t)level->size * sizeof *tier->moved);
     tier->level = level;
+    tier->unsettled = false;
     cycle->depth = depth;
     return MS_OK;
 }
@@ -46,9 +50,9 @@ ms_status ms_cycle_begin(ms_cycle *cycle, const ms_level *level, int32_t *labels
     return MS_OK;
 }
 
-static ms_status settle(ms_cycle *cycle, ms_context *context) {
+static ms_status settle(ms_cycle *cycle, int32_t most_rounds, ms_context *context) {
     cycle->in_phase = true;
-    MS_TRY(ms_mover_settle(&cycle->mover, context));
+    MS_TRY(ms_mover_settle(&cycle->mover, most_rounds, context));
     cycle->in_phase = false;
     cycle->gain += cycle->mover.gain;
     cycle->moves = cycle->mover.moves;
@@ -66,7 +70,8 @@ static ms_status move(ms_cycle *cycle, ms_context *context) {
         ms_mover_load(&cycle->mover, tier->level, tier->labels, tier->moved);
         ms_mover_queue_all(&cycle->mover);
     }
-    MS_TRY(settle(cycle, context));
+    MS_TRY(settle(cycle, ROUNDS_GOING_UP, context));
+    tier->unsettled = !ms_mover_is_settled(&cycle->mover);
     bool top = cycle->clusters == tier->level->size || cycle->depth + 1 == MS_MAX_DEPTH;
     cycle->phase = top ? turn_back(cycle) : MS_REFINE;
     return MS_OK;
@@ -103,7 +108,7 @@ static void inherit_labels(ms_tier *tier) {
         tier->labels[i] = above->labels[tier->groups[i]];
 }
 
-/* The tier was settled on the way up, so only what has moved since needs another look. */
+/* If the tier was settled on the way up, only what has moved since needs another look. */
 static ms_status begin_descent(ms_cycle *cycle, ms_context *context) {
     const ms_tier *above = &cycle->tiers[cycle->depth];
     ms_tier *tier = &cycle->tiers[--cycle->depth];
@@ -114,11 +119,13 @@ static ms_status begin_descent(ms_cycle *cycle, ms_context *context) {
         tier->moved[i] |= moved_above[i];
     }
     ms_mover_load(&cycle->mover, tier->level, tier->labels, tier->moved);
-    if (cycle->pass.sweeps == 0) {
+    if (cycle->pass.sweeps == 0 && !tier->unsettled) {
         ms_mover_queue_around(&cycle->mover, moved_above);
         return MS_OK;
     }
     ms_mover_queue_all(&cycle->mover);
+    if (cycle->pass.sweeps == 0)
+        return MS_OK;
     return ms_mover_anneal(&cycle->mover, cycle->pass.temperature, cycle->pass.sweeps, context);
 }
 
@@ -135,7 +142,7 @@ ms_status ms_cycle_step(ms_cycle *cycle, ms_context *context) {
     case MS_DESCEND:
         if (!cycle->in_phase)
             MS_TRY(begin_descent(cycle, context));
-        MS_TRY(settle(cycle, context));
+        MS_TRY(settle(cycle, INT32_MAX, context));
         cycle->phase = turn_back(cycle);
         return MS_OK;
     default:

@@ -24,6 +24,7 @@ typedef struct ms_tier {
     int32_t *labels;
     int32_t *groups, group_count; /* each node's node in the tier above */
     bool *moved;
+    bool unsettled; /* its moves were cut short on the way up */
     int32_t room;
     ms_pool pool;
 } ms_tier;

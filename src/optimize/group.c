@@ -83,7 +83,7 @@ ms_status ms_group_init(ms_group *group, const ms_objective *objective, const in
         ms_objective_pull(objective, nodes[i], pull);
         for (size_t r = 0; r < (size_t)group->rank; r++) {
             group->mass[r * size + i] = ms_objective_mass(objective, nodes[i])[r];
-            group->pull[r * size + i] = pull[r];
+            group->pull[r * size + i] = pull[r] / objective->scale;
         }
     }
     sum_rows(group);

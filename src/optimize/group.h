@@ -7,7 +7,8 @@
 #include "base/random.h"
 #include "partition/objective.h"
 
-/* B(g) = weights − pull·massᵀ − diag(row_sums), never formed for a large group. */
+/* B(g) = weights − pull·massᵀ − diag(row_sums), never formed for a large group. It is in the units
+ * of the objective's weights, before their scale. */
 typedef struct ms_group {
     int32_t size;
     int rank;

@@ -1,9 +1,9 @@
-/* Passes of the Leiden algorithm, until one gains little. */
-#include <math.h>
-
+/* Two passes of the Leiden algorithm, and then a check that every cluster is connected. */
 #include "base/context.h"
 #include "optimize/constrain.h"
 #include "optimize/cycle.h"
+
+enum { PASSES = 2 };
 
 typedef struct leiden {
     ms_level level;
@@ -47,10 +47,6 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
     return begin_afresh(self, search, context);
 }
 
-static bool wants_another_pass(const leiden *self) {
-    return self->passes < 2;
-}
-
 static ms_status take_phase(leiden *self, ms_search *search, ms_context *context) {
     static const char *const actions[] = {[MS_MOVE] = "move nodes",
                                           [MS_REFINE] = "refine",
@@ -91,7 +87,7 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
         MS_TRY(ms_constrain_sizes(&cycle->mover, &self->level, self->labels, context));
         return begin_afresh(self, search, context);
     }
-    if (!wants_another_pass(self))
+    if (self->passes == PASSES)
         return finish(self, search, context);
     self->score += cycle->gain;
     MS_TRY(ms_cycle_begin(cycle, &self->level, self->labels, (ms_pass){.settled = true}, context));

@@ -45,10 +45,10 @@ static ms_model model_of(const ms_search *search) {
     const ms_graph_info *graph = &objective->graph->info;
     double heaviest =
         ms_largest_magnitude(weights->value, ms_matrix_offset(weights, weights->size));
-    /* The heaviest edge becomes a power of two, which keeps an unweighted graph exact. The
-     * magnitudes in W add up to at most 2, so no sum reaches 2^61. */
+    /* The heaviest edge becomes a power of two, which keeps an unweighted graph exact. No sum
+     * reaches 2^61. */
     int exponent = 0;
-    double fraction = heaviest > 0 ? frexp(heaviest, &exponent) : 1;
+    double fraction = heaviest > 0 ? frexp(heaviest * objective->scale, &exponent) : 1;
     ms_model model = {.rank = objective->rank,
                       .unit = ldexp(fraction, -58),
                       .repels = graph->is_signed,
@@ -75,7 +75,7 @@ MS_VECTORIZED static void copy_row(ms_level *level, const ms_objective *objectiv
     ms_row row = ms_matrix_row(&objective->weights, node);
     int32_t own = place[node];
     bool renumbered = level->size < objective->nodes;
-    double scale = 1 / level->model.unit;
+    double scale = objective->scale / level->model.unit;
     size_t at = level->start[own];
     if (level->dense) {
         float *weights = level->weight + at;

@@ -44,7 +44,8 @@ void ms_mover_load(ms_mover *mover, const ms_level *level, int32_t *labels, bool
     mover->gain = 0;
     mover->moves = 0;
     mover->work += MS_CALL_WORK + 2 * (int64_t)size;
-    mover->moves_before_sweep = -1;
+    mover->rounds = mover->round_left = 0;
+    mover->blind = false;
     mover->head = mover->tail = 0;
     mover->tabulated = false;
     memset(mover->slots, 0, size * (size_t)(level->model.rank + 1) * sizeof *mover->slots);

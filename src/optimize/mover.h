@@ -22,8 +22,7 @@ typedef struct ms_mover {
     int32_t clusters;
     double gain; /* in score, since the labels were loaded */
     int64_t moves;
-    int64_t work;               /* as ms_level_work counts it; only the caller resets it */
-    int64_t moves_before_sweep; /* of a dense level, or -1 before its first sweep */
+    int64_t work; /* as ms_level_work counts it; only the caller resets it */
 
     /* For each cluster, side by side for the cache: a link, which is zero between uses, and then
      * its mass. */
@@ -35,6 +34,9 @@ typedef struct ms_mover {
     int32_t *queue; /* a ring, one longer than the level */
     int32_t head, tail;
     bool *queued;
+    int32_t rounds, round_left;
+    bool blind; /* moves in this round queue no neighbours */
+    int64_t moves_before_round;
 
     /* On a dense level with few clusters, table[c × size + i] is the weight from node i into
      * cluster c, for c below `limit`. */
@@ -64,9 +66,11 @@ bool ms_mover_is_feasible(const ms_mover *mover);
 void ms_mover_queue_all(ms_mover *mover);
 /* Queues the marked nodes and their neighbours. */
 void ms_mover_queue_around(ms_mover *mover, const bool *marked);
-/* Moves queued nodes to their best clusters, queuing their neighbours, until none is left. A move
+/* Moves queued nodes to their best clusters, queuing their neighbours, until none is left or the
+ * rounds since loading are used up. A move
  * never breaks a constraint that held. After a cancellation, call it again to go on. */
-ms_status ms_mover_settle(ms_mover *mover, ms_context *context);
+ms_status ms_mover_settle(ms_mover *mover, int32_t most_rounds, ms_context *context);
+bool ms_mover_is_settled(const ms_mover *mover);
 /* Sweeps the queue with heat-bath moves while the temperature, in typical edges, falls from
  * `hot` towards 0. Nodes that are firmly placed drop out. Leaves the rest queued. */
 ms_status ms_mover_anneal(ms_mover *mover, double hot, int32_t sweeps, ms_context *context);

@@ -4,7 +4,7 @@
 #include "base/context.h"
 #include "optimize/mover.h"
 
-enum { VISITS_PER_CHECK = 1024 };
+enum { VISITS_PER_CHECK = 1024, CACHED_NODES = 20000 };
 
 /* Sums are exact to far better than this share of their terms, so every move truly gains. */
 static const double ROUNDING = 1e-11;
@@ -29,6 +29,7 @@ static void tidy(ms_mover *mover) {
         ms_mover_load(mover, mover->level, mover->labels, mover->moved);
         mover->gain = before.gain;
         mover->moves = before.moves;
+        mover->rounds = before.rounds;
     }
     if (!mover->tabulated && mover->limit <= MS_TABLE_CLUSTERS * 3 / 4)
         tabulate(mover);
@@ -97,6 +98,8 @@ MS_INLINE void relocate(ms_mover *mover, int32_t node, int32_t to, bool dense, i
         }
         return;
     }
+    if (mover->blind)
+        return;
     ms_arcs arcs = ms_level_arcs(level, node);
     bool repels = level->model.repels;
     for (int32_t k = 0; k < arcs.count; k++)
@@ -169,6 +172,11 @@ MS_INLINE void visit(ms_mover *mover, int32_t node, double temperature, bool hot
         ms_mover_enqueue(mover, node, rival > staying - FROZEN * temperature);
 }
 
+MS_INLINE int32_t count_queued(const ms_mover *mover) {
+    int32_t count = mover->tail - mover->head;
+    return count < 0 ? count + mover->level->size + 1 : count;
+}
+
 MS_INLINE int32_t dequeue(ms_mover *mover) {
     int32_t node = mover->queue[mover->head];
     mover->head = mover->head == mover->level->size ? 0 : mover->head + 1;
@@ -178,12 +186,12 @@ MS_INLINE int32_t dequeue(ms_mover *mover) {
 
 MS_INLINE int visit_queued(ms_mover *mover, int32_t most, double temperature, bool hot, bool dense,
                            int rank) {
-    for (int32_t k = 0; k < most && mover->head != mover->tail; k++)
+    for (int32_t k = 0; k < most; k++)
         visit(mover, dequeue(mover), temperature, hot, dense, rank);
     return rank;
 }
 
-/* Visits at most `most` queued nodes. */
+/* Visits `most` queued nodes. */
 static void visit_some(ms_mover *mover, int32_t most, double temperature) {
     /* A copy on the stack, which no array can alias, lets the compiler keep it in registers. */
     ms_mover local = *mover;
@@ -199,29 +207,51 @@ static void visit_some(ms_mover *mover, int32_t most, double temperature) {
     *mover = local;
 }
 
-static int32_t count_queued(const ms_mover *mover) {
-    int32_t count = mover->tail - mover->head;
-    return count < 0 ? count + mover->level->size + 1 : count;
-}
-
-/* On a dense level every move concerns every node, so the queue is refilled for each sweep. */
-static void begin_dense_sweep(ms_mover *mover) {
-    tidy(mover);
-    ms_mover_queue_all(mover);
-    mover->moves_before_sweep = mover->moves;
-}
-
-ms_status ms_mover_settle(ms_mover *mover, ms_context *context) {
-    bool dense = mover->level->dense;
-    if (dense && mover->head != mover->tail && mover->moves_before_sweep < 0)
-        begin_dense_sweep(mover);
-    while (mover->head != mover->tail) {
-        MS_TRY(ms_check_cancelled(context));
-        visit_some(mover, VISITS_PER_CHECK, 0);
-        if (dense && mover->head == mover->tail && mover->moves > mover->moves_before_sweep)
-            begin_dense_sweep(mover);
+/* Reading the rows in order is worth a scan of a large level. */
+static void sort_queue(ms_mover *mover) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < mover->level->size; i++) {
+        mover->queue[count] = i;
+        count += mover->queued[i];
     }
-    return MS_OK;
+    mover->head = 0;
+    mover->tail = count;
+}
+
+/* A round visits the nodes that are queued when it begins. Where nearly every move would queue
+ * nearly every node, it is blind: it queues none, and the next round takes them all. */
+static void begin_round(ms_mover *mover) {
+    const ms_level *level = mover->level;
+    if (level->dense)
+        tidy(mover);
+    if (level->dense || mover->blind)
+        ms_mover_queue_all(mover);
+    else if (mover->rounds > 0 && level->size > CACHED_NODES &&
+             count_queued(mover) > level->size / 32)
+        sort_queue(mover);
+    mover->blind = level->dense || (mover->rounds == 0 && mover->clusters == level->size);
+    mover->round_left = count_queued(mover);
+    mover->moves_before_round = mover->moves;
+    mover->rounds++;
+}
+
+bool ms_mover_is_settled(const ms_mover *mover) {
+    return mover->head == mover->tail &&
+           !(mover->blind && mover->moves > mover->moves_before_round);
+}
+
+ms_status ms_mover_settle(ms_mover *mover, int32_t most_rounds, ms_context *context) {
+    for (;;) {
+        MS_TRY(ms_check_cancelled(context));
+        if (mover->round_left == 0) {
+            if (ms_mover_is_settled(mover) || mover->rounds == most_rounds)
+                return MS_OK;
+            begin_round(mover);
+        }
+        int32_t visits = MS_MIN(mover->round_left, VISITS_PER_CHECK);
+        visit_some(mover, visits, 0);
+        mover->round_left -= visits;
+    }
 }
 
 static ms_status prepare_noise(ms_mover *mover, ms_context *context) {
@@ -239,12 +269,10 @@ ms_status ms_mover_anneal(ms_mover *mover, double hot, int32_t sweeps, ms_contex
     MS_TRY(prepare_noise(mover, context));
     for (int32_t sweep = 0; sweep < sweeps; sweep++) {
         MS_TRY(ms_check_cancelled(context));
-        if (mover->level->dense)
-            begin_dense_sweep(mover);
-        visit_some(mover, count_queued(mover),
+        begin_round(mover);
+        visit_some(mover, mover->round_left,
                    hot * mover->level->model.edge * (sweeps - sweep) / sweeps);
     }
-    if (mover->level->dense)
-        begin_dense_sweep(mover);
+    begin_round(mover);
     return MS_OK;
 }

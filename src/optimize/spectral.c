@@ -105,7 +105,7 @@ static ms_status find_split(spectral *self, ms_search *search, const ms_group *g
     /* With every sign alike, rounding alone leaves a gain that grows with the group. */
     *gain = *gain > 1e-13 * group->magnitude * group->size ? *gain : 0;
     search->random = random;
-    search->step.series[0] = eigenvalue > negligible ? eigenvalue : NAN;
+    search->step.series[0] = eigenvalue > negligible ? eigenvalue * search->objective->scale : NAN;
     return MS_OK;
 }
 
@@ -145,7 +145,7 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
         split(self, search, cluster);
     else
         self->settled += cluster.count;
-    search->step.score += gain;
+    search->step.score += gain * search->objective->scale;
     search->step.action = gain > 0 ? "split" : "indivisible";
     publish(self, search);
     return MS_OK;

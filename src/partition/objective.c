@@ -25,9 +25,10 @@ ms_objective_options ms_objective_defaults(void) {
 void ms_objective_free(ms_objective *objective) {
     if (!objective)
         return;
-    if (objective->owns_pattern)
+    const ms_matrix *given = &objective->graph->weights;
+    if (objective->weights.column != given->column)
         ms_matrix_release(&objective->weights);
-    else
+    else if (objective->weights.value != given->value)
         free(objective->weights.value);
     free(objective->mass);
     free(objective);
@@ -66,25 +67,32 @@ static void share_parts(const ms_objective_options *options, const parts *sums, 
         share[POSITIVE] = 1;
 }
 
+/* The usual graph needs no copy: it is symmetric, has one sign, and is of a safe magnitude. */
 MS_VECTORIZED static ms_status fill_weights(ms_objective *objective, const parts *sums,
                                             const double *share, ms_context *context) {
     const ms_matrix *given = &objective->graph->weights;
     size_t stored = ms_matrix_offset(given, given->size);
-    double *value = ms_allocate(stored, sizeof *value);
-    if (!value)
-        return MS_FAIL_MEMORY(context);
     double scale = sums->scale;
     double positive = share[POSITIVE] / MS_MAX(sums->total[POSITIVE], DBL_MIN);
     double negative = share[NEGATIVE] / MS_MAX(sums->total[NEGATIVE], DBL_MIN);
+    const ms_graph_info *info = &objective->graph->info;
+    if (!info->directed && !info->is_signed && fabs(log2(scale)) < 64) {
+        objective->weights = *given;
+        objective->scale = scale * positive;
+        return MS_OK;
+    }
+    objective->scale = 1;
+    double *value = ms_allocate(stored, sizeof *value);
+    if (!value)
+        return MS_FAIL_MEMORY(context);
 #pragma omp simd
     for (size_t k = 0; k < stored; k++)
         value[k] = given->value[k] * scale * (given->value[k] < 0 ? negative : positive);
     ms_matrix scaled = {given->size, given->start, given->column, value};
-    if (!objective->graph->info.directed) {
+    if (!info->directed) {
         objective->weights = scaled;
         return MS_OK;
     }
-    objective->owns_pattern = true;
     ms_status status = ms_matrix_symmetrized(&scaled, &objective->weights, context);
     free(value);
     return status;
@@ -124,7 +132,7 @@ static void fill_potts_null(ms_objective *objective) {
     for (int32_t i = 0; i < objective->nodes; i++) {
         ms_row row = ms_matrix_row(&objective->weights, i);
         for (int32_t k = 0; k < row.count; k++)
-            between += row.column[k] == i ? 0 : row.value[k];
+            between += row.column[k] == i ? 0 : row.value[k] * objective->scale;
         objective->mass[i] = graph->live[i] ? 1 / live : 0;
     }
     if (live > 1)

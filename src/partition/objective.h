@@ -13,8 +13,10 @@ struct ms_objective {
     const ms_graph *graph;
     ms_objective_options options;
     int32_t nodes;
-    ms_matrix weights; /* W, scaled so that scores are of order 1 */
-    bool owns_pattern; /* otherwise `start` and `column` are the graph's */
+    /* W is scale × weights, and its magnitudes add up to at most 2. Any of the arrays may be the
+     * graph's own. */
+    ms_matrix weights;
+    double scale;
     int rank;
     double *mass;                              /* nodes × rank, zero for an isolated node */
     double coupling[MS_MAX_RANK][MS_MAX_RANK]; /* symmetric; includes the resolution */

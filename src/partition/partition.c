@@ -29,7 +29,7 @@ static void account(ms_partition *partition, int32_t node, int32_t label, int si
         ms_row row = ms_matrix_row(&objective->weights, node);
         double *links = partition->links[label];
         double before = links[node]; /* a loop goes wherever its node goes */
-        ms_add_scaled(links, sign, row.value, (size_t)row.count);
+        ms_add_scaled(links, sign * objective->scale, row.value, (size_t)row.count);
         links[node] = before;
     }
 }
@@ -83,7 +83,8 @@ static void gather_links(const ms_partition *partition, int32_t node, double *li
     ms_row row = ms_matrix_row(&partition->objective->weights, node);
     for (int32_t k = 0; k < row.count; k++)
         if (row.column[k] != node)
-            links[partition->place[partition->labels[row.column[k]]]] += row.value[k];
+            links[partition->place[partition->labels[row.column[k]]]] +=
+                row.value[k] * partition->objective->scale;
 }
 
 double ms_partition_price(const ms_partition *partition, int32_t node, double *gains) {

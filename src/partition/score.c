@@ -45,7 +45,7 @@ ms_status ms_score_clusters(const ms_objective *objective, const int32_t *labels
     for (int32_t i = 0; i < objective->nodes; i++) {
         if (labels[i] < 0)
             continue;
-        shares[labels[i]] += weight_within(&objective->weights, labels, i);
+        shares[labels[i]] += objective->scale * weight_within(&objective->weights, labels, i);
         for (size_t r = 0; r < rank; r++)
             mass[(size_t)labels[i] * rank + r] += ms_objective_mass(objective, i)[r];
     }
@@ -89,7 +89,7 @@ ms_status ms_score_moves(const ms_objective *objective, const int32_t *labels, i
     ms_row row = ms_matrix_row(&objective->weights, node);
     for (int32_t k = 0; k < row.count; k++)
         if (row.column[k] != node && labels[row.column[k]] >= 0)
-            scores[labels[row.column[k]]] += 2 * row.value[k];
+            scores[labels[row.column[k]]] += 2 * objective->scale * row.value[k];
     const double *mass = ms_objective_mass(objective, node);
     for (int32_t j = 0; j < objective->nodes; j++)
         if (j != node && labels[j] >= 0)

@@ -94,8 +94,8 @@ MS_VECTORIZED static void differentiate(ms_soft *soft, int32_t first, int32_t en
             ms_row row = ms_matrix_row(&objective->weights, i);
             memset(field, 0, columns * sizeof *field);
             for (int32_t k = 0; k < row.count; k++)
-                add_scaled(field, row.value[k], soft->memberships + (size_t)row.column[k] * columns,
-                           columns);
+                add_scaled(field, objective->scale * row.value[k],
+                           soft->memberships + (size_t)row.column[k] * columns, columns);
         }
         for (size_t r = 0; r < (size_t)objective->rank; r++)
             add_scaled(field, -ms_objective_mass(objective, i)[r], soft->pull + r * columns,
@@ -117,9 +117,9 @@ static ms_status evaluate_tile(void *data, int64_t tile, int worker, ms_context 
     int32_t rows = MS_MIN(tile_rows(soft), weights->size - first);
     if (ms_matrix_is_dense(weights))
         cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, soft->columns, weights->size,
-                    1, ms_matrix_row(weights, first).value, weights->size, soft->memberships,
-                    soft->columns, 0, soft->gradient + (size_t)first * (size_t)soft->columns,
-                    soft->columns);
+                    soft->objective->scale, ms_matrix_row(weights, first).value, weights->size,
+                    soft->memberships, soft->columns, 0,
+                    soft->gradient + (size_t)first * (size_t)soft->columns, soft->columns);
     differentiate(soft, first, first + rows);
     return MS_OK;
 }

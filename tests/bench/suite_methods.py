@@ -1,0 +1,41 @@
+"""spectral, monte-carlo and gradient on dense matrices of 16 planted clusters, on one thread."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from harness import Bench, print_table, timed
+from networks import prepare, run_igraph, run_modscope
+from threadpoolctl import threadpool_limits
+
+MOVES = 2_000_000
+
+
+def rows(bench: Bench, nodes: int) -> Iterator[list[object]]:
+    clusters = np.arange(nodes) % 16
+    noise = np.triu(np.random.default_rng(nodes).random((nodes, nodes)), 1)
+    path = bench.scratch / f"dense{nodes}.npy"
+    np.save(path, (noise + noise.T) * (1 + 2 * (clusters[:, None] == clusters)))
+    network = prepare(bench, path)
+
+    (spectral,) = run_modscope(bench, path, "spectral")
+    with threadpool_limits(1):
+        graph = network.graph
+        seconds, found = timed(lambda: graph.community_leading_eigenvector(weights="weight"))
+    peer = f"igraph's leading eigenvector: {seconds:.3g} s, Q {found.modularity:.5f}"
+    yield [nodes, "spectral", f"{spectral.seconds:.3g} s", f"{spectral.score:.5f}", peer]
+
+    (moves,) = run_modscope(bench, path, "monte-carlo", steps=MOVES)
+    pace = f"{MOVES / moves.seconds / 1e6:.2f} million steps/s"
+    yield [nodes, "monte-carlo", pace, f"{moves.score:.5f}", "-"]
+
+    (climb,) = run_modscope(bench, path, "gradient")
+    peer = f"igraph's Leiden: Q {run_igraph(network, 0, -1).score:.5f}"
+    yield [nodes, "gradient", f"{climb.seconds / 5:.3g} ms a step", f"{climb.score:.5f}", peer]
+
+
+def run(bench: Bench) -> None:
+    print_table(
+        "The other methods, start-up included",
+        ["nodes", "method", "speed", "Q", "peer"],
+        (row for nodes in (256, 1024) for row in rows(bench, nodes)),
+    )
