@@ -1,6 +1,7 @@
 /* Euclidean and Manhattan silhouettes of a sparse graph. Two rows with no column in common are as
  * far apart as their sizes alone say, so members of one group and size are counted together, and
- * only the pairs that overlap are corrected one by one. */
+ * only the pairs that overlap are corrected one by one. Nearly all rows overlap in the column of a
+ * great hub, so those few columns are kept beside the size instead. */
 #include <stdlib.h>
 
 #include "base/context.h"
@@ -11,18 +12,28 @@
 #include "points/distances.h"
 #include "points/vectors.h"
 
-enum { NODES_PER_JOB = 256 };
+enum { NODES_PER_JOB = 256, MOST_HUBS = 6 };
+
+/* What the distance between rows that do not overlap depends on. */
+typedef struct outline {
+    double hub[MOST_HUBS]; /* the entries in the hubs' columns */
+    double size;           /* the sum of the squares, or magnitudes, of the others */
+} outline;
 
 typedef struct job {
     const ms_silhouette_task *task;
     bool squared; /* Euclidean */
     double scale;
     ms_matrix table; /* the scaled rows, with their own entries */
-    double *size;    /* each row's sum of squares, or of magnitudes */
-    /* The distinct sizes of each group, and how many members have them. */
+    int hubs;
+    uint8_t *hub_number; /* of each column, from 1; 0 for most */
+    outline *outlines;   /* by node */
+    /* The classes of members with one outline, group by group. */
     int32_t *first_class;
-    double *class_size, *class_count;
-    ms_accumulator *by_node, *by_group; /* for each worker */
+    double *class_size, *class_count, *class_hub[MOST_HUBS];
+    /* For each worker. */
+    ms_accumulator *by_node, *by_group;
+    double *distances; /* to each class */
 } job;
 
 static double power(const job *all, double value) {
@@ -51,32 +62,64 @@ static void fill_table(job *all, const ms_adjacency *rows) {
             }
         }
         table->start[i + 1] = kept;
-        for (size_t k = table->start[i]; k < kept; k++)
-            all->size[i] += power(all, table->value[k]);
     }
 }
 
-static void find_classes(job *all) {
+static void find_outlines(job *all) {
+    int32_t nodes = all->table.size;
+    for (int32_t i = 0; i < nodes && all->hubs < MOST_HUBS; i++)
+        if (ms_matrix_row(&all->table, i).count > nodes / 4)
+            all->hub_number[i] = (uint8_t)++all->hubs;
+    for (int32_t i = 0; i < nodes; i++) {
+        ms_row row = ms_matrix_row(&all->table, i);
+        for (int32_t k = 0; k < row.count; k++)
+            if (all->hub_number[row.column[k]])
+                all->outlines[i].hub[all->hub_number[row.column[k]] - 1] = row.value[k];
+            else
+                all->outlines[i].size += power(all, row.value[k]);
+    }
+}
+
+static int by_hubs(const outline *left, const outline *right) {
+    for (int h = 0; h < MOST_HUBS; h++)
+        if (left->hub[h] != right->hub[h])
+            return left->hub[h] < right->hub[h] ? -1 : 1;
+    return 0;
+}
+
+static int by_hubs_and_size(const void *first, const void *second) {
+    const outline *left = first;
+    const outline *right = second;
+    int order = by_hubs(left, right);
+    return order ? order : (left->size > right->size) - (left->size < right->size);
+}
+
+/* With no root to take, a mean size can stand for different ones. */
+static void find_classes(job *all, outline *sorted) {
     const ms_groups *groups = &all->task->groups;
-    int32_t count = 0;
+    int32_t last = -1;
     for (int32_t group = 0; group < groups->count; group++) {
         int32_t members = ms_group_size(groups, group);
-        double *sizes = all->class_size + count;
         for (int32_t i = 0; i < members; i++)
-            sizes[i] = all->size[groups->member[groups->start[group] + i]];
-        if (all->squared) {
-            ms_sort_values(sizes, (size_t)members);
-            for (int32_t i = 0; i < members; i++) {
-                if (i == 0 || sizes[i] != all->class_size[count - 1])
-                    all->class_size[count++] = sizes[i];
-                all->class_count[count - 1]++;
-            }
-        } else { /* with no root to take, the mean size stands for all */
-            sizes[0] = ms_sum(sizes, (size_t)members) / members;
-            all->class_count[count++] = members;
+            sorted[i] = all->outlines[groups->member[groups->start[group] + i]];
+        qsort(sorted, (size_t)members, sizeof *sorted, by_hubs_and_size);
+        for (const outline *next = sorted; next < sorted + members; next++) {
+            last += next == sorted || by_hubs(next - 1, next) != 0 ||
+                    (all->squared && next[-1].size != next->size);
+            all->class_size[last] +=
+                (next->size - all->class_size[last]) / ++all->class_count[last];
+            for (int h = 0; h < all->hubs; h++)
+                all->class_hub[h][last] = next->hub[h];
         }
-        all->first_class[group + 1] = count;
+        all->first_class[group + 1] = last + 1;
     }
+}
+
+static double power_apart(const job *all, const outline *left, const outline *right) {
+    double sum = left->size + right->size;
+    for (int h = 0; h < all->hubs; h++)
+        sum += power(all, left->hub[h] - right->hub[h]);
+    return sum;
 }
 
 static double distance_by_merging(const job *all, int32_t first, int32_t second) {
@@ -93,11 +136,13 @@ static double distance_by_merging(const job *all, int32_t first, int32_t second)
     return root(all, sum);
 }
 
-/* Sums by group how much nearer the overlapping rows are than their sizes say. */
+/* Sums by group how much nearer the overlapping rows are than their outlines say. */
 static void sum_savings(const job *all, int32_t node, ms_accumulator *shared,
                         ms_accumulator *savings) {
     ms_row row = ms_matrix_row(&all->table, node);
     for (int32_t k = 0; k < row.count; k++) {
+        if (all->hub_number[row.column[k]])
+            continue;
         ms_row column = ms_matrix_row(&all->table, row.column[k]);
         double x = row.value[k];
         for (int32_t m = 0; m < column.count; m++) {
@@ -110,7 +155,7 @@ static void sum_savings(const job *all, int32_t node, ms_accumulator *shared,
         int32_t other = shared->keys[k];
         if (all->task->groups.of_node[other] < 0)
             continue;
-        double apart = all->size[node] + all->size[other];
+        double apart = power_apart(all, &all->outlines[node], &all->outlines[other]);
         double rest = apart - shared->sum[other];
         double distance = rest < MS_CANCELLATION * apart ? distance_by_merging(all, node, other)
                                                          : root(all, rest);
@@ -119,13 +164,31 @@ static void sum_savings(const job *all, int32_t node, ms_accumulator *shared,
     ms_accumulator_clear(shared);
 }
 
-MS_VECTORIZED static double sum_roots(double size, const double *sizes, const double *counts,
-                                      int32_t classes) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
+/* The summed distance to each class, were there no overlaps. */
+MS_VECTORIZED static void measure_classes(const job *all, outline from, double *distances) {
+    int32_t classes = all->first_class[all->task->groups.count];
+    bool squared = all->squared;
+    const double *sizes = all->class_size;
+    const double *counts = all->class_count;
+#pragma omp simd
     for (int32_t k = 0; k < classes; k++)
-        sum += counts[k] * sqrt(size + sizes[k]);
-    return sum;
+        distances[k] = from.size + sizes[k];
+    for (int h = 0; h < all->hubs; h++) {
+        const double *entries = all->class_hub[h];
+        double own = from.hub[h];
+#pragma omp simd
+        for (int32_t k = 0; k < classes; k++)
+            distances[k] +=
+                squared ? (own - entries[k]) * (own - entries[k]) : fabs(own - entries[k]);
+    }
+    if (squared) {
+#pragma omp simd
+        for (int32_t k = 0; k < classes; k++)
+            distances[k] = sqrt(distances[k]);
+    }
+#pragma omp simd
+    for (int32_t k = 0; k < classes; k++)
+        distances[k] *= counts[k];
 }
 
 static ms_status measure_members(void *data, int64_t index, int worker, ms_context *context) {
@@ -133,19 +196,19 @@ static ms_status measure_members(void *data, int64_t index, int worker, ms_conte
     const ms_groups *groups = &all->task->groups;
     ms_accumulator shared = all->by_node[worker];
     ms_accumulator savings = all->by_group[worker];
+    double *distances = all->distances + (size_t)worker * (size_t)groups->members;
     int64_t end = MS_MIN((index + 1) * NODES_PER_JOB, groups->members);
     for (int64_t i = index * NODES_PER_JOB; i < end; i++) {
         MS_TRY(ms_check_cancelled(context));
         int32_t node = groups->member[i];
         sum_savings(all, node, &shared, &savings);
+        measure_classes(all, all->outlines[node], distances);
         ms_tally tally = ms_tally_empty();
         for (int32_t group = 0; group < groups->count; group++) {
             int32_t first = all->first_class[group];
             int32_t classes = all->first_class[group + 1] - first;
-            const double *sizes = all->class_size + first;
             double apart =
-                classes == 1 ? all->class_count[first] * root(all, all->size[node] + sizes[0])
-                             : sum_roots(all->size[node], sizes, all->class_count + first, classes);
+                classes == 1 ? distances[first] : ms_sum(distances + first, (size_t)classes);
             double sum = apart - savings.sum[group];
             ms_tally_add(&tally, group == groups->of_node[node], group,
                          ms_group_size(groups, group), sum > 1e-13 * apart ? sum : 0);
@@ -170,7 +233,12 @@ ms_status ms_silhouette_by_overlaps(ms_silhouette_task *task, const ms_adjacency
     MS_TAKE(&task->pool, all.table.start, (size_t)nodes + 1);
     MS_TAKE(&task->pool, all.table.column, entries + (size_t)nodes);
     MS_TAKE(&task->pool, all.table.value, entries + (size_t)nodes);
-    MS_TAKE(&task->pool, all.size, nodes);
+    MS_TAKE(&task->pool, all.hub_number, nodes);
+    MS_TAKE(&task->pool, all.outlines, nodes);
+    outline *sorted = MS_TAKE(&task->pool, sorted, ms_group_size(groups, 0));
+    for (int h = 0; h < MOST_HUBS; h++)
+        MS_TAKE(&task->pool, all.class_hub[h], groups->members);
+    MS_TAKE(&task->pool, all.distances, (size_t)workers * (size_t)groups->members);
     MS_TAKE(&task->pool, all.first_class, (size_t)groups->count + 1);
     MS_TAKE(&task->pool, all.class_size, groups->members);
     MS_TAKE(&task->pool, all.class_count, groups->members);
@@ -179,7 +247,8 @@ ms_status ms_silhouette_by_overlaps(ms_silhouette_task *task, const ms_adjacency
     if (task->pool.failed)
         return MS_FAIL_MEMORY(context);
     fill_table(&all, rows);
-    find_classes(&all);
+    find_outlines(&all);
+    find_classes(&all, sorted);
     all.scale *= rows->scale;
     return ms_parallel(measure_members, &all, jobs, MS_SILHOUETTE_STAGE, context);
 }
