@@ -56,9 +56,12 @@ typedef struct cli_partition {
 ms_status cli_deliver(const app_workspace *workspace, const app_settings *settings,
                       const cli_partition *partition, json_t *summary, ms_context *context);
 
-/* Creates the command's study and runs it to the end. Free it even after a failure. */
+typedef ms_status cli_findings(const app_workspace *workspace, const app_settings *settings,
+                               const ms_study *study, json_t *summary, ms_context *context);
+
+/* Runs the command's study to the end, and has it reported. */
 ms_status cli_study(const app_workspace *workspace, const app_settings *settings,
-                    const ms_ensemble *given, json_t *summary, ms_study **study,
+                    const ms_ensemble *given, cli_findings *report, json_t *summary,
                     ms_context *context);
 
 #endif

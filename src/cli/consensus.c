@@ -23,7 +23,8 @@ static ms_status read_ensemble(const app_workspace *workspace, const app_setting
 }
 
 static ms_status report(const app_workspace *workspace, const app_settings *settings,
-                        const ms_consensus *found, json_t *summary, ms_context *context) {
+                        const ms_study *study, json_t *summary, ms_context *context) {
+    const ms_consensus *found = ms_study_consensus(study);
     int32_t count = found->ensemble.count;
     cli_partition partition = {.labels = found->labels, .stability = found->stability};
     MS_TRY(cli_deliver(workspace, settings, &partition, summary, context));
@@ -37,14 +38,10 @@ ms_status cli_consensus(const app_workspace *workspace, const app_settings *sett
                         json_t *summary, ms_context *context) {
     ms_pool pool = {0};
     ms_ensemble given = {.nodes = workspace->nodes};
-    ms_study *study = NULL;
     ms_status status = read_ensemble(workspace, settings, &given, &pool, context);
     if (status == MS_OK)
-        status = cli_study(workspace, settings, given.count > 0 ? &given : NULL, summary, &study,
+        status = cli_study(workspace, settings, given.count > 0 ? &given : NULL, report, summary,
                            context);
     ms_pool_release(&pool);
-    if (status == MS_OK)
-        status = report(workspace, settings, ms_study_consensus(study), summary, context);
-    ms_study_free(study);
     return status;
 }

@@ -45,7 +45,8 @@ static void note_histogram(const ms_significance *found) {
 }
 
 static ms_status report(const app_workspace *workspace, const app_settings *settings,
-                        const ms_significance *found, json_t *summary, ms_context *context) {
+                        const ms_study *study, json_t *summary, ms_context *context) {
+    const ms_significance *found = ms_study_significance(study);
     const ms_null_info *null = ms_null_at((int)found->null);
     const ms_column columns[] = {{"score", MS_COLUMN_REAL, .values = found->null_scores}};
     MS_TRY(
@@ -73,10 +74,5 @@ static ms_status report(const app_workspace *workspace, const app_settings *sett
 
 ms_status cli_significance(const app_workspace *workspace, const app_settings *settings,
                            json_t *summary, ms_context *context) {
-    ms_study *study = NULL;
-    ms_status status = cli_study(workspace, settings, NULL, summary, &study, context);
-    if (status == MS_OK)
-        status = report(workspace, settings, ms_study_significance(study), summary, context);
-    ms_study_free(study);
-    return status;
+    return cli_study(workspace, settings, NULL, report, summary, context);
 }

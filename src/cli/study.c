@@ -3,10 +3,16 @@
 #include "cli/summary.h"
 
 ms_status cli_study(const app_workspace *workspace, const app_settings *settings,
-                    const ms_ensemble *given, json_t *summary, ms_study **study,
+                    const ms_ensemble *given, cli_findings *report, json_t *summary,
                     ms_context *context) {
     double start = ms_clock();
-    MS_TRY(app_study_create(workspace, settings, settings->command, given, study, context));
-    MS_TRY(ms_study_run(*study, context));
-    return given ? MS_OK : cli_add_run(summary, settings, ms_clock() - start, context);
+    ms_study *study = NULL;
+    MS_TRY(app_study_create(workspace, settings, settings->command, given, &study, context));
+    ms_status status = ms_study_run(study, context);
+    if (status == MS_OK && !given)
+        status = cli_add_run(summary, settings, ms_clock() - start, context);
+    if (status == MS_OK)
+        status = report(workspace, settings, study, summary, context);
+    ms_study_free(study);
+    return status;
 }

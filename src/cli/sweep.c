@@ -37,7 +37,8 @@ static json_t *describe_plateaus(const ms_sweep *sweep) {
 }
 
 static ms_status report(const app_workspace *workspace, const app_settings *settings,
-                        const ms_sweep *sweep, json_t *summary, ms_context *context) {
+                        const ms_study *study, json_t *summary, ms_context *context) {
+    const ms_sweep *sweep = ms_study_sweep(study);
     if (settings->partitions) {
         app_note note;
         MS_TRY(app_export_partitions(workspace, settings, sweep, settings->partitions, &note,
@@ -63,10 +64,5 @@ static ms_status report(const app_workspace *workspace, const app_settings *sett
 
 ms_status cli_sweep(const app_workspace *workspace, const app_settings *settings, json_t *summary,
                     ms_context *context) {
-    ms_study *study = NULL;
-    ms_status status = cli_study(workspace, settings, NULL, summary, &study, context);
-    if (status == MS_OK)
-        status = report(workspace, settings, ms_study_sweep(study), summary, context);
-    ms_study_free(study);
-    return status;
+    return cli_study(workspace, settings, NULL, report, summary, context);
 }
