@@ -56,7 +56,7 @@ static ms_status find_escaped(joining *state, const ms_names *nodes, const char 
     return MS_OK;
 }
 
-/* Leaves the rows where they are if their names turn out to be only an index. */
+/* Leaves the rows where they are if their names, or the nodes', only count them. */
 static ms_status join_by_name(joining *state, const ms_names *nodes) {
     ms_reader *reader = &state->reader;
     const ms_names *names = reader->content.row_names;
@@ -71,10 +71,12 @@ static ms_status join_by_name(joining *state, const ms_names *nodes) {
         unknown += state->places[i] < 0;
         example = state->places[i] < 0 ? name : example;
     }
-    if (unknown && names->count == nodes->count && count_up(names)) {
+    if (unknown && names->count == nodes->count &&
+        (count_up(names) || (unknown == names->count && count_up(nodes)))) {
         for (int32_t i = 0; i < names->count; i++)
             state->places[i] = i;
-        ms_note(reader, "joined the labels by position, since their first column only counts them");
+        ms_note(reader,
+                "joined the labels by position, since one side has numbers in place of names");
         return MS_OK;
     }
     if (unknown == names->count)

@@ -58,23 +58,20 @@ static bool is_one_row(const ms_sheet *sheet) {
     return sheet->sample.whole && sheet->sample.count == 1 && sheet->width > 2;
 }
 
-/* Whether the separator divides the rows, and so is not just part of some names. */
-static bool is_table(const ms_sheet *sheet) {
-    size_t prose = 0;
-    for (size_t r = 0; r < sheet->row_count; r++) {
-        const ms_record *row = &sheet->rows[r];
-        if (row->count < 2 && (sheet->sample.separator == MS_BLANKS || 2 * r >= sheet->row_count))
-            return false;
-        prose += sheet->sample.separator == MS_BLANKS && row->count != sheet->width;
-    }
-    return sheet->width > 1 && !sheet->step && prose == 0;
-}
-
 /* A blank after the comma makes it part of a name, as in "Lee, Ann". */
 static bool has_prose_comma(const ms_sheet *sheet) {
     const ms_record *row = &sheet->sample.records[sheet->sample.count - 1];
     return sheet->sample.separator == ',' && row->count > 1 && !row->cells[0].quoted &&
            memcmp(row->cells[0].text + row->cells[0].length, ", ", 2) == 0;
+}
+
+/* Blanks and commas also occur within words, and then do not divide the rows evenly. */
+static bool is_table(const ms_sheet *sheet) {
+    bool doubtful = sheet->sample.separator == MS_BLANKS || has_prose_comma(sheet);
+    for (size_t r = 0; doubtful && r < sheet->row_count; r++)
+        if (sheet->rows[r].count != sheet->width)
+            return false;
+    return sheet->width > 1 && !sheet->step;
 }
 
 static ms_status read_names(ms_sheet *sheet, ms_names **names) {

@@ -177,6 +177,8 @@ static ms_status read_file(const matio *api, ms_reader *reader, mat_t *file,
         if (!listed)
             return MS_FAIL_MEMORY(reader->context);
     }
+    if (!variables->names)
+        return refuse_damaged(reader);
     ms_detail(reader, "MATLAB");
     int32_t chosen = 0;
     MS_TRY(ms_variables_choose(reader, variables, &chosen));

@@ -74,7 +74,7 @@ def edge_lists(bench: Bench, random: np.random.Generator) -> Iterator[Row]:
     write_rows(path, "{},{}\n", *ends, header="source,target\n")
     yield compare(bench, "10M edges, shuffled ids", path, {"pandas + igraph": through_pandas}, 1)
     ends = random.integers(0, 200_000, (2, 2_000_000))
-    weights = random.random(ends.shape[1])
+    weights = random.random((len(ends[0]),))
     write_rows(path, "gene{},gene{},{:.4f}\n", *ends, weights, header="source,target,weight\n")
     peers: Peers = {"pandas + igraph": through_pandas_by_name}
     yield compare(bench, "2M edges, names and weights", path, peers, 1)

@@ -35,6 +35,7 @@ static void labels_join_the_nodes(void **state) {
         {"{\"b\": 1, \"007\": 2}", "|1||2"},
         {"0\n1\n1\n", "!3 labels for 4 nodes"},
         {"0\n0\n1\n1\n1\n", "!5 labels for 4 nodes"},
+        {"a,0\nb,1\nc,1\n00", "!:4:|1 field"},
         {"p,0\nq,1\n", "!none of the names|\"p\"|\"a\""},
         {"a,0\nb,1\na,1\n", "!\"a\" is used twice"},
         {"node,k2,k3\na,0,1\nb,1,2\n", "![column=k2] [column=k3]"},
@@ -62,6 +63,7 @@ static void two_files_join_each_other(void **state) {
     (void)state;
     static const char *const cases[][4] = {
         {"a,10\nb,9\nc,10\n", "node,cluster\nc,x\nd,x\na,y\n", "10|9|10", "y||x"},
+        {"0,10\n1,9\n2,10\n", "q,0\nr,1\ns,1\n", "10|9|10", "0|1|1"},
         {"a,10\nb,9\nc,10\n", "x\ny\ny\n", "10|9|10", "x|y|y"},
         {"kind\n10\n9\n10\n", "q,0\nr,1\ns,1\n", "10|9|10", "0|1|1"}};
     for (size_t i = 0; i < MS_COUNT(cases); i++) {
