@@ -59,9 +59,11 @@ ms_status ms_matrix_from_arcs(int32_t size, ms_arcs *arcs, ms_matrix *matrix, si
     for (size_t k = 0; k < arcs->count; k++)
         arcs->ends[k] =
             (uint64_t)ms_arc_from(arcs->ends[k]) << bits | (uint64_t)ms_arc_to(arcs->ends[k]);
+    /* Even no arcs need an array for their columns. */
+    bool held = arcs->ends || ms_arcs_reserve(arcs, 1, false);
     *matrix = (ms_matrix){.size = size, .start = ms_allocate((size_t)size + 1, sizeof(size_t))};
     matrix->value = arcs->weights ? arcs->weights : ms_allocate(arcs->count, sizeof(double));
-    ms_status status = matrix->start && matrix->value && ms_arcs_reserve(arcs, 0, false)
+    ms_status status = matrix->start && matrix->value && held
                            ? ms_sort_keys(arcs->ends, arcs->weights, arcs->count, 2 * bits, context)
                            : MS_FAIL_MEMORY(context);
     if (status == MS_OK)
