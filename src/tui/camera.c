@@ -125,14 +125,14 @@ static void choose_level(camera *at, int32_t rows, int32_t items, int height, bo
     int64_t span = height;
     if (in) {
         at->values = rows <= height;
-        while (2 * span <= rows * 0.75)
+        while (8 * span <= 3 * (int64_t)rows)
             span *= 2;
     } else {
         while (!at->values && span <= rows)
             span *= 2;
         at->values = false;
     }
-    at->span = in || (double)span <= items * 0.75 || span == height ? (int32_t)span : 0;
+    at->span = in || 4 * span <= 3 * (int64_t)items || span == height ? (int32_t)span : 0;
 }
 
 void camera_zoom(ui *self, bool in) {

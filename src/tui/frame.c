@@ -69,6 +69,8 @@ static void draw_header(const ui *self, line bar) {
     line_ground(&bar, GROUND_BAR);
     if (!self->now) {
         line_say(&bar, STRONG, " modscope");
+        if (self->engine.busy && !self->current.setting && self->current.text)
+            line_say(&bar, PLAIN, "  %s", self->current.text);
         return;
     }
     draw_state(self, &bar);

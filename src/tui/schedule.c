@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/numeric.h"
 #include "tui/actions.h"
 #include "tui/camera.h"
 #include "tui/panels/panel.h"
@@ -16,11 +15,17 @@ static const double BEAT = 0.08, SHORTEST_BEAT = 0.04, LEAP_BEATS = 5;
 static const double SHARE_AT_FULL_SPEED = 0.025;
 static const double GRACE_SECONDS = 1;
 
+enum { WORKERS = 5 };
+
+static worker *worker_at(ui *self, int index) {
+    worker *all[WORKERS] = {&self->engine, &self->measures.worker, &self->scene.worker,
+                            &self->report.worker, &self->scholar};
+    return all[index];
+}
+
 void schedule_init(ui *self) {
-    worker *all[] = {&self->engine, &self->scholar, &self->measures.worker, &self->scene.worker,
-                     &self->report.worker};
-    for (size_t i = 0; i < MS_COUNT(all); i++)
-        worker_init(all[i], terminal_wake);
+    for (int i = 0; i < WORKERS; i++)
+        worker_init(worker_at(self, i), terminal_wake);
 }
 
 static void forget(supply *of) {
@@ -248,27 +253,26 @@ double schedule_start(ui *self) {
     return fmin(due, keep_up(self, &self->report, &wanted));
 }
 
-bool schedule_is_busy(const ui *self, double since) {
-    const worker *all[] = {&self->engine, &self->measures.worker, &self->scene.worker,
-                           &self->report.worker};
-    for (size_t i = 0; i < MS_COUNT(all); i++)
-        if (all[i]->busy && all[i]->began >= since)
+bool schedule_is_busy(ui *self, double since) {
+    for (int i = 0; i < WORKERS; i++) {
+        const worker *each = worker_at(self, i);
+        if (each != &self->scholar && each->busy && each->began >= since)
             return true;
+    }
     return false;
 }
 
 bool schedule_stop(ui *self) {
-    worker *all[] = {&self->engine, &self->scholar, &self->measures.worker, &self->scene.worker,
-                     &self->report.worker};
-    for (size_t i = self->current.precious ? 1 : 0; i < MS_COUNT(all); i++)
-        worker_cancel(all[i]);
+    for (int i = 0; i < WORKERS; i++)
+        if (worker_at(self, i) != &self->engine || !self->current.precious)
+            worker_cancel(worker_at(self, i));
     double deadline = ms_clock() + GRACE_SECONDS;
     bool stopped = true;
-    for (size_t i = 0; i < MS_COUNT(all); i++) {
-        while (all[i]->busy && !worker_collect(all[i]) && ms_clock() < deadline)
+    for (int i = 0; i < WORKERS; i++) {
+        worker *each = worker_at(self, i);
+        while (each->busy && !worker_collect(each) && ms_clock() < deadline)
             terminal_wait(deadline - ms_clock(), false);
-        worker_cancel(all[i]);
-        stopped &= !all[i]->busy;
+        stopped &= !each->busy;
     }
     take_snapshot(self);
     return stopped;

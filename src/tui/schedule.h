@@ -10,7 +10,7 @@ bool schedule_collect(ui *self);
 /* Starts what can be started, and returns when to look again at the latest, by ms_clock. */
 double schedule_start(ui *self);
 /* Whether any job that began at or after that time, a study apart, is still going. */
-bool schedule_is_busy(const ui *self, double since);
+bool schedule_is_busy(ui *self, double since);
 /* Cancels every job, and waits a little. False if one is still stuck, in a read perhaps. */
 bool schedule_stop(ui *self);
 /* Drops every snapshot and product. */

@@ -99,7 +99,7 @@ static int finish(ui *self) {
     return self->exit_status;
 }
 
-static int explore(ui *self) {
+static int explore(ui *self, const char *file) {
     const char *obstacle = terminal_open();
     if (obstacle) {
         fprintf(stderr, "modscope: %s; without a screen, use: modscope cluster FILE\n", obstacle);
@@ -109,7 +109,7 @@ static int explore(ui *self) {
     self->camera = (camera){.node = -1, .column = -1};
     schedule_init(self);
     panel_open(self, &panel_overview);
-    ui_order(self, (order){session_start, .doing = "loading"});
+    ui_order(self, (order){session_start, .text = file, .doing = "loading"});
     timing clock = {0};
     wait_for_jobs(&clock, PATIENCE_AT_START, true);
     while (!self->ended && !terminal_ending())
@@ -126,7 +126,7 @@ int tui_run(const app_settings *settings) {
     ui *self = ms_allocate(1, sizeof *self);
     int status = EXIT_FAILURE;
     if (self && (self->session = session_create(settings)) && (self->prompt = prompt_create()))
-        status = explore(self);
+        status = explore(self, settings->file);
     else
         fputs("modscope: out of memory\n", stderr);
     if (self) {

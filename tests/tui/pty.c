@@ -82,12 +82,20 @@ void pty_hang_up(void) {
     pty.master = -1;
 }
 
+static bool has_sanitizer_report(void) {
+    return pty.output && (strstr(pty.output, "Sanitizer") || strstr(pty.output, "runtime error"));
+}
+
 static void stop(void) {
     if (pty.child > 0) {
         kill(-pty.child, SIGKILL);
         waitpid(pty.child, NULL, 0);
     }
     pty_hang_up();
+    if (has_sanitizer_report()) {
+        fputs(pty.output, stderr);
+        abort();
+    }
     if (pty.terminal)
         vterm_free(pty.terminal);
     free(pty.output);
@@ -218,7 +226,7 @@ bool pty_has_ended(void) {
 static void give_up(const char *awaited) {
     for (int y = 0; y < pty.height; y++)
         print_error("|%s\n", pty_row(y));
-    if (strstr(pty.output, "Sanitizer") || strstr(pty.output, "runtime error"))
+    if (has_sanitizer_report())
         fprintf(stderr, "%s\n", pty.output + (pty.length > 8000 ? pty.length - 8000 : 0));
     require(false, "waited in vain for: %s", awaited);
 }
@@ -253,7 +261,7 @@ int pty_finish(void) {
     }
     while (pty_poll(0))
         continue;
-    if (strstr(pty.output, "Sanitizer") || strstr(pty.output, "runtime error"))
+    if (has_sanitizer_report())
         give_up("a clean end");
     return WIFSIGNALED(pty.status) ? 128 + WTERMSIG(pty.status) : WEXITSTATUS(pty.status);
 }

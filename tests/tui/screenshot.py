@@ -13,6 +13,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -124,7 +125,7 @@ class Screen:
         line = shlex.join(["env", "TERM=tmux-256color", "LC_ALL=C.UTF-8", *command])
         self.tmux("-f", "/dev/null", "new-session", "-d", f"-x{size[0]}", f"-y{size[1]}", line)
 
-    def __enter__(self) -> "Screen":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -47,7 +47,7 @@ static const char *const PHRASES[] = {
     ":example karate\r",
     "Oodd.csv\r",
     "Oring.csv\r",
-    ":s\t\t\t" UP LEFT "\027東\177\025\r",
+    ":s\t\t\t\033OA\033OD\027東\177\025\r",
 };
 
 static void act_at_random(ms_random *random, int *width, int *height) {

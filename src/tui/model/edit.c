@@ -44,6 +44,8 @@ static ms_status check_other(const level *top, const order *given, ms_context *c
 /* Shows the draft, which may be NULL for want of memory. */
 static ms_status commit(session *self, partition *draft, ms_context *context) {
     level *top = self->top;
+    if (!draft)
+        return MS_FAIL_MEMORY(context);
     MS_TRY(partition_finish(draft, top->subject, top->shown, NAN, context));
     draft->origin = EDITED;
     draft->edit = ++self->serial;

@@ -11,7 +11,9 @@ enum { NODES_PER_LIST = 20 << 20, LEAST_ROOM = 8 };
 ms_status level_opening(const subject *of, partition **made, ms_context *context) {
     const app_workspace *workspace = of->workspace;
     partition *draft = partition_draft(workspace->nodes, NULL);
-    for (int32_t node = 0; draft && node < workspace->nodes; node++) {
+    if (!draft)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t node = 0; node < workspace->nodes; node++) {
         draft->pinned[node] = workspace->pins && workspace->pins[node] >= 0;
         if (workspace->initial_count > 0)
             draft->labels[node] = workspace->initial[0][node];

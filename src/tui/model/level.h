@@ -54,7 +54,8 @@ struct session {
 
 /* Adds a sentence to the message. */
 void session_say(session *self, const char *format, ...) MS_PRINTF(2, 3);
-ms_status session_post(session *self, ms_context *context);
+/* Unless `thorough`, only the step and the trace are new, which costs next to nothing. */
+ms_status session_post(session *self, bool thorough, ms_context *context);
 
 /* The caller sets the subject's family. Takes over the workspace. */
 ms_status session_subject(session *self, app_workspace *workspace, const app_settings *settings,

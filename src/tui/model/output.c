@@ -79,7 +79,7 @@ static ms_status export_figure(const level *top, const app_result *measured, con
     content.source.silhouettes = measured->silhouettes;
     content.source.roles = measured->roles;
     content.source.ensemble = consensus ? &consensus->consensus.ensemble : NULL;
-    if (top->following) {
+    if (line && top->following) {
         content.source.memberships = timeline_now(line).memberships;
         content.source.columns = line->columns;
     }

@@ -6,7 +6,7 @@
 #include "tui/model/level.h"
 #include "view/numbers.h"
 
-/* At full speed, snapshots come no more often than this, and take no more than this share. */
+/* At full speed, snapshots come this often, and their partitions take no more than this share. */
 static const double POST_SECONDS = 0.1, POST_SHARE = 0.03;
 /* A beat ends when this share of the nodes has moved, or of the run has passed, or after so long.
  */
@@ -130,13 +130,13 @@ static ms_status begin(session *self, bool random, ms_context *context) {
     current->start = shared_hold(top->shown);
     ms_status status = create_timeline(self, random, context);
     partition *start = NULL;
-    if (status == MS_OK && random)
+    if (current->timeline && random)
         status = derive(top, current->timeline->labels, NAN, &start, context);
     if (status != MS_OK) {
         level_free_run(top);
         return status;
     }
-    if (random) {
+    if (start) {
         start->origin = "random";
         shared_store(&current->start, start);
     }
@@ -182,7 +182,7 @@ static const goal THE_END = {INT64_MAX, false, INT64_MAX, INFINITY, INFINITY};
 static ms_status run_until(session *self, goal until, ms_context *context) {
     level *top = self->top;
     timeline *line = top->run.timeline;
-    double then = ms_clock(), next_post = then + POST_SECONDS;
+    double then = ms_clock(), next_post = then + POST_SECONDS, next_thorough = 0;
     top->leapt = false;
     for (bool reached = line->position >= until.step; !reached;) {
         const ms_step *step;
@@ -201,9 +201,11 @@ static ms_status run_until(session *self, goal until, ms_context *context) {
         then = now;
         reached |= now >= until.time;
         if (!reached && now >= next_post) {
-            MS_TRY(session_post(self, context));
+            bool thorough = now >= next_thorough;
+            MS_TRY(session_post(self, thorough, context));
             then = ms_clock();
-            next_post = then + fmax(POST_SECONDS, (then - now) / POST_SHARE);
+            next_post = then + POST_SECONDS;
+            next_thorough = thorough ? now + (then - now) / POST_SHARE : next_thorough;
         }
         MS_TRY(ms_check_cancelled(context));
     }

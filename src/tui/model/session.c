@@ -96,13 +96,14 @@ static bool copy_run(snapshot *taken, const level *top) {
         memcpy(taken->memberships, now.memberships, bytes);
         taken->columns = line->columns;
     }
-    bool has_move = top->following && now.step.move.node >= 0 && !now.step.done;
+    bool has_move = top->following && !taken->lagging && now.step.move.node >= 0 && !now.step.done;
     return !has_move || copy_candidates(taken, line, &now.step.move);
 }
 
-ms_status session_post(session *self, ms_context *context) {
+ms_status session_post(session *self, bool thorough, ms_context *context) {
     level *top = self->top;
-    MS_TRY(level_follow(top, context));
+    if (thorough)
+        MS_TRY(level_follow(top, context));
     snapshot *taken = shared_new(sizeof *taken, release_snapshot);
     if (!taken)
         return MS_FAIL_MEMORY(context);
@@ -113,6 +114,7 @@ ms_status session_post(session *self, ms_context *context) {
     taken->method = taken->trace.method = ms_method_named(top->settings.optimizer.method);
     taken->following = top->following;
     taken->leapt = top->leapt;
+    taken->lagging = !thorough && top->run.shown_flips != top->run.timeline->flips;
     taken->best = level_best_score(top);
     for (; taken->result_count < top->result_count; taken->result_count++) {
         taken->results[taken->result_count] = top->results[taken->result_count];
@@ -144,7 +146,7 @@ ms_status session_obey(session *self, const order *given, ms_context *context) {
         return status;
     /* What was done before a cancellation or a failure must still reach the screen. */
     ms_context unhurried = {.threads = context->threads, .user = context->user};
-    ms_status posted = session_post(self, &unhurried);
+    ms_status posted = session_post(self, true, &unhurried);
     const timeline *line = self->top->run.timeline;
     if (line && !line->optimizer)
         level_retire(self->top, &unhurried);

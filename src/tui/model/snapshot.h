@@ -38,8 +38,9 @@ typedef struct snapshot {
     const ms_method_info *method;
     view_trace trace;
     bool following; /* the partition shown is the run's, rather than one put in its place */
-    bool leapt;     /* the last order's steps changed many labels at once */
-    ms_step step;   /* without its candidates */
+    bool lagging; /* it is that of an earlier step, for the run is going too fast to keep up with */
+    bool leapt;   /* the last order's steps changed many labels at once */
+    ms_step step; /* without its candidates */
     candidate candidates[MOST_CANDIDATES]; /* the one chosen, and the likeliest of the rest */
     int candidate_count;
     uint8_t *memberships; /* NULL unless the step has them */

@@ -19,8 +19,10 @@ static double value_now(const snapshot *now, int channel) {
 static void draw_caption(const snapshot *now, int channel, const view_curve *curve, line *row) {
     double value = value_now(now, channel);
     line_say(row, FAINT, " %s ", curve->name);
-    line_say(row, STRONG, "%s ",
-             channel == VIEW_SCORE ? view_fixed(value, 4).text : view_brief(value, 7).text);
+    view_number number = channel == VIEW_SCORE ? view_fixed(value, 4)
+                         : value >= 1000       ? view_rough(value)
+                                               : view_brief(value, 7);
+    line_say(row, STRONG, "%s ", number.text);
     if (channel == VIEW_SCORE && isfinite(now->trace.best) && now->trace.steps > 0)
         line_say_right(row, GOOD, " best %s", view_fixed(now->trace.best, 4).text);
     if (curve->logarithmic)

@@ -54,7 +54,10 @@ static void draw_title(const ui *self, const product *painted, area room) {
     const measures *measured = asked->measured ? asked->measured->data : NULL;
     bool behind = !measured || asked->measured->request.shown != asked->shown ||
                   self->measures.latest->request.shown != self->now->shown;
-    ui_mark_stale(&title, behind && !self->scene.worker.busy ? &self->measures : &self->scene);
+    if (self->now->lagging)
+        line_say_right(&title, WARNING, " stale ");
+    else
+        ui_mark_stale(&title, behind && !self->scene.worker.busy ? &self->measures : &self->scene);
     if (!measured)
         return;
     const subject *of = asked->measured->request.subject;

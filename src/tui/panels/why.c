@@ -134,11 +134,11 @@ static void draw_standing(const request *asked, area *room) {
     }
 }
 
-static void draw_silhouette(const product *measured, int32_t node, area *room) {
+static void draw_silhouette(const product *measured, const request *asked, area *room) {
     line first = line_take(room), second = line_take(room);
     if (!measured)
         return;
-    ms_silhouette own = ((const measures *)measured->data)->silhouettes[node];
+    ms_silhouette own = ((const measures *)measured->data)->silhouettes[asked->node];
     line_say(&first, FAINT, " silhouette ");
     line_say(&first, own.value < 0 ? BAD : STRONG, "%s",
              isnan(own.value) ? "undefined" : view_fixed(own.value, 3).text);
@@ -148,6 +148,9 @@ static void draw_silhouette(const product *measured, int32_t node, area *room) {
     line_say(&second, PLAIN, "%s", view_brief(own.a, 5).text);
     line_say(&second, FAINT, " b ");
     line_say(&second, PLAIN, "%s", view_brief(own.b, 5).text);
+    /* An earlier partition numbered its clusters differently. */
+    if (measured->request.shown != asked->shown)
+        return;
     line_say(&second, FAINT, line_room(&second) > 15 ? "  nearest " : " near ");
     draw_cluster(&second, measured->request.shown, own.nearest);
 }
@@ -204,7 +207,7 @@ void why_draw(ui *self, area room) {
     ui_mark_stale(&title, report && self->report.worker.busy ? &self->report : &self->measures);
     draw_standing(report ? &report->request : &asked, &room);
     const reasons *found = report ? report->data : NULL;
-    draw_silhouette(self->measures.latest, asked.node, &room);
+    draw_silhouette(self->measures.latest, &asked, &room);
     if (!found || found->pull_count == 0)
         return;
     int pulls = MS_MIN(found->pull_count + 1,
