@@ -253,10 +253,20 @@ double schedule_start(ui *self) {
     return fmin(due, keep_up(self, &self->report, &wanted));
 }
 
-bool schedule_is_busy(ui *self, double since) {
+bool schedule_is_busy(ui *self) {
+    for (int i = 0; i < WORKERS; i++)
+        if (worker_at(self, i)->busy)
+            return true;
+    return false;
+}
+
+bool schedule_is_worth_waiting(ui *self, double since, double until) {
     for (int i = 0; i < WORKERS; i++) {
         const worker *each = worker_at(self, i);
-        if (each != &self->scholar && each->busy && each->began >= since)
+        /* One order says nothing of how long the next will take. */
+        double expected = each == &self->engine ? 0 : each->seconds;
+        if (each != &self->scholar && each->busy && each->began >= since &&
+            each->began + expected < until)
             return true;
     }
     return false;

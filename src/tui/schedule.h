@@ -9,8 +9,9 @@ void schedule_init(ui *self);
 bool schedule_collect(ui *self);
 /* Starts what can be started, and returns when to look again at the latest, by ms_clock. */
 double schedule_start(ui *self);
-/* Whether any job that began at or after that time, a study apart, is still going. */
-bool schedule_is_busy(ui *self, double since);
+bool schedule_is_busy(ui *self);
+/* Whether a job that began since the one time is still going, and is likely to end by the other. */
+bool schedule_is_worth_waiting(ui *self, double since, double until);
 /* Cancels every job, and waits a little. False if one is still stuck, in a read perhaps. */
 bool schedule_stop(ui *self);
 /* Drops every snapshot and product. */

@@ -46,7 +46,8 @@ static void turn(ui *self, timing *clock) {
     panel_follow(self);
     camera_follow(self);
     double due = schedule_start(self), now = ms_clock();
-    bool waiting = clock->dirty && now < clock->until && schedule_is_busy(self, clock->since);
+    bool waiting = clock->dirty && now < clock->until &&
+                   schedule_is_worth_waiting(self, clock->since, clock->until);
     bool reads = !(waiting && clock->holds_input);
     bool overdue = clock->urgent && now > clock->drawn + TICK && !waiting;
     input event = reads && !overdue ? terminal_read() : (input){.kind = INPUT_NONE};
@@ -55,7 +56,7 @@ static void turn(ui *self, timing *clock) {
         keys_dispatch(self, event);
         return;
     }
-    bool busy = schedule_is_busy(self, 0) || self->scholar.busy;
+    bool busy = schedule_is_busy(self);
     bool throttled = !clock->dirty || (self->pace == FULL_SPEED && !clock->urgent);
     double next_frame = waiting ? clock->until : throttled ? clock->drawn + TICK : now;
     if ((clock->dirty || busy) && now >= next_frame) {

@@ -79,8 +79,9 @@ class Screen:
     def read(self, seconds: float) -> bool:
         if not select.select([self.master], [], [], seconds)[0]:
             return False
-        data = os.read(self.master, 1 << 20)
-        vterm.vterm_input_write(self.terminal, data, ctypes.c_size_t(len(data)))
+        while select.select([self.master], [], [], 0)[0]:
+            data = os.read(self.master, 1 << 20)
+            vterm.vterm_input_write(self.terminal, data, ctypes.c_size_t(len(data)))
         buffer = ctypes.create_string_buffer(4 * (WIDTH + 1) * HEIGHT)
         size, whole = ctypes.c_size_t(len(buffer) - 1), Rect(0, HEIGHT, 0, WIDTH)
         vterm.vterm_screen_get_text(self.screen, buffer, size, whole)
@@ -125,24 +126,16 @@ def dense_matrix(path: Path, nodes: int) -> Path:
     return path
 
 
-def time_keys(screen: Screen) -> list[float]:
-    """Only keys pressed while the method runs count. A run that ends is started again."""
-    times: list[float] = []
-    for key, answer in itertools.cycle(ROUND):
-        if len(times) == KEYS_TIMED:
-            break
-        if " done " in screen.text.partition("\n")[0] and "Find:" not in screen.text:
-            screen.press("r\r", "running")
-        running = "running" in screen.text
-        seconds = screen.press(key, answer)
-        times += [seconds] if running else []
+def time_keys(screen: Screen) -> Iterator[float]:
+    for key, answer in itertools.islice(itertools.cycle(ROUND), KEYS_TIMED):
+        yield screen.press(key, answer)
         screen.idle(0.005)
-    return times
+    screen.press("", "running")
 
 
 def latencies(bench: Bench, inputs: dict[str, Path]) -> Iterator[list[object]]:
     for (name, path), method in itertools.product(inputs.items(), METHODS):
-        with Screen(bench, path, "--method", method) as screen:
+        with Screen(bench, path, "--method", method, "--restarts", 1000) as screen:
             screen.press("", "silhouette (")
             screen.press("\r", "running")
             times = [1000 * seconds for seconds in time_keys(screen)]
