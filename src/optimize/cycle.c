@@ -2,7 +2,8 @@
 
 #include "base/context.h"
 
-/* Later rounds on the way up mostly move nodes that a coarser level moves in bulk. */
+/* Later rounds on the way up mostly move nodes that a coarser level moves in bulk. On a dense
+ * level they cost next to nothing. */
 enum { ROUNDS_GOING_UP = 3 };
 
 ms_status ms_cycle_init(ms_cycle *cycle, const ms_level *level, ms_context *context) {
@@ -70,7 +71,7 @@ static ms_status move(ms_cycle *cycle, ms_context *context) {
         ms_mover_load(&cycle->mover, tier->level, tier->labels, tier->moved);
         ms_mover_queue_all(&cycle->mover);
     }
-    MS_TRY(settle(cycle, ROUNDS_GOING_UP, context));
+    MS_TRY(settle(cycle, tier->level->dense ? INT32_MAX : ROUNDS_GOING_UP, context));
     tier->unsettled = !ms_mover_is_settled(&cycle->mover);
     bool top = cycle->clusters == tier->level->size || cycle->depth + 1 == MS_MAX_DEPTH;
     cycle->phase = top ? turn_back(cycle) : MS_REFINE;

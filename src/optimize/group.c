@@ -108,3 +108,27 @@ void ms_group_multiply(const ms_group *group, const double *vector, double *prod
         ms_add_scaled(product, -ms_dot(group->mass + r * size, vector, size),
                       group->pull + r * size, size);
 }
+
+bool ms_group_halve_pieces(const ms_group *group, int32_t *found, double *signs) {
+    memset(signs, 0, (size_t)group->size * sizeof *signs);
+    double balance = 0;
+    int32_t pieces = 0;
+    for (int32_t root = 0; root < group->size; root++) {
+        if (signs[root] != 0)
+            continue;
+        signs[root] = balance > 0 ? -1 : 1;
+        found[0] = root;
+        int32_t count = 1;
+        for (int32_t i = 0; i < count && count < group->size; i++) {
+            ms_row row = ms_matrix_row(&group->weights, found[i]);
+            for (int32_t k = 0; k < row.count; k++)
+                if (row.value[k] != 0 && signs[row.column[k]] == 0) {
+                    signs[row.column[k]] = signs[root];
+                    found[count++] = row.column[k];
+                }
+        }
+        balance += signs[root] * count;
+        pieces++;
+    }
+    return pieces > 1;
+}

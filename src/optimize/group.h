@@ -26,6 +26,10 @@ ms_status ms_group_init(ms_group *group, const ms_objective *objective, const in
 /* product = B(g)·vector */
 void ms_group_multiply(const ms_group *group, const double *vector, double *product);
 
+/* If a group falls into pieces, sets signs that put about half its nodes on each side and
+ * cut no edge, and returns true. `found` is scratch for one number per node. */
+bool ms_group_halve_pieces(const ms_group *group, int32_t *found, double *signs);
+
 /* The most positive eigenvalue and its vector. Always answers: if the iteration has not converged
  * by its limit, with the best vector so far. */
 ms_status ms_group_eigenpair(const ms_group *group, ms_random *random, double *value,

@@ -88,24 +88,36 @@ static void take_signs(spectral *self, const int32_t *nodes, int32_t count, cons
         self->signs[i] = orientation * (self->fixed[i] ? lean : self->signs[i]) < -noise ? -1 : 1;
 }
 
-/* Leaves the signs of a split and its gain, which is 0 if the cluster is indivisible. */
-static ms_status find_split(spectral *self, ms_search *search, const ms_group *group,
-                            const int32_t *nodes, double *gain, ms_context *context) {
-    ms_random random = search->random;
-    double eigenvalue = 0;
-    double negligible = 1e-10 * group->magnitude;
-    MS_TRY(ms_group_eigenpair(group, &random, &eigenvalue, self->signs, context));
-    if (eigenvalue > negligible) {
-        take_signs(self, nodes, group->size, search->options.pins);
-        if (search->options.refine)
-            MS_TRY(ms_group_tune(group, self->fixed, self->signs, context));
-        ms_group_multiply(group, self->signs, self->product);
-        *gain = ms_dot(self->signs, self->product, (size_t)group->size) / 2;
-    }
+/* Completes the split that the signs suggest, and sets its gain, or 0 if it has none. */
+static ms_status price_split(spectral *self, const ms_search *search, const ms_group *group,
+                             const int32_t *nodes, double *gain, ms_context *context) {
+    take_signs(self, nodes, group->size, search->options.pins);
+    if (search->options.refine)
+        MS_TRY(ms_group_tune(group, self->fixed, self->signs, context));
+    ms_group_multiply(group, self->signs, self->product);
+    *gain = ms_dot(self->signs, self->product, (size_t)group->size) / 2;
     /* With every sign alike, rounding alone leaves a gain that grows with the group. */
     *gain = *gain > 1e-13 * group->magnitude * group->size ? *gain : 0;
+    return MS_OK;
+}
+
+static ms_status find_split(spectral *self, ms_search *search, const ms_group *group,
+                            const int32_t *nodes, double *gain, ms_context *context) {
+    /* The eigenvector would peel off one piece a step, which takes quadratic time. */
+    enum { FEW_NODES = 128 };
+    if (group->size > FEW_NODES && !search->objective->graph->info.is_signed &&
+        ms_group_halve_pieces(group, self->leaving, self->signs))
+        MS_TRY(price_split(self, search, group, nodes, gain, context));
+    if (*gain > 0)
+        return MS_OK;
+    ms_random random = search->random;
+    double eigenvalue = 0;
+    MS_TRY(ms_group_eigenpair(group, &random, &eigenvalue, self->signs, context));
+    if (eigenvalue > 1e-10 * group->magnitude) {
+        MS_TRY(price_split(self, search, group, nodes, gain, context));
+        search->step.series[0] = eigenvalue * search->objective->scale;
+    }
     search->random = random;
-    search->step.series[0] = eigenvalue > negligible ? eigenvalue * search->objective->scale : NAN;
     return MS_OK;
 }
 

@@ -10,6 +10,8 @@ from networks import Network, Run, mean, run_bctpy, run_igraph, run_modscope, un
 from threadpoolctl import threadpool_limits
 
 SEEDS = 5
+# Either tool now and then ends in a poor optimum of a dense matrix, so a mean needs more runs.
+DENSE_SEEDS = 20
 
 
 def run_networkit(network: Network) -> list[Run]:
@@ -42,9 +44,9 @@ def unsigned_rows(bench: Bench) -> Iterator[list[object]]:
 
 def signed_rows(bench: Bench) -> Iterator[list[object]]:
     for network in undirected(bench, signed=True):
-        ours = mean(run_modscope(bench, network.matrix_file, "leiden", SEEDS + 1)[1:])
+        ours = mean(run_modscope(bench, network.matrix_file, "leiden", DENSE_SEEDS + 1)[1:])
         with threadpool_limits(1):
-            peer = mean(run_bctpy(network, SEEDS + 1)[1:])
+            peer = mean(run_bctpy(network, DENSE_SEEDS + 1)[1:])
         scores = [f"{run.score:.6f}" for run in (ours, peer)]
         yield [network.name, *scores, 1e3 * ours.seconds, peer.seconds / ours.seconds]
 
@@ -56,7 +58,7 @@ def run(bench: Bench) -> None:
         unsigned_rows(bench),
     )
     print_table(
-        "leiden on dense signed matrices, mean of 5 seeds",
+        "leiden on dense signed matrices, mean of 20 seeds",
         ["matrix", "Q", "bctpy Q", "ms", "× bctpy"],
         signed_rows(bench),
     )

@@ -281,6 +281,27 @@ static void the_karate_club_gives_the_published_scores(void **state) {
     reference_release(&karate.inputs[0]);
 }
 
+static void spectral_halves_a_graph_of_many_pieces(void **state) {
+    (void)state;
+    enum { PAIRS = 4096 };
+    static ms_edge edges[PAIRS];
+    for (int32_t k = 0; k < PAIRS; k++)
+        edges[k] = (ms_edge){2 * k, 2 * k + 1, 1 + k};
+    ms_context context = {0};
+    ms_objective_options plain = ms_objective_defaults();
+    ms_optimizer_options options = briefly(0);
+    problem made = {0};
+    assert_ok(ms_graph_from_edges(2 * PAIRS, edges, PAIRS, &(ms_graph_options){0}, &made.graph,
+                                  &context));
+    assert_ok(ms_objective_create(made.graph, &plain, &made.objective, &context));
+    options.refine = false;
+    ms_optimizer *optimizer = create(&made, &options);
+    assert_ok(ms_optimizer_step(optimizer, &context));
+    assert_near(ms_optimizer_state(optimizer)->score, 0.5, 1e-6);
+    ms_optimizer_free(optimizer);
+    problem_release(&made);
+}
+
 static void the_smallest_graphs_work(void **state) {
     (void)state;
     ms_context context = {0};
@@ -312,6 +333,7 @@ int main(void) {
         cmocka_unit_test(constraints_hold_on_graphs_in_many_pieces),
         cmocka_unit_test(monte_carlo_samples_at_the_target_entropy),
         cmocka_unit_test(the_karate_club_gives_the_published_scores),
+        cmocka_unit_test(spectral_halves_a_graph_of_many_pieces),
         cmocka_unit_test(the_smallest_graphs_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
