@@ -61,7 +61,7 @@ static ms_status sum_dense(const ms_matrix *matrix, const ms_bins *rows, const m
     return status;
 }
 
-/* The weight that stands behind 1 in the objective's scaled weights. */
+/* The weight that stands behind 1 in the objective's own matrix. */
 static double unit_of(const ms_objective *objective) {
     for (int32_t node = 0; node < objective->nodes; node++) {
         ms_row row = ms_matrix_row(&objective->weights, node);
@@ -91,7 +91,8 @@ ms_status view_bin(const ms_objective *objective, bool residual, const ms_bins *
     for (int32_t row = 0; row < rows->count; row++)
         for (int32_t column = 0; column < columns->count; column++, cells++) {
             if (residual)
-                *cells -= ms_objective_null(objective, down[row].mass, across[column].mass);
+                *cells -= ms_objective_null(objective, down[row].mass, across[column].mass) /
+                          objective->scale;
             *cells *= unit / (down[row].nodes * across[column].nodes);
         }
     free(down);

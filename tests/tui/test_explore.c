@@ -76,6 +76,16 @@ static void steps_go_back_and_forth(void **state) {
     pty_press("r", "random partition, with seed 1");
 }
 
+static void escape_cancels_long_work(void **state) {
+    (void)state;
+    pty_open("--steps 1e12");
+    pty_press("g999,999,999,999\r", "Esc cancels");
+    pty_await("last move");
+    pty_press("s", "rank");
+    pty_press(ESCAPE, "Cancelled.");
+    pty_press("g7\r", "step 7 ");
+}
+
 static void zooms_down_to_values(void **state) {
     (void)state;
     pty_open("");
@@ -200,6 +210,7 @@ int main(void) {
         PTY_TEST(a_run_ends_as_it_does_in_batch),
         PTY_TEST(space_runs_and_pauses),
         PTY_TEST(steps_go_back_and_forth),
+        PTY_TEST(escape_cancels_long_work),
         PTY_TEST(zooms_down_to_values),
         PTY_TEST(clusters_are_outlined_and_keep_their_colours),
         PTY_TEST(a_misfit_never_vanishes),
