@@ -31,7 +31,7 @@ ACTION(act_end) {
 }
 
 ACTION(act_zoom) {
-    camera_zoom(self, which % 2 == 0);
+    camera_zoom(self, which % 2 == 0, false);
 }
 
 ACTION(act_fit) {

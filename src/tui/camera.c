@@ -135,7 +135,7 @@ static void choose_level(camera *at, int32_t rows, int32_t items, int height, bo
     at->span = in || 4 * span <= 3 * (int64_t)items || span == height ? (int32_t)span : 0;
 }
 
-void camera_zoom(ui *self, bool in) {
+void camera_zoom(ui *self, bool in, bool anchored) {
     sight seen;
     camera *at = &self->camera;
     if (in && at->node < 0)
@@ -146,9 +146,10 @@ void camera_zoom(ui *self, bool in) {
     window before = seen.window;
     choose_level(at, before.rows, items, before.height, in);
     window after = camera_window(self, items);
-    at->top = seen.row - (int32_t)((int64_t)(seen.row - before.top) * after.rows / before.rows);
-    at->left = seen.column -
-               (int32_t)((int64_t)(seen.column - before.left) * after.columns / before.columns);
+    double down = anchored ? (double)(seen.row - before.top) / before.rows : 0.5;
+    double across = anchored ? (double)(seen.column - before.left) / before.columns : 0.5;
+    at->top = seen.row - (int32_t)(down * after.rows);
+    at->left = seen.column - (int32_t)(across * after.columns);
 }
 
 void camera_point(ui *self, int x, int y) {

@@ -83,7 +83,7 @@ static void turn_wheel(ui *self, input event) {
     if (area_contains(self->map.all, event.x, event.y)) {
         if (up)
             camera_point(self, event.x, event.y);
-        camera_zoom(self, up);
+        camera_zoom(self, up, true);
     } else if (self->panel->move) {
         self->panel->move(self, up ? -WHEEL_ROWS : WHEEL_ROWS, 0);
     }

@@ -151,10 +151,10 @@ class Screen:
 
 def main() -> None:
     program, output = sys.argv[1:]
-    with Screen([str(Path(program).resolve())], (140, 46)) as screen:
+    with Screen([str(Path(program).resolve())], (150, 46)) as screen:
         screen.press("", "paused")
         screen.press("\r", "done")
-        screen.press("g7000\r>", "last move")
+        screen.press("g\r", "last move")
         screen.press("/Javert\r", "strongest neighbours")
         screen.picture().quantize(256).save(output, optimize=True)
 

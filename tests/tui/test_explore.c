@@ -91,11 +91,11 @@ static void zooms_down_to_values(void **state) {
     pty_open("");
     pty_await("all 77 nodes");
     pty_press("/valj\r", "why is Valjean here?");
-    pty_press("+", "rows 7–40 of 77");
-    pty_press("J", "rows 24–57 of 77");
-    pty_press("/Myriel\r++", "rows 2–18 of 77");
+    pty_press("+", "rows 1–34 of 77");
+    pty_press("J", "rows 18–51 of 77");
+    pty_press("/Myriel\r++", "rows 1–17 of 77");
     pty_press("l", "Myriel × MlleBaptistine  8");
-    pty_until(strstr(pty_row(3), " 10 "));
+    pty_until(strstr(pty_row(4), " 10 "));
     pty_press("0", "all 77 nodes");
     pty_press("s", "Colour scale: rank");
     pty_press("v", "residual");

@@ -111,6 +111,7 @@ static void centre(line *cell, const char *text) {
 
 static void draw_values(const easel *on, int32_t cursor_row, int32_t cursor_column) {
     const view_picture *picture = &on->scene->picture;
+    int digits = MS_MAX(VALUE_WIDTH - 1, on->place.width / picture->columns.count - 2);
     for (int32_t i = 0; i < picture->rows.count * picture->columns.count; i++) {
         int32_t row = picture->rows.first + i / picture->columns.count;
         int32_t column = picture->columns.first + i % picture->columns.count;
@@ -124,7 +125,8 @@ static void draw_values(const easel *on, int32_t cursor_row, int32_t cursor_colu
         if (under_cursor)
             line_repeat(&(line){cell.x, cell.y, cell.end, GROUND_NONE}, chosen, L' ',
                         line_room(&cell));
-        view_number value = view_brief(picture->cells[i], MS_MIN(line_room(&cell) - 1, 7));
+        view_number value = view_brief(
+            picture->cells[i], MS_MIN(line_room(&cell) - 1, digits + (picture->cells[i] < 0)));
         centre(&cell, value.text);
         line_write(&cell, chosen, value.text);
     }

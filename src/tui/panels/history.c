@@ -12,7 +12,7 @@ static double value_now(const snapshot *now, int channel) {
     if (now->step.index == 0)
         return channel == VIEW_SCORE ? now->shown->score : NAN;
     if (channel == VIEW_SCORE)
-        return now->step.done ? now->shown->score : now->step.score;
+        return now->step.done || !now->following ? now->shown->score : now->step.score;
     return channel == VIEW_CLUSTERS ? now->step.clusters : now->step.series[channel - VIEW_SERIES];
 }
 

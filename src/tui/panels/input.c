@@ -1,5 +1,6 @@
 /* How the input was read, and the question that an ambiguous one asks. */
 #include <stdio.h>
+#include <string.h>
 
 #include "base/numeric.h"
 #include "tui/panels/panel.h"
@@ -63,7 +64,9 @@ static void choose(ui *self) {
 
 static void draw_question(ui *self, area room) {
     const ms_error *asked = &self->ambiguity;
-    canvas_title(&room, "How should %s be read?", *asked->file ? asked->file : "this");
+    const char *slash = strrchr(asked->file, '/');
+    const char *name = slash ? slash + 1 : asked->file;
+    canvas_title(&room, "How should %s be read?", *name ? name : "this");
     room = inset(room);
     line_take(&room);
     canvas_paragraph(&room, PLAIN, asked->cause);

@@ -67,7 +67,7 @@ static void draw_title(const ui *self, const product *painted, area room) {
     snprintf(words[0], sizeof *words, " silhouette (%s) %s ",
              app_metric_name(of->workspace, &of->settings), figure);
     snprintf(words[1], sizeof *words, " silhouette %s ", figure);
-    snprintf(words[2], sizeof *words, " %s ", figure);
+    snprintf(words[2], sizeof *words, " %s ", mean.text);
     size_t form = 0;
     while (form + 1 < MS_COUNT(words) && canvas_width(words[form]) > line_room(&title))
         form++;

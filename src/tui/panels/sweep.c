@@ -180,15 +180,14 @@ static void draw_axis(const findings *found, int32_t selected, area room) {
         int32_t at = level_at(found, x, room.width);
         int32_t plateau = at < sweep->level_count ? sweep->levels[at].plateau : -1;
         line_repeat(&marks,
-                    theme_pen(at == selected ? STRONG
-                              : plateau < 0  ? RULE
-                              : plateau % 2  ? ACCENT
-                                             : GOOD),
-                    at == selected ? L'▲'
-                    : plateau < 0  ? L'─'
-                                   : L'━',
-                    1);
+                    theme_pen(plateau < 0   ? RULE
+                              : plateau % 2 ? ACCENT
+                                            : GOOD),
+                    plateau < 0 ? L'─' : L'━', 1);
     }
+    if (marks.x > room.x)
+        canvas_glyph(room.x + (2 * selected + 1) * room.width / (2 * sweep->planned), marks.y,
+                     theme_pen(STRONG), L'▲');
     line_say(&ends, FAINT, "%.3g", sweep->levels[0].resolution);
     line_say_right(&ends, FAINT, "%.3g", sweep->levels[sweep->planned - 1].resolution);
     ends.x = room.x + (room.width - 9) / 2;
