@@ -158,10 +158,13 @@ view_band view_summarize(const view_source *source, const view_layout *layout, v
                          int32_t bin) {
     members inside = members_of(layout, span, bin);
     view_band band = {inside.count, inside.nodes[0], 0, view_range_empty()};
-    int32_t misfit = -1, measured = 0;
+    int32_t misfit = -1, measured = 0, cluster = view_majority(source->labels, layout, span, bin);
     for (int32_t i = 0; i < inside.count; i++) {
         int32_t node = inside.nodes[i];
-        if (source->roles && source->roles[node].strength > source->roles[band.spokesman].strength)
+        bool stronger =
+            source->roles && source->roles[node].strength > source->roles[band.spokesman].strength;
+        if (source->labels[node] == cluster &&
+            (stronger || source->labels[band.spokesman] != cluster))
             band.spokesman = node;
         double value = source->silhouettes ? source->silhouettes[node].value : NAN;
         if (isnan(value))

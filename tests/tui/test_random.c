@@ -47,6 +47,13 @@ static const char *const PHRASES[] = {
     ":example karate\r",
     "Oodd.csv\r",
     "Oring.csv\r",
+    "Opair.txt\r",
+    "Opoints.csv\r",
+    ":as bipartite\r",
+    ":negative drop\r",
+    ":threshold 100\r",
+    ":resolution 0\r",
+    ":pin out.csv\r",
     ":s\t\t\t\033OA\033OD\027東\177\025\r",
 };
 
@@ -101,6 +108,8 @@ static void survives_random_input(void **state) {
     /* Directed and signed, with an isolated node and a wide name. */
     write_file("odd.csv", ",a,b,c,d,東京,none\na,0,3,1,-1,0,0\nb,2,0,2,0,-2,0\nc,1,1,0,0,0,0\n"
                           "d,0,-1,0,0,4,0\n東京,0,0,1,5,0,0\nnone,0,0,0,0,0,0\n");
+    write_file("pair.txt", "a b 1e300\n");
+    write_file("points.csv", "name,x,y\np,0,0\nq,0,1\nr,1,0.5\ns,9,9\nt,9,8\nu,8,9.5\nv,9,9\n");
     for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++)
         survive(seed);
 }
