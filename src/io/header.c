@@ -248,8 +248,16 @@ static bool is_header(ms_sheet *sheet, const ms_record *top) {
         return false;
     if (facts.columns > 2)
         return facts.counts || (facts.rises && facts.unlike == facts.columns);
-    return facts.counts && integer_at(top, first) == 0 && sheet->sample.separator != MS_BLANKS &&
-           facts.unlike + (sheet->columns[first].digits == 0) > 0 && sheet->row_count > 1;
+    if (!facts.counts || integer_at(top, first) != 0 || sheet->sample.separator == MS_BLANKS ||
+        sheet->row_count < 2)
+        return false;
+    bool repeated = integer_at(sheet->rows, first) == 0 && integer_at(sheet->rows, first + 1) == 1;
+    if (facts.unlike > 0 || sheet->columns[first].digits == 0 || repeated)
+        return true;
+    if (facts.columns > 0)
+        ms_note(sheet->reader, "took line %lld for data; delete it if it is pandas' header",
+                (long long)top->line);
+    return false;
 }
 
 /* Copies a row as the titles, moved right by `shift` fields and without a comment mark. */

@@ -44,6 +44,8 @@ static const text_case cases[] = {
     {"two words", "gene1,gene2\na,b\nb,c\n", "a-b:1 b-c:1", NULL, {0}},
     {"no header", "node1,node2\nnode2,node3\n", "node1-node2:1 node2-node3:1", "no header", {0}},
     {"counting header", "0,1,2,3\n" BODY, NUMBERED, NULL, {0}},
+    {"counting header of edges", "0,1\n0,1\n1,2\n2,3\n", "0-1:1 1-2:1 2-3:1", NULL, {0}},
+    {"counting first edge", "0,1\n1,2\n2,3\n", "0-1:1 1-2:1 2-3:1", "took line 1 for data", {0}},
     {"ids on top", "7,5,11,9\n" BODY, "7-5:1 5-11:2 11-9:3", NULL, {0}},
     {"ids beside", "7,0,1,0,0\n5,1,0,2,0\n11,0,2,0,3\n9,0,0,3,0\n", "7-5:1 5-11:2 11-9:3", NULL, {0}},
     {"names beside", NAMED, PATH, NULL, {0}},
