@@ -206,8 +206,10 @@ bool pty_poll(int milliseconds) {
     if (poll(&(struct pollfd){pty.master, POLLIN, 0}, 1, milliseconds) != 1)
         return false;
     ssize_t count = read(pty.master, bytes, sizeof bytes);
-    if (count <= 0)
+    if (count <= 0) {
+        usleep(1000);
         return false;
+    }
     require(MS_RESERVE(pty.output, pty.capacity, pty.length + (size_t)count + 1), "out of memory");
     for (ssize_t i = 0; i < count; i++)
         if (bytes[i])
@@ -254,8 +256,7 @@ void pty_press(const char *keys, const char *text) {
 
 int pty_finish(void) {
     while (!pty_has_ended()) {
-        if (!pty_poll(20))
-            usleep(1000);
+        pty_poll(20);
         if (ms_clock() > pty.deadline)
             give_up("the end");
     }

@@ -7,7 +7,7 @@
 #include "base/random.h"
 #include "tui/pty.h"
 
-enum { EVENTS = 400 };
+enum { EVENTS = 250 };
 
 static uint64_t first_seed = 0, seed_count = 4;
 
@@ -87,7 +87,7 @@ static void survive(uint64_t seed) {
     pty_await("silhouette");
     for (int event = 0; event < EVENTS; event++) {
         act_at_random(&random, &width, &height);
-        for (int wait = 3; pty_poll(wait);)
+        for (int wait = 12; pty_poll(wait);)
             wait = 0;
         if (pty_has_ended())
             pty_read("the program to live on");

@@ -141,7 +141,7 @@ const char *terminal_open(void) {
     }
     snprintf(farewell, sizeof farewell, "%s%s%s%s%s",
              *capability("kmous") ? "\033[?1006;1000l" : "", "\033[m", capability("rmkx"),
-             capability("cnorm"), capability("rmcup"));
+             capability("rmcup"), capability("cnorm"));
     prepare_keys();
     if (theme_start()) {
         putp("\033]11;?\033\\");
@@ -151,13 +151,20 @@ const char *terminal_open(void) {
     return NULL;
 }
 
+/* Leaving the alternate screen makes libvterm hide the cursor again, if curses ever saved it. */
+static void leave_curses(void) {
+    endwin();
+    putp(capability("cnorm"));
+    fflush(stdout);
+}
+
 void terminal_close(void) {
     /* After a quick end, the answer would be typed at the shell. */
     while (ms_clock() < answer_due && !terminal_ending())
         if (terminal_read().kind == INPUT_NONE)
             terminal_wait(answer_due - ms_clock(), true);
     if (screen) {
-        endwin();
+        leave_curses();
         delscreen(screen);
     }
     screen = NULL;
@@ -184,7 +191,7 @@ int terminal_ending(void) {
 }
 
 static void suspend(void) {
-    endwin();
+    leave_curses();
     signal(SIGTSTP, SIG_DFL);
     raise(SIGTSTP);
     handle((const int[]){SIGTSTP}, 1, note_signal, NULL);
