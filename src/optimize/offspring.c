@@ -88,7 +88,7 @@ static ms_status mutate(ms_breeder *breeder, const ms_recipe *recipe, ms_context
     if (constrained && happens(breeder, 0.5))
         return shake(breeder, breeder->mutant, context);
     if (recipe->sweeps == 0 || happens(breeder, 0.5))
-        return pass_at(breeder, level, draw(breeder, 0.6, 4), breeder->mutant, context);
+        return pass_at(breeder, level, draw(breeder, 0.4, 4), breeder->mutant, context);
     ms_pass pass = {
         .settled = true, .sweeps = recipe->sweeps, .temperature = draw(breeder, 0.2, 0.6)};
     return ms_cycle_run(&breeder->cycle, level, breeder->mutant, pass, context);
@@ -131,20 +131,22 @@ static void implant(ms_breeder *breeder) {
 }
 
 /* The overlay is small where the parents are good, so it can be searched many times over. */
-static ms_status search_overlay(ms_breeder *breeder, bool *improved, ms_context *context) {
+static ms_status search_overlay(ms_breeder *breeder, int32_t effort, bool *improved,
+                                ms_context *context) {
     const ms_level *overlay = &breeder->overlay;
-    int64_t trials = ms_level_work(breeder->level) / 2 / ms_level_work(overlay);
-    trials = MS_MAX(1, MS_MIN(trials, 12));
+    enum { MOST_TRIALS = 40 };
+    int64_t trials = effort * ms_level_work(breeder->level) / (2 * ms_level_work(overlay));
+    trials = MS_MAX(1, MS_MIN(trials, MOST_TRIALS));
     MS_TRY(ms_cycle_run(&breeder->cycle, overlay, breeder->kept, (ms_pass){0}, context));
     *improved = breeder->cycle.gain > 0;
     while (trials-- > 0) {
-        if (happens(breeder, 0.6)) {
+        if (happens(breeder, 0.4)) {
             implant(breeder);
         } else {
             ms_level_separate(overlay, breeder->trial);
             MS_TRY(pass_at(breeder, overlay, draw(breeder, 0.9, 1.3), breeder->trial, context));
         }
-        ms_pass pass = {.sweeps = 10, .temperature = draw(breeder, 0.4, 2)};
+        ms_pass pass = {.sweeps = 10, .temperature = draw(breeder, 0.7, 5)};
         MS_TRY(climb(breeder, overlay, breeder->trial, pass, context));
         *improved |= ms_regions_take_better(&breeder->regions, &breeder->cycle.mover, overlay,
                                             breeder->kept, breeder->trial);
@@ -170,7 +172,7 @@ static ms_status recombine(ms_breeder *breeder, const ms_recipe *recipe, int32_t
     copy_labels(breeder->trial, breeder->donor, &breeder->overlay);
     bool taken = ms_regions_take_better(&breeder->regions, mover, &breeder->overlay, breeder->kept,
                                         breeder->trial);
-    MS_TRY(search_overlay(breeder, improved, context));
+    MS_TRY(search_overlay(breeder, recipe->effort, improved, context));
     *improved |= taken;
     if (!*improved)
         return MS_OK;

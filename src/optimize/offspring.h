@@ -18,6 +18,7 @@ typedef struct ms_recipe {
     const ms_member *parent; /* or NULL */
     const ms_member *mate;   /* NULL stands for a mutation of the parent */
     int32_t sweeps;          /* of annealing, for founders and mutations */
+    int32_t effort;          /* the overlays searched add up to this many halves of the graph */
     uint64_t seed;
 } ms_recipe;
 

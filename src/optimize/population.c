@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 
-enum { MOST_MEMBERS = 64, MOST_SWEEPS = 256, MOST_LABELS = 32 << 20 };
+enum { MOST_MEMBERS = 64, MOST_SWEEPS = 256, MOST_EFFORT = 4, MOST_LABELS = 32 << 20 };
 
 /* Scores this close are the same but for rounding. */
 static const double SAME_SCORE = 1e-11;
@@ -18,6 +18,7 @@ ms_status ms_population_init(ms_population *population, int32_t nodes, int64_t p
                                   .most = most,
                                   .champion.score = -INFINITY,
                                   .sweeps = (int32_t)MS_MIN(passes / 8, 24),
+                                  .effort = 1,
                                   .best = -INFINITY,
                                   .given = given,
                                   .given_count = given_count};
@@ -59,14 +60,21 @@ static void end_stall(ms_population *population) {
     population->count = 0;
     population->best = -INFINITY;
     population->capacity = MS_MIN(2 * population->capacity, population->most);
-    population->sweeps = MS_MIN(2 * population->sweeps + 1, MOST_SWEEPS);
+    population->sweeps = MS_MIN(population->sweeps * 3 / 2 + 1, MOST_SWEEPS);
+    population->effort = MS_MIN(2 * population->effort, MOST_EFFORT);
 }
 
+/* How many offspring without a new best make a stall. */
+static int32_t patience(const ms_population *population) {
+    return MS_MAX(3 * population->count, 24);
+}
+
+/* Recombination gains most while members differ, and mutation as they come to agree. */
 static ms_recipe plan_child(ms_population *population, ms_random *random) {
     int32_t count = population->count;
     int32_t parent = population->turn = (population->turn + 1) % count;
     ms_recipe recipe = {.parent = &population->members[parent]};
-    if (ms_random_unit(random) >= 0.25)
+    if (ms_random_unit(random) >= 0.1 + 0.4 * population->idle / patience(population))
         recipe.mate =
             &population->members[(parent + 1 + ms_random_below(random, count - 1)) % count];
     return recipe;
@@ -74,7 +82,7 @@ static ms_recipe plan_child(ms_population *population, ms_random *random) {
 
 ms_status ms_population_plan(ms_population *population, ms_random *random, ms_birth *births,
                              int32_t most, int32_t *count, ms_context *context) {
-    if (population->idle >= MS_MAX(3 * population->count, 24))
+    if (population->idle >= patience(population))
         end_stall(population);
     int32_t places = population->capacity - population->count;
     *count = MS_MIN(most, places > 0 ? places : population->count);
@@ -83,6 +91,7 @@ ms_status ms_population_plan(ms_population *population, ms_random *random, ms_bi
         *recipe = places > 0 ? (ms_recipe){0} : plan_child(population, random);
         recipe->given = i < population->given_count ? population->given[i] : NULL;
         recipe->sweeps = population->sweeps;
+        recipe->effort = population->effort;
         recipe->seed = ms_random_bits(random);
         if (!births[i].child.labels)
             MS_TAKE(&population->pool, births[i].child.labels, population->nodes);

@@ -2,7 +2,7 @@
  *
  * The search runs in eras. An era founds a population and breeds it until it stalls; then the best
  * partition of the earlier eras joins it, until it stalls again. The next era has twice the members
- * and anneals for twice as long. A child can only replace its own parent, and never duplicates a
+ * and searches harder. A child can only replace its own parent, and never duplicates a
  * member, which keeps the population varied. */
 #ifndef MS_OPTIMIZE_POPULATION_H
 #define MS_OPTIMIZE_POPULATION_H
@@ -24,11 +24,11 @@ typedef struct ms_population {
     int32_t count, capacity, most;
     ms_member champion; /* the best of the earlier eras */
     bool champion_joined;
-    int32_t sweeps;
-    int32_t turn;       /* the next parent */
-    int32_t idle;       /* offspring since the era's best rose */
-    int32_t agreements; /* eras in a row that found the champion's score by themselves */
-    double best;        /* of this era */
+    int32_t sweeps, effort; /* as in a recipe */
+    int32_t turn;           /* the next parent */
+    int32_t idle;           /* offspring since the era's best rose */
+    int32_t agreements;     /* eras in a row that found the champion's score by themselves */
+    double best;            /* of this era */
     const int32_t **given;
     int32_t given_count; /* still to join */
     ms_pool pool;
