@@ -122,17 +122,16 @@ def python_pipeline(shape: str, file: Path, output: Path) -> None:
 
 def pipeline_rows(bench: Bench) -> Iterator[list[object]]:
     output = bench.scratch / "assignments.csv"
-    start = partial(subprocess.run, [bench.build / "modscope", "--version"], capture_output=True)
     for shape, (_, sizes) in SHAPES.items():
         for size in sizes:
             file = write_input(bench, shape, size)
             run_ours = partial(bench.modscope, "cluster", file, "--method", "leiden", "-o", output)
             whole, summary = timed(run_ours, 5)
-            ours = whole - timed(start, 5)[0]
+            work = sum(summary["seconds"].values())
             peer = timed(partial(python_pipeline, shape, file, output), 1 + (size < sizes[-1]))[0]
-            milliseconds = (f"{1e3 * seconds:.1f}" for seconds in (peer, ours, whole))
+            milliseconds = (f"{1e3 * seconds:.1f}" for seconds in (peer, whole, work))
             counts = summary["nodes"], summary["edges"]
-            yield [shape, *counts, *milliseconds, peer / ours, peer / whole]
+            yield [shape, *counts, *milliseconds, peer / whole]
 
 
 # FILE and LABELS stand for the input and a partition of it.
@@ -182,17 +181,8 @@ def width_rows(bench: Bench) -> Iterator[list[object]]:
 def run(bench: Bench) -> None:
     print_table(
         "File to assignments with silhouettes, in ms: pandas, igraph and scikit-learn without "
-        "their start-up, and `--method leiden` without and with its own",
-        [
-            "shape",
-            "nodes",
-            "edges",
-            "Python",
-            "modscope",
-            "with start-up",
-            "ratio",
-            "with start-up",
-        ],
+        "their start-up; the whole process of `--method leiden`; and its `seconds` alone",
+        ["shape", "nodes", "edges", "Python", "modscope", "`seconds`", "times faster"],
         pipeline_rows(bench),
     )
     print_table(

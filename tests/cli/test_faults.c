@@ -111,6 +111,7 @@ static void a_kill_during_export_leaves_the_old_file(void **state) {
     kill(process, SIGKILL);
     shell_finish(process);
     assert_status(-SIGKILL);
+    /* Where the file system has no nameless files, a hidden one may stay behind. */
     assert_runs("cat out/old.csv; ls out");
     assert_string_equal(shell.out, "old\nold.csv\n");
 }
