@@ -56,17 +56,8 @@ static ms_status climb(ms_breeder *breeder, const ms_level *level, int32_t *labe
     return ms_cycle_run(&breeder->cycle, level, labels, pass, context);
 }
 
-static ms_status found(ms_breeder *breeder, const ms_recipe *recipe, int32_t *labels,
-                       ms_context *context) {
-    const ms_level *level = breeder->level;
-    if (recipe->given) {
-        copy_labels(labels, recipe->given, level);
-        return climb(breeder, level, labels, (ms_pass){0}, context);
-    }
-    ms_level_separate(level, labels);
-    MS_TRY(pass_at(breeder, level, draw(breeder, 0.8, 1.8), labels, context));
-    ms_pass pass = {.sweeps = recipe->sweeps, .temperature = draw(breeder, 0.35, 0.7)};
-    return climb(breeder, level, labels, pass, context);
+static bool is_constrained(const ms_level *level, int32_t clusters) {
+    return level->model.min_size > 1 || clusters >= level->model.max_clusters;
 }
 
 /* Constraints wall off optima that no chain of single moves reaches, so jump: send some free nodes
@@ -80,12 +71,25 @@ static ms_status shake(ms_breeder *breeder, int32_t *labels, ms_context *context
     return climb(breeder, level, labels, (ms_pass){0}, context);
 }
 
+static ms_status found(ms_breeder *breeder, const ms_recipe *recipe, int32_t *labels,
+                       ms_context *context) {
+    const ms_level *level = breeder->level;
+    if (recipe->given) {
+        copy_labels(labels, recipe->given, level);
+        return climb(breeder, level, labels, (ms_pass){0}, context);
+    }
+    ms_level_separate(level, labels);
+    MS_TRY(pass_at(breeder, level, draw(breeder, 0.8, 1.8), labels, context));
+    if (is_constrained(level, breeder->cycle.clusters) && happens(breeder, 0.3))
+        MS_TRY(shake(breeder, labels, context));
+    ms_pass pass = {.sweeps = recipe->sweeps, .temperature = draw(breeder, 0.35, 0.7)};
+    return climb(breeder, level, labels, pass, context);
+}
+
 static ms_status mutate(ms_breeder *breeder, const ms_recipe *recipe, ms_context *context) {
     const ms_level *level = breeder->level;
     copy_labels(breeder->mutant, recipe->parent->labels, level);
-    bool constrained =
-        level->model.min_size > 1 || recipe->parent->clusters == level->model.max_clusters;
-    if (constrained && happens(breeder, 0.5))
+    if (is_constrained(level, recipe->parent->clusters) && happens(breeder, 0.5))
         return shake(breeder, breeder->mutant, context);
     if (recipe->sweeps == 0 || happens(breeder, 0.5))
         return pass_at(breeder, level, draw(breeder, 0.4, 4), breeder->mutant, context);
