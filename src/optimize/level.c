@@ -54,6 +54,7 @@ static ms_model model_of(const ms_search *search) {
                       .repels = graph->is_signed,
                       .max_clusters = search->options.max_clusters,
                       .min_size = search->options.min_size};
+    model.attracts = model.max_clusters < search->live || model.min_size > 1;
     model.edge = 0.5 / (double)graph->edges / model.unit;
     for (int r = 0; r < model.rank; r++)
         for (int s = 0; s < model.rank; s++) {

@@ -12,7 +12,7 @@ typedef struct ms_model {
     double coupling[MS_MAX_RANK][MS_MAX_RANK];
     double unit;   /* the score of a weight of 1 */
     double edge;   /* the mean magnitude of the first level's weights */
-    bool attracts; /* the null term can favour joining nodes that share no edge */
+    bool attracts; /* the null term or a limit can favour joining nodes that share no edge */
     bool repels;   /* some weights are negative */
     int32_t max_clusters, min_size;
 } ms_model;

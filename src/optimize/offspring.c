@@ -57,17 +57,20 @@ static ms_status climb(ms_breeder *breeder, const ms_level *level, int32_t *labe
 }
 
 static bool is_constrained(const ms_level *level, int32_t clusters) {
-    return level->model.min_size > 1 || clusters >= level->model.max_clusters;
+    return level->model.min_size > 1 || clusters + 1 >= level->model.max_clusters;
 }
 
 /* Constraints wall off optima that no chain of single moves reaches, so jump: send some free nodes
  * to random clusters. */
 static ms_status shake(ms_breeder *breeder, int32_t *labels, ms_context *context) {
     const ms_level *level = breeder->level;
+    ms_mover *mover = &breeder->cycle.mover;
+    int32_t clusters = ms_compact(labels, level->size, level->size, mover->scratch);
+    int32_t choices = MS_MIN(clusters + 1, MS_MIN(level->model.max_clusters, level->size));
     double share = draw(breeder, 0.1, 1);
     for (int32_t i = 0; i < level->size; i++)
         if (level->pin[i] < 0 && happens(breeder, share))
-            labels[i] = labels[ms_random_below(&breeder->cycle.mover.random, level->size)];
+            labels[i] = ms_random_below(&mover->random, choices);
     return climb(breeder, level, labels, (ms_pass){0}, context);
 }
 

@@ -25,6 +25,12 @@ class Bench:
         wall, summary = timed(lambda: self.program("modscope", *arguments, "--json", "-q"))
         return {**summary, "wall": wall}
 
+    def peak_megabytes(self, *arguments: object) -> float:
+        """The most memory that a command holds. Needs GNU time."""
+        command = ["time", "-f", "%M", str(self.build / "modscope"), *map(str, arguments), "-q"]
+        report = subprocess.run(command, check=True, stderr=subprocess.PIPE).stderr
+        return int(report.split()[-1]) / 1024
+
 
 def timed[Result](work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:
     """The shortest time of the repeats, and the last result."""

@@ -1,6 +1,5 @@
 """Silhouettes and the agreement of partitions, beside scikit-learn and SciPy. Needs GNU time."""
 
-import subprocess
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -30,12 +29,6 @@ def save_labels(bench: Bench, name: str, labels: NDArray[np.int64]) -> Path:
     return path
 
 
-def peak_megabytes(bench: Bench, *arguments: object) -> float:
-    command = ["time", "-f", "%M", str(bench.build / "modscope"), *map(str, arguments), "-q"]
-    report = subprocess.run(command, check=True, stderr=subprocess.PIPE).stderr
-    return int(report.split()[-1]) / 1024
-
-
 def table_rows(bench: Bench) -> Iterator[Sequence[object]]:
     random = np.random.default_rng(0)
     table, output = bench.scratch / "table.npy", bench.scratch / "out.csv"
@@ -45,7 +38,7 @@ def table_rows(bench: Bench) -> Iterator[Sequence[object]]:
         np.save(table, points)
         command = ["silhouette", table, save_labels(bench, "labels", labels), "--metric", metric]
         one, two = (bench.modscope(*command, "--threads", threads) for threads in (1, 2))
-        megabytes = peak_megabytes(bench, *command, "-o", output)
+        megabytes = bench.peak_megabytes(*command, "-o", output)
         with threadpool_limits(1):
             peer, expected = timed(
                 partial(metrics.silhouette_samples, points, labels, metric=metric)

@@ -135,11 +135,28 @@ static void with_every_constraint(void **state) {
     compare_methods(options);
 }
 
+/* At this resolution, the best two clusters of a bipartite graph are its sides, with no edge in. */
+static void evolve_joins_strangers_when_clusters_are_limited(void **state) {
+    (void)state;
+    ms_context context = {0};
+    problem made = problem_make(NODES, 5, PROBLEM_BIPARTITE | PROBLEM_SPARSE, 2, 1);
+    ms_optimizer_options options = ms_optimizer_defaults();
+    int32_t labels[NODES];
+    double score = 1;
+    options.max_clusters = 2;
+    assert_ok(ms_optimize(made.objective, &options, labels, &score, &context));
+    assert_near(score, search_exhaustively(&made, &options), 1e-12);
+    problem_release(&made);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(without_constraints),   cmocka_unit_test(with_at_most_two_clusters),
-        cmocka_unit_test(with_a_least_size),     cmocka_unit_test(with_pins),
+        cmocka_unit_test(without_constraints),
+        cmocka_unit_test(with_at_most_two_clusters),
+        cmocka_unit_test(with_a_least_size),
+        cmocka_unit_test(with_pins),
         cmocka_unit_test(with_every_constraint),
+        cmocka_unit_test(evolve_joins_strangers_when_clusters_are_limited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
