@@ -21,7 +21,7 @@ typedef struct ms_series {
 typedef struct ms_method_info {
     const char *name, *summary;
     ms_series series[MS_SERIES];
-    bool honours_pins, honours_min_size; /* every method honours the other options */
+    bool honours_min_size; /* every method honours the other constraints */
 } ms_method_info;
 
 /* spectral, monte-carlo, gradient, leiden and evolve, from 0; NULL past the last. */

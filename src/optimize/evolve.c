@@ -181,7 +181,6 @@ const ms_method ms_method_evolve = {
     .info = {.name = "evolve",
              .summary = "recombine a population of Leiden partitions",
              .series = {{"population mean", false}, {"population", false}},
-             .honours_pins = true,
              .honours_min_size = true},
     .state_size = sizeof(evolve),
     .takes_many_initial = true,

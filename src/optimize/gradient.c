@@ -180,8 +180,7 @@ static const double *memberships(const void *state, int32_t *columns) {
 const ms_method ms_method_gradient = {
     .info = {.name = "gradient",
              .summary = "climb the score of soft memberships with Adam",
-             .series = {{"gradient", true}, {"entropy", false}},
-             .honours_pins = true},
+             .series = {{"gradient", true}, {"entropy", false}}},
     .state_size = sizeof(gradient),
     .default_steps = default_steps,
     .start = start,

@@ -98,7 +98,6 @@ const ms_method ms_method_leiden = {
     .info = {.name = "leiden",
              .summary = "move nodes, refine the clusters, contract them, and repeat",
              .series = {{"nodes in level", true}, {"moves", false}},
-             .honours_pins = true,
              .honours_min_size = true},
     .state_size = sizeof(leiden),
     .start = start,

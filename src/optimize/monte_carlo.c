@@ -133,8 +133,7 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
 const ms_method ms_method_monte_carlo = {
     .info = {.name = "monte-carlo",
              .summary = "move one node at a time, at a target entropy",
-             .series = {{"temperature", true}, {"entropy", false}},
-             .honours_pins = true},
+             .series = {{"temperature", true}, {"entropy", false}}},
     .state_size = sizeof(monte_carlo),
     .default_steps = default_steps,
     .start = start,

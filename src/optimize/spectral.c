@@ -166,8 +166,7 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
 const ms_method ms_method_spectral = {
     .info = {.name = "spectral",
              .summary = "split clusters in two by the leading eigenvector",
-             .series = {{"eigenvalue", true}, {"clusters", false}},
-             .honours_pins = true},
+             .series = {{"eigenvalue", true}, {"clusters", false}}},
     .state_size = sizeof(spectral),
     .start = start,
     .step = step,
