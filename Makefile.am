@@ -14,7 +14,7 @@ noinst_LTLIBRARIES = libcore.la libfront.la
 libcore_la_SOURCES =
 libcore_la_LIBADD = $(CORE_LIBS)
 libfront_la_SOURCES =
-libfront_la_LIBADD = libcore.la $(FRONT_LIBS)
+libfront_la_LIBADD = $(FRONT_LIBS)
 
 lib_LTLIBRARIES = libmodscope.la
 libmodscope_la_SOURCES =
@@ -35,8 +35,8 @@ EXTRA_DIST = LICENSE bootstrap tests/support/leaks.supp
 # A test program is one C file, linked with everything.
 check_LTLIBRARIES = libsupport.la
 libsupport_la_SOURCES =
-libsupport_la_LIBADD = libfront.la $(TEST_LIBS)
-LDADD = libsupport.la
+libsupport_la_LIBADD = $(TEST_LIBS)
+LDADD = libsupport.la libfront.la libcore.la
 check_PROGRAMS =
 dist_check_SCRIPTS =
 EXTRA_PROGRAMS =
