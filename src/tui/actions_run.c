@@ -26,6 +26,7 @@ ACTION(act_run) {
 
 ACTION(act_finish) {
     self->pace = FULL_SPEED;
+    self->full_speed_since = ms_clock();
 }
 
 ACTION(act_step) {

@@ -169,6 +169,13 @@ static double start_order(ui *self) {
     return INFINITY;
 }
 
+/* The silhouettes of the one cluster that a run starts from cost nothing, and say nothing of the
+ * next. Both they and the heatmap go through every edge, but they take longer. */
+static double expected_cost(const ui *self, const supply *of) {
+    double least = of == &self->measures ? 4 * self->scene.worker.processor_seconds : 0;
+    return fmax(of->worker.processor_seconds, least);
+}
+
 static double keep_up(ui *self, supply *of, const request *wanted) {
     if (!wanted->task || (of->latest && of->latest->request.task != wanted->task))
         forget(of);
@@ -190,7 +197,8 @@ static double keep_up(ui *self, supply *of, const request *wanted) {
         }
         return INFINITY;
     }
-    double due = of->worker.began + of->worker.processor_seconds / SHARE_AT_FULL_SPEED;
+    double due = fmax(of->worker.began, self->full_speed_since) +
+                 expected_cost(self, of) / SHARE_AT_FULL_SPEED;
     if (self->pace == FULL_SPEED && now < due && of->attempt &&
         request_same_wishes(&of->attempt->request, wanted))
         return due;

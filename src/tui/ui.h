@@ -70,7 +70,7 @@ struct ui {
     snapshot *now; /* NULL while nothing is open */
     pace pace;
     int speed; /* each step up doubles it */
-    double next_beat;
+    double next_beat, full_speed_since;
 
     supply measures, scene, report;
     worker scholar;

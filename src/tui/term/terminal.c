@@ -21,7 +21,7 @@
 #include "base/numeric.h"
 #include "tui/term/theme.h"
 
-enum { ESCAPE_MILLISECONDS = 15, KEY_BACKGROUND = 0x7000 };
+enum { ESCAPE_MILLISECONDS = 10, KEY_BACKGROUND = 0x7000 };
 
 static const double ANSWER_SECONDS = 0.25;
 
