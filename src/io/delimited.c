@@ -140,6 +140,13 @@ static ms_status read_delimited(ms_reader *reader) {
                          "save it as CSV, .npy or GraphML");
     ms_sheet sheet;
     ms_status status = ms_sheet_open(reader, &sheet);
+    if (status == MS_OK && sheet.sample.may_be_edges && reader->options->as == MS_AS_DETECTED)
+        status =
+            ms_offer_readings(MS_ASK(reader->context, 0,
+                                     "the commas may be decimal commas in the weights of edges, "
+                                     "or may end the names of rows; choose with --as edges or "
+                                     "--as features"),
+                              "edges|features", reader->context);
     if (status == MS_OK)
         status = read_sheet(&sheet);
     ms_sheet_close(&sheet);

@@ -142,6 +142,13 @@ static bool beats(score challenger, char separator, score best) {
     return best.words > 0 && challenger.numbers > best.numbers && challenger.words <= best.words;
 }
 
+/* A row such as "a b 1,5" is an edge with a decimal comma, or the name "a b 1" and a number. */
+static bool has_two_readings(score blanks, score commas) {
+    return blanks.rows > 0 && blanks.steady == blanks.rows && blanks.stray == 0 &&
+           blanks.numbers == blanks.rows && blanks.words == 2 * blanks.rows &&
+           commas.numbers == commas.rows && commas.words == commas.rows;
+}
+
 /* One number such as 0,5 or 1,234.5 settles what the commas of all the others mean. */
 static ms_status settle_commas(const ms_reader *reader, ms_sample *sample) {
     size_t decimal = 0;
@@ -180,8 +187,9 @@ static ms_status settle_commas(const ms_reader *reader, ms_sample *sample) {
 }
 
 /* Blanks come last, and are the answer when nothing splits the rows. */
-static ms_status choose_separator(const ms_source *source, size_t length, ms_context *quiet,
+static ms_status choose_separator(const ms_reader *reader, size_t length, ms_context *quiet,
                                   ms_sample *sample) {
+    const ms_source *source = reader->source;
     score best = {0};
     for (const char *separator = "\t;|, "; *separator; separator++) {
         bool last = *separator == MS_BLANKS && best.split == 0;
@@ -190,7 +198,10 @@ static ms_status choose_separator(const ms_source *source, size_t length, ms_con
         ms_sample trial = {.separator = *separator};
         ms_status status = split_head(source, length, quiet, &trial);
         score result = score_of(&trial);
-        if (status == MS_OK && (last || beats(result, *separator, best))) {
+        sample->may_be_edges =
+            *separator == MS_BLANKS && sample->separator == ',' && has_two_readings(result, best);
+        bool chosen = sample->may_be_edges && reader->options->as == MS_AS_EDGES;
+        if (status == MS_OK && (last || chosen || beats(result, *separator, best))) {
             ms_sample_release(sample);
             *sample = trial;
             best = result;
@@ -208,7 +219,7 @@ ms_status ms_sample_take(ms_reader *reader, ms_sample *sample) {
     size_t length = 0;
     MS_TRY(measure_head(reader->source, &length));
     ms_context quiet = {0};
-    ms_status status = choose_separator(reader->source, length, &quiet, sample);
+    ms_status status = choose_separator(reader, length, &quiet, sample);
     sample->head.context = NULL;
     if (status != MS_OK) {
         reader->context->error = quiet.error;

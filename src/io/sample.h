@@ -13,6 +13,7 @@ typedef struct ms_sample {
     ms_source head; /* holds the text */
     ms_cell *cells; /* of all the records */
     size_t cell_count, cell_capacity, record_capacity;
+    bool may_be_edges; /* split at commas, but they may be the decimal commas of weights */
 } ms_sample;
 
 /* Consumes nothing. Release the sample even on failure. */

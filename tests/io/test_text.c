@@ -29,6 +29,8 @@ static const text_case cases[] = {
     {"open quote", "a,b,1\nb,c,2\n\"c,d,3\nd,e,4\n", "!", ":3:|quote is not closed", {0}},
     {"semicolons in names", "k;x,k;y,1\nk;y,k;z,2\n", "k;x-k;y:1 k;y-k;z:2", NULL, {0}},
     {"decimal commas, tabs", "a\tb\t0,5\nb\tc\t1,250\n", "a-b:0.5 b-c:1.25", "decimal commas", {0}},
+    {"decimal commas, blanks", "a b 0,5\nb c 1,25\n", "!", "decimal commas|--as edges", {0}},
+    {"the same as edges", "a b 0,5\nb c 1,25\n", "a-b:0.5 b-c:1.25", "decimal commas", {.as = MS_AS_EDGES}},
     {"thousands", "a\tb\t1,250\nb\tc\t2,000.5\n", "a-b:1250 b-c:2000.5", NULL, {0}},
     {"either comma", "a\tb\t1,250\nb\tc\t2\n", "!", ":1:|1,250|decimals or thousands", {0}},
     {"separator line", "sep=;\na;b;1\nb;c;2\nc;d;3\n", PATH, NULL, {0}},
