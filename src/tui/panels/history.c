@@ -22,7 +22,7 @@ static void draw_caption(const snapshot *now, int channel, const view_curve *cur
     view_number number = channel == VIEW_SCORE ? view_fixed(value, 4)
                          : value >= 1000       ? view_rough(value)
                                                : view_brief(value, 7);
-    line_say(row, STRONG, "%s ", number.text);
+    line_say(row, STRONG, "%s ", isnan(value) ? "" : number.text);
     if (channel == VIEW_SCORE && isfinite(now->trace.best) && now->trace.steps > 0)
         line_say_right(row, GOOD, " best %s", view_fixed(now->trace.best, 4).text);
     if (curve->logarithmic)
