@@ -76,6 +76,20 @@ static ms_status finish(leiden *self, ms_search *search, ms_context *context) {
     return MS_OK;
 }
 
+/* In a dense signed matrix, a missing cluster does not show as a group that gains by leaving, and
+ * refinement finds none. Moves at a higher resolution let it form, and the next pass judges it. */
+static ms_status loosen(leiden *self, ms_search *search, ms_context *context) {
+    ms_mover *mover = &self->cycle.mover;
+    ms_level finer = ms_level_at_resolution(&self->level, 3);
+    ms_mover_load(mover, &finer, self->labels, mover->marks);
+    ms_mover_queue_all(mover);
+    /* Two rounds are too quick to need cancelling. */
+    MS_TRY(ms_mover_settle(mover, 2, &(ms_context){0}));
+    ms_mover_load(mover, &self->level, self->labels, mover->marks);
+    search->step.action = "loosen";
+    return begin_afresh(self, search, context);
+}
+
 static ms_status step(void *state, ms_search *search, ms_context *context) {
     leiden *self = state;
     ms_cycle *cycle = &self->cycle;
@@ -89,6 +103,8 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
     }
     if (self->passes == PASSES)
         return finish(self, search, context);
+    if (self->level.dense && self->level.model.repels)
+        return loosen(self, search, context);
     self->score += cycle->gain;
     MS_TRY(ms_cycle_begin(cycle, &self->level, self->labels, (ms_pass){.settled = true}, context));
     return take_phase(self, search, context);

@@ -41,14 +41,11 @@ ms_status ms_level_reserve(ms_level *level, int32_t size, bool dense, size_t arc
 
 static ms_model model_of(const ms_search *search) {
     const ms_objective *objective = search->objective;
-    const ms_matrix *weights = &objective->weights;
     const ms_graph_info *graph = &objective->graph->info;
-    double heaviest =
-        ms_largest_magnitude(weights->value, ms_matrix_offset(weights, weights->size));
     /* The heaviest edge becomes a power of two, which keeps an unweighted graph exact. No sum
      * reaches 2^61. */
     int exponent = 0;
-    double fraction = heaviest > 0 ? frexp(heaviest * objective->scale, &exponent) : 1;
+    double fraction = frexp(objective->heaviest, &exponent);
     ms_model model = {.rank = objective->rank,
                       .unit = ldexp(fraction, -58),
                       .repels = graph->is_signed,
@@ -165,6 +162,14 @@ MS_VECTORIZED static void add_floats(double *sums, double factor, const float *v
 
 void ms_level_add_row(const ms_level *level, int32_t node, double factor, double *sums) {
     add_floats(sums, factor, ms_level_arcs(level, node).weight, level->size);
+}
+
+ms_level ms_level_at_resolution(const ms_level *level, double factor) {
+    ms_level scaled = *level;
+    for (int r = 0; r < level->model.rank; r++)
+        for (int s = 0; s < level->model.rank; s++)
+            scaled.model.coupling[r][s] *= factor;
+    return scaled;
 }
 
 void ms_level_separate(const ms_level *level, int32_t *labels) {

@@ -73,6 +73,8 @@ void ms_level_release(ms_level *level);
 
 /* sums += factor · the node's row, on a dense level. */
 void ms_level_add_row(const ms_level *level, int32_t node, double factor, double *sums);
+/* The level at a multiple of its resolution. The copy shares its arrays, and is not released. */
+ms_level ms_level_at_resolution(const ms_level *level, double factor);
 /* Labels that leave each node alone, but for those pinned together. */
 void ms_level_separate(const ms_level *level, int32_t *labels);
 /* Renumbers labels below `limit` by first appearance, and returns their count. `scratch` has room

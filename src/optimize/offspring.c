@@ -42,10 +42,7 @@ static double draw(ms_breeder *breeder, double low, double high) {
 /* A pass at a multiple of the resolution, which puts the borders in other places. */
 static ms_status pass_at(ms_breeder *breeder, const ms_level *level, double factor, int32_t *labels,
                          ms_context *context) {
-    ms_level scaled = *level;
-    for (int r = 0; r < level->model.rank; r++)
-        for (int s = 0; s < level->model.rank; s++)
-            scaled.model.coupling[r][s] *= factor;
+    ms_level scaled = ms_level_at_resolution(level, factor);
     return ms_cycle_run(&breeder->cycle, &scaled, labels, (ms_pass){0}, context);
 }
 

@@ -14,6 +14,7 @@ enum { POSITIVE, NEGATIVE, PARTS };
  * sums far from overflow and underflow. */
 typedef struct parts {
     double scale;
+    double heaviest; /* the largest magnitude, after scaling */
     double total[PARTS];
     double *out[PARTS], *in[PARTS]; /* row and column sums */
 } parts;
@@ -37,9 +38,11 @@ void ms_objective_free(ms_objective *objective) {
 MS_VECTORIZED static void sum_parts(const ms_graph *graph, parts *sums) {
     const ms_matrix *matrix = &graph->weights;
     int exponent = 0;
-    frexp(ms_largest_magnitude(matrix->value, ms_matrix_offset(matrix, matrix->size)), &exponent);
+    double heaviest = ms_largest_magnitude(matrix->value, ms_matrix_offset(matrix, matrix->size));
+    frexp(heaviest, &exponent);
     double scale = ldexp(1, -MS_MAX(exponent, DBL_MIN_EXP));
     sums->scale = scale;
+    sums->heaviest = heaviest * scale;
     for (int32_t i = 0; i < matrix->size; i++) {
         ms_row row = ms_matrix_row(matrix, i);
         double positive = 0;
@@ -75,6 +78,8 @@ MS_VECTORIZED static ms_status fill_weights(ms_objective *objective, const parts
     double scale = sums->scale;
     double positive = share[POSITIVE] / MS_MAX(sums->total[POSITIVE], DBL_MIN);
     double negative = share[NEGATIVE] / MS_MAX(sums->total[NEGATIVE], DBL_MIN);
+    double factor = MS_MAX(sums->total[POSITIVE] > 0 ? positive : 0, negative);
+    objective->heaviest = MS_MIN(sums->heaviest * factor, 1);
     const ms_graph_info *info = &objective->graph->info;
     if (!info->directed && !info->is_signed && fabs(log2(scale)) < 64) {
         objective->weights = *given;

@@ -17,6 +17,7 @@ struct ms_objective {
      * graph's own. */
     ms_matrix weights;
     double scale;
+    double heaviest; /* above 0, and no magnitude in W is larger */
     int rank;
     double *mass;                              /* nodes × rank, zero for an isolated node */
     double coupling[MS_MAX_RANK][MS_MAX_RANK]; /* symmetric; includes the resolution */
