@@ -72,19 +72,6 @@ unsigned app_effects(const app_setting *setting) {
     return stale;
 }
 
-const char *app_complete(app_command command, const app_setting *setting, const char *prefix,
-                         int index) {
-    for (int i = 0;; i++) {
-        const app_setting *other = app_setting_at(i);
-        const char *word = setting ? app_choice_at(setting, i) : other ? other->name : NULL;
-        if (!word)
-            return NULL;
-        bool offered = setting || app_takes(command, other);
-        if (offered && strncmp(word, prefix, strlen(prefix)) == 0 && index-- == 0)
-            return word;
-    }
-}
-
 /* A field of any kind. Enumerations are stored as `count`. */
 typedef union value {
     bool flag;

@@ -134,11 +134,6 @@ const char *app_get(const app_settings *settings, const app_setting *setting,
 enum { APP_CHOICES_SIZE = 160 };
 const char *app_list_choices(const app_setting *setting, char text[APP_CHOICES_SIZE]);
 
-/* For the prompt: the `index`th name of a setting of the command that begins with `prefix`, or,
- * given a setting, the `index`th of its named values that does. NULL past the last. */
-const char *app_complete(app_command command, const app_setting *setting, const char *prefix,
-                         int index);
-
 /* The operands that name label files. */
 char *const *app_label_files(const app_settings *settings, int *count);
 /* Whether the command is a consensus of given partitions, which runs no optimizer. */

@@ -47,14 +47,6 @@ static void negative_sets_the_transform_or_the_objective(void **state) {
     assert_int_equal(settings.objective.signs, MS_SIGNS_GOMEZ);
 }
 
-static void the_prompt_completes_names_and_values(void **state) {
-    (void)state;
-    assert_string_equal(app_complete(APP_EXPLORE, NULL, "met", 1), "metric");
-    assert_null(app_complete(APP_EXPLORE, NULL, "json", 0));
-    assert_string_equal(app_complete(APP_EXPLORE, app_setting_named("as"), "", 0), "matrix");
-    assert_null(app_complete(APP_EXPLORE, app_setting_named("as"), "e", 1));
-}
-
 static void workspaces_share_parts_and_outlive_each_other(void **state) {
     (void)state;
     ms_context context = {0};
@@ -102,7 +94,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_setting_reads_back_and_unsets),
         cmocka_unit_test(negative_sets_the_transform_or_the_objective),
-        cmocka_unit_test(the_prompt_completes_names_and_values),
         cmocka_unit_test(workspaces_share_parts_and_outlive_each_other),
         cmocka_unit_test(the_screen_reads_a_pipe_twice),
     };

@@ -50,7 +50,11 @@ static void a_cluster_opens_as_a_graph(void **state) {
 static void the_prompt_completes_and_remembers(void **state) {
     (void)state;
     pty_open("");
-    pty_press(":spars\t", ":sparsify");
+    pty_press(":metr\t", ":metric");
+    pty_press("\025js\t!", ":js!");
+    pty_press("\025as m\t", ":as matrix");
+    pty_press("\025as e\t", ":as edges");
+    pty_press("\025spars\t", ":sparsify");
     pty_await("FRACTION");
     pty_press("0.1\r", "77 nodes  34 edges");
     pty_press(":unset sparsify\r", "254 edges");
