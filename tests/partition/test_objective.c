@@ -101,6 +101,16 @@ static void clusters_are_numbered_by_size_then_first_member(void **state) {
     assert_int_equal(clusters, 4);
 }
 
+static void a_bipartite_graph_keeps_its_sides(void **state) {
+    (void)state;
+    for (unsigned kind = 0; kind <= PROBLEM_BIPARTITE; kind += PROBLEM_BIPARTITE) {
+        problem made = problem_make(NODES, 5, kind, 1, 1);
+        for (int32_t i = 0; i < NODES; i++)
+            assert_int_equal(ms_graph_side(made.graph, i), kind ? i % 2 : 0);
+        problem_release(&made);
+    }
+}
+
 static void one_cluster_scores_exactly_zero(void **state) {
     (void)state;
     ms_context context = {0};
@@ -143,6 +153,7 @@ int main(void) {
         cmocka_unit_test(the_running_score_follows_any_moves),
         cmocka_unit_test(gradients_match_finite_differences),
         cmocka_unit_test(clusters_are_numbered_by_size_then_first_member),
+        cmocka_unit_test(a_bipartite_graph_keeps_its_sides),
         cmocka_unit_test(one_cluster_scores_exactly_zero),
         cmocka_unit_test(a_graph_without_edges_has_no_modularity),
         cmocka_unit_test(the_vector_exponential_is_accurate),
