@@ -63,13 +63,18 @@ MS_API const ms_null_info *ms_null_at(int index);
 typedef struct ms_significance_options {
     ms_null null;
     int32_t samples; /* 0 means 100 */
+    /* The partition to test (copied), or NULL for the one that the optimizer finds. */
+    const int32_t *labels;
 } ms_significance_options;
 
 /* A figure is NaN until there are runs enough for it. */
 typedef struct ms_significance {
     ms_null null;          /* never automatic */
-    double score;          /* of the graph itself */
-    const int32_t *labels; /* the partition with that score; NULL before the first step */
+    double score;          /* of the partition that is tested */
+    const int32_t *labels; /* that partition; NULL before the first step */
+    /* What z and p set against the nulls: `score`, or if it is less, what the search that the nulls
+     * get finds in the graph itself. A longer search would otherwise make noise significant. */
+    double tested_score;
     int32_t samples, planned;
     const double *null_scores; /* `samples` of them so far */
     double null_mean, null_sd, z, p_value;

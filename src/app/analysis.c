@@ -34,15 +34,20 @@ static ms_subject subject_of(const app_workspace *workspace, const app_settings 
 }
 
 ms_status app_study_create(const app_workspace *workspace, const app_settings *settings,
-                           app_command kind, const ms_ensemble *given, ms_study **study,
+                           app_command kind, const app_study_input *input, ms_study **study,
                            ms_context *context) {
     ms_subject subject = subject_of(workspace, settings);
-    if (kind == APP_SIGNIFICANCE)
-        return ms_significance_create(&subject, &settings->significance, study, context);
+    if (kind == APP_SIGNIFICANCE) {
+        ms_significance_options options = settings->significance;
+        options.labels = input->tested;
+        return ms_significance_create(&subject, &options, study, context);
+    }
 
     /* The other two keep every run, not the best of them. */
     int32_t runs = app_given(settings, "restarts") ? settings->optimizer.restarts : 0;
     subject.optimizer.restarts = 1;
+    subject.optimizer.pins = input->pins;
+    const ms_ensemble *given = input->ensemble;
     if (kind == APP_CONSENSUS) {
         ms_consensus_options options = {.runs = runs};
         if (given)

@@ -15,7 +15,7 @@ static const app_command_info commands[APP_COMMANDS] = {
     [APP_INFO] = {"info", "FILE", "say how the file is read", 1, 1},
     [APP_CONVERT] = {"convert", "FILE", "write the graph in another format", 1, 1},
     [APP_COMPARE] = {"compare", "LABELS LABELS", "the agreement of two partitions", 2, 2},
-    [APP_SIGNIFICANCE] = {"significance", "FILE", "modularity against a null model", 1, 1},
+    [APP_SIGNIFICANCE] = {"significance", "FILE [LABELS]", "modularity against a null model", 1, 2},
     [APP_CONSENSUS] = {"consensus", "FILE [LABELS...]", "one partition from many", 1, MANY},
     [APP_SWEEP] = {"sweep", "FILE", "partitions across resolutions", 1, 1},
 };
@@ -169,11 +169,12 @@ static const app_setting table[] = {
     {"init", "LABELS", "start from this partition, or from \"random\"; evolve takes many",
      LABELS(EXPLORE | CLUSTER, APP_STALE_OPTIMIZER), FIELD(INPUTS, initial)},
     {"pin", "LABELS", "keep these nodes where they are put",
-     LABELS(EXPLORE | CLUSTER, APP_STALE_OPTIMIZER), FIELD(INPUT, pin)},
+     LABELS(EXPLORE | CLUSTER | CONSENSUS | SWEEP, APP_STALE_OPTIMIZER), FIELD(INPUT, pin)},
     {"reference", "LABELS", "known classes to compare the partition with",
      LABELS(EXPLORE | ASSIGNING, 0), FIELD(INPUT, reference)},
     {"column", "TITLE", "the column of the labels; with --reference, of that file alone",
-     LABELS(EXPLORE | ASSIGNING | SILHOUETTE | COMPARE, 0), FIELD(TEXT, column)},
+     LABELS(EXPLORE | ASSIGNING | SILHOUETTE | COMPARE | SIGNIFICANCE | SWEEP, 0),
+     FIELD(TEXT, column)},
 
     {"metric", "NAME", "the distance", DISTANCE, FIELD(CHOICE, silhouette.metric),
      .choice = metric_at},

@@ -7,6 +7,7 @@
 
 #include "app/examples.h"
 #include "app/labels.h"
+#include "app/message.h"
 #include "app/spool.h"
 #include "base/context.h"
 #include "base/memory.h"
@@ -108,8 +109,11 @@ static ms_status complete(workspace_parts *self, const app_settings *settings,
     if (asprintf(&notes, "%s%s", ms_dataset_notes(shown->dataset),
                  labels->notes ? labels->notes : "") < 0)
         return MS_FAIL_MEMORY(context);
-    shown->notes = self->notes = notes;
-    return MS_OK;
+    shown->notes = self->notes = strdup(notes);
+    if (self->notes)
+        app_reword(notes, self->notes, strlen(notes) + 1);
+    free(notes);
+    return self->notes ? MS_OK : MS_FAIL_MEMORY(context);
 }
 
 static ms_status finish(workspace_parts *self, ms_status status, const app_settings *settings,

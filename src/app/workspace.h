@@ -46,11 +46,17 @@ ms_status app_read_labels(const app_workspace *workspace, const app_settings *se
 ms_optimizer_options app_optimizer_options(const app_workspace *workspace,
                                            const app_settings *settings);
 
+/* What a study is of, besides the workspace. Each may be NULL, and must outlive the study. */
+typedef struct app_study_input {
+    const int32_t *tested; /* significance: the partition, in place of the one that it finds */
+    const int32_t *pins;   /* consensus and sweep: for every run */
+    const ms_ensemble *ensemble; /* consensus: partitions to use in place of runs */
+} app_study_input;
+
 /* The study of APP_SIGNIFICANCE, APP_CONSENSUS or APP_SWEEP that the settings ask for, by leiden
- * unless a method was given. `given` is NULL, or partitions for a consensus to use in place of
- * runs. The workspace must outlive the study. */
+ * unless a method was given. The workspace must outlive the study. */
 ms_status app_study_create(const app_workspace *workspace, const app_settings *settings,
-                           app_command kind, const ms_ensemble *given, ms_study **study,
+                           app_command kind, const app_study_input *input, ms_study **study,
                            ms_context *context);
 /* ms_compare, with the settings' shuffles and seed. */
 ms_status app_compare(const app_settings *settings, const int32_t *first, const int32_t *second,

@@ -61,7 +61,7 @@ typedef ms_status cli_findings(const app_workspace *workspace, const app_setting
 
 /* Runs the command's study to the end, and has it reported. */
 ms_status cli_study(const app_workspace *workspace, const app_settings *settings,
-                    const ms_ensemble *given, cli_findings *report, json_t *summary,
+                    const app_study_input *input, cli_findings *report, json_t *summary,
                     ms_context *context);
 
 #endif

@@ -40,8 +40,10 @@ ms_status cli_consensus(const app_workspace *workspace, const app_settings *sett
     ms_ensemble given = {.nodes = workspace->nodes};
     ms_status status = read_ensemble(workspace, settings, &given, &pool, context);
     if (status == MS_OK)
-        status = cli_study(workspace, settings, given.count > 0 ? &given : NULL, report, summary,
-                           context);
+        status = cli_study(workspace, settings,
+                           &(app_study_input){.pins = workspace->pins,
+                                              .ensemble = given.count > 0 ? &given : NULL},
+                           report, summary, context);
     ms_pool_release(&pool);
     return status;
 }

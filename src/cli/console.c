@@ -104,9 +104,10 @@ void cli_note(const char *format, ...) {
 }
 
 void cli_notes(const char *lines) {
+    char reworded[4 * LINE_SIZE];
     cli_clear_progress();
     if (!console.quiet)
-        fputs(lines, stderr);
+        fputs(app_reword(lines, reworded, sizeof reworded), stderr);
 }
 
 int cli_report(const ms_error *error) {

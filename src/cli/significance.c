@@ -74,5 +74,15 @@ static ms_status report(const app_workspace *workspace, const app_settings *sett
 
 ms_status cli_significance(const app_workspace *workspace, const app_settings *settings,
                            json_t *summary, ms_context *context) {
-    return cli_study(workspace, settings, NULL, report, summary, context);
+    int count = 0;
+    char *const *paths = app_label_files(settings, &count);
+    ms_labeling *given = NULL;
+    if (count > 0) {
+        MS_TRY(app_read_labels(workspace, settings, *paths, &given, context));
+        cli_notes(given->notes);
+    }
+    app_study_input input = {.tested = given ? given->labels : NULL};
+    ms_status status = cli_study(workspace, settings, &input, report, summary, context);
+    ms_labeling_free(given);
+    return status;
 }

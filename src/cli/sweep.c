@@ -64,5 +64,6 @@ static ms_status report(const app_workspace *workspace, const app_settings *sett
 
 ms_status cli_sweep(const app_workspace *workspace, const app_settings *settings, json_t *summary,
                     ms_context *context) {
-    return cli_study(workspace, settings, NULL, report, summary, context);
+    return cli_study(workspace, settings, &(app_study_input){.pins = workspace->pins}, report,
+                     summary, context);
 }

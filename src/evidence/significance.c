@@ -1,6 +1,7 @@
 /* Job 0 optimizes the graph itself, and each later job one null graph. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/context.h"
 #include "evidence/null.h"
@@ -13,7 +14,8 @@ typedef struct significance {
     ms_study study;
     ms_significance findings;
     ms_null_sampler sampler;
-    int32_t *labels;
+    int32_t *labels, *given; /* found by job 0; and to test, or NULL */
+    double given_score;
     double *scores; /* by job */
 } significance;
 
@@ -30,13 +32,21 @@ static ms_status plan(ms_study *study, const void *given, ms_context *context) {
                        "graphs would not get the same help");
     int32_t samples = options->samples ? options->samples : DEFAULT_SAMPLES;
     study->planned = samples + 1;
-    MS_TAKE(&study->pool, self->labels, study->subject.graph->info.nodes);
+    int32_t nodes = study->subject.graph->info.nodes;
+    MS_TAKE(&study->pool, self->labels, nodes);
     MS_TAKE(&study->pool, self->scores, study->planned);
+    if (options->labels)
+        MS_TAKE(&study->pool, self->given, nodes);
     if (study->pool.failed)
         return MS_FAIL_MEMORY(context);
+    if (options->labels) {
+        memcpy(self->given, options->labels, (size_t)nodes * sizeof *self->given);
+        MS_TRY(ms_score(study->objective, self->given, &self->given_score, context));
+    }
     MS_TRY(ms_null_fit(&study->subject, options->null, &study->pool, &self->sampler, context));
     self->findings = (ms_significance){.null = self->sampler.null,
                                        .score = NAN,
+                                       .tested_score = NAN,
                                        .planned = samples,
                                        .null_scores = self->scores + 1,
                                        .null_mean = NAN,
@@ -78,9 +88,10 @@ static ms_status conclude(ms_study *study, int32_t done, ms_context *context) {
     (void)context;
     significance *self = (significance *)study;
     ms_significance *findings = &self->findings;
-    ms_null_summary null = ms_summarize_null(self->scores[0], self->scores + 1, done - 1);
-    findings->score = self->scores[0];
-    findings->labels = self->labels;
+    findings->score = self->given ? self->given_score : self->scores[0];
+    findings->labels = self->given ? self->given : self->labels;
+    findings->tested_score = fmin(findings->score, self->scores[0]);
+    ms_null_summary null = ms_summarize_null(findings->tested_score, self->scores + 1, done - 1);
     findings->samples = done - 1;
     findings->null_mean = null.mean;
     findings->null_sd = null.sd;

@@ -23,7 +23,7 @@ static ms_status divide_rows(ms_matrix *matrix, const double *deviation, ms_cont
                 continue;
             if (!(scale > 0))
                 return MS_FAIL(context, MS_ERROR_INPUT,
-                               "--normalize needs a covariance matrix, but entry %d of the "
+                               "`normalize` needs a covariance matrix, but entry %d of the "
                                "diagonal is not positive",
                                1 + (deviation[i] > 0 ? row.column[k] : i));
             value[k] = row.column[k] == i ? 1 : value[k] / scale;

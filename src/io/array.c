@@ -183,7 +183,7 @@ static ms_status ask_for_slice(const ms_reader *reader, const ms_array *array, i
     const int64_t *shape = array->shape;
     ms_status status = MS_ASK(reader->context, 0,
                               "the array has shape (%lld, %lld, %lld), a stack of %lld matrices; "
-                              "choose one with --slice I, from 0 to %lld",
+                              "choose one with `slice=I`, from 0 to %lld",
                               (long long)shape[0], (long long)shape[1], (long long)shape[2],
                               (long long)slices, (long long)slices - 1);
     for (int64_t i = 0; i < MS_MIN(slices, MS_MAX_CHOICES); i++)
@@ -288,7 +288,7 @@ ms_status ms_array_read_content(ms_reader *reader, ms_source *source, const ms_a
         !reader->options->points_only)
         return MS_REFUSE(reader->context, 0,
                          "the array is a vector of %.0f numbers; make a condensed matrix square "
-                         "with squareform, or use --as features",
+                         "with squareform, or use `as=features`",
                          cells);
     content->precision = array->kind == 'f' && array->item == 2 ? 0x1p-10 : 0;
     cursor items = {.source = source, .array = array, .part = part, .origin = position_of(source)};

@@ -123,13 +123,13 @@ static ms_status read_sheet(ms_sheet *sheet) {
     if (kind == EDGES_OR_MATRIX)
         return ms_offer_readings(MS_ASK(context, 0,
                                         "this may be a %zux%zu matrix or %zu %sedges; choose with "
-                                        "--as matrix or --as edges",
+                                        "`as=matrix` or `as=edges`",
                                         n, n, n, n > 2 ? "weighted " : ""),
                                  "matrix|edges", context);
     return ms_offer_readings(MS_ASK(context, 0,
                                     "the first two columns hold whole numbers, which may be the "
-                                    "ids of nodes or features; choose with --as edges or --as "
-                                    "features"),
+                                    "ids of nodes or features; choose with `as=edges` or "
+                                    "`as=features`"),
                              "edges|features", context);
 }
 
@@ -144,8 +144,8 @@ static ms_status read_delimited(ms_reader *reader) {
         status =
             ms_offer_readings(MS_ASK(reader->context, 0,
                                      "the commas may be decimal commas in the weights of edges, "
-                                     "or may end the names of rows; choose with --as edges or "
-                                     "--as features"),
+                                     "or may end the names of rows; choose with `as=edges` or "
+                                     "`as=features`"),
                               "edges|features", reader->context);
     if (status == MS_OK)
         status = read_sheet(&sheet);

@@ -103,7 +103,7 @@ static ms_status pull_text(ms_source *source, char *bytes, size_t room, size_t *
         if (iconv(source->state, &in, &left, &out, &room) == (size_t)-1 && in == inner->at)
             return MS_REFUSE(source->context, 0,
                              "byte %lld is not valid in the text's encoding; name the right one "
-                             "with --encoding",
+                             "with `encoding`",
                              (long long)(inner->pulled - (int64_t)left + 1));
         inner->at = in;
         *count = (size_t)(out - bytes);

@@ -144,8 +144,8 @@ static ms_status take_distances(ms_reader *reader, ms_meaning *meaning, ms_matri
 static ms_status refuse_distances(const ms_reader *reader) {
     return ms_offer_readings(MS_ASK(reader->context, 0,
                                     "these are probably distances: the diagonal is zero, the rest "
-                                    "is positive, and no split raises modularity; choose with --as "
-                                    "distances or --as matrix"),
+                                    "is positive, and no split raises modularity; choose with "
+                                    "`as=distances` or `as=matrix`"),
                              "distances|matrix", reader->context);
 }
 
@@ -161,8 +161,8 @@ static ms_status interpret_square(ms_reader *reader, ms_meaning *meaning, ms_mat
     if (detected && unrelated && options.directed && !reader->options->directed)
         return ms_offer_readings(MS_ASK(reader->context, 0,
                                         "the table is square, but is not symmetric, and its rows "
-                                        "and columns have different names; choose with --as "
-                                        "features, --as bipartite or --as matrix"),
+                                        "and columns have different names; choose with "
+                                        "`as=features`, `as=bipartite` or `as=matrix`"),
                                  "features|bipartite|matrix", reader->context);
     MS_TRY(ms_name_nodes(reader, &content->row_names, content->rows, &meaning->names));
     if (meaning->reading == MS_AS_DISTANCES)
@@ -203,9 +203,9 @@ static ms_status check_oblong(ms_reader *reader) {
     return ms_offer_readings(
         MS_ASK(reader->context, 0,
                "this looks like a matrix, but it has %d rows and %d columns: is part of it lost? "
-               "If not, choose with %s--as features or --as bipartite",
+               "If not, choose with %s`as=features` or `as=bipartite`",
                content->rows, content->columns,
-               by_name ? "--as matrix (which joins by name), " : ""),
+               by_name ? "`as=matrix` (which joins by name), " : ""),
         by_name ? "matrix|features|bipartite" : "features|bipartite", reader->context);
 }
 
@@ -258,19 +258,19 @@ static ms_status check_options(const ms_reader *reader, ms_reading reading) {
     bool points = reading == MS_AS_FEATURES || reading == MS_AS_DISTANCES;
     const char *fault = NULL;
     if (options->weight && !reader->took_weight)
-        fault = "--weight needs a list of edges";
+        fault = "`weight` needs a list of edges";
     else if (options->variable && !reader->took_variable)
-        fault = "--variable needs a .mat or .npz file of named arrays";
+        fault = "`variable` needs a .mat or .npz file of named arrays";
     else if (options->slice >= 0 && !reader->took_slice)
-        fault = "--slice needs a stack of matrices";
+        fault = "`slice` needs a stack of matrices";
     else if (options->construction.neighbors && !points)
-        fault = "--neighbors needs features or distances";
+        fault = "`neighbors` needs features or distances";
     else if (reading != MS_AS_FEATURES && options->construction.similarity != MS_SIMILARITY_KNN)
-        fault = "--graph needs a table of features";
+        fault = "`graph` needs a table of features";
     else if (reading != MS_AS_FEATURES && options->nodes_are_columns)
-        fault = "--nodes needs a table of features";
+        fault = "`nodes` needs a table of features";
     else if (options->directed && (points || reading == MS_AS_BIPARTITE))
-        fault = "--directed needs a matrix or a list of edges";
+        fault = "`directed` needs a matrix or a list of edges";
     return fault ? MS_FAIL(reader->context, MS_ERROR_ARGUMENT,
                            "%s, and the file is not read as that", fault)
                  : MS_OK;

@@ -145,7 +145,7 @@ static ms_status ask_for_column(const ms_sheet *sheet, const char *column) {
         column ? MS_ASK(context, 0, "there is no column %s; the labels may be in %s", column, list)
                : MS_ASK(context, 0,
                         "the labels may be in any of the columns %s; title one of them cluster, or "
-                        "choose with --column NAME",
+                        "choose with `column=NAME`",
                         list);
     for (size_t u = 1; u < sheet->used_count; u++)
         ms_offer_cell(context, "column", ms_sheet_call(sheet, sheet->used[u], number));
@@ -249,7 +249,7 @@ ms_status ms_read_label_texts(ms_reader *reader, const char *column, int32_t exp
         if (labels && labels->start[labels->count] > (size_t)labels->count)
             return MS_OK;
         return MS_REFUSE(reader->context, 0,
-                         "no node has the attribute %s; name another with --column NAME",
+                         "no node has the attribute %s; name another with `column=NAME`",
                          reader->wanted[MS_LABEL_ATTRIBUTE]);
     }
     if (format != &ms_format_delimited && format != &ms_format_metis)

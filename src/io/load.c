@@ -10,7 +10,7 @@ static void note_foreign_bytes(ms_reader *reader, const ms_names *names) {
     for (int32_t i = 0; i < names->count; i++)
         if (!ms_is_utf8(ms_names_get(names, i))) {
             ms_note(reader,
-                    "names such as %.60s are not UTF-8: give their --encoding, such as CP1252",
+                    "names such as %.60s are not UTF-8: give their `encoding`, such as CP1252",
                     ms_names_get(names, i));
             return;
         }

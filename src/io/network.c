@@ -116,13 +116,13 @@ static ms_status describe_weights(const ms_network *network) {
     size_t count = reader->content.arcs.count;
     if (given && !ms_is_unweighted(reader->options) && network->weighted == 0)
         return MS_REFUSE(reader->context, 0, "no edge has the attribute %s%s%s", given,
-                         *network->other ? "; --weight can take " : "", network->other);
+                         *network->other ? "; `weight` can take " : "", network->other);
     ms_detail(reader, network->weighted ? "weighted" : "unweighted");
     if (network->weighted && network->weighted < count)
         ms_note(reader, "gave weight 1 to %lld edge%s without one",
                 MS_PLURAL(count - network->weighted));
     if (!given && !network->weighted && *network->other)
-        ms_note(reader, "--weight can take the edges' %s", network->other);
+        ms_note(reader, "`weight` can take the edges' %s", network->other);
     return MS_OK;
 }
 

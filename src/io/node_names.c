@@ -62,7 +62,7 @@ static ms_status check_distinct(const ms_reader *reader, ms_names *names) {
                       ms_names_get(names, pair[0]), lines ? "on lines" : "for nodes",
                       (long long)(lines ? lines[pair[0]] : pair[0] + 1),
                       (long long)(lines ? lines[pair[1]] : pair[1] + 1),
-                      path ? "" : ", or give other names with --names FILE");
+                      path ? "" : ", or give other names with `names=FILE`");
 }
 
 ms_status ms_name_nodes(ms_reader *reader, ms_names **list, int32_t count, ms_names **names) {
@@ -210,6 +210,6 @@ ms_status ms_align_names(ms_reader *reader, bool *unrelated) {
         return MS_OK;
     return MS_REFUSE(reader->context, 0,
                      "a matrix must be square, and this has %d rows and %d columns; other tables "
-                     "are read --as features or --as bipartite",
+                     "are read `as=features` or `as=bipartite`",
                      content->rows, content->columns);
 }

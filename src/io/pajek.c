@@ -59,7 +59,7 @@ static ms_status begin_vertices(pajek *file, const ms_record *record) {
             file->first_mode > file->count)
             return MS_REFUSE(reader->context, record->line, "expected the number of vertices");
     if (file->first_mode && reader->options->as != MS_AS_BIPARTITE)
-        ms_note(reader, "the network has two modes, which --as bipartite keeps apart");
+        ms_note(reader, "the network has two modes, which `as=bipartite` keeps apart");
     file->begun = true;
     file->section = VERTICES;
     return ms_check_size(reader, (double)file->count, (double)file->count,

@@ -95,7 +95,7 @@ static ms_record remove_comments(ms_sheet *sheet) {
         }
     sample->count = kept;
     if (directed && !sheet->reader->options->directed)
-        ms_note(sheet->reader, "a comment calls the graph directed, but that takes --directed");
+        ms_note(sheet->reader, "a comment calls the graph directed, but that takes `directed`");
     return last;
 }
 

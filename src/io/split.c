@@ -235,7 +235,7 @@ ms_status ms_split(ms_splitter *splitter) {
     if (*end == '\0' && end < source->end)
         return MS_REFUSE(source->context, source->line + 1,
                          "found a NUL byte: this is a binary format that modscope does not read, "
-                         "or text that needs --encoding UTF-16LE");
+                         "or text that needs `encoding=UTF-16LE`");
     if (result == UNCLOSED)
         return MS_REFUSE(source->context, source->line + 1, "a quote is not closed");
     splitter->record.line = source->at < source->end ? source->line + 1 : 0;

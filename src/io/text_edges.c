@@ -30,11 +30,11 @@ static ms_status ask_for_weight(const ms_sheet *sheet, const edge_fields *fields
         if (may_be_weight(sheet, fields, field))
             ms_list_word(list, sizeof list, ms_sheet_call(sheet, field, number));
     ms_status status =
-        given ? MS_ASK(context, 0, "there is no column %s for --weight; those of numbers are: %s",
+        given ? MS_ASK(context, 0, "there is no column %s for `weight`; those of numbers are: %s",
                        given, *list ? list : "none")
               : MS_ASK(context, 0,
-                       "the weight may be any of the columns %s; choose with --weight COLUMN or "
-                       "--weight none, or use --as features",
+                       "the weight may be any of the columns %s; choose with `weight=COLUMN` or "
+                       "`weight=none`, or use `as=features`",
                        list);
     for (size_t field = 0; field < sheet->width; field++)
         if (may_be_weight(sheet, fields, field) && context->error.choice_count < MS_MAX_CHOICES - 2)

@@ -255,7 +255,7 @@ ms_status ms_sheet_read_grid(ms_sheet *sheet) {
     MS_TRY(sheet->step ? finish_triangle(&grid) : finish_rectangle(&grid));
     if (grid.content->columns == 0)
         return MS_REFUSE(reader->context, sheet->rows->line,
-                         "found no column of numbers; for an edge list, use --as edges");
+                         "found no column of numbers; for an edge list, use `as=edges`");
     bool across = grid.content->column_names != NULL;
     if (grid.name_field == MS_NO_FIELD)
         ms_detail(reader, across ? "a header" : "no header");

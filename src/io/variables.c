@@ -40,7 +40,7 @@ static ms_status ask(const ms_reader *reader, const ms_variables *variables, con
             ? MS_ASK(reader->context, 0, "there is no variable %s; the matrices are %s", given,
                      list)
             : MS_ASK(reader->context, 0,
-                     "the file holds several matrices: %s; choose one with --variable NAME", list);
+                     "the file holds several matrices: %s; choose one with `variable=NAME`", list);
     for (int32_t i = 0; i < variables->names->count; i++)
         if (fitness_of(&variables->arrays[i]) != UNFIT)
             ms_offer_cell(reader->context, "variable",
@@ -73,7 +73,7 @@ ms_status ms_variables_choose(ms_reader *reader, const ms_variables *variables, 
                      : MS_REFUSE(reader->context, 0, "the file holds no matrix of real numbers");
     ms_detail(reader, "variable %s", ms_names_get(variables->names, *chosen));
     if (!given && counts[SQUARE] + counts[OBLONG] > 1)
-        ms_note(reader, "--variable chooses among %s", list);
+        ms_note(reader, "`variable` chooses among %s", list);
     return MS_OK;
 }
 

@@ -138,7 +138,7 @@ static ms_status sum_directions(ms_reader *reader, ms_matrix *matrix) {
     size_t merged = before - (ms_matrix_nonzeros(matrix) - loops) / 2;
     if (merged)
         ms_note(reader,
-                "summed %lld pair%s listed in both directions, which --directed keeps apart",
+                "summed %lld pair%s listed in both directions, which `directed` keeps apart",
                 MS_PLURAL(merged));
     return MS_OK;
 }

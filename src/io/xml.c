@@ -155,7 +155,7 @@ static ms_status refuse_syntax(const ms_xml *xml, bool at_end) {
     bool encoding = code == XML_ERROR_INVALID_TOKEN || code == XML_ERROR_UNKNOWN_ENCODING;
     return MS_REFUSE(xml->reader->context, (int64_t)XML_GetCurrentLineNumber(xml->parser),
                      "%s: %s%s", at_end ? "the XML is truncated" : "bad XML", XML_ErrorString(code),
-                     encoding ? "; if the text is not UTF-8, give its --encoding" : "");
+                     encoding ? "; if the text is not UTF-8, give its `encoding`" : "");
 }
 
 static ms_status parse(ms_xml *xml) {

@@ -29,12 +29,12 @@ void schedule_init(ui *self) {
 }
 
 static void forget(supply *of) {
-    shared_store(&of->latest, NULL);
+    ms_shared_store(&of->latest, NULL);
     of->stale_since = INFINITY;
     of->superseded = true;
     worker_cancel(&of->worker);
     if (!of->worker.busy)
-        shared_store(&of->attempt, NULL);
+        ms_shared_store(&of->attempt, NULL);
 }
 
 /* All that refers to the nodes of one graph. */
@@ -44,8 +44,8 @@ static void forget_graph(ui *self) {
     forget(&self->report);
     worker_cancel(&self->scholar);
     for (int kind = 0; kind < APP_COMMANDS; kind++)
-        shared_store(&self->findings[kind], NULL);
-    shared_store(&self->other, NULL);
+        ms_shared_store(&self->findings[kind], NULL);
+    ms_shared_store(&self->other, NULL);
     self->camera = (camera){.node = -1, .column = -1};
 }
 
@@ -58,7 +58,7 @@ static bool take_snapshot(ui *self) {
         if (self->now)
             panel_open(self, &panel_overview);
     }
-    shared_store(&self->now, news);
+    ms_shared_store(&self->now, news);
     return true;
 }
 
@@ -80,7 +80,7 @@ static void report_failure(ui *self, const ms_error *error) {
 static void conclude_order(ui *self) {
     const worker *engine = &self->engine;
     const char *message = session_message(self->session);
-    shared_store(&self->current.object, NULL);
+    ms_shared_store(&self->current.object, NULL);
     if (engine->status != MS_OK && engine->status != MS_CANCELLED) {
         report_failure(self, &engine->context.error);
         return;
@@ -98,9 +98,9 @@ static bool collect_product(ui *self, supply *of) {
         return false;
     ms_status status = of->worker.status;
     if (of->superseded) {
-        shared_store(&of->attempt, NULL);
+        ms_shared_store(&of->attempt, NULL);
     } else if (status == MS_OK) {
-        shared_store(&of->latest, shared_hold(of->attempt));
+        ms_shared_store(&of->latest, ms_shared_hold(of->attempt));
         of->stale_since = INFINITY;
     } else if (status != MS_CANCELLED) {
         ui_say_error(self, &of->worker.context.error);
@@ -112,17 +112,17 @@ static bool collect_findings(ui *self) {
     bool ended = worker_collect(&self->scholar);
     findings *news = worker_take_news(&self->scholar);
     if (news && news->study->subject->family == self->now->subject->family) {
-        shared_store(&self->findings[news->study->kind], shared_hold(news));
+        ms_shared_store(&self->findings[news->study->kind], ms_shared_hold(news));
         if (self->panel->study == news->study->kind && self->panel->hear)
             self->panel->hear(self);
     }
-    shared_drop(news);
+    ms_shared_drop(news);
     if (ended && self->scholar.status != MS_OK && self->scholar.status != MS_CANCELLED) {
         ui_say_error(self, &self->scholar.context.error);
-        shared_store(&self->findings[self->study->kind], NULL);
+        ms_shared_store(&self->findings[self->study->kind], NULL);
     }
     if (ended)
-        shared_store(&self->study, NULL);
+        ms_shared_store(&self->study, NULL);
     return ended || news;
 }
 
@@ -182,7 +182,7 @@ static double keep_up(ui *self, supply *of, const request *wanted) {
     if (!wanted->task || (of->latest && request_equals(&of->latest->request, wanted))) {
         of->stale_since = INFINITY;
         if (!of->worker.busy)
-            shared_store(&of->attempt, shared_hold(of->latest));
+            ms_shared_store(&of->attempt, ms_shared_hold(of->latest));
         return INFINITY;
     }
     double now = ms_clock();
@@ -203,7 +203,7 @@ static double keep_up(ui *self, supply *of, const request *wanted) {
         request_same_wishes(&of->attempt->request, wanted))
         return due;
     product *base = of == &self->scene ? scene_base(of->latest, wanted) : NULL;
-    shared_store(&of->attempt, product_create(wanted, base));
+    ms_shared_store(&of->attempt, product_create(wanted, base));
     of->superseded = false;
     if (of->attempt)
         worker_start(&of->worker, product_make, of->attempt,
@@ -236,10 +236,10 @@ static void start_study(ui *self) {
         return;
     findings **found = &self->findings[self->study_wanted];
     if (*found && !study_is_current((*found)->study, self->now))
-        shared_store(found, NULL);
+        ms_shared_store(found, NULL);
     if (!*found || !(*found)->complete) {
         self->study =
-            *found ? shared_hold((*found)->study) : study_create(self->study_wanted, self->now);
+            *found ? ms_shared_hold((*found)->study) : study_create(self->study_wanted, self->now);
         if (self->study)
             worker_start(&self->scholar, study_pursue, self->study, threads_of(self));
         else
@@ -299,8 +299,8 @@ bool schedule_stop(ui *self) {
 void schedule_release(ui *self) {
     ui_cancel_orders(self);
     forget_graph(self);
-    shared_drop(worker_take_news(&self->scholar));
-    shared_drop(self->study);
-    shared_drop(self->current.object);
-    shared_drop(self->now);
+    ms_shared_drop(worker_take_news(&self->scholar));
+    ms_shared_drop(self->study);
+    ms_shared_drop(self->current.object);
+    ms_shared_drop(self->now);
 }

@@ -54,8 +54,8 @@ static bool absorb(order *last, order given) {
     }
     if (given.task != session_preview && given.task != session_go_to)
         return false;
-    shared_hold(given.object);
-    shared_drop(last->object);
+    ms_shared_hold(given.object);
+    ms_shared_drop(last->object);
     *last = given;
     return true;
 }
@@ -69,7 +69,7 @@ void ui_order(ui *self, order given) {
         ui_say(self, WARNING, "Too much is waiting already. Esc cancels it.");
         return;
     }
-    shared_hold(given.object);
+    ms_shared_hold(given.object);
     self->orders[self->order_count++] = given;
 }
 
@@ -93,7 +93,7 @@ bool ui_has_precious_orders(const ui *self) {
 bool ui_cancel_orders(ui *self) {
     bool any = self->pace != PAUSED || ui_has_orders(self);
     while (self->order_count > 0)
-        shared_drop(self->orders[--self->order_count].object);
+        ms_shared_drop(self->orders[--self->order_count].object);
     self->pace = PAUSED;
     self->quitting = false;
     worker_cancel(&self->engine);

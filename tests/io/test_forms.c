@@ -113,15 +113,15 @@ static void refusals_give_the_facts(void **state) {
         {"refuse/header_only.csv", "header|no data rows"},
         {"refuse/all_zeros.csv", "4 nodes|no edges|modularity is undefined"},
         {"refuse/ambiguous_3x3.txt", "3x3 matrix|3 weighted edges|[as=matrix] [as=edges]"},
-        {"refuse/duplicate_names.csv", "Ivo|lines 7 and 9|--names"},
+        {"refuse/duplicate_names.csv", "Ivo|lines 7 and 9|`names="},
         {"refuse/huge_size.mtx", "3000000000"},
         {"refuse/inf_off_diagonal.csv", ":2:|infinite|Zoë|Okafor, Ben|field 5"},
-        {"refuse/stack_3d.npy", "(3, 12, 12)|--slice|[slice=2]"},
+        {"refuse/stack_3d.npy", "(3, 12, 12)|`slice=|[slice=2]"},
 #ifdef HAVE_MATIO
-        {"refuse/two_matrices.mat", "--variable|[variable=SC] [variable=FC]"},
+        {"refuse/two_matrices.mat", "`variable=|[variable=SC] [variable=FC]"},
 #endif
         {"refuse/spaces_in_names.edgelist", "line 1 has 4|line 3 has 3|names contain spaces"},
-        {"refuse/two_value_columns.csv", "--weight|[weight=rho] [weight=pvalue]"},
+        {"refuse/two_value_columns.csv", "`weight=|[weight=rho] [weight=pvalue]"},
         {"refuse/lfs_pointer.csv", "Git LFS pointer, not the data"}};
     for (size_t i = 0; i < MS_COUNT(cases); i++) {
         char path[1024];

@@ -50,7 +50,7 @@ static ms_status commit(session *self, partition *draft, ms_context *context) {
     draft->origin = EDITED;
     draft->edit = ++self->serial;
     level_show(top, draft);
-    shared_store(&top->edited, shared_hold(draft));
+    ms_shared_store(&top->edited, ms_shared_hold(draft));
     MS_TRY(level_record_run(top, context));
     const result *last = top->result_count ? &top->results[top->result_count - 1] : NULL;
     level_list(top, (result){.partition = draft,
@@ -193,7 +193,7 @@ ms_status session_undo(session *self, const order *given, ms_context *context) {
     pile *from = given->number ? &top->redo : &top->undo;
     /* Starting a run piles up its start, which is still shown until the run changes it. */
     while (from->count > 0 && from->partitions[from->count - 1] == top->shown)
-        shared_drop(from->partitions[--from->count]);
+        ms_shared_drop(from->partitions[--from->count]);
     if (from->count == 0) {
         session_say(self, "Nothing to %s.", given->number ? "redo" : "undo");
         return MS_OK;
@@ -201,13 +201,13 @@ ms_status session_undo(session *self, const order *given, ms_context *context) {
     partition *old = from->partitions[from->count - 1], *copy;
     MS_TRY(level_copy(top, old, old->origin, &copy, context));
     from->count--;
-    shared_drop(old);
+    ms_shared_drop(old);
     level_push(top, given->number ? &top->undo : &top->redo, top->shown);
-    shared_store(&top->shown, copy);
+    ms_shared_store(&top->shown, copy);
     level_note_best(top, copy);
     top->following = top->previewing = false;
-    shared_store(&top->edited,
-                 copy->edit && copy->edit != top->exported_edit ? shared_hold(copy) : NULL);
+    ms_shared_store(&top->edited,
+                    copy->edit && copy->edit != top->exported_edit ? ms_shared_hold(copy) : NULL);
     session_say(self, given->number ? "Redone." : "Undone.");
     return MS_OK;
 }

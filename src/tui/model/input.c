@@ -105,7 +105,7 @@ static bool have_same_nodes(const app_workspace *left, const app_workspace *righ
  */
 static ms_status find_best_again(level *top, ms_context *context) {
     partition *old = top->best, *rescored;
-    top->best = shared_hold(top->shown);
+    top->best = ms_shared_hold(top->shown);
     ms_status status = MS_OK;
     for (int i = -1; i < top->result_count && status == MS_OK; i++) {
         if (i >= 0 && top->results[i].resolution != top->settings.objective.resolution)
@@ -113,10 +113,10 @@ static ms_status find_best_again(level *top, ms_context *context) {
         status = level_copy(top, i < 0 ? old : top->results[i].partition, NULL, &rescored, context);
         if (status == MS_OK) {
             level_note_best(top, rescored);
-            shared_drop(rescored);
+            ms_shared_drop(rescored);
         }
     }
-    shared_drop(old);
+    ms_shared_drop(old);
     return status;
 }
 
@@ -138,15 +138,15 @@ static ms_status rebase(session *self, app_workspace *workspace, unsigned stale,
     else if (stale & APP_STALE_OBJECTIVE)
         status = level_copy(top, top->shown, top->shown->origin, &shown, context);
     if (status != MS_OK) {
-        shared_drop(revised);
+        ms_shared_drop(revised);
         top->subject = old;
         return status;
     }
-    shared_drop(old);
+    ms_shared_drop(old);
     if (restarts) {
         level_show(top, shown);
     } else if (shown) {
-        shared_store(&top->shown, shown);
+        ms_shared_store(&top->shown, shown);
     }
     return MS_OK;
 }

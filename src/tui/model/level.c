@@ -34,7 +34,7 @@ ms_status level_create(session *owner, app_workspace *workspace, const app_setti
     level *self = ms_allocate(1, sizeof *self);
     ms_status status = self ? level_opening(of, &self->shown, context) : MS_FAIL_MEMORY(context);
     if (status != MS_OK) {
-        shared_drop(of);
+        ms_shared_drop(of);
         free(self);
         return status;
     }
@@ -47,7 +47,7 @@ ms_status level_create(session *owner, app_workspace *workspace, const app_setti
 
 static void empty(pile *emptied) {
     while (emptied->count > 0)
-        shared_drop(emptied->partitions[--emptied->count]);
+        ms_shared_drop(emptied->partitions[--emptied->count]);
 }
 
 void level_free(level *self) {
@@ -55,11 +55,11 @@ void level_free(level *self) {
     empty(&self->undo);
     empty(&self->redo);
     for (int i = 0; i < self->result_count; i++)
-        shared_drop(self->results[i].partition);
-    shared_drop(self->shown);
-    shared_drop(self->best);
-    shared_drop(self->edited);
-    shared_drop(self->subject);
+        ms_shared_drop(self->results[i].partition);
+    ms_shared_drop(self->shown);
+    ms_shared_drop(self->best);
+    ms_shared_drop(self->edited);
+    ms_shared_drop(self->subject);
     free(self->members);
     free(self);
 }
@@ -70,18 +70,18 @@ int level_room(const level *self, int most) {
 
 void level_push(const level *self, pile *onto, partition *pushed) {
     if (onto->count == level_room(self, MOST_UNDO)) {
-        shared_drop(onto->partitions[0]);
+        ms_shared_drop(onto->partitions[0]);
         onto->count--;
         for (int i = 0; i < onto->count; i++)
             onto->partitions[i] = onto->partitions[i + 1];
     }
-    onto->partitions[onto->count++] = shared_hold(pushed);
+    onto->partitions[onto->count++] = ms_shared_hold(pushed);
 }
 
 void level_show(level *self, partition *shown) {
     level_push(self, &self->undo, self->shown);
     empty(&self->redo);
-    shared_store(&self->shown, shown);
+    ms_shared_store(&self->shown, shown);
     self->following = self->previewing = false;
     level_note_best(self, shown);
 }
@@ -98,20 +98,20 @@ ms_status level_copy(const level *self, const partition *old, const char *origin
 
 void level_note_best(level *self, partition *seen) {
     if (!self->best || seen->score > self->best->score)
-        shared_store(&self->best, shared_hold(seen));
+        ms_shared_store(&self->best, ms_shared_hold(seen));
 }
 
 int level_list(level *self, result listed) {
     listed.resolution = self->settings.objective.resolution;
-    shared_hold(listed.partition);
+    ms_shared_hold(listed.partition);
     for (int i = 0; i < self->result_count; i++)
         if (self->results[i].number == listed.number) {
-            shared_drop(self->results[i].partition);
+            ms_shared_drop(self->results[i].partition);
             self->results[i] = listed;
             return listed.number;
         }
     if (self->result_count == level_room(self, MOST_RESULTS)) {
-        shared_drop(self->results[0].partition);
+        ms_shared_drop(self->results[0].partition);
         memmove(self->results, self->results + 1, (size_t)--self->result_count * sizeof listed);
     }
     listed.number = ++self->results_made;

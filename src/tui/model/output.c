@@ -20,7 +20,7 @@ ms_status session_export(session *self, const order *given, ms_context *context)
     MS_TRY(status);
     top->exported_edit = shown->edit;
     if (top->edited && top->edited->edit == shown->edit)
-        shared_store(&top->edited, NULL);
+        ms_shared_store(&top->edited, NULL);
     session_say(self, "Wrote %s: %s in %s.", given->text, view_counted(shown->nodes, "node").text,
                 view_counted(shown->clusters, "cluster").text);
     double best = level_best_score(top);

@@ -15,7 +15,7 @@ static void release_subject(void *object) {
 
 ms_status subject_create(app_workspace *workspace, const app_settings *settings, subject **made,
                          ms_context *context) {
-    subject *self = *made = shared_new(sizeof *self, release_subject);
+    subject *self = *made = ms_shared_new(sizeof *self, release_subject);
     if (!self) {
         app_workspace_free(workspace);
         return MS_FAIL_MEMORY(context);
@@ -31,10 +31,10 @@ ms_status subject_create(app_workspace *workspace, const app_settings *settings,
 }
 
 partition *partition_draft(int32_t nodes, const partition *from) {
-    partition *self = shared_new(sizeof *self, NULL);
-    if (!self || !MS_TAKE(shared_pool(self), self->labels, nodes) ||
-        !MS_TAKE(shared_pool(self), self->pinned, nodes)) {
-        shared_drop(self);
+    partition *self = ms_shared_new(sizeof *self, NULL);
+    if (!self || !MS_TAKE(ms_shared_pool(self), self->labels, nodes) ||
+        !MS_TAKE(ms_shared_pool(self), self->pinned, nodes)) {
+        ms_shared_drop(self);
         return NULL;
     }
     self->nodes = nodes;
@@ -55,8 +55,8 @@ static ms_status complete(partition *self, const app_workspace *workspace, const
                           ms_context *context) {
     MS_TRY(
         ms_labels_renumber(self->labels, self->nodes, workspace->graph, &self->clusters, context));
-    if (!MS_TAKE(shared_pool(self), self->sizes, self->clusters) ||
-        !MS_TAKE(shared_pool(self), self->colours, self->clusters))
+    if (!MS_TAKE(ms_shared_pool(self), self->sizes, self->clusters) ||
+        !MS_TAKE(ms_shared_pool(self), self->colours, self->clusters))
         return MS_FAIL_MEMORY(context);
     for (int32_t node = 0; node < self->nodes; node++) {
         if (self->labels[node] >= 0)
@@ -79,7 +79,7 @@ ms_status partition_finish(partition *draft, const subject *of, const partition 
     draft->score = score;
     ms_status status = complete(draft, of->workspace, before, context);
     if (status != MS_OK)
-        shared_drop(draft);
+        ms_shared_drop(draft);
     return status;
 }
 

@@ -3,7 +3,7 @@
 #define TUI_MODEL_PARTITION_H
 
 #include "app/workspace.h"
-#include "tui/model/shared.h"
+#include "base/shared.h"
 #include "view/layout.h"
 
 typedef struct subject {

@@ -28,17 +28,17 @@ static void for_each_part(product *self, void (*visit)(void *object)) {
 }
 
 static void hold(void *object) {
-    shared_hold(object);
+    ms_shared_hold(object);
 }
 
 static void release(void *object) {
     product *self = object;
     ms_comparison_free(self->comparison);
-    for_each_part(self, shared_drop);
+    for_each_part(self, ms_shared_drop);
 }
 
 product *product_create(const request *wanted, product *base) {
-    product *self = shared_new(sizeof *self, release);
+    product *self = ms_shared_new(sizeof *self, release);
     if (self) {
         self->request = *wanted;
         self->base = base;
@@ -53,7 +53,7 @@ ms_status product_make(void *job, ms_context *context) {
 }
 
 ms_status product_reserve(product *made, size_t size, ms_context *context) {
-    made->data = ms_pool_take(shared_pool(made), 1, size);
+    made->data = ms_pool_take(ms_shared_pool(made), 1, size);
     return made->data ? MS_OK : MS_FAIL_MEMORY(context);
 }
 
@@ -62,8 +62,8 @@ ms_status measures_compute(product *made, ms_context *context) {
     const partition *shown = made->request.shown;
     MS_TRY(product_reserve(made, sizeof(measures), context));
     measures *self = made->data;
-    if (!MS_TAKE(shared_pool(made), self->silhouettes, shown->nodes) ||
-        !MS_TAKE(shared_pool(made), self->roles, shown->nodes))
+    if (!MS_TAKE(ms_shared_pool(made), self->silhouettes, shown->nodes) ||
+        !MS_TAKE(ms_shared_pool(made), self->roles, shown->nodes))
         return MS_FAIL_MEMORY(context);
     MS_TRY(
         app_silhouettes(of->workspace, &of->settings, shown->labels, self->silhouettes, context));

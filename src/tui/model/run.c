@@ -14,8 +14,8 @@ static const double BEAT_NODES = 0.005, BEAT_RUN = 0.004, BEAT_SECONDS = 0.05;
 
 void level_free_run(level *self) {
     timeline_free(self->run.timeline);
-    shared_drop(self->run.subject);
-    shared_drop(self->run.start);
+    ms_shared_drop(self->run.subject);
+    ms_shared_drop(self->run.start);
     ms_pool_release(&self->run.pool);
     self->run = (run){0};
     self->following = false;
@@ -52,7 +52,7 @@ static ms_status record(level *self, partition **best, ms_context *context) {
                                                 .method = trace->method->name,
                                                 .steps = trace->steps,
                                                 .seconds = current->seconds});
-    shared_drop(*best);
+    ms_shared_drop(*best);
     return MS_OK;
 }
 
@@ -80,18 +80,18 @@ ms_status level_follow(level *self, ms_context *context) {
     if (line->position == line->end)
         MS_TRY(record(self, &next, context));
     if (next || line->position == 0)
-        next = shared_hold(next ? next : current->start);
+        next = ms_shared_hold(next ? next : current->start);
     else
         MS_TRY(derive(self, line->labels, line->columns ? NAN : timeline_now(line).step.score,
                       &next, context));
-    shared_store(&self->shown, next);
+    ms_shared_store(&self->shown, next);
     current->shown_flips = flips;
     return MS_OK;
 }
 
 static void follow_again(level *self) {
     if (!self->following)
-        level_show(self, shared_hold(self->shown));
+        level_show(self, ms_shared_hold(self->shown));
     self->following = true;
     self->run.shown_flips = -2;
 }
@@ -126,8 +126,8 @@ static ms_status begin(session *self, bool random, ms_context *context) {
     level *top = self->top;
     run *current = &top->run;
     MS_TRY(level_retire(top, context));
-    current->subject = shared_hold(top->subject);
-    current->start = shared_hold(top->shown);
+    current->subject = ms_shared_hold(top->subject);
+    current->start = ms_shared_hold(top->shown);
     ms_status status = create_timeline(self, random, context);
     partition *start = NULL;
     if (current->timeline && random)
@@ -138,7 +138,7 @@ static ms_status begin(session *self, bool random, ms_context *context) {
     }
     if (start) {
         start->origin = "random";
-        shared_store(&current->start, start);
+        ms_shared_store(&current->start, start);
     }
     follow_again(top);
     return MS_OK;
@@ -306,7 +306,7 @@ ms_status session_preview(session *self, const order *given, ms_context *context
         return MS_OK;
     MS_TRY(level_copy(top, offered, offered->origin, &copy, context));
     if (top->previewing)
-        shared_store(&top->shown, copy);
+        ms_shared_store(&top->shown, copy);
     else
         level_show(top, copy);
     level_note_best(top, copy);

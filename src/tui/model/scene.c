@@ -75,7 +75,7 @@ static void list_blocks(const request *asked, scene *self) {
 ms_status scene_compute(product *made, ms_context *context) {
     const request *asked = &made->request;
     window shown = asked->window;
-    ms_pool *pool = shared_pool(made);
+    ms_pool *pool = ms_shared_pool(made);
     MS_TRY(product_reserve(made, sizeof(scene), context));
     scene *self = made->data;
     view_source source = source_of(asked);

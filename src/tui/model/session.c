@@ -45,13 +45,13 @@ ms_status session_subject(session *self, app_workspace *workspace, const app_set
 
 static void release_snapshot(void *object) {
     snapshot *self = object;
-    shared_drop(self->subject);
-    shared_drop(self->shown);
+    ms_shared_drop(self->subject);
+    ms_shared_drop(self->shown);
     for (int i = 0; i < self->result_count; i++)
-        shared_drop(self->results[i].partition);
+        ms_shared_drop(self->results[i].partition);
     for (int i = 0; i < self->unsaved_count; i++) {
-        shared_drop(self->unsaved[i].subject);
-        shared_drop(self->unsaved[i].partition);
+        ms_shared_drop(self->unsaved[i].subject);
+        ms_shared_drop(self->unsaved[i].partition);
     }
 }
 
@@ -91,7 +91,7 @@ static bool copy_run(snapshot *taken, const level *top) {
     taken->step.done &= top->following;
     if (top->following && now.memberships) {
         size_t bytes = line->journal.membership_bytes;
-        if (!MS_TAKE(shared_pool(taken), taken->memberships, bytes))
+        if (!MS_TAKE(ms_shared_pool(taken), taken->memberships, bytes))
             return false;
         memcpy(taken->memberships, now.memberships, bytes);
         taken->columns = line->columns;
@@ -104,11 +104,11 @@ ms_status session_post(session *self, bool thorough, ms_context *context) {
     level *top = self->top;
     if (thorough)
         MS_TRY(level_follow(top, context));
-    snapshot *taken = shared_new(sizeof *taken, release_snapshot);
+    snapshot *taken = ms_shared_new(sizeof *taken, release_snapshot);
     if (!taken)
         return MS_FAIL_MEMORY(context);
-    taken->subject = shared_hold(top->subject);
-    taken->shown = shared_hold(top->shown);
+    taken->subject = ms_shared_hold(top->subject);
+    taken->shown = ms_shared_hold(top->shown);
     taken->settings = top->settings;
     taken->depth = self->depth;
     taken->method = taken->trace.method = ms_method_named(top->settings.optimizer.method);
@@ -118,16 +118,16 @@ ms_status session_post(session *self, bool thorough, ms_context *context) {
     taken->best = level_best_score(top);
     for (; taken->result_count < top->result_count; taken->result_count++) {
         taken->results[taken->result_count] = top->results[taken->result_count];
-        shared_hold(top->results[taken->result_count].partition);
+        ms_shared_hold(top->results[taken->result_count].partition);
     }
     for (int depth = 0; depth <= self->depth; depth++) {
         const level *each = self->levels[depth];
         if (level_unsaved(each))
             taken->unsaved[taken->unsaved_count++] =
-                (unsaved){shared_hold(each->subject), shared_hold(level_unsaved(each))};
+                (unsaved){ms_shared_hold(each->subject), ms_shared_hold(level_unsaved(each))};
     }
     if (top->run.timeline && !copy_run(taken, top)) {
-        shared_drop(taken);
+        ms_shared_drop(taken);
         return MS_FAIL_MEMORY(context);
     }
     worker_post(context, taken);

@@ -10,24 +10,24 @@ static const double POST_SECONDS = 0.08;
 
 static void drop_all(partition **partitions, int32_t count) {
     for (int32_t i = 0; i < count; i++)
-        shared_drop(partitions[i]);
+        ms_shared_drop(partitions[i]);
 }
 
 static void release_study(void *object) {
     study *self = object;
     ms_study_free(self->runs);
     drop_all(self->partitions, self->partition_count);
-    shared_drop(self->shown);
-    shared_drop(self->subject);
+    ms_shared_drop(self->shown);
+    ms_shared_drop(self->subject);
 }
 
 study *study_create(app_command kind, const snapshot *now) {
-    study *self = shared_new(sizeof *self, release_study);
+    study *self = ms_shared_new(sizeof *self, release_study);
     if (self) {
         self->kind = kind;
-        self->subject = shared_hold(now->subject);
+        self->subject = ms_shared_hold(now->subject);
         self->settings = now->settings;
-        self->shown = shared_hold(now->shown);
+        self->shown = ms_shared_hold(now->shown);
     }
     return self;
 }
@@ -49,11 +49,11 @@ bool study_is_current(const study *self, const snapshot *now) {
 static void release_findings(void *object) {
     findings *self = object;
     drop_all(self->partitions, self->partition_count);
-    shared_drop(self->study);
+    ms_shared_drop(self->study);
 }
 
 static void *copy(findings *owner, const void *items, int32_t count, size_t size) {
-    void *copied = ms_pool_take(shared_pool(owner), (size_t)count, size);
+    void *copied = ms_pool_take(ms_shared_pool(owner), (size_t)count, size);
     return copied && items ? memcpy(copied, items, (size_t)count * size) : copied;
 }
 
@@ -66,7 +66,7 @@ static ms_status add_partition(study *self, int32_t place, const int32_t *labels
     partition *made;
     MS_TRY(partition_create(self->subject, labels, before, score, &made, context));
     made->origin = origin;
-    shared_store(&self->partitions[place], made);
+    ms_shared_store(&self->partitions[place], made);
     self->partition_count = place + 1;
     return MS_OK;
 }
@@ -109,18 +109,18 @@ static ms_status keep(study *self, findings *found, ms_context *context) {
                                        : keep_consensus(self, found, context));
     }
     found->partitions = copy(found, self->partitions, self->partition_count, sizeof(void *));
-    if (shared_pool(found)->failed)
+    if (ms_shared_pool(found)->failed)
         return MS_FAIL_MEMORY(context);
     for (; found->partition_count < self->partition_count; found->partition_count++)
-        shared_hold(found->partitions[found->partition_count]);
+        ms_shared_hold(found->partitions[found->partition_count]);
     return MS_OK;
 }
 
 static ms_status post(study *self, bool complete, ms_context *context) {
-    findings *found = shared_new(sizeof *found, release_findings);
+    findings *found = ms_shared_new(sizeof *found, release_findings);
     if (!found)
         return MS_FAIL_MEMORY(context);
-    found->study = shared_hold(self);
+    found->study = ms_shared_hold(self);
     found->complete = complete;
     found->progress = ms_study_progress(self->runs);
     found->method = app_given(&self->settings, "method")
@@ -130,17 +130,17 @@ static ms_status post(study *self, bool complete, ms_context *context) {
     if (status == MS_OK)
         worker_post(context, found);
     else
-        shared_drop(found);
+        ms_shared_drop(found);
     return status;
 }
 
 static ms_status begin(study *self, ms_context *context) {
     if (!self->runs)
-        MS_TRY(app_study_create(self->subject->workspace, &self->settings, self->kind, NULL,
-                                &self->runs, context));
+        MS_TRY(app_study_create(self->subject->workspace, &self->settings, self->kind,
+                                &(app_study_input){0}, &self->runs, context));
     size_t most = self->kind == APP_SWEEP ? (size_t)ms_study_sweep(self->runs)->planned : 1;
     if (!self->partitions)
-        self->partitions = ms_pool_take(shared_pool(self), most, sizeof(void *));
+        self->partitions = ms_pool_take(ms_shared_pool(self), most, sizeof(void *));
     return self->partitions ? MS_OK : MS_FAIL_MEMORY(context);
 }
 

@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "base/context.h"
-#include "tui/model/shared.h"
+#include "base/shared.h"
 
 static void note_progress(void *user, const char *stage, double fraction) {
     worker *self = user;
@@ -80,7 +80,7 @@ worker_progress worker_poll(worker *self) {
 
 void worker_post(ms_context *context, void *news) {
     worker *self = context->user;
-    shared_drop(atomic_exchange(&self->news, news));
+    ms_shared_drop(atomic_exchange(&self->news, news));
     self->wake();
 }
 

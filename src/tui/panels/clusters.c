@@ -81,8 +81,8 @@ static ms_status compute(product *made, ms_context *context) {
     const partition *shown = made->request.shown;
     MS_TRY(product_reserve(made, sizeof(tallies), context));
     tallies *all = made->data;
-    if (!MS_TAKE(shared_pool(made), all->of_cluster, shown->clusters) ||
-        !MS_TAKE(shared_pool(made), all->shares, shown->clusters))
+    if (!MS_TAKE(ms_shared_pool(made), all->of_cluster, shown->clusters) ||
+        !MS_TAKE(ms_shared_pool(made), all->shares, shown->clusters))
         return MS_FAIL_MEMORY(context);
     MS_TRY(ms_score_clusters(made->request.subject->workspace->objective, shown->labels,
                              shown->clusters, all->shares, context));

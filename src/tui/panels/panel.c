@@ -23,7 +23,7 @@ void panel_open(ui *self, const panel *opened) {
     if (opened == &panel_consensus)
         self->look.matrix = VIEW_COASSIGNMENT;
     if (opened != &panel_compare)
-        shared_store(&self->other, NULL);
+        ms_shared_store(&self->other, NULL);
     self->panel = opened;
     self->list = (list){.sort = opened->table ? opened->table->sort : 0,
                         .seeking = opened == &panel_clusters && self->camera.node >= 0};

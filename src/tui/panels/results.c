@@ -122,7 +122,7 @@ ACTION(act_compare) {
     if (self->panel == &panel_compare) {
         panel_open(self, &panel_overview);
     } else if (other || self->now->subject->workspace->reference) {
-        shared_store(&self->other, other ? shared_hold(other->partition) : NULL);
+        ms_shared_store(&self->other, other ? ms_shared_hold(other->partition) : NULL);
         if (other)
             snprintf(self->other_name, sizeof self->other_name, "result %d, %s", other->number,
                      other->method);

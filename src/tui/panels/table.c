@@ -19,8 +19,8 @@ ms_status table_sort(const table *self, product *report, const int32_t *items, i
     const request *asked = &report->request;
     const table_column *column = &self->columns[asked->sort];
     view_entry *entries = ms_allocate((size_t)count, sizeof *entries);
-    if (!entries || !MS_TAKE(shared_pool(report), report->items, count) ||
-        !MS_TAKE(shared_pool(report), report->nodes, count)) {
+    if (!entries || !MS_TAKE(ms_shared_pool(report), report->items, count) ||
+        !MS_TAKE(ms_shared_pool(report), report->nodes, count)) {
         free(entries);
         return MS_FAIL_MEMORY(context);
     }

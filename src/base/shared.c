@@ -1,4 +1,4 @@
-#include "tui/model/shared.h"
+#include "base/shared.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static header *header_of(void *object) {
     return (header *)object - 1;
 }
 
-void *shared_new(size_t size, void (*release)(void *object)) {
+void *ms_shared_new(size_t size, void (*release)(void *object)) {
     header *head = ms_allocate(1, sizeof *head + size);
     if (!head)
         return NULL;
@@ -23,17 +23,17 @@ void *shared_new(size_t size, void (*release)(void *object)) {
     return head + 1;
 }
 
-ms_pool *shared_pool(void *object) {
+ms_pool *ms_shared_pool(void *object) {
     return &header_of(object)->pool;
 }
 
-void *shared_hold(void *object) {
+void *ms_shared_hold(void *object) {
     if (object)
         atomic_fetch_add(&header_of(object)->owners, 1);
     return object;
 }
 
-void shared_drop(void *object) {
+void ms_shared_drop(void *object) {
     if (!object || atomic_fetch_sub(&header_of(object)->owners, 1) > 1)
         return;
     header *head = header_of(object);
@@ -43,9 +43,9 @@ void shared_drop(void *object) {
     free(head);
 }
 
-void shared_store(void *slot, void *object) {
+void ms_shared_store(void *slot, void *object) {
     void *old;
     memcpy(&old, slot, sizeof old);
     memcpy(slot, &object, sizeof object);
-    shared_drop(old);
+    ms_shared_drop(old);
 }
