@@ -12,17 +12,17 @@ enum { STOPS = 7, LEAST_PIXELS = 900, MOST_NAMES = 100 };
 static const double STRIP = 4, GAP = 1.5;
 
 /* Lightness falls evenly along each ramp, so they also read in grey. */
-static uint32_t ramp_colour(const view_scale *scale, double level) {
+static uint32_t ramp_colour(const view_scale *scale, double intensity) {
     static const uint32_t sequential[STOPS] = {0xfde9a9, 0xfdb27b, 0xf3735f, 0xc43d74,
                                                0x862781, 0x491078, 0x120d31};
     static const uint32_t positive[STOPS] = {0xffffff, 0xfddccb, 0xf5ac8b, 0xde735c,
                                              0xc03539, 0x981328, 0x64011f};
     static const uint32_t negative[STOPS] = {0xffffff, 0xd5e7f1, 0x9dcae1, 0x57a0ca,
                                              0x2e78b5, 0x195696, 0x06305f};
-    if (level == 0)
+    if (intensity == 0)
         return 0xffffff;
-    const uint32_t *stops = !scale->diverging ? sequential : level > 0 ? positive : negative;
-    double place = fabs(level) * (STOPS - 1);
+    const uint32_t *stops = !scale->diverging ? sequential : intensity > 0 ? positive : negative;
+    double place = fabs(intensity) * (STOPS - 1);
     int stop = MS_MIN((int)place, STOPS - 2);
     uint32_t colour = 0;
     for (int shift = 0; shift < 24; shift += 8) {
@@ -43,7 +43,7 @@ static void draw_cells(cairo_t *cairo, const view_picture *picture, figure_box b
         const double *cells = picture->cells + (size_t)(y / tall) * (size_t)columns;
         for (int32_t column = 0; column < columns; column++) {
             uint32_t colour =
-                ramp_colour(&picture->scale, view_scale_level(&picture->scale, cells[column]));
+                ramp_colour(&picture->scale, view_scale_intensity(&picture->scale, cells[column]));
             for (int x = 0; x < wide; x++)
                 *pixel++ = colour;
         }

@@ -98,7 +98,7 @@ static void draw_axes(cairo_t *cairo, figure_box box, const view_curve *curve) {
     figure_line(cairo, box.x, box.y, 0, box.height);
     figure_line(cairo, box.x, box.y + box.height, box.width, 0);
     double ends[] = {curve->axis.low, curve->axis.high};
-    for (int end = view_curve_is_level(curve); end < 2; end++) {
+    for (int end = view_curve_is_flat(curve); end < 2; end++) {
         double y = box.y + box.height * (1 - view_curve_height(curve, ends[end]));
         figure_line(cairo, box.x, y, -2, 0);
         figure_text(cairo, box.x - 3.5, y, (figure_type){.size = 6, .anchor = 1},

@@ -57,7 +57,7 @@ static view_span rows_of(window shown) {
 static int32_t node_of_row(const sight *seen, view_span rows, int32_t bin) {
     view_span drawn = seen->scene->span;
     if (drawn.first == rows.first && drawn.count == rows.count && drawn.bins == rows.bins)
-        return seen->scene->bands[bin].spokesman;
+        return seen->scene->bands[bin].representative;
     return node_of(seen, view_span_item(rows, bin));
 }
 

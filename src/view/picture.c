@@ -161,11 +161,11 @@ view_band view_summarize(const view_source *source, const view_layout *layout, v
     int32_t misfit = -1, measured = 0, cluster = view_majority(source->labels, layout, span, bin);
     for (int32_t i = 0; i < inside.count; i++) {
         int32_t node = inside.nodes[i];
-        bool stronger =
-            source->roles && source->roles[node].strength > source->roles[band.spokesman].strength;
+        bool stronger = source->roles &&
+                        source->roles[node].strength > source->roles[band.representative].strength;
         if (source->labels[node] == cluster &&
-            (stronger || source->labels[band.spokesman] != cluster))
-            band.spokesman = node;
+            (stronger || source->labels[band.representative] != cluster))
+            band.representative = node;
         double value = source->silhouettes ? source->silhouettes[node].value : NAN;
         if (isnan(value))
             continue;
@@ -177,7 +177,7 @@ view_band view_summarize(const view_source *source, const view_layout *layout, v
     }
     band.mean = measured ? band.mean / measured : NAN;
     if (misfit >= 0 && !layout->of_clusters)
-        band.spokesman = misfit;
+        band.representative = misfit;
     return band;
 }
 

@@ -31,8 +31,9 @@ ms_status view_paint(const view_source *source, const view_look *look, const vie
 /* The nodes of one bin. */
 typedef struct view_band {
     int32_t nodes;
-    int32_t spokesman; /* the worst misfit if there is one, or else the strongest of the majority */
-    double mean;       /* of the silhouettes, or NaN */
+    /* The worst misfit if there is one, or else the strongest of the majority. */
+    int32_t representative;
+    double mean; /* of the silhouettes, or NaN */
     view_range spread;
 } view_band;
 

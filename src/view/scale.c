@@ -64,7 +64,7 @@ ms_status view_scale_fit(view_scale *scale, const double *cells, size_t count,
     return MS_OK;
 }
 
-double view_scale_level(const view_scale *scale, double value) {
+double view_scale_intensity(const view_scale *scale, double value) {
     double magnitude = fabs(value);
     const double *knots = scale->knots;
     if (!(magnitude > 0))
@@ -81,8 +81,8 @@ double view_scale_level(const view_scale *scale, double value) {
     return copysign((low + between) / LAST_KNOT, value);
 }
 
-double view_scale_value(const view_scale *scale, double level) {
-    if (level == 0 && scale->diverging)
+double view_scale_value(const view_scale *scale, double intensity) {
+    if (intensity == 0 && scale->diverging)
         return 0;
-    return copysign(scale->knots[lround(fabs(level) * LAST_KNOT)], level);
+    return copysign(scale->knots[lround(fabs(intensity) * LAST_KNOT)], intensity);
 }

@@ -20,9 +20,9 @@ typedef struct view_scale {
 /* Fits the scale, whose two options the caller has set, to these cells. The automatic spacing is
  * logarithmic for heavy tails, and otherwise linear. */
 ms_status view_scale_fit(view_scale *scale, const double *cells, size_t count, ms_context *context);
-/* From 0 to 1, with the sign of the value. Only 0 gives 0. */
-double view_scale_level(const view_scale *scale, double value);
-/* The value at a level. */
-double view_scale_value(const view_scale *scale, double level);
+/* Its place on the ramp: from 0 to 1, with the sign of the value. Only 0 gives 0. */
+double view_scale_intensity(const view_scale *scale, double value);
+/* The value at an intensity. */
+double view_scale_value(const view_scale *scale, double intensity);
 
 #endif

@@ -101,13 +101,13 @@ static double warp(const view_curve *curve, double value) {
     return curve->logarithmic ? log(value) : value;
 }
 
-bool view_curve_is_level(const view_curve *curve) {
+bool view_curve_is_flat(const view_curve *curve) {
     return curve->axis.high - curve->axis.low <= 1e-5 * fabs(curve->axis.high);
 }
 
 double view_curve_height(const view_curve *curve, double value) {
     view_range axis = curve->axis;
-    if (view_curve_is_level(curve) && value >= axis.low)
+    if (view_curve_is_flat(curve) && value >= axis.low)
         return 0.5;
     if (!(value > axis.low))
         return 0;

@@ -51,7 +51,7 @@ view_curve view_trace_curve(const view_trace *trace, int channel, int columns, v
 /* The column that holds a step. */
 int view_trace_column(const view_trace *trace, int64_t step, int columns);
 /* Whether it varies by no more than rounding. It is then drawn at half height. */
-bool view_curve_is_level(const view_curve *curve);
+bool view_curve_is_flat(const view_curve *curve);
 /* A value's height on the axis, from 0 to 1. */
 double view_curve_height(const view_curve *curve, double value);
 /* The value at a height. */

@@ -119,7 +119,7 @@ static void nodes_and_clusters_are_ordered(void **state) {
     release(&one);
 }
 
-static void one_misfit_speaks_for_its_row(void **state) {
+static void one_misfit_represents_its_row(void **state) {
     (void)state;
     sample one;
     make_sample(&one, MS_STORAGE_SPARSE);
@@ -129,7 +129,7 @@ static void one_misfit_speaks_for_its_row(void **state) {
     one.source.silhouettes = silhouettes;
     arrange(&one, (view_look){0});
     view_band band = view_summarize(&one.source, &one.layout, (view_span){0, NODES, 1}, 0);
-    assert_int_equal(band.spokesman, 17);
+    assert_int_equal(band.representative, 17);
     assert_near(band.spread.low, -0.01, 0);
     assert_near(band.mean, (39 * 0.9 - 0.01) / 40, 1e-12);
     release(&one);
@@ -140,15 +140,15 @@ static void scales_spread_a_heavy_tail(void **state) {
     const double cells[] = {0, 1, 10, 100, 1000, 1e4};
     const struct {
         view_spacing spacing;
-        double level_of_100;
+        double intensity_of_100;
     } cases[] = {{VIEW_LINEAR, 0.01}, {VIEW_LOG, 0.5}, {VIEW_AUTOMATIC, 0.5}, {VIEW_RANK, 0.38}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         view_scale scale = {.spacing = cases[i].spacing};
         assert_ok(view_scale_fit(&scale, cells, 6, &context));
-        assert_near(view_scale_level(&scale, 100), cases[i].level_of_100, 0.01);
-        assert_near(view_scale_level(&scale, -1e4), -1, 0);
-        assert_near(view_scale_level(&scale, 0), 0, 0);
-        assert_true(view_scale_level(&scale, 1e-9) > 0);
+        assert_near(view_scale_intensity(&scale, 100), cases[i].intensity_of_100, 0.01);
+        assert_near(view_scale_intensity(&scale, -1e4), -1, 0);
+        assert_near(view_scale_intensity(&scale, 0), 0, 0);
+        assert_true(view_scale_intensity(&scale, 1e-9) > 0);
         assert_near(view_scale_value(&scale, 1), 1e4, 1e-9);
     }
 }
@@ -201,7 +201,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_are_means),
         cmocka_unit_test(nodes_and_clusters_are_ordered),
-        cmocka_unit_test(one_misfit_speaks_for_its_row),
+        cmocka_unit_test(one_misfit_represents_its_row),
         cmocka_unit_test(scales_spread_a_heavy_tail),
         cmocka_unit_test(clusters_keep_their_colours),
         cmocka_unit_test(traces_keep_spikes),

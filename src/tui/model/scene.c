@@ -94,7 +94,7 @@ ms_status scene_compute(product *made, ms_context *context) {
     MS_TRY(view_paint(&source, &self->look, &self->layout, pool, picture, context));
 
     size_t cells = (size_t)picture->rows.bins * (size_t)picture->columns.bins;
-    MS_TAKE(pool, self->levels, cells);
+    MS_TAKE(pool, self->intensities, cells);
     MS_TAKE(pool, self->column_clusters, picture->columns.bins);
     MS_TAKE(pool, self->rows, self->span.bins);
     MS_TAKE(pool, self->bands, self->span.bins);
@@ -102,7 +102,7 @@ ms_status scene_compute(product *made, ms_context *context) {
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
     for (size_t i = 0; i < cells; i++)
-        self->levels[i] = view_scale_level(&picture->scale, picture->cells[i]);
+        self->intensities[i] = view_scale_intensity(&picture->scale, picture->cells[i]);
     for (int32_t bin = 0; bin < picture->columns.bins; bin++)
         self->column_clusters[bin] =
             self->look.matrix == VIEW_MEMBERSHIPS

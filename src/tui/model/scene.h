@@ -19,7 +19,7 @@ typedef struct scene {
     view_look look; /* as far as it was possible */
     view_layout layout;
     view_picture picture;
-    double *levels; /* of the picture's cells */
+    double *intensities; /* of the picture's cells */
     int32_t *column_clusters;
 
     view_span span; /* of the rows and their bands */

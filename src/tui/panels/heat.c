@@ -7,48 +7,48 @@
 #include "view/numbers.h"
 
 /* A span along so many pixels. Where there are few items, their edges keep to whole cells. */
-typedef struct ruler {
+typedef struct pixel_axis {
     view_span span;
     int units, unit;
-} ruler;
+} pixel_axis;
 
-static int32_t bin_at(ruler along, int pixel) {
+static int32_t bin_at(pixel_axis along, int pixel) {
     return view_span_at(along.span, pixel / along.unit, along.units);
 }
 
-/* Where an item begins, or a place just outside the ruler. */
-static int pixel_of(ruler along, int32_t item) {
+/* Where an item begins, or a place just outside the axis. */
+static int pixel_of(pixel_axis along, int32_t item) {
     int64_t offset = item - along.span.first;
     if (offset < 0 || offset > along.span.count)
         return offset < 0 ? -4 : along.units * along.unit + 4;
     return (int)(offset * along.units / along.span.count) * along.unit;
 }
 
-typedef struct easel {
+typedef struct grid {
     const scene *scene;
     const request *request;
     area place;
-    ruler down, across;
-} easel;
+    pixel_axis down, across;
+} grid;
 
-static heat heat_at(const easel *on, int x, int pixel) {
+static heat heat_at(const grid *on, int x, int pixel) {
     const view_picture *picture = &on->scene->picture;
     size_t cell = (size_t)bin_at(on->down, pixel) * (size_t)picture->columns.bins +
                   (size_t)bin_at(on->across, x);
-    return (heat){on->scene->levels[cell], picture->scale.diverging};
+    return (heat){on->scene->intensities[cell], picture->scale.diverging};
 }
 
 /* The stronger of a cell's two pixels, for what is written over it. */
-static heat heat_under(const easel *on, int x, int y) {
+static heat heat_under(const grid *on, int x, int y) {
     heat upper = heat_at(on, x, 2 * y), lower = heat_at(on, x, 2 * y + 1);
-    return fabs(upper.level) > fabs(lower.level) ? upper : lower;
+    return fabs(upper.intensity) > fabs(lower.intensity) ? upper : lower;
 }
 
-static pen pen_of(const easel *on, int32_t cluster) {
+static pen pen_of(const grid *on, int32_t cluster) {
     return theme_cluster(cluster < 0 ? -1 : on->request->shown->colours[cluster]);
 }
 
-static void draw_cells(const easel *on) {
+static void draw_cells(const grid *on) {
     const scene *drawn = on->scene;
     for (int y = 0; y < on->place.height; y++) {
         int32_t cluster = drawn->rows[view_span_at(drawn->span, y, on->place.height)].cluster;
@@ -63,17 +63,17 @@ static void draw_cells(const easel *on) {
 
 /* An outline gives way to what it would hide: the difference between a cell's two pixels or, with
  * few colours, any shade. */
-static bool can_cover(const easel *on, int x, int y) {
+static bool can_cover(const grid *on, int x, int y) {
     heat upper = heat_at(on, x, 2 * y), lower = heat_at(on, x, 2 * y + 1);
     if (!theme_is_rich())
-        return upper.diverging ? fabs(upper.level + lower.level) < 0.25
-                               : upper.level + lower.level == 0;
+        return upper.diverging ? fabs(upper.intensity + lower.intensity) < 0.25
+                               : upper.intensity + lower.intensity == 0;
     bool single_edges = on->down.span.bins == on->down.span.count && !upper.diverging;
-    return fabs(upper.level - lower.level) < 0.3 &&
-           !(single_edges && (upper.level == 0) != (lower.level == 0));
+    return fabs(upper.intensity - lower.intensity) < 0.3 &&
+           !(single_edges && (upper.intensity == 0) != (lower.intensity == 0));
 }
 
-static void draw_edge(const easel *on, area edge, pen chosen, wchar_t glyph) {
+static void draw_edge(const grid *on, area edge, pen chosen, wchar_t glyph) {
     for (int y = MS_MAX(edge.y, 0); y < MS_MIN(edge.y + edge.height, on->place.height); y++)
         for (int x = MS_MAX(edge.x, 0); x < MS_MIN(edge.x + edge.width, on->place.width); x++)
             if (can_cover(on, x, y))
@@ -82,7 +82,7 @@ static void draw_edge(const easel *on, area edge, pen chosen, wchar_t glyph) {
 }
 
 /* Thin lines along the inner edges of the cells around the block. */
-static void draw_outline(const easel *on, scene_block block) {
+static void draw_outline(const grid *on, scene_block block) {
     int left = pixel_of(on->across, block.first), right = pixel_of(on->across, block.end);
     int top = pixel_of(on->down, block.first) / 2, bottom = (pixel_of(on->down, block.end) + 1) / 2;
     pen chosen = pen_of(on, block.cluster);
@@ -92,14 +92,14 @@ static void draw_outline(const easel *on, scene_block block) {
     draw_edge(on, (area){right, top, 1, bottom - top}, chosen, L'▏');
 }
 
-static bool has_room_for_values(const easel *on) {
+static bool has_room_for_values(const grid *on) {
     const view_picture *picture = &on->scene->picture;
     return picture->rows.count <= on->place.height &&
            picture->columns.count * (VALUE_WIDTH - 1) <= on->place.width;
 }
 
 /* The middle row of a cell. */
-static line cell_line(const easel *on, int32_t row, int32_t column) {
+static line cell_line(const grid *on, int32_t row, int32_t column) {
     int y = (pixel_of(on->down, row) / 2 + pixel_of(on->down, row + 1) / 2 - 1) / 2;
     return (line){on->place.x + pixel_of(on->across, column), on->place.y + y,
                   on->place.x + pixel_of(on->across, column + 1), GROUND_NONE};
@@ -109,7 +109,7 @@ static void centre(line *cell, const char *text) {
     cell->x += MS_MAX(0, line_room(cell) - canvas_width(text)) / 2;
 }
 
-static void draw_values(const easel *on, int32_t cursor_row, int32_t cursor_column) {
+static void draw_values(const grid *on, int32_t cursor_row, int32_t cursor_column) {
     const view_picture *picture = &on->scene->picture;
     int digits = MS_MAX(VALUE_WIDTH - 1, on->place.width / picture->columns.count - 2);
     for (int32_t i = 0; i < picture->rows.count * picture->columns.count; i++) {
@@ -119,8 +119,8 @@ static void draw_values(const easel *on, int32_t cursor_row, int32_t cursor_colu
         if (picture->cells[i] == 0 && !under_cursor)
             continue;
         line cell = cell_line(on, row, column);
-        pen chosen =
-            theme_on_heat(theme_pen(PLAIN), (heat){on->scene->levels[i], picture->scale.diverging});
+        pen chosen = theme_on_heat(theme_pen(PLAIN),
+                                   (heat){on->scene->intensities[i], picture->scale.diverging});
         chosen.style = under_cursor ? PEN_REVERSE : 0;
         if (under_cursor)
             line_repeat(&(line){cell.x, cell.y, cell.end, GROUND_NONE}, chosen, L' ',
@@ -132,7 +132,7 @@ static void draw_values(const easel *on, int32_t cursor_row, int32_t cursor_colu
     }
 }
 
-static void draw_column_names(const easel *on, int32_t cursor) {
+static void draw_column_names(const grid *on, int32_t cursor) {
     view_span columns = on->across.span;
     const view_layout *layout = &on->scene->layout;
     for (int32_t item = columns.first; item < columns.first + columns.count; item++) {
@@ -158,14 +158,14 @@ void strip_draw(strip *self, const partition *of, int32_t cluster, int x, int y)
         canvas_glyph(x, y, theme_cluster(of->colours[cluster]), self->glyphs[self->changes % 2]);
 }
 
-static void draw_top_strip(const easel *on) {
+static void draw_top_strip(const grid *on) {
     strip top = {.glyphs = L"▂ "};
     for (int x = 0; x < on->place.width; x++)
         strip_draw(&top, on->request->shown, on->scene->column_clusters[bin_at(on->across, x)],
                    on->place.x + x, on->place.y - 1);
 }
 
-static void draw_cursor(const easel *on, int32_t row, int32_t column) {
+static void draw_cursor(const grid *on, int32_t row, int32_t column) {
     if (view_span_bin(on->down.span, row) < 0 || view_span_bin(on->across.span, column) < 0)
         return;
     int x = pixel_of(on->across, column), y = pixel_of(on->down, row) / 2;
@@ -182,13 +182,13 @@ void heat_draw(const ui *self, const product *painted, area place) {
     const view_picture *picture = &drawn->picture;
     int tall = picture->rows.count <= place.height ? 2 : 1;
     int wide = picture->columns.count == picture->rows.count ? tall : 1;
-    easel on = {drawn,
-                &painted->request,
-                place,
-                {picture->rows, 2 * place.height / tall, tall},
-                {picture->columns, place.width / wide, wide}};
+    grid on = {drawn,
+               &painted->request,
+               place,
+               {picture->rows, 2 * place.height / tall, tall},
+               {picture->columns, place.width / wide, wide}};
     if (has_room_for_values(&on))
-        on.across = (ruler){picture->columns, place.width, 1};
+        on.across = (pixel_axis){picture->columns, place.width, 1};
     draw_cells(&on);
     for (int i = 0; self->outlines && i < drawn->block_count; i++)
         draw_outline(&on, drawn->blocks[i]);

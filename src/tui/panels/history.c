@@ -103,10 +103,10 @@ void history_draw(ui *self, area room) {
 }
 
 static void draw_value_axis(const view_curve *curve, area room) {
-    bool level = view_curve_is_level(curve);
+    bool flat = view_curve_is_flat(curve);
     for (int y = 0, last = room.height - 1; y <= last; y++) {
         line row = line_take(&room);
-        bool ticked = level ? y == last / 2 : y == 0 || y == last || (last > 3 && y == last / 2);
+        bool ticked = flat ? y == last / 2 : y == 0 || y == last || (last > 3 && y == last / 2);
         double value = view_curve_value(curve, last ? 1 - (double)y / last : 1);
         line_cell(&row, AXIS_WIDTH - 2, FAINT, ticked ? view_brief(value, 7).text : "");
         line_say(&row, RULE, ticked ? " ┤" : " │");
@@ -173,12 +173,12 @@ static void draw_charts(ui *self, area room) {
     room.width = MS_MIN(room.width, CHART_MOST_WIDTH);
     self->list.page = room.width / 10;
     area charts = area_take(&room, room.height - 2);
-    /* The score has the largest share of the rows, and a level line needs none. */
+    /* The score has the largest share of the rows, and a flat line needs none. */
     int shares[VIEW_CHANNELS], left = 0;
     for (int i = 0; i < count; i++) {
         view_range all;
         view_curve curve = view_trace_curve(&now->trace, channels[i], 1, &all);
-        left += shares[i] = i == 0 ? 2 : !view_curve_is_level(&curve);
+        left += shares[i] = i == 0 ? 2 : !view_curve_is_flat(&curve);
     }
     for (int i = 0; i < count; left -= shares[i++]) {
         int spare = charts.height - 2 * (count - i);

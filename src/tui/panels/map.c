@@ -77,7 +77,7 @@ static void draw_title(const ui *self, const product *painted, area room) {
 static void draw_name(const product *painted, int32_t bin, int32_t cursor, line field) {
     const scene *drawn = painted->data;
     const view_band *band = &drawn->bands[bin];
-    int32_t node = cursor >= 0 ? cursor : band->spokesman;
+    int32_t node = cursor >= 0 ? cursor : band->representative;
     if (cursor >= 0)
         line_ground(&field, GROUND_SELECTED);
     line_say(&field, WARNING, drawn->rows[bin].pinned ? "•" : " ");

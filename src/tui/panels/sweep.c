@@ -17,14 +17,14 @@ typedef struct split {
     int part_count;
 } split;
 
-typedef struct descent {
+typedef struct hierarchy {
     int32_t samples[SAMPLES];
     split splits[MOST_SPLITS];
     int split_count;
-} descent;
+} hierarchy;
 
 /* Stable sorts from the finest level to the coarsest leave the nodes in the order of a tree. */
-static ms_status sample_nodes(const findings *found, descent *made, ms_context *context) {
+static ms_status sample_nodes(const findings *found, hierarchy *made, ms_context *context) {
     ms_pool pool = {0};
     int32_t nodes = found->partitions[0]->nodes, *sorted, *next, *keys;
     MS_TAKE(&pool, sorted, nodes);
@@ -48,7 +48,7 @@ static ms_status sample_nodes(const findings *found, descent *made, ms_context *
 }
 
 /* A tenth of a cluster is a part of it, and less is a few strays. */
-static void list_splits(const partition *before, const ms_comparison *change, descent *made) {
+static void list_splits(const partition *before, const ms_comparison *change, hierarchy *made) {
     enum { MOST_CLUSTERS = 200 };
     for (int32_t cluster = 0;
          cluster < MS_MIN(before->clusters, MOST_CLUSTERS) && made->split_count < MOST_SPLITS;
@@ -67,7 +67,7 @@ static void list_splits(const partition *before, const ms_comparison *change, de
 static ms_status compute(product *made, ms_context *context) {
     const findings *found = made->request.findings;
     int32_t at = made->request.node;
-    MS_TRY(product_reserve(made, sizeof(descent), context));
+    MS_TRY(product_reserve(made, sizeof(hierarchy), context));
     MS_TRY(sample_nodes(found, made->data, context));
     if (at == 0)
         return MS_OK;
@@ -150,7 +150,7 @@ static int32_t level_at(const findings *found, int x, int width) {
     return view_span_at((view_span){0, found->sweep.planned, found->sweep.planned}, x, width);
 }
 
-static int32_t colour_at(const partition *level, const descent *made, int pixel, int pixels) {
+static int32_t colour_at(const partition *level, const hierarchy *made, int pixel, int pixels) {
     int32_t cluster = level->labels[made->samples[(2 * pixel + 1) * SAMPLES / (2 * pixels)]];
     return cluster < 0 ? -1 : level->colours[cluster];
 }
@@ -194,9 +194,9 @@ static void draw_axis(const findings *found, int32_t selected, area room) {
     line_say(&ends, GOOD, "━ plateau");
 }
 
-static double figure_of(const ms_sweep_level *level, int curve) {
-    const double figures[CURVES] = {level->clusters, level->agreement, level->mean_silhouette};
-    return figures[curve];
+static double curve_value(const ms_sweep_level *level, int curve) {
+    const double values[CURVES] = {level->clusters, level->agreement, level->mean_silhouette};
+    return values[curve];
 }
 
 static void draw_curve(const findings *found, int32_t selected, int which, area room) {
@@ -204,15 +204,15 @@ static void draw_curve(const findings *found, int32_t selected, int which, area 
     const ms_sweep *sweep = &found->sweep;
     view_curve curve = {names[which], which == 0, view_range_empty()};
     for (int32_t at = 0; at < sweep->level_count; at++)
-        view_range_include(&curve.axis, figure_of(&sweep->levels[at], which));
+        view_range_include(&curve.axis, curve_value(&sweep->levels[at], which));
     line caption = line_take(&room);
-    double now = figure_of(&sweep->levels[selected], which);
+    double now = curve_value(&sweep->levels[selected], which);
     line_say(&caption, FAINT, "%s ", curve.name);
     line_say(&caption, STRONG, "%s",
              which ? view_fixed(now, 3).text : view_count((int64_t)now).text);
     for (int x = 0; x < room.width; x++) {
         int32_t at = level_at(found, x, room.width);
-        double value = at < sweep->level_count ? figure_of(&sweep->levels[at], which) : NAN;
+        double value = at < sweep->level_count ? curve_value(&sweep->levels[at], which) : NAN;
         chart_column(room, x, theme_pen(at == selected ? WARNING : ACCENT),
                      isnan(value) ? NAN : view_curve_height(&curve, value));
     }
@@ -220,7 +220,7 @@ static void draw_curve(const findings *found, int32_t selected, int which, area 
 
 static void draw_splits(const product *report, area room) {
     const findings *found = report->request.findings;
-    const descent *made = report->data;
+    const hierarchy *made = report->data;
     int32_t at = report->request.node;
     if (at == 0)
         return;

@@ -31,12 +31,12 @@ static const int FATAL[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 /* Signal handlers need these, so they are the one terminal's and not an object's. */
 static SCREEN *screen;
 static FILE *keyboard;
-static int alarm_pipe[2] = {-1, -1};
+static int wake_pipe[2] = {-1, -1};
 static atomic_bool raised[NSIG];
 static atomic_int ending;
 static struct sigaction handled_before[MS_COUNT(HANDLED)], fatal_before[MS_COUNT(FATAL)];
 static struct termios modes_before;
-static char farewell[256];
+static char reset_sequence[256];
 static double answer_due; /* to the question of the background, or 0 once it has come */
 
 static void send_bytes(int file, const char *text, size_t length) {
@@ -47,7 +47,7 @@ static void send_bytes(int file, const char *text, size_t length) {
 }
 
 void terminal_wake(void) {
-    send_bytes(alarm_pipe[1], "", 1);
+    send_bytes(wake_pipe[1], "", 1);
 }
 
 static void note_signal(int number) {
@@ -64,7 +64,7 @@ static void restore_handlers(const int *numbers, const struct sigaction *before,
 
 /* curses is not safe to call here, so its part is done by hand. */
 static void crash(int number) {
-    send_bytes(STDOUT_FILENO, farewell, strlen(farewell));
+    send_bytes(STDOUT_FILENO, reset_sequence, strlen(reset_sequence));
     tcsetattr(STDOUT_FILENO, TCSANOW, &modes_before);
     restore_handlers(FATAL, fatal_before, MS_COUNT(FATAL));
     raise(number);
@@ -125,7 +125,7 @@ const char *terminal_open(void) {
     if (!type)
         return "this terminal cannot move its cursor";
     keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
-    if (!keyboard || pipe2(alarm_pipe, O_NONBLOCK | O_CLOEXEC) != 0)
+    if (!keyboard || pipe2(wake_pipe, O_NONBLOCK | O_CLOEXEC) != 0)
         return "there is no terminal to read keys from";
     tcgetattr(STDOUT_FILENO, &modes_before);
     /* Before curses starts, so that it installs no handlers of its own. */
@@ -139,7 +139,7 @@ const char *terminal_open(void) {
         terminal_close();
         return "curses cannot start";
     }
-    snprintf(farewell, sizeof farewell, "%s%s%s%s%s",
+    snprintf(reset_sequence, sizeof reset_sequence, "%s%s%s%s%s",
              *capability("kmous") ? "\033[?1006;1000l" : "", "\033[m", capability("rmkx"),
              capability("rmcup"), capability("cnorm"));
     prepare_keys();
@@ -176,11 +176,11 @@ void terminal_close(void) {
 }
 
 void terminal_wait(double seconds, bool for_input) {
-    struct pollfd watched[] = {{alarm_pipe[0], POLLIN, 0},
+    struct pollfd watched[] = {{wake_pipe[0], POLLIN, 0},
                                {screen ? fileno(keyboard) : -1, for_input ? POLLIN : 0, 0}};
     poll(watched, MS_COUNT(watched), isinf(seconds) ? -1 : (int)ceil(fmax(0, seconds) * 1000));
     char drained[256];
-    while (read(alarm_pipe[0], drained, sizeof drained) > 0)
+    while (read(wake_pipe[0], drained, sizeof drained) > 0)
         continue;
     if (watched[1].revents & (POLLHUP | POLLERR | POLLNVAL))
         atomic_store(&ending, SIGHUP);

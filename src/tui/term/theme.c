@@ -143,25 +143,25 @@ static int16_t ramp_colour(heat at) {
     static const int16_t negative[2][RAMP] = {
         {234, 235, 17, 24, 25, 26, 32, 39, 75, 117, 153, 195},
         {255, 195, 153, 153, 117, 111, 75, 33, 26, 25, 19, 17}};
-    double place = fabs(at.level) * (RAMP - 1);
+    double place = fabs(at.intensity) * (RAMP - 1);
     if (at.diverging)
-        return (at.level < 0 ? negative : positive)[light][lround(place)];
+        return (at.intensity < 0 ? negative : positive)[light][lround(place)];
     /* However faint, an edge is never drawn as none. */
     return sequential[light][(int)ceil(place)];
 }
 
 wchar_t theme_heat(heat upper, heat lower, pen *chosen) {
     if (!unicode)
-        upper.level = lower.level = (upper.level + lower.level) / 2;
+        upper.intensity = lower.intensity = (upper.intensity + lower.intensity) / 2;
     if (theme_is_rich()) {
         *chosen = (pen){ramp_colour(upper), ramp_colour(lower), 0};
         return chosen->ink == chosen->paper ? L' ' : L'▀';
     }
-    double level = (upper.level + lower.level) / 2, place = fabs(level) * 4;
+    double intensity = (upper.intensity + lower.intensity) / 2, place = fabs(intensity) * 4;
     size_t shade = (size_t)(upper.diverging ? round(place) : ceil(place));
     if (upper.diverging)
-        *chosen = (pen){level < 0 ? COLOR_BLUE : COLOR_RED, PEN_DEFAULT, 0};
-    return (level < 0 && colours < 8 ? L" --==" : L" ░▒▓█")[shade];
+        *chosen = (pen){intensity < 0 ? COLOR_BLUE : COLOR_RED, PEN_DEFAULT, 0};
+    return (intensity < 0 && colours < 8 ? L" --==" : L" ░▒▓█")[shade];
 }
 
 pen theme_on_heat(pen over, heat under) {
@@ -169,7 +169,8 @@ pen theme_on_heat(pen over, heat under) {
         return over;
     over.paper = ramp_colour(under);
     if (over.ink == PEN_DEFAULT)
-        over.ink =
-            (fabs(under.level) > (light && under.diverging ? 0.62 : 0.5)) == light ? WHITE : BLACK;
+        over.ink = (fabs(under.intensity) > (light && under.diverging ? 0.62 : 0.5)) == light
+                       ? WHITE
+                       : BLACK;
     return over;
 }

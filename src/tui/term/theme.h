@@ -37,9 +37,9 @@ bool theme_has_colours(void);
 /* `solid`, or where there are no colours, a texture that stands for this one. */
 wchar_t theme_texture(int32_t colour, wchar_t solid);
 
-/* A place on a colour ramp: see view_scale_level. */
+/* A place on a colour ramp: see view_scale_intensity. */
 typedef struct heat {
-    double level;
+    double intensity;
     bool diverging;
 } heat;
 
