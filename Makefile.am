@@ -23,7 +23,7 @@ libmodscope_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0
 pkginclude_HEADERS = include/modscope/base.h include/modscope/evidence.h \
     include/modscope/graph.h include/modscope/io.h include/modscope/measure.h \
     include/modscope/modscope.h include/modscope/optimize.h include/modscope/partition.h \
-    include/modscope/points.h
+    include/modscope/points.h include/modscope/dataset.h
 pkgconfig_DATA = data/modscope.pc
 
 bin_PROGRAMS =
@@ -48,6 +48,7 @@ include src/base/module.am
 include src/points/module.am
 include src/graph/module.am
 include src/partition/module.am
+include src/dataset/module.am
 include src/io/module.am
 include src/optimize/module.am
 include src/measure/module.am

@@ -58,4 +58,9 @@ typedef struct ms_context {
 
 MS_API const char *ms_version(void);
 
+/* Copies `text` as valid UTF-8 that is safe on a terminal, in XML and in JSON: control characters,
+ * marks that reorder text, and bytes that are not UTF-8 become \xNN. Stops at a whole character
+ * when `size` is too small, always ends the buffer, and returns it. 4 × strlen + 1 is enough. */
+MS_API char *ms_escape(const char *text, char *buffer, size_t size);
+
 #endif

@@ -3,6 +3,7 @@
 #define MODSCOPE_MODSCOPE_H
 
 #include <modscope/base.h>
+#include <modscope/dataset.h>
 #include <modscope/evidence.h>
 #include <modscope/graph.h>
 #include <modscope/io.h>

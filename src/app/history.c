@@ -5,7 +5,7 @@
 
 #include "app/export.h"
 #include "base/context.h"
-#include "io/number.h"
+#include "dataset/number.h"
 
 struct app_history {
     ms_output *output;

@@ -223,7 +223,8 @@ static ms_status load(const char *path, const ms_labeling_options *options, cons
                       int32_t count, ms_labeling **labeling, ms_context *context) {
     ms_source source;
     ms_load_options plain = {.encoding = options->encoding, .weight = "none"};
-    joining state = {.reader = {.source = &source, .options = &plain, .context = context}};
+    joining state = {
+        .reader = {.source = &source, .line = &source.line, .options = &plain, .context = context}};
     ms_labeling *made = ms_allocate(1, sizeof *made);
     ms_status status = ms_source_open(&source, path, context);
     if (status == MS_OK)

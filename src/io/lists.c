@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
-#include "io/array.h"
-#include "io/sheet.h"
+#include "io/formats/array.h"
+#include "io/sheet/sheet.h"
 
 #define LABEL_TITLES                                                                               \
     "community|module|modularity_class|membership|partition|leiden|louvain|clusters|labels|"       \
@@ -93,7 +93,7 @@ ms_status ms_read_names_file(const char *path, const char *encoding, int32_t exp
                              ms_names **names, ms_context *context) {
     ms_source source;
     ms_load_options options = {.encoding = encoding};
-    ms_reader reader = {.source = &source, .options = &options, .context = context};
+    ms_reader reader = ms_reader_of(&source, &options);
     ms_sheet sheet = {0};
     const ms_format *format = NULL;
     ms_status status = ms_source_open(&source, path, context);

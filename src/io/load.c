@@ -1,6 +1,7 @@
 /* From a file to a dataset: find its format, read it, decide what it means, and transform it. */
-#include "io/dataset.h"
-#include "io/escape.h"
+#include "base/escape.h"
+#include "dataset/dataset.h"
+#include "io/lists.h"
 
 ms_load_options ms_load_defaults(void) {
     return (ms_load_options){.slice = -1};
@@ -37,7 +38,8 @@ static ms_status read_meaning(ms_reader *reader, ms_meaning *meaning) {
 static ms_status load(ms_source *source, ms_status status, const ms_load_options *options,
                       ms_dataset **dataset) {
     *dataset = NULL;
-    ms_reader reader = {.source = source, .options = options, .context = source->context};
+    ms_reader reader = ms_reader_of(source, options);
+    reader.read_names = ms_read_names_file;
     ms_meaning *meaning = ms_meaning_new();
     if (status == MS_OK)
         status = meaning ? read_meaning(&reader, meaning) : MS_FAIL_MEMORY(reader.context);

@@ -1,125 +1,10 @@
 #include "io/reader.h"
 
-#include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
-#include "base/memory.h"
-#include "io/escape.h"
-
-void ms_reader_release(ms_reader *reader) {
-    ms_content *content = &reader->content;
-    free(content->values);
-    ms_arcs_release(&content->arcs);
-    ms_names_free(content->row_names);
-    ms_names_free(content->column_names);
-    free(content->lines);
-    free(content->fields);
-    *content = (ms_content){0};
-    for (int i = 0; i < MS_ATTRIBUTES; i++) {
-        ms_names_free(reader->attributes[i]);
-        reader->attributes[i] = NULL;
-    }
-}
-
-ms_status ms_blame(const char *name, ms_status status, ms_context *context) {
-    if (status != MS_OK && status != MS_CANCELLED && !context->error.file[0])
-        snprintf(context->error.file, sizeof context->error.file, "%s", name);
-    return status;
-}
-
-MS_PRINTF(4, 0)
-static void append(char *text, size_t size, const char *joint, const char *format,
-                   va_list arguments) {
-    size_t used = strlen(text);
-    snprintf(text + used, size - used, "%s", used ? joint : "");
-    used = strlen(text);
-    vsnprintf(text + used, size - used, format, arguments);
-}
-
-void ms_detail(ms_reader *reader, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    append(reader->notes.details, sizeof reader->notes.details, ", ", format, arguments);
-    va_end(arguments);
-}
-
-void ms_note(ms_reader *reader, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    append(reader->notes.changes, sizeof reader->notes.changes, "; ", format, arguments);
-    va_end(arguments);
-}
-
-char *ms_notes_text(const ms_notes *notes, const char *reading) {
-    char first[sizeof notes->details + 256] = "";
-    if (reading)
-        snprintf(first, sizeof first, "read as %s (%s)", reading, notes->details);
-    const char *const lines[] = {first, notes->changes};
-    size_t size = 4 * (strlen(first) + strlen(notes->changes)) + 3;
-    char *text = ms_allocate(size, 1);
-    for (size_t i = 0, used = 0; text && i < 2; i++)
-        if (*lines[i]) {
-            used += strlen(ms_escape(lines[i], text + used, size - used));
-            text[used++] = '\n';
-        }
-    return text;
-}
-
-void ms_list_word(char *list, size_t size, ms_cell word) {
-    size_t used = strlen(list);
-    if (ms_ends_with(list, ", ..."))
-        return;
-    if (used + 80 < size)
-        snprintf(list + used, size - used, "%s%.*s", used ? ", " : "", MS_CELL(word));
-    else
-        snprintf(list + used, size - used, ", ...");
-}
-
-void ms_offer_cell(ms_context *context, const char *option, ms_cell value) {
-    char text[sizeof context->error.choices[0].value];
-    if (value.length >= sizeof text)
-        return;
-    snprintf(text, sizeof text, "%.*s", (int)value.length, value.text);
-    ms_offer_choice(context, option, text);
-}
-
-ms_status ms_offer_readings(ms_status status, const char *readings, ms_context *context) {
-    while (*readings) {
-        size_t length = strcspn(readings, "|");
-        ms_offer_cell(context, "as", (ms_cell){readings, (uint32_t)length, false});
-        readings += length + (readings[length] == '|');
-    }
-    return status;
-}
-
-ms_status ms_check_size(const ms_reader *reader, double rows, double columns, double bytes) {
-    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (fmax(rows, columns) > MS_MAX_NODES)
-        return MS_REFUSE(reader->context, reader->source->line,
-                         "the size, %.0f by %.0f, is past the limit of %d nodes", rows, columns,
-                         MS_MAX_NODES);
-    if (memory > 0 && bytes > memory)
-        return MS_REFUSE(reader->context, reader->source->line,
-                         "the size, %.0f by %.0f, needs %lld GB, and this machine has %lld GB",
-                         rows, columns, llround(fmin(bytes / 1e9, 1e18)), llround(memory / 1e9));
-    return MS_OK;
-}
-
-ms_status ms_add_name(const ms_reader *reader, ms_names **names, ms_cell cell, int64_t line) {
-    if (cell.length > MS_MAX_NAME)
-        return MS_REFUSE(reader->context, line, "the name %.*s... is past the limit of %d bytes",
-                         MS_CELL(cell), MS_MAX_NAME);
-    if (!*names)
-        *names = ms_names_new();
-    size_t guard = reader->may_be_guarded && cell.length > 1 && *cell.text == '\'' &&
-                   ms_is_guarded(cell.text, cell.length);
-    if (!*names || !ms_names_append(*names, cell.text + guard, cell.length - guard))
-        return MS_FAIL_MEMORY(reader->context);
-    return MS_OK;
+ms_reader ms_reader_of(ms_source *source, const ms_load_options *options) {
+    return (ms_reader){
+        .source = source, .line = &source->line, .options = options, .context = source->context};
 }
 
 ms_status ms_read_weight(const ms_reader *reader, ms_cell cell, double *weight) {
@@ -159,9 +44,4 @@ bool ms_looks_like_json(const ms_source *source) {
         return false;
     size_t digits = strspn(first + 1, "0123456789-.");
     return first[1 + digits] && strchr(digits ? ", " : "[{\" \r\n", first[1 + digits]);
-}
-
-bool ms_asks_for_points(const ms_load_options *options) {
-    return options->points_only || options->nodes_are_columns || options->construction.neighbors ||
-           options->construction.similarity != MS_SIMILARITY_KNN;
 }

@@ -1,98 +1,18 @@
-/* What every format's reader is given, and what it leaves: numbers and names, without meaning. */
+/* What the formats have in common. Each fills the content of a reader from its source. */
 #ifndef MS_IO_READER_H
 #define MS_IO_READER_H
 
 #include <modscope/io.h>
 
-#include "graph/assemble.h"
-#include "graph/names.h"
-#include "io/cells.h"
+#include "dataset/reader.h"
+#include "io/stream/split.h"
 
-/* For "%lld thing%s". */
-#define MS_PLURAL(count) (long long)(count), (count) == 1 ? "" : "s"
+ms_reader ms_reader_of(ms_source *source, const ms_load_options *options);
 
-typedef enum ms_layout {
-    MS_GRID,    /* `values` holds rows × columns, with NaN for a missing cell */
-    MS_ENTRIES, /* `arcs` holds the entries of a sparse rows × columns matrix */
-    MS_EDGES    /* `arcs` holds edges among `rows` nodes */
-} ms_layout;
-
-typedef struct ms_content {
-    ms_layout layout;
-    int32_t rows, columns;
-    double *values;
-    ms_arcs arcs;
-    /* Plain lists, which may repeat a name; or NULL for numbers from `first_number`. Edges have
-     * only row names, and those are distinct and searchable. */
-    ms_names *row_names, *column_names;
-    int32_t first_number;
-    int64_t *lines;   /* of each row in a text file, or NULL */
-    int32_t *fields;  /* of each column, from 1, or NULL */
-    double precision; /* the relative spacing of the stored numbers, or 0 for doubles */
-    bool halved;      /* the entries are one triangle of what the file calls symmetric */
-    bool directed;    /* the file says that its edges are */
-    bool declared;    /* the file lists its nodes, so an id means the same at either end */
-} ms_content;
-
-typedef struct ms_notes {
-    char details[512];  /* how the file was read */
-    char changes[2048]; /* what was dropped, mirrored, merged or missing */
-} ms_notes;
-
-/* The node attributes that a partition is read from. */
-enum { MS_LABEL_ATTRIBUTE, MS_PIN_ATTRIBUTE, MS_ATTRIBUTES };
-
-typedef struct ms_reader {
-    ms_source *source;
-    const ms_load_options *options;
-    ms_context *context;
-    const char *format;
-    bool may_be_guarded; /* the format is one whose exports guard names that look like formulas */
-    bool took_weight, took_variable, took_slice; /* the options that only some files can use */
-    ms_content content;
-    ms_notes notes;
-    /* Set to read labels: a format with node attributes lists each node's value of these. */
-    const char *wanted[MS_ATTRIBUTES];
-    ms_names *attributes[MS_ATTRIBUTES];
-} ms_reader;
-
-void ms_reader_release(ms_reader *reader);
-/* Names the file in the error, unless it names one already, and returns the status. */
-ms_status ms_blame(const char *name, ms_status status, ms_context *context);
-
-void ms_detail(ms_reader *reader, const char *format, ...) MS_PRINTF(2, 3);
-void ms_note(ms_reader *reader, const char *format, ...) MS_PRINTF(2, 3);
-/* "read as READING (details)" and the changes, as lines that are safe to show, or NULL. */
-char *ms_notes_text(const ms_notes *notes, const char *reading);
-/* Adds to a list of words for a message, and ends it in "..." once it is full. */
-void ms_list_word(char *list, size_t size, ms_cell word);
-/* Offers this choice, unless its value is too long to be one. */
-void ms_offer_cell(ms_context *context, const char *option, ms_cell value);
-/* Offers each of the readings, which are divided by |, and returns the status. */
-ms_status ms_offer_readings(ms_status status, const char *readings, ms_context *context);
-
-/* Refuses a header that promises more than the limit or this machine's memory allows. */
-ms_status ms_check_size(const ms_reader *reader, double rows, double columns, double bytes);
-/* Adds a node's name to a list, which it makes if need be. Takes off a formula guard. */
-ms_status ms_add_name(const ms_reader *reader, ms_names **names, ms_cell cell, int64_t line);
 /* Reads a weight, or NaN for one that is missing. */
 ms_status ms_read_weight(const ms_reader *reader, ms_cell cell, double *weight);
 /* Reads a number from 1 to `count`, as an index from 0. */
 ms_status ms_read_index(const ms_reader *reader, ms_cell cell, int32_t count, int32_t *index);
-
-/* From content.c. */
-/* Checks the size of a sparse matrix, and readies the content for its entries. */
-ms_status ms_begin_entries(ms_reader *reader, double rows, double columns, double entries);
-/* Turns a grid's values, or a square's entries, and not the names. */
-ms_status ms_transpose_grid(ms_reader *reader);
-ms_status ms_entries_to_grid(ms_reader *reader);
-/* Takes a first row or column of distinct integers for the names of the matrix beside it. */
-ms_status ms_peel_ids(ms_reader *reader);
-/* For row names that were only a guess: drops them unless they are all there and distinct. */
-ms_status ms_keep_distinct_names(ms_reader *reader, const char *origin);
-
-/* Whether an option is given that only features or distances can use. */
-bool ms_asks_for_points(const ms_load_options *options);
 /* Past blanks, and lines that begin with % or #. */
 const char *ms_skip_comments(const char *text);
 bool ms_looks_like_json(const ms_source *source);

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 static bool is_of_format(const uint8_t *bytes, size_t size, const ms_load_options *options) {
     ms_context context = {0};
     ms_source source = ms_source_memory("input", bytes, size, &context);
-    ms_reader reader = {.source = &source, .options = options, .context = &context};
+    ms_reader reader = ms_reader_of(&source, options);
     const ms_format *format = NULL;
     ms_detect_format(&reader, &format);
     ms_source_close(&source);

@@ -1,7 +1,7 @@
 /* Whatever is taken for a number has strtod's value, and is written so that it reads back. */
 #include <stdlib.h>
 
-#include "io/cells.h"
+#include "dataset/cells.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

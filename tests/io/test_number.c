@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
-#include "io/cells.h"
+#include "dataset/cells.h"
 #include "support/check.h"
 
 enum { TRIALS = 60000, LONGEST = 5000 };

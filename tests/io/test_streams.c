@@ -2,7 +2,7 @@
 #include <zlib.h>
 
 #include "base/random.h"
-#include "io/bounds.h"
+#include "dataset/bounds.h"
 #include "io/files.h"
 
 #define ARRAYS TEST_SOURCE "/tests/data/arrays/"

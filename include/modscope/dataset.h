@@ -1,0 +1,62 @@
+/* Datasets: what the numbers of an input mean. io.h loads them. */
+#ifndef MODSCOPE_DATASET_H
+#define MODSCOPE_DATASET_H
+
+#include <modscope/base.h>
+#include <modscope/graph.h>
+#include <modscope/points.h>
+
+/* What a file held: a graph, its names, the points it was built from, and how it was read. */
+typedef struct ms_dataset ms_dataset;
+
+typedef enum ms_reading {
+    MS_AS_DETECTED,
+    MS_AS_MATRIX,
+    MS_AS_EDGES,
+    MS_AS_FEATURES,
+    MS_AS_DISTANCES,
+    MS_AS_BIPARTITE
+} ms_reading;
+
+typedef struct ms_load_options {
+    ms_reading as;
+    const char *weight, *variable, *encoding, *names_file; /* each NULL unless given */
+    int64_t slice;                                         /* -1 unless given */
+    bool directed, keep_diagonal;
+    bool nodes_are_columns; /* of a feature table */
+    bool points_only;       /* read features or distances, and build no graph */
+    ms_construction construction;
+    ms_transform transform;
+} ms_load_options;
+
+MS_API ms_load_options ms_load_defaults(void);
+
+/* The next two make a dataset that may outlive the one it came from. */
+/* The same source under another transform, in place of the dataset's own. Copies no source. */
+MS_API ms_status ms_dataset_transformed(const ms_dataset *dataset, const ms_transform *transform,
+                                        ms_dataset **result, ms_context *context);
+/* The graph, names and points of the given distinct nodes, in the order given. Its source is that
+ * part of the transformed graph, its transform changes nothing, and it may have no edges. */
+MS_API ms_status ms_dataset_subset(const ms_dataset *dataset, const int32_t *nodes, int32_t count,
+                                   ms_dataset **subset, ms_context *context);
+MS_API void ms_dataset_free(ms_dataset *dataset);
+
+/* The dataset owns what these return. */
+/* After the transforms; NULL with points_only. */
+MS_API const ms_graph *ms_dataset_graph(const ms_dataset *dataset);
+/* Before the transforms. */
+MS_API const ms_graph *ms_dataset_source(const ms_dataset *dataset);
+/* NULL unless the file held features or distances. */
+MS_API const ms_points *ms_dataset_points(const ms_dataset *dataset);
+/* Never NULL: unnamed nodes are numbered as their format numbers them. */
+MS_API const ms_names *ms_dataset_names(const ms_dataset *dataset);
+MS_API const char *ms_dataset_format(const ms_dataset *dataset);
+/* What the file was taken for: never MS_AS_DETECTED. */
+MS_API ms_reading ms_dataset_reading(const ms_dataset *dataset);
+/* How the file was read, and all that was dropped, mirrored, merged or missing. Each line ends in
+ * a newline, and is safe to show. */
+MS_API const char *ms_dataset_notes(const ms_dataset *dataset);
+MS_API const ms_construction *ms_dataset_construction(const ms_dataset *dataset);
+MS_API const ms_transform *ms_dataset_transform(const ms_dataset *dataset);
+
+#endif

@@ -1,0 +1,66 @@
+/* The inside of an ms_dataset, and the steps from a file's content to it. */
+#ifndef MS_DATASET_DATASET_H
+#define MS_DATASET_DATASET_H
+
+#include <stdatomic.h>
+
+#include "dataset/reader.h"
+
+/* What a file means, before any transform. Datasets share it. */
+typedef struct ms_meaning {
+    atomic_int users;
+    ms_graph *graph;
+    ms_points *points;
+    ms_names *names;
+    ms_reading reading;
+    ms_construction construction;
+    const char *format;
+    char summary[160]; /* such as "an undirected 12x12 matrix" */
+    char *notes;
+} ms_meaning;
+
+struct ms_dataset {
+    ms_meaning *meaning;
+    ms_transform transform;
+    ms_graph *transformed; /* NULL if the transform changes nothing */
+    char *notes;           /* NULL likewise */
+};
+
+/* Each meaning is made with one user, and freed when its last lets go. */
+ms_meaning *ms_meaning_new(void);
+void ms_meaning_release(ms_meaning *meaning);
+/* The dataset becomes another user. */
+ms_status ms_dataset_create(ms_meaning *meaning, const ms_transform *transform,
+                            ms_dataset **dataset, ms_context *context);
+
+/* Decides what the reader's content is, and takes it over. */
+ms_status ms_interpret(ms_reader *reader, ms_meaning *meaning);
+
+/* From node_names.c. */
+/* Takes over one of the content's lists as the names of `count` nodes, or the --names file's. */
+ms_status ms_name_nodes(ms_reader *reader, ms_names **list, int32_t count, ms_names **names);
+/* Brings a matrix's columns into the order of its rows, and leaves the nodes' names in row_names.
+ * Sets *unrelated if the two lists have nothing to do with each other. */
+ms_status ms_align_names(ms_reader *reader, bool *unrelated);
+/* How many of the columns' names are words that also name a row. */
+ms_status ms_count_shared_names(ms_reader *reader, int32_t *shared);
+
+/* From weights.c. Both take the content's numbers. */
+/* A square matrix: a lone triangle is mirrored, and rounding errors are averaged out. */
+ms_status ms_settle_matrix(ms_reader *reader, const ms_names *names, ms_matrix *matrix,
+                           bool *directed);
+ms_status ms_settle_edges(ms_reader *reader, ms_matrix *matrix, bool *directed);
+/* Refuses a cell of the grid. `problem` begins the message. */
+ms_status ms_refuse_cell(const ms_reader *reader, size_t cell, const char *problem);
+
+/* From bipartite.c. */
+ms_status ms_interpret_bipartite(ms_reader *reader, ms_meaning *meaning);
+/* From interpret.c. Drops or keeps the diagonal, says so, and makes the graph of `matrix`. */
+ms_status ms_adopt_weights(ms_reader *reader, ms_matrix *matrix, ms_graph_options options,
+                           ms_meaning *meaning);
+
+/* From distances.c. Whether the weights are positive, unequal, and such that no split raises Q. */
+ms_status ms_resembles_distances(const ms_matrix *matrix, bool directed, bool *resembles,
+                                 ms_context *context);
+
+#endif

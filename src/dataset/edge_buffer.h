@@ -1,0 +1,32 @@
+/* Edges as a file lists them, between ids that are labels. */
+#ifndef MS_DATASET_EDGE_BUFFER_H
+#define MS_DATASET_EDGE_BUFFER_H
+
+#include "dataset/reader.h"
+
+/* Set the first two fields, and zero the rest. The edges go into its content. */
+typedef struct ms_edge_buffer {
+    ms_reader *reader;
+    bool numbered; /* the ids are integers, which some programs write as 1.0 or 1e+05 */
+    /* While every id is a small integer there are no `ids`, and arcs hold the integers. */
+    ms_names *ids;
+    ms_names *pending; /* the ids of the last arcs, two for each, not yet looked up */
+    int32_t largest;
+    size_t directed, missing, zeros;
+} ms_edge_buffer;
+
+/* A NaN weight is missing: the nodes exist, and the edge does not. */
+ms_status ms_edge_buffer_add(ms_edge_buffer *list, ms_cell from, ms_cell to, double weight,
+                             bool directed);
+/* For ids that are integers from 0. */
+ms_status ms_edge_buffer_add_integers(ms_edge_buffer *list, uint64_t from, uint64_t to,
+                                      double weight, bool directed);
+/* Numbers the nodes: as `declared` does, if given, which must be searchable; else by value if all
+ * ids are integers; else as they first appear. Without `declared`, the ids become the names. */
+ms_status ms_edge_buffer_finish(ms_edge_buffer *list, const ms_names *declared);
+void ms_edge_buffer_release(ms_edge_buffer *list);
+
+/* Whether the user asked for no weights. */
+bool ms_is_unweighted(const ms_load_options *options);
+
+#endif

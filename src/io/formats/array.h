@@ -1,0 +1,52 @@
+/* Binary arrays, as NumPy and MATLAB store them. */
+#ifndef MS_IO_FORMATS_ARRAY_H
+#define MS_IO_FORMATS_ARRAY_H
+
+#include "io/reader.h"
+
+enum { MS_MAX_AXES = 8 };
+
+typedef struct ms_array {
+    char kind;    /* NumPy's: f, i, u and b are numbers, and U and S are text */
+    size_t item;  /* bytes */
+    bool swapped; /* not in this machine's byte order */
+    bool column_major;
+    bool stacks_last; /* a cube's matrices lie along its last axis, and not its first */
+    int rank;
+    int64_t shape[MS_MAX_AXES];
+} ms_array;
+
+bool ms_array_is_numeric(const ms_array *array);
+/* In floating point, where it cannot overflow. */
+double ms_array_count(const ms_array *array);
+/* Converts items to doubles. */
+void ms_array_convert(const ms_array *array, const char *bytes, size_t count, double *values);
+/* Refuses an array that its source, or this machine, is too small for. */
+ms_status ms_array_check(const ms_reader *reader, const ms_source *source, const ms_array *array);
+/* Reads every item, in the order stored. The caller frees *values, even on failure. */
+ms_status ms_array_read_all(ms_reader *reader, ms_source *source, const ms_array *array,
+                            double **values);
+/* Reads the array, or the chosen slice of a stack, into the reader's content. */
+ms_status ms_array_read_content(ms_reader *reader, ms_source *source, const ms_array *array);
+
+/* The arrays of a file that holds several. Start from {0}. */
+typedef struct ms_variables {
+    ms_names *names;
+    ms_array *arrays;
+    size_t capacity;
+} ms_variables;
+
+bool ms_variables_add(ms_variables *variables, const char *name, size_t length,
+                      const ms_array *array);
+void ms_variables_release(ms_variables *variables);
+/* The one asked for, or else the only matrix, or else the only square one. */
+ms_status ms_variables_choose(ms_reader *reader, const ms_variables *variables, int32_t *chosen);
+/* The only list of text that is as long as the content has rows, or -1. */
+int32_t ms_variables_find_names(const ms_reader *reader, const ms_variables *variables);
+
+/* From npy.c. The second reads an array of text, after its header. */
+ms_status ms_npy_read_header(ms_source *source, ms_array *array);
+ms_status ms_npy_read_texts(ms_reader *reader, ms_source *source, const ms_array *array,
+                            ms_names **texts);
+
+#endif

@@ -1,0 +1,92 @@
+/* Choosing among the arrays of one file. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "io/formats/array.h"
+
+bool ms_variables_add(ms_variables *variables, const char *name, size_t length,
+                      const ms_array *array) {
+    if (!variables->names)
+        variables->names = ms_names_new();
+    if (!variables->names ||
+        !MS_RESERVE(variables->arrays, variables->capacity, (size_t)variables->names->count + 1))
+        return false;
+    variables->arrays[variables->names->count] = *array;
+    return ms_names_append(variables->names, name, length);
+}
+
+void ms_variables_release(ms_variables *variables) {
+    ms_names_free(variables->names);
+    free(variables->arrays);
+}
+
+typedef enum fitness { UNFIT, OBLONG, SQUARE } fitness;
+
+static fitness fitness_of(const ms_array *array) {
+    int axes = 0;
+    bool square = false;
+    for (int axis = 0; axis < array->rank; axis++) {
+        axes += array->shape[axis] > 1;
+        square |=
+            axis > 0 && array->shape[axis] > 1 && array->shape[axis] == array->shape[axis - 1];
+    }
+    return axes < 2 || !ms_array_is_numeric(array) ? UNFIT : square ? SQUARE : OBLONG;
+}
+
+static ms_status ask(const ms_reader *reader, const ms_variables *variables, const char *list) {
+    const char *given = reader->options->variable;
+    ms_status status =
+        given
+            ? MS_ASK(reader->context, 0, "there is no variable %s; the matrices are %s", given,
+                     list)
+            : MS_ASK(reader->context, 0,
+                     "the file holds several matrices: %s; choose one with `variable=NAME`", list);
+    for (int32_t i = 0; i < variables->names->count; i++)
+        if (fitness_of(&variables->arrays[i]) != UNFIT)
+            ms_offer_cell(reader->context, "variable",
+                          ms_cell_of(ms_names_get(variables->names, i)));
+    return status;
+}
+
+ms_status ms_variables_choose(ms_reader *reader, const ms_variables *variables, int32_t *chosen) {
+    const char *given = reader->options->variable;
+    int32_t counts[SQUARE + 1] = {0};
+    int32_t last[SQUARE + 1] = {0};
+    char list[400] = "";
+    *chosen = -1;
+    reader->took_variable = true;
+    for (int32_t i = 0; variables->names && i < variables->names->count; i++) {
+        fitness fit = fitness_of(&variables->arrays[i]);
+        counts[fit]++;
+        last[fit] = i;
+        if (fit != UNFIT)
+            ms_list_word(list, sizeof list, ms_cell_of(ms_names_get(variables->names, i)));
+        if (given && strcmp(given, ms_names_get(variables->names, i)) == 0)
+            *chosen = i;
+    }
+    bool features = reader->options->as == MS_AS_FEATURES || reader->options->as == MS_AS_BIPARTITE;
+    fitness best = counts[SQUARE] && !(features && counts[OBLONG]) ? SQUARE : OBLONG;
+    if (!given && counts[best] == 1)
+        *chosen = last[best];
+    if (*chosen < 0)
+        return *list ? ask(reader, variables, list)
+                     : MS_REFUSE(reader->context, 0, "the file holds no matrix of real numbers");
+    ms_detail(reader, "variable %s", ms_names_get(variables->names, *chosen));
+    if (!given && counts[SQUARE] + counts[OBLONG] > 1)
+        ms_note(reader, "`variable` chooses among %s", list);
+    return MS_OK;
+}
+
+int32_t ms_variables_find_names(const ms_reader *reader, const ms_variables *variables) {
+    int32_t found = -1;
+    for (int32_t i = 0; reader->content.layout != MS_EDGES && i < variables->names->count; i++) {
+        const ms_array *array = &variables->arrays[i];
+        if ((array->kind == 'U' || array->kind == 'S') &&
+            ms_array_count(array) == reader->content.rows) {
+            if (found >= 0)
+                return -1;
+            found = i;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,328 @@
+/* Telling a header from a first row, and what its titles say. */
+#include <math.h>
+#include <strings.h>
+
+#include "base/numeric.h"
+#include "io/sheet/sheet.h"
+
+void ms_sheet_survey(ms_sheet *sheet) {
+    memset(sheet->columns, 0, sheet->width * sizeof *sheet->columns);
+    for (size_t r = 0; r < sheet->row_count; r++)
+        for (size_t field = 0; field < sheet->width; field++)
+            ms_kinds_add(&sheet->columns[field], ms_record_at(&sheet->rows[r], field),
+                         sheet->sample.commas);
+    sheet->used_count = 0;
+    for (size_t field = 0; field < sheet->width; field++)
+        if (sheet->columns[field].of[MS_EMPTY] < sheet->row_count ||
+            ms_sheet_title(sheet, field).length) {
+            sheet->used[sheet->used_count++] = field;
+            sheet->needed = field + 1;
+        }
+}
+
+bool ms_is_name_title(ms_cell title) {
+    return ms_cell_is(title, "id|ids|index|name|names|node|nodes|node_id|nodeid|node id|vertex|"
+                             "unnamed: 0|row.names|rownames|barcode|gene|sample|region|roi") ||
+           (title.length > 3 &&
+            ms_cell_is((ms_cell){title.text + title.length - 3, 3, false}, "_id"));
+}
+
+static bool begins_with(ms_cell cell, const char *word, ms_cell *rest) {
+    uint32_t length = (uint32_t)strlen(word);
+    if (cell.length < length || strncasecmp(cell.text, word, length) != 0)
+        return false;
+    *rest = (ms_cell){cell.text + length, cell.length - length, false};
+    return length > 1 || rest->length == 0;
+}
+
+/* Both titles may go on in the same way, as FromNodeId and ToNodeId do. */
+bool ms_find_named_ends(const ms_record *titles, size_t ends[2]) {
+    enum { SEARCHED = 40 };
+    static const char *const pairs[][2] = {{"source", "target"},
+                                           {"from", "to"},
+                                           {"src", "dst"},
+                                           {"src", "dest"},
+                                           {"src", "tgt"},
+                                           {"source", "destination"},
+                                           {"source", "dest"},
+                                           {"head", "tail"},
+                                           {"origin", "destination"},
+                                           {"pre", "post"},
+                                           {"u", "v"},
+                                           {"sender", "receiver"},
+                                           {"i", "j"}};
+    size_t count = MS_MIN(titles->count, SEARCHED);
+    for (size_t p = 0; p < MS_COUNT(pairs); p++)
+        for (ends[0] = 0; ends[0] < count; ends[0]++) {
+            ms_cell rests[2];
+            if (!begins_with(titles->cells[ends[0]], pairs[p][0], &rests[0]) ||
+                (pairs[p][0][1] == '\0' && ends[0] > 1))
+                continue;
+            for (ends[1] = 0; ends[1] < count; ends[1]++)
+                if (begins_with(titles->cells[ends[1]], pairs[p][1], &rests[1]) &&
+                    ms_cells_equal(rests[0], rests[1]))
+                    return true;
+        }
+    return false;
+}
+
+/* The place of the one character in which two titles differ, or -1. */
+static int find_difference(ms_cell left, ms_cell right) {
+    int place = -1;
+    for (uint32_t i = 0; left.length == right.length && i < left.length; i++)
+        if (left.text[i] != right.text[i]) {
+            if (place >= 0)
+                return -1;
+            place = (int)i;
+        }
+    return place;
+}
+
+bool ms_are_paired_titles(const ms_record *titles, size_t field) {
+    ms_cell first = ms_record_at(titles, field);
+    ms_cell second = ms_record_at(titles, field + 1);
+    int place = find_difference(first, second);
+    return place > 0 && strchr("01aAx", first.text[place]) &&
+           second.text[place] == first.text[place] + 1 &&
+           find_difference(first, ms_record_at(titles, field + 2)) != place;
+}
+
+/* NaN unless the cell is digits alone. */
+static double integer_at(const ms_record *record, size_t field) {
+    ms_cell cell = ms_record_at(record, field);
+    uint64_t integer = 0;
+    return cell.length && ms_parse_unsigned(cell.text, cell.length, &integer) ? (double)integer
+                                                                              : NAN;
+}
+
+static double value_at(const ms_sheet *sheet, const ms_record *record, size_t field) {
+    double value = NAN;
+    ms_cell_read(ms_record_at(record, field), sheet->sample.commas, &value);
+    return value;
+}
+
+/* Distances along a line count up in their first row and column, and are no index. */
+static bool begins_symmetric(const ms_sheet *sheet, const ms_record *rows, size_t field) {
+    return rows + 2 < sheet->rows + sheet->row_count &&
+           value_at(sheet, rows, field + 1) == value_at(sheet, rows + 1, field) &&
+           value_at(sheet, rows, field + 2) == value_at(sheet, rows + 2, field) &&
+           value_at(sheet, rows + 1, field + 2) == value_at(sheet, rows + 2, field + 1);
+}
+
+bool ms_sheet_counts(const ms_sheet *sheet, size_t field) {
+    double first = integer_at(sheet->rows, field);
+    for (size_t r = 0; r < sheet->row_count; r++)
+        if (integer_at(&sheet->rows[r], field) != first + (double)r)
+            return false;
+    return first <= 1 && !begins_symmetric(sheet, sheet->rows, field);
+}
+
+static bool echoes(ms_sheet *sheet, const ms_record *titles, size_t field) {
+    for (size_t r = 0; r < sheet->row_count; r++)
+        if (!ms_cells_equal(ms_record_at(&sheet->rows[r], field),
+                            ms_record_at(titles, field + 1 + r)))
+            return false;
+    return sheet->row_count > 1 && ms_sheet_repeats(sheet, field, MS_NO_FIELD) == 0;
+}
+
+bool ms_sheet_echoes_titles(ms_sheet *sheet, size_t field) {
+    return sheet->titles.cells && echoes(sheet, &sheet->titles, field);
+}
+
+/* What a first row holds above the columns of numbers, the first column aside. */
+typedef struct top_facts {
+    size_t columns, words, numbers;
+    size_t unlike;      /* digits alone, above numbers that never are */
+    bool counts, rises; /* all are integers: each one more than the last; or just greater */
+} top_facts;
+
+static top_facts study_top(const ms_sheet *sheet, const ms_record *top) {
+    top_facts facts = {.counts = true, .rises = true};
+    double last = NAN;
+    for (size_t u = 1; u < sheet->used_count; u++) {
+        size_t field = sheet->used[u];
+        if (ms_sheet_is_text(sheet, field))
+            continue;
+        double value = 0;
+        ms_cell cell = ms_record_at(top, field);
+        ms_kind kind = ms_cell_read(cell, sheet->sample.commas, &value);
+        /* R quotes names that are digits, and leaves numbers bare. */
+        if (kind == MS_NUMBER && cell.quoted && sheet->used_count > 3 &&
+            !isnan(integer_at(top, field)) && !ms_record_at(sheet->rows, field).quoted)
+            kind = MS_WORD;
+        double integer = integer_at(top, field);
+        facts.words += kind == MS_WORD;
+        facts.numbers += kind == MS_NUMBER;
+        facts.unlike += !isnan(integer) && sheet->columns[field].digits == 0;
+        facts.counts &= facts.columns ? integer == last + 1 : !isnan(integer);
+        facts.rises &= facts.columns ? integer > last : !isnan(integer);
+        facts.columns++;
+        last = integer;
+    }
+    return facts;
+}
+
+/* Whether any cell of the first two columns is like this one, by the given test. */
+static bool any_id(const ms_sheet *sheet, ms_cell cell, bool (*is_like)(ms_cell, ms_cell)) {
+    for (size_t r = 0; r < sheet->row_count; r++)
+        for (size_t u = 0; u < MS_MIN(sheet->used_count, 2); u++)
+            if (is_like(ms_record_at(&sheet->rows[r], sheet->used[u]), cell))
+                return true;
+    return false;
+}
+
+/* node17 is like node1, and groupC like groupA. */
+static bool shares_stem(ms_cell id, ms_cell title) {
+    uint32_t stem = title.length - 1;
+    return id.length > stem && memcmp(id.text, title.text, stem) == 0 &&
+           (id.length == title.length || (unsigned)(id.text[stem] - '0') < 10);
+}
+
+/* Whether an id could have been written as the title is: without digits, and in lower case if the
+ * title is. */
+static bool shares_style(ms_cell id, ms_cell title) {
+    bool capitals[2] = {false, false};
+    bool digits[2] = {false, false};
+    const ms_cell cells[] = {id, title};
+    for (int k = 0; k < 2; k++)
+        for (uint32_t i = 0; i < cells[k].length; i++) {
+            capitals[k] |= (unsigned)(cells[k].text[i] - 'A') < 26 || (cells[k].text[i] & 0x80);
+            digits[k] |= (unsigned)(cells[k].text[i] - '0') < 10;
+        }
+    return digits[1] || title.length == 0 || (!digits[0] && (capitals[1] || !capitals[0]));
+}
+
+/* With nothing but words below them, titles are known by what they say, or by being unlike ids. */
+static bool are_titles_of_text(const ms_sheet *sheet, const ms_record *top) {
+    enum { ENOUGH_ROWS = 10 };
+    size_t first = sheet->used[0];
+    ms_cell corner = ms_record_at(top, first);
+    size_t ends[2];
+    if (ms_find_named_ends(top, ends))
+        return !any_id(sheet, top->cells[ends[0]], ms_cells_equal) &&
+               !any_id(sheet, top->cells[ends[1]], ms_cells_equal);
+    if (ms_is_name_title(corner))
+        return !any_id(sheet, corner, ms_cells_equal);
+    if (ms_kinds_of_record(top, sheet->sample.commas).of[MS_NUMBER] > 0)
+        return false;
+    if (ms_are_paired_titles(top, first))
+        return !any_id(sheet, corner, shares_stem);
+    return sheet->row_count >= ENOUGH_ROWS && !any_id(sheet, corner, shares_style) &&
+           !any_id(sheet, ms_record_at(top, first + 1), shares_style);
+}
+
+/* An empty corner marks a header, unless it is the blank diagonal of a matrix without names. */
+static bool has_corner(ms_sheet *sheet, const ms_record *top, top_facts facts) {
+    size_t first = sheet->used[0];
+    const ms_kinds *column = &sheet->columns[first];
+    if (ms_sheet_is_text(sheet, first))
+        return true;
+    return column->of[MS_EMPTY] == 0 && (column->fractions == 0 || echoes(sheet, top, first)) &&
+           (facts.counts || ms_record_at(sheet->rows, first + 1).length);
+}
+
+/* The rows are those below `top`, and have been surveyed. */
+static bool is_header(ms_sheet *sheet, const ms_record *top) {
+    size_t first = sheet->used[0];
+    top_facts facts = study_top(sheet, top);
+    double value = 0;
+    ms_kind corner = ms_cell_read(ms_record_at(top, first), sheet->sample.commas, &value);
+    /* One word after two ids is a damaged weight. */
+    bool edge = sheet->used_count == 3 && !ms_cell_is(ms_record_at(top, first + 2), "weight") &&
+                ((corner == MS_NUMBER && facts.numbers == 1) ||
+                 (facts.columns == 1 && any_id(sheet, ms_record_at(top, first), ms_cells_equal) &&
+                  any_id(sheet, ms_record_at(top, first + 1), ms_cells_equal)));
+    if ((facts.words > 0 && facts.words >= facts.numbers && !edge) ||
+        are_titles_of_text(sheet, top))
+        return true;
+    if (corner == MS_EMPTY)
+        return has_corner(sheet, top, facts);
+    if (corner == MS_WORD && echoes(sheet, top, first))
+        return true;
+    if (corner == MS_WORD && sheet->columns[first].of[MS_WORD] == 0)
+        return sheet->used_count == 1 || (facts.rises && facts.columns > 2);
+    /* Numbers as titles: pandas' 0, 1, 2, or years. */
+    if (corner == MS_NUMBER)
+        facts.counts &= integer_at(top, first) + 1 == integer_at(top, first + 1);
+    if (begins_symmetric(sheet, sheet->rows - 1, corner == MS_NUMBER ? first : first + 1))
+        return false;
+    if (facts.columns > 2)
+        return facts.counts || (facts.rises && facts.unlike == facts.columns);
+    if (!facts.counts || integer_at(top, first) != 0 || sheet->sample.separator == MS_BLANKS ||
+        sheet->row_count < 2)
+        return false;
+    bool repeated = integer_at(sheet->rows, first) == 0 && integer_at(sheet->rows, first + 1) == 1;
+    if (facts.unlike > 0 || sheet->columns[first].digits == 0 || repeated)
+        return true;
+    if (facts.columns > 0)
+        ms_note(sheet->reader, "took line %lld for data; delete it if it is pandas' header",
+                (long long)top->line);
+    return false;
+}
+
+/* Copies a row as the titles, moved right by `shift` fields and without a comment mark. */
+static ms_status take_titles(ms_sheet *sheet, const ms_record *record, size_t shift, bool marked) {
+    ms_cell *cells = MS_TAKE(&sheet->pool, cells, record->count + shift);
+    if (!cells)
+        return MS_FAIL_MEMORY(sheet->reader->context);
+    cells[0] = ms_cell_of("");
+    memcpy(cells + shift, record->cells, record->count * sizeof *cells);
+    ms_cell *first = cells + shift;
+    while (marked && first->length && strchr("#% ", *first->text))
+        *first = (ms_cell){first->text + 1, first->length - 1, false};
+    size_t lone = marked && !first->length && strchr(" \t", sheet->sample.separator) &&
+                  record->count == sheet->width + 1;
+    sheet->titles = (ms_record){cells + lone, record->count + shift - lone, record->line, false};
+    return MS_OK;
+}
+
+/* NumPy and SNAP write the header as the last comment. Prose may fit a table split at blanks by
+ * chance, so there it must name the ends of edges. */
+static ms_status find_commented_header(ms_sheet *sheet, const ms_record *comment) {
+    MS_TRY(take_titles(sheet, comment, 0, true));
+    ms_kinds tally = ms_kinds_of_record(&sheet->titles, sheet->sample.commas);
+    size_t ends[2];
+    bool prose = sheet->sample.separator == MS_BLANKS || sheet->width < 4;
+    if (sheet->titles.count != sheet->width || tally.of[MS_WORD] <= tally.of[MS_NUMBER] ||
+        (prose && !ms_find_named_ends(&sheet->titles, ends) &&
+         !ms_are_paired_titles(&sheet->titles, 0)))
+        sheet->titles = (ms_record){0};
+    return MS_OK;
+}
+
+ms_status ms_sheet_find_header(ms_sheet *sheet, const ms_record *comment) {
+    const ms_record *top = sheet->rows++;
+    sheet->row_count--;
+    ms_sheet_survey(sheet);
+    size_t length = top->count;
+    while (length > sheet->width && !top->cells[length - 1].length)
+        length--;
+    /* R's write.table gives the column of row names no title at all. */
+    size_t shift = length + 1 == sheet->width && sheet->needed == sheet->width;
+    MS_TRY(take_titles(sheet, top, shift,
+                       ms_cell_is_marked(top->cells[0]) &&
+                           (top->count < 2 || !ms_cell_is_marked(top->cells[1]))));
+    ms_kinds tally = ms_kinds_of_record(top, sheet->sample.commas);
+    bool found = false;
+    size_t ends[2];
+    if (sheet->row_count == 0) {
+        found = ms_find_named_ends(top, ends) ||
+                (sheet->width > 2 && tally.of[MS_WORD] > 2 * tally.of[MS_NUMBER] + 1);
+    } else if (shift) {
+        found = ms_sheet_is_text(sheet, 1) || ms_sheet_is_text(sheet, 0)
+                    ? ms_sheet_repeats(sheet, 0, MS_NO_FIELD) == 0 &&
+                          (echoes(sheet, &sheet->titles, 0) || tally.of[MS_NUMBER] == 0) &&
+                          (sheet->width != 3 || !ms_sheet_is_text(sheet, 1) || top->cells->quoted)
+                    : tally.of[MS_WORD] > 0 || top->cells->quoted;
+    } else {
+        ms_sheet_survey(sheet);
+        found =
+            length <= sheet->width && length >= sheet->needed && is_header(sheet, &sheet->titles);
+    }
+    if (found)
+        return MS_OK;
+    sheet->titles = (ms_record){0};
+    sheet->rows--;
+    sheet->row_count++;
+    return comment->cells ? find_commented_header(sheet, comment) : MS_OK;
+}

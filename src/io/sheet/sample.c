@@ -1,0 +1,229 @@
+#include "io/sheet/sample.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/numeric.h"
+
+/* The sample is this many bytes or lines, whichever is longer, but at most MOST_RECORDS rows. */
+enum { LEAST_BYTES = 64 << 10, LEAST_LINES = 12, MOST_RECORDS = 1000, SCORED_CELLS = 2000 };
+
+void ms_kinds_add(ms_kinds *tally, ms_cell cell, ms_commas commas) {
+    double value = 0;
+    uint64_t digits = 0;
+    ms_kind kind = ms_cell_read(cell, commas, &value);
+    bool plain = kind == MS_NUMBER && ms_parse_unsigned(cell.text, cell.length, &digits);
+    tally->of[kind]++;
+    tally->digits += plain;
+    tally->fractions += kind == MS_NUMBER && !plain && !ms_is_id(value);
+}
+
+ms_kinds ms_kinds_of_record(const ms_record *record, ms_commas commas) {
+    ms_kinds tally = {0};
+    for (size_t i = 0; i < record->count; i++)
+        ms_kinds_add(&tally, record->cells[i], commas);
+    return tally;
+}
+
+void ms_sample_release(ms_sample *sample) {
+    ms_source_close(&sample->head);
+    free(sample->records);
+    free(sample->cells);
+    *sample = (ms_sample){0};
+}
+
+/* Finds how many bytes of whole lines the sample takes. Comments and empty lines do not count. */
+static ms_status measure_head(ms_source *source, size_t *length) {
+    size_t lines = 0;
+    size_t bytes = 0;
+    *length = 0;
+    while (lines < LEAST_LINES || (bytes < LEAST_BYTES && lines <= MOST_RECORDS)) {
+        const char *line = source->at + *length;
+        const char *end = line + strcspn(line, "\r\n");
+        if (end == source->end && !source->ended) {
+            if (lines > 1 && ms_source_held(source) > MS_MAX_LINE / 2)
+                break;
+            MS_TRY(ms_source_extend(source));
+            continue;
+        }
+        *length = (size_t)(end - source->at) + (end < source->end);
+        if (*end == '\0')
+            break;
+        if (end > line && (!strchr("#%", *line) || *length > 1 << 20)) {
+            lines++;
+            bytes += (size_t)(end - line);
+        }
+    }
+    return MS_OK;
+}
+
+static bool keep_record(ms_sample *sample, ms_record record) {
+    if (!MS_RESERVE(sample->cells, sample->cell_capacity, sample->cell_count + record.count) ||
+        !MS_RESERVE(sample->records, sample->record_capacity, sample->count + 1))
+        return false;
+    memcpy(sample->cells + sample->cell_count, record.cells, record.count * sizeof *record.cells);
+    sample->cell_count += record.count;
+    sample->records[sample->count++] = record;
+    return true;
+}
+
+/* A fault in the text only ends the sample, unless it leaves none: reading will come upon it. */
+static ms_status split_head(const ms_source *source, size_t length, ms_context *quiet,
+                            ms_sample *sample) {
+    sample->head = ms_source_memory(source->name, source->at, length, quiet);
+    ms_splitter splitter = {.source = &sample->head, .separator = sample->separator};
+    ms_status status = ms_source_fill(&sample->head, length + 1);
+    bool gap = false;
+    while (status == MS_OK && (status = ms_split(&splitter)) == MS_OK && splitter.record.line) {
+        splitter.record.after_gap = gap;
+        gap = ms_record_is_empty(&splitter.record);
+        if (!gap && !keep_record(sample, splitter.record))
+            status = MS_FAIL_MEMORY(quiet);
+    }
+    ms_splitter_release(&splitter);
+    ms_cell *cells = sample->cells;
+    for (size_t r = 0; r < sample->count; cells += sample->records[r++].count)
+        sample->records[r].cells = cells;
+    sample->whole = status == MS_OK && source->ended && length == ms_source_held(source);
+    return status == MS_ERROR_INPUT && sample->count > 0 ? MS_OK : status;
+}
+
+typedef struct score {
+    size_t rows, split, steady; /* in all; of several cells; of as many as the row before */
+    size_t numbers, words;
+    size_t stray; /* words with a comma in them, or after the two that might be ids */
+} score;
+
+/* Titles come first, so only the later half of the rows is judged. */
+static score score_of(const ms_sample *sample) {
+    score result = {0};
+    size_t plain = 0;
+    for (size_t r = 0; r < sample->count; r++)
+        plain += !ms_cell_is_marked(sample->records[r].cells[0]);
+    size_t wanted = MS_MIN(((plain ? plain : sample->count) + 1) / 2, 50);
+    size_t before = 0;
+    for (size_t r = sample->count; r-- > 0 && result.rows < wanted;) {
+        const ms_record *record = &sample->records[r];
+        if (plain && ms_cell_is_marked(record->cells[0]))
+            continue;
+        result.rows++;
+        result.split += record->count > 1;
+        result.steady += record->count == before || !before;
+        before = record->count;
+        for (size_t i = 0; i < MS_MIN(record->count, SCORED_CELLS / wanted); i++) {
+            double value = 0;
+            ms_cell cell = record->cells[i];
+            ms_kind kind = ms_cell_is_dictionary(cell)
+                               ? MS_NUMBER
+                               : ms_cell_read(cell, MS_COMMAS_DECIMAL, &value);
+            if (kind == MS_WORD)
+                kind = ms_cell_read(cell, MS_COMMAS_GROUP, &value);
+            result.numbers += kind == MS_NUMBER;
+            result.words += kind == MS_WORD;
+            result.stray += kind == MS_WORD && (i >= 2 || memchr(cell.text, ',', cell.length));
+        }
+    }
+    return result;
+}
+
+/* Blanks occur within names, so they win over a separator that splits the rows only where they
+ * leave nothing but numbers and up to two ids, and it leaves words. */
+static bool beats(score challenger, char separator, score best) {
+    if (2 * challenger.split < challenger.rows || challenger.split == 0)
+        return false;
+    if (best.split == 0)
+        return true;
+    if (separator == MS_BLANKS)
+        return best.words > 0 && challenger.stray == 0 && challenger.steady == challenger.rows &&
+               (challenger.words == 0 || best.numbers == 0 || best.split < best.rows) &&
+               challenger.numbers > 0;
+    if (challenger.split != best.split)
+        return challenger.split > best.split;
+    return best.words > 0 && challenger.numbers > best.numbers && challenger.words <= best.words;
+}
+
+/* A row such as "a b 1,5" is an edge with a decimal comma, or the name "a b 1" and a number. */
+static bool has_two_readings(score blanks, score commas) {
+    return blanks.rows > 0 && blanks.steady == blanks.rows && blanks.stray == 0 &&
+           blanks.numbers == blanks.rows && blanks.words == 2 * blanks.rows &&
+           commas.numbers == commas.rows && commas.words == commas.rows;
+}
+
+/* One number such as 0,5 or 1,234.5 settles what the commas of all the others mean. */
+static ms_status settle_commas(const ms_reader *reader, ms_sample *sample) {
+    size_t decimal = 0;
+    size_t grouped = 0;
+    size_t points = 0;
+    ms_cell either = {0};
+    int64_t line = 0;
+    for (size_t r = 0; r < sample->count; r++)
+        for (size_t i = 0; i < MS_MIN(sample->records[r].count, SCORED_CELLS); i++) {
+            ms_cell cell = sample->records[r].cells[i];
+            double value = 0;
+            if (!memchr(cell.text, ',', cell.length)) {
+                points += !points && ms_cell_read(cell, MS_COMMAS_GROUP, &value) == MS_NUMBER &&
+                          memchr(cell.text, '.', cell.length);
+                continue;
+            }
+            bool as_decimal = ms_cell_read(cell, MS_COMMAS_DECIMAL, &value) == MS_NUMBER;
+            bool as_grouped = ms_cell_read(cell, MS_COMMAS_GROUP, &value) == MS_NUMBER;
+            decimal += as_decimal && !as_grouped;
+            grouped += as_grouped && !as_decimal;
+            if (as_decimal && as_grouped && !line) {
+                either = cell;
+                line = sample->records[r].line;
+            }
+        }
+    if (decimal > grouped || (line && !grouped && !points && sample->separator == ';'))
+        sample->commas = MS_COMMAS_DECIMAL;
+    else if (grouped || (line && points))
+        sample->commas = MS_COMMAS_GROUP;
+    else if (line)
+        return MS_REFUSE(reader->context, line,
+                         "the comma in \"%.*s\" may mark decimals or thousands; save the file "
+                         "with decimal points and without thousands separators",
+                         MS_CELL(either));
+    return MS_OK;
+}
+
+/* Blanks come last, and are the answer when nothing splits the rows. */
+static ms_status choose_separator(const ms_reader *reader, size_t length, ms_context *quiet,
+                                  ms_sample *sample) {
+    const ms_source *source = reader->source;
+    score best = {0};
+    for (const char *separator = "\t;|, "; *separator; separator++) {
+        bool last = *separator == MS_BLANKS && best.split == 0;
+        if (!last && !memchr(source->at, *separator, length))
+            continue;
+        ms_sample trial = {.separator = *separator};
+        ms_status status = split_head(source, length, quiet, &trial);
+        score result = score_of(&trial);
+        sample->may_be_edges =
+            *separator == MS_BLANKS && sample->separator == ',' && has_two_readings(result, best);
+        bool chosen = sample->may_be_edges && reader->options->as == MS_AS_EDGES;
+        if (status == MS_OK && (last || chosen || beats(result, *separator, best))) {
+            ms_sample_release(sample);
+            *sample = trial;
+            best = result;
+        } else {
+            ms_sample_release(&trial);
+        }
+        if (status == MS_ERROR_MEMORY || (status != MS_OK && last))
+            return status;
+    }
+    return MS_OK;
+}
+
+ms_status ms_sample_take(ms_reader *reader, ms_sample *sample) {
+    *sample = (ms_sample){0};
+    size_t length = 0;
+    MS_TRY(measure_head(reader->source, &length));
+    ms_context quiet = {0};
+    ms_status status = choose_separator(reader, length, &quiet, sample);
+    sample->head.context = NULL;
+    if (status != MS_OK) {
+        reader->context->error = quiet.error;
+        return status;
+    }
+    return settle_commas(reader, sample);
+}

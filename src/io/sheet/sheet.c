@@ -1,0 +1,351 @@
+#include "io/sheet/sheet.h"
+
+#include <stdio.h>
+
+#include "base/numeric.h"
+
+static size_t filled(ms_kinds tally) {
+    return tally.of[MS_NUMBER] + tally.of[MS_WORD] + tally.of[MS_MISSING];
+}
+
+static ms_kinds tally_of(const ms_sheet *sheet, const ms_record *record) {
+    return ms_kinds_of_record(record, sheet->sample.commas);
+}
+
+/* Whether the first cell begins with # or % as a name does, rather than as a comment. */
+static bool may_be_name(const ms_record *record, size_t width) {
+    ms_cell first = record->cells[0];
+    return record->count == width && first.length > 1 && !strchr(" \t#%", first.text[1]);
+}
+
+static bool is_comment(const ms_sheet *sheet, const ms_record *record) {
+    return ms_cell_is_marked(record->cells[0]) &&
+           !ms_cell_is(record->cells[0], "#n/a|#div/0!|#value!|#num!|#ref!|#name?") &&
+           !(sheet->marks_are_names && may_be_name(record, sheet->width));
+}
+
+/* The most common length among the first rows that hold a number, or failing that, among all. */
+static void find_width(ms_sheet *sheet) {
+    enum { VOTERS = 64 };
+    const ms_record *voters[VOTERS];
+    size_t count = 0;
+    for (int pass = 0; pass < 3 && count == 0; pass++)
+        for (size_t r = 0; r < sheet->sample.count && count < VOTERS; r++) {
+            const ms_record *record = &sheet->sample.records[r];
+            if ((pass == 2 || !ms_cell_is_marked(record->cells[0])) &&
+                (pass > 0 || tally_of(sheet, record).of[MS_NUMBER] > 0))
+                voters[count++] = record;
+        }
+    /* Numbers in a few rows only are a title's year, or names that happen to be digits. */
+    if (4 * count < MS_MIN(sheet->sample.count, VOTERS) && count < 3) {
+        count = 0;
+        for (size_t r = sheet->sample.count; r-- > 0 && count < VOTERS;)
+            if (count == 0 || !ms_cell_is_marked(sheet->sample.records[r].cells[0]))
+                voters[count++] = &sheet->sample.records[r];
+    }
+    size_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t votes = 0;
+        for (size_t k = 0; k < count; k++)
+            votes += voters[k]->count == voters[i]->count;
+        if (votes > most) {
+            most = votes;
+            sheet->width = voters[i]->count;
+            sheet->model_line = voters[i]->line;
+        }
+    }
+}
+
+/* Hashtags are names. Between blanks, where comments are common, that takes one in a later cell. */
+static bool marks_are_names(const ms_sheet *sheet) {
+    ms_kinds first = {0};
+    bool later = false;
+    for (size_t r = 0; r < sheet->sample.count; r++) {
+        const ms_record *record = &sheet->sample.records[r];
+        if (ms_cell_is_marked(record->cells[0]) && !may_be_name(record, sheet->width))
+            continue;
+        if (r > 0)
+            ms_kinds_add(&first, record->cells[0], sheet->sample.commas);
+        later |= record->count > 1 && ms_cell_is_marked(record->cells[1]);
+    }
+    return first.of[MS_WORD] > first.of[MS_NUMBER] &&
+           (later || sheet->sample.separator != MS_BLANKS);
+}
+
+static bool mentions_direction(const ms_record *record) {
+    for (size_t i = 0; i < record->count; i++)
+        if (ms_cell_is(record->cells[i], "asym|directed") ||
+            (record->cells[i].length > 10 && memcmp(record->cells[i].text, "# Directed", 10) == 0))
+            return true;
+    return false;
+}
+
+/* Takes the comments out of the sample, and keeps the last one before the table. */
+static ms_record remove_comments(ms_sheet *sheet) {
+    ms_sample *sample = &sheet->sample;
+    ms_record last = {0};
+    bool directed = false;
+    size_t kept = 0;
+    for (size_t r = 0; r < sample->count; r++)
+        if (!is_comment(sheet, &sample->records[r])) {
+            sample->records[kept++] = sample->records[r];
+        } else if (kept == 0) {
+            last = sample->records[r];
+            directed |= mentions_direction(&last);
+        }
+    sample->count = kept;
+    if (directed && !sheet->reader->options->directed)
+        ms_note(sheet->reader, "a comment calls the graph directed, but that takes `directed`");
+    return last;
+}
+
+/* A lone word under an empty row, such as "Source: ...", ends the table. */
+static bool is_footer(const ms_sheet *sheet, const ms_record *record) {
+    if (!record->after_gap || sheet->width < 2)
+        return false;
+    ms_kinds tally = tally_of(sheet, record);
+    for (size_t i = 0; i < sheet->sample.records[0].count && record->count > 1; i++)
+        if (record->cells[0].length &&
+            ms_cells_equal(sheet->sample.records[0].cells[i], record->cells[0]))
+            return false;
+    if (sheet->sample.separator == MS_BLANKS)
+        return record->count > sheet->width + 1 && tally.of[MS_WORD] > 2 * tally.of[MS_NUMBER];
+    return tally.of[MS_WORD] == 1 && filled(tally) == 1;
+}
+
+/* Whether one of the next rows is a header, and a better one than this row. */
+static bool precedes_header(const ms_sheet *sheet, size_t index, ms_kinds own) {
+    const ms_record *rows = sheet->rows;
+    bool numeric = tally_of(sheet, &rows[sheet->row_count - 1]).of[MS_NUMBER] > 0;
+    bool gap = false;
+    for (size_t r = index + 1; r < MS_MIN(index + 8, sheet->row_count - 1); r++) {
+        ms_kinds tally = tally_of(sheet, &rows[r]);
+        size_t ends[2];
+        gap |= rows[r].after_gap && !rows[r + 1].after_gap;
+        if (((numeric && tally.of[MS_WORD] > 1 && tally.of[MS_WORD] == filled(tally) &&
+              tally.of[MS_WORD] + 1 >= sheet->width) ||
+             ms_find_named_ends(&rows[r], ends)) &&
+            (gap || filled(own) < filled(tally) || rows[index].count != rows[r].count))
+            return true;
+    }
+    return false;
+}
+
+/* A title is words above the table that are neither a header nor a damaged row. */
+static bool is_title(const ms_sheet *sheet, size_t index) {
+    const ms_record *record = &sheet->rows[index];
+    ms_kinds own = tally_of(sheet, record);
+    ms_kinds next = tally_of(sheet, record + 1);
+    if (own.of[MS_WORD] == 0 || own.of[MS_NUMBER] > own.of[MS_WORD] + 1 || sheet->width < 2)
+        return false;
+    if (precedes_header(sheet, index, own))
+        return true;
+    if (filled(own) == 1) {
+        size_t field = 0;
+        while (!record->cells[field].length)
+            field++;
+        /* Neither the title of a last column, nor the first name of a triangle. */
+        return (field == 0 || field + 1 < sheet->width) &&
+               !(filled(next) == 2 && sheet->width > 3 && next.of[MS_NUMBER] == 1 &&
+                 record[1].count == record->count && record[1].cells[1].length);
+    }
+    if (record->count == sheet->width || record->count + 1 == sheet->width)
+        return false;
+    double value = 0;
+    bool ends_in_number =
+        ms_cell_read(record->cells[record->count - 1], sheet->sample.commas, &value) == MS_NUMBER;
+    return record[1].after_gap || next.of[MS_WORD] == 0 ||
+           (sheet->width > 4 ? own.of[MS_NUMBER] < own.of[MS_WORD]
+                             : !ends_in_number && next.of[MS_NUMBER] > 0);
+}
+
+/* If the rows grow or shrink by one cell each, returns the index of the first that does. */
+static size_t find_triangle(ms_sheet *sheet) {
+    const ms_record *rows = sheet->rows;
+    size_t first = sheet->row_count - 1;
+    if (sheet->row_count < 3)
+        return 0;
+    int step = rows[first].count > rows[first - 1].count ? 1 : -1;
+    while (first > 0 && rows[first].count - rows[first - 1].count == (size_t)step &&
+           tally_of(sheet, &rows[first - 1]).of[MS_WORD] < 2)
+        first--;
+    if (sheet->row_count - first < 3 || tally_of(sheet, &rows[first + 2]).of[MS_WORD] > 1)
+        return 0;
+    for (size_t r = 0; r < first; r++) {
+        ms_kinds tally = tally_of(sheet, &rows[r]);
+        if (tally.of[MS_WORD] <= tally.of[MS_NUMBER])
+            return 0;
+    }
+    sheet->step = step;
+    sheet->width = MS_MAX(rows[first].count, rows[sheet->row_count - 1].count);
+    if (first > 0 && rows[first - 1].count >= sheet->width - 1)
+        sheet->titles = rows[first - 1];
+    return first;
+}
+
+static ms_status find_table(ms_sheet *sheet, const ms_record *comment) {
+    size_t above = find_triangle(sheet);
+    size_t titles = above - (sheet->titles.cells != NULL);
+    while (!sheet->step && above + 1 < sheet->row_count && is_title(sheet, above))
+        titles = ++above;
+    if (titles)
+        ms_note(sheet->reader, "skipped %lld line%s above the table", MS_PLURAL(titles));
+    sheet->rows += above;
+    sheet->row_count -= above;
+    MS_TAKE(&sheet->pool, sheet->columns, sheet->width);
+    MS_TAKE(&sheet->pool, sheet->used, sheet->width);
+    if (sheet->pool.failed)
+        return MS_FAIL_MEMORY(sheet->reader->context);
+    if (!sheet->step)
+        MS_TRY(ms_sheet_find_header(sheet, comment));
+    ms_sheet_survey(sheet);
+    /* Empty rows just before the first may belong to a matrix that leaves its zeros blank. */
+    sheet->first_line = sheet->titles.cells ? sheet->titles.line + 1
+                        : above             ? sheet->rows->line
+                                            : 1;
+    return MS_OK;
+}
+
+ms_status ms_sheet_open(ms_reader *reader, ms_sheet *sheet) {
+    *sheet = (ms_sheet){.reader = reader, .splitter.source = reader->source};
+    reader->may_be_guarded = true;
+    ms_sample *sample = &sheet->sample;
+    MS_TRY(ms_sample_take(reader, sample));
+    sheet->splitter.separator = sample->separator;
+    find_width(sheet);
+    sheet->marks_are_names = marks_are_names(sheet);
+    ms_record comment = remove_comments(sheet);
+    if (sample->count == 0)
+        return MS_REFUSE(reader->context, 0, "the file is empty, but for blank lines and comments");
+    sheet->rows = sample->records;
+    sheet->row_count = sample->count;
+    for (size_t r = sample->count; r-- > 2 && r + 8 > sample->count;)
+        if (is_footer(sheet, &sample->records[r]) &&
+            tally_of(sheet, &sample->records[r - 1]).of[MS_EMPTY] + 1 < sheet->width)
+            sheet->row_count = r;
+    return find_table(sheet, &comment);
+}
+
+void ms_sheet_close(ms_sheet *sheet) {
+    ms_sample_release(&sheet->sample);
+    ms_splitter_release(&sheet->splitter);
+    ms_pool_release(&sheet->pool);
+}
+
+void ms_sheet_describe(ms_sheet *sheet) {
+    static const char separators[] = "\t;|, ";
+    static const char *const names[] = {"tabs", "semicolons", "bars", "commas", "blanks"};
+    const char *found = strchr(separators, sheet->sample.separator);
+    ms_reader *reader = sheet->reader;
+    reader->format = *found == '\t' ? "tsv" : *found == MS_BLANKS ? "text" : "csv";
+    ms_detail(reader, "separated by %s", names[found - separators]);
+    if (sheet->sample.commas)
+        ms_detail(reader, sheet->sample.commas == MS_COMMAS_DECIMAL ? "decimal commas"
+                                                                    : "commas between thousands");
+}
+
+static ms_status check_length(const ms_sheet *sheet, ms_record *record) {
+    bool blanks = sheet->sample.separator == MS_BLANKS;
+    while (record->count > sheet->width && !record->cells[record->count - 1].length)
+        record->count--;
+    if (record->count >= sheet->needed && record->count <= sheet->width)
+        return MS_OK;
+    return MS_REFUSE(sheet->reader->context, record->line,
+                     "found %lld field%s, expected %zu: line %lld has %zu and line %lld has %zu%s",
+                     MS_PLURAL(record->count), sheet->width, (long long)record->line, record->count,
+                     (long long)sheet->model_line, sheet->width,
+                     blanks && tally_of(sheet, record).of[MS_WORD]
+                         ? "; if names contain spaces, quote them or separate the fields by tabs"
+                         : "");
+}
+
+static void note_skipped(const ms_sheet *sheet) {
+    if (sheet->comments)
+        ms_detail(sheet->reader, "%lld comment line%s", MS_PLURAL(sheet->comments));
+    if (sheet->footer_line)
+        ms_note(sheet->reader, "skipped the text below the table, from line %lld",
+                (long long)sheet->footer_line);
+}
+
+ms_status ms_sheet_next(ms_sheet *sheet) {
+    ms_record *record = &sheet->splitter.record;
+    for (bool gap = false;;) {
+        MS_TRY(ms_split(&sheet->splitter));
+        if (!record->line) {
+            note_skipped(sheet);
+            return MS_OK;
+        }
+        record->after_gap = gap;
+        if (ms_record_is_empty(record)) {
+            gap = true;
+            if (sheet->keep_empty_rows && record->count > 1 && record->line >= sheet->first_line)
+                return MS_OK;
+        } else if (is_comment(sheet, record)) {
+            sheet->comments += record->line != sheet->titles.line;
+        } else if (sheet->footer_line) {
+            ms_kinds tally = tally_of(sheet, record);
+            if (record->count == sheet->width && filled(tally) > 1)
+                return MS_REFUSE(sheet->reader->context, sheet->footer_line,
+                                 "a line of text lies among the rows; keep one table in a file");
+        } else if (record->line > sheet->rows->line && gap && is_footer(sheet, record)) {
+            sheet->footer_line = record->line;
+        } else if (record->line >= sheet->first_line) {
+            return sheet->step || record->count == sheet->width ? MS_OK
+                                                                : check_length(sheet, record);
+        } else {
+            gap = false;
+        }
+    }
+}
+
+size_t ms_sheet_find(const ms_sheet *sheet, const char *words) {
+    for (size_t field = 0; field < MS_MIN(sheet->titles.count, sheet->width); field++)
+        if (ms_cell_is(sheet->titles.cells[field], words))
+            return field;
+    return MS_NO_FIELD;
+}
+
+size_t ms_sheet_find_given(const ms_sheet *sheet, const char *given) {
+    for (size_t field = 0; field < sheet->width; field++)
+        if (ms_cells_equal(ms_sheet_title(sheet, field), ms_cell_of(given)))
+            return field;
+    for (size_t field = 0; field < sheet->width; field++) {
+        char number[MS_NUMBER_SIZE];
+        snprintf(number, sizeof number, "%zu", field + 1);
+        if (strcmp(number, given) == 0)
+            return field;
+    }
+    return MS_NO_FIELD;
+}
+
+ms_cell ms_sheet_call(const ms_sheet *sheet, size_t field, char buffer[MS_NUMBER_SIZE]) {
+    ms_cell title = ms_sheet_title(sheet, field);
+    if (title.length)
+        return title;
+    return (ms_cell){buffer, (uint32_t)ms_format_unsigned(field + 1, buffer), false};
+}
+
+size_t ms_sheet_repeats(ms_sheet *sheet, size_t field, size_t other) {
+    ms_names *list = ms_names_new();
+    bool made = list != NULL;
+    const size_t fields[] = {field, other};
+    for (int k = 0; k < 2 && fields[k] != MS_NO_FIELD; k++)
+        for (size_t r = 0; made && r < sheet->row_count; r++) {
+            ms_cell cell = ms_record_at(&sheet->rows[r], fields[k]);
+            made = ms_names_append(list, cell.text, cell.length);
+        }
+    int32_t pair[2];
+    int32_t repeats = made ? ms_names_index(list, pair) : -1;
+    ms_names_free(list);
+    sheet->pool.failed |= repeats < 0;
+    return (size_t)MS_MAX(repeats, 0);
+}
+
+ms_status ms_sheet_refuse_word(const ms_sheet *sheet, size_t field) {
+    const ms_record *record = &sheet->splitter.record;
+    ms_cell title = sheet->step ? ms_cell_of("") : ms_sheet_title(sheet, field);
+    return MS_REFUSE(sheet->reader->context, record->line,
+                     "field %zu%s%.*s%s holds \"%.*s\", which is not a number", field + 1,
+                     title.length ? " (" : "", MS_CELL(title), title.length ? ")" : "",
+                     MS_CELL(record->cells[field]));
+}

@@ -1,0 +1,251 @@
+/* Files written whole or not at all. */
+#include "io/write/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "base/numeric.h"
+
+static ms_status fail_to_write(const char *name, int cause, ms_context *context) {
+    if (cause == ECANCELED || cause == EINTR)
+        return MS_FAIL(context, MS_CANCELLED, "cancelled");
+    if (cause == ENOMEM)
+        return MS_FAIL_MEMORY(context);
+    return MS_FAIL_AT(context, MS_ERROR_SYSTEM, name, 0, "cannot write: %s%s",
+                      cause == ENOSPC ? "the disk is full: " : "", strerror(cause));
+}
+
+static bool is_same(const struct stat *left, const struct stat *right) {
+    return left->st_dev == right->st_dev && left->st_ino == right->st_ino;
+}
+
+static bool is_input(const struct stat *facts, const char *const *inputs) {
+    for (; inputs && *inputs; inputs++) {
+        struct stat other;
+        int result = strcmp(*inputs, "-") ? stat(*inputs, &other) : fstat(STDIN_FILENO, &other);
+        if (result == 0 && is_same(facts, &other))
+            return true;
+    }
+    return false;
+}
+
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* The end of a chain of links, which need not exist. NULL with errno set. */
+static char *follow_links(const char *path) {
+    enum { MAX_LINKS = 40 };
+    char *current = strdup(path);
+    for (int hop = 0; current && hop < MAX_LINKS; hop++) {
+        char link[PATH_MAX];
+        ssize_t length = readlink(current, link, sizeof link);
+        if (length <= 0)
+            return current;
+        char *next = NULL;
+        int folder = link[0] == '/' ? 0 : folder_length(current);
+        if (asprintf(&next, "%.*s%.*s", folder, current, (int)length, link) < 0)
+            next = NULL;
+        free(current);
+        current = next;
+    }
+    errno = current ? ELOOP : ENOMEM;
+    free(current);
+    return NULL;
+}
+
+/* Gives the temporary file a name beside the target, and creates it if it is not yet open. It is
+ * made by open and not by mkstemp, so that a new file gets the modes that the umask allows. */
+static bool name_temporary(ms_output *output, mode_t mode) {
+    int folder = folder_length(output->target);
+    size_t size = (size_t)folder + 64;
+    char *name = ms_allocate(size, 1);
+    char self[32];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", output->descriptor);
+    bool is_open = output->descriptor >= 0;
+    for (int attempt = 0; name; attempt++) {
+        snprintf(name, size, "%.*s.modscope-%ld-%d.tmp", folder, output->target, (long)getpid(),
+                 attempt);
+        if (!is_open)
+            output->descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (is_open ? linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0
+                    : output->descriptor >= 0) {
+            output->temporary = name;
+            return true;
+        }
+        if (errno != EEXIST)
+            break;
+    }
+    free(name);
+    return false;
+}
+
+/* Where the system allows, the file has no name until it is whole, so a kill leaves nothing. */
+static bool create_temporary(ms_output *output, const struct stat *old) {
+    mode_t mode = old ? 0600 : 0666;
+#ifdef O_TMPFILE
+    char folder[PATH_MAX + 2];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(output->target), output->target);
+    if (access("/proc/self/fd", X_OK) == 0)
+        output->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+#endif
+    if (output->descriptor < 0 && !name_temporary(output, mode))
+        return false;
+    output->owned = true;
+    if (old) {
+        /* A group that cannot be kept must not hand its rights to ours. */
+        bool same_group = fchown(output->descriptor, old->st_uid, old->st_gid) == 0 ||
+                          fchown(output->descriptor, (uid_t)-1, old->st_gid) == 0;
+        fchmod(output->descriptor, old->st_mode & (same_group ? 0777 : 0707));
+    }
+    return true;
+}
+
+/* The standard stream that a path such as /dev/stdout stands for, or -1. */
+static int standard_stream(const char *path, const struct stat *facts) {
+    if (strcmp(path, "-") == 0)
+        return STDOUT_FILENO;
+    struct stat stream;
+    for (int descriptor = STDOUT_FILENO; facts && descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &stream) == 0 && is_same(facts, &stream))
+            return descriptor;
+    return -1;
+}
+
+/* A trial leaves devices shut: opening a FIFO waits for its reader, and closing it ends the data.
+ */
+static ms_status prepare(ms_output *output, const char *path, const char *const *inputs,
+                         bool trial) {
+    struct stat facts;
+    bool exists = (strcmp(path, "-") ? stat(path, &facts) : fstat(STDOUT_FILENO, &facts)) == 0;
+    if (exists && S_ISREG(facts.st_mode) && is_input(&facts, inputs))
+        return MS_FAIL_AT(output->context, MS_ERROR_SYSTEM, output->name, 0,
+                          "will not replace the input; choose another name");
+    output->descriptor = standard_stream(path, exists ? &facts : NULL);
+    if (output->descriptor >= 0)
+        return MS_OK;
+    if (!*path || (exists && S_ISDIR(facts.st_mode)))
+        return fail_to_write(output->name, *path ? EISDIR : ENOENT, output->context);
+    bool ready = !exists || access(path, W_OK) == 0;
+    if (ready && (!exists || S_ISREG(facts.st_mode))) {
+        output->target = follow_links(path);
+        ready = output->target && create_temporary(output, exists ? &facts : NULL);
+    } else if (ready && !trial) {
+        output->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+        ready = output->owned = output->descriptor >= 0;
+    }
+    return ready ? MS_OK : fail_to_write(output->name, errno, output->context);
+}
+
+static ms_status start(const char *path, const char *const *inputs, bool trial, ms_output **output,
+                       ms_context *context) {
+    *output = NULL;
+    ms_output *made = ms_allocate(1, sizeof *made);
+    if (!made)
+        return MS_FAIL_MEMORY(context);
+    made->descriptor = -1;
+    made->context = context;
+    made->name = strdup(strcmp(path, "-") ? path : "standard output");
+    ms_status status = made->name ? prepare(made, path, inputs, trial) : MS_FAIL_MEMORY(context);
+    if (status != MS_OK) {
+        ms_output_close(made, status, context);
+        return status;
+    }
+    made->is_terminal = isatty(made->descriptor);
+    *output = made;
+    return MS_OK;
+}
+
+ms_status ms_output_open(const char *path, const char *const *inputs, ms_output **output,
+                         ms_context *context) {
+    return start(path, inputs, false, output, context);
+}
+
+ms_status ms_output_check(const char *path, const char *const *inputs, ms_context *context) {
+    ms_output *output = NULL;
+    MS_TRY(start(path, inputs, true, &output, context));
+    ms_output_close(output, MS_CANCELLED, context);
+    return MS_OK;
+}
+
+bool ms_write_all(int descriptor, const char *bytes, size_t size, ms_context *context) {
+    while (size > 0) {
+        if (context->cancelled && context->cancelled(context->user)) {
+            errno = ECANCELED;
+            return false;
+        }
+        ssize_t written = write(descriptor, bytes, size);
+        if (written < 0 && errno != EINTR)
+            return false;
+        bytes += MS_MAX(written, 0);
+        size -= (size_t)MS_MAX(written, 0);
+    }
+    return true;
+}
+
+char *ms_output_room(ms_output *output, size_t size) {
+    if (output->used + size > MS_OUTPUT_BUFFER) {
+        if (!output->failure &&
+            !ms_write_all(output->descriptor, output->buffer, output->used, output->context))
+            output->failure = errno;
+        output->used = 0;
+    }
+    return output->buffer + output->used;
+}
+
+bool ms_output_write(ms_output *output, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        size_t part = MS_MIN(size - done, (size_t)MS_OUTPUT_BUFFER);
+        memcpy(ms_output_room(output, part), (const char *)bytes + done, part);
+        output->used += part;
+        done += part;
+    }
+    return !output->failure;
+}
+
+ms_status ms_output_progress(ms_output *output, int64_t done, int64_t total) {
+    if (output->failure)
+        return fail_to_write(output->name, output->failure, output->context);
+    /* A terminal that shows the table must not have progress written over it. */
+    if (done % 256 == 255 && !output->is_terminal && output->context->progress)
+        output->context->progress(output->context->user, "writing", (double)done / (double)total);
+    return MS_OK;
+}
+
+/* Returns an errno, or 0. A full disk may show only when the data is synced. */
+static int commit(ms_output *output) {
+    ms_output_room(output, MS_OUTPUT_BUFFER);
+    if (output->failure || !output->target)
+        return output->failure;
+    if ((fsync(output->descriptor) != 0 && errno != EINVAL) ||
+        (!output->temporary && !name_temporary(output, 0)))
+        return errno;
+    output->owned = false;
+    return close(output->descriptor) || rename(output->temporary, output->target) ? errno : 0;
+}
+
+ms_status ms_output_close(ms_output *output, ms_status status, ms_context *context) {
+    if (!output)
+        return status;
+    int cause = status == MS_OK ? commit(output) : 0;
+    if (cause)
+        status = fail_to_write(output->name, cause, context);
+    if (output->owned)
+        close(output->descriptor);
+    if (status != MS_OK && output->temporary)
+        unlink(output->temporary);
+    free(output->name);
+    free(output->target);
+    free(output->temporary);
+    free(output);
+    return status;
+}

@@ -1,0 +1,98 @@
+/* Numbers and users' text, as each kind of file spells them. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/escape.h"
+#include "dataset/number.h"
+#include "io/write/output.h"
+
+void ms_put(ms_output *output, const char *text) {
+    ms_output_write(output, text, strlen(text));
+}
+
+void ms_put_char(ms_output *output, char character) {
+    *ms_output_room(output, 1) = character;
+    output->used++;
+}
+
+void ms_put_integer(ms_output *output, int64_t value) {
+    char *room = ms_output_room(output, MS_NUMBER_SIZE);
+    output->used += ms_format_integer(value, room);
+}
+
+void ms_put_real(ms_output *output, double value) {
+    char *room = ms_output_room(output, MS_NUMBER_SIZE);
+    output->used += ms_format_real(value, room);
+}
+
+/* Writes the first character as ms_escape would, and returns the rest. */
+static const char *put_shown(ms_output *output, const char *text) {
+    size_t length = ms_safe_length(text);
+    char shown[8];
+    if (length)
+        ms_output_write(output, text, length);
+    else
+        ms_put(output, ms_escape((const char[]){*text, '\0'}, shown, sizeof shown));
+    return text + (length ? length : 1);
+}
+
+/* Bare, these would be split, trimmed, skipped as a comment, or respelled as an integer id. */
+static bool needs_quotes(const char *text, size_t length, char separator) {
+    if (length == 0 || text[strcspn(text, separator == ',' ? ",;\t\"\r\n" : "\t\"\r\n")])
+        return true;
+    size_t digits = strspn(text, "0123456789");
+    return strchr(" #%\xc2", text[0]) || strchr(" \xa0", text[length - 1]) ||
+           (digits > 0 && digits < length && strchr(".eE", text[digits]));
+}
+
+void ms_put_cell(ms_output *output, const char *text, char separator) {
+    size_t length = strlen(text);
+    bool quoted = needs_quotes(text, length, separator);
+    if (quoted)
+        ms_put_char(output, '"');
+    if (!output->raw_names && ms_needs_guard(text)) {
+        ms_put_char(output, '\'');
+        output->guarded++;
+    }
+    if (!quoted && !output->is_terminal) {
+        ms_output_write(output, text, length);
+        return;
+    }
+    while (*text) {
+        if (*text == '"')
+            ms_put_char(output, '"');
+        if (output->is_terminal)
+            text = put_shown(output, text);
+        else
+            ms_put_char(output, *text++);
+    }
+    if (quoted)
+        ms_put_char(output, '"');
+}
+
+void ms_put_xml(ms_output *output, const char *text) {
+    static const char special[] = "<>&\"\t\n\r";
+    static const char *const entities[] = {"&lt;", "&gt;",  "&amp;", "&quot;",
+                                           "&#9;", "&#10;", "&#13;"};
+    while (*text) {
+        const char *found = strchr(special, *text);
+        if (found)
+            ms_put(output, entities[found - special]);
+        text = found ? text + 1 : put_shown(output, text);
+    }
+}
+
+void ms_put_npy_header(ms_output *output, const char *type, int64_t rows, int64_t columns) {
+    enum { LENGTH = 118 }; /* with the ten bytes before it, a multiple of 64 */
+    char second[MS_NUMBER_SIZE + 1] = "";
+    if (columns)
+        ms_format_integer(columns, second);
+    char text[LENGTH + 1];
+    int length =
+        snprintf(text, sizeof text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (%lld,%s)}",
+                 __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', type, (long long)rows, second);
+    memset(text + length, ' ', (size_t)(LENGTH - length));
+    text[LENGTH - 1] = '\n';
+    ms_output_write(output, (const char[]){'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, LENGTH, 0}, 10);
+    ms_output_write(output, text, LENGTH);
+}
