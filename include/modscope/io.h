@@ -43,11 +43,16 @@ MS_API ms_status ms_labeling_load_pair(const char *first, const char *second,
                                        ms_context *context);
 MS_API void ms_labeling_free(ms_labeling *labeling);
 
-/* A file that is written whole or not at all. It keeps the permissions of the file it replaces and
- * follows symbolic links. Devices, FIFOs and the path "-", standard output, are written directly.
- */
+/* A file that is written whole or not at all. It follows symbolic links, and keeps the owner,
+ * group, permissions, ACL and extended attributes of the file it replaces, as far as the user may.
+ * Devices, FIFOs, open descriptors such as /dev/fd/3, and the path "-", standard output, are
+ * written directly. */
 typedef struct ms_output ms_output;
 
+/* Fails if two outputs are the same file, or will be once their folders are made, or if one is an
+ * input. Each list ends in NULL, or is NULL. Takes n log n for n paths, and creates nothing. */
+MS_API ms_status ms_output_check_distinct(const char *const *outputs, const char *const *inputs,
+                                          ms_context *context);
 /* `inputs` lists the paths that must not be replaced, under any name. It ends in NULL, or is NULL.
  * To find out before a long run whether a path can be written, call ms_output_check. */
 MS_API ms_status ms_output_check(const char *path, const char *const *inputs, ms_context *context);

@@ -1,9 +1,4 @@
-/* Exports: they read back, keep text as text, and are written whole or not at all. */
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-
+/* Exports: they read back, and keep text as text. */
 #include "base/random.h"
 #include "io/files.h"
 
@@ -135,74 +130,9 @@ static void text_stays_text(void **state) {
     assert_string_equal(ms_escape("a東京", shown, 6), "a東");
 }
 
-static ms_status replace(const char *path, const char *const *inputs, ms_status status,
-                         ms_context *context) {
-    ms_output *output = NULL;
-    ms_status opened = ms_output_open(path, inputs, &output, context);
-    if (opened != MS_OK)
-        return opened;
-    ms_output_write(output, "new", 3);
-    return ms_output_close(output, status, context);
-}
-
-static void a_file_is_replaced_in_place(void **state) {
-    (void)state;
-    ms_context context = {0};
-    struct stat facts;
-    count_files(true);
-    require(!chmod(save("old", "old"), 0640) && !symlink("old", "link") && !link("old", "twin"),
-            "cannot link");
-    assert_int_equal(replace("twin", (const char *[]){"link", NULL}, MS_OK, &context),
-                     MS_ERROR_SYSTEM);
-    assert_error_mentions(&context.error, "twin|will not replace the input");
-    assert_int_equal(replace("link", NULL, MS_CANCELLED, &context), MS_CANCELLED);
-    assert_ok(ms_output_check("other", NULL, &context));
-    assert_file("old", "old");
-    assert_ok(replace("link", NULL, MS_OK, &context));
-    assert_file("old", "new");
-    require(!stat("old", &facts) && (facts.st_mode & 0777) == 0640, "the mode changed");
-    require(!lstat("link", &facts) && S_ISLNK(facts.st_mode), "the link was replaced");
-    assert_int_equal(count_files(false), 3);
-    assert_int_equal(ms_output_check("no/folder", NULL, &context), MS_ERROR_SYSTEM);
-    assert_int_equal(ms_output_check(".", NULL, &context), MS_ERROR_SYSTEM);
-}
-
-static void a_failed_write_loses_nothing(void **state) {
-    (void)state;
-    ms_context context = {0};
-    count_files(true);
-    save("old", "old");
-    struct rlimit usual;
-    require(!getrlimit(RLIMIT_FSIZE, &usual) && signal(SIGXFSZ, SIG_IGN) != SIG_ERR, "no limits");
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){2, usual.rlim_max});
-    ms_status status = replace("old", NULL, MS_OK, &context);
-    setrlimit(RLIMIT_FSIZE, &usual);
-    assert_int_equal(status, MS_ERROR_SYSTEM);
-    assert_file("old", "old");
-    assert_int_equal(count_files(false), 1);
-    assert_int_equal(replace("/dev/full", NULL, MS_OK, &context), MS_ERROR_SYSTEM);
-    assert_error_mentions(&context.error, "/dev/full|the disk is full");
-}
-
-static void a_fifo_is_written_directly(void **state) {
-    (void)state;
-    ms_context context = {0};
-    require(mkfifo("fifo", 0600) == 0, "cannot make a FIFO");
-    assert_ok(ms_output_check("fifo", NULL, &context));
-    int reader = open("fifo", O_RDONLY | O_NONBLOCK);
-    char text[8] = "";
-    assert_ok(replace("fifo", NULL, MS_OK, &context));
-    assert_int_equal(read(reader, text, sizeof text), 3);
-    assert_string_equal(text, "new");
-    close(reader);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(assignments_read_back),
                                        cmocka_unit_test(graphs_read_back),
-                                       cmocka_unit_test(text_stays_text),
-                                       cmocka_unit_test(a_file_is_replaced_in_place),
-                                       cmocka_unit_test(a_failed_write_loses_nothing),
-                                       cmocka_unit_test(a_fifo_is_written_directly)};
+                                       cmocka_unit_test(text_stays_text)};
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

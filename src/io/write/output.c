@@ -13,6 +13,8 @@
 #include "base/context.h"
 #include "base/memory.h"
 #include "base/numeric.h"
+#include "io/write/paths.h"
+#include "io/write/permissions.h"
 
 static ms_status fail_to_write(const char *name, int cause, ms_context *context) {
     if (cause == ECANCELED || cause == EINTR)
@@ -23,50 +25,18 @@ static ms_status fail_to_write(const char *name, int cause, ms_context *context)
                       cause == ENOSPC ? "the disk is full: " : "", strerror(cause));
 }
 
-static bool is_same(const struct stat *left, const struct stat *right) {
-    return left->st_dev == right->st_dev && left->st_ino == right->st_ino;
-}
-
 static bool is_input(const struct stat *facts, const char *const *inputs) {
-    for (; inputs && *inputs; inputs++) {
-        struct stat other;
-        int result = strcmp(*inputs, "-") ? stat(*inputs, &other) : fstat(STDIN_FILENO, &other);
-        if (result == 0 && is_same(facts, &other))
+    struct stat other;
+    for (; inputs && *inputs; inputs++)
+        if (ms_path_facts(*inputs, STDIN_FILENO, &other) && ms_is_same_file(facts, &other))
             return true;
-    }
     return false;
-}
-
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
-/* The end of a chain of links, which need not exist. NULL with errno set. */
-static char *follow_links(const char *path) {
-    enum { MAX_LINKS = 40 };
-    char *current = strdup(path);
-    for (int hop = 0; current && hop < MAX_LINKS; hop++) {
-        char link[PATH_MAX];
-        ssize_t length = readlink(current, link, sizeof link);
-        if (length <= 0)
-            return current;
-        char *next = NULL;
-        int folder = link[0] == '/' ? 0 : folder_length(current);
-        if (asprintf(&next, "%.*s%.*s", folder, current, (int)length, link) < 0)
-            next = NULL;
-        free(current);
-        current = next;
-    }
-    errno = current ? ELOOP : ENOMEM;
-    free(current);
-    return NULL;
 }
 
 /* Gives the temporary file a name beside the target, and creates it if it is not yet open. It is
  * made by open and not by mkstemp, so that a new file gets the modes that the umask allows. */
 static bool name_temporary(ms_output *output, mode_t mode) {
-    int folder = folder_length(output->target);
+    int folder = ms_folder_length(output->target);
     size_t size = (size_t)folder + 64;
     char *name = ms_allocate(size, 1);
     char self[32];
@@ -94,56 +64,71 @@ static bool create_temporary(ms_output *output, const struct stat *old) {
     mode_t mode = old ? 0600 : 0666;
 #ifdef O_TMPFILE
     char folder[PATH_MAX + 2];
-    snprintf(folder, sizeof folder, "%.*s.", folder_length(output->target), output->target);
+    snprintf(folder, sizeof folder, "%.*s.", ms_folder_length(output->target), output->target);
     if (access("/proc/self/fd", X_OK) == 0)
         output->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
 #endif
     if (output->descriptor < 0 && !name_temporary(output, mode))
         return false;
     output->owned = true;
-    if (old) {
-        /* A group that cannot be kept must not hand its rights to ours. */
-        bool same_group = fchown(output->descriptor, old->st_uid, old->st_gid) == 0 ||
-                          fchown(output->descriptor, (uid_t)-1, old->st_gid) == 0;
-        fchmod(output->descriptor, old->st_mode & (same_group ? 0777 : 0707));
-    }
+    if (old)
+        ms_copy_permissions(output->target, old, output->descriptor);
     return true;
 }
 
-/* The standard stream that a path such as /dev/stdout stands for, or -1. */
-static int standard_stream(const char *path, const struct stat *facts) {
-    if (strcmp(path, "-") == 0)
-        return STDOUT_FILENO;
+/* The standard stream that is open on this file, as in `-o log >>log`, or -1. */
+static int standard_stream(const struct stat *facts) {
     struct stat stream;
-    for (int descriptor = STDOUT_FILENO; facts && descriptor <= STDERR_FILENO; descriptor++)
-        if (fstat(descriptor, &stream) == 0 && is_same(facts, &stream))
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &stream) == 0 && ms_is_same_file(facts, &stream))
             return descriptor;
     return -1;
 }
 
-/* A trial leaves devices shut: opening a FIFO waits for its reader, and closing it ends the data.
- */
+/* Whoever opened a descriptor chose whether to erase or to append, and will close it. */
+static bool borrow(ms_output *output, int descriptor) {
+    int flags = fcntl(descriptor, F_GETFL);
+    output->descriptor = descriptor;
+    errno = EBADF;
+    return flags >= 0 && (flags & O_ACCMODE) != O_RDONLY;
+}
+
+/* `old` is what the path holds, or NULL. False with errno set. A trial leaves devices shut: opening
+ * a FIFO waits for its reader, and closing it ends the data. */
+static bool attach(ms_output *output, const char *path, const struct stat *old, bool trial) {
+    int named = -1;
+    if (strcmp(path, "-") == 0)
+        return borrow(output, STDOUT_FILENO);
+    output->target = ms_follow_links(path, &named);
+    if (!output->target)
+        return false;
+    int stream = old ? standard_stream(old) : -1;
+    if (named >= 0)
+        stream = ms_is_own_descriptor(output->target, named) ? named : -1;
+    if (named < 0 && stream < 0 && (!old || S_ISREG(old->st_mode)))
+        return (!old || access(path, W_OK) == 0) && create_temporary(output, old);
+    free(output->target);
+    output->target = NULL;
+    if (stream >= 0)
+        return borrow(output, stream);
+    if (trial)
+        return access(path, W_OK) == 0;
+    output->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+    output->owned = output->descriptor >= 0;
+    return output->owned;
+}
+
 static ms_status prepare(ms_output *output, const char *path, const char *const *inputs,
                          bool trial) {
     struct stat facts;
-    bool exists = (strcmp(path, "-") ? stat(path, &facts) : fstat(STDOUT_FILENO, &facts)) == 0;
+    bool exists = ms_path_facts(path, STDOUT_FILENO, &facts);
     if (exists && S_ISREG(facts.st_mode) && is_input(&facts, inputs))
-        return MS_FAIL_AT(output->context, MS_ERROR_SYSTEM, output->name, 0,
-                          "will not replace the input; choose another name");
-    output->descriptor = standard_stream(path, exists ? &facts : NULL);
-    if (output->descriptor >= 0)
-        return MS_OK;
+        return ms_refuse_replacing_input(path, output->context);
     if (!*path || (exists && S_ISDIR(facts.st_mode)))
         return fail_to_write(output->name, *path ? EISDIR : ENOENT, output->context);
-    bool ready = !exists || access(path, W_OK) == 0;
-    if (ready && (!exists || S_ISREG(facts.st_mode))) {
-        output->target = follow_links(path);
-        ready = output->target && create_temporary(output, exists ? &facts : NULL);
-    } else if (ready && !trial) {
-        output->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-        ready = output->owned = output->descriptor >= 0;
-    }
-    return ready ? MS_OK : fail_to_write(output->name, errno, output->context);
+    if (!attach(output, path, exists ? &facts : NULL, trial))
+        return fail_to_write(output->name, errno, output->context);
+    return MS_OK;
 }
 
 static ms_status start(const char *path, const char *const *inputs, bool trial, ms_output **output,
