@@ -18,6 +18,7 @@ PKG_INSTALLDIR
 # The library
 AC_SEARCH_LIBS([exp], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([iconv_open], [iconv])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is missing])])
 PKG_CHECK_MODULES([CORE], [openblas lapacke zlib libzip expat jansson])
@@ -30,7 +31,6 @@ AS_IF([test "$with_matio" != no],
 # matio and the dozens of libraries behind it are loaded only for a MATLAB file, by the name that
 # the linker would have recorded.
 AS_IF([test "$with_matio" = found], [
-    AC_SEARCH_LIBS([dlopen], [dl])
     saved_LIBS=$LIBS
     LIBS="$MATIO_LIBS $LIBS"
     AC_LINK_IFELSE([AC_LANG_CALL([], [Mat_Open])],

@@ -1,23 +1,139 @@
+/* OpenBLAS lends each caller a buffer, which it maps when first needed and keeps for good. So no
+ * more threads are let in at once than there are buffers, and more are mapped while there is room.
+ */
 #include "base/blas.h"
 
 #include <cblas.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "base/context.h"
+#include "base/machine.h"
+#include "base/numeric.h"
 
-/* OpenBLAS maps 128 MiB for each thread inside it. The rest covers the thread's stack and heap. */
-enum { MEBIBYTES_PER_WORKER = 128 + 72 };
+enum { BUFFER_MEBIBYTES = 129, MOST_BUFFERS = 256 };
+static const size_t buffer_bytes = (size_t)BUFFER_MEBIBYTES << 20;
+/* Buffers beyond the first only add speed, so they leave most of the address space to the work. */
+static const double buffers_share = 0.25;
 
-ms_status ms_blas_prepare(int workers, ms_context *context) {
-    if (openblas_get_num_threads() != 1)
+/* It is the process's, as OpenBLAS's own state is. */
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t turn;
+    int callers, buffers, most_buffers;
+    int host_threads; /* what the first of the callers found */
+    /* Only in the OpenMP build, where each thread has a thread count of its own. */
+    int (*get_own_threads)(void);
+    void (*set_own_threads)(int);
+    /* OpenBLAS's allocator. A build that hides it maps its buffers a little later. */
+    void *(*borrow)(int);
+    void (*give_back)(void *);
+} blas = {.lock = PTHREAD_MUTEX_INITIALIZER, .turn = PTHREAD_COND_INITIALIZER};
+
+static void find_function(const char *name, void *function) {
+    void *address = dlsym(RTLD_DEFAULT, name);
+    memcpy(function, &address, sizeof address);
+}
+
+/* Which build is loaded is known only at run time. The serial one names no MAX_THREADS, and has no
+ * locks: it can lend two callers the same buffer. */
+static void identify_build(void) {
+    static const char key[] = "MAX_THREADS=";
+    const char *stated = strstr(openblas_get_config(), key);
+    long most = stated ? strtol(stated + strlen(key), NULL, 10) : 1;
+    blas.most_buffers = (int)MS_MIN(most, MOST_BUFFERS);
+    if (openblas_get_parallel() == OPENBLAS_OPENMP) {
+        find_function("omp_get_max_threads", &blas.get_own_threads);
+        find_function("omp_set_num_threads", &blas.set_own_threads);
+    }
+    find_function("blas_memory_alloc", &blas.borrow);
+    find_function("blas_memory_free", &blas.give_back);
+}
+
+/* Has them mapped now, before other work can take the room. No caller may be inside. */
+static void map_buffers(int count) {
+    void *borrowed[MOST_BUFFERS];
+    for (int i = 0; blas.borrow && i < count; i++)
+        borrowed[i] = blas.borrow(0);
+    for (int i = 0; blas.borrow && i < count; i++)
+        blas.give_back(borrowed[i]);
+    blas.buffers = count;
+}
+
+static bool has_room_for_buffer(void) {
+    void *room = mmap(NULL, buffer_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    return room != MAP_FAILED && munmap(room, buffer_bytes) == 0;
+}
+
+ms_status ms_blas_prepare(ms_context *context) {
+    pthread_mutex_lock(&blas.lock);
+    if (blas.buffers == 0 && has_room_for_buffer()) {
+        identify_build();
+        map_buffers(1);
+    }
+    bool ready = blas.buffers > 0;
+    pthread_mutex_unlock(&blas.lock);
+    return ready
+               ? MS_OK
+               : MS_FAIL(context, MS_ERROR_MEMORY,
+                         "out of memory: OpenBLAS needs %d MiB of address space", BUFFER_MEBIBYTES);
+}
+
+/* Twice as many as there are, if they fit. */
+static int affordable_buffers(void) {
+    if (blas.buffers >= blas.most_buffers)
+        return blas.buffers;
+    double fitting = buffers_share * (ms_address_space() / (double)buffer_bytes + blas.buffers);
+    return (int)MS_MIN(fitting, MS_MIN(2 * blas.buffers, blas.most_buffers));
+}
+
+static void wait_for_buffer(void) {
+    static bool growing; /* a thread waits for the callers to leave, to map more */
+    while (growing || blas.callers == blas.buffers) {
+        if (growing || affordable_buffers() <= blas.buffers) {
+            pthread_cond_wait(&blas.turn, &blas.lock);
+            continue;
+        }
+        growing = true;
+        while (blas.callers > 0)
+            pthread_cond_wait(&blas.turn, &blas.lock);
+        int affordable = affordable_buffers();
+        map_buffers(MS_MAX(affordable, blas.buffers));
+        growing = false;
+        pthread_cond_broadcast(&blas.turn);
+    }
+}
+
+int ms_blas_enter(void) {
+    pthread_mutex_lock(&blas.lock);
+    if (blas.buffers == 0) {
+        identify_build();
+        map_buffers(1);
+    }
+    wait_for_buffer();
+    int own_threads = 0;
+    if (blas.set_own_threads) {
+        own_threads = blas.get_own_threads();
+        blas.set_own_threads(1);
+    } else {
+        if (blas.callers == 0)
+            blas.host_threads = openblas_get_num_threads();
         openblas_set_num_threads(1);
-    size_t mebibytes = (size_t)workers * MEBIBYTES_PER_WORKER;
-    void *room = mmap(NULL, mebibytes << 20, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (room == MAP_FAILED)
-        return MS_FAIL(context, MS_ERROR_MEMORY,
-                       "out of memory: OpenBLAS needs %zu MiB more address space for %d thread%s",
-                       mebibytes, workers, workers == 1 ? "" : "s");
-    munmap(room, mebibytes << 20);
-    return MS_OK;
+    }
+    blas.callers++;
+    pthread_mutex_unlock(&blas.lock);
+    return own_threads;
+}
+
+void ms_blas_leave(int own_threads) {
+    pthread_mutex_lock(&blas.lock);
+    blas.callers--;
+    if (blas.set_own_threads)
+        blas.set_own_threads(own_threads);
+    else if (blas.callers == 0)
+        openblas_set_num_threads(blas.host_threads);
+    pthread_cond_broadcast(&blas.turn);
+    pthread_mutex_unlock(&blas.lock);
 }

@@ -1,15 +1,18 @@
 #include "base/parallel.h"
 
+#include <math.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/context.h"
+#include "base/machine.h"
 #include "base/memory.h"
+#include "base/numeric.h"
 
 enum { MAX_THREADS = 1024, STACK_BYTES = 2 << 20 };
+/* The rest is for estimates that fall short, for the buffers of BLAS, and for other work. */
+static const double workers_share = 2.0 / 3;
 
 typedef struct team {
     ms_job *job;
@@ -29,22 +32,16 @@ typedef struct worker {
     ms_context context;
 } worker;
 
-static long count_processors(void) {
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-#endif
-    return sysconf(_SC_NPROCESSORS_ONLN);
-}
-
-int ms_workers(const ms_context *context, int64_t jobs) {
-    if (jobs <= 1)
+int ms_workers(const ms_context *context, int64_t jobs, size_t bytes) {
+    if (jobs <= 1 || context->threads == 1)
         return 1;
-    int64_t threads = context->threads > 0 ? context->threads : count_processors();
-    if (threads > MAX_THREADS)
-        threads = MAX_THREADS;
-    return threads < 1 ? 1 : (int)(threads < jobs ? threads : jobs);
+    int threads = context->threads > 0 ? context->threads : ms_processors();
+    double workers = (double)MS_MIN(MS_MIN(threads, MAX_THREADS), jobs);
+    double mapped = (double)bytes + STACK_BYTES + MS_ARENA_BYTES;
+    workers = fmin(workers, workers_share * ms_address_space() / mapped);
+    if (workers >= 2 && workers * (double)bytes > MS_SMALL_MEMORY)
+        workers = fmin(workers, workers_share * ms_limits_read("").available / (double)bytes);
+    return (int)fmax(workers, 1);
 }
 
 static void *work(void *argument) {
@@ -83,34 +80,34 @@ static int start_threads(worker *workers, int count) {
     return started;
 }
 
-ms_status ms_parallel(ms_job *job, void *data, int64_t count, const char *stage,
+ms_status ms_parallel(ms_job *job, void *data, int64_t count, int workers, const char *stage,
                       ms_context *context) {
     team all = {.job = job, .data = data, .count = count, .stage = stage, .caller = context};
-    int wanted = ms_workers(context, count);
-    worker *workers = ms_allocate((size_t)wanted, sizeof *workers);
-    if (!workers)
+    int wanted = (int)MS_MAX(MS_MIN(workers, count), 1);
+    worker *members = ms_allocate((size_t)wanted, sizeof *members);
+    if (!members)
         return MS_FAIL_MEMORY(context);
     for (int i = 0; i < wanted; i++) {
-        workers[i].team = &all;
-        workers[i].number = i;
-        workers[i].failed_index = count;
-        workers[i].context.threads = 1;
-        workers[i].context.cancelled = context->cancelled;
-        workers[i].context.user = context->user;
+        members[i].team = &all;
+        members[i].number = i;
+        members[i].failed_index = count;
+        members[i].context.threads = 1;
+        members[i].context.cancelled = context->cancelled;
+        members[i].context.user = context->user;
     }
-    int started = start_threads(workers, wanted);
-    work(&workers[0]);
-    const worker *first = &workers[0];
+    int started = start_threads(members, wanted);
+    work(&members[0]);
+    const worker *first = &members[0];
     for (int i = 1; i < started; i++) {
-        pthread_join(workers[i].thread, NULL);
-        if (workers[i].failed_index < first->failed_index)
-            first = &workers[i];
+        pthread_join(members[i].thread, NULL);
+        if (members[i].failed_index < first->failed_index)
+            first = &members[i];
     }
     ms_status status = MS_OK;
     if (first->failed_index < count) {
         context->error = first->context.error;
         status = context->error.status;
     }
-    free(workers);
+    free(members);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "base/context.h"
 #include "evidence/edges.h"
 #include "evidence/moments.h"
+#include "points/vectors.h"
 
 static const ms_null_model automatic = {.info = {"auto", "the one that suits the input"}};
 
@@ -61,6 +62,18 @@ ms_status ms_null_fit(const ms_subject *subject, ms_null null, ms_pool *pool,
         MS_TRY(choose(sampler, pool, context));
     return sampler->fitted ? MS_OK
                            : models[sampler->null]->fit(subject, pool, &sampler->fitted, context);
+}
+
+size_t ms_null_bytes(const ms_subject *subject) {
+    /* The graph that is drawn, and the edges or the table that it is made of, and their sorting. */
+    enum { COPIES_OF_DENSE = 3, COPIES_OF_SPARSE = 5, COPIES_OF_POINTS = 2 };
+    const ms_matrix *source = &subject->source->weights;
+    size_t bytes =
+        ms_matrix_bytes(source) * (ms_matrix_is_dense(source) ? COPIES_OF_DENSE : COPIES_OF_SPARSE);
+    if (subject->points)
+        bytes += (size_t)subject->points->count * ms_points_width(subject->points) *
+                 sizeof(double) * COPIES_OF_POINTS;
+    return bytes;
 }
 
 ms_status ms_null_draw(const ms_null_sampler *sampler, ms_random *random, ms_graph **graph,

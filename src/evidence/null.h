@@ -31,6 +31,8 @@ typedef struct ms_null_sampler {
 
 ms_status ms_null_fit(const ms_subject *subject, ms_null null, ms_pool *pool,
                       ms_null_sampler *sampler, ms_context *context);
+/* About how many bytes a draw takes at its peak. */
+size_t ms_null_bytes(const ms_subject *subject);
 ms_status ms_null_draw(const ms_null_sampler *sampler, ms_random *random, ms_graph **graph,
                        ms_context *context);
 

@@ -94,9 +94,9 @@ static ms_status scatter_of_features(const ms_points *points, int32_t size, doub
         ms_frame_place(&frame, sample[i], table + (size_t)i * width);
     if (size != points->dimensions)
         return ms_gram(table, count, width, scatter, "fitting the null model", context);
-    MS_TRY(ms_blas_prepare(1, context));
-    cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, size, count, 1, table, size, 0, scatter,
-                size);
+    MS_TRY(ms_blas_prepare(context));
+    MS_BLAS(cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, size, count, 1, table, size, 0,
+                        scatter, size));
     return MS_OK;
 }
 

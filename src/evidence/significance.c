@@ -32,6 +32,7 @@ static ms_status plan(ms_study *study, const void *given, ms_context *context) {
                        "graphs would not get the same help");
     int32_t samples = options->samples ? options->samples : DEFAULT_SAMPLES;
     study->planned = samples + 1;
+    study->job_bytes += ms_null_bytes(&study->subject);
     int32_t nodes = study->subject.graph->info.nodes;
     MS_TAKE(&study->pool, self->labels, nodes);
     MS_TAKE(&study->pool, self->scores, study->planned);

@@ -22,12 +22,13 @@ ms_status ms_spectrum(double *matrix, int32_t size, bool centered, double *value
     enum { WORK_PER_ROW = 66 };
     if (centered)
         center(matrix, (size_t)size, values);
-    MS_TRY(ms_blas_prepare(1, context));
+    MS_TRY(ms_blas_prepare(context));
     double *work = ms_allocate((size_t)size * WORK_PER_ROW, sizeof *work);
     if (!work)
         return MS_FAIL_MEMORY(context);
-    lapack_int failure = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'N', 'L', size, matrix, size, values,
-                                            work, size * WORK_PER_ROW);
+    lapack_int failure = 0;
+    MS_BLAS(failure = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'N', 'L', size, matrix, size, values,
+                                         work, size * WORK_PER_ROW));
     free(work);
     return failure ? MS_FAIL(context, MS_ERROR_INPUT, "the eigenvalues did not converge") : MS_OK;
 }

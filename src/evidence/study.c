@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/blas.h"
 #include "base/context.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "optimize/footprint.h"
 
 ms_subject ms_subject_defaults(const ms_graph *graph) {
     ms_subject subject = {
@@ -30,8 +30,10 @@ ms_status ms_study_create(const ms_study_kind *kind, const ms_subject *subject, 
     }
     ms_status status =
         ms_objective_create(subject->graph, &subject->objective, &made->objective, context);
-    if (status == MS_OK)
+    if (status == MS_OK) {
+        made->job_bytes = ms_optimizer_bytes(made->objective, &subject->optimizer);
         status = kind->plan(made, options, context);
+    }
     if (status == MS_OK)
         *study = made;
     else
@@ -60,9 +62,16 @@ static ms_status work(void *data, int64_t index, int worker, ms_context *context
     return study->kind->work(study, study->done + (int32_t)index, context);
 }
 
-static ms_status advance(ms_study *study, int32_t jobs, const char *stage, ms_context *context) {
-    MS_TRY(ms_blas_prepare(ms_workers(context, jobs), context));
-    MS_TRY(ms_parallel(work, study, jobs, stage, context));
+/* A job that needs more memory than was thought is tried again among fewer, to the same result. */
+static ms_status advance(ms_study *study, int32_t jobs, int workers, const char *stage,
+                         ms_context *context) {
+    ms_status status = ms_parallel(work, study, jobs, workers, stage, context);
+    while (status == MS_ERROR_MEMORY && workers > 1) {
+        workers /= 2;
+        study->job_bytes *= 2;
+        status = ms_parallel(work, study, jobs, workers, stage, context);
+    }
+    MS_TRY(status);
     MS_TRY(study->kind->conclude(study, study->done + jobs, context));
     study->done += jobs;
     return MS_OK;
@@ -73,9 +82,10 @@ ms_status ms_study_step(ms_study *study, ms_context *context) {
     int32_t left = study->planned - study->done;
     if (left == 0)
         return MS_DONE;
-    int64_t jobs = (int64_t)study->batch * ms_workers(context, left);
+    int workers = ms_workers(context, left, study->job_bytes);
+    int64_t jobs = (int64_t)study->batch * workers;
     double began = ms_clock();
-    MS_TRY(advance(study, (int32_t)MS_MIN(jobs, left), NULL, context));
+    MS_TRY(advance(study, (int32_t)MS_MIN(jobs, left), workers, NULL, context));
     if (ms_clock() - began < seconds_per_step / 2 && study->batch <= left / 2)
         study->batch *= 2;
     return MS_OK;
@@ -83,7 +93,8 @@ ms_status ms_study_step(ms_study *study, ms_context *context) {
 
 ms_status ms_study_run(ms_study *study, ms_context *context) {
     int32_t left = study->planned - study->done;
-    return left > 0 ? advance(study, left, study->kind->stage, context) : MS_OK;
+    int workers = ms_workers(context, left, study->job_bytes);
+    return left > 0 ? advance(study, left, workers, study->kind->stage, context) : MS_OK;
 }
 
 double ms_study_progress(const ms_study *study) {

@@ -6,6 +6,7 @@
 #include "evidence/study.h"
 #include "graph/graph.h"
 #include "measure/contingency.h"
+#include "points/vectors.h"
 
 enum { DEFAULT_LEVELS = 21, DEFAULT_RUNS = 5, MOST_LEVELS = 1000 };
 
@@ -54,11 +55,20 @@ static double resolution_at(const ms_sweep_options *options, int32_t level) {
     return isfinite(scale) ? round(pow(10, exponent) * scale) / scale : pow(10, exponent);
 }
 
+/* The runs' partitions, an objective, and the copy of the points that silhouettes are taken of. */
+static size_t count_scratch(const ms_subject *subject, int32_t runs) {
+    size_t features = subject->points ? (size_t)subject->points->dimensions : 0;
+    return ms_matrix_bytes(&subject->graph->weights) +
+           (size_t)subject->graph->info.nodes *
+               ((size_t)runs * sizeof(int32_t) + features * sizeof(double));
+}
+
 static ms_status plan(ms_study *study, const void *given, ms_context *context) {
     sweep *self = (sweep *)study;
     self->options = *(const ms_sweep_options *)given;
     MS_TRY(check_options(&self->options, context));
     size_t count = (size_t)(study->planned = self->options.levels);
+    study->job_bytes += count_scratch(&study->subject, self->options.runs);
     MS_TAKE(&study->pool, self->partitions, count * (size_t)study->subject.graph->info.nodes);
     MS_TAKE(&study->pool, self->results, count);
     MS_TAKE(&study->pool, self->levels, count);

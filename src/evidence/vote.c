@@ -129,7 +129,7 @@ static ms_status count_votes(election *all, ms_pool *pool, ms_context *context) 
     MS_TAKE(pool, all->cohesion, clusters->count);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
-    MS_TRY(ms_parallel(count_runs, all, all->jobs, NULL, context));
+    MS_TRY(ms_parallel(count_runs, all, all->jobs, all->workers, NULL, context));
     for (size_t worker = 1; worker < (size_t)all->workers; worker++)
         ms_add_scaled(all->affinity, 1, all->affinity + worker * (size_t)nodes, (size_t)nodes);
     all->least_cohesion = 1;
@@ -274,7 +274,7 @@ static ms_status revise_labels(election *all, ms_pool *pool, bool *changed, ms_c
     int32_t *target = MS_TAKE(pool, target, all->clusters.count);
     if (!target)
         return MS_FAIL_MEMORY(context);
-    MS_TRY(ms_parallel(move_nodes, all, all->jobs, NULL, context));
+    MS_TRY(ms_parallel(move_nodes, all, all->jobs, all->workers, NULL, context));
     int32_t moved = 0;
     for (int32_t i = 0; i < nodes; i++)
         moved += all->labels[i] != all->clusters.of_node[i];
@@ -320,7 +320,9 @@ ms_status ms_vote(const ms_ensemble *ensemble, bool revise, int32_t *labels, dou
     election all = {.ensemble = ensemble};
     all.labels = labels;
     all.jobs = MS_MIN((int64_t)ensemble->count * ensemble->nodes / VISITS_PER_JOB + 1, 1024);
-    all.workers = ms_workers(context, all.jobs);
+    all.workers = ms_workers(context, all.jobs,
+                             ms_accumulator_bytes(ensemble->nodes) +
+                                 (size_t)ensemble->nodes * sizeof *all.affinity);
     ms_pool pool = {0};
     MS_TAKE(&pool, all.ballots, ensemble->count);
     bool ready = !pool.failed;

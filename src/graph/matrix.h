@@ -29,6 +29,11 @@ static inline size_t ms_matrix_offset(const ms_matrix *matrix, int32_t row) {
     return matrix->start ? matrix->start[row] : (size_t)row * (size_t)matrix->size;
 }
 
+static inline size_t ms_matrix_bytes(const ms_matrix *matrix) {
+    size_t each = sizeof *matrix->value + (matrix->start ? sizeof *matrix->column : 0);
+    return ms_matrix_offset(matrix, matrix->size) * each + (size_t)matrix->size * sizeof(size_t);
+}
+
 static inline ms_row ms_matrix_row(const ms_matrix *matrix, int32_t row) {
     size_t first = ms_matrix_offset(matrix, row);
     if (ms_matrix_is_dense(matrix))

@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/blas.h"
 #include "base/context.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
@@ -140,13 +141,13 @@ static void multiply(const finder *all, ms_tile tile, float *products) {
         float *part = first ? products + TILE_CELLS : products;
         /* Quicker than letting OpenBLAS clear it. */
         memset(part, 0, (size_t)tile.rows * (size_t)tile.columns * sizeof *part);
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, tile.rows, tile.columns,
-                    (int)MS_MIN(FEATURES_PER_SUM, all->width - first), 1,
-                    all->table + (size_t)tile.top * all->width + first, (int)all->width,
-                    all->table + (size_t)tile.left * all->width + first, (int)all->width, 1, part,
-                    tile.columns);
+        MS_BLAS(cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, tile.rows, tile.columns,
+                            (int)MS_MIN(FEATURES_PER_SUM, all->width - first), 1,
+                            all->table + (size_t)tile.top * all->width + first, (int)all->width,
+                            all->table + (size_t)tile.left * all->width + first, (int)all->width, 1,
+                            part, tile.columns));
         if (first)
-            cblas_saxpy(tile.rows * tile.columns, 1, part, 1, products, 1);
+            MS_BLAS(cblas_saxpy(tile.rows * tile.columns, 1, part, 1, products, 1));
     }
 }
 
@@ -200,10 +201,13 @@ static void fill_table(const finder *all, double *row) {
 
 ms_status ms_neighbors_by_tiles(const ms_neighbor_search *search, ms_context *context) {
     int32_t count = search->frame.points->count;
-    size_t workers = (size_t)ms_tile_workers(count, context);
+    MS_TRY(ms_blas_prepare(context));
     finder all = {.search = search,
                   .width = ms_points_width(search->frame.points),
                   .capacity = (int32_t)MS_MIN(2 * (int64_t)search->k + 10, count)};
+    size_t scratch = 2 * sizeof *all.tiles * TILE_CELLS +
+                     (size_t)all.capacity * (sizeof *all.heaps + sizeof *all.highs);
+    int workers = ms_tile_workers(count, scratch, context);
     ms_pool pool = {0};
     MS_TAKE(&pool, all.table, (size_t)count * all.width);
     MS_TAKE(&pool, all.floors, count);
@@ -211,17 +215,18 @@ ms_status ms_neighbors_by_tiles(const ms_neighbor_search *search, ms_context *co
     MS_TAKE(&pool, all.limits, count);
     MS_TAKE(&pool, all.counts, count);
     MS_TAKE(&pool, all.candidates, (size_t)count * (size_t)all.capacity);
-    MS_TAKE(&pool, all.tiles, workers * 2 * TILE_CELLS);
-    MS_TAKE(&pool, all.heaps, workers * (size_t)all.capacity);
-    MS_TAKE(&pool, all.highs, workers * ((size_t)all.capacity + PADDING));
+    MS_TAKE(&pool, all.tiles, (size_t)workers * 2 * TILE_CELLS);
+    MS_TAKE(&pool, all.heaps, (size_t)workers * (size_t)all.capacity);
+    MS_TAKE(&pool, all.highs, (size_t)workers * ((size_t)all.capacity + PADDING));
     double *row = MS_TAKE(&pool, row, all.width);
     ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
     if (status == MS_OK) {
         fill_table(&all, row);
-        status = ms_tiles_visit(count, search_tile, &all, MS_NEIGHBORS_STAGE, context);
+        status = ms_tiles_visit(count, search_tile, &all, workers, MS_NEIGHBORS_STAGE, context);
     }
     if (status == MS_OK)
-        status = ms_parallel(finish_block, &all, (count - 1) / (2 * MS_TILE) + 1, NULL, context);
+        status = ms_parallel(finish_block, &all, (count - 1) / (2 * MS_TILE) + 1, workers, NULL,
+                             context);
     ms_pool_release(&pool);
     return status;
 }

@@ -183,7 +183,8 @@ static ms_status search_tree(tree *all, ms_pool *pool, ms_context *context) {
     MS_TAKE(pool, all->corners, 4 * (size_t)all->first_leaf * all->width);
     MS_TAKE(pool, all->point, all->count);
     MS_TAKE(pool, all->rows, (size_t)all->count * all->width);
-    MS_TAKE(pool, all->heaps, (size_t)ms_workers(context, jobs) * heap_room(all));
+    int workers = ms_workers(context, jobs, heap_room(all) * sizeof *all->heaps);
+    MS_TAKE(pool, all->heaps, (size_t)workers * heap_room(all));
     ms_neighbor *keys = MS_TAKE(pool, keys, all->count);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
@@ -195,7 +196,7 @@ static ms_status search_tree(tree *all, ms_pool *pool, ms_context *context) {
         if (work * TREE_COST > (int64_t)TRIALS * all->count)
             return MS_DONE;
     }
-    return ms_parallel(query_places, all, jobs, MS_NEIGHBORS_STAGE, context);
+    return ms_parallel(query_places, all, jobs, workers, MS_NEIGHBORS_STAGE, context);
 }
 
 ms_status ms_neighbors_by_tree(const ms_neighbor_search *search, ms_context *context) {

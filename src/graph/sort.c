@@ -157,5 +157,6 @@ ms_status ms_sort_keys(uint64_t *keys, double *weights, size_t count, int bits,
     }
     buckets split;
     distribute(whole, &split);
-    return ms_parallel(sort_bucket, &split, split.digits, NULL, context);
+    return ms_parallel(sort_bucket, &split, split.digits, ms_workers(context, split.digits, 0),
+                       NULL, context);
 }

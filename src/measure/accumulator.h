@@ -22,6 +22,10 @@ static inline ms_accumulator ms_accumulator_take(ms_pool *pool, int32_t limit) {
     return sums;
 }
 
+static inline size_t ms_accumulator_bytes(int32_t limit) {
+    return (size_t)limit * (sizeof(double) + sizeof(bool) + sizeof(int32_t));
+}
+
 /* One for each worker, who should work on a copy and leave it clear. */
 static inline ms_accumulator *ms_accumulators_take(ms_pool *pool, int workers, int32_t limit) {
     ms_accumulator *each = MS_TAKE(pool, each, workers);

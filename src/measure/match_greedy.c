@@ -18,6 +18,7 @@ typedef struct scratch {
     int32_t *counts;  /* by column */
     bool *row_taken, *column_taken;
 } scratch;
+enum { SCRATCH_PER_NODE = 2 * sizeof(ms_cell) + 3 * sizeof(int32_t) + 2 * sizeof(bool) };
 
 typedef struct shuffler {
     const ms_contingency *table;
@@ -183,7 +184,7 @@ ms_status ms_match_greedily(const ms_contingency *table, const ms_compare_option
                     .per_job = MS_MAX(NODES_PER_JOB / nodes, 4)};
     all.results = shuffled;
     int64_t jobs = ((int64_t)options->shuffles + all.per_job - 1) / all.per_job;
-    int workers = ms_workers(context, jobs);
+    int workers = ms_workers(context, jobs, (size_t)nodes * SCRATCH_PER_NODE);
     ms_pool pool = {0};
     MS_TAKE(&pool, all.scratches, workers);
     for (int worker = 0; !pool.failed && worker < workers; worker++)
@@ -194,7 +195,7 @@ ms_status ms_match_greedily(const ms_contingency *table, const ms_compare_option
         work.cells = table->cells;
         work.cell_count = table->cell_count;
         *observed = match_cells(table, &work);
-        status = ms_parallel(shuffle_batch, &all, jobs, "shuffling", context);
+        status = ms_parallel(shuffle_batch, &all, jobs, workers, "shuffling", context);
     }
     ms_pool_release(&pool);
     return status;

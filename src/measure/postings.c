@@ -180,7 +180,8 @@ ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,
     size_t entries = rows->weights->start[nodes] + nodes;
     *postings = (ms_postings){.jobs = (int64_t)MS_MIN(entries / ENTRIES_PER_JOB + 1, MOST_JOBS)};
     builder all = {task, rows, postings, NULL};
-    postings->workers = ms_workers(context, postings->jobs);
+    postings->workers =
+        ms_workers(context, postings->jobs, ms_accumulator_bytes(task->groups.count));
     all.pools = MS_TAKE(&task->pool, postings->pools, postings->workers);
     MS_TAKE(&task->pool, postings->rows, nodes);
     MS_TAKE(&task->pool, postings->lists, nodes + 1);
@@ -192,8 +193,8 @@ ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,
         ms_accumulators_take(&task->pool, postings->workers, task->groups.count);
     if (task->pool.failed)
         return MS_FAIL_MEMORY(context);
-    MS_TRY(ms_parallel(normalize_rows, &all, postings->jobs, NULL, context));
-    MS_TRY(ms_parallel(list_columns, &all, postings->jobs, NULL, context));
+    MS_TRY(ms_parallel(normalize_rows, &all, postings->jobs, postings->workers, NULL, context));
+    MS_TRY(ms_parallel(list_columns, &all, postings->jobs, postings->workers, NULL, context));
     return postings->offsets ? list_offsets(&all, context) : MS_OK;
 }
 

@@ -95,11 +95,12 @@ static ms_status find_roles(survey *all, const int32_t *labels, ms_pool *pool,
         return MS_FAIL_MEMORY(context);
     MS_TRY(ms_labels_complete(labels, all->graph, all->labels, &count, context));
     all->jobs = (int64_t)(ms_matrix_offset(all->weights, nodes) / ENTRIES_PER_JOB) + 1;
-    all->accumulators = ms_accumulators_take(pool, ms_workers(context, all->jobs), count);
+    int workers = ms_workers(context, all->jobs, ms_accumulator_bytes(count));
+    all->accumulators = ms_accumulators_take(pool, workers, count);
     spread *clusters = MS_TAKE(pool, clusters, count);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
-    MS_TRY(ms_parallel(weigh_nodes, all, all->jobs, NULL, context));
+    MS_TRY(ms_parallel(weigh_nodes, all, all->jobs, workers, NULL, context));
     standardize(all, clusters);
     return MS_OK;
 }

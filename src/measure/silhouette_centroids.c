@@ -43,8 +43,9 @@ static ms_status measure_block(void *data, int64_t index, int worker, ms_context
     }
     for (int32_t first = 0; first < groups->count; first += MOST_GROUPS) {
         int32_t some = MS_MIN(MOST_GROUPS, groups->count - first);
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, count, some, (int)width, 1, rows,
-                    (int)width, all->sums + (size_t)first * width, (int)width, 0, products, some);
+        MS_BLAS(cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, count, some, (int)width, 1,
+                            rows, (int)width, all->sums + (size_t)first * width, (int)width, 0,
+                            products, some));
         const double *product = products;
         for (int32_t i = 0; i < count; i++) {
             int32_t own = groups->of_node[nodes[i]];
@@ -72,7 +73,9 @@ ms_status ms_silhouette_by_centroids(ms_silhouette_task *task, const ms_row_sour
     centroids all = {.task = task, .source = rows, .block = (int32_t)MS_MIN(fitting, MOST_ROWS)};
     all.block = MS_MIN(all.block, groups->members);
     int64_t jobs = (groups->members - 1) / all.block + 1;
-    int workers = ms_workers(context, jobs);
+    MS_TRY(ms_blas_prepare(context));
+    int workers =
+        ms_workers(context, jobs, (size_t)all.block * (width + MOST_GROUPS) * sizeof(double));
     size_t held = (size_t)workers * (size_t)all.block;
     MS_TAKE(&task->pool, all.sums, (size_t)groups->count * width);
     MS_TAKE(&task->pool, all.rows, held * width);
@@ -86,6 +89,5 @@ ms_status ms_silhouette_by_centroids(ms_silhouette_task *task, const ms_row_sour
         fetch_unit_row(&all, node, all.rows);
         ms_add_scaled(all.sums + (size_t)groups->of_node[node] * width, 1, all.rows, width);
     }
-    MS_TRY(ms_blas_prepare(workers, context));
-    return ms_parallel(measure_block, &all, jobs, MS_SILHOUETTE_STAGE, context);
+    return ms_parallel(measure_block, &all, jobs, workers, MS_SILHOUETTE_STAGE, context);
 }

@@ -263,7 +263,8 @@ static ms_status measure_all(job *all, ms_pool *pool, ms_context *context) {
     all->most_terms = (size_t)longest + 8;
     if (!MS_TAKE(pool, all->terms, (size_t)all->index.workers * all->most_terms))
         return MS_FAIL_MEMORY(context);
-    return ms_parallel(measure_members, all, all->index.jobs, MS_SILHOUETTE_STAGE, context);
+    return ms_parallel(measure_members, all, all->index.jobs, all->index.workers,
+                       MS_SILHOUETTE_STAGE, context);
 }
 
 ms_status ms_silhouette_by_index(ms_silhouette_task *task, const ms_adjacency *rows,

@@ -225,7 +225,6 @@ ms_status ms_silhouette_by_overlaps(ms_silhouette_task *task, const ms_adjacency
     int32_t nodes = rows->weights->size;
     size_t entries = rows->weights->start[nodes];
     int64_t jobs = (groups->members - 1) / NODES_PER_JOB + 1;
-    int workers = ms_workers(context, jobs);
     job all = {.task = task,
                .squared = task->metric == MS_METRIC_EUCLIDEAN,
                .scale = ms_unit_scale(ms_largest_magnitude(rows->weights->value, entries)),
@@ -238,10 +237,13 @@ ms_status ms_silhouette_by_overlaps(ms_silhouette_task *task, const ms_adjacency
     outline *sorted = MS_TAKE(&task->pool, sorted, ms_group_size(groups, 0));
     for (int h = 0; h < MOST_HUBS; h++)
         MS_TAKE(&task->pool, all.class_hub[h], groups->members);
-    MS_TAKE(&task->pool, all.distances, (size_t)workers * (size_t)groups->members);
     MS_TAKE(&task->pool, all.first_class, (size_t)groups->count + 1);
     MS_TAKE(&task->pool, all.class_size, groups->members);
     MS_TAKE(&task->pool, all.class_count, groups->members);
+    int workers = ms_workers(context, jobs,
+                             (size_t)groups->members * sizeof *all.distances +
+                                 ms_accumulator_bytes(nodes) + ms_accumulator_bytes(groups->count));
+    MS_TAKE(&task->pool, all.distances, (size_t)workers * (size_t)groups->members);
     all.by_node = ms_accumulators_take(&task->pool, workers, nodes);
     all.by_group = ms_accumulators_take(&task->pool, workers, groups->count);
     if (task->pool.failed)
@@ -250,5 +252,5 @@ ms_status ms_silhouette_by_overlaps(ms_silhouette_task *task, const ms_adjacency
     find_outlines(&all);
     find_classes(&all, sorted);
     all.scale *= rows->scale;
-    return ms_parallel(measure_members, &all, jobs, MS_SILHOUETTE_STAGE, context);
+    return ms_parallel(measure_members, &all, jobs, workers, MS_SILHOUETTE_STAGE, context);
 }

@@ -2,6 +2,7 @@
 #include <lapacke.h>
 #include <math.h>
 
+#include "base/blas.h"
 #include "base/context.h"
 #include "base/numeric.h"
 #include "optimize/group.h"
@@ -27,10 +28,11 @@ static bool solve_directly(const ms_group *group, double *value, double *vector)
     lapack_int integer_work[WORK];
     lapack_int support[4];
     lapack_int found = 0;
-    if (LAPACKE_dsyevr_work(LAPACK_COL_MAJOR, 'V', 'I', 'U', size, matrix, size, 0, 0, size - 1,
-                            size, 0, &found, values, vectors, size, support, work, WORK,
-                            integer_work, WORK) != 0 ||
-        found != 2)
+    lapack_int failure = 0;
+    MS_BLAS(failure = LAPACKE_dsyevr_work(LAPACK_COL_MAJOR, 'V', 'I', 'U', size, matrix, size, 0, 0,
+                                          size - 1, size, 0, &found, values, vectors, size, support,
+                                          work, WORK, integer_work, WORK));
+    if (failure || found != 2)
         return false;
     *value = values[1];
     memcpy(vector, vectors + size, (size_t)size * sizeof *vector);
@@ -84,8 +86,9 @@ static double solve_tridiagonal(lanczos *self, lapack_int size) {
     memcpy(diagonal, self->diagonal, sizeof diagonal);
     memcpy(beside, self->beside, sizeof beside);
     /* Should inverse iteration fall short, it still leaves its latest vector. */
-    LAPACKE_dstevx_work(LAPACK_COL_MAJOR, 'V', 'I', size, diagonal, beside, 0, 0, size, size, 0,
-                        &found, values, self->ritz, size, work, integer_work, unconverged);
+    MS_BLAS(LAPACKE_dstevx_work(LAPACK_COL_MAJOR, 'V', 'I', size, diagonal, beside, 0, 0, size,
+                                size, 0, &found, values, self->ritz, size, work, integer_work,
+                                unconverged));
     return values[0];
 }
 

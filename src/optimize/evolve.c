@@ -5,6 +5,7 @@
 #include "base/context.h"
 #include "base/parallel.h"
 #include "optimize/constrain.h"
+#include "optimize/footprint.h"
 #include "optimize/population.h"
 
 /* Without a limit from the caller, stop early once this many fresh eras have ended on the best. */
@@ -127,10 +128,20 @@ static ms_status plan_batch(evolve *self, ms_search *search, ms_context *context
     return MS_OK;
 }
 
+/* Those that have worked before have their memory already. */
+static int count_workers(const evolve *self, const ms_search *search, const ms_context *context) {
+    int equipped = 0;
+    while (equipped < self->planned && self->breeders[equipped])
+        equipped++;
+    int fitting = ms_workers(context, self->planned, ms_multilevel_bytes(search->objective));
+    return fitting >= equipped ? fitting : ms_workers(context, equipped, 0);
+}
+
 static ms_status breed_batch(evolve *self, const ms_search *search, ms_context *context) {
-    MS_TRY(hire_breeders(self, ms_workers(context, self->planned), context));
+    int workers = count_workers(self, search, context);
+    MS_TRY(hire_breeders(self, workers, context));
     self->deadline = search->deadline;
-    MS_TRY(ms_parallel(breed, self, self->planned, NULL, context));
+    MS_TRY(ms_parallel(breed, self, self->planned, workers, NULL, context));
     self->bred = true;
     self->batch_work = 1;
     for (int32_t i = 0; i < self->planned; i++)

@@ -3,6 +3,7 @@
 #include <cblas.h>
 #include <math.h>
 
+#include "base/blas.h"
 #include "base/context.h"
 #include "base/numeric.h"
 
@@ -95,8 +96,8 @@ void ms_group_multiply(const ms_group *group, const double *vector, double *prod
     size_t size = (size_t)group->size;
     bool dense = ms_matrix_is_dense(weights);
     if (dense)
-        cblas_dsymv(CblasRowMajor, CblasUpper, group->size, 1, weights->value, group->size, vector,
-                    1, 0, product, 1);
+        MS_BLAS(cblas_dsymv(CblasRowMajor, CblasUpper, group->size, 1, weights->value, group->size,
+                            vector, 1, 0, product, 1));
     for (size_t i = 0; i < size; i++) {
         double sum = dense ? product[i] : 0;
         if (!dense)

@@ -56,7 +56,7 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
     MS_TAKE(&self->pool, self->fixed, nodes);
     if (self->pool.failed)
         return MS_FAIL_MEMORY(context);
-    MS_TRY(ms_blas_prepare(1, context));
+    MS_TRY(ms_blas_prepare(context));
     MS_TRY(ms_search_seed(search, context));
     int32_t *labels = self->members;
     MS_TRY(ms_labels_complete(search->labels, search->objective->graph, labels,

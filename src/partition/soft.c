@@ -38,7 +38,7 @@ ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t col
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
     if (ms_matrix_is_dense(&objective->weights))
-        return ms_blas_prepare(ms_workers(context, count_tiles(soft)), context);
+        return ms_blas_prepare(context);
     return MS_OK;
 }
 
@@ -116,10 +116,11 @@ static ms_status evaluate_tile(void *data, int64_t tile, int worker, ms_context 
     int32_t first = (int32_t)tile * tile_rows(soft);
     int32_t rows = MS_MIN(tile_rows(soft), weights->size - first);
     if (ms_matrix_is_dense(weights))
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, soft->columns, weights->size,
-                    soft->objective->scale, ms_matrix_row(weights, first).value, weights->size,
-                    soft->memberships, soft->columns, 0,
-                    soft->gradient + (size_t)first * (size_t)soft->columns, soft->columns);
+        MS_BLAS(cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, soft->columns,
+                            weights->size, soft->objective->scale,
+                            ms_matrix_row(weights, first).value, weights->size, soft->memberships,
+                            soft->columns, 0,
+                            soft->gradient + (size_t)first * (size_t)soft->columns, soft->columns));
     differentiate(soft, first, first + rows);
     return MS_OK;
 }
@@ -135,7 +136,8 @@ ms_status ms_soft_evaluate(ms_soft *soft, ms_context *context) {
             ms_add_scaled(soft->pull + r * columns, pull[r],
                           soft->memberships + (size_t)i * columns, columns);
     }
-    MS_TRY(ms_parallel(evaluate_tile, soft, count_tiles(soft), NULL, context));
+    int32_t tiles = count_tiles(soft);
+    MS_TRY(ms_parallel(evaluate_tile, soft, tiles, ms_workers(context, tiles, 0), NULL, context));
     soft->score = 0;
     for (int32_t i = 0; i < objective->nodes; i++)
         soft->score += soft->terms[i];

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/blas.h"
 #include "base/context.h"
 #include "base/numeric.h"
 #include "points/vectors.h"
@@ -92,10 +93,13 @@ static void manhattan_tile(void *data, ms_tile tile, int worker) {
 static ms_status visit_features(visit *all, ms_pool *pool, ms_context *context) {
     const ms_distance_job *job = all->job;
     bool manhattan = job->metric == MS_METRIC_MANHATTAN;
+    if (!manhattan)
+        MS_TRY(ms_blas_prepare(context));
     MS_TRY(ms_frame_fit(job->points, job->members, job->count, pool, &all->frame, context));
     MS_TAKE(pool, all->table, ((size_t)job->count + PANEL) * all->width);
     MS_TAKE(pool, all->squares, job->count);
-    MS_TAKE(pool, all->tiles, (size_t)ms_tile_workers(job->count, context) * TILE_CELLS);
+    int workers = ms_tile_workers(job->count, TILE_CELLS * sizeof *all->tiles, context);
+    MS_TAKE(pool, all->tiles, (size_t)workers * TILE_CELLS);
     double *row = MS_TAKE(pool, row, all->width);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
@@ -105,8 +109,8 @@ static ms_status visit_features(visit *all, ms_pool *pool, ms_context *context) 
         for (size_t k = 0; manhattan && k < all->width; k++)
             *in_panel(all, i, k) = row[k];
     }
-    return ms_tiles_visit(job->count, manhattan ? manhattan_tile : euclidean_tile, all, job->stage,
-                          context);
+    return ms_tiles_visit(job->count, manhattan ? manhattan_tile : euclidean_tile, all, workers,
+                          job->stage, context);
 }
 
 /* Given distances are read row by row, since a row of the matrix is one stretch of memory. */

@@ -18,8 +18,8 @@ static int32_t count_blocks(int32_t count) {
     return (count - 1) / MS_TILE + 1;
 }
 
-int ms_tile_workers(int32_t count, const ms_context *context) {
-    return ms_workers(context, (count_blocks(count) + 1) / 2);
+int ms_tile_workers(int32_t count, size_t bytes, const ms_context *context) {
+    return ms_workers(context, (count_blocks(count) + 1) / 2, bytes);
 }
 
 static ms_status visit_tile(void *data, int64_t index, int worker, ms_context *context) {
@@ -33,22 +33,15 @@ static ms_status visit_tile(void *data, int64_t index, int worker, ms_context *c
     return MS_OK;
 }
 
-ms_status ms_tiles_visit(int32_t count, ms_tile_job *job, void *data, const char *stage,
-                         ms_context *context) {
-    ms_context team = *context;
-    team.threads = ms_tile_workers(count, context);
-    MS_TRY(ms_blas_prepare(team.threads, context));
+ms_status ms_tiles_visit(int32_t count, ms_tile_job *job, void *data, int workers,
+                         const char *stage, ms_context *context) {
     int32_t blocks = count_blocks(count);
     double done = 0;
     for (int32_t sum = 0; sum < 2 * blocks - 1; sum++) {
         MS_TRY(ms_report(context, stage, 2 * done / blocks / (blocks + 1)));
         diagonal line = {job, data, count, sum, MS_MAX(0, sum - blocks + 1)};
         int32_t tiles = sum / 2 - line.first_block + 1;
-        ms_status status = ms_parallel(visit_tile, &line, tiles, NULL, &team);
-        if (status != MS_OK) {
-            context->error = team.error;
-            return status;
-        }
+        MS_TRY(ms_parallel(visit_tile, &line, tiles, workers, NULL, context));
         done += tiles;
     }
     return MS_OK;
@@ -69,13 +62,13 @@ void ms_tile_products(const double *table, size_t width, ms_tile tile, double *p
                       size_t stride) {
     const double *rows = table + (size_t)tile.top * width;
     if (tile.top == tile.left) {
-        cblas_dsyrk(CblasRowMajor, CblasUpper, CblasNoTrans, tile.rows, (int)width, 1, rows,
-                    (int)width, 0, products, (int)stride);
+        MS_BLAS(cblas_dsyrk(CblasRowMajor, CblasUpper, CblasNoTrans, tile.rows, (int)width, 1, rows,
+                            (int)width, 0, products, (int)stride));
         mirror(products, tile, products, stride);
     } else {
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, tile.rows, tile.columns, (int)width, 1,
-                    rows, (int)width, table + (size_t)tile.left * width, (int)width, 0, products,
-                    (int)stride);
+        MS_BLAS(cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, tile.rows, tile.columns,
+                            (int)width, 1, rows, (int)width, table + (size_t)tile.left * width,
+                            (int)width, 0, products, (int)stride));
     }
 }
 
@@ -100,5 +93,7 @@ ms_status ms_gram(const double *table, int32_t count, size_t width, double *prod
                   const char *stage, ms_context *context) {
     gram all = {.table = table, .count = (size_t)count, .width = width};
     all.products = products;
-    return ms_tiles_visit(count, fill_gram, &all, stage, context);
+    MS_TRY(ms_blas_prepare(context));
+    return ms_tiles_visit(count, fill_gram, &all, ms_tile_workers(count, 0, context), stage,
+                          context);
 }

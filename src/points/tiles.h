@@ -13,15 +13,14 @@ typedef struct ms_tile {
 
 typedef void ms_tile_job(void *data, ms_tile tile, int worker);
 
-/* How many workers ms_tiles_visit uses. */
-int ms_tile_workers(int32_t count, const ms_context *context);
+/* ms_workers for the tiles of `count` points. */
+int ms_tile_workers(int32_t count, size_t bytes, const ms_context *context);
 /* Tiles that run at once share no point, and each point meets the others in rising order. So a job
- * may update the state of its rows and of its columns, and no result depends on the threads. The
- * jobs may call BLAS. */
-ms_status ms_tiles_visit(int32_t count, ms_tile_job *job, void *data, const char *stage,
-                         ms_context *context);
+ * may update the state of its rows and of its columns, and no result depends on the threads. */
+ms_status ms_tiles_visit(int32_t count, ms_tile_job *job, void *data, int workers,
+                         const char *stage, ms_context *context);
 
-/* The inner products of a tile's rows of a table, stored `stride` apart. */
+/* The inner products of a tile's rows of a table, stored `stride` apart. Needs ms_blas_prepare. */
 void ms_tile_products(const double *table, size_t width, ms_tile tile, double *products,
                       size_t stride);
 /* The count × count inner products of the rows of a table, exactly symmetric. */

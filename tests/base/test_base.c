@@ -23,7 +23,7 @@ static void every_job_runs_once(void **state) {
     for (int threads = 1; threads <= 5; threads++) {
         ms_context context = {.threads = threads};
         atomic_long sum = 0;
-        assert_ok(ms_parallel(count_or_fail, &sum, 100, NULL, &context));
+        assert_ok(ms_parallel(count_or_fail, &sum, 100, threads, NULL, &context));
         assert_int_equal(sum, 4950);
     }
 }
@@ -32,10 +32,10 @@ static void the_first_failure_is_reported(void **state) {
     (void)state;
     ms_context context = {.threads = 4};
     atomic_long sum = 0;
-    assert_int_equal(ms_parallel(count_or_fail, &sum, 1000, NULL, &context), MS_ERROR_INPUT);
+    assert_int_equal(ms_parallel(count_or_fail, &sum, 1000, 4, NULL, &context), MS_ERROR_INPUT);
     assert_string_equal(context.error.cause, "job 100");
     context.cancelled = always;
-    assert_int_equal(ms_parallel(count_or_fail, &sum, 10, NULL, &context), MS_CANCELLED);
+    assert_int_equal(ms_parallel(count_or_fail, &sum, 10, 4, NULL, &context), MS_CANCELLED);
 }
 
 static void normal_draws_have_normal_moments(void **state) {
