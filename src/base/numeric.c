@@ -36,6 +36,20 @@ MS_VECTORIZED static void add_scaled(double *target, double factor, const double
         target[i] += factor * source[i];
 }
 
+double ms_log_factorial(double n) {
+    enum { LAST_EXACT = 22 }; /* a double holds 22! exactly */
+    if (n <= LAST_EXACT) {
+        double factorial = 1;
+        for (int k = 2; k <= (int)n; k++)
+            factorial *= k;
+        return log(factorial);
+    }
+    /* Stirling's series, whose next term is below the rounding. */
+    double x = 1 / (n * n);
+    double tail = (1. / 12 - x * (1. / 360 - x * (1. / 1260 - x / 1680))) / n;
+    return (n + 0.5) * log(n) - n + log(2 * M_PI) / 2 + tail;
+}
+
 double ms_largest_magnitude(const double *values, size_t count) {
     return largest_magnitude(values, count);
 }

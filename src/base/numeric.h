@@ -47,6 +47,9 @@ MS_INLINE double ms_exp_negative(double x) {
     return x > -700 ? series * power : 0;
 }
 
+/* ln n! for a whole n >= 0. lgamma writes a global, and lgamma_r is not everywhere. */
+double ms_log_factorial(double n);
+
 double ms_largest_magnitude(const double *values, size_t count);
 double ms_dot(const double *left, const double *right, size_t count);
 /* target += factor · source */

@@ -147,9 +147,9 @@ static ms_status mix(chain *state, ms_edge *edges, int32_t count, ms_context *co
 
 static ms_status draw(const ms_subject *subject, const void *fitted, ms_random *random,
                       ms_pool *scratch, ms_graph **graph, ms_context *context) {
-    const fit *known = fitted;
+    const fit *model = fitted;
     const ms_graph_info *info = &subject->graph->info;
-    ms_edge_list list = ms_edge_list_copy(&known->list, scratch);
+    ms_edge_list list = ms_edge_list_copy(&model->list, scratch);
     chain state = {take_set(subject->graph, list.count, scratch),
                    !info->directed && !info->bipartite, *random};
     if (scratch->failed)
@@ -157,8 +157,8 @@ static ms_status draw(const ms_subject *subject, const void *fitted, ms_random *
     for (size_t k = 0; k < list.count; k++)
         insert(&state.set, key_of(&state.set, list.edges[k].from, list.edges[k].to));
     for (int kind = 0; kind < KINDS; kind++)
-        MS_TRY(mix(&state, list.edges + known->start[kind],
-                   known->start[kind + 1] - known->start[kind], context));
+        MS_TRY(mix(&state, list.edges + model->start[kind],
+                   model->start[kind + 1] - model->start[kind], context));
     *random = state.random;
     return ms_edge_list_graph(&list, subject->graph, graph, context);
 }
@@ -166,23 +166,23 @@ static ms_status draw(const ms_subject *subject, const void *fitted, ms_random *
 static ms_status fit_edges(const ms_subject *subject, ms_pool *pool, const void **fitted,
                            ms_context *context) {
     const ms_graph *graph = subject->graph;
-    fit *known = MS_TAKE(pool, known, 1);
-    if (!known)
+    fit *model = MS_TAKE(pool, model, 1);
+    if (!model)
         return MS_FAIL_MEMORY(context);
-    MS_TRY(ms_edge_list_build(graph, false, pool, &known->list, context));
-    ms_edge *edges = known->list.edges;
+    MS_TRY(ms_edge_list_build(graph, false, pool, &model->list, context));
+    ms_edge *edges = model->list.edges;
     int32_t placed = 0;
     for (int kind = 0; kind < KINDS; kind++) {
-        for (size_t k = (size_t)placed; k < known->list.count; k++) {
+        for (size_t k = (size_t)placed; k < model->list.count; k++) {
             ms_edge edge = edges[k];
             if (2 * (edge.weight < 0) + (graph->sides && graph->sides[edge.from]) == kind) {
                 edges[k] = edges[placed];
                 edges[placed++] = edge;
             }
         }
-        known->start[kind + 1] = placed;
+        model->start[kind + 1] = placed;
     }
-    *fitted = known;
+    *fitted = model;
     return MS_OK;
 }
 

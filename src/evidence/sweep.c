@@ -5,7 +5,7 @@
 #include "base/numeric.h"
 #include "evidence/study.h"
 #include "graph/graph.h"
-#include "measure/contingency.h"
+#include "measure/agreement/contingency.h"
 #include "points/vectors.h"
 
 enum { DEFAULT_LEVELS = 21, DEFAULT_RUNS = 5, MOST_LEVELS = 1000 };

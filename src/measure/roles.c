@@ -12,21 +12,21 @@
 
 enum { ENTRIES_PER_JOB = 1 << 17 };
 
-typedef struct survey {
+typedef struct role_task {
     const ms_graph *graph;
     const ms_matrix *weights; /* symmetric */
     int32_t *labels;
     int64_t jobs;
     ms_accumulator *accumulators;
     ms_role *roles;
-} survey;
+} role_task;
 
 typedef struct spread {
     double members, largest, mean, squares;
 } spread;
 
 /* Leaves the weight into the node's own cluster in place of its z-score. */
-static ms_role weigh_node(const survey *all, int32_t node, ms_accumulator *positive) {
+static ms_role weigh_node(const role_task *all, int32_t node, ms_accumulator *positive) {
     ms_row row = ms_matrix_row(all->weights, node);
     double strength = 0;
     double inside = 0;
@@ -54,7 +54,7 @@ static ms_role weigh_node(const survey *all, int32_t node, ms_accumulator *posit
 
 static ms_status weigh_nodes(void *data, int64_t job, int worker, ms_context *context) {
     (void)context;
-    const survey *all = data;
+    const role_task *all = data;
     ms_accumulator positive = all->accumulators[worker];
     int64_t nodes = all->weights->size;
     for (int64_t i = job * nodes / all->jobs; i < (job + 1) * nodes / all->jobs; i++)
@@ -63,7 +63,7 @@ static ms_status weigh_nodes(void *data, int64_t job, int worker, ms_context *co
     return MS_OK;
 }
 
-static void standardize(const survey *all, spread *clusters) {
+static void standardize(const role_task *all, spread *clusters) {
     int32_t nodes = all->weights->size;
     for (int32_t i = 0; i < nodes; i++)
         if (all->labels[i] >= 0) {
@@ -74,9 +74,9 @@ static void standardize(const survey *all, spread *clusters) {
         if (all->labels[i] >= 0 && clusters[all->labels[i]].largest > 0) {
             spread *own = &clusters[all->labels[i]];
             double inside = all->roles[i].within_module_z /= own->largest;
-            double surprise = inside - own->mean;
-            own->mean += surprise / ++own->members;
-            own->squares += surprise * (inside - own->mean);
+            double deviation = inside - own->mean;
+            own->mean += deviation / ++own->members;
+            own->squares += deviation * (inside - own->mean);
         }
     for (int32_t i = 0; i < nodes; i++)
         if (all->labels[i] >= 0) {
@@ -87,7 +87,7 @@ static void standardize(const survey *all, spread *clusters) {
         }
 }
 
-static ms_status find_roles(survey *all, const int32_t *labels, ms_pool *pool,
+static ms_status find_roles(role_task *all, const int32_t *labels, ms_pool *pool,
                             ms_context *context) {
     int32_t nodes = all->weights->size;
     int32_t count = 0;
@@ -110,9 +110,9 @@ ms_status ms_node_roles(const ms_graph *graph, const int32_t *labels, ms_role *r
     ms_matrix symmetric = {0};
     if (graph->info.directed)
         MS_TRY(ms_matrix_symmetrized(&graph->weights, &symmetric, context));
-    survey all = {.graph = graph,
-                  .weights = graph->info.directed ? &symmetric : &graph->weights,
-                  .roles = roles};
+    role_task all = {.graph = graph,
+                     .weights = graph->info.directed ? &symmetric : &graph->weights,
+                     .roles = roles};
     ms_pool pool = {0};
     ms_status status = find_roles(&all, labels, &pool, context);
     ms_pool_release(&pool);

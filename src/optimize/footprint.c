@@ -11,7 +11,7 @@ enum {
     CONTRACTED_COPIES = 3,
     POPULATION_LABELS = 256, /* the most label arrays that evolve holds */
     GRADIENT_TABLES = 6,   /* of nodes × clusters: logits, memberships, gradient, Adam's moments */
-    GRADIENT_CLUSTERS = 64 /* the most, unless more are asked for */
+    GRADIENT_CLUSTERS = 32 /* the most, unless more are asked for */
 };
 
 size_t ms_multilevel_bytes(const ms_objective *objective) {

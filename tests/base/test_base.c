@@ -87,6 +87,14 @@ static void dot_products_cover_every_length(void **state) {
     }
 }
 
+static void log_factorials_equal_lgamma(void **state) {
+    (void)state;
+    for (int64_t n = 0; n < 1000000000; n += 1 + n / 50) {
+        double expected = lgamma((double)n + 1);
+        assert_near(ms_log_factorial((double)n), expected, 2e-15 * expected);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_job_runs_once),
@@ -95,6 +103,7 @@ int main(void) {
         cmocka_unit_test(shuffles_are_even),
         cmocka_unit_test(overflowing_sizes_fail),
         cmocka_unit_test(dot_products_cover_every_length),
+        cmocka_unit_test(log_factorials_equal_lgamma),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
-#include "measure/postings.h"
+#include "measure/silhouette/postings.h"
 
 /* Looking a group up in a long list costs about as much as reading this many postings. */
 enum { LOOKUP_COST = 2, LOOKAHEAD = 4 };
@@ -34,12 +34,12 @@ typedef struct query {
 } query;
 
 /* The other group whose similarity, multiplied by `sign`, is the highest so far. */
-typedef struct leader {
+typedef struct best_group {
     double sign, score;
     int32_t group;
-} leader;
+} best_group;
 
-static inline void offer(leader *best, int32_t own, int32_t group, double similarity) {
+static inline void offer(best_group *best, int32_t own, int32_t group, double similarity) {
     if (best->sign * similarity > best->score && group != own) {
         best->score = best->sign * similarity;
         best->group = group;
@@ -101,7 +101,7 @@ static int32_t probe(const query *node, const term *hub, double sign, int32_t de
 
 /* Tries the groups of the unread lists depth by depth, and then those already met. False if that
  * takes more than `budget` lookups. */
-static bool search_unread(const query *node, leader *best, int64_t budget) {
+static bool search_unread(const query *node, best_group *best, int64_t budget) {
     int64_t round = (int64_t)node->unread_count * node->unread_count;
     for (int32_t depth = 0; depth < node->groups && (depth + 1) * round <= budget; depth++) {
         double bound = 0;
@@ -121,7 +121,7 @@ static bool search_unread(const query *node, leader *best, int64_t budget) {
     return false;
 }
 
-MS_VECTORIZED static bool any_exceeds(const double *values, int32_t count, leader best) {
+MS_VECTORIZED static bool any_exceeds(const double *values, int32_t count, best_group best) {
     int64_t exceeding = 0;
 #pragma omp simd reduction(| : exceeding)
     for (int32_t k = 0; k < count; k++)
@@ -130,7 +130,7 @@ MS_VECTORIZED static bool any_exceeds(const double *values, int32_t count, leade
 }
 
 /* Every unread list is dense, so vector instructions can score all the groups. */
-static void scan_dense(const query *node, leader *best) {
+static void scan_dense(const query *node, best_group *best) {
     enum { CHUNK = 512 };
     for (int32_t first = 0; first < node->groups; first += CHUNK) {
         int32_t count = MS_MIN(CHUNK, node->groups - first);
@@ -147,8 +147,8 @@ static void scan_dense(const query *node, leader *best) {
 
 /* A search gets as much work as reading the shortest lists would take. If it fails they are read,
  * which tightens the bound of the next. */
-static leader find_leader(query *node, double sign) {
-    leader best = {sign, -INFINITY, -1};
+static best_group find_best_group(query *node, double sign) {
+    best_group best = {sign, -INFINITY, -1};
     while (node->unread_count > 0) {
         ms_posting_list shortest = shortest_unread(node);
         int64_t length = shortest.count;
@@ -208,15 +208,15 @@ static void measure_node(const job *all, int32_t node, term *terms, query *asked
     double total = begin_query(all, node, terms, asked);
     int32_t size = ms_group_size(groups, asked->own);
     double inside = size * similarity_to(asked, asked->own);
-    leader nearest = find_leader(asked, 1);
+    best_group nearest = find_best_group(asked, 1);
     /* A row of zeros is at distance 1 from every row but itself. */
-    ms_tally tally = {.inside = size - inside - (all->index.rows[node].factor == 0),
-                      .outside = groups->members - size - (total - inside),
-                      .nearest = 1 - nearest.score,
-                      .nearest_group = nearest.group};
+    ms_distance_sums summed = {.inside = size - inside - (all->index.rows[node].factor == 0),
+                               .outside = groups->members - size - (total - inside),
+                               .nearest = 1 - nearest.score,
+                               .nearest_group = nearest.group};
     if (all->task->between == MS_BETWEEN_FURTHEST)
-        tally.furthest = 1 + find_leader(asked, -1).score;
-    ms_tally_finish(all->task, node, &tally, 1);
+        summed.furthest = 1 + find_best_group(asked, -1).score;
+    ms_silhouette_store(all->task, node, &summed, 1);
     ms_accumulator_clear(&asked->sums);
 }
 

@@ -8,17 +8,17 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "measure/accumulator.h"
-#include "measure/silhouette.h"
+#include "measure/silhouette/task.h"
 #include "points/distances.h"
 #include "points/vectors.h"
 
 enum { NODES_PER_JOB = 256, MOST_HUBS = 6 };
 
 /* What the distance between rows that do not overlap depends on. */
-typedef struct outline {
+typedef struct profile {
     double hub[MOST_HUBS]; /* the entries in the hubs' columns */
     double size;           /* the sum of the squares, or magnitudes, of the others */
-} outline;
+} profile;
 
 typedef struct job {
     const ms_silhouette_task *task;
@@ -27,8 +27,8 @@ typedef struct job {
     ms_matrix table; /* the scaled rows, with their own entries */
     int hubs;
     uint8_t *hub_number; /* of each column, from 1; 0 for most */
-    outline *outlines;   /* by node */
-    /* The classes of members with one outline, group by group. */
+    profile *profiles;   /* by node */
+    /* The classes of members with one profile, group by group. */
     int32_t *first_class;
     double *class_size, *class_count, *class_hub[MOST_HUBS];
     /* For each worker. */
@@ -65,7 +65,7 @@ static void fill_table(job *all, const ms_adjacency *rows) {
     }
 }
 
-static void find_outlines(job *all) {
+static void find_profiles(job *all) {
     int32_t nodes = all->table.size;
     for (int32_t i = 0; i < nodes && all->hubs < MOST_HUBS; i++)
         if (ms_matrix_row(&all->table, i).count > nodes / 4)
@@ -74,13 +74,13 @@ static void find_outlines(job *all) {
         ms_row row = ms_matrix_row(&all->table, i);
         for (int32_t k = 0; k < row.count; k++)
             if (all->hub_number[row.column[k]])
-                all->outlines[i].hub[all->hub_number[row.column[k]] - 1] = row.value[k];
+                all->profiles[i].hub[all->hub_number[row.column[k]] - 1] = row.value[k];
             else
-                all->outlines[i].size += power(all, row.value[k]);
+                all->profiles[i].size += power(all, row.value[k]);
     }
 }
 
-static int by_hubs(const outline *left, const outline *right) {
+static int by_hubs(const profile *left, const profile *right) {
     for (int h = 0; h < MOST_HUBS; h++)
         if (left->hub[h] != right->hub[h])
             return left->hub[h] < right->hub[h] ? -1 : 1;
@@ -88,22 +88,22 @@ static int by_hubs(const outline *left, const outline *right) {
 }
 
 static int by_hubs_and_size(const void *first, const void *second) {
-    const outline *left = first;
-    const outline *right = second;
+    const profile *left = first;
+    const profile *right = second;
     int order = by_hubs(left, right);
     return order ? order : (left->size > right->size) - (left->size < right->size);
 }
 
 /* With no root to take, a mean size can stand for different ones. */
-static void find_classes(job *all, outline *sorted) {
+static void find_classes(job *all, profile *sorted) {
     const ms_groups *groups = &all->task->groups;
     int32_t last = -1;
     for (int32_t group = 0; group < groups->count; group++) {
         int32_t members = ms_group_size(groups, group);
         for (int32_t i = 0; i < members; i++)
-            sorted[i] = all->outlines[groups->member[groups->start[group] + i]];
+            sorted[i] = all->profiles[groups->member[groups->start[group] + i]];
         qsort(sorted, (size_t)members, sizeof *sorted, by_hubs_and_size);
-        for (const outline *next = sorted; next < sorted + members; next++) {
+        for (const profile *next = sorted; next < sorted + members; next++) {
             last += next == sorted || by_hubs(next - 1, next) != 0 ||
                     (all->squared && next[-1].size != next->size);
             all->class_size[last] +=
@@ -115,7 +115,7 @@ static void find_classes(job *all, outline *sorted) {
     }
 }
 
-static double power_apart(const job *all, const outline *left, const outline *right) {
+static double power_apart(const job *all, const profile *left, const profile *right) {
     double sum = left->size + right->size;
     for (int h = 0; h < all->hubs; h++)
         sum += power(all, left->hub[h] - right->hub[h]);
@@ -136,7 +136,7 @@ static double distance_by_merging(const job *all, int32_t first, int32_t second)
     return root(all, sum);
 }
 
-/* Sums by group how much nearer the overlapping rows are than their outlines say. */
+/* Sums by group how much nearer the overlapping rows are than their profiles say. */
 static void sum_savings(const job *all, int32_t node, ms_accumulator *shared,
                         ms_accumulator *savings) {
     ms_row row = ms_matrix_row(&all->table, node);
@@ -155,7 +155,7 @@ static void sum_savings(const job *all, int32_t node, ms_accumulator *shared,
         int32_t other = shared->keys[k];
         if (all->task->groups.of_node[other] < 0)
             continue;
-        double apart = power_apart(all, &all->outlines[node], &all->outlines[other]);
+        double apart = power_apart(all, &all->profiles[node], &all->profiles[other]);
         double rest = apart - shared->sum[other];
         double distance = rest < MS_CANCELLATION * apart ? distance_by_merging(all, node, other)
                                                          : root(all, rest);
@@ -165,7 +165,7 @@ static void sum_savings(const job *all, int32_t node, ms_accumulator *shared,
 }
 
 /* The summed distance to each class, were there no overlaps. */
-MS_VECTORIZED static void measure_classes(const job *all, outline from, double *distances) {
+MS_VECTORIZED static void measure_classes(const job *all, profile from, double *distances) {
     int32_t classes = all->first_class[all->task->groups.count];
     bool squared = all->squared;
     const double *sizes = all->class_size;
@@ -202,19 +202,19 @@ static ms_status measure_members(void *data, int64_t index, int worker, ms_conte
         MS_TRY(ms_check_cancelled(context));
         int32_t node = groups->member[i];
         sum_savings(all, node, &shared, &savings);
-        measure_classes(all, all->outlines[node], distances);
-        ms_tally tally = ms_tally_empty();
+        measure_classes(all, all->profiles[node], distances);
+        ms_distance_sums summed = ms_distance_sums_empty();
         for (int32_t group = 0; group < groups->count; group++) {
             int32_t first = all->first_class[group];
             int32_t classes = all->first_class[group + 1] - first;
             double apart =
                 classes == 1 ? distances[first] : ms_sum(distances + first, (size_t)classes);
             double sum = apart - savings.sum[group];
-            ms_tally_add(&tally, group == groups->of_node[node], group,
-                         ms_group_size(groups, group), sum > 1e-13 * apart ? sum : 0);
+            ms_distance_sums_add(&summed, group == groups->of_node[node], group,
+                                 ms_group_size(groups, group), sum > 1e-13 * apart ? sum : 0);
         }
         ms_accumulator_clear(&savings);
-        ms_tally_finish(all->task, node, &tally, all->scale);
+        ms_silhouette_store(all->task, node, &summed, all->scale);
     }
     return MS_OK;
 }
@@ -233,8 +233,8 @@ ms_status ms_silhouette_by_overlaps(ms_silhouette_task *task, const ms_adjacency
     MS_TAKE(&task->pool, all.table.column, entries + (size_t)nodes);
     MS_TAKE(&task->pool, all.table.value, entries + (size_t)nodes);
     MS_TAKE(&task->pool, all.hub_number, nodes);
-    MS_TAKE(&task->pool, all.outlines, nodes);
-    outline *sorted = MS_TAKE(&task->pool, sorted, ms_group_size(groups, 0));
+    MS_TAKE(&task->pool, all.profiles, nodes);
+    profile *sorted = MS_TAKE(&task->pool, sorted, ms_group_size(groups, 0));
     for (int h = 0; h < MOST_HUBS; h++)
         MS_TAKE(&task->pool, all.class_hub[h], groups->members);
     MS_TAKE(&task->pool, all.first_class, (size_t)groups->count + 1);
@@ -249,7 +249,7 @@ ms_status ms_silhouette_by_overlaps(ms_silhouette_task *task, const ms_adjacency
     if (task->pool.failed)
         return MS_FAIL_MEMORY(context);
     fill_table(&all, rows);
-    find_outlines(&all);
+    find_profiles(&all);
     find_classes(&all, sorted);
     all.scale *= rows->scale;
     return ms_parallel(measure_members, &all, jobs, workers, MS_SILHOUETTE_STAGE, context);

@@ -1,21 +1,21 @@
 /* The sparse table of how two partitions overlap, and what is computed from it. */
-#ifndef MS_MEASURE_CONTINGENCY_H
-#define MS_MEASURE_CONTINGENCY_H
+#ifndef MS_MEASURE_AGREEMENT_CONTINGENCY_H
+#define MS_MEASURE_AGREEMENT_CONTINGENCY_H
 
 #include <modscope/measure.h>
 
 #include "measure/groups.h"
 
-typedef struct ms_cell {
+typedef struct ms_contingency_cell {
     int32_t row, column, nodes;
-} ms_cell;
+} ms_contingency_cell;
 
 /* Both sets of groups cover the same nodes: those with a cluster in both partitions. */
 typedef struct ms_contingency {
     ms_groups rows, columns;
     int32_t cell_count;
-    ms_cell *cells;     /* those that are not empty, row by row */
-    int32_t *row_start; /* where each row begins among them, and where the last ends */
+    ms_contingency_cell *cells; /* those that are not empty, row by row */
+    int32_t *row_start;         /* where each row begins among them, and where the last ends */
 } ms_contingency;
 
 /* The pool owns the arrays. */

@@ -5,13 +5,13 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
-#include "measure/contingency.h"
+#include "measure/agreement/contingency.h"
 
-typedef struct lead {
+typedef struct heap_entry {
     int64_t distance;
     int32_t order; /* equal distances are taken breadth first, which keeps the chains short */
     int32_t column;
-} lead;
+} heap_entry;
 
 typedef struct column_state {
     int64_t price, distance;
@@ -24,7 +24,7 @@ typedef struct matcher {
     int32_t *partner;
     int64_t *row_price;
     column_state *columns;
-    lead *heap;
+    heap_entry *heap;
     int32_t heap_size, pushed;
     int32_t *settled;
     /* The cheapest ending so far: this row takes this free column, or none. */
@@ -32,23 +32,23 @@ typedef struct matcher {
     int32_t last_row, last_column;
 } matcher;
 
-static bool comes_first(lead left, lead right) {
+static bool comes_first(heap_entry left, heap_entry right) {
     return left.distance != right.distance ? left.distance < right.distance
                                            : left.order < right.order;
 }
 
 static void push(matcher *state, int64_t distance, int32_t column) {
-    lead item = {distance, state->pushed++, column};
+    heap_entry item = {distance, state->pushed++, column};
     int32_t at = state->heap_size++;
     for (; at > 0 && comes_first(item, state->heap[(at - 1) / 2]); at = (at - 1) / 2)
         state->heap[at] = state->heap[(at - 1) / 2];
     state->heap[at] = item;
 }
 
-static lead pop(matcher *state) {
-    lead *heap = state->heap;
-    lead top = heap[0];
-    lead item = heap[--state->heap_size];
+static heap_entry pop(matcher *state) {
+    heap_entry *heap = state->heap;
+    heap_entry top = heap[0];
+    heap_entry item = heap[--state->heap_size];
     int64_t at = 0;
     for (int64_t child = 1; child < state->heap_size; at = child, child = 2 * at + 1) {
         child += child + 1 < state->heap_size && comes_first(heap[child + 1], heap[child]);
@@ -93,7 +93,7 @@ static void add_row(matcher *state, int32_t root) {
     state->heap_size = state->pushed = 0;
     scan_row(state, root, root, 0);
     while (state->heap_size > 0 && state->heap[0].distance < state->limit) {
-        lead next = pop(state);
+        heap_entry next = pop(state);
         if (next.distance == state->columns[next.column].distance) {
             state->settled[settled++] = next.column;
             scan_row(state, root, state->columns[next.column].owner, next.distance);

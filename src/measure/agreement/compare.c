@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
-#include "measure/contingency.h"
+#include "measure/agreement/contingency.h"
 #include "measure/null_summary.h"
 
 typedef struct owned_comparison {
@@ -30,7 +30,7 @@ static ms_status match_clusters(const ms_contingency *table, int32_t nodes, int3
         return MS_FAIL_MEMORY(context);
     MS_TRY(ms_match_optimally(table, partner, context));
     for (int32_t k = 0; k < table->cell_count; k++) {
-        ms_cell cell = table->cells[k];
+        ms_contingency_cell cell = table->cells[k];
         overlaps[k] = (ms_overlap){table->rows.label[cell.row], table->columns.label[cell.column],
                                    cell.nodes, partner[cell.row] == cell.column};
     }

@@ -1,4 +1,4 @@
-#include "measure/contingency.h"
+#include "measure/agreement/contingency.h"
 
 #include <math.h>
 
@@ -27,7 +27,7 @@ ms_status ms_contingency_build(const int32_t *first, const int32_t *second, int3
             ms_accumulate(&shared, table->columns.of_node[rows->member[i]], 1);
         for (int32_t k = 0; k < shared.count; k++)
             table->cells[table->cell_count++] =
-                (ms_cell){row, shared.keys[k], (int32_t)shared.sum[shared.keys[k]]};
+                (ms_contingency_cell){row, shared.keys[k], (int32_t)shared.sum[shared.keys[k]]};
         table->row_start[row + 1] = table->cell_count;
         ms_accumulator_clear(&shared);
     }
@@ -73,13 +73,8 @@ ms_status ms_adjusted_rand(const int32_t *first, const int32_t *second, int32_t 
     return status;
 }
 
-static double log_factorial(double n) {
-    int sign = 0;
-    return lgamma_r(n + 1, &sign);
-}
-
 static double log_choose(double n, double k) {
-    return log_factorial(n) - log_factorial(k) - log_factorial(n - k);
+    return ms_log_factorial(n) - ms_log_factorial(k) - ms_log_factorial(n - k);
 }
 
 double ms_hypergeometric_mode(ms_hypergeometric urn, double *probability) {
@@ -154,7 +149,7 @@ void ms_contingency_indices(const ms_contingency *table, ms_comparison *comparis
     }
     double mutual = 0;
     for (int32_t k = 0; k < table->cell_count; k++) {
-        ms_cell cell = table->cells[k];
+        ms_contingency_cell cell = table->cells[k];
         ms_hypergeometric urn = {table->rows.members, ms_group_size(&table->rows, cell.row),
                                  ms_group_size(&table->columns, cell.column)};
         mutual += information(urn, cell.nodes);

@@ -1,6 +1,6 @@
 /* What the ways of computing silhouettes share. */
-#ifndef MS_MEASURE_SILHOUETTE_H
-#define MS_MEASURE_SILHOUETTE_H
+#ifndef MS_MEASURE_SILHOUETTE_TASK_H
+#define MS_MEASURE_SILHOUETTE_TASK_H
 
 #include <math.h>
 
@@ -20,36 +20,36 @@ typedef struct ms_silhouette_task {
     ms_pool pool;           /* released when the task ends */
 } ms_silhouette_task;
 
-/* What is known of one node's distances. */
-typedef struct ms_tally {
+/* One node's distances to the groups met so far. */
+typedef struct ms_distance_sums {
     double inside, outside;   /* summed, to its own group and to the others */
     double nearest, furthest; /* the mean distances to those other groups */
     int32_t nearest_group;
-} ms_tally;
+} ms_distance_sums;
 
-static inline ms_tally ms_tally_empty(void) {
-    return (ms_tally){.nearest = INFINITY};
+static inline ms_distance_sums ms_distance_sums_empty(void) {
+    return (ms_distance_sums){.nearest = INFINITY};
 }
 
 /* Takes in the summed distance to a whole group. */
-static inline void ms_tally_add(ms_tally *tally, bool own, int32_t group, int32_t size,
-                                double sum) {
+static inline void ms_distance_sums_add(ms_distance_sums *summed, bool own, int32_t group,
+                                        int32_t size, double sum) {
     if (own) {
-        tally->inside = sum;
+        summed->inside = sum;
         return;
     }
     double mean = sum / size;
-    tally->outside += sum;
-    tally->furthest = mean > tally->furthest ? mean : tally->furthest;
-    if (mean < tally->nearest) {
-        tally->nearest = mean;
-        tally->nearest_group = group;
+    summed->outside += sum;
+    summed->furthest = mean > summed->furthest ? mean : summed->furthest;
+    if (mean < summed->nearest) {
+        summed->nearest = mean;
+        summed->nearest_group = group;
     }
 }
 
 /* Stores a node's silhouette, from distances that were multiplied by `scale`. */
-void ms_tally_finish(const ms_silhouette_task *task, int32_t node, const ms_tally *tally,
-                     double scale);
+void ms_silhouette_store(const ms_silhouette_task *task, int32_t node,
+                         const ms_distance_sums *summed, double scale);
 
 /* A table whose rows are made on demand, from any thread. */
 typedef struct ms_row_source {

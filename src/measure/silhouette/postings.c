@@ -1,4 +1,4 @@
-#include "measure/postings.h"
+#include "measure/silhouette/postings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,25 +74,25 @@ static void store_list(const builder *all, int32_t column, ms_accumulator *sums,
     ms_accumulator_clear(sums);
 }
 
-static bool add_lookup(ms_long_list *aids, const ms_posting *list, int32_t count, int32_t groups,
+static bool add_lookup(ms_long_list *lookup, const ms_posting *list, int32_t count, int32_t groups,
                        ms_pool *pool) {
     if (count >= groups / DENSE_SHARE) {
         double *dense = MS_TAKE(pool, dense, groups);
         for (int32_t k = 0; dense && k < count; k++)
             dense[list[k].group] = list[k].value;
-        aids->dense = dense;
+        lookup->dense = dense;
         return dense != NULL;
     }
-    while (groups >> aids->shift > 4 * count)
-        aids->shift++;
-    int32_t buckets = (groups >> aids->shift) + 1;
+    while (groups >> lookup->shift > 4 * count)
+        lookup->shift++;
+    int32_t buckets = (groups >> lookup->shift) + 1;
     int32_t *directory = MS_TAKE(pool, directory, buckets);
     for (int32_t bucket = 0, k = 0; directory && bucket < buckets; bucket++) {
-        while (list[k].group >> aids->shift < bucket)
+        while (list[k].group >> lookup->shift < bucket)
             k++;
         directory[bucket] = k;
     }
-    aids->directory = directory;
+    lookup->directory = directory;
     return directory != NULL;
 }
 
@@ -100,10 +100,11 @@ static bool store_long_list(const builder *all, int32_t column, ms_accumulator *
                             ms_pool *pool) {
     size_t count = (size_t)sums->count;
     int32_t groups = all->task->groups.count;
-    ms_long_list *aids = ms_pool_take(pool, 1, sizeof *aids + (2 * count + 1) * sizeof(ms_posting));
-    if (!aids)
+    ms_long_list *lookup =
+        ms_pool_take(pool, 1, sizeof *lookup + (2 * count + 1) * sizeof(ms_posting));
+    if (!lookup)
         return false;
-    ms_posting *list = (void *)(aids + 1);
+    ms_posting *list = (void *)(lookup + 1);
     ms_posting *ranked = list + count + 1;
     store_list(all, column, sums, list);
     qsort(list, count, sizeof *list, by_group);
@@ -113,20 +114,20 @@ static bool store_long_list(const builder *all, int32_t column, ms_accumulator *
     int32_t lacking = 0;
     while (list[lacking].group == lacking)
         lacking++;
-    *aids = (ms_long_list){.ranked = ranked, .lacking = lacking < groups ? lacking : -1};
-    return add_lookup(aids, list, (int32_t)count, groups, pool);
+    *lookup = (ms_long_list){.ranked = ranked, .lacking = lacking < groups ? lacking : -1};
+    return add_lookup(lookup, list, (int32_t)count, groups, pool);
 }
 
 /* The unused end of the latest array of short lists. */
-typedef struct shelf {
+typedef struct free_space {
     ms_pool *pool;
     ms_posting *next;
     size_t room;
-} shelf;
+} free_space;
 
 /* `expected` is a guess at the postings still to come. */
-static ms_status shelve(const builder *all, int32_t column, ms_accumulator *sums, shelf *space,
-                        size_t expected, ms_context *context) {
+static ms_status store_column(const builder *all, int32_t column, ms_accumulator *sums,
+                              free_space *space, size_t expected, ms_context *context) {
     size_t count = (size_t)sums->count;
     if (count >= MS_LONG_LIST)
         return store_long_list(all, column, sums, space->pool) ? MS_OK : MS_FAIL_MEMORY(context);
@@ -148,7 +149,7 @@ static ms_status list_columns(void *data, int64_t job, int worker, ms_context *c
     ms_accumulator sums = all->index->accumulators[worker];
     int32_t end = first_node(all, job + 1);
     size_t last = weights->start[end];
-    shelf space = {.pool = &all->pools[worker]};
+    free_space space = {.pool = &all->pools[worker]};
     for (int32_t column = first_node(all, job); column < end; column++) {
         if (rows[column].group >= 0 && all->rows->own[column] > 0)
             ms_accumulate(&sums, rows[column].group, all->rows->own[column] * rows[column].factor);
@@ -160,7 +161,7 @@ static ms_status list_columns(void *data, int64_t job, int worker, ms_context *c
                 ms_accumulate(&sums, row.group, weights->value[k] * row.factor);
         }
         size_t expected = (size_t)(end - column) + (last - weights->start[column]) / 4;
-        MS_TRY(shelve(all, column, &sums, &space, expected, context));
+        MS_TRY(store_column(all, column, &sums, &space, expected, context));
     }
     return MS_OK;
 }
@@ -171,7 +172,8 @@ static ms_status list_offsets(const builder *all, ms_context *context) {
     for (int32_t i = 0; i < groups->members; i++)
         ms_accumulate(&sums, groups->of_node[groups->member[i]],
                       all->index->offsets[groups->member[i]]);
-    return shelve(all, all->rows->weights->size, &sums, &(shelf){.pool = all->pools}, 0, context);
+    return store_column(all, all->rows->weights->size, &sums, &(free_space){.pool = all->pools}, 0,
+                        context);
 }
 
 ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,

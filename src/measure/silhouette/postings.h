@@ -1,10 +1,10 @@
 /* The mean unit row of every group of a sparse graph, stored by column: a column lists only the
  * groups in which some member has an entry there. */
-#ifndef MS_MEASURE_POSTINGS_H
-#define MS_MEASURE_POSTINGS_H
+#ifndef MS_MEASURE_SILHOUETTE_POSTINGS_H
+#define MS_MEASURE_SILHOUETTE_POSTINGS_H
 
 #include "measure/accumulator.h"
-#include "measure/silhouette.h"
+#include "measure/silhouette/task.h"
 
 /* A list at least this long can be searched: see ms_long_list. */
 enum { MS_LONG_LIST = 64 };
@@ -35,10 +35,10 @@ static inline const ms_long_list *ms_long_list_of(ms_posting_list list) {
 
 /* A group's value in a long list, or 0. */
 static inline double ms_postings_find(ms_posting_list list, int32_t group) {
-    const ms_long_list *aids = ms_long_list_of(list);
-    if (aids->dense)
-        return aids->dense[group];
-    const ms_posting *found = list.postings + aids->directory[group >> aids->shift];
+    const ms_long_list *lookup = ms_long_list_of(list);
+    if (lookup->dense)
+        return lookup->dense[group];
+    const ms_posting *found = list.postings + lookup->directory[group >> lookup->shift];
     while (found->group < group)
         found++;
     return found->value * (found->group == group);

@@ -6,19 +6,21 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "measure/contingency.h"
+#include "measure/agreement/contingency.h"
 
 enum { NODES_PER_JOB = 1 << 18, NODES_PER_DRAWN_CELL = 100 };
 
 typedef struct scratch {
-    ms_cell *cells, *sorted;
+    ms_contingency_cell *cells, *sorted;
     int32_t cell_count;
     int32_t *of_size; /* for the counting sort */
     int32_t *urn;     /* the column of every node, by row */
     int32_t *counts;  /* by column */
     bool *row_taken, *column_taken;
 } scratch;
-enum { SCRATCH_PER_NODE = 2 * sizeof(ms_cell) + 3 * sizeof(int32_t) + 2 * sizeof(bool) };
+enum {
+    SCRATCH_PER_NODE = 2 * sizeof(ms_contingency_cell) + 3 * sizeof(int32_t) + 2 * sizeof(bool)
+};
 
 typedef struct shuffler {
     const ms_contingency *table;
@@ -58,9 +60,9 @@ static int32_t match_cells(const ms_contingency *table, scratch *work) {
     memset(work->column_taken, 0, (size_t)table->columns.count);
     sort_by_falling_size(work);
     int32_t shared = 0;
-    const ms_cell *end = work->sorted + work->cell_count;
-    for (const ms_cell *cell = work->sorted; cell < end;) {
-        ms_cell first = *cell;
+    const ms_contingency_cell *end = work->sorted + work->cell_count;
+    for (const ms_contingency_cell *cell = work->sorted; cell < end;) {
+        ms_contingency_cell first = *cell;
         int32_t column = INT32_MAX;
         for (; cell < end && cell->row == first.row && cell->nodes == first.nodes; cell++)
             column = MS_MIN(column, work->column_taken[cell->column] ? INT32_MAX : cell->column);
@@ -97,8 +99,8 @@ static int32_t shuffle_nodes(const ms_contingency *table, scratch *work, ms_rand
             work->cells[count].column = *column;
             count += ++counts[*column] == 2;
         }
-        for (ms_cell *cell = work->cells + first; cell < work->cells + count; cell++)
-            *cell = (ms_cell){row, cell->column, counts[cell->column]};
+        for (ms_contingency_cell *cell = work->cells + first; cell < work->cells + count; cell++)
+            *cell = (ms_contingency_cell){row, cell->column, counts[cell->column]};
         for (const int32_t *column = work->urn + rows->start[row]; column < end; column++)
             counts[*column] = 0;
     }
@@ -135,7 +137,7 @@ static int32_t draw_cells(const ms_contingency *table, scratch *work, ms_random 
             urn.marked = work->counts[column];
             int32_t nodes = draw_hypergeometric(urn, random);
             if (nodes > 0)
-                work->cells[work->cell_count++] = (ms_cell){row, column, nodes};
+                work->cells[work->cell_count++] = (ms_contingency_cell){row, column, nodes};
             work->counts[column] -= nodes;
             urn.total -= urn.marked;
             urn.draws -= nodes;

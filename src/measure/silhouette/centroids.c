@@ -6,7 +6,7 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
-#include "measure/silhouette.h"
+#include "measure/silhouette/task.h"
 #include "points/vectors.h"
 
 enum { MOST_ROWS = 128, MOST_GROUPS = 256, CELLS_PER_JOB = 1 << 18 };
@@ -35,10 +35,10 @@ static ms_status measure_block(void *data, int64_t index, int worker, ms_context
     size_t offset = (size_t)worker * (size_t)all->block;
     double *rows = all->rows + offset * width;
     double *products = all->products + offset * (size_t)MS_MIN(groups->count, MOST_GROUPS);
-    ms_tally tallies[MOST_ROWS];
+    ms_distance_sums totals[MOST_ROWS];
     bool has_direction[MOST_ROWS];
     for (int32_t i = 0; i < count; i++) {
-        tallies[i] = ms_tally_empty();
+        totals[i] = ms_distance_sums_empty();
         has_direction[i] = fetch_unit_row(all, nodes[i], rows + (size_t)i * width);
     }
     for (int32_t first = 0; first < groups->count; first += MOST_GROUPS) {
@@ -49,18 +49,18 @@ static ms_status measure_block(void *data, int64_t index, int worker, ms_context
         const double *product = products;
         for (int32_t i = 0; i < count; i++) {
             int32_t own = groups->of_node[nodes[i]];
-            ms_tally tally = tallies[i];
+            ms_distance_sums summed = totals[i];
             for (int32_t group = first; group < first + some; group++) {
                 int32_t size = ms_group_size(groups, group);
-                ms_tally_add(&tally, group == own, group, size, size - *product++);
+                ms_distance_sums_add(&summed, group == own, group, size, size - *product++);
             }
-            tallies[i] = tally;
+            totals[i] = summed;
         }
     }
     for (int32_t i = 0; i < count; i++) {
         /* A row of zeros is at distance 1 from every row but itself. */
-        tallies[i].inside -= !has_direction[i];
-        ms_tally_finish(all->task, nodes[i], &tallies[i], 1);
+        totals[i].inside -= !has_direction[i];
+        ms_silhouette_store(all->task, nodes[i], &totals[i], 1);
     }
     return MS_OK;
 }

@@ -1,5 +1,5 @@
 /* Picks the way to compute silhouettes that suits the points and the metric. */
-#include "measure/silhouette.h"
+#include "measure/silhouette/task.h"
 
 #include <string.h>
 
@@ -12,14 +12,14 @@ static bool is_angular(ms_metric metric) {
     return metric == MS_METRIC_COSINE || metric == MS_METRIC_CORRELATION;
 }
 
-void ms_tally_finish(const ms_silhouette_task *task, int32_t node, const ms_tally *tally,
-                     double scale) {
+void ms_silhouette_store(const ms_silhouette_task *task, int32_t node,
+                         const ms_distance_sums *summed, double scale) {
     const ms_groups *groups = &task->groups;
     int32_t size = ms_group_size(groups, groups->of_node[node]);
-    double a = size > 1 ? tally->inside / (size - 1) : 0;
-    double b = task->between == MS_BETWEEN_NEAREST    ? tally->nearest
-               : task->between == MS_BETWEEN_FURTHEST ? tally->furthest
-                                                      : tally->outside / (groups->members - size);
+    double a = size > 1 ? summed->inside / (size - 1) : 0;
+    double b = task->between == MS_BETWEEN_NEAREST    ? summed->nearest
+               : task->between == MS_BETWEEN_FURTHEST ? summed->furthest
+                                                      : summed->outside / (groups->members - size);
     /* One minus a cosine of 1 leaves rounding errors, whose ratio would be any number. */
     double noise = is_angular(task->metric) ? 1e-14 : 0;
     a = a > noise ? a : 0;
@@ -27,7 +27,7 @@ void ms_tally_finish(const ms_silhouette_task *task, int32_t node, const ms_tall
     task->results[node] = (ms_silhouette){.value = size > 1 && a != b ? (b - a) / MS_MAX(a, b) : 0,
                                           .a = a / scale,
                                           .b = b / scale,
-                                          .nearest = groups->label[tally->nearest_group]};
+                                          .nearest = groups->label[summed->nearest_group]};
 }
 
 ms_metric ms_silhouette_metric(const ms_points *points, ms_metric metric) {
