@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tui/pty.h"
 
@@ -130,6 +131,33 @@ static void unknown_keys_do_nothing(void **state) {
     pty_press("\033[3;44~\033[1;9A.", "monte-carlo  paused  step 1 ");
 }
 
+/* As a slow link may deliver them. */
+static void type_apart(const char *first, int milliseconds, const char *second) {
+    pty_type(first);
+    usleep((useconds_t)milliseconds * 1000);
+    pty_type(second);
+}
+
+static void a_sequence_may_arrive_in_pieces(void **state) {
+    (void)state;
+    open_with("unset ESCDELAY;");
+    pty_press(":xz", ":xz");
+    type_apart(ESCAPE, 50, "OD");
+    pty_press("y", ":xyz");
+    type_apart(ESCAPE "[3;4", 50, "4~");
+    pty_press("w", ":xywz");
+    pty_type(ESCAPE);
+    pty_await_gone(":xywz");
+}
+
+static void escdelay_is_honoured(void **state) {
+    (void)state;
+    open_with("ESCDELAY=20000");
+    pty_press(":xz", ":xz");
+    type_apart(ESCAPE, 600, "OD");
+    pty_press("y", ":xyz");
+}
+
 static void control_z_suspends(void **state) {
     (void)state;
     pty_run("set -m; modscope; echo suspended; read -r; fg >/dev/null", 80, 24);
@@ -175,10 +203,14 @@ static void signals_restore_the_terminal(void **state) {
 /* Not being its controlling terminal, this one sends no signal as it closes. */
 static void ends_when_the_terminal_closes(void **state) {
     (void)state;
-    pty_run("trap '' HUP; setsid -w modscope; exit $?", 80, 24);
-    pty_await("q quit");
-    pty_hang_up();
-    assert_int_not_equal(pty_finish(), 0);
+    for (int running = 0; running < 2; running++) {
+        pty_run("trap '' HUP; setsid -w modscope --steps 1e12; exit $?", 80, 24);
+        pty_await("q quit");
+        if (running)
+            pty_press("\r", "running");
+        pty_hang_up();
+        assert_int_not_equal(pty_finish(), 0);
+    }
 }
 
 static void a_bad_file_is_one_line_after_the_screen(void **state) {
@@ -206,6 +238,8 @@ int main(void) {
         PTY_TEST(names_stay_text_and_keep_their_columns),
         PTY_TEST(follows_any_resize),
         PTY_TEST(unknown_keys_do_nothing),
+        PTY_TEST(a_sequence_may_arrive_in_pieces),
+        PTY_TEST(escdelay_is_honoured),
         PTY_TEST(control_z_suspends),
         PTY_TEST(reads_data_from_a_pipe),
         PTY_TEST(a_load_that_never_ends_can_be_left),

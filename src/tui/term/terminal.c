@@ -4,12 +4,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/select.h>
 #include <term.h>
 #include <termios.h>
 #include <unistd.h>
@@ -21,7 +21,10 @@
 #include "base/numeric.h"
 #include "tui/term/theme.h"
 
-enum { ESCAPE_MILLISECONDS = 10, KEY_BACKGROUND = 0x7000 };
+/* How long an Esc waits for the rest of a key's sequence, unless ESCDELAY says. It outlasts a
+ * packet that TCP has to send again, which takes 200 ms and a round trip. */
+enum { ESCAPE_MILLISECONDS = 300 };
+enum { KEY_BACKGROUND = 0x7000 };
 
 static const double ANSWER_SECONDS = 0.25;
 
@@ -95,7 +98,10 @@ static void prepare_keys(void) {
     keypad(stdscr, TRUE);
     nodelay(stdscr, TRUE);
     typeahead(-1);
-    set_escdelay(ESCAPE_MILLISECONDS);
+    /* curses has read the variable itself. */
+    const char *delay = getenv("ESCDELAY");
+    if (!delay || !*delay)
+        set_escdelay(ESCAPE_MILLISECONDS);
     for (size_t i = 0; i < MS_COUNT(extra); i++)
         if (key_defined(extra[i].sequence) == 0)
             define_key(extra[i].sequence, extra[i].key);
@@ -118,6 +124,16 @@ static const char *choose_type(void) {
     return NULL;
 }
 
+static bool open_wake_pipe(void) {
+    if (pipe(wake_pipe) != 0)
+        return false;
+    for (size_t end = 0; end < MS_COUNT(wake_pipe); end++)
+        if (fcntl(wake_pipe[end], F_SETFL, O_NONBLOCK) != 0 ||
+            fcntl(wake_pipe[end], F_SETFD, FD_CLOEXEC) != 0)
+            return false;
+    return true;
+}
+
 const char *terminal_open(void) {
     if (!isatty(STDOUT_FILENO))
         return "standard output is not a terminal";
@@ -125,8 +141,10 @@ const char *terminal_open(void) {
     if (!type)
         return "this terminal cannot move its cursor";
     keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
-    if (!keyboard || pipe2(wake_pipe, O_NONBLOCK | O_CLOEXEC) != 0)
+    if (!keyboard || !open_wake_pipe())
         return "there is no terminal to read keys from";
+    if (MS_MAX(fileno(keyboard), wake_pipe[0]) >= FD_SETSIZE)
+        return "too many files are open";
     tcgetattr(STDOUT_FILENO, &modes_before);
     /* Before curses starts, so that it installs no handlers of its own. */
     handle(HANDLED, MS_COUNT(HANDLED), note_signal, handled_before);
@@ -175,15 +193,36 @@ void terminal_close(void) {
     sigaction(SIGTSTP, &handled_before[1], NULL);
 }
 
+/* Waits to be woken or, unless `keys` is negative, for that file. True if reading it would not
+ * block. This is select because macOS cannot poll a terminal. */
+static bool select_keys(int keys, double seconds) {
+    fd_set watched;
+    FD_ZERO(&watched);
+    FD_SET(wake_pipe[0], &watched);
+    if (keys >= 0)
+        FD_SET(keys, &watched);
+    int64_t microseconds = isinf(seconds) ? 0 : (int64_t)ceil(fmax(0, seconds) * 1e6);
+    struct timeval limit = {(time_t)(microseconds / 1000000),
+                            (suseconds_t)(microseconds % 1000000)};
+    int ready = select(MS_MAX(wake_pipe[0], keys) + 1, &watched, NULL, NULL,
+                       isinf(seconds) ? NULL : &limit);
+    return keys >= 0 && (ready < 0 ? errno == EBADF : FD_ISSET(keys, &watched));
+}
+
+static bool has_bytes(int file) {
+    int count = 0;
+    return ioctl(file, FIONREAD, &count) == 0 && count > 0;
+}
+
 void terminal_wait(double seconds, bool for_input) {
-    struct pollfd watched[] = {{wake_pipe[0], POLLIN, 0},
-                               {screen ? fileno(keyboard) : -1, for_input ? POLLIN : 0, 0}};
-    poll(watched, MS_COUNT(watched), isinf(seconds) ? -1 : (int)ceil(fmax(0, seconds) * 1000));
+    int keys = screen && for_input ? fileno(keyboard) : -1;
+    /* A terminal that has hung up is always readable, with nothing to read. So, for an instant, is
+     * one whose input Ctrl-C has just flushed: hence the second look. */
+    if (select_keys(keys, seconds) && !has_bytes(keys) && select_keys(keys, 0) && !has_bytes(keys))
+        atomic_store(&ending, SIGHUP);
     char drained[256];
     while (read(wake_pipe[0], drained, sizeof drained) > 0)
         continue;
-    if (watched[1].revents & (POLLHUP | POLLERR | POLLNVAL))
-        atomic_store(&ending, SIGHUP);
 }
 
 int terminal_ending(void) {
@@ -218,15 +257,21 @@ static input_kind read_signals(void) {
     return INPUT_REDRAW;
 }
 
+/* The next byte of a sequence that has surely begun, so that waiting delays no key. */
+static int next_in_sequence(void) {
+    timeout(MS_MAX(get_escdelay(), ESCAPE_MILLISECONDS));
+    int byte = getch();
+    nodelay(stdscr, TRUE);
+    return byte;
+}
+
 /* The terminal's answer to the question of its background: "rgb:RRRR/GGGG/BBBB" and an ending. */
 static input read_background(void) {
     char answer[40] = "";
     size_t length = 0;
-    timeout(100);
-    for (int byte; (byte = getch()) != ERR && byte != '\a' && byte != '\\';)
+    for (int byte; (byte = next_in_sequence()) != ERR && byte != '\a' && byte != '\\';)
         if (length + 1 < sizeof answer)
             answer[length++] = (char)byte;
-    nodelay(stdscr, TRUE);
     answer_due = 0;
     const char *green = strchr(answer, '/');
     if (green)
@@ -257,7 +302,7 @@ static bool skip_sequence(void) {
         return false;
     }
     do
-        byte = getch();
+        byte = next_in_sequence();
     while (byte >= ' ' && byte < '@');
     return true;
 }

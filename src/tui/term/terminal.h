@@ -46,11 +46,12 @@ typedef struct input {
 const char *terminal_open(void);
 void terminal_close(void);
 
-/* Sleeps until woken, or for so long, or with `for_input` until there is some. */
+/* Sleeps until woken, or for so long, or with `for_input` until there is some or the terminal
+ * hangs up. */
 void terminal_wait(double seconds, bool for_input);
 /* From any thread. */
 void terminal_wake(void);
-/* Never waits. */
+/* Waits only for the rest of an escape sequence. */
 input terminal_read(void);
 /* The signal that has asked the program to end, SIGHUP if the terminal has gone, or 0. */
 int terminal_ending(void);
