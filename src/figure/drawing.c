@@ -2,17 +2,13 @@
 
 #include <string.h>
 
-#include "view/colours.h"
-
 void figure_ink(cairo_t *cairo, uint32_t colour, double opacity) {
     cairo_set_source_rgba(cairo, (colour >> 16 & 255) / 255.0, (colour >> 8 & 255) / 255.0,
                           (colour & 255) / 255.0, opacity);
 }
 
-uint32_t figure_colour(const figure_content *content, int32_t cluster) {
-    if (cluster < 0)
-        return 0xdddddd;
-    return view_colour(content->colours ? content->colours[cluster] : cluster);
+uint32_t figure_colour(const view_colouring *colouring, int32_t label) {
+    return label < 0 ? 0xdddddd : view_colour(colouring->colours[label]);
 }
 
 void figure_fill(cairo_t *cairo, figure_box box, uint32_t colour, double opacity) {

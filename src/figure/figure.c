@@ -12,7 +12,6 @@
 #include "base/numeric.h"
 #include "figure/drawing.h"
 #include "partition/objective.h"
-#include "view/colours.h"
 #include "view/numbers.h"
 
 /* With traces, the page is as wide as two columns of a journal. */
@@ -20,8 +19,9 @@ static const double PAGE_WIDTH = 540, TRACES_WIDTH = 138, MARGIN = 8, LEGEND_LIN
 static const figure_box HEATMAP = {58, 36, 260, 260};
 static const double PIXELS_PER_POINT = 300 / 72.0;
 
-/* A sparse graph's dots must stay large enough to print. */
-enum { MOST_DENSE_BINS = 1000, MOST_SPARSE_BINS = 360 };
+/* Up to MOST_BINS items have a row each, of a pixel or more. The means of a larger sparse graph
+ * are faint, so its dots must be larger to print. */
+enum { MOST_BINS = 1000, MOST_SPARSE_BINS = 360 };
 
 figure_format figure_format_of(const char *path) {
     static const char *const extensions[] = {"", ".png", ".svg", ".pdf"};
@@ -95,17 +95,17 @@ static void draw_legends(const figure_drawing *drawing, double y, double width) 
             size += content->source.labels[node] == cluster;
         char label[64];
         snprintf(label, sizeof label, "%d (%s)", cluster, view_count(size).text);
-        room = add_key(&line, figure_colour(content, cluster), label,
+        room = add_key(&line, figure_colour(&drawing->clusters, cluster), label,
                        content->source.clusters - cluster);
     }
-    if (!content->reference || !content->classes)
+    if (!content->reference)
         return;
     line = begin_legend(drawing->cairo, y + LEGEND_LINE, width, "top strip");
     line.lines = class_lines(content) - 1;
     int32_t classes = ms_names_count(content->classes);
     for (int32_t label = 0; label < classes; label++)
-        if (!add_key(&line, view_colour(label), ms_names_get(content->classes, label),
-                     classes - label))
+        if (!add_key(&line, figure_colour(&drawing->classes, label),
+                     ms_names_get(content->classes, label), classes - label))
             break;
 }
 
@@ -166,16 +166,40 @@ static ms_status render(figure_drawing *drawing, figure_format format, ms_output
     return MS_OK;
 }
 
+static ms_status choose_colours(figure_drawing *drawing, ms_pool *pool, ms_context *context) {
+    const figure_content *content = drawing->content;
+    view_colouring *clusters = &drawing->clusters, *classes = &drawing->classes;
+    int32_t nodes = drawing->layout.nodes;
+    *clusters = (view_colouring){content->source.labels, content->source.clusters, NULL};
+    if (content->reference)
+        *classes = (view_colouring){content->reference, ms_names_count(content->classes), NULL};
+    if (!MS_TAKE(pool, clusters->colours, clusters->clusters) ||
+        !MS_TAKE(pool, classes->colours, classes->clusters))
+        return MS_FAIL_MEMORY(context);
+    if (content->colours)
+        memcpy(clusters->colours, content->colours, (size_t)clusters->clusters);
+    else
+        MS_TRY(view_inherit_colours(NULL, clusters, nodes, context));
+    return classes->labels ? view_match_colours(clusters, classes, nodes, context) : MS_OK;
+}
+
+/* Bins that held one item or two would draw equal weights in different colours, so where there are
+ * too many items, every bin has two or more. */
+static int32_t count_bins(int32_t items, bool dense) {
+    return items <= MOST_BINS ? items : MS_MIN(items / 2, dense ? MOST_BINS : MOST_SPARSE_BINS);
+}
+
 static ms_status prepare(figure_drawing *drawing, ms_pool *pool, ms_context *context) {
     const view_source *source = &drawing->content->source;
     const view_look *look = &drawing->content->look;
     MS_TRY(ms_score(source->objective, source->labels, &drawing->score, context));
     MS_TRY(view_arrange(source, look, pool, &drawing->layout, context));
-    int32_t most = source->objective->graph->info.dense ? MOST_DENSE_BINS : MOST_SPARSE_BINS;
-    view_span all = {0, drawing->layout.items, MS_MIN(drawing->layout.items, most)};
+    MS_TRY(choose_colours(drawing, pool, context));
+    int32_t items = drawing->layout.items;
+    view_span all = {0, items, count_bins(items, source->objective->graph->info.dense)};
     drawing->picture.rows = drawing->picture.columns = all;
     if (look->matrix == VIEW_MEMBERSHIPS)
-        drawing->picture.columns.bins = most;
+        drawing->picture.columns.bins = MOST_BINS;
     MS_TRY(view_paint(source, look, &drawing->layout, pool, &drawing->picture, context));
     if (!MS_TAKE(pool, drawing->bands, all.bins))
         return MS_FAIL_MEMORY(context);

@@ -18,7 +18,7 @@ typedef struct figure_content {
     const view_trace *trace;
     const uint8_t *colours;   /* of each cluster */
     const int32_t *reference; /* labels, drawn as a second strip */
-    const ms_names *classes;  /* what the reference calls them */
+    const ms_names *classes;  /* what the reference calls them; required with it */
 } figure_content;
 
 /* By the path's extension. */

@@ -4,7 +4,6 @@
 
 #include "base/numeric.h"
 #include "figure/drawing.h"
-#include "view/colours.h"
 #include "view/numbers.h"
 
 enum { STOPS = 7, LEAST_PIXELS = 900, MOST_NAMES = 100 };
@@ -59,7 +58,8 @@ static void draw_cells(cairo_t *cairo, const view_picture *picture, figure_box b
     cairo_surface_destroy(image);
 }
 
-static void draw_strip(const figure_drawing *drawing, const int32_t *labels, figure_box box) {
+static void draw_strip(const figure_drawing *drawing, const view_colouring *shown, figure_box box) {
+    const int32_t *labels = shown->labels;
     view_span rows = drawing->picture.rows;
     for (int32_t first = 0, end; first < rows.bins; first = end) {
         int32_t label = view_majority(labels, &drawing->layout, rows, first);
@@ -74,9 +74,7 @@ static void draw_strip(const figure_drawing *drawing, const int32_t *labels, fig
             part.x += box.width * first / rows.bins;
             part.width *= (double)(end - first) / rows.bins;
         }
-        bool is_class = labels == drawing->content->reference && label >= 0;
-        figure_fill(drawing->cairo, part,
-                    is_class ? view_colour(label) : figure_colour(drawing->content, label), 1);
+        figure_fill(drawing->cairo, part, figure_colour(shown, label), 1);
     }
 }
 
@@ -100,7 +98,7 @@ static void draw_blocks(const figure_drawing *drawing, figure_box box, double ri
         int32_t cluster = layout->sequence[place];
         if (side >= 1.5 && drawing->content->look.matrix != VIEW_MEMBERSHIPS)
             figure_frame(drawing->cairo, (figure_box){box.x + start, box.y + start, side, side},
-                         figure_colour(drawing->content, cluster), fmin(0.9, side / 5));
+                         figure_colour(&drawing->clusters, cluster), fmin(0.9, side / 5));
         if (side >= 5.5 && right > 0)
             figure_text(drawing->cairo, right, box.y + start + side / 2,
                         (figure_type){.size = 6, .anchor = 1}, view_count(cluster).text);
@@ -112,9 +110,9 @@ void figure_heatmap(const figure_drawing *drawing, figure_box box) {
     draw_cells(drawing->cairo, &drawing->picture, box);
     figure_frame(drawing->cairo, box, FIGURE_GREY, 0.4);
     figure_box strip = {box.x - GAP - STRIP, box.y, STRIP, box.height};
-    draw_strip(drawing, content->source.labels, strip);
+    draw_strip(drawing, &drawing->clusters, strip);
     if (content->look.matrix != VIEW_MEMBERSHIPS)
-        draw_strip(drawing, content->reference ? content->reference : content->source.labels,
+        draw_strip(drawing, content->reference ? &drawing->classes : &drawing->clusters,
                    (figure_box){box.x, box.y - GAP - STRIP, box.width, STRIP});
     bool named = !drawing->layout.of_clusters && drawing->layout.items <= MOST_NAMES;
     if (named)
@@ -123,30 +121,43 @@ void figure_heatmap(const figure_drawing *drawing, figure_box box) {
         draw_blocks(drawing, box, named ? 0 : strip.x - 2);
 }
 
+static void draw_ramp(cairo_t *cairo, const view_scale *scale, figure_box box) {
+    enum { SLICES = 64, TICKS = 4 };
+    bool uniform = view_scale_is_uniform(scale);
+    double lowest = uniform ? 1 : scale->diverging ? -1 : 0;
+    /* Each slice runs to the end, so that no seams show between them. */
+    for (int slice = 0; slice < SLICES; slice++) {
+        double left = box.width * slice / SLICES;
+        figure_fill(cairo, (figure_box){box.x + left, box.y, box.width - left, box.height},
+                    ramp_colour(scale, lowest + (1 - lowest) * (slice + 0.5) / SLICES), 1);
+    }
+    figure_frame(cairo, box, FIGURE_GREY, 0.4);
+    for (int tick = 0; tick <= TICKS; tick++) {
+        if (uniform && tick != TICKS / 2)
+            continue;
+        double x = box.x + box.width * tick / TICKS;
+        figure_line(cairo, x, box.y + box.height, 0, 2);
+        figure_text(cairo, x, box.y + box.height + 6.5, (figure_type){.size = 6, .anchor = 0.5},
+                    view_scale_label(scale, lowest + (1 - lowest) * tick / TICKS).text);
+    }
+}
+
 void figure_colour_bar(const figure_drawing *drawing, figure_box box) {
     static const char *const quantities[] = {"weight", "weight minus null model", "weight",
                                              "membership", "co-assignment"};
     const view_scale *scale = &drawing->picture.scale;
-    double lowest = scale->diverging ? -1 : 1e-9;
-    enum { SLICES = 64, TICKS = 4 };
-    /* Each slice runs to the end, so that no seams show between them. */
-    for (int slice = 0; slice < SLICES; slice++) {
-        double left = box.width * slice / SLICES;
-        figure_fill(drawing->cairo, (figure_box){box.x + left, box.y, box.width - left, box.height},
-                    ramp_colour(scale, lowest + (1 - lowest) * (slice + 0.5) / SLICES), 1);
-    }
-    figure_frame(drawing->cairo, box, FIGURE_GREY, 0.4);
-    for (int tick = 0; tick <= TICKS; tick++) {
-        double x = box.x + box.width * tick / TICKS;
-        double value = view_scale_value(scale, lowest + (1 - lowest) * tick / TICKS);
-        figure_line(drawing->cairo, x, box.y + box.height, 0, 2);
-        figure_text(drawing->cairo, x, box.y + box.height + 6.5,
-                    (figure_type){.size = 6, .anchor = 0.5}, view_rough(value).text);
-    }
-    char caption[64];
-    bool binned = drawing->picture.rows.bins < drawing->layout.nodes;
-    snprintf(caption, sizeof caption, "%s%s (%s scale)", binned ? "mean " : "",
-             quantities[drawing->content->look.matrix], view_spacing_name((int)scale->spacing));
-    figure_text(drawing->cairo, box.x + box.width + 8, box.y + box.height / 2,
-                (figure_type){.size = 7}, caption);
+    view_matrix matrix = drawing->content->look.matrix;
+    char spacing[24] = "", caption[64];
+    if (view_scale_is_uniform(scale))
+        box.width = 2 * box.height;
+    else
+        snprintf(spacing, sizeof spacing, " (%s scale)", view_spacing_name((int)scale->spacing));
+    draw_ramp(drawing->cairo, scale, box);
+    snprintf(caption, sizeof caption, "%s%s%s", scale->of_means ? "mean " : "", quantities[matrix],
+             spacing);
+    double left = box.x + box.width + 12;
+    figure_text(drawing->cairo, left, box.y + box.height / 2, (figure_type){.size = 7}, caption);
+    if (scale->of_means && matrix <= VIEW_BLOCKS)
+        figure_text(drawing->cairo, left, box.y + box.height + 6.5, (figure_type){.size = 6},
+                    "of all pairs in a cell, with 0 for no edge");
 }

@@ -32,7 +32,7 @@ static void draw_bars(const figure_drawing *drawing, figure_box box, double zero
         if (cluster != previous) {
             cairo_fill(drawing->cairo);
             figure_ink(drawing->cairo,
-                       which == WORST ? FIGURE_RED : figure_colour(content, cluster),
+                       which == WORST ? FIGURE_RED : figure_colour(&drawing->clusters, cluster),
                        which == BEST ? 0.3 : 1);
         }
         previous = cluster;

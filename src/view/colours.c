@@ -4,12 +4,23 @@
 
 #include "base/context.h"
 #include "base/memory.h"
+#include "measure/agreement/contingency.h"
 
-uint32_t view_colour(int32_t number) {
-    static const uint32_t colours[VIEW_COLOURS] = {0x0087ff, 0xff8700, 0x00af5f, 0xd75fd7,
-                                                   0xd7af00, 0x00afd7, 0x875fff, 0x87af00,
-                                                   0xff87af, 0xaf875f, 0x5f87af, 0x5fd7af};
-    return colours[number % VIEW_COLOURS];
+uint32_t view_colour(int32_t colour) {
+    static const uint32_t colours[] = {0x0087ff,
+                                       0xff8700,
+                                       0x00af5f,
+                                       0xd75fd7,
+                                       0xd7af00,
+                                       0x00afd7,
+                                       0x875fff,
+                                       0x87af00,
+                                       0xff87af,
+                                       0xaf875f,
+                                       0x5f87af,
+                                       0x5fd7af,
+                                       [VIEW_GREY] = 0x878787};
+    return colours[colour];
 }
 
 typedef struct lineage {
@@ -81,4 +92,46 @@ ms_status view_inherit_colours(const view_colouring *before, const view_colourin
             (uint8_t)(cluster < VIEW_COLOURS ? unused++ : cluster % VIEW_COLOURS);
     }
     return MS_OK;
+}
+
+/* Those that are still grey take the spare colours in turn, from the largest. */
+static void colour_unmatched(const view_colouring *clusters, const view_colouring *classes,
+                             const ms_groups *by_size) {
+    bool taken[VIEW_COLOURS] = {false};
+    for (int32_t cluster = 0; cluster < clusters->clusters; cluster++)
+        taken[clusters->colours[cluster]] = true;
+    uint8_t spare[VIEW_COLOURS];
+    int32_t spares = 0, given = 0;
+    for (int colour = 0; colour < VIEW_COLOURS; colour++)
+        if (!taken[colour])
+            spare[spares++] = (uint8_t)colour;
+    for (int32_t group = 0; spares > 0 && group < by_size->count; group++)
+        if (classes->colours[by_size->label[group]] == VIEW_GREY)
+            classes->colours[by_size->label[group]] = spare[given++ % spares];
+}
+
+static ms_status match(const view_colouring *clusters, const view_colouring *classes, int32_t nodes,
+                       ms_pool *pool, ms_context *context) {
+    ms_contingency table;
+    MS_TRY(ms_contingency_build(clusters->labels, classes->labels, nodes, pool, &table, context));
+    int32_t *partner = MS_TAKE(pool, partner, table.rows.count);
+    if (!partner)
+        return MS_FAIL_MEMORY(context);
+    MS_TRY(ms_match_optimally(&table, partner, context));
+    for (int32_t label = 0; label < classes->clusters; label++)
+        classes->colours[label] = VIEW_GREY;
+    for (int32_t row = 0; row < table.rows.count; row++)
+        if (partner[row] >= 0)
+            classes->colours[table.columns.label[partner[row]]] =
+                clusters->colours[table.rows.label[row]];
+    colour_unmatched(clusters, classes, &table.columns);
+    return MS_OK;
+}
+
+ms_status view_match_colours(const view_colouring *clusters, const view_colouring *classes,
+                             int32_t nodes, ms_context *context) {
+    ms_pool pool = {0};
+    ms_status status = match(clusters, classes, nodes, &pool, context);
+    ms_pool_release(&pool);
+    return status;
 }

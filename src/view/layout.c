@@ -1,5 +1,6 @@
 #include "view/layout.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,13 +34,35 @@ view_look view_possible(view_look look, const view_source *source) {
     return look;
 }
 
+/* By bytes, except that runs of digits go by their value: "unit9" comes before "unit10". */
+static int compare_names(const char *left, const char *right) {
+    static const char digits[] = "0123456789";
+    for (;;) {
+        if (!isdigit((unsigned char)*left) || !isdigit((unsigned char)*right)) {
+            if (*left != *right || !*left)
+                return (unsigned char)*left - (unsigned char)*right;
+            left++;
+            right++;
+            continue;
+        }
+        left += strspn(left, "0");
+        right += strspn(right, "0");
+        size_t length = strspn(left, digits), other = strspn(right, digits);
+        int order = length == other ? memcmp(left, right, length) : length < other ? -1 : 1;
+        if (order)
+            return order;
+        left += length;
+        right += length;
+    }
+}
+
 static int compare_entries(const void *first, const void *second) {
     const view_entry *left = first, *right = second;
     if (left->key > right->key || (!isnan(left->key) && isnan(right->key)))
         return -1;
     if (left->key < right->key || (isnan(left->key) && !isnan(right->key)))
         return 1;
-    int by_name = left->name ? strverscmp(left->name, right->name) : 0;
+    int by_name = left->name ? compare_names(left->name, right->name) : 0;
     return by_name ? by_name : left->index - right->index;
 }
 

@@ -125,6 +125,13 @@ static size_t count_cells(const view_picture *picture) {
     return (size_t)picture->rows.bins * (size_t)picture->columns.bins;
 }
 
+/* Memberships add up across a row, rather than being averaged. */
+static bool has_means(const view_picture *picture, const view_look *look,
+                      const view_layout *layout) {
+    return layout->of_clusters || picture->rows.bins < picture->rows.count ||
+           (look->matrix != VIEW_MEMBERSHIPS && picture->columns.bins < picture->columns.count);
+}
+
 enum { WEIGHTS_SAMPLED = 4096 };
 
 /* Single cells are coloured against the whole graph, so that a weight keeps its colour as the
@@ -147,9 +154,10 @@ ms_status view_paint(const view_source *source, const view_look *look, const vie
     const ms_graph_info *graph = ms_graph_describe(source->objective->graph);
     picture->scale = (view_scale){.spacing = choose_spacing(graph, look),
                                   .diverging = look->matrix == VIEW_RESIDUAL ||
-                                               (graph->is_signed && look->matrix <= VIEW_BLOCKS)};
+                                               (graph->is_signed && look->matrix <= VIEW_BLOCKS),
+                                  .of_means = has_means(picture, look, layout)};
     size_t count = count_cells(picture);
-    if (look->matrix == VIEW_WEIGHTS && picture->rows.bins == picture->rows.count)
+    if (look->matrix == VIEW_WEIGHTS && !picture->scale.of_means)
         count += sample_weights(&source->objective->graph->weights, picture->cells + count);
     return view_scale_fit(&picture->scale, picture->cells, count, context);
 }

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/context.h"
@@ -35,12 +36,16 @@ static void place_knots(view_scale *scale, const double *sorted, size_t count, d
     /* Weights that all lie far from 0 would otherwise share one colour. */
     else if (scale->diverging || filled < 0.9 || low < high / 3 || low == high)
         low = 0;
+    /* No part of a logarithmic ramp goes to values below every weight. */
+    if (scale->spacing == VIEW_LOG && !scale->of_means && !scale->diverging)
+        low = fmax(low, sorted[0]);
     for (int knot = 0; knot <= LAST_KNOT; knot++) {
         double share = (double)knot / LAST_KNOT;
         scale->knots[knot] = scale->spacing == VIEW_RANK  ? quantile(sorted, count, share)
                              : scale->spacing == VIEW_LOG ? low * pow(high / low, share)
                                                           : low + (high - low) * share;
     }
+    scale->clipped = sorted[0] < scale->knots[0];
 }
 
 ms_status view_scale_fit(view_scale *scale, const double *cells, size_t count,
@@ -81,8 +86,18 @@ double view_scale_intensity(const view_scale *scale, double value) {
     return copysign((low + between) / LAST_KNOT, value);
 }
 
-double view_scale_value(const view_scale *scale, double intensity) {
+bool view_scale_is_uniform(const view_scale *scale) {
+    return !scale->diverging && scale->knots[0] == scale->knots[LAST_KNOT];
+}
+
+view_number view_scale_label(const view_scale *scale, double intensity) {
     if (intensity == 0 && scale->diverging)
-        return 0;
-    return copysign(scale->knots[lround(fabs(intensity) * LAST_KNOT)], intensity);
+        return view_rough(0);
+    view_number value =
+        view_rough(copysign(scale->knots[lround(fabs(intensity) * LAST_KNOT)], intensity));
+    view_number label = value;
+    if (intensity == 0 && scale->clipped)
+        snprintf(label.text, sizeof label.text, "≤%.*s", (int)(sizeof label.text - sizeof "≤"),
+                 value.text);
+    return label;
 }

@@ -1,5 +1,6 @@
 /* Figures, as the program writes them in batch. */
 #include <cairo.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "tui/pty.h"
@@ -45,12 +46,91 @@ static void any_name_and_any_partition_can_be_drawn(void **state) {
         "modscope cluster -q odd.csv --max-clusters 1 --figure odd.svg >/dev/null &&"
         "modscope cluster -q odd.csv --method gradient --steps 3 --figure odd.PDF >/dev/null");
     assert_non_null(strstr(read_file("odd.svg"), "<svg"));
-    assert_null(strstr(read_file("odd.svg"), "<b>"));
     assert_memory_equal(read_file("odd.PDF"), "%PDF", 4);
+}
+
+/* The file gives the classes in another order than the clusters', and one class is extra. */
+static void classes_have_their_clusters_colours(void **state) {
+    (void)state;
+    write_file(
+        "classes.csv",
+        "node,class\nc1,p\nc2,p\nc3,p\nc4,q\na1,r\na2,r\na3,r\na4,r\nb1,s\nb2,s\nb3,s\nb4,s\n");
+    pty_shell("modscope cluster -q ring.csv --reference classes.csv --figure ring.png >/dev/null");
+    cairo_surface_t *image = cairo_image_surface_create_from_png("ring.png");
+    assert_int_equal(cairo_surface_status(image), CAIRO_STATUS_SUCCESS);
+    int matched = 0, extra = 0;
+    for (int node = 0; node < 12; node++) {
+        uint32_t top = colour_at(image, -0.16, node + 0.5);
+        matched += top == colour_at(image, node + 0.5, -0.16);
+        extra += top == view_colour(3);
+    }
+    assert_int_equal(matched, 11);
+    assert_int_equal(extra, 1);
+    /* The legend's first key, of class p. */
+    assert_int_equal(colour_at(image, 14.12, 0.1), view_colour(2));
+    cairo_surface_destroy(image);
+}
+
+/* Means of cells that held one node or two would draw this graph's one weight in several colours.
+ */
+static void a_sparse_graph_of_400_nodes_shows_its_own_weights(void **state) {
+    (void)state;
+    pty_shell("for i in {0..399}; do echo n$i n$(((i + 1) % 400)); echo n$i n$(((i + 150) % 400));"
+              "done >sparse.txt; modscope cluster -q sparse.txt --max-clusters 1 --method leiden"
+              " --figure sparse.png >/dev/null");
+    cairo_surface_t *image = cairo_image_surface_create_from_png("sparse.png");
+    assert_int_equal(cairo_surface_status(image), CAIRO_STATUS_SUCCESS);
+    const uint32_t heaviest = 0x120d31;
+    const double cell = 12.0 / 400;
+    int edges = 0;
+    /* The outermost cells lie under the outline. */
+    for (int row = 2; row < 398; row++)
+        for (int column = 2; column < 398; column++) {
+            uint32_t colour = colour_at(image, (row + 0.5) * cell, (column + 0.5) * cell);
+            require(colour == 0xffffff || colour == heaviest, "a cell is %06x", colour);
+            edges += colour == heaviest;
+        }
+    /* Each of the four nodes left out has four edges, which show twice. */
+    assert_in_range(edges, 2 * 800 - 4 * 4 * 2, 2 * 800);
+    cairo_surface_destroy(image);
+}
+
+/* Of a figure with this text as its title, a node's name and a class's. cairo draws the text of an
+ * SVG as outlines, with one <use> for each character. */
+static long count_characters(const char *text) {
+    char contents[128], command[320];
+    snprintf(contents, sizeof contents, "source,target\n%s,b\nb,c\n", text);
+    write_file(text, contents);
+    snprintf(contents, sizeof contents, "node,class\n%s,k\nb,k\nc,%s\n", text, text);
+    write_file("classes.csv", contents);
+    snprintf(command, sizeof command,
+             "modscope cluster -q '%s' --reference classes.csv --figure text.svg >/dev/null &&"
+             "grep -o '<use ' text.svg | wc -l >count && rm text.svg",
+             text);
+    pty_shell(command);
+    return strtol(read_file("count"), NULL, 10);
+}
+
+static void users_text_is_drawn_character_for_character(void **state) {
+    (void)state;
+    static const struct {
+        const char *given, *drawn;
+    } cases[] = {{"<b>x", "<b>x"},
+                 {"x&amp;", "x&amp;"},
+                 {"%s%n", "%s%n"},
+                 {"\033[1m", "\\x1B[1m"},
+                 {"x\a", "x\\x07"}};
+    long of_one = count_characters("x");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_int_equal(count_characters(cases[i].given) - of_one,
+                         3 * (strlen(cases[i].drawn) - 1));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {PTY_TEST(blocks_lie_on_the_diagonal),
-                                       PTY_TEST(any_name_and_any_partition_can_be_drawn)};
+                                       PTY_TEST(any_name_and_any_partition_can_be_drawn),
+                                       PTY_TEST(classes_have_their_clusters_colours),
+                                       PTY_TEST(a_sparse_graph_of_400_nodes_shows_its_own_weights),
+                                       PTY_TEST(users_text_is_drawn_character_for_character)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

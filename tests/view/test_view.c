@@ -90,6 +90,10 @@ static void cells_are_means(void **state) {
         view_picture picture = {.rows = random_span(&random, one.layout.items)};
         picture.columns = random_span(&random, one.layout.items);
         assert_ok(view_paint(&one.source, &look, &one.layout, &one.pool, &picture, &context));
+        assert_int_equal(picture.scale.of_means,
+                         look.matrix == VIEW_BLOCKS ||
+                             picture.rows.bins * picture.columns.bins <
+                                 picture.rows.count * picture.columns.count);
         for (int row = 0; row < picture.rows.bins; row++)
             for (int column = 0; column < picture.columns.bins; column++)
                 assert_near(picture.cells[row * picture.columns.bins + column],
@@ -149,7 +153,78 @@ static void scales_spread_a_heavy_tail(void **state) {
         assert_near(view_scale_intensity(&scale, -1e4), -1, 0);
         assert_near(view_scale_intensity(&scale, 0), 0, 0);
         assert_true(view_scale_intensity(&scale, 1e-9) > 0);
-        assert_near(view_scale_value(&scale, 1), 1e4, 1e-9);
+        assert_string_equal(view_scale_label(&scale, 1).text, "10,000");
+    }
+}
+
+static void a_colour_bar_ends_where_the_weights_do(void **state) {
+    (void)state;
+    view_scale scale = {.spacing = VIEW_LOG};
+    assert_ok(view_scale_fit(&scale, (double[]){0, 0, 0.4, 0.5, 0.9}, 5, &context));
+    assert_string_equal(view_scale_label(&scale, 0).text, "0.4");
+    assert_string_equal(view_scale_label(&scale, 0.5).text, "0.6");
+    assert_string_equal(view_scale_label(&scale, 1).text, "0.9");
+    assert_ok(view_scale_fit(&scale, (double[]){1e-9, 1, 100}, 3, &context));
+    assert_string_equal(view_scale_label(&scale, 0).text, "≤0.001");
+    assert_false(view_scale_is_uniform(&scale));
+    assert_ok(view_scale_fit(&scale, (double[]){0, 3, 3}, 3, &context));
+    assert_true(view_scale_is_uniform(&scale));
+    assert_near(view_scale_intensity(&scale, 3), 1, 0);
+}
+
+static void numbers_in_names_sort_by_value(void **state) {
+    (void)state;
+    static const char *const sorted[] = {
+        "", "9", "10", "a", "a0", "a2b9", "a2b10", "a03", "a10", "a99999999999999999999", "b", "é"};
+    enum { COUNT = sizeof sorted / sizeof *sorted };
+    view_entry entries[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        entries[i] = (view_entry){.name = sorted[COUNT - 1 - i], .index = i};
+    view_sort(entries, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        assert_string_equal(entries[i].name, sorted[i]);
+}
+
+/* Pairing the largest overlap first would put 3 nodes in their class's colour, and not 4. */
+static void classes_take_the_colours_of_the_best_matching(void **state) {
+    (void)state;
+    uint8_t colours[4];
+    view_colouring clusters = {(int32_t[]){0, 0, 0, 0, 0, 0, 1, 1}, 2, (uint8_t[]){7, 0}};
+    view_colouring classes = {(int32_t[]){0, 0, 0, 1, 1, 3, 0, 0}, 4, colours};
+    assert_ok(view_match_colours(&clusters, &classes, 8, &context));
+    assert_memory_equal(colours, ((uint8_t[]){0, 7, VIEW_GREY, 1}), 4);
+    clusters = (view_colouring){(int32_t[]){-1, -1}, 0, NULL};
+    assert_ok(view_match_colours(&clusters, &classes, 2, &context));
+    assert_int_equal(colours[0], VIEW_GREY);
+}
+
+static void only_matched_classes_have_a_cluster_s_colour(void **state) {
+    (void)state;
+    enum { MOST = 16 };
+    ms_random random = ms_random_seeded(3, 0);
+    for (int trial = 0; trial < 200; trial++) {
+        int32_t here[NODES], there[NODES], partner[MOST], most = 1 + trial % MOST;
+        uint8_t own[MOST], matched[MOST];
+        view_colouring clusters = {here, most, own};
+        view_colouring classes = {there, 1 + ms_random_below(&random, MOST), matched};
+        for (int node = 0; node < NODES; node++) {
+            here[node] = node < most ? node : ms_random_below(&random, most + 1) - 1;
+            there[node] = node == 0 ? 0 : ms_random_below(&random, classes.clusters + 1) - 1;
+        }
+        assert_ok(view_inherit_colours(NULL, &clusters, NODES, &context));
+        assert_ok(view_match_colours(&clusters, &classes, NODES, &context));
+        ms_comparison *found;
+        assert_ok(ms_compare(here, there, NODES, &(ms_compare_options){0}, &found, &context));
+        memset(partner, -1, sizeof partner);
+        for (int32_t i = 0; i < found->overlap_count; i++)
+            if (found->overlaps[i].matched)
+                partner[found->overlaps[i].second] = found->overlaps[i].first;
+        ms_comparison_free(found);
+        for (int32_t label = 0; label < classes.clusters; label++)
+            if (partner[label] >= 0)
+                assert_int_equal(matched[label], own[partner[label]]);
+            else
+                assert_null(memchr(own, matched[label], (size_t)most));
     }
 }
 
@@ -203,6 +278,10 @@ int main(void) {
         cmocka_unit_test(nodes_and_clusters_are_ordered),
         cmocka_unit_test(one_misfit_represents_its_row),
         cmocka_unit_test(scales_spread_a_heavy_tail),
+        cmocka_unit_test(a_colour_bar_ends_where_the_weights_do),
+        cmocka_unit_test(numbers_in_names_sort_by_value),
+        cmocka_unit_test(classes_take_the_colours_of_the_best_matching),
+        cmocka_unit_test(only_matched_classes_have_a_cluster_s_colour),
         cmocka_unit_test(clusters_keep_their_colours),
         cmocka_unit_test(traces_keep_spikes),
         cmocka_unit_test(numbers_fit),

@@ -41,15 +41,26 @@ static bool any_pinned(const partition *shown, const scene *self, int32_t bin) {
     return false;
 }
 
+ms_status scene_colour_classes(product *made, view_colouring *classes, ms_context *context) {
+    const partition *shown = made->request.shown, *other = made->request.other;
+    const app_workspace *workspace = made->request.subject->workspace;
+    *classes = (view_colouring){other ? other->labels : workspace->reference, 0, NULL};
+    if (!classes->labels)
+        return MS_OK;
+    classes->clusters = other ? other->clusters : ms_names_count(workspace->classes);
+    if (!MS_TAKE(ms_shared_pool(made), classes->colours, classes->clusters))
+        return MS_FAIL_MEMORY(context);
+    view_colouring clusters = {shown->labels, shown->clusters, shown->colours};
+    return view_match_colours(&clusters, classes, shown->nodes, context);
+}
+
 static void summarize_rows(const request *asked, const view_source *source, scene *self) {
-    const partition *other = asked->other;
-    const int32_t *classes = other ? other->labels : asked->subject->workspace->reference;
-    self->has_classes = classes != NULL;
+    const int32_t *classes = self->classes.labels;
     for (int32_t bin = 0; bin < self->span.bins; bin++) {
         self->bands[bin] = view_summarize(source, &self->layout, self->span, bin);
         int32_t label = classes ? view_majority(classes, &self->layout, self->span, bin) : -1;
         self->rows[bin] = (scene_row){view_majority(source->labels, &self->layout, self->span, bin),
-                                      other && label >= 0 ? other->colours[label] : label,
+                                      label < 0 ? -1 : self->classes.colours[label],
                                       any_pinned(asked->shown, self, bin)};
     }
     self->axis = view_silhouette_axis(self->bands, self->span.bins);
@@ -80,10 +91,14 @@ ms_status scene_compute(product *made, ms_context *context) {
     scene *self = made->data;
     view_source source = source_of(asked);
     self->look = view_possible(asked->look, &source);
-    if (made->base)
-        self->layout = ((const scene *)made->base->data)->layout;
-    else
+    if (made->base) {
+        const scene *earlier = made->base->data;
+        self->layout = earlier->layout;
+        self->classes = earlier->classes;
+    } else {
         MS_TRY(view_arrange(&source, &self->look, pool, &self->layout, context));
+        MS_TRY(scene_colour_classes(made, &self->classes, context));
+    }
 
     view_picture *picture = &self->picture;
     self->span = (view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};

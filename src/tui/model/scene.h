@@ -3,6 +3,7 @@
 #define TUI_MODEL_SCENE_H
 
 #include "tui/model/product.h"
+#include "view/colours.h"
 
 /* One row of text, or several if there are rows to spare. */
 typedef struct scene_row {
@@ -25,8 +26,8 @@ typedef struct scene {
     view_span span; /* of the rows and their bands */
     scene_row *rows;
     view_band *bands;
-    view_range axis; /* of the silhouettes */
-    bool has_classes;
+    view_range axis;        /* of the silhouettes */
+    view_colouring classes; /* see scene_colour_classes */
 
     scene_block *blocks;
     int block_count;
@@ -38,5 +39,8 @@ typedef struct scene {
 ms_status scene_compute(product *made, ms_context *context);
 /* The product that holds the order of the nodes in `earlier`, if that also serves the request. */
 product *scene_base(product *earlier, const request *wanted);
+/* The request's other partition, or else its reference, coloured to match the partition shown. With
+ * neither, the labels are NULL. The colours come from the product's pool. */
+ms_status scene_colour_classes(product *made, view_colouring *classes, ms_context *context);
 
 #endif

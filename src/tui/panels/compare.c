@@ -23,27 +23,29 @@ typedef struct side {
 typedef struct contingency {
     side here, there;
     ms_overlap cells[MOST_LINES][MOST_LINES]; /* there × here */
+    view_colouring classes;                   /* of every row */
 } contingency;
 
-static const int32_t *labels_there(const request *asked) {
-    return asked->other ? asked->other->labels : asked->subject->workspace->reference;
+static const view_colouring *classes_of(const product *report) {
+    return &((const contingency *)report->data)->classes;
 }
 
 static double value(const product *report, int32_t node, int column) {
     const double values[COLUMNS] = {node, report->request.shown->labels[node],
-                                    labels_there(&report->request)[node]};
+                                    classes_of(report)->labels[node]};
     return values[column];
 }
 
-static void draw_label(const request *asked, int32_t label, line *cell) {
-    if (asked->other)
-        draw_cluster(cell, asked->other, label);
-    else
-        draw_class(cell, asked->subject->workspace->classes, label);
+static void draw_label(const product *report, int32_t label, line *cell) {
+    const request *asked = &report->request;
+    view_number number = view_count(label);
+    draw_class(cell, classes_of(report)->colours[label],
+               asked->other ? number.text
+                            : ms_names_get(asked->subject->workspace->classes, label));
 }
 
 static void draw_there(const product *report, int32_t node, line *cell) {
-    draw_label(&report->request, labels_there(&report->request)[node], cell);
+    draw_label(report, classes_of(report)->labels[node], cell);
 }
 
 static const table differing = {columns, COLUMNS, HERE, value, draw_there};
@@ -64,10 +66,11 @@ static ms_status compute(product *made, ms_context *context) {
     const request *asked = &made->request;
     app_settings settings = asked->snapshot->settings;
     settings.shuffles = asked->node ? settings.shuffles : 0;
-    MS_TRY(app_compare(&settings, asked->shown->labels, labels_there(asked), asked->shown->nodes,
-                       &made->comparison, context));
     MS_TRY(product_reserve(made, sizeof(contingency), context));
     contingency *corner = made->data;
+    MS_TRY(scene_colour_classes(made, &corner->classes, context));
+    MS_TRY(app_compare(&settings, asked->shown->labels, corner->classes.labels, asked->shown->nodes,
+                       &made->comparison, context));
     const ms_comparison *found = made->comparison;
     for (int32_t i = 0; i < found->overlap_count; i++) {
         int row = line_of(&corner->there, found->overlaps[i].second);
@@ -109,26 +112,45 @@ static void draw_figures(const product *report, area *room) {
     draw_fact(&row, "p", report->request.node ? view_brief(found->p_value, 6).text : "…");
 }
 
-static void draw_contingency(const product *report, area room) {
+static void draw_extent(const ms_comparison *found, int rows, int shown, line note) {
+    line_say(&note, WARNING, " showing");
+    if (rows < found->second_clusters)
+        line_say(&note, WARNING, " %d of %s rows%s", rows, view_count(found->second_clusters).text,
+                 shown < found->first_clusters ? "," : "");
+    if (shown < found->first_clusters)
+        line_say(&note, WARNING, " %d of %s columns", shown,
+                 view_count(found->first_clusters).text);
+}
+
+/* Takes what it needs of two thirds of the room, and says so if that is not the whole table. */
+static void draw_contingency(const product *report, area *room) {
     const contingency *corner = report->data;
-    int width = MS_MAX(4, canvas_width(view_count(report->request.shown->sizes[0]).text) + 1);
+    const ms_comparison *found = report->comparison;
+    const partition *here = report->request.shown;
+    int32_t largest = here->sizes[0];
+    for (int column = 0; column < corner->here.count; column++)
+        largest = MS_MAX(largest, corner->here.labels[column]);
+    int width = MS_MAX(4, canvas_width(view_count(largest).text) + 1);
     int class_width =
-        report->request.other ? 7 : MS_MIN(CLASS_WIDTH + room.width / 10, room.width / 3);
-    int shown = MS_MIN(corner->here.count, (room.width - class_width - 1) / width);
-    line heading = line_take(&room);
+        report->request.other ? 7 : MS_MIN(CLASS_WIDTH + room->width / 10, room->width / 3);
+    int shown = MS_MIN(corner->here.count, (room->width - class_width - 1) / width);
+    int most_rows = room->height * 2 / 3 - 1, rows = MS_MIN(corner->there.count, most_rows);
+    bool whole = rows == found->second_clusters && shown == found->first_clusters;
+    if (!whole)
+        rows = MS_MAX(0, MS_MIN(rows, most_rows - 1));
+    line heading = line_take(room);
     line_field(&heading, class_width + 1);
     for (int column = 0; column < shown; column++) {
         int32_t cluster = corner->here.labels[column];
         line cell = line_field(&heading, width);
         cell.x = cell.end - canvas_width(view_count(cluster).text);
-        line_write(&cell, theme_cluster(report->request.shown->colours[cluster]),
-                   view_count(cluster).text);
+        line_write(&cell, theme_cluster(here->colours[cluster]), view_count(cluster).text);
     }
-    for (int at = 0; at < corner->there.count && room.height > 0; at++) {
-        line row = line_take(&room);
+    for (int at = 0; at < rows; at++) {
+        line row = line_take(room);
         line_field(&row, 1);
         line name = line_field(&row, class_width);
-        draw_label(&report->request, corner->there.labels[at], &name);
+        draw_label(report, corner->there.labels[at], &name);
         for (int column = 0; column < shown; column++) {
             ms_overlap cell = corner->cells[at][column];
             line_cell(&row, width,
@@ -138,6 +160,8 @@ static void draw_contingency(const product *report, area room) {
                       cell.nodes ? view_count(cell.nodes).text : "·");
         }
     }
+    if (!whole)
+        draw_extent(found, rows, shown, line_take(room));
 }
 
 static void draw(ui *self, area room) {
@@ -149,9 +173,7 @@ static void draw(ui *self, area room) {
     if (report->request.shown != self->now->shown)
         ui_mark_stale(&title, &self->report);
     draw_figures(report, &room);
-    const contingency *corner = report->data;
-    draw_contingency(report,
-                     area_take(&room, MS_MIN(corner->there.count + 1, room.height * 2 / 3)));
+    draw_contingency(report, &room);
     title = canvas_title(&room, "%s differ%s", view_counted(report->rows, "node").text,
                          report->rows == 1 ? "s" : "");
     if (report->rows > 0)

@@ -108,7 +108,7 @@ static void draw_rows(const ui *self, const product *painted) {
             draw_name(painted, bin, bin == cursor ? node : -1, name);
         scene_row row = drawn->rows[bin];
         int32_t colour = row.cluster < 0 ? -1 : shown->colours[row.cluster];
-        if (drawn->has_classes && place.heat.x - 2 >= name.end)
+        if (drawn->classes.labels && place.heat.x - 2 >= name.end)
             canvas_glyph(place.heat.x - 2, name.y, theme_cluster(row.class_colour),
                          theme_texture(row.class_colour, L'▌'));
         strip_draw(&side, shown, row.cluster, place.heat.x - 1, name.y);
@@ -118,23 +118,35 @@ static void draw_rows(const ui *self, const product *painted) {
     }
 }
 
-static void draw_legend(const view_scale *scale, line row) {
-    double lowest = scale->diverging ? -1 : 0;
-    line_say(&row, FAINT, "%s ", view_rough(view_scale_value(scale, lowest)).text);
-    view_number highest = view_rough(view_scale_value(scale, 1));
-    int cells = MS_MAX(4, MS_MIN(line_room(&row) - canvas_width(highest.text) - 9, MOST_LEGEND));
-    for (int i = 0; i < cells; i++) {
-        heat at = {lowest + (1 - lowest) * (i + !scale->diverging) / (cells - scale->diverging),
-                   scale->diverging};
-        pen chosen = theme_pen(PLAIN);
-        wchar_t glyph = theme_heat(at, at, &chosen);
-        if (theme_is_rich() && theme_is_unicode()) {
-            chosen.paper = PEN_DEFAULT;
-            glyph = L'▆';
-        }
-        line_repeat(&row, chosen, glyph, 1);
+static void draw_swatch(line *row, heat at) {
+    pen chosen = theme_pen(PLAIN);
+    wchar_t glyph = theme_heat(at, at, &chosen);
+    if (theme_is_rich() && theme_is_unicode()) {
+        chosen.paper = PEN_DEFAULT;
+        glyph = L'▆';
     }
-    line_say(&row, FAINT, " %s %s", highest.text, view_spacing_name((int)scale->spacing));
+    line_repeat(row, chosen, glyph, 1);
+}
+
+static void draw_legend(const view_scale *scale, line row) {
+    view_number highest = view_scale_label(scale, 1);
+    if (scale->of_means)
+        line_say(&row, FAINT, "mean ");
+    if (view_scale_is_uniform(scale)) {
+        draw_swatch(&row, (heat){1, false});
+        line_say(&row, FAINT, " %s", highest.text);
+        return;
+    }
+    double lowest = scale->diverging ? -1 : 0;
+    const char *spacing = view_spacing_name((int)scale->spacing);
+    line_say(&row, FAINT, "%s ", view_scale_label(scale, lowest).text);
+    int spare = line_room(&row) - canvas_width(highest.text) - canvas_width(spacing) - 3;
+    int cells = MS_MAX(3, MS_MIN(spare, MOST_LEGEND));
+    for (int i = 0; i < cells; i++) {
+        double share = (double)(i + !scale->diverging) / (cells - scale->diverging);
+        draw_swatch(&row, (heat){lowest + (1 - lowest) * share, scale->diverging});
+    }
+    line_say(&row, FAINT, " %s %s", highest.text, spacing);
 }
 
 static void describe_item(const product *painted, int32_t node, int most, line *row) {
@@ -159,11 +171,10 @@ static bool describe_cell(const ui *self, const product *painted, line row) {
     int32_t across = view_span_bin(picture->columns, drawn->layout.item[at.column]);
     if (down < 0 || across < 0)
         return false;
-    bool binned = picture->rows.bins < picture->rows.count || drawn->layout.of_clusters;
     describe_item(painted, at.node, line_room(&row) / 2 - 7, &row);
     line_say(&row, FAINT, " × ");
     describe_item(painted, at.column, line_room(&row) - 14, &row);
-    line_say(&row, FAINT, binned ? "  mean " : "  ");
+    line_say(&row, FAINT, picture->scale.of_means ? "  mean " : "  ");
     line_say(&row, STRONG, "%s",
              view_brief(picture->cells[down * picture->columns.bins + across], 9).text);
     return true;

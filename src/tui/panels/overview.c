@@ -93,12 +93,20 @@ static void draw_sizes(const partition *shown, area room) {
     }
 }
 
-static void draw_classes(const ms_names *classes, area room) {
-    canvas_title(&room, "reference: %s classes", view_count(ms_names_count(classes)).text);
-    for (int32_t label = 0; label < ms_names_count(classes) && room.height > 0; label++) {
+/* The legend of the heatmap's second strip, so its colours come from the same scene. */
+static void draw_classes(const product *painted, area room) {
+    if (!painted || painted->request.other || !painted->request.subject->workspace->reference)
+        return;
+    const ms_names *names = painted->request.subject->workspace->classes;
+    const view_colouring *classes = &((const scene *)painted->data)->classes;
+    canvas_title(&room, "reference: %s classes", view_count(classes->clusters).text);
+    for (int32_t label = 0; label < classes->clusters && room.height > 0; label++) {
         line row = line_take(&room);
         line_field(&row, 1);
-        draw_class(&row, classes, label);
+        if (room.height == 0 && label + 1 < classes->clusters)
+            line_say(&row, FAINT, "and %s more", view_count(classes->clusters - label).text);
+        else
+            draw_class(&row, classes->colours[label], ms_names_get(names, label));
     }
 }
 
@@ -127,7 +135,7 @@ static void draw(ui *self, area room) {
     if (sizes >= 2)
         draw_sizes(now->shown, area_take(&room, sizes));
     if (has_legend)
-        draw_classes(workspace->classes, room);
+        draw_classes(self->scene.latest, room);
 }
 
 const panel panel_overview = {27, IN_MAP, .draw = draw, .ask = why_ask};

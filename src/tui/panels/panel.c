@@ -73,9 +73,9 @@ void draw_cluster(line *row, const partition *of, int32_t cluster) {
     line_say(row, PLAIN, " %d", cluster);
 }
 
-void draw_class(line *row, const ms_names *classes, int32_t label) {
-    line_repeat(row, theme_cluster(label), theme_texture(label, L'■'), 1);
-    line_say(row, PLAIN, " %s", ms_names_get(classes, label));
+void draw_class(line *row, int32_t colour, const char *name) {
+    line_repeat(row, theme_cluster(colour), theme_texture(colour, L'■'), 1);
+    line_say(row, PLAIN, " %s", name);
 }
 
 void move_selection(ui *self, int down, int right) {

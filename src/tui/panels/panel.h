@@ -53,7 +53,7 @@ action act_panel, act_next_panel, act_study, act_compare, act_choose, act_answer
 /* A swatch and a number. */
 void draw_cluster(line *row, const partition *of, int32_t cluster);
 /* A swatch and a name, of a class of the reference. */
-void draw_class(line *row, const ms_names *classes, int32_t label);
+void draw_class(line *row, int32_t colour, const char *name);
 /* A `move` that changes the selection, which panel_follow or the panel keeps in range. */
 void move_selection(ui *self, int down, int right);
 /* For text of so many rows: keeps the selection in range as the first row shown, and returns it. */

@@ -2,6 +2,7 @@
  * the nodes, ordered so that a cluster's parts stay next to each other. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numeric.h"
@@ -9,7 +10,9 @@
 #include "tui/term/chart.h"
 #include "view/numbers.h"
 
-enum { SAMPLES = 512, MOST_SPLITS = 12, MOST_PARTS = 6, CURVES = 3 };
+enum { SAMPLES = 512, MOST_SPLITS = 12, CURVES = 3 };
+/* A tenth of a cluster is a part of it, and less is a few strays. */
+enum { MOST_PARTS = 10 };
 
 /* A cluster of the level before the one selected, and the clusters that it feeds. */
 typedef struct split {
@@ -19,8 +22,8 @@ typedef struct split {
 
 typedef struct hierarchy {
     int32_t samples[SAMPLES];
-    split splits[MOST_SPLITS];
-    int split_count;
+    split splits[MOST_SPLITS]; /* of the largest clusters */
+    int32_t split_count;       /* of all */
 } hierarchy;
 
 /* Stable sorts from the finest level to the coarsest leave the nodes in the order of a tree. */
@@ -47,20 +50,26 @@ static ms_status sample_nodes(const findings *found, hierarchy *made, ms_context
     return status;
 }
 
-/* A tenth of a cluster is a part of it, and less is a few strays. */
-static void list_splits(const partition *before, const ms_comparison *change, hierarchy *made) {
-    enum { MOST_CLUSTERS = 200 };
-    for (int32_t cluster = 0;
-         cluster < MS_MIN(before->clusters, MOST_CLUSTERS) && made->split_count < MOST_SPLITS;
-         cluster++) {
-        split one = {.cluster = cluster};
-        for (int32_t i = 0; i < change->overlap_count && one.part_count < MOST_PARTS; i++)
-            if (change->overlaps[i].first == cluster &&
-                change->overlaps[i].nodes >= before->sizes[cluster] / 10.0)
-                one.parts[one.part_count++] = change->overlaps[i].second;
-        if (one.part_count > 1)
-            made->splits[made->split_count++] = one;
+static bool is_part(const partition *before, ms_overlap overlap) {
+    return (int64_t)overlap.nodes * MOST_PARTS >= before->sizes[overlap.first];
+}
+
+static ms_status list_splits(const partition *before, const ms_comparison *change, hierarchy *made,
+                             ms_context *context) {
+    split *all = ms_allocate((size_t)before->clusters, sizeof *all);
+    if (!all)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t i = 0; i < change->overlap_count; i++) {
+        split *one = &all[change->overlaps[i].first];
+        one->cluster = change->overlaps[i].first;
+        if (is_part(before, change->overlaps[i]))
+            one->parts[one->part_count++] = change->overlaps[i].second;
     }
+    for (int32_t cluster = 0; cluster < before->clusters; cluster++)
+        if (all[cluster].part_count > 1 && made->split_count++ < MOST_SPLITS)
+            made->splits[made->split_count - 1] = all[cluster];
+    free(all);
+    return MS_OK;
 }
 
 /* The request's node is the level selected. */
@@ -74,8 +83,7 @@ static ms_status compute(product *made, ms_context *context) {
     const partition *before = found->partitions[at - 1];
     MS_TRY(ms_compare(before->labels, found->partitions[at]->labels, before->nodes,
                       &(ms_compare_options){0}, &made->comparison, context));
-    list_splits(before, made->comparison, made->data);
-    return MS_OK;
+    return list_splits(before, made->comparison, made->data, context);
 }
 
 /* NULL until there is a level. */
@@ -173,16 +181,40 @@ static void draw_tree(ui *self, const product *report, area plot) {
     }
 }
 
+/* Neighbours differ, since one may begin where the other ends. */
+static tone plateau_tone(int32_t plateau) {
+    return plateau % 2 ? ACCENT : GOOD;
+}
+
+/* The legend of the axis. It stands apart from it, where it marks no resolution. */
+static void draw_plateaus(const findings *found, line row) {
+    const ms_sweep *sweep = &found->sweep;
+    if (sweep->plateau_count == 0)
+        line_say(&row, FAINT, found->complete ? " no plateau" : " no plateau yet");
+    else
+        line_say(&row, FAINT, sweep->plateau_count == 1 ? " plateau" : " plateaus");
+    for (int32_t i = 0; i < sweep->plateau_count; i++) {
+        char range[48], rest[24];
+        snprintf(range, sizeof range, " %.3g━%.3g",
+                 sweep->levels[sweep->plateaus[i].first].resolution,
+                 sweep->levels[sweep->plateaus[i].last].resolution);
+        snprintf(rest, sizeof rest, " +%d more", sweep->plateau_count - i);
+        int reserved = i + 1 < sweep->plateau_count ? canvas_width(rest) : 0;
+        if (canvas_width(range) + reserved > line_room(&row)) {
+            line_say(&row, FAINT, "%s", rest);
+            return;
+        }
+        line_say(&row, plateau_tone(i), "%s", range);
+    }
+}
+
 static void draw_axis(const findings *found, int32_t selected, area room) {
     const ms_sweep *sweep = &found->sweep;
     line marks = line_take(&room), ends = line_take(&room);
     for (int x = 0; x < room.width; x++) {
         int32_t at = level_at(found, x, room.width);
         int32_t plateau = at < sweep->level_count ? sweep->levels[at].plateau : -1;
-        line_repeat(&marks,
-                    theme_pen(plateau < 0   ? RULE
-                              : plateau % 2 ? ACCENT
-                                            : GOOD),
+        line_repeat(&marks, theme_pen(plateau < 0 ? RULE : plateau_tone(plateau)),
                     plateau < 0 ? L'─' : L'━', 1);
     }
     if (marks.x > room.x)
@@ -190,8 +222,6 @@ static void draw_axis(const findings *found, int32_t selected, area room) {
                      theme_pen(STRONG), L'▲');
     line_say(&ends, FAINT, "%.3g", sweep->levels[0].resolution);
     line_say_right(&ends, FAINT, "%.3g", sweep->levels[sweep->planned - 1].resolution);
-    ends.x = room.x + (room.width - 9) / 2;
-    line_say(&ends, GOOD, "━ plateau");
 }
 
 static double curve_value(const ms_sweep_level *level, int curve) {
@@ -218,23 +248,36 @@ static void draw_curve(const findings *found, int32_t selected, int which, area 
     }
 }
 
+static void draw_split(const split *one, const partition *before, const partition *after,
+                       line row) {
+    static const char rest[] = " + …";
+    line_field(&row, 1);
+    draw_cluster(&row, before, one->cluster);
+    int part_width = canvas_width(" + ■ ") + canvas_width(view_count(after->clusters - 1).text);
+    for (int part = 0; part < one->part_count; part++) {
+        if (part_width + (part + 1 < one->part_count ? canvas_width(rest) : 0) > line_room(&row)) {
+            line_say(&row, FAINT, "%s", rest);
+            return;
+        }
+        line_say(&row, FAINT, part ? " + " : " → ");
+        draw_cluster(&row, after, one->parts[part]);
+    }
+}
+
 static void draw_splits(const product *report, area room) {
     const findings *found = report->request.findings;
     const hierarchy *made = report->data;
     int32_t at = report->request.node;
     if (at == 0)
         return;
-    canvas_title(&room, "%s from %.3g", made->split_count ? "splits" : "no splits",
-                 found->sweep.levels[at - 1].resolution);
-    for (int i = 0; i < made->split_count && room.height > 0; i++) {
-        line row = line_take(&room);
-        line_field(&row, 1);
-        draw_cluster(&row, found->partitions[at - 1], made->splits[i].cluster);
-        for (int part = 0; part < made->splits[i].part_count; part++) {
-            line_say(&row, FAINT, part ? " + " : " → ");
-            draw_cluster(&row, found->partitions[at], made->splits[i].parts[part]);
-        }
-    }
+    line title = canvas_title(&room, "%s from %.3g", made->split_count ? "splits" : "no splits",
+                              found->sweep.levels[at - 1].resolution);
+    int shown = MS_MIN(made->split_count, MS_MIN(room.height, MOST_SPLITS));
+    if (shown < made->split_count)
+        line_say_right(&title, FAINT, " %d of %s ", shown, view_count(made->split_count).text);
+    for (int i = 0; i < shown; i++)
+        draw_split(&made->splits[i], found->partitions[at - 1], found->partitions[at],
+                   line_take(&room));
 }
 
 static void draw(ui *self, area room) {
@@ -249,6 +292,7 @@ static void draw(ui *self, area room) {
     line_say(&row, FAINT, " resolution ");
     line_say(&row, STRONG, "%.3g ", found->sweep.levels[at].resolution);
     draw_fact(&row, "Q there", view_fixed(found->sweep.levels[at].score, 4).text);
+    draw_plateaus(found, line_take(&room));
     int curve_rows = 2 + room.height / 20, split_rows = MS_MAX(3, room.height / 6);
     area charts = area_take(&room, room.height - split_rows);
     charts = (area){charts.x + 1, charts.y, charts.width - 2, charts.height};

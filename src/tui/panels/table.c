@@ -109,11 +109,20 @@ static int width_of(const table *self, int index, int room) {
         texts += is_text(&self->columns[i]);
     }
     const table_column *column = &self->columns[index];
-    return column->width + (is_text(column) ? MS_MAX(0, MS_MIN(room / texts, MOST_SPARE)) : 0);
+    int spare = texts > 0 ? MS_MAX(0, MS_MIN(room / texts, MOST_SPARE)) : 0;
+    return column->width + (is_text(column) ? spare : 0);
+}
+
+/* How many columns fit whole. Part of a number would mislead. */
+static int count_fitting(const table *self, int room) {
+    int count = 0;
+    while (count < self->count && self->columns[count].width <= room)
+        room -= self->columns[count++].width;
+    return count;
 }
 
 static void draw_heading(ui *self, const table *drawn, line row) {
-    for (int i = 0, room = line_room(&row); i < drawn->count; i++) {
+    for (int i = 0, room = line_room(&row); i < count_fitting(drawn, room); i++) {
         const table_column *column = &drawn->columns[i];
         line cell = line_field(&row, width_of(drawn, i, room));
         ui_hotspot(self, (area){cell.x, cell.y, line_room(&cell), 1}, sort_by, i);
@@ -163,6 +172,9 @@ void table_draw(ui *self, line *title, area room) {
     if (report->rows > room.height)
         line_say_right(title, FAINT, " %s of %s ", view_count(place->selected + 1).text,
                        view_count(report->rows).text);
+    int columns = count_fitting(drawn, room.width);
+    if (columns < drawn->count)
+        line_say_right(title, WARNING, " %d of %d columns ", columns, drawn->count);
     place->page = room.height;
     place->top = MS_MIN(place->top, MS_MIN(place->selected, report->rows - room.height));
     place->top = MS_MAX(MS_MAX(place->top, 0), place->selected - room.height + 1);
@@ -171,7 +183,7 @@ void table_draw(ui *self, line *title, area room) {
         line row = line_take(&room);
         if (at == place->selected)
             line_ground(&row, GROUND_SELECTED);
-        for (int i = 0; i < drawn->count; i++)
+        for (int i = 0; i < columns; i++)
             draw_cell(drawn, report, report->items[at], i,
                       line_field(&row, width_of(drawn, i, room.width)));
     }

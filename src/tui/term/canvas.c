@@ -47,7 +47,7 @@ void canvas_show(int x, int y) {
 static wchar_t showable(wchar_t glyph) {
     /* Each is followed by its stand-in. */
     static const wchar_t pairs[] = L"─-│|┤+└+┬+▀#▁_▂_▃.▄-▅-▆=▇=█#▉#▊#▋#▌|▍|▎|▏|▐|"
-                                   L"▕|▔-░.▒:▓*■#›>…~·.•*×x→>←<↑^↓v▲^▼v◆*γg–-━=┊:±~";
+                                   L"▕|▔-░.▒:▓*■#›>…~·.•*×x→>←<↑^↓v▲^▼v◆*γg–-━=┊:±~≤<";
     if (glyph < 128 || (theme_is_unicode() && wcwidth(glyph) >= 0))
         return glyph;
     const wchar_t *known = wcschr(pairs, glyph);

@@ -110,6 +110,8 @@ pen theme_cluster(int32_t colour) {
                                     COLOR_CYAN};
     if (colour < 0)
         return theme_pen(RULE);
+    if (!theme_is_rich() && colour == VIEW_GREY)
+        return theme_pen(PLAIN);
     if (!theme_is_rich())
         return (pen){basic[(size_t)colour % MS_COUNT(basic)], PEN_DEFAULT, 0};
     int number = 0;
