@@ -31,6 +31,61 @@ typedef struct ms_load_options {
 
 MS_API ms_load_options ms_load_defaults(void);
 
+/* In this machine's byte order. Booleans are MS_UINT8. */
+typedef enum ms_number_type {
+    MS_FLOAT64,
+    MS_FLOAT32,
+    MS_FLOAT16,
+    MS_INT64,
+    MS_INT32,
+    MS_INT16,
+    MS_INT8,
+    MS_UINT64,
+    MS_UINT32,
+    MS_UINT16,
+    MS_UINT8
+} ms_number_type;
+
+/* In bytes, or 0 for no such type. */
+MS_API size_t ms_number_size(ms_number_type type);
+
+typedef struct ms_numbers {
+    const void *data;
+    ms_number_type type;
+} ms_numbers;
+
+/* A count of 0 gives none. */
+typedef struct ms_texts {
+    const char *const *texts;
+    int64_t count;
+} ms_texts;
+
+typedef enum ms_arrays_form {
+    MS_ARRAYS_DENSE, /* means what a .npy file would */
+    MS_ARRAYS_CSR,   /* means what SciPy's .npz file would */
+    MS_ARRAYS_EDGES  /* means what a GraphML file would: every node is listed, and counts */
+} ms_arrays_form;
+
+/* An input in memory, for ms_load_arrays. Start from zeros, and set what the form uses. */
+typedef struct ms_arrays {
+    ms_arrays_form form;
+    /* Dense: the length of each axis, and 0 for a third that is not there. CSR: the rows and the
+     * columns. Edges: the nodes, in shape[0]. */
+    int64_t shape[3];
+    /* Dense: the bytes from one item to the next along each axis, or NULL for row-major order. */
+    const int64_t *strides;
+    int64_t count; /* CSR: the entries. Edges: the edges. */
+    /* The cells, entries or weights. Without data, each entry or edge weighs 1. */
+    ms_numbers values;
+    /* Both are MS_INT32 or MS_INT64, and count from 0. CSR: where each row begins, and then
+     * `count`; and each entry's column, in any order. Edges: their sources, and their targets. */
+    ms_numbers rows, columns;
+    bool directed;        /* of edges */
+    const uint8_t *sides; /* of undirected edges: 0 or 1 for each node, or NULL */
+    /* As beside and above a table in a file. The nodes of edges take the row names. */
+    ms_texts row_names, column_names;
+} ms_arrays;
+
 /* The next two make a dataset that may outlive the one it came from. */
 /* The same source under another transform, in place of the dataset's own. Copies no source. */
 MS_API ms_status ms_dataset_transformed(const ms_dataset *dataset, const ms_transform *transform,

@@ -5,25 +5,9 @@
 #include <modscope/base.h>
 #include <modscope/points.h>
 
-/* A graph never changes once built, so any number of threads may share it. */
+/* A graph never changes once built, so any number of threads may share it. It comes from a dataset
+ * (see ms_load and ms_load_arrays), from points, or from another graph. */
 typedef struct ms_graph ms_graph;
-
-typedef enum ms_storage { MS_STORAGE_BY_DENSITY, MS_STORAGE_DENSE, MS_STORAGE_SPARSE } ms_storage;
-
-/* All zeros is the default: undirected, without the diagonal. */
-typedef struct ms_graph_options {
-    bool directed;
-    /* A matrix's A_ii then counts as written; an undirected loop of weight w is A_ii = 2w. */
-    bool keep_diagonal;
-    /* For a bipartite graph, 0 or 1 for each node (copied); otherwise NULL. */
-    const uint8_t *sides;
-    ms_storage storage;
-} ms_graph_options;
-
-typedef struct ms_edge {
-    int32_t from, to;
-    double weight;
-} ms_edge;
 
 typedef struct ms_graph_info {
     int32_t nodes, isolated;
@@ -32,20 +16,13 @@ typedef struct ms_graph_info {
     bool directed, is_signed, bipartite, dense;
 } ms_graph_info;
 
-/* Copies a nodes × nodes matrix. Unless directed, the graph is (A + Aᵀ)/2. */
-MS_API ms_status ms_graph_from_matrix(int32_t nodes, const double *weights,
-                                      const ms_graph_options *options, ms_graph **graph,
-                                      ms_context *context);
-/* Repeated edges are summed. */
-MS_API ms_status ms_graph_from_edges(int32_t nodes, const ms_edge *edges, size_t count,
-                                     const ms_graph_options *options, ms_graph **graph,
-                                     ms_context *context);
 /* The graph among the given distinct nodes, which are numbered in the order given. */
 MS_API ms_status ms_graph_induce(const ms_graph *graph, const int32_t *nodes, int32_t count,
                                  ms_graph **subgraph, ms_context *context);
 MS_API void ms_graph_free(ms_graph *graph);
 
 MS_API const ms_graph_info *ms_graph_describe(const ms_graph *graph);
+/* For a node that the graph lacks, these three give NaN, true and -1. */
 MS_API double ms_graph_weight(const ms_graph *graph, int32_t from, int32_t to);
 MS_API bool ms_graph_is_isolated(const ms_graph *graph, int32_t node);
 /* 0 or 1 in a bipartite graph, and 0 in any other. */
@@ -100,6 +77,7 @@ MS_API ms_status ms_names_create(const char *const *texts, int32_t count, ms_nam
                                  ms_context *context);
 MS_API void ms_names_free(ms_names *names);
 MS_API int32_t ms_names_count(const ms_names *names);
+/* NULL if there is no such node. */
 MS_API const char *ms_names_get(const ms_names *names, int32_t node);
 /* The node of that name, or -1. */
 MS_API int32_t ms_names_find(const ms_names *names, const char *name);

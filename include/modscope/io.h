@@ -14,6 +14,10 @@ MS_API ms_status ms_load(const char *path, const ms_load_options *options, ms_da
 MS_API ms_status ms_load_memory(const char *name, const void *bytes, size_t size,
                                 const ms_load_options *options, ms_dataset **dataset,
                                 ms_context *context);
+/* The same for numbers in memory, which are not kept either. `name` may be empty. */
+MS_API ms_status ms_load_arrays(const char *name, const ms_arrays *arrays,
+                                const ms_load_options *options, ms_dataset **dataset,
+                                ms_context *context);
 
 /* A partition read from a file. It owns everything that it points to. */
 typedef struct ms_labeling {

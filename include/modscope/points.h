@@ -22,11 +22,7 @@ MS_API const char *ms_metric_name(ms_metric metric);
 /* Copies a count × dimensions table. A cell that is not finite is named in the error. */
 MS_API ms_status ms_points_from_features(int32_t count, int32_t dimensions, const double *values,
                                          ms_points **points, ms_context *context);
-/* Copies a count × count matrix of distances, which must be finite and not negative. The diagonal
- * is ignored, and where d_ij and d_ji differ their mean counts. */
-MS_API ms_status ms_points_from_distances(int32_t count, const double *distances,
-                                          ms_points **points, ms_context *context);
-/* The given points, numbered in the order given. */
+/* The given distinct points, numbered in the order given. */
 MS_API ms_status ms_points_subset(const ms_points *points, const int32_t *members, int32_t count,
                                   ms_points **subset, ms_context *context);
 MS_API void ms_points_free(ms_points *points);

@@ -174,7 +174,10 @@ static ms_status divide(ms_reader *reader, halves *state, bool *whole) {
     state->parents = ms_allocate((size_t)content->rows, sizeof *state->parents);
     if (!state->sides || !state->parents)
         return MS_FAIL_MEMORY(reader->context);
-    *whole = may_hold_both_sides(content) && find_sides(&content->arcs, content->rows, state);
+    if (content->sides)
+        memcpy(state->sides, content->sides, (size_t)content->rows);
+    *whole = content->sides ||
+             (may_hold_both_sides(content) && find_sides(&content->arcs, content->rows, state));
     if (*whole && !content->row_names) {
         content->row_names = content->column_names;
         content->column_names = NULL;

@@ -3,29 +3,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/escape.h"
+#include "base/shared.h"
 
-ms_meaning *ms_meaning_new(void) {
-    ms_meaning *meaning = ms_allocate(1, sizeof *meaning);
-    if (meaning)
-        atomic_init(&meaning->users, 1);
-    return meaning;
+ms_load_options ms_load_defaults(void) {
+    return (ms_load_options){.slice = -1};
 }
 
-void ms_meaning_release(ms_meaning *meaning) {
-    if (!meaning || atomic_fetch_sub(&meaning->users, 1) > 1)
-        return;
+static void release_meaning(void *object) {
+    ms_meaning *meaning = object;
     ms_graph_free(meaning->graph);
     ms_points_free(meaning->points);
     ms_names_free(meaning->names);
     free(meaning->notes);
-    free(meaning);
 }
 
 void ms_dataset_free(ms_dataset *dataset) {
     if (!dataset)
         return;
-    ms_meaning_release(dataset->meaning);
+    ms_shared_drop(dataset->meaning);
     ms_graph_free(dataset->transformed);
     free(dataset->notes);
     free(dataset);
@@ -50,14 +46,13 @@ static ms_status apply_transform(ms_dataset *dataset, ms_context *context) {
     return MS_OK;
 }
 
-ms_status ms_dataset_create(ms_meaning *meaning, const ms_transform *transform,
-                            ms_dataset **dataset, ms_context *context) {
+static ms_status transform_meaning(ms_meaning *meaning, const ms_transform *transform,
+                                   ms_dataset **dataset, ms_context *context) {
     *dataset = NULL;
     ms_dataset *made = ms_allocate(1, sizeof *made);
     if (!made)
         return MS_FAIL_MEMORY(context);
-    atomic_fetch_add(&meaning->users, 1);
-    *made = (ms_dataset){.meaning = meaning, .transform = *transform};
+    *made = (ms_dataset){.meaning = ms_shared_hold(meaning), .transform = *transform};
     ms_status status = apply_transform(made, context);
     if (status == MS_OK)
         *dataset = made;
@@ -66,9 +61,45 @@ ms_status ms_dataset_create(ms_meaning *meaning, const ms_transform *transform,
     return status;
 }
 
+static void note_foreign_bytes(ms_reader *reader, const ms_names *names) {
+    for (int32_t i = 0; i < names->count; i++)
+        if (!ms_is_utf8(ms_names_get(names, i))) {
+            ms_note(reader,
+                    "names such as %.60s are not UTF-8: give their `encoding`, such as CP1252",
+                    ms_names_get(names, i));
+            return;
+        }
+}
+
+static ms_status find_meaning(ms_reader *reader, ms_meaning *meaning) {
+    reader->line = NULL;
+    MS_TRY(ms_report(reader->context, "building the graph", 0));
+    MS_TRY(ms_interpret(reader, meaning));
+    if (meaning->graph && ms_graph_describe(meaning->graph)->edges == 0)
+        return MS_REFUSE(reader->context, 0,
+                         "the graph has %lld node%s and no edges, so modularity is undefined",
+                         MS_PLURAL(meaning->names->count));
+    note_foreign_bytes(reader, meaning->names);
+    meaning->format = reader->format;
+    meaning->notes = ms_notes_text(&reader->notes, meaning->summary);
+    return meaning->notes ? MS_OK : MS_FAIL_MEMORY(reader->context);
+}
+
+ms_status ms_dataset_create(ms_reader *reader, ms_status status, ms_dataset **dataset) {
+    *dataset = NULL;
+    ms_meaning *meaning = ms_shared_new(sizeof *meaning, release_meaning);
+    if (status == MS_OK)
+        status = meaning ? find_meaning(reader, meaning) : MS_FAIL_MEMORY(reader->context);
+    ms_reader_release(reader);
+    if (status == MS_OK)
+        status = transform_meaning(meaning, &reader->options->transform, dataset, reader->context);
+    ms_shared_drop(meaning);
+    return status;
+}
+
 ms_status ms_dataset_transformed(const ms_dataset *dataset, const ms_transform *transform,
                                  ms_dataset **result, ms_context *context) {
-    return ms_dataset_create(dataset->meaning, transform, result, context);
+    return transform_meaning(dataset->meaning, transform, result, context);
 }
 
 static ms_status take_part(const ms_dataset *dataset, const int32_t *nodes, int32_t count,
@@ -91,12 +122,12 @@ static ms_status take_part(const ms_dataset *dataset, const int32_t *nodes, int3
 ms_status ms_dataset_subset(const ms_dataset *dataset, const int32_t *nodes, int32_t count,
                             ms_dataset **subset, ms_context *context) {
     *subset = NULL;
-    ms_meaning *part = ms_meaning_new();
+    ms_meaning *part = ms_shared_new(sizeof *part, release_meaning);
     ms_status status =
         part ? take_part(dataset, nodes, count, part, context) : MS_FAIL_MEMORY(context);
     if (status == MS_OK)
-        status = ms_dataset_create(part, &(ms_transform){0}, subset, context);
-    ms_meaning_release(part);
+        status = transform_meaning(part, &(ms_transform){0}, subset, context);
+    ms_shared_drop(part);
     return status;
 }
 

@@ -2,13 +2,11 @@
 #ifndef MS_DATASET_DATASET_H
 #define MS_DATASET_DATASET_H
 
-#include <stdatomic.h>
-
 #include "dataset/reader.h"
+#include "graph/graph.h"
 
-/* What a file means, before any transform. Datasets share it. */
+/* What an input means, before any transform. Datasets share it, through base/shared.h. */
 typedef struct ms_meaning {
-    atomic_int users;
     ms_graph *graph;
     ms_points *points;
     ms_names *names;
@@ -26,12 +24,9 @@ struct ms_dataset {
     char *notes;           /* NULL likewise */
 };
 
-/* Each meaning is made with one user, and freed when its last lets go. */
-ms_meaning *ms_meaning_new(void);
-void ms_meaning_release(ms_meaning *meaning);
-/* The dataset becomes another user. */
-ms_status ms_dataset_create(ms_meaning *meaning, const ms_transform *transform,
-                            ms_dataset **dataset, ms_context *context);
+/* Makes a dataset of what the reader has read, unless `status` says that reading failed. Releases
+ * the reader either way. */
+ms_status ms_dataset_create(ms_reader *reader, ms_status status, ms_dataset **dataset);
 
 /* Decides what the reader's content is, and takes it over. */
 ms_status ms_interpret(ms_reader *reader, ms_meaning *meaning);

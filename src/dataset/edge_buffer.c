@@ -263,14 +263,25 @@ ms_status ms_edge_buffer_finish(ms_edge_buffer *list, const ms_names *declared) 
         return MS_FAIL_MEMORY(reader->context);
     if (named || declared)
         MS_TRY(renumber(list, declared));
-    reader->took_weight = true;
-    content->layout = MS_EDGES;
-    content->rows = content->columns = (declared ? declared : list->ids)->count;
+    int32_t nodes = (declared ? declared : list->ids)->count;
     content->declared = declared != NULL;
     if (!declared) {
         content->row_names = list->ids;
         list->ids = NULL;
     }
+    return ms_edge_buffer_finish_nodes(list, nodes);
+}
+
+ms_status ms_edge_buffer_add_nodes(ms_edge_buffer *list, int32_t from, int32_t to, double weight,
+                                   bool directed) {
+    return add_arc(list, ms_arc(from, to), weight, directed);
+}
+
+ms_status ms_edge_buffer_finish_nodes(ms_edge_buffer *list, int32_t nodes) {
+    ms_reader *reader = list->reader;
+    reader->took_weight = true;
+    reader->content.layout = MS_EDGES;
+    reader->content.rows = reader->content.columns = nodes;
     if (list->missing)
         ms_note(reader, "left out %lld edge%s without a weight", MS_PLURAL(list->missing));
     if (list->zeros)

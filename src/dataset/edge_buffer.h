@@ -24,6 +24,10 @@ ms_status ms_edge_buffer_add_integers(ms_edge_buffer *list, uint64_t from, uint6
 /* Numbers the nodes: as `declared` does, if given, which must be searchable; else by value if all
  * ids are integers; else as they first appear. Without `declared`, the ids become the names. */
 ms_status ms_edge_buffer_finish(ms_edge_buffer *list, const ms_names *declared);
+/* In place of all those, for ends that are the nodes' numbers already. */
+ms_status ms_edge_buffer_add_nodes(ms_edge_buffer *list, int32_t from, int32_t to, double weight,
+                                   bool directed);
+ms_status ms_edge_buffer_finish_nodes(ms_edge_buffer *list, int32_t nodes);
 void ms_edge_buffer_release(ms_edge_buffer *list);
 
 /* Whether the user asked for no weights. */

@@ -232,8 +232,11 @@ static ms_status choose_reading(ms_reader *reader, ms_reading *reading) {
     if (content->layout == MS_EDGES) {
         if (options->points_only || *reading == MS_AS_FEATURES || *reading == MS_AS_DISTANCES)
             return MS_REFUSE(reader->context, 0,
-                             "the file holds a graph, and no features or distances");
-        *reading = *reading == MS_AS_BIPARTITE ? MS_AS_BIPARTITE : MS_AS_EDGES;
+                             "the input holds a graph, and no features or distances");
+        /* Two sides have no direction, so they are not assumed at the cost of one. */
+        bool sided = *reading == MS_AS_DETECTED && content->sides && !content->directed &&
+                     !options->directed;
+        *reading = *reading == MS_AS_BIPARTITE || sided ? MS_AS_BIPARTITE : MS_AS_EDGES;
     } else if (*reading == MS_AS_EDGES) {
         *reading = MS_AS_MATRIX;
     } else if (*reading == MS_AS_DETECTED) {
@@ -272,12 +275,12 @@ static ms_status check_options(const ms_reader *reader, ms_reading reading) {
     else if (options->directed && (points || reading == MS_AS_BIPARTITE))
         fault = "`directed` needs a matrix or a list of edges";
     return fault ? MS_FAIL(reader->context, MS_ERROR_ARGUMENT,
-                           "%s, and the file is not read as that", fault)
+                           "%s, and the input is not read as that", fault)
                  : MS_OK;
 }
 
 ms_status ms_interpret(ms_reader *reader, ms_meaning *meaning) {
-    if (reader->content.rows == 0)
+    if (reader->content.rows == 0 || reader->content.columns == 0)
         return MS_REFUSE(reader->context, 0, "the graph has no nodes");
     if (reader->options->as != MS_AS_FEATURES && reader->options->as != MS_AS_BIPARTITE)
         MS_TRY(ms_peel_ids(reader));

@@ -36,7 +36,7 @@ static ms_status read_given_names(ms_reader *reader, const ms_names *ids, int32_
                                   ms_names **names) {
     const char *path = reader->options->names_file;
     MS_TRY(reader->read_names(path, reader->options->encoding, count, names, reader->context));
-    if ((*names)->count > count && reader->content.layout == MS_EDGES)
+    if ((*names)->count > count && ids && reader->content.layout == MS_EDGES)
         MS_TRY(pick_by_id(reader, ids, names));
     if ((*names)->count != count)
         return MS_FAIL_AT(reader->context, MS_ERROR_INPUT, path, 0,

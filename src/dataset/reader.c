@@ -4,9 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/escape.h"
+#include "base/machine.h"
 #include "base/memory.h"
 
 void ms_reader_release(ms_reader *reader) {
@@ -15,6 +15,7 @@ void ms_reader_release(ms_reader *reader) {
     ms_arcs_release(&content->arcs);
     ms_names_free(content->row_names);
     ms_names_free(content->column_names);
+    free(content->sides);
     free(content->lines);
     free(content->fields);
     *content = (ms_content){0};
@@ -95,13 +96,21 @@ ms_status ms_offer_readings(ms_status status, const char *readings, ms_context *
     return status;
 }
 
+ms_status ms_ask_edges_or_features(ms_context *context) {
+    return ms_offer_readings(MS_ASK(context, 0,
+                                    "the first two columns hold whole numbers, which may be the "
+                                    "ids of nodes or features; choose with `as=edges` or "
+                                    "`as=features`"),
+                             "edges|features", context);
+}
+
 ms_status ms_check_size(const ms_reader *reader, double rows, double columns, double bytes) {
-    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double memory = bytes < MS_SMALL_MEMORY ? INFINITY : ms_limits_read("").memory;
     if (fmax(rows, columns) > MS_MAX_NODES)
         return MS_REFUSE(reader->context, ms_reader_line(reader),
                          "the size, %.0f by %.0f, is past the limit of %d nodes", rows, columns,
                          MS_MAX_NODES);
-    if (memory > 0 && bytes > memory)
+    if (bytes > memory)
         return MS_REFUSE(reader->context, ms_reader_line(reader),
                          "the size, %.0f by %.0f, needs %lld GB, and this machine has %lld GB",
                          rows, columns, llround(fmin(bytes / 1e9, 1e18)), llround(memory / 1e9));

@@ -30,6 +30,7 @@ typedef struct ms_content {
     int32_t first_number;
     int64_t *lines;   /* of each row in a text file, or NULL */
     int32_t *fields;  /* of each column, from 1, or NULL */
+    uint8_t *sides;   /* 0 or 1 for each node, if a list of edges declares them; or NULL */
     double precision; /* the relative spacing of the stored numbers, or 0 for doubles */
     bool halved;      /* the entries are one triangle of what the file calls symmetric */
     bool directed;    /* the file says that its edges are */
@@ -80,6 +81,7 @@ void ms_list_word(char *list, size_t size, ms_cell word);
 void ms_offer_cell(ms_context *context, const char *option, ms_cell value);
 /* Offers each of the readings, which are divided by |, and returns the status. */
 ms_status ms_offer_readings(ms_status status, const char *readings, ms_context *context);
+ms_status ms_ask_edges_or_features(ms_context *context);
 
 /* Refuses a header that promises more than the limit or this machine's memory allows. */
 ms_status ms_check_size(const ms_reader *reader, double rows, double columns, double bytes);

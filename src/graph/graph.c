@@ -7,6 +7,7 @@
 #include "base/context.h"
 #include "base/memory.h"
 #include "base/numeric.h"
+#include "points/points.h"
 
 void ms_graph_free(ms_graph *graph) {
     if (!graph)
@@ -124,20 +125,6 @@ ms_status ms_graph_adopt(ms_matrix *weights, const ms_graph_options *options, ms
     return status;
 }
 
-ms_status ms_graph_from_matrix(int32_t nodes, const double *weights,
-                               const ms_graph_options *options, ms_graph **graph,
-                               ms_context *context) {
-    *graph = NULL;
-    if (nodes < 1)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "a graph needs at least one node");
-    ms_matrix matrix;
-    MS_TRY(ms_matrix_dense(nodes, NULL, &matrix, context));
-    memcpy(matrix.value, weights, ms_matrix_offset(&matrix, nodes) * sizeof *weights);
-    if (!options->directed)
-        MS_TRY(ms_matrix_add_transpose(&matrix, 0.5, context));
-    return ms_graph_adopt(&matrix, options, graph, context);
-}
-
 ms_status ms_graph_from_edges(int32_t nodes, const ms_edge *edges, size_t count,
                               const ms_graph_options *options, ms_graph **graph,
                               ms_context *context) {
@@ -156,11 +143,7 @@ ms_status ms_graph_from_edges(int32_t nodes, const ms_edge *edges, size_t count,
 ms_status ms_graph_induce(const ms_graph *graph, const int32_t *nodes, int32_t count,
                           ms_graph **subgraph, ms_context *context) {
     *subgraph = NULL;
-    if (count < 1)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "a graph needs at least one node");
-    for (int32_t i = 0; i < count; i++)
-        if (nodes[i] < 0 || nodes[i] >= graph->info.nodes)
-            return MS_FAIL(context, MS_ERROR_ARGUMENT, "the graph has no node %d", nodes[i]);
+    MS_TRY(ms_check_members(nodes, count, graph->info.nodes, "node", context));
     uint8_t *sides = ms_allocate((size_t)count, sizeof *sides);
     if (!sides)
         return MS_FAIL_MEMORY(context);
@@ -181,14 +164,21 @@ const ms_graph_info *ms_graph_describe(const ms_graph *graph) {
     return &graph->info;
 }
 
+static bool has_node(const ms_graph *graph, int32_t node) {
+    return node >= 0 && node < graph->info.nodes;
+}
+
 double ms_graph_weight(const ms_graph *graph, int32_t from, int32_t to) {
-    return ms_matrix_at(&graph->weights, from, to);
+    return has_node(graph, from) && has_node(graph, to) ? ms_matrix_at(&graph->weights, from, to)
+                                                        : NAN;
 }
 
 bool ms_graph_is_isolated(const ms_graph *graph, int32_t node) {
-    return !graph->live[node];
+    return !has_node(graph, node) || !graph->live[node];
 }
 
 int ms_graph_side(const ms_graph *graph, int32_t node) {
+    if (!has_node(graph, node))
+        return -1;
     return graph->sides ? graph->sides[node] : 0;
 }

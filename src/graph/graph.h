@@ -15,9 +15,23 @@ struct ms_graph {
     double *diagonal; /* what was dropped, or NULL if nothing was */
 };
 
+/* All zeros is the default: undirected, without the diagonal. */
+typedef struct ms_graph_options {
+    bool directed;
+    /* A matrix's A_ii then counts as written; an undirected loop of weight w is A_ii = 2w. */
+    bool keep_diagonal;
+    /* For a bipartite graph, 0 or 1 for each node (copied); otherwise NULL. */
+    const uint8_t *sides;
+    ms_storage storage;
+} ms_graph_options;
+
 /* Makes a graph of `weights`, which it takes over even on failure. They must be symmetric unless
  * the options say directed. Weights that are not finite are refused. */
 ms_status ms_graph_adopt(ms_matrix *weights, const ms_graph_options *options, ms_graph **graph,
                          ms_context *context);
+/* Repeated edges are summed. */
+ms_status ms_graph_from_edges(int32_t nodes, const ms_edge *edges, size_t count,
+                              const ms_graph_options *options, ms_graph **graph,
+                              ms_context *context);
 
 #endif

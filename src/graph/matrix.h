@@ -4,6 +4,13 @@
 
 #include <modscope/graph.h>
 
+typedef enum ms_storage { MS_STORAGE_BY_DENSITY, MS_STORAGE_DENSE, MS_STORAGE_SPARSE } ms_storage;
+
+typedef struct ms_edge {
+    int32_t from, to;
+    double weight;
+} ms_edge;
+
 /* The arrays come from ms_allocate. Sparse rows are sorted by column and hold no zeros. A dense
  * matrix has no `start`, and its `column` counts from 0 to size - 1 for all rows to share. */
 typedef struct ms_matrix {

@@ -34,8 +34,12 @@ int32_t ms_names_count(const ms_names *names) {
     return names->count;
 }
 
-const char *ms_names_get(const ms_names *names, int32_t node) {
+static const char *text_of(const ms_names *names, int32_t node) {
     return names->text + names->start[node];
+}
+
+const char *ms_names_get(const ms_names *names, int32_t node) {
+    return node >= 0 && node < names->count ? text_of(names, node) : NULL;
 }
 
 bool ms_names_append(ms_names *names, const char *text, size_t length) {
@@ -118,7 +122,7 @@ static int compare(const ms_names *names, int32_t node, const char *text, size_t
     size_t own = ms_names_length(names, node);
     if (own != length)
         return own < length ? -1 : 1;
-    return memcmp(ms_names_get(names, node), text, length);
+    return memcmp(text_of(names, node), text, length);
 }
 
 /* The slot of this string, or the free one where it belongs. */
@@ -158,7 +162,7 @@ static bool reserve_slots(ms_names *names, size_t strings) {
 static void hash_batch(const ms_names *names, const ms_names *list, int32_t first, int32_t count,
                        uint32_t *hashes) {
     for (int32_t i = 0; i < count; i++) {
-        hashes[i] = hash_of(ms_names_get(list, first + i), ms_names_length(list, first + i));
+        hashes[i] = hash_of(text_of(list, first + i), ms_names_length(list, first + i));
         __builtin_prefetch(home_of(names, hashes[i]));
     }
     int32_t likely[BATCH];
@@ -172,8 +176,8 @@ static void hash_batch(const ms_names *names, const ms_names *list, int32_t firs
     }
     for (int32_t i = 0; names->text && i < count; i++) {
         /* memcmp reads a whole vector, however short the name. */
-        __builtin_prefetch(ms_names_get(names, likely[i]));
-        __builtin_prefetch(ms_names_get(names, likely[i]) + 31);
+        __builtin_prefetch(text_of(names, likely[i]));
+        __builtin_prefetch(text_of(names, likely[i]) + 31);
     }
 }
 
@@ -185,7 +189,7 @@ bool ms_names_intern(ms_names *names, const ms_names *list, int32_t *numbers) {
                 return false;
             hash_batch(names, list, i, MS_MIN(BATCH, list->count - i), hashes);
         }
-        const char *text = ms_names_get(list, i);
+        const char *text = text_of(list, i);
         size_t length = ms_names_length(list, i);
         ms_name_slot *slot = probe(names, text, length, hashes[i % BATCH]);
         if (!slot->number) {
@@ -200,7 +204,7 @@ bool ms_names_intern(ms_names *names, const ms_names *list, int32_t *numbers) {
 
 static bool rises(const ms_names *names) {
     for (int32_t i = 1; i < names->count; i++)
-        if (compare(names, i - 1, ms_names_get(names, i), ms_names_length(names, i)) >= 0)
+        if (compare(names, i - 1, text_of(names, i), ms_names_length(names, i)) >= 0)
             return false;
     return true;
 }
@@ -219,7 +223,7 @@ int32_t ms_names_index(ms_names *names, int32_t pair[2]) {
         if (i % BATCH == 0)
             hash_batch(names, names, i, MS_MIN(BATCH, names->count - i), hashes);
         ms_name_slot *slot =
-            probe(names, ms_names_get(names, i), ms_names_length(names, i), hashes[i % BATCH]);
+            probe(names, text_of(names, i), ms_names_length(names, i), hashes[i % BATCH]);
         if (!slot->number) {
             *slot = (ms_name_slot){hashes[i % BATCH], i + 1};
         } else if (repeats++ == 0) {
@@ -253,8 +257,7 @@ ms_names *ms_names_subset(const ms_names *names, const int32_t *nodes, int32_t c
     ms_names *subset = ms_names_new();
     bool made = subset != NULL;
     for (int32_t i = 0; made && i < count; i++)
-        made = ms_names_append(subset, ms_names_get(names, nodes[i]),
-                               ms_names_length(names, nodes[i]));
+        made = ms_names_append(subset, text_of(names, nodes[i]), ms_names_length(names, nodes[i]));
     int32_t pair[2];
     if (made && ms_names_index(subset, pair) >= 0)
         return subset;
@@ -265,6 +268,8 @@ ms_names *ms_names_subset(const ms_names *names, const int32_t *nodes, int32_t c
 ms_status ms_names_create(const char *const *texts, int32_t count, ms_names **names,
                           ms_context *context) {
     *names = NULL;
+    if (count < 0)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "the number of names cannot be negative");
     ms_names *list = ms_names_numbered(texts ? 0 : count, 0);
     bool made = list != NULL;
     for (int32_t i = 0; made && texts && i < count; i++)

@@ -69,39 +69,40 @@ ms_status ms_points_adopt(int32_t count, int32_t dimensions, double *values, ms_
     return MS_OK;
 }
 
-static ms_status copy_points(ms_points shape, const double *values, ms_points **points,
-                             ms_context *context) {
-    *points = NULL;
-    if (shape.count < 1)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "there must be at least one point");
-    size_t cells = (size_t)shape.count * ms_points_width(&shape);
-    double *copy = ms_allocate(cells, sizeof *copy);
-    if (copy)
-        memcpy(copy, values, cells * sizeof *copy);
-    return ms_points_adopt(shape.count, shape.dimensions, copy, points, context);
-}
-
 ms_status ms_points_from_features(int32_t count, int32_t dimensions, const double *values,
                                   ms_points **points, ms_context *context) {
     *points = NULL;
-    if (dimensions < 1)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "there must be at least one feature");
-    return copy_points((ms_points){count, dimensions, NULL}, values, points, context);
+    if (count < 1 || dimensions < 1)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "there must be at least one %s",
+                       dimensions < 1 ? "feature" : "point");
+    size_t cells = (size_t)count * (size_t)dimensions;
+    double *copy = ms_allocate(cells, sizeof *copy);
+    if (copy)
+        memcpy(copy, values, cells * sizeof *copy);
+    return ms_points_adopt(count, dimensions, copy, points, context);
 }
 
-ms_status ms_points_from_distances(int32_t count, const double *distances, ms_points **points,
-                                   ms_context *context) {
-    return copy_points((ms_points){count, 0, NULL}, distances, points, context);
+ms_status ms_check_members(const int32_t *members, int32_t count, int32_t total, const char *noun,
+                           ms_context *context) {
+    if (count < 1)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "there must be at least one %s", noun);
+    bool *seen = ms_allocate((size_t)total, sizeof *seen);
+    ms_status status = seen ? MS_OK : MS_FAIL_MEMORY(context);
+    for (int32_t i = 0; status == MS_OK && i < count; i++)
+        if (members[i] < 0 || members[i] >= total)
+            status = MS_FAIL(context, MS_ERROR_ARGUMENT, "there is no %s %d", noun, members[i]);
+        else if (seen[members[i]])
+            status = MS_FAIL(context, MS_ERROR_ARGUMENT, "%s %d is given twice", noun, members[i]);
+        else
+            seen[members[i]] = true;
+    free(seen);
+    return status;
 }
 
 ms_status ms_points_subset(const ms_points *points, const int32_t *members, int32_t count,
                            ms_points **subset, ms_context *context) {
     *subset = NULL;
-    if (count < 1)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "there must be at least one point");
-    for (int32_t i = 0; i < count; i++)
-        if (members[i] < 0 || members[i] >= points->count)
-            return MS_FAIL(context, MS_ERROR_ARGUMENT, "there is no point %d", members[i]);
+    MS_TRY(ms_check_members(members, count, points->count, "point", context));
     size_t width = (size_t)(points->dimensions ? points->dimensions : count);
     double *values = ms_allocate((size_t)count * width, sizeof *values);
     for (int32_t i = 0; values && i < count; i++) {

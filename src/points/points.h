@@ -11,9 +11,15 @@ struct ms_points {
 };
 
 /* Makes points of `values`, which come from malloc and are taken over even on failure. With 0
- * dimensions they are count × count distances. Checks them as the public constructors do. */
+ * dimensions they are count × count distances. A cell that is not finite, or a negative
+ * distance, is refused. The diagonal is ignored, and where d_ij and d_ji differ their mean counts.
+ */
 ms_status ms_points_adopt(int32_t count, int32_t dimensions, double *values, ms_points **points,
                           ms_context *context);
+
+/* Refuses a subset of `total` things that is empty, or has a member twice or out of range. */
+ms_status ms_check_members(const int32_t *members, int32_t count, int32_t total, const char *noun,
+                           ms_context *context);
 
 /* The length of a row of `values`. */
 static inline size_t ms_points_width(const ms_points *points) {

@@ -13,6 +13,8 @@
 
 #include <modscope/modscope.h>
 
+#include "support/literal.h"
+
 /* Unlike cmocka's assertions, this is known to analyzers not to return on failure. */
 #define require(condition, ...)                                                                    \
     do {                                                                                           \

@@ -1,26 +1,10 @@
-/* Binary arrays, as NumPy and MATLAB store them. */
+/* Binary arrays in a stream, and files that hold several. */
 #ifndef MS_IO_FORMATS_ARRAY_H
 #define MS_IO_FORMATS_ARRAY_H
 
+#include "dataset/array.h"
 #include "io/reader.h"
 
-enum { MS_MAX_AXES = 8 };
-
-typedef struct ms_array {
-    char kind;    /* NumPy's: f, i, u and b are numbers, and U and S are text */
-    size_t item;  /* bytes */
-    bool swapped; /* not in this machine's byte order */
-    bool column_major;
-    bool stacks_last; /* a cube's matrices lie along its last axis, and not its first */
-    int rank;
-    int64_t shape[MS_MAX_AXES];
-} ms_array;
-
-bool ms_array_is_numeric(const ms_array *array);
-/* In floating point, where it cannot overflow. */
-double ms_array_count(const ms_array *array);
-/* Converts items to doubles. */
-void ms_array_convert(const ms_array *array, const char *bytes, size_t count, double *values);
 /* Refuses an array that its source, or this machine, is too small for. */
 ms_status ms_array_check(const ms_reader *reader, const ms_source *source, const ms_array *array);
 /* Reads every item, in the order stored. The caller frees *values, even on failure. */
@@ -28,6 +12,10 @@ ms_status ms_array_read_all(ms_reader *reader, ms_source *source, const ms_array
                             double **values);
 /* Reads the array, or the chosen slice of a stack, into the reader's content. */
 ms_status ms_array_read_content(ms_reader *reader, ms_source *source, const ms_array *array);
+/* Adds a string to a list. It ends at a NUL or after `size` bytes, and is made of bytes, or of code
+ * points if `unit` is a wider type. */
+ms_status ms_array_add_text(const ms_reader *reader, ms_names **texts, const ms_array *unit,
+                            const char *bytes, size_t size);
 
 /* The arrays of a file that holds several. Start from {0}. */
 typedef struct ms_variables {

@@ -14,7 +14,6 @@ static ms_status refuse_without_matio(ms_reader *reader) {
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/escape.h"
 #include "base/numeric.h"
 
 /* clang-format off */
@@ -120,7 +119,7 @@ static ms_status read_sparse(ms_reader *reader, const matvar_t *variable, const 
                 k != reader->content.arcs.count)
                 return refuse_damaged(reader);
             double weight = 0;
-            ms_array_convert(array, (const char *)sparse->data + k * array->item, 1, &weight);
+            ms_array_convert(array, (const char *)sparse->data + k * array->item, 0, 1, &weight);
             if (!ms_arcs_add(&reader->content.arcs, ms_arc((int32_t)sparse->ir[k], column), weight))
                 return MS_FAIL_MEMORY(reader->context);
         }
@@ -133,38 +132,19 @@ static ms_status read_matrix(const matio *api, ms_reader *reader, const matvar_t
     ms_array array = describe(api, variable);
     if (variable->class_type == MAT_C_SPARSE)
         return read_sparse(reader, variable, &array);
-    ms_source items =
-        ms_source_memory(reader->source->name, variable->data, variable->nbytes, reader->context);
-    ms_status status = ms_array_read_content(reader, &items, &array);
-    ms_source_close(&items);
-    return status;
-}
-
-/* Gives an empty name for a cell that is not text. */
-static size_t decode_text(const matio *api, const matvar_t *cell, char *text) {
-    if (!cell || cell->class_type != MAT_C_CHAR || !cell->data)
-        return 0;
-    ms_array unit = type_of(api, cell->data_type);
-    size_t length = 0;
-    for (size_t at = 0; unit.kind && at + unit.item <= cell->nbytes && length + 4 < MS_MAX_NAME;
-         at += unit.item) {
-        double point = 0;
-        ms_array_convert(&unit, (const char *)cell->data + at, 1, &point);
-        if (unit.item == 1 && point != 0)
-            text[length++] = ((const char *)cell->data)[at];
-        else if (point > 0 && point <= 0x10ffff)
-            length += ms_utf8_encode((uint32_t)point, text + length);
-    }
-    return length;
+    if (ms_array_count(&array) * (double)array.item > (double)variable->nbytes)
+        return refuse_damaged(reader);
+    return ms_array_read(reader, &array, (ms_items){.memory = variable->data});
 }
 
 static ms_status read_names(const matio *api, ms_reader *reader, matvar_t *cells,
                             const char *name) {
     for (int32_t i = 0; cells && i < reader->content.rows; i++) {
-        char text[MS_MAX_NAME];
-        size_t length = decode_text(api, api->VarGetCell(cells, i), text);
-        MS_TRY(ms_add_name(reader, &reader->content.row_names,
-                           (ms_cell){text, (uint32_t)length, true}, 0));
+        const matvar_t *cell = api->VarGetCell(cells, i);
+        bool text = cell && cell->class_type == MAT_C_CHAR && cell->data;
+        ms_array unit = type_of(api, text ? cell->data_type : MAT_T_UTF8);
+        MS_TRY(ms_array_add_text(reader, &reader->content.row_names, &unit, text ? cell->data : "",
+                                 text && unit.kind ? cell->nbytes : 0));
     }
     return cells ? ms_keep_distinct_names(reader, name) : MS_OK;
 }

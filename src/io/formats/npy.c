@@ -1,7 +1,6 @@
 /* NumPy's .npy: a header that is a Python dictionary, and then the items. */
 #include <stdlib.h>
 
-#include "base/escape.h"
 #include "base/numeric.h"
 #include "io/formats/array.h"
 
@@ -68,23 +67,6 @@ ms_status ms_npy_read_header(ms_source *source, ms_array *array) {
     return MS_OK;
 }
 
-/* Text is padded with NULs, and is UTF-32 if its kind is U. */
-static size_t decode_text(const ms_array *array, const char *bytes, char *text) {
-    ms_array unit = {.kind = 'u', .item = array->kind == 'U' ? 4 : 1, .swapped = array->swapped};
-    size_t length = 0;
-    for (size_t at = 0; at < array->item; at += unit.item) {
-        double point = 0;
-        ms_array_convert(&unit, bytes + at, 1, &point);
-        if (point == 0)
-            break;
-        if (unit.item == 1)
-            text[length++] = bytes[at];
-        else
-            length += ms_utf8_encode(point > 0x10ffff ? 0xfffd : (uint32_t)point, text + length);
-    }
-    return length;
-}
-
 ms_status ms_npy_read_texts(ms_reader *reader, ms_source *source, const ms_array *array,
                             ms_names **texts) {
     double count = ms_array_count(array);
@@ -92,13 +74,12 @@ ms_status ms_npy_read_texts(ms_reader *reader, ms_source *source, const ms_array
         return MS_REFUSE(reader->context, 0, "the array is empty");
     MS_TRY(ms_array_check(reader, source, array));
     MS_TRY(ms_check_size(reader, count, 1, count));
+    ms_array unit = {.kind = 'u', .item = array->kind == 'U' ? 4 : 1, .swapped = array->swapped};
     for (int32_t i = 0; i < (int32_t)count; i++) {
         MS_TRY(ms_source_fill(source, array->item));
         if (ms_source_held(source) < array->item)
             return MS_REFUSE(reader->context, 0, "the array is truncated");
-        char text[4 * MS_MAX_NAME];
-        size_t length = decode_text(array, source->at, text);
-        MS_TRY(ms_add_name(reader, texts, (ms_cell){text, (uint32_t)length, true}, 0));
+        MS_TRY(ms_array_add_text(reader, texts, &unit, source->at, array->item));
         source->at += array->item;
     }
     return MS_OK;

@@ -126,11 +126,7 @@ static ms_status read_sheet(ms_sheet *sheet) {
                                         "`as=matrix` or `as=edges`",
                                         n, n, n, n > 2 ? "weighted " : ""),
                                  "matrix|edges", context);
-    return ms_offer_readings(MS_ASK(context, 0,
-                                    "the first two columns hold whole numbers, which may be the "
-                                    "ids of nodes or features; choose with `as=edges` or "
-                                    "`as=features`"),
-                             "edges|features", context);
+    return ms_ask_edges_or_features(context);
 }
 
 static ms_status read_delimited(ms_reader *reader) {

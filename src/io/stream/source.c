@@ -137,6 +137,12 @@ ms_status ms_source_extend(ms_source *source) {
     return ms_source_fill(source, MS_MIN(2 * held + 2, (size_t)MS_MAX_LINE + 2));
 }
 
+ms_status ms_source_drain(ms_source *source) {
+    for (source->at = source->end; !source->ended; source->at = source->end)
+        MS_TRY(ms_source_fill(source, 1));
+    return MS_OK;
+}
+
 bool ms_source_begins(const ms_source *source, const char *bytes, size_t count) {
     return ms_source_held(source) >= count && memcmp(source->at, bytes, count) == 0;
 }

@@ -48,6 +48,8 @@ static inline size_t ms_source_held(const ms_source *source) {
 ms_status ms_source_fill(ms_source *source, size_t wanted);
 /* Lengthens a window that ends within the line or token being read, up to the limit for one. */
 ms_status ms_source_extend(ms_source *source);
+/* Passes the rest of the stream, since a compressed one is checked only as it ends. */
+ms_status ms_source_drain(ms_source *source);
 bool ms_source_begins(const ms_source *source, const char *bytes, size_t count);
 /* Fills `path` with the name of a file that holds the stream. Unless is_file, the caller unlinks
  * it. */

@@ -1,0 +1,245 @@
+#include "dataset/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/numeric.h"
+#include "dataset/edge_buffer.h"
+#include "dataset/rows.h"
+
+enum { WIDEST = 16 };
+
+bool ms_array_is_numeric(const ms_array *array) {
+    size_t item = array->item;
+    if (array->kind == 'f')
+        return item == 2 || item == 4 || item == 8 || item == sizeof(long double);
+    return array->kind && strchr("iub", array->kind) &&
+           (item == 1 || item == 2 || item == 4 || item == 8);
+}
+
+double ms_array_count(const ms_array *array) {
+    double count = 1;
+    for (int axis = 0; axis < array->rank; axis++)
+        count *= (double)array->shape[axis];
+    return count;
+}
+
+static double from_half(uint16_t bits) {
+    int exponent = bits >> 10 & 31;
+    int fraction = bits & 1023;
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                  : exponent     ? (fraction + 1024) * 0x1p-25 * (1 << exponent)
+                                 : fraction * 0x1p-24;
+    return bits >> 15 ? -size : size;
+}
+
+#define CONVERT(type, expression)                                                                  \
+    for (size_t k = 0; k < count; k++) {                                                           \
+        type item;                                                                                 \
+        memcpy(&item, bytes + (int64_t)k * step, sizeof item);                                     \
+        values[k] = (double)(expression);                                                          \
+    }                                                                                              \
+    return
+
+static void convert_native(const ms_array *array, const char *bytes, int64_t step, size_t count,
+                           double *values) {
+    switch (array->kind << 8 | (int)array->item) {
+    case 'f' << 8 | 2:
+        CONVERT(uint16_t, from_half(item));
+    case 'f' << 8 | 4:
+        CONVERT(float, item);
+    case 'f' << 8 | 8:
+        CONVERT(double, item);
+    case 'i' << 8 | 1:
+        CONVERT(int8_t, item);
+    case 'i' << 8 | 2:
+        CONVERT(int16_t, item);
+    case 'i' << 8 | 4:
+        CONVERT(int32_t, item);
+    case 'i' << 8 | 8:
+        CONVERT(int64_t, item);
+    case 'u' << 8 | 2:
+        CONVERT(uint16_t, item);
+    case 'u' << 8 | 4:
+        CONVERT(uint32_t, item);
+    case 'u' << 8 | 8:
+        CONVERT(uint64_t, item);
+    default:
+        if (array->kind == 'f') {
+            CONVERT(long double, item);
+        }
+        CONVERT(uint8_t, item);
+    }
+}
+
+void ms_array_convert(const ms_array *array, const char *bytes, int64_t step, size_t count,
+                      double *values) {
+    if (!array->swapped)
+        convert_native(array, bytes, step, count, values);
+    for (size_t k = 0; array->swapped && k < count; k++) {
+        char item[WIDEST] = "";
+        for (size_t i = 0; i < array->item; i++)
+            item[i] = (bytes + (int64_t)k * step)[array->item - 1 - i];
+        convert_native(array, item, 0, 1, &values[k]);
+    }
+}
+
+/* The axes of an array that are longer than 1, or two at least. */
+typedef struct view {
+    int rank;
+    int64_t shape[MS_MAX_AXES], strides[MS_MAX_AXES];
+    int64_t offset; /* of the first item */
+} view;
+
+static view squeeze(const ms_array *array) {
+    int64_t packed[MS_MAX_AXES];
+    int64_t stride = (int64_t)array->item;
+    for (int k = 0; k < array->rank; k++) {
+        int axis = array->column_major ? k : array->rank - 1 - k;
+        packed[axis] = stride;
+        stride *= array->shape[axis];
+    }
+    view result = {.shape = {1, 1}};
+    for (int axis = 0; axis < array->rank; axis++)
+        if (array->shape[axis] != 1) {
+            result.shape[result.rank] = array->shape[axis];
+            result.strides[result.rank++] = (array->strides ? array->strides : packed)[axis];
+        }
+    result.rank = MS_MAX(result.rank, 2);
+    return result;
+}
+
+static ms_status ask_for_slice(const ms_reader *reader, const int64_t *shape, int64_t slices) {
+    ms_status status = MS_ASK(reader->context, 0,
+                              "the array has shape (%lld, %lld, %lld), a stack of %lld matrices; "
+                              "choose one with `slice=I`, from 0 to %lld",
+                              (long long)shape[0], (long long)shape[1], (long long)shape[2],
+                              (long long)slices, (long long)slices - 1);
+    for (int64_t i = 0; i < MS_MIN(slices, MS_MAX_CHOICES); i++)
+        ms_offer_choice(reader->context, "slice", (const char[]){(char)('0' + i), '\0'});
+    return status;
+}
+
+/* Narrows the view of a stack to one matrix, in its first two axes. */
+static ms_status select_matrix(ms_reader *reader, bool stacks_last, view *matrix) {
+    int64_t *shape = matrix->shape;
+    int64_t slice = reader->options->slice;
+    if (matrix->rank > 3)
+        return MS_REFUSE(reader->context, 0, "the array has %d axes, and a stack of matrices has 3",
+                         matrix->rank);
+    reader->took_slice = matrix->rank == 3 || slice == 0;
+    if (matrix->rank == 2)
+        return MS_OK;
+    bool first_two_match = shape[0] == shape[1];
+    bool last = first_two_match == (shape[1] == shape[2]) ? stacks_last : first_two_match;
+    int axis = last ? 2 : 0;
+    if (slice < 0 || slice >= shape[axis])
+        return ask_for_slice(reader, shape, shape[axis]);
+    ms_detail(reader, "slice %lld of %lld along the %s axis", (long long)slice,
+              (long long)shape[axis], last ? "last" : "first");
+    matrix->offset = slice * matrix->strides[axis];
+    for (; axis < 2; axis++) {
+        shape[axis] = shape[axis + 1];
+        matrix->strides[axis] = matrix->strides[axis + 1];
+    }
+    return MS_OK;
+}
+
+/* A stream must be read in the order stored, and a square is best read so and turned in place.
+ * Turning any other shape would take a second copy. */
+static ms_status read_rows(ms_reader *reader, const ms_array *array, ms_items items,
+                           const view *matrix) {
+    bool turned = llabs(matrix->strides[0]) < llabs(matrix->strides[1]) &&
+                  (!items.memory || matrix->shape[0] == matrix->shape[1]);
+    size_t width = (size_t)matrix->shape[!turned];
+    int64_t step = matrix->strides[!turned];
+    ms_rows rows = ms_rows_begin(reader, width, (size_t)matrix->shape[turned]);
+    for (int64_t r = 0; r < matrix->shape[turned]; r++) {
+        int64_t offset = matrix->offset + r * matrix->strides[turned];
+        double *values = NULL;
+        MS_TRY(ms_rows_next(&rows, &values));
+        if (items.memory)
+            ms_array_convert(array, items.memory + offset, step, width, values);
+        else
+            MS_TRY(items.fetch(items.stream, offset, step, width, values));
+        MS_TRY(ms_rows_keep(&rows));
+    }
+    MS_TRY(ms_rows_finish(&rows, true));
+    return turned ? ms_transpose_grid(reader) : MS_OK;
+}
+
+/* Two long rows, as in PyTorch's edge_index. */
+static bool runs_across(const ms_content *content) {
+    return content->rows == 2 && content->columns > 3;
+}
+
+/* Pairs of ids down two columns, with or without weights; or integers along two rows. */
+static bool resembles_edges(const ms_content *content, const ms_array *array) {
+    bool across = runs_across(content);
+    bool down = content->rows > 3 && (content->columns == 2 || content->columns == 3);
+    if (content->row_names || !(down || (across && array->kind != 'f')))
+        return false;
+    for (size_t k = 0; k < (size_t)content->rows * (size_t)content->columns; k++)
+        if ((across || k % (size_t)content->columns < 2) && !ms_is_id(content->values[k]))
+            return false;
+    return true;
+}
+
+static ms_status list_edges(ms_reader *reader, ms_edge_buffer *list) {
+    ms_content *content = &reader->content;
+    bool across = runs_across(content);
+    size_t count = (size_t)(across ? content->columns : content->rows);
+    size_t width = (size_t)(across ? content->rows : content->columns);
+    if (width < 2 || width > 3)
+        return MS_REFUSE(reader->context, 0, "an array of edges has two or three columns");
+    bool weighted = width == 3 && !ms_is_unweighted(reader->options);
+    for (size_t k = 0; k < count; k++) {
+        const double *edge = content->values + (across ? k : k * width);
+        double to = edge[across ? count : 1];
+        double weight = weighted ? edge[2] : 1;
+        if (!ms_is_id(*edge) || !ms_is_id(to) || (isinf(weight) && *edge != to))
+            return MS_REFUSE(reader->context, 0,
+                             "edge %zu needs two whole numbers as ids, and a finite weight", k + 1);
+        MS_TRY(ms_edge_buffer_add_integers(list, (uint64_t)*edge, (uint64_t)to, weight, false));
+    }
+    free(content->values);
+    ms_names_free(content->row_names);
+    ms_names_free(content->column_names);
+    *content = (ms_content){.arcs = content->arcs, .precision = content->precision};
+    return ms_edge_buffer_finish(list, NULL);
+}
+
+ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items) {
+    ms_content *content = &reader->content;
+    const ms_load_options *options = reader->options;
+    double count = ms_array_count(array);
+    if (!ms_array_is_numeric(array))
+        return MS_REFUSE(reader->context, 0,
+                         "the array does not hold real numbers; convert it with astype(float)");
+    if (count == 0)
+        return MS_REFUSE(reader->context, 0, "the array is empty");
+    if (count > 0x1p53)
+        return ms_check_size(reader, count, 1, count);
+    view matrix = squeeze(array);
+    MS_TRY(select_matrix(reader, array->stacks_last, &matrix));
+    double cells = (double)matrix.shape[0] * (double)matrix.shape[1];
+    MS_TRY(ms_check_size(reader, (double)matrix.shape[0], (double)matrix.shape[1],
+                         cells * (double)array->item));
+    if (matrix.shape[1] == 1 && options->as != MS_AS_FEATURES && !options->points_only)
+        return MS_REFUSE(reader->context, 0,
+                         "the array is a vector of %.0f numbers; make a condensed matrix square "
+                         "with squareform, or use `as=features`",
+                         cells);
+    content->precision = ms_array_precision(array);
+    MS_TRY(read_rows(reader, array, items, &matrix));
+    bool guessed = options->as == MS_AS_DETECTED && !ms_asks_for_points(options) &&
+                   resembles_edges(content, array);
+    if (guessed && content->column_names && !options->weight)
+        return ms_ask_edges_or_features(reader->context);
+    if (!guessed && options->as != MS_AS_EDGES)
+        return MS_OK;
+    ms_edge_buffer list = {.reader = reader};
+    ms_status status = list_edges(reader, &list);
+    ms_edge_buffer_release(&list);
+    return status;
+}

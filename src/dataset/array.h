@@ -1,0 +1,46 @@
+/* Dense arrays of binary numbers, in a file or in memory. */
+#ifndef MS_DATASET_ARRAY_H
+#define MS_DATASET_ARRAY_H
+
+#include "dataset/reader.h"
+
+enum { MS_MAX_AXES = 8 };
+
+typedef struct ms_array {
+    char kind;    /* NumPy's: f, i, u and b are numbers, and U and S are text */
+    size_t item;  /* bytes */
+    bool swapped; /* not in this machine's byte order */
+    bool column_major;
+    bool stacks_last; /* a cube's matrices lie along its last axis, and not its first */
+    int rank;
+    int64_t shape[MS_MAX_AXES];
+    const int64_t *strides; /* in bytes, or NULL if the items are packed */
+} ms_array;
+
+bool ms_array_is_numeric(const ms_array *array);
+/* In floating point, where it cannot overflow. */
+double ms_array_count(const ms_array *array);
+/* For the content's `precision`. */
+static inline double ms_array_precision(const ms_array *array) {
+    return array->kind == 'f' && array->item == 2 ? 0x1p-10 : 0;
+}
+
+/* Converts items that are `step` bytes apart to doubles. */
+void ms_array_convert(const ms_array *array, const char *bytes, int64_t step, size_t count,
+                      double *values);
+
+/* Where an array's items are: in `memory`, or else in a stream that `fetch` goes forward through.
+ * That converts `count` items, `step` bytes apart, from the one at `offset`. */
+typedef struct ms_items {
+    const char *memory;
+    ms_status (*fetch)(void *stream, int64_t offset, int64_t step, size_t count, double *values);
+    void *stream;
+} ms_items;
+
+/* Reads the array, or the chosen slice of a stack, into the reader's content. */
+ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items);
+
+/* From arrays.c. */
+ms_status ms_arrays_read(ms_reader *reader, const ms_arrays *arrays);
+
+#endif
