@@ -4,17 +4,16 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests \
     -DTEST_SOURCE='"$(abs_srcdir)"' -DTEST_BUILD='"$(abs_builddir)"' \
     $(CORE_CFLAGS) $(MATIO_CFLAGS) $(FRONT_CFLAGS) $(TEST_CFLAGS)
+# Fused multiply-adds, which some compilers choose by default, would round results differently.
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fopenmp-simd -fno-math-errno \
-    -fno-trapping-math $(WARNINGS) $(SANITIZERS)
-AM_LDFLAGS = -Wl,--as-needed
+    -fno-trapping-math -ffp-contract=off $(WARNINGS) $(SANITIZERS)
+AM_LDFLAGS = $(AS_NEEDED)
 
 # libcore is libmodscope with its internals in reach, for the program and the tests.
 # libfront is the program without its main.
-noinst_LTLIBRARIES = libcore.la libfront.la
+noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
 libcore_la_LIBADD = $(CORE_LIBS)
-libfront_la_SOURCES =
-libfront_la_LIBADD = $(FRONT_LIBS)
 
 lib_LTLIBRARIES = libmodscope.la
 libmodscope_la_SOURCES =
@@ -36,7 +35,7 @@ EXTRA_DIST = LICENSE bootstrap tests/support/leaks.supp
 check_LTLIBRARIES = libsupport.la
 libsupport_la_SOURCES =
 libsupport_la_LIBADD = $(TEST_LIBS)
-LDADD = libsupport.la libfront.la libcore.la
+LDADD = libsupport.la $(front) libcore.la
 check_PROGRAMS =
 dist_check_SCRIPTS =
 EXTRA_PROGRAMS =
@@ -53,10 +52,17 @@ include src/io/module.am
 include src/optimize/module.am
 include src/measure/module.am
 include src/evidence/module.am
+include tests/support/module.am
+
+if PROGRAM
+front = libfront.la
+noinst_LTLIBRARIES += libfront.la
+libfront_la_SOURCES =
+libfront_la_LIBADD = $(FRONT_LIBS)
 include src/view/module.am
 include src/figure/module.am
 include src/app/module.am
 include src/cli/module.am
 include src/tui/module.am
-include tests/support/module.am
 include tests/bench/module.am
+endif

@@ -28,28 +28,57 @@ AS_IF([test "$with_matio" != no],
     [PKG_CHECK_MODULES([MATIO], [matio],
         [with_matio=found],
         [AS_IF([test "$with_matio" = yes], [AC_MSG_ERROR([matio is missing])])])])
-# matio and the dozens of libraries behind it are loaded only for a MATLAB file, by the name that
-# the linker would have recorded.
+# matio and the dozens of libraries behind it are loaded only for a MATLAB file: by the name that
+# the linker records, which is plain text in a program of any format, and from where it was found.
 AS_IF([test "$with_matio" = found], [
     saved_LIBS=$LIBS
     LIBS="$MATIO_LIBS $LIBS"
     AC_LINK_IFELSE([AC_LANG_CALL([], [Mat_Open])],
-        [matio_soname=`$OBJDUMP -p conftest$EXEEXT | $AWK '/NEEDED.*matio/ { print $NF }'`])
+        [[matio_name=`LC_ALL=C tr -cs 'A-Za-z0-9._' '[\n*]' <conftest$EXEEXT |
+            $EGREP '^libmatio[.0-9]*\.(so|dylib)' | sed 1q`]])
     LIBS=$saved_LIBS
-    AS_IF([test -z "$matio_soname"], [AC_MSG_ERROR([matio has no shared library; use --without-matio])])
+    AS_IF([test -z "$matio_name"], [AC_MSG_ERROR([matio has no shared library; use --without-matio])])
+    matio_path=$matio_name
+    for flag in $LDFLAGS $MATIO_LIBS; do
+        AS_CASE([$flag], [-L/*], [AS_IF([test -f "${flag#-L}/$matio_name"],
+            [matio_path=${flag#-L}/$matio_name; break])])
+    done
     AC_DEFINE([HAVE_MATIO], [1], [MATLAB files can be read.])
-    AC_DEFINE_UNQUOTED([MATIO_SONAME], ["$matio_soname"], [What to dlopen for matio.])])
+    AC_DEFINE_UNQUOTED([MATIO_PATH], ["$matio_path"], [Where matio was found.])
+    AC_DEFINE_UNQUOTED([MATIO_NAME], ["$matio_name"], [What the loader knows matio by.])])
 
 # The program
-PKG_CHECK_MODULES([FRONT], [ncursesw cairo])
+AC_ARG_ENABLE([program],
+    [AS_HELP_STRING([--disable-program], [build only the library, without ncurses and cairo])])
+AM_CONDITIONAL([PROGRAM], [test "$enable_program" != no])
+AM_CONDITIONAL([NATIVE], [test "$cross_compiling" != yes])
+test_modules=cmocka
+AS_IF([test "$enable_program" != no], [
+    PKG_CHECK_MODULES([FRONT], [ncursesw >= 6.1 cairo])
+    test_modules="$test_modules vterm"])
 
 # The tests
-PKG_CHECK_MODULES([TEST], [cmocka vterm], [],
-    [AC_MSG_WARN([make check needs cmocka and libvterm])])
+PKG_CHECK_MODULES([TEST], [$test_modules], [], [AC_MSG_WARN([make check needs $test_modules])])
 
+# MS_IF_LINKER_TAKES(FLAG, ACTION)
+AC_DEFUN([MS_IF_LINKER_TAKES], [
+    AC_MSG_CHECKING([whether the linker takes $1])
+    saved_LDFLAGS=$LDFLAGS
+    LDFLAGS="$LDFLAGS $1"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM()], [AC_MSG_RESULT([yes]); $2], [AC_MSG_RESULT([no])])
+    LDFLAGS=$saved_LDFLAGS])
+MS_IF_LINKER_TAKES([-Wl,--as-needed], [AC_SUBST([AS_NEEDED], ["-Wl,--as-needed"])])
+MS_IF_LINKER_TAKES([-Wl,--wrap=fsync], [linker_wraps=yes])
+AM_CONDITIONAL([LINKER_WRAPS], [test "$linker_wraps" = yes])
+
+# The loader chooses between the clones. That of musl cannot, though the link may succeed.
 AC_CACHE_CHECK([whether functions can be cloned for AVX2], [ms_cv_target_clones],
     [AC_LINK_IFELSE([AC_LANG_PROGRAM(
-        [[__attribute__((target_clones("avx2", "default"))) static int zero(void) { return 0; }]],
+        [[#include <stdlib.h>
+          #if defined __linux__ && !defined __GLIBC__
+          #error no indirect functions
+          #endif
+          __attribute__((target_clones("avx2", "default"))) static int zero(void) { return 0; }]],
         [[return zero();]])], [ms_cv_target_clones=yes], [ms_cv_target_clones=no])])
 AS_IF([test "$ms_cv_target_clones" = yes],
     [AC_DEFINE([HAVE_TARGET_CLONES], [1], [Functions can be cloned for AVX2.])])

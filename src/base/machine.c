@@ -171,19 +171,21 @@ ms_limits ms_limits_read(const char *root) {
 }
 
 /* These are read once, since they are asked for often and hardly ever change. */
-static pthread_once_t settings_read = PTHREAD_ONCE_INIT;
 static double granted_processors;
 static bool never_overcommits;
 
-static void read_settings(void) {
-    enum { OVERCOMMIT_NEVER = 2 };
+static void read_granted_processors(void) {
     granted_processors = ceil(ms_limits_read("").processors);
+}
+
+static void read_overcommit_policy(void) {
+    enum { OVERCOMMIT_NEVER = 2 };
     never_overcommits = read_number("/proc/sys/vm", "overcommit_memory", "", 0) == OVERCOMMIT_NEVER;
 }
 
 static long count_allowed_processors(void) {
 #ifdef CPU_COUNT_S
-    cpu_set_t allowed[8]; /* one set holds 1,024, and the kernel refuses too few */
+    cpu_set_t allowed[MS_PROCESSOR_SETS];
     if (sched_getaffinity(0, sizeof allowed, allowed) == 0)
         return CPU_COUNT_S(sizeof allowed, allowed);
 #endif
@@ -191,7 +193,8 @@ static long count_allowed_processors(void) {
 }
 
 int ms_processors(void) {
-    pthread_once(&settings_read, read_settings);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_granted_processors);
     return (int)fmax(fmin((double)count_allowed_processors(), granted_processors), 1);
 }
 
@@ -204,7 +207,8 @@ static double room_under(int resource, const char *key) {
 }
 
 double ms_address_space(void) {
-    pthread_once(&settings_read, read_settings);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_overcommit_policy);
     double room = fmin(room_under(RLIMIT_AS, "VmSize:"), room_under(RLIMIT_DATA, "VmData:"));
     if (never_overcommits)
         room = fmin(room, KIBIBYTE * (read_number("/proc", "meminfo", "CommitLimit:", INFINITY) -

@@ -19,6 +19,8 @@ enum { MS_SMALL_MEMORY = 32 << 20 };
 
 /* How many threads can run at once, given affinity and control groups: at least 1. Quick. */
 int ms_processors(void);
+/* A cpu_set_t holds 1,024 processors, and the kernel refuses a mask with fewer than it has. */
+enum { MS_PROCESSOR_SETS = 8 };
 
 /* How many more bytes may be mapped, touched or not: what `ulimit -v`, `ulimit -d` and a kernel
  * that does not overcommit leave. Quick when there is no such limit. */

@@ -1,7 +1,6 @@
 #include "base/parallel.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -66,16 +65,12 @@ static void *work(void *argument) {
     return NULL;
 }
 
-/* Returns how many workers run, the caller included. Fewer than asked for only costs time. */
-static int start_threads(worker *workers, int count) {
+bool ms_thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
     pthread_attr_t attributes;
-    if (count == 1 || pthread_attr_init(&attributes) != 0)
-        return 1;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    int started = 1;
-    while (started < count &&
-           pthread_create(&workers[started].thread, &attributes, work, &workers[started]) == 0)
-        started++;
+    bool started = pthread_create(thread, &attributes, run, argument) == 0;
     pthread_attr_destroy(&attributes);
     return started;
 }
@@ -95,7 +90,9 @@ ms_status ms_parallel(ms_job *job, void *data, int64_t count, int workers, const
         members[i].context.cancelled = context->cancelled;
         members[i].context.user = context->user;
     }
-    int started = start_threads(members, wanted);
+    int started = 1; /* the caller; fewer than were wanted only costs time */
+    while (started < wanted && ms_thread_start(&members[started].thread, work, &members[started]))
+        started++;
     work(&members[0]);
     const worker *first = &members[0];
     for (int i = 1; i < started; i++) {

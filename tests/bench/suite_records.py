@@ -24,6 +24,6 @@ def rows(bench: Bench) -> Iterator[list[object]]:
 def run(bench: Bench) -> None:
     print_table(
         "evolve for up to 60 s, stopped on reaching the best-known score",
-        ["network", "Q", "best known", "s to reach it", "VieClus Q", "s to reach it"],
+        ["network", "Q", "best known", "our s to it", "VieClus's Q", "our s to VieClus's Q"],
         rows(bench),
     )

@@ -1,11 +1,13 @@
 #include "cli/shell.h"
 
-#include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <linux/capability.h>
+#include <sys/prctl.h>
+#endif
 
 enum { PATIENCE_SECONDS = 120 };
 
@@ -68,7 +70,9 @@ pid_t shell_start(const char *format, ...) {
     /* make may have been started in the background, with some signals ignored. */
     for (int number = 1; number < SIGSYS; number++)
         signal(number, SIG_DFL);
+#ifdef __linux__
     prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+#endif
     alarm(PATIENCE_SECONDS);
     execl("/bin/sh", "sh", "-c", script, TEST_BUILD, TEST_SOURCE "/tests/data/reference", NULL);
     _exit(127);

@@ -1,11 +1,15 @@
 /* Full disks, signals and memory caps. */
 #include <fcntl.h>
 #include <poll.h>
-#include <pty.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <util.h>
+#else
+#include <pty.h>
+#endif
 
 #include "base/numeric.h"
 #include "cli/shell.h"
@@ -136,7 +140,7 @@ static void ctrl_c_stops_every_command_as_it_reads(void **state) {
         "significance -", "consensus -",         "sweep -"};
     for (size_t i = 0; i < MS_COUNT(commands); i++) {
         int ends[2];
-        require(pipe2(ends, 0) == 0 && fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0, "no pipe");
+        require(pipe(ends) == 0 && fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0, "no pipe");
         pid_t process = shell_start("exec modscope %s -o out/old.csv <&%d", commands[i], ends[0]);
         require(write(ends[1], "a,b\n", 4) == 4, "cannot write");
         while (poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, 0) > 0)

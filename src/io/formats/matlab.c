@@ -36,7 +36,9 @@ static bool find_function(void *library, const char *name, void *function) {
 
 /* It stays loaded, because HDF5 has work to do at exit. */
 static bool load_matio(matio *api) {
-    void *library = dlopen(MATIO_SONAME, RTLD_LAZY);
+    void *library = dlopen(MATIO_PATH, RTLD_LAZY);
+    if (!library) /* on another machine than the one that built the program */
+        library = dlopen(MATIO_NAME, RTLD_LAZY);
 #define FIND(name) &&find_function(library, "Mat_" #name, &api->name)
     return library FUNCTIONS(FIND);
 }

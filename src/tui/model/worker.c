@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/context.h"
+#include "base/parallel.h"
 #include "base/shared.h"
 
 static void note_progress(void *user, const char *stage, double fraction) {
@@ -51,7 +52,7 @@ void worker_start(worker *self, worker_task *task, void *job, int threads) {
         .threads = threads, .progress = note_progress, .cancelled = is_cancelled, .user = self};
     atomic_store(&self->cancelled, false);
     atomic_store(&self->finished, false);
-    self->has_thread = pthread_create(&self->thread, NULL, work, self) == 0;
+    self->has_thread = ms_thread_start(&self->thread, work, self);
     if (!self->has_thread)
         finish(self, MS_FAIL_MEMORY(&self->context));
 }

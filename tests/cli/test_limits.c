@@ -1,0 +1,57 @@
+/* Many threads and little memory change no result. CI runs this with each build of OpenBLAS. */
+#include "base/numeric.h"
+#include "cli/shell.h"
+
+static void skip_unless_caps_work(void) {
+    /* The sanitizers need terabytes of address space. */
+    shell_run("ulimit -v 4000000 && modscope --version 2>/dev/null");
+    if (shell.status != 0)
+        skip();
+}
+
+/* Each of these uses BLAS on its workers. */
+static const char *const commands[] = {
+    "significance table.csv --graph correlation --samples 6 --nulls /dev/stdout -o /dev/null",
+    "significance \"$REFERENCE/adj_corr.csv\" --samples 40 --nulls /dev/stdout -o /dev/null",
+    "consensus --example units --method spectral --restarts 8",
+    "sweep --example units --method gradient --steps 5 --starts 1 --levels 4 --restarts 1",
+    "cluster table.csv --method leiden",
+};
+
+static void compare_with_one_thread(const char *cap) {
+    assert_runs("awk 'BEGIN { for (i = 0; i < 600; i++) for (j = 0; j < 40; j++)"
+                " printf \"%%f%%s\", rand() + (i %% 4 == j %% 4), j < 39 ? \",\" : \"\\n\" }'"
+                " >table.csv");
+    for (size_t i = 0; i < MS_COUNT(commands); i++)
+        assert_runs("modscope %s -q --threads 1 | cat >one && test -s one && %s &&"
+                    " modscope %s -q --threads 64 | cmp - one",
+                    commands[i], cap, commands[i]);
+}
+
+static void threads_change_no_result(void **state) {
+    (void)state;
+    compare_with_one_thread("export OMP_NUM_THREADS=4 OPENBLAS_NUM_THREADS=4");
+}
+
+static void workers_shrink_under_a_cap(void **state) {
+    (void)state;
+    skip_unless_caps_work();
+    compare_with_one_thread("ulimit -v 600000");
+    compare_with_one_thread("ulimit -d 500000");
+}
+
+static void a_large_node_needs_no_options(void **state) {
+    (void)state;
+    skip_unless_caps_work();
+    assert_runs("modscope significance --example karate -q --threads 1 >one && ulimit -v 4000000 &&"
+                " modscope significance --example karate -q --threads 32 | cmp - one");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        shell_test(threads_change_no_result),
+        shell_test(workers_shrink_under_a_cap),
+        shell_test(a_large_node_needs_no_options),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
