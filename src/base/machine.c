@@ -198,10 +198,9 @@ int ms_processors(void) {
     return (int)fmax(fmin((double)count_allowed_processors(), granted_processors), 1);
 }
 
-/* `key` names the line of the process's status that counts against the resource. */
-static double room_under(int resource, const char *key) {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+/* `key` names the line of the process's status that counts against the limit. */
+static double room_under(struct rlimit limit, const char *key) {
+    if (limit.rlim_cur == RLIM_INFINITY)
         return INFINITY;
     return (double)limit.rlim_cur - KIBIBYTE * read_number("/proc/self", "status", key, 0);
 }
@@ -209,7 +208,11 @@ static double room_under(int resource, const char *key) {
 double ms_address_space(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_overcommit_policy);
-    double room = fmin(room_under(RLIMIT_AS, "VmSize:"), room_under(RLIMIT_DATA, "VmData:"));
+    struct rlimit addresses = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit data = addresses;
+    getrlimit(RLIMIT_AS, &addresses);
+    getrlimit(RLIMIT_DATA, &data);
+    double room = fmin(room_under(addresses, "VmSize:"), room_under(data, "VmData:"));
     if (never_overcommits)
         room = fmin(room, KIBIBYTE * (read_number("/proc", "meminfo", "CommitLimit:", INFINITY) -
                                       read_number("/proc", "meminfo", "Committed_AS:", 0)));

@@ -22,11 +22,13 @@ static rlim_t bytes_in_use(int resource) {
 
 void room_leave(int resource, int mebibytes) {
     const rlim_t sanitized = (rlim_t)1 << 40;
+    bool data = resource == RLIMIT_DATA;
     rlim_t used = bytes_in_use(resource);
     rlim_t cap = used + (rlim_t)mebibytes * MEBIBYTE;
     struct rlimit limit = {cap, RLIM_INFINITY};
-    if (used == 0 || bytes_in_use(RLIMIT_AS) > sanitized || setrlimit(resource, &limit) != 0 ||
-        getrlimit(resource, &limit) != 0 || limit.rlim_cur != cap)
+    if (used == 0 || bytes_in_use(RLIMIT_AS) > sanitized ||
+        setrlimit(data ? RLIMIT_DATA : RLIMIT_AS, &limit) != 0 ||
+        getrlimit(data ? RLIMIT_DATA : RLIMIT_AS, &limit) != 0 || limit.rlim_cur != cap)
         _exit(CANNOT_CAP);
 }
 
