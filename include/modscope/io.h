@@ -100,16 +100,27 @@ typedef struct ms_table {
 typedef struct ms_write_options {
     /* NULL goes by the path's extension, and is CSV without one. For tables: csv, tsv, json, npy,
      * graphml, gephi (*.gephi.csv). For graphs: csv and tsv (a matrix if the graph is dense or
-     * small, else edges), matrix, edges (*.edges.csv, *.edgelist), npy, mtx, graphml. */
+     * small, else edges), matrix, edges (*.edges.csv), edgelist, weighted-edgelist, gephi, npy,
+     * mtx, graphml. */
     const char *format;
     bool raw_names;            /* leave text that a spreadsheet would run as a formula as it is */
     const char *const *inputs; /* as for ms_output_open */
 } ms_write_options;
 
+/* What a file lacks of the table or graph that was written to it. */
+enum {
+    MS_LOST_PINS = 1,      /* the column `pinned` had pins, so the file is no copy of that work */
+    MS_LOST_NAMES = 2,     /* left out, or respelled */
+    MS_LOST_ISOLATED = 4,  /* the nodes without edges */
+    MS_LOST_DIRECTION = 8, /* that the graph is directed; each edge still runs its way */
+    MS_LOST_SIDES = 16
+};
+
 typedef struct ms_written {
     const char *format; /* static */
     int64_t guarded;    /* how many names were changed so that they stay text */
-    const char *note;   /* static: what the format could not hold, or NULL */
+    unsigned lost;      /* MS_LOST_* */
+    char note[768];     /* that in words, and the settings that read the file back; or empty */
 } ms_written;
 
 /* These fail as the write would for its path or format, and write nothing. */
@@ -117,12 +128,31 @@ MS_API ms_status ms_write_table_check(const char *path, const ms_write_options *
                                       ms_context *context);
 MS_API ms_status ms_write_graph_check(const char *path, const ms_write_options *options,
                                       ms_context *context);
-/* Both write through an ms_output. */
+/* These write through an ms_output. `written` may be NULL. */
 MS_API ms_status ms_write_table(const char *path, const ms_table *table,
                                 const ms_write_options *options, ms_written *written,
                                 ms_context *context);
+/* A table of one row, such as a summary. In JSON it is one object, with true and false. */
+MS_API ms_status ms_write_record(const char *path, const ms_table *table,
+                                 const ms_write_options *options, ms_written *written,
+                                 ms_context *context);
 MS_API ms_status ms_write_graph(const char *path, const ms_graph *graph, const ms_names *names,
                                 const ms_write_options *options, ms_written *written,
                                 ms_context *context);
+
+/* A table that is written as its rows come: as csv, tsv, json, or npy if to a regular file. */
+typedef struct ms_table_stream ms_table_stream;
+
+/* Takes the titles and types of the table's columns, and none of its rows. With NULL for `table`
+ * and `stream`, only checks. */
+MS_API ms_status ms_table_stream_open(const char *path, const ms_table *table,
+                                      const ms_write_options *options, ms_table_stream **stream,
+                                      ms_context *context);
+/* Appends the rows of a table with the same columns. */
+MS_API ms_status ms_table_stream_add(ms_table_stream *stream, const ms_table *table,
+                                     ms_context *context);
+/* As ms_output_close. */
+MS_API ms_status ms_table_stream_close(ms_table_stream *stream, ms_status status,
+                                       ms_written *written, ms_context *context);
 
 #endif

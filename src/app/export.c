@@ -67,13 +67,12 @@ ms_status app_open_output(const app_settings *settings, const char *path, ms_out
 static void describe(const ms_written *written, app_note *note) {
     int length = 0;
     if (written->guarded > 0)
-        length =
-            snprintf(note->text, sizeof note->text,
-                     "guarded %" PRId64 " name%s that a spreadsheet would run as a formula "
-                     "(--raw-names turns that off)%s",
-                     written->guarded, written->guarded == 1 ? "" : "s", written->note ? "; " : "");
-    snprintf(note->text + length, sizeof note->text - (size_t)length, "%s",
-             written->note ? written->note : "");
+        length = snprintf(note->text, sizeof note->text,
+                          "guarded %" PRId64 " name%s that a spreadsheet would run as a formula "
+                          "(--raw-names turns that off)%s",
+                          written->guarded, written->guarded == 1 ? "" : "s",
+                          *written->note ? "; " : "");
+    snprintf(note->text + length, sizeof note->text - (size_t)length, "%s", written->note);
 }
 
 /* Writes the table, or without one the workspace's graph. */

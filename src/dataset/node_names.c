@@ -67,6 +67,11 @@ static ms_status check_distinct(const ms_reader *reader, ms_names *names) {
 ms_status ms_name_nodes(ms_reader *reader, ms_names **list, int32_t count, ms_names **names) {
     if (reader->options->names_file) {
         MS_TRY(read_given_names(reader, *list, count, names));
+        if (*list && reader->content.layout == MS_EDGES) {
+            ms_names **ids = (*list)->ids ? &(*list)->ids : list;
+            (*names)->ids = *ids;
+            *ids = NULL;
+        }
     } else if (*list) {
         *names = *list;
         *list = NULL;

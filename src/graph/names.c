@@ -22,12 +22,14 @@ ms_names *ms_names_new(void) {
 }
 
 void ms_names_free(ms_names *names) {
-    if (!names)
-        return;
-    free(names->text);
-    free(names->start);
-    free(names->slots);
-    free(names);
+    while (names) {
+        ms_names *ids = names->ids;
+        free(names->text);
+        free(names->start);
+        free(names->slots);
+        free(names);
+        names = ids;
+    }
 }
 
 int32_t ms_names_count(const ms_names *names) {
@@ -88,6 +90,16 @@ ms_names *ms_names_numbered(int32_t count, int32_t first) {
             return NULL;
         }
     return names;
+}
+
+bool ms_names_count_from(const ms_names *names, uint64_t first) {
+    for (int32_t i = 0; i < names->count; i++) {
+        char text[21];
+        text[ms_format_unsigned(first + (uint64_t)i, text)] = '\0';
+        if (strcmp(text, ms_names_get(names, i)) != 0)
+            return false;
+    }
+    return true;
 }
 
 static uint32_t hash_of(const char *text, size_t length) {
@@ -253,13 +265,24 @@ int32_t ms_names_find(const ms_names *names, const char *name) {
     return -1;
 }
 
-ms_names *ms_names_subset(const ms_names *names, const int32_t *nodes, int32_t count) {
+static ms_names *pick(const ms_names *names, const int32_t *nodes, int32_t count) {
     ms_names *subset = ms_names_new();
     bool made = subset != NULL;
     for (int32_t i = 0; made && i < count; i++)
         made = ms_names_append(subset, text_of(names, nodes[i]), ms_names_length(names, nodes[i]));
     int32_t pair[2];
     if (made && ms_names_index(subset, pair) >= 0)
+        return subset;
+    ms_names_free(subset);
+    return NULL;
+}
+
+ms_names *ms_names_subset(const ms_names *names, const int32_t *nodes, int32_t count) {
+    ms_names *subset = pick(names, nodes, count);
+    if (!subset || !names->ids)
+        return subset;
+    subset->ids = pick(names->ids, nodes, count);
+    if (subset->ids)
         return subset;
     ms_names_free(subset);
     return NULL;

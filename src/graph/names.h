@@ -17,6 +17,7 @@ struct ms_names {
     /* ms_names_find needs either these, or strings that rise by length and then by bytes. */
     ms_name_slot *slots;
     size_t slot_count;
+    ms_names *ids; /* what the input's edges call the nodes, if that is not their names; or NULL */
 };
 
 /* Those that return a pointer or a bool give NULL or false when memory runs out. */
@@ -24,6 +25,9 @@ ms_names *ms_names_new(void);
 /* The integers from `first`, which is not negative. */
 ms_names *ms_names_numbered(int32_t count, int32_t first);
 ms_names *ms_names_subset(const ms_names *names, const int32_t *nodes, int32_t count);
+
+/* Whether the names are the integers from `first`, in order. */
+bool ms_names_count_from(const ms_names *names, uint64_t first);
 
 /* These look for no repeats. Call ms_names_index before searching, unless the strings rise. */
 bool ms_names_append(ms_names *names, const char *text, size_t length);

@@ -25,14 +25,7 @@ typedef struct joining {
 
 /* Whether the names are 0, 1, 2 or 1, 2, 3. */
 static bool count_up(const ms_names *names) {
-    uint64_t first = *ms_names_get(names, 0) == '1';
-    for (int32_t i = 0; i < names->count; i++) {
-        char text[MS_NUMBER_SIZE] = "";
-        ms_format_unsigned(first + (uint64_t)i, text);
-        if (strcmp(text, ms_names_get(names, i)) != 0)
-            return false;
-    }
-    return true;
+    return ms_names_count_from(names, 0) || ms_names_count_from(names, 1);
 }
 
 /* JSON and GraphML hold a name that is not safe text as it is shown. */

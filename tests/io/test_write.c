@@ -1,27 +1,5 @@
 /* Exports: they read back, and keep text as text. */
-#include "base/random.h"
-#include "io/files.h"
-
-static const char *const awkward[] = {
-    "=1+1",  "'=x",  "-3",    "@me",    "+",      "a,b",     "say \"x\"", "two\nlines", "tab\there",
-    " pad ", "#tag", "% x",   "007",    "7",      "1.0",     "1e+05",     "NA",         "Zoë",
-    "<&>",   "a;b",  "{'a'}", "source", "target", "cluster", "\x1b[31m",  "Zo\xeb"};
-enum { COUNT = MS_COUNT(awkward), SAFE = COUNT - 2 };
-
-/* Some distinct names, in a random order. */
-static ms_names *draw_names(int32_t count, int32_t among, ms_random *random) {
-    int32_t order[COUNT];
-    const char *texts[COUNT];
-    for (int32_t i = 0; i < among; i++)
-        order[i] = i;
-    ms_random_shuffle(random, order, among);
-    for (int32_t i = 0; i < count; i++)
-        texts[i] = awkward[order[i]];
-    ms_context context = {0};
-    ms_names *names = NULL;
-    assert_ok(ms_names_create(texts, count, &names, &context));
-    return names;
-}
+#include "io/awkward.h"
 
 static void check_assignments(const char *path, ms_random *random) {
     int32_t count = 2 + ms_random_below(random, COUNT - 1);
@@ -40,13 +18,18 @@ static void check_assignments(const char *path, ms_random *random) {
                                  {"pinned", MS_COLUMN_BOOL, pins, 0, false}};
     ms_context context = {0};
     ms_labeling *back = NULL;
+    ms_written written;
     assert_ok(ms_write_table(path, &(ms_table){count, 4, columns, NULL}, &(ms_write_options){0},
-                             NULL, &context));
+                             &written, &context));
     assert_ok(ms_labeling_load(path, &(ms_labeling_options){0}, names, &back, &context));
     assert_string_equal(back->notes, "");
     assert_memory_equal(back->labels, clusters, (size_t)count * sizeof *clusters);
-    if (!strstr(path, ".npy"))
-        assert_memory_equal(back->pinned, pins, (size_t)count);
+    bool kept = true;
+    for (int32_t i = 0; i < count; i++)
+        kept &= pins[i] == (back->pinned && back->pinned[i]);
+    require(kept || strstr(path, ".npy"), "%s lost pins", path);
+    assert_int_equal(written.lost & MS_LOST_PINS, kept ? 0 : MS_LOST_PINS);
+    assert_int_equal(!strstr(written.note, "no pins"), kept);
     ms_labeling_free(back);
     ms_names_free(names);
 }
@@ -58,46 +41,6 @@ static void assignments_read_back(void **state) {
     ms_random random = ms_random_seeded(0, 0);
     for (size_t trial = 0; trial < 20 * MS_COUNT(paths); trial++)
         check_assignments(paths[trial % MS_COUNT(paths)], &random);
-}
-
-static void check_graph(const char *path, ms_random *random) {
-    int32_t n = 3 + ms_random_below(random, 8);
-    ms_names *names = draw_names(n, strstr(path, "graphml") ? SAFE : COUNT, random);
-    ms_edge edges[12] = {{0, 1, 1}, {2, 0, 2}};
-    for (size_t k = 2; k < MS_COUNT(edges); k++)
-        edges[k] = (ms_edge){ms_random_below(random, n), ms_random_below(random, n),
-                             ms_random_normal(random)};
-    ms_graph_options options = {.directed = ms_random_below(random, 2), .keep_diagonal = true};
-    ms_context context = {0};
-    ms_graph *graph = NULL;
-    ms_dataset *back = NULL;
-    ms_written written;
-    assert_ok(ms_graph_from_edges(n, edges, MS_COUNT(edges), &options, &graph, &context));
-    assert_ok(ms_write_graph(path, graph, names, &(ms_write_options){0}, &written, &context));
-    assert_ok(
-        ms_load(path, &(ms_load_options){.slice = -1, .keep_diagonal = true}, &back, &context));
-    int32_t places[COUNT];
-    assert_int_equal(ms_names_count(ms_dataset_names(back)), n);
-    for (int32_t i = 0; i < n; i++) {
-        places[i] =
-            written.note ? i : ms_names_find(ms_dataset_names(back), ms_names_get(names, i));
-        require(places[i] >= 0, "%s lost %s", path, ms_names_get(names, i));
-    }
-    for (int32_t k = 0; k < n * n; k++)
-        assert_near(ms_graph_weight(ms_dataset_graph(back), places[k / n], places[k % n]),
-                    ms_graph_weight(graph, k / n, k % n), 0);
-    ms_dataset_free(back);
-    ms_graph_free(graph);
-    ms_names_free(names);
-}
-
-static void graphs_read_back(void **state) {
-    (void)state;
-    static const char *const paths[] = {"g.csv", "g.tsv", "g.edges.csv",
-                                        "g.npy", "g.mtx", "g.graphml"};
-    ms_random random = ms_random_seeded(1, 0);
-    for (size_t trial = 0; trial < 30 * MS_COUNT(paths); trial++)
-        check_graph(paths[trial % MS_COUNT(paths)], &random);
 }
 
 static ms_status write_sample(const char *path, ms_write_options options, ms_written *written,
@@ -130,9 +73,117 @@ static void text_stays_text(void **state) {
     assert_string_equal(ms_escape("a東京", shown, 6), "a東");
 }
 
+static void a_stream_equals_its_table(void **state) {
+    (void)state;
+    enum { ROWS = 5000, SIZE = 64 * ROWS };
+    static const char *const paths[] = {"s.csv", "s.tsv", "s.json", "s.npy"};
+    static int64_t steps[ROWS];
+    static double scores[ROWS];
+    static char files[2][SIZE];
+    ms_random random = ms_random_seeded(2, 0);
+    for (int32_t i = 0; i < ROWS; i++) {
+        steps[i] = i;
+        scores[i] = i % 7 ? ms_random_normal(&random) : NAN;
+    }
+    ms_context context = {0};
+    const ms_write_options options = {0};
+    ms_table_stream *stream = NULL;
+    for (size_t trial = 0; trial < 2 * MS_COUNT(paths); trial++) {
+        const char *path = paths[trial / 2];
+        int32_t rows = trial % 2 ? ROWS : 0;
+        ms_column columns[] = {{"step", MS_COLUMN_INT64, .values = steps},
+                               {"score", MS_COLUMN_REAL, .values = scores}};
+        ms_table table = {.rows = rows, .column_count = 2, .columns = columns};
+        assert_ok(ms_write_table(path, &table, &options, NULL, &context));
+        size_t size = slurp(path, files[0], SIZE);
+        unlink(path);
+        assert_ok(ms_table_stream_open(path, &table, &options, &stream, &context));
+        for (int64_t done = 0; done < rows; done += table.rows) {
+            int32_t batch = ms_random_below(&random, 4);
+            table.rows = MS_MIN(batch, rows - done);
+            columns[0].values = steps + done;
+            columns[1].values = scores + done;
+            assert_ok(ms_table_stream_add(stream, &table, &context));
+        }
+        table.column_count = 1;
+        assert_int_equal(ms_table_stream_add(stream, &table, &context), MS_ERROR_ARGUMENT);
+        assert_ok(ms_table_stream_close(stream, MS_OK, NULL, &context));
+        assert_int_equal(slurp(path, files[1], SIZE), size);
+        assert_memory_equal(files[0], files[1], size);
+    }
+    assert_int_equal(ms_table_stream_open("s.graphml", NULL, &options, NULL, &context),
+                     MS_ERROR_ARGUMENT);
+    assert_int_equal(ms_table_stream_open("/dev/null", NULL, &(ms_write_options){.format = "npy"},
+                                          NULL, &context),
+                     MS_ERROR_ARGUMENT);
+}
+
+static void a_record_stands_alone(void **state) {
+    (void)state;
+    ms_context context = {0};
+    const ms_column columns[] = {{"file", MS_COLUMN_TEXT, .values = (const char *[]){"a,\"b\""}},
+                                 {"z", MS_COLUMN_REAL, .values = &(double){NAN}},
+                                 {"signed", MS_COLUMN_BOOL, .values = &(bool){true}}};
+    ms_table table = {.rows = 1, .column_count = 3, .columns = columns};
+    assert_ok(ms_write_record("r.json", &table, &(ms_write_options){0}, NULL, &context));
+    assert_file("r.json", "{\"file\": \"a,\\\"b\\\"\", \"z\": null, \"signed\": true}\n");
+    assert_ok(ms_write_record("r.csv", &table, &(ms_write_options){0}, NULL, &context));
+    assert_file("r.csv", "file,z,signed\n\"a,\"\"b\"\"\",,1\n");
+}
+
+static void extensions_are_honoured_or_refused(void **state) {
+    (void)state;
+    /* A path and a format, then how a table and a graph begin, or NULL if they are refused. */
+    static const char *const cases[][4] = {
+        {"e", NULL, "node,value", ",0,1\n"},
+        {"e0.5", NULL, "node,value", ",0,1\n"},
+        {"e.TSV", NULL, "node\tvalue", "\t0\t1\n"},
+        {"e.Json", NULL, "[\n{", NULL},
+        {"e.NPY", NULL, "\x93NUMPY", "\x93NUMPY"},
+        {"e.mtx", NULL, NULL, "%%MatrixMarket"},
+        {"e.edgelist", NULL, NULL, "# source target weight\n0 1 {'weight': 2}\n"},
+        {"e.edgelist", "edges", NULL, "# source target weight\n0 1 {"},
+        {"e.weighted.edgelist", NULL, NULL, "# source target weight\n0 1 2\n"},
+        {"e.edges.tsv", NULL, "node\tvalue", "source\ttarget\tweight\ttype\n"},
+        {"e.tsv", "edges", NULL, "source\ttarget\tweight\ttype\n"},
+        {"e.csv", "edges", NULL, "source,target,weight,type\n0,1,2,Undirected\n"},
+        {"e.gephi.csv", NULL, "Id,Label,value", "Source,Target,Weight,Type\n0,1,2,Undirected\n"},
+        {"e.dat", "tsv", "node\tvalue", "\t0\t1\n"},
+        {"e.dat", NULL, NULL, NULL},
+        {"e.gexf", NULL, NULL, NULL},
+        {"e.csv.gz", NULL, NULL, NULL},
+        {"e.csv.GZ", "csv", NULL, NULL}};
+    ms_context context = {0};
+    ms_graph *graph = NULL;
+    ms_names *names = NULL;
+    assert_ok(
+        ms_graph_from_edges(2, &(ms_edge){0, 1, 2}, 1, &(ms_graph_options){0}, &graph, &context));
+    assert_ok(ms_names_create(NULL, 2, &names, &context));
+    for (size_t k = 0; k < 2 * MS_COUNT(cases); k++) {
+        const char *path = cases[k / 2][0];
+        const char *head = cases[k / 2][2 + k % 2];
+        ms_write_options options = {.format = cases[k / 2][1]};
+        ms_status expected = head ? MS_OK : MS_ERROR_ARGUMENT;
+        unlink(path);
+        assert_int_equal(
+            (k % 2 ? ms_write_graph_check : ms_write_table_check)(path, &options, &context),
+            expected);
+        assert_int_equal(k % 2 ? ms_write_graph(path, graph, names, &options, NULL, &context)
+                               : write_sample(path, options, NULL, &context),
+                         expected);
+        char text[256] = "";
+        require(head ? slurp(path, text, sizeof text) && strncmp(text, head, strlen(head)) == 0
+                     : access(path, F_OK) != 0,
+                "%s holds %s", path, text);
+    }
+    ms_graph_free(graph);
+    ms_names_free(names);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(assignments_read_back),
-                                       cmocka_unit_test(graphs_read_back),
-                                       cmocka_unit_test(text_stays_text)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(assignments_read_back), cmocka_unit_test(a_stream_equals_its_table),
+        cmocka_unit_test(a_record_stands_alone),
+        cmocka_unit_test(extensions_are_honoured_or_refused), cmocka_unit_test(text_stays_text)};
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

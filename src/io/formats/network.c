@@ -1,5 +1,8 @@
 #include "io/formats/network.h"
 
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "base/numeric.h"
 
 /* A longer text is cut one byte past the limit, which is enough to have it refused as a name. */
@@ -17,6 +20,9 @@ void ms_network_node_attribute(ms_network *network, ms_cell title, ms_cell value
     const ms_reader *reader = network->edges.reader;
     if (ms_cell_is(title, "name|label"))
         ms_network_set(network, title.length == 4 ? MS_PART_NAME : MS_PART_LABEL, value);
+    /* NetworkX spells a side as a number, and igraph as a truth, which in GML is a number too. */
+    if (ms_cell_is(title, "bipartite|type") && ms_cell_is(value, "0|1|0.0|1.0|false|true"))
+        ms_network_set(network, MS_PART_SIDE, value);
     for (int i = 0; i < MS_ATTRIBUTES; i++)
         if (reader->wanted[i] && ms_cells_equal(title, ms_cell_of(reader->wanted[i])))
             ms_network_set(network, (ms_part)(MS_PART_WANTED + i), value);
@@ -52,6 +58,11 @@ ms_status ms_network_add_node(ms_network *network) {
         if (reader->wanted[i])
             MS_TRY(ms_add_name(reader, &reader->attributes[i], part_of(network, MS_PART_WANTED + i),
                                line));
+    if (network->lengths[MS_PART_SIDE]) {
+        if (!MS_RESERVE(network->sides, network->side_capacity, network->sided + 1))
+            return MS_FAIL_MEMORY(reader->context);
+        network->sides[network->sided++] = ms_cell_is(part_of(network, MS_PART_SIDE), "1|1.0|true");
+    }
     memset(network->lengths, 0, sizeof network->lengths);
     return MS_OK;
 }
@@ -106,7 +117,9 @@ static ms_status choose_names(ms_network *network, ms_part preferred) {
                     order[i] == MS_PART_NAME ? "name" : "label", ms_names_get(names, pair[0]));
     }
     reader->content.row_names = network->nodes[chosen];
-    network->nodes[chosen] = NULL;
+    if (chosen != MS_PART_ID)
+        reader->content.row_names->ids = network->nodes[MS_PART_ID];
+    network->nodes[chosen] = network->nodes[MS_PART_ID] = NULL;
     return MS_OK;
 }
 
@@ -126,6 +139,22 @@ static ms_status describe_weights(const ms_network *network) {
     return MS_OK;
 }
 
+/* An attribute is taken for the sides only if every node has it, and every edge crosses. Two
+ * sides have no direction, so they are not assumed at the cost of one. */
+static void declare_sides(ms_network *network) {
+    ms_content *content = &network->edges.reader->content;
+    const ms_arcs *arcs = &content->arcs;
+    if (!network->sides || network->sided != (size_t)content->rows ||
+        (content->directed && network->edges.reader->options->as != MS_AS_BIPARTITE))
+        return;
+    for (size_t k = 0; k < arcs->count; k++)
+        if (ms_arc_weight(arcs, k) != 0 &&
+            network->sides[ms_arc_from(arcs->ends[k])] == network->sides[ms_arc_to(arcs->ends[k])])
+            return;
+    content->sides = network->sides;
+    network->sides = NULL;
+}
+
 ms_status ms_network_finish(ms_network *network, ms_part preferred) {
     ms_reader *reader = network->edges.reader;
     ms_names *ids = network->nodes[MS_PART_ID];
@@ -140,11 +169,13 @@ ms_status ms_network_finish(ms_network *network, ms_part preferred) {
         return MS_REFUSE(reader->context, 0, "nodes %d and %d have the same id, %.60s", pair[0] + 1,
                          pair[1] + 1, ms_names_get(ids, pair[0]));
     MS_TRY(ms_edge_buffer_finish(&network->edges, ids));
+    declare_sides(network);
     return choose_names(network, preferred);
 }
 
 void ms_network_release(ms_network *network) {
     ms_edge_buffer_release(&network->edges);
+    free(network->sides);
     for (int i = MS_PART_ID; i <= MS_PART_LABEL; i++)
         ms_names_free(network->nodes[i]);
 }

@@ -12,7 +12,8 @@ typedef enum ms_part {
     MS_PART_SOURCE,
     MS_PART_TARGET,
     MS_PART_WEIGHT,
-    MS_PART_VALUE,  /* the weight, if there is no other */
+    MS_PART_VALUE, /* the weight, if there is no other */
+    MS_PART_SIDE,
     MS_PART_WANTED, /* the first of the reader's MS_ATTRIBUTES */
     MS_PARTS = MS_PART_WANTED + MS_ATTRIBUTES
 } ms_part;
@@ -22,6 +23,8 @@ typedef struct ms_network {
     ms_edge_buffer edges;
     ms_names
         *nodes[MS_PART_LABEL + 1]; /* each node's id, name and label; its id for one it lacks */
+    uint8_t *sides;                /* of the nodes that have one */
+    size_t sided, side_capacity;
     size_t weighted;
     char other[200]; /* the first edge's other attributes that are numbers */
     /* The node or edge being read. */

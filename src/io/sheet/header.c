@@ -290,7 +290,18 @@ static ms_status find_commented_header(ms_sheet *sheet, const ms_record *comment
     return MS_OK;
 }
 
+/* Under "# source target", the first line is an edge whatever its nodes are called. */
+static bool titles_begin_with_ends(const ms_sheet *sheet) {
+    size_t ends[2];
+    return ms_find_named_ends(&sheet->titles, ends) && ends[0] == 0 && ends[1] == 1;
+}
+
 ms_status ms_sheet_find_header(ms_sheet *sheet, const ms_record *comment) {
+    if (comment->cells && sheet->sample.separator == MS_BLANKS) {
+        MS_TRY(find_commented_header(sheet, comment));
+        if (titles_begin_with_ends(sheet))
+            return MS_OK;
+    }
     const ms_record *top = sheet->rows++;
     sheet->row_count--;
     ms_sheet_survey(sheet);

@@ -155,11 +155,18 @@ ms_status ms_output_open(const char *path, const char *const *inputs, ms_output 
     return start(path, inputs, false, output, context);
 }
 
-ms_status ms_output_check(const char *path, const char *const *inputs, ms_context *context) {
+ms_status ms_output_try(const char *path, const char *const *inputs, bool *has_target,
+                        ms_context *context) {
     ms_output *output = NULL;
     MS_TRY(start(path, inputs, true, &output, context));
+    *has_target = output->target != NULL;
     ms_output_close(output, MS_CANCELLED, context);
     return MS_OK;
+}
+
+ms_status ms_output_check(const char *path, const char *const *inputs, ms_context *context) {
+    bool has_target = false;
+    return ms_output_try(path, inputs, &has_target, context);
 }
 
 bool ms_write_all(int descriptor, const char *bytes, size_t size, ms_context *context) {
@@ -187,6 +194,12 @@ char *ms_output_room(ms_output *output, size_t size) {
     return output->buffer + output->used;
 }
 
+void ms_output_rewind(ms_output *output) {
+    ms_output_room(output, MS_OUTPUT_BUFFER);
+    if (!output->failure && lseek(output->descriptor, 0, SEEK_SET) < 0)
+        output->failure = errno;
+}
+
 bool ms_output_write(ms_output *output, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         size_t part = MS_MIN(size - done, (size_t)MS_OUTPUT_BUFFER);
@@ -200,8 +213,10 @@ bool ms_output_write(ms_output *output, const void *bytes, size_t size) {
 ms_status ms_output_progress(ms_output *output, int64_t done, int64_t total) {
     if (output->failure)
         return fail_to_write(output->name, output->failure, output->context);
-    /* A terminal that shows the table must not have progress written over it. */
-    if (done % 256 == 255 && !output->is_terminal && output->context->progress)
+    /* Progress must not be written over a terminal that shows the table, and a stream's belongs to
+     * the work that makes its rows. */
+    if (done % 256 == 255 && !output->is_terminal && !output->is_streamed &&
+        output->context->progress)
         output->context->progress(output->context->user, "writing", (double)done / (double)total);
     return MS_OK;
 }

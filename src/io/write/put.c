@@ -52,7 +52,7 @@ void ms_put_cell(ms_output *output, const char *text, char separator) {
         ms_put_char(output, '"');
     if (!output->raw_names && ms_needs_guard(text)) {
         ms_put_char(output, '\'');
-        output->guarded++;
+        output->written.guarded++;
     }
     if (!quoted && !output->is_terminal) {
         ms_output_write(output, text, length);
@@ -78,6 +78,8 @@ void ms_put_xml(ms_output *output, const char *text) {
         const char *found = strchr(special, *text);
         if (found)
             ms_put(output, entities[found - special]);
+        else if (!ms_safe_length(text))
+            ms_note_escaped(output);
         text = found ? text + 1 : put_shown(output, text);
     }
 }

@@ -1,6 +1,4 @@
 /* GraphML: a table's rows as nodes, and a graph's edges. */
-#include <string.h>
-
 #include "base/context.h"
 #include "graph/graph.h"
 #include "io/write/output.h"
@@ -10,6 +8,10 @@ static void put_text_or_number(ms_output *output, const ms_column *column, int64
         ms_put_xml(output, ms_column_is_defined(column, row) ? ms_column_text(column, row) : "");
     else
         ms_put_number(output, column, row);
+}
+
+static const uint8_t *sides_of(const ms_table *table) {
+    return table->graph ? table->graph->sides : NULL;
 }
 
 static void put_keys(ms_output *output, const ms_table *table) {
@@ -25,6 +27,10 @@ static void put_keys(ms_output *output, const ms_table *table) {
         ms_put(output, types[table->columns[c].type]);
         ms_put(output, "\"/>\n");
     }
+    /* NetworkX looks for the sides in `bipartite`, and igraph in `type`. */
+    if (sides_of(table))
+        ms_put(output, "  <key id=\"b\" for=\"node\" attr.name=\"bipartite\" attr.type=\"int\"/>\n"
+                       "  <key id=\"t\" for=\"node\" attr.name=\"type\" attr.type=\"boolean\"/>\n");
     ms_put(output, "  <key id=\"w\" for=\"edge\" attr.name=\"weight\" attr.type=\"double\"/>\n");
 }
 
@@ -41,6 +47,10 @@ static void put_node(ms_output *output, const ms_table *table, int64_t row) {
             put_text_or_number(output, &table->columns[c], row);
             ms_put(output, "</data>");
         }
+    if (sides_of(table))
+        ms_put(output, sides_of(table)[row]
+                           ? "<data key=\"b\">1</data><data key=\"t\">true</data>"
+                           : "<data key=\"b\">0</data><data key=\"t\">false</data>");
     ms_put(output, "</node>\n");
 }
 
@@ -60,8 +70,7 @@ static void put_edges(ms_output *output, const ms_table *table, int32_t from) {
     }
 }
 
-ms_status ms_write_graphml(ms_output *output, const ms_table *table, char separator) {
-    (void)separator;
+ms_status ms_write_graphml(ms_output *output, const ms_table *table) {
     ms_put(output, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                    "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
     put_keys(output, table);

@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/context.h"
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/numeric.h"
+#include "graph/names.h"
 #include "io/write/output.h"
 
 static const void *cell_of(const ms_column *column, int64_t row, size_t size) {
@@ -51,46 +51,67 @@ void ms_put_number(ms_output *output, const ms_column *column, int64_t row) {
         ms_put_integer(output, integer_of(column, row));
 }
 
-static void put_value(ms_output *output, const ms_column *column, int64_t row, char separator) {
+ms_column ms_column_of_ids(const ms_column *names) {
+    ms_column ids = *names;
+    const ms_names *list = names->values;
+    if (names->type == MS_COLUMN_NAMES && list->ids)
+        ids.values = list->ids;
+    return ids;
+}
+
+static void put_value(ms_output *output, const ms_column *column, int64_t row) {
     if (!ms_column_is_defined(column, row))
         return;
     if (ms_column_is_text(column))
-        ms_put_cell(output, ms_column_text(column, row), separator);
+        ms_put_cell(output, ms_column_text(column, row), output->separator);
     else
         ms_put_number(output, column, row);
 }
 
-/* Gephi wants the name twice, as Id and as Label. */
-static ms_status write_rows(ms_output *output, const ms_table *table, char separator, bool gephi) {
+static void end_cell(ms_output *output, const ms_table *table, int32_t column) {
+    ms_put_char(output, (char)(column + 1 < table->column_count ? output->separator : '\n'));
+}
+
+static void put_titles(ms_output *output, const ms_table *table, int32_t first) {
+    for (int32_t c = first; c < table->column_count; c++) {
+        ms_put_cell(output, table->columns[c].title, output->separator);
+        end_cell(output, table, c);
+    }
+}
+
+static ms_status put_row(ms_output *output, const ms_table *table, int64_t row) {
     for (int32_t c = 0; c < table->column_count; c++) {
-        if (gephi && c == 0)
-            ms_put(output, "Id,Label");
-        else
-            ms_put_cell(output, table->columns[c].title, separator);
-        ms_put_char(output, (char)(c + 1 < table->column_count ? separator : '\n'));
+        put_value(output, &table->columns[c], row);
+        end_cell(output, table, c);
     }
-    for (int64_t row = 0; row < table->rows; row++) {
-        if (gephi) {
-            int64_t guarded = output->guarded;
-            put_value(output, table->columns, row, separator);
-            ms_put_char(output, separator);
-            output->guarded = guarded;
-        }
-        for (int32_t c = 0; c < table->column_count; c++) {
-            put_value(output, &table->columns[c], row, separator);
-            ms_put_char(output, (char)(c + 1 < table->column_count ? separator : '\n'));
-        }
-        MS_TRY(ms_output_progress(output, row, table->rows));
-    }
+    return ms_output_progress(output, row, table->rows);
+}
+
+static ms_status begin_delimited(ms_output *output, const ms_table *table) {
+    put_titles(output, table, 0);
     return MS_OK;
 }
 
-static ms_status write_delimited(ms_output *output, const ms_table *table, char separator) {
-    return write_rows(output, table, separator, false);
+static ms_status write_delimited(ms_output *output, const ms_table *table) {
+    for (int64_t row = 0; row < table->rows; row++)
+        MS_TRY(put_row(output, table, row));
+    return MS_OK;
 }
 
-static ms_status write_gephi(ms_output *output, const ms_table *table, char separator) {
-    return write_rows(output, table, separator, true);
+/* Gephi joins a table to its nodes by Id, and shows their Label. */
+static ms_status write_gephi(ms_output *output, const ms_table *table) {
+    ms_column ids = ms_column_of_ids(table->columns);
+    ms_put(output, "Id,Label");
+    end_cell(output, table, 0);
+    put_titles(output, table, 1);
+    for (int64_t row = 0; row < table->rows; row++) {
+        int64_t guarded = output->written.guarded;
+        put_value(output, &ids, row);
+        ms_put_char(output, output->separator);
+        output->written.guarded = guarded;
+        MS_TRY(put_row(output, table, row));
+    }
+    return MS_OK;
 }
 
 static int put_dumped(const char *bytes, size_t size, void *output) {
@@ -112,6 +133,8 @@ static ms_status put_json_text(ms_output *output, const char *text) {
     char *shown = ms_allocate(size, 1);
     json_t *string = shown ? json_string(ms_escape(text, shown, size)) : NULL;
     bool dumped = string && json_dump_callback(string, put_dumped, output, JSON_ENCODE_ANY) == 0;
+    if (dumped && strcmp(shown, text) != 0)
+        ms_note_escaped(output);
     json_decref(string);
     free(shown);
     return dumped ? MS_OK : MS_FAIL_MEMORY(output->context);
@@ -122,79 +145,149 @@ static ms_status put_json_field(ms_output *output, const ms_column *column, int6
     ms_put(output, ": ");
     if (ms_column_is_text(column) && ms_column_is_defined(column, row))
         return put_json_text(output, ms_column_text(column, row));
-    if (!ms_column_is_text(column) && isfinite(real_of(column, row)))
+    if (output->is_record && column->type == MS_COLUMN_BOOL)
+        ms_put(output, integer_of(column, row) ? "true" : "false");
+    else if (!ms_column_is_text(column) && isfinite(real_of(column, row)))
         ms_put_number(output, column, row);
     else
         ms_put(output, "null");
     return MS_OK;
 }
 
-/* An array of records, streamed: a tree of a million of them would take a gigabyte. */
-static ms_status write_json(ms_output *output, const ms_table *table, char separator) {
-    (void)separator;
-    ms_put_char(output, '[');
+static ms_status begin_json(ms_output *output, const ms_table *table) {
+    (void)table;
+    ms_put(output, output->is_record ? "" : "[");
+    return MS_OK;
+}
+
+/* Record by record: a tree of a million of them would take a gigabyte. */
+static ms_status write_json(ms_output *output, const ms_table *table) {
     for (int64_t row = 0; row < table->rows; row++) {
-        ms_put(output, row ? ",\n{" : "\n{");
+        ms_put(output, output->is_record ? "{" : output->rows + row ? ",\n{" : "\n{");
         for (int32_t c = 0; c < table->column_count; c++) {
             MS_TRY(put_json_field(output, &table->columns[c], row));
             ms_put(output, c + 1 < table->column_count ? ", " : "}");
         }
         MS_TRY(ms_output_progress(output, row, table->rows));
     }
-    ms_put(output, "\n]\n");
     return MS_OK;
 }
 
-static bool is_in_array(const ms_column *column, bool marked) {
-    return !ms_column_is_text(column) && (column->in_array || !marked);
+static ms_status end_json(ms_output *output, const ms_table *table) {
+    (void)table;
+    ms_put(output, output->is_record ? "\n" : "\n]\n");
+    return MS_OK;
 }
 
-static ms_status write_npy(ms_output *output, const ms_table *table, char separator) {
-    (void)separator;
+typedef struct array_layout {
+    bool marked; /* some column is marked in_array */
+    bool real;
+    int64_t width;
+} array_layout;
+
+static bool is_in_array(const ms_column *column, array_layout layout) {
+    return !ms_column_is_text(column) && (column->in_array || !layout.marked);
+}
+
+static array_layout lay_out_array(const ms_table *table) {
+    array_layout layout = {0};
     const ms_column *end = table->columns + table->column_count;
-    bool marked = false;
     for (const ms_column *column = table->columns; column < end; column++)
-        marked |= column->in_array;
-    int64_t width = 0;
-    bool real = false;
+        layout.marked |= column->in_array;
     for (const ms_column *column = table->columns; column < end; column++) {
-        width += is_in_array(column, marked);
-        real |= is_in_array(column, marked) && column->type == MS_COLUMN_REAL;
+        layout.width += is_in_array(column, layout);
+        layout.real |= is_in_array(column, layout) && column->type == MS_COLUMN_REAL;
     }
-    if (width == 0)
+    return layout;
+}
+
+static ms_status begin_npy(ms_output *output, const ms_table *table) {
+    array_layout layout = lay_out_array(table);
+    if (layout.width == 0)
         return MS_FAIL(output->context, MS_ERROR_ARGUMENT, "a .npy file needs a column of numbers");
-    ms_put_npy_header(output, real ? "f8" : "i8", table->rows, width == 1 ? 0 : width);
+    ms_put_npy_header(output, layout.real ? "f8" : "i8", table->rows,
+                      layout.width == 1 ? 0 : layout.width);
+    return MS_OK;
+}
+
+static bool holds_pins(const ms_column *column, int64_t rows) {
+    if (ms_column_is_text(column) || strcmp(column->title, "pinned") != 0)
+        return false;
+    for (int64_t row = 0; row < rows; row++)
+        if (real_of(column, row) > 0)
+            return true;
+    return false;
+}
+
+static ms_status write_npy(ms_output *output, const ms_table *table) {
+    array_layout layout = lay_out_array(table);
+    const ms_column *end = table->columns + table->column_count;
+    for (const ms_column *column = table->columns; column < end; column++)
+        if (!is_in_array(column, layout) && !(output->written.lost & MS_LOST_PINS) &&
+            holds_pins(column, table->rows))
+            ms_output_note(output, MS_LOST_PINS, "a .npy file holds no pins, which .csv keeps");
     for (int64_t row = 0; row < table->rows; row++) {
         for (const ms_column *column = table->columns; column < end; column++)
-            if (is_in_array(column, marked) && real)
+            if (is_in_array(column, layout) && layout.real)
                 ms_output_write(output, &(double){real_of(column, row)}, sizeof(double));
-            else if (is_in_array(column, marked))
+            else if (is_in_array(column, layout))
                 ms_output_write(output, &(int64_t){integer_of(column, row)}, sizeof(int64_t));
         MS_TRY(ms_output_progress(output, row, table->rows));
     }
     return MS_OK;
 }
 
-static const ms_writer table_writers[] = {
-    {"gephi", {".gephi.csv", ".nodes.csv"}, ',', write_gephi, NULL},
-    {"tsv", {".tsv", ".tab"}, '\t', write_delimited, NULL},
-    {"json", {".json"}, 0, write_json, NULL},
-    {"npy", {".npy"}, 0, write_npy, NULL},
-    {"graphml", {".graphml"}, 0, ms_write_graphml, NULL},
-    {"csv", {".csv", ".txt"}, ',', write_delimited, NULL}};
+/* The header of a stream is written again, now that its rows are counted. */
+static ms_status end_npy(ms_output *output, const ms_table *table) {
+    if (!output->is_streamed)
+        return MS_OK;
+    ms_output_rewind(output);
+    return begin_npy(output, table);
+}
 
-ms_status ms_write_table(const char *path, const ms_table *table, const ms_write_options *options,
-                         ms_written *written, ms_context *context) {
+static const ms_writer table_writers[] = {
+    {"gephi", {".gephi.csv", ".nodes.csv"}, ',', NULL, write_gephi, NULL},
+    {"tsv", {".tsv", ".tab"}, '\t', begin_delimited, write_delimited, NULL},
+    {"json", {".json"}, 0, begin_json, write_json, end_json},
+    {"npy", {".npy"}, 0, begin_npy, write_npy, end_npy},
+    {"graphml", {".graphml"}, 0, NULL, ms_write_graphml, NULL},
+    {"csv", {".csv", ".txt"}, ',', begin_delimited, write_delimited, NULL}};
+
+ms_status ms_find_table_writer(const char *path, const char *format, const ms_writer **writer,
+                               ms_context *context) {
+    return ms_find_writer(table_writers, MS_COUNT(table_writers), path, format, writer, context);
+}
+
+static ms_status write_table(const char *path, const ms_table *table, bool is_record,
+                             const ms_write_options *options, ms_written *written,
+                             ms_context *context) {
     if (table->column_count < 1 ||
         (table->graph && ms_graph_describe(table->graph)->nodes != table->rows))
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "a table needs a column, and a row for each node of its graph");
-    return ms_write_with(table_writers, MS_COUNT(table_writers), path, table, options, written,
-                         context);
+    const ms_writer *writer = NULL;
+    ms_output *output = NULL;
+    MS_TRY(ms_find_table_writer(path, options->format, &writer, context));
+    MS_TRY(ms_writer_open(writer, path, options, &output, context));
+    output->is_record = is_record;
+    return ms_writer_run(writer, output, table, written);
+}
+
+ms_status ms_write_table(const char *path, const ms_table *table, const ms_write_options *options,
+                         ms_written *written, ms_context *context) {
+    return write_table(path, table, false, options, written, context);
+}
+
+ms_status ms_write_record(const char *path, const ms_table *table, const ms_write_options *options,
+                          ms_written *written, ms_context *context) {
+    if (table->rows != 1)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "a record is a table of one row");
+    return write_table(path, table, true, options, written, context);
 }
 
 ms_status ms_write_table_check(const char *path, const ms_write_options *options,
                                ms_context *context) {
-    return ms_write_with(table_writers, MS_COUNT(table_writers), path, NULL, options, NULL,
-                         context);
+    const ms_writer *writer = NULL;
+    MS_TRY(ms_find_table_writer(path, options->format, &writer, context));
+    return ms_output_check(path, options->inputs, context);
 }
