@@ -41,10 +41,25 @@ typedef struct ms_labeling_options {
 MS_API ms_status ms_labeling_load(const char *path, const ms_labeling_options *options,
                                   const ms_names *nodes, ms_labeling **labeling,
                                   ms_context *context);
-/* Two partitions of the first file's nodes: joined by name if both have names, else by position. */
+/* Two partitions of the first file's nodes: joined by name if both have names, else by position.
+ * `column` must be in one of the files, and the other is read without it if it lacks it. */
 MS_API ms_status ms_labeling_load_pair(const char *first, const char *second,
                                        const ms_labeling_options *options, ms_labeling *pair[2],
                                        ms_context *context);
+
+/* A file's bytes, which are not kept; or, if they are NULL, the file of this name. */
+typedef struct ms_input {
+    const char *name;
+    const void *bytes;
+    size_t size;
+} ms_input;
+
+/* The same two, from files or from memory. */
+MS_API ms_status ms_labeling_read(const ms_input *input, const ms_labeling_options *options,
+                                  const ms_names *nodes, ms_labeling **labeling,
+                                  ms_context *context);
+MS_API ms_status ms_labeling_read_pair(const ms_input inputs[2], const ms_labeling_options *options,
+                                       ms_labeling *pair[2], ms_context *context);
 MS_API void ms_labeling_free(ms_labeling *labeling);
 
 /* A file that is written whole or not at all. It follows symbolic links, and keeps the owner,

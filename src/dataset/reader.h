@@ -42,8 +42,8 @@ typedef struct ms_notes {
     char changes[2048]; /* what was dropped, mirrored, merged or missing */
 } ms_notes;
 
-/* The node attributes that a partition is read from. */
-enum { MS_LABEL_ATTRIBUTE, MS_PIN_ATTRIBUTE, MS_ATTRIBUTES };
+/* The node attributes that a partition is read from. The fallback stands in for missing labels. */
+enum { MS_LABEL_ATTRIBUTE, MS_PIN_ATTRIBUTE, MS_FALLBACK_ATTRIBUTE, MS_ATTRIBUTES };
 
 typedef struct ms_reader {
     struct ms_source *source; /* for the formats; NULL for arrays */

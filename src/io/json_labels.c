@@ -32,9 +32,9 @@ static ms_status add_value(ms_reader *reader, ms_names **list, const json_t *val
                        ms_cell_of(json_is_string(value) ? json_string_value(value) : number), 0);
 }
 
-static ms_status add_record(ms_reader *reader, const json_t *record, const json_t *first) {
-    const char *const keys[] = {reader->wanted[MS_LABEL_ATTRIBUTE], "node",
-                                reader->wanted[MS_PIN_ATTRIBUTE]};
+static ms_status add_record(ms_reader *reader, const json_t *record, const json_t *first,
+                            const char *field) {
+    const char *const keys[] = {field, "node", "pinned"};
     ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE], &reader->content.row_names,
                                 &reader->attributes[MS_PIN_ATTRIBUTE]};
     if (!json_object_get(record, keys[0]))
@@ -45,12 +45,34 @@ static ms_status add_record(ms_reader *reader, const json_t *record, const json_
     return MS_OK;
 }
 
-static ms_status add_all(ms_reader *reader, json_t *root) {
+/* Chooses the field of labels by the first record, or offers the others. */
+static ms_status choose_field(ms_reader *reader, json_t *first, ms_label_request *request,
+                              const char **field) {
+    request->found = request->column && json_object_get(first, request->column);
+    bool falls_back = !request->column || (request->optional && !request->found);
+    *field = falls_back ? "cluster" : request->column;
+    if (json_object_get(first, *field))
+        return MS_OK;
+    ms_status status =
+        MS_ASK(reader->context, 0, "the records have no field %s; choose with `column=NAME`",
+               request->column ? request->column : *field);
+    for (void *at = json_object_iter(first); at; at = json_object_iter_next(first, at))
+        if (!ms_cell_is(ms_cell_of(json_object_iter_key(at)), "node|pinned"))
+            ms_offer_cell(reader->context, "column", ms_cell_of(json_object_iter_key(at)));
+    if (reader->context->error.choice_count == 0)
+        return MS_REFUSE(reader->context, 0, "the records have no field %s", *field);
+    return status;
+}
+
+static ms_status add_all(ms_reader *reader, json_t *root, ms_label_request *request) {
     ms_names **labels = &reader->attributes[MS_LABEL_ATTRIBUTE];
-    const json_t *first = json_array_get(root, 0);
+    json_t *first = json_array_get(root, 0);
+    const char *field = NULL;
+    if (json_is_object(first))
+        MS_TRY(choose_field(reader, first, request, &field));
     for (size_t i = 0; i < json_array_size(root); i++)
-        MS_TRY(json_is_object(first) ? add_record(reader, json_array_get(root, i), first)
-                                     : add_value(reader, labels, json_array_get(root, i)));
+        MS_TRY(field ? add_record(reader, json_array_get(root, i), first, field)
+                     : add_value(reader, labels, json_array_get(root, i)));
     for (void *at = json_object_iter(root); at; at = json_object_iter_next(root, at)) {
         MS_TRY(ms_add_name(reader, &reader->content.row_names, ms_cell_of(json_object_iter_key(at)),
                            0));
@@ -59,14 +81,14 @@ static ms_status add_all(ms_reader *reader, json_t *root) {
     return *labels ? MS_OK : MS_REFUSE(reader->context, 0, "the file holds no labels");
 }
 
-ms_status ms_read_json_labels(ms_reader *reader) {
+ms_status ms_read_json_labels(ms_reader *reader, ms_label_request *request) {
     feed state = {reader->source, MS_OK};
     json_error_t error;
     json_t *root = json_load_callback(pull, &state, JSON_REJECT_DUPLICATES, &error);
     ms_status status = state.status;
     if (status == MS_OK)
         status =
-            root ? add_all(reader, root)
+            root ? add_all(reader, root, request)
                  : MS_REFUSE(reader->context, MS_MAX(error.line, 0), "bad JSON: %s", error.text);
     json_decref(root);
     return status;

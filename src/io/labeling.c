@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/numeric.h"
+#include "io/formats/network.h"
 #include "io/lists.h"
 
 void ms_labeling_free(ms_labeling *labeling) {
@@ -85,8 +86,35 @@ static ms_status join_by_name(joining *state, const ms_names *nodes) {
     return MS_OK;
 }
 
+static bool are_all_among(const ms_names *names, const ms_names *nodes) {
+    for (int32_t i = 0; i < names->count; i++)
+        if (ms_names_find(nodes, ms_names_get(names, i)) < 0)
+            return false;
+    return true;
+}
+
+/* Gephi's node table calls each node by an Id and a Label. The Labels name the rows if they are
+ * distinct, and are the nodes' names; or, with no nodes to go by, if the Ids are made up. */
+static ms_status choose_gephi_names(ms_reader *reader, const ms_names *nodes) {
+    ms_content *content = &reader->content;
+    ms_names *labels = content->column_names;
+    int32_t pair[2];
+    int32_t repeats = ms_names_index(labels, pair);
+    if (repeats < 0 || ms_names_index(content->row_names, pair) < 0)
+        return MS_FAIL_MEMORY(reader->context);
+    if (repeats == 0 &&
+        (nodes ? are_all_among(labels, nodes) : ms_are_made_up(content->row_names))) {
+        labels->ids = content->row_names;
+        content->row_names = labels;
+        content->column_names = NULL;
+    }
+    return MS_OK;
+}
+
 static ms_status join(joining *state, const ms_names *nodes, int32_t count) {
     ms_reader *reader = &state->reader;
+    if (reader->content.column_names)
+        MS_TRY(choose_gephi_names(reader, nodes));
     ms_names *names = reader->content.row_names;
     int32_t rows = reader->attributes[MS_LABEL_ATTRIBUTE]->count;
     int32_t pair[2] = {0};
@@ -96,6 +124,9 @@ static ms_status join(joining *state, const ms_names *nodes, int32_t count) {
     if (repeats)
         return MS_REFUSE(reader->context, 0, "the name \"%.60s\" is used twice, in rows %d and %d",
                          ms_names_get(names, pair[0]), pair[0] + 1, pair[1] + 1);
+    bool by_id = names && reader->content.column_names && nodes && nodes->ids;
+    if (by_id && are_all_among(names, nodes->ids))
+        return join_by_name(state, nodes->ids);
     if (names && nodes)
         return join_by_name(state, nodes);
     if (rows != count)
@@ -193,12 +224,14 @@ static ms_status read_pins(const joining *state, ms_labeling *labeling) {
     return MS_OK;
 }
 
-/* `count` is the number of nodes, or 0 to take the file's. */
-static ms_status read_labeling(joining *state, const char *column, const ms_names *nodes,
-                               int32_t count, ms_labeling *labeling) {
+static ms_status read_labeling(joining *state, ms_label_request *request, const ms_names *nodes,
+                               ms_labeling *labeling) {
     ms_reader *reader = &state->reader;
-    MS_TRY(ms_read_label_texts(reader, column, count));
-    labeling->nodes = count ? count : reader->attributes[MS_LABEL_ATTRIBUTE]->count;
+    MS_TRY(ms_read_label_texts(reader, request));
+    if (reader->source->inner)
+        MS_TRY(ms_source_drain(reader->source));
+    labeling->nodes =
+        request->expected ? request->expected : reader->attributes[MS_LABEL_ATTRIBUTE]->count;
     MS_TRY(join(state, nodes, labeling->nodes));
     labeling->labels = ms_allocate((size_t)labeling->nodes, sizeof *labeling->labels);
     labeling->notes = ms_notes_text(&reader->notes, NULL);
@@ -212,17 +245,20 @@ static ms_status read_labeling(joining *state, const char *column, const ms_name
     return read_pins(state, labeling);
 }
 
-static ms_status load(const char *path, const ms_labeling_options *options, const ms_names *nodes,
-                      int32_t count, ms_labeling **labeling, ms_context *context) {
+static ms_status load(const ms_input *input, const char *encoding, ms_label_request *request,
+                      const ms_names *nodes, ms_labeling **labeling, ms_context *context) {
     ms_source source;
-    ms_load_options plain = {.encoding = options->encoding, .weight = "none"};
+    ms_status status = MS_OK;
+    if (input->bytes)
+        source = ms_source_memory(input->name, input->bytes, input->size, context);
+    else
+        status = ms_source_open(&source, input->name, context);
+    ms_load_options plain = {.encoding = encoding, .weight = "none"};
     joining state = {
         .reader = {.source = &source, .line = &source.line, .options = &plain, .context = context}};
     ms_labeling *made = ms_allocate(1, sizeof *made);
-    ms_status status = ms_source_open(&source, path, context);
     if (status == MS_OK)
-        status = made ? read_labeling(&state, options->column, nodes, count, made)
-                      : MS_FAIL_MEMORY(context);
+        status = made ? read_labeling(&state, request, nodes, made) : MS_FAIL_MEMORY(context);
     *labeling = status == MS_OK ? made : NULL;
     if (status != MS_OK)
         ms_labeling_free(made);
@@ -235,22 +271,39 @@ static ms_status load(const char *path, const ms_labeling_options *options, cons
     return status;
 }
 
+ms_status ms_labeling_read(const ms_input *input, const ms_labeling_options *options,
+                           const ms_names *nodes, ms_labeling **labeling, ms_context *context) {
+    ms_label_request request = {.column = options->column, .expected = nodes ? nodes->count : 0};
+    return load(input, options->encoding, &request, nodes, labeling, context);
+}
+
+ms_status ms_labeling_read_pair(const ms_input inputs[2], const ms_labeling_options *options,
+                                ms_labeling *pair[2], ms_context *context) {
+    pair[1] = NULL;
+    ms_label_request first = {.column = options->column, .optional = true};
+    ms_status status = load(&inputs[0], options->encoding, &first, NULL, &pair[0], context);
+    if (status != MS_OK)
+        return status;
+    ms_label_request second = {options->column, .optional = true, .expected = pair[0]->nodes};
+    status = load(&inputs[1], options->encoding, &second, pair[0]->names, &pair[1], context);
+    if (status == MS_OK && options->column && !first.found && !second.found)
+        status = MS_FAIL(context, MS_ERROR_INPUT, "neither %s nor %s has a column %s",
+                         inputs[0].name, inputs[1].name, options->column);
+    for (int i = 0; i < 2 && status != MS_OK; i++) {
+        ms_labeling_free(pair[i]);
+        pair[i] = NULL;
+    }
+    return status;
+}
+
 ms_status ms_labeling_load(const char *path, const ms_labeling_options *options,
                            const ms_names *nodes, ms_labeling **labeling, ms_context *context) {
-    return load(path, options, nodes, nodes ? nodes->count : 0, labeling, context);
+    return ms_labeling_read(&(ms_input){.name = path}, options, nodes, labeling, context);
 }
 
 ms_status ms_labeling_load_pair(const char *first, const char *second,
                                 const ms_labeling_options *options, ms_labeling *pair[2],
                                 ms_context *context) {
-    pair[1] = NULL;
-    ms_status status = load(first, options, NULL, 0, &pair[0], context);
-    if (status != MS_OK)
-        return status;
-    status = load(second, options, pair[0]->names, pair[0]->nodes, &pair[1], context);
-    if (status != MS_OK) {
-        ms_labeling_free(pair[0]);
-        pair[0] = NULL;
-    }
-    return status;
+    const ms_input inputs[] = {{.name = first}, {.name = second}};
+    return ms_labeling_read_pair(inputs, options, pair, context);
 }

@@ -4,11 +4,6 @@
 
 #include "base/numeric.h"
 #include "io/formats/array.h"
-#include "io/sheet/sheet.h"
-
-#define LABEL_TITLES                                                                               \
-    "community|module|modularity_class|membership|partition|leiden|louvain|clusters|labels|"       \
-    "class|group"
 
 /* One cell a line. Empty lines count, but at the end only to make up `expected`. */
 static ms_status read_lines(ms_reader *reader, int32_t expected, ms_names **list) {
@@ -113,13 +108,8 @@ ms_status ms_read_names_file(const char *path, const char *encoding, int32_t exp
     return status;
 }
 
-static bool is_label_title(ms_cell cell, const char *column) {
-    return column ? ms_cells_equal(cell, ms_cell_of(column))
-                  : ms_cell_is(cell, "cluster|label|" LABEL_TITLES);
-}
-
 /* A first line is a title if it never recurs, and is known as one, or is the one line too many. */
-static void drop_title(ms_names *labels, const char *column, int32_t expected) {
+static void drop_title(ms_names *labels, ms_label_request *request) {
     const char *first = ms_names_get(labels, 0);
     bool numbers = labels->count > 1;
     for (int32_t i = 1; i < labels->count; i++) {
@@ -129,79 +119,27 @@ static void drop_title(ms_names *labels, const char *column, int32_t expected) {
         numbers &= label[strspn(label, "0123456789.e+-")] == '\0';
     }
     bool word = first[strspn(first, "0123456789.e+-")] != '\0' && strcmp(first, "NA") != 0;
-    if (word && labels->count > 1 &&
-        (expected ? labels->count == expected + 1
-                  : numbers || is_label_title(ms_cell_of(first), column)))
-        ms_names_drop_first(labels);
+    bool is_title = request->expected
+                        ? labels->count == request->expected + 1
+                        : numbers || ms_is_label_title(ms_cell_of(first), request->column);
+    if (!word || labels->count == 1 || !is_title)
+        return;
+    request->found = request->column && strcmp(first, request->column) == 0;
+    ms_names_drop_first(labels);
 }
 
-static ms_status ask_for_column(const ms_sheet *sheet, const char *column) {
-    ms_context *context = sheet->reader->context;
-    char list[400] = "";
-    char number[MS_NUMBER_SIZE];
-    for (size_t u = 1; u < sheet->used_count; u++)
-        ms_list_word(list, sizeof list, ms_sheet_call(sheet, sheet->used[u], number));
-    ms_status status =
-        column ? MS_ASK(context, 0, "there is no column %s; the labels may be in %s", column, list)
-               : MS_ASK(context, 0,
-                        "the labels may be in any of the columns %s; title one of them cluster, or "
-                        "choose with `column=NAME`",
-                        list);
-    for (size_t u = 1; u < sheet->used_count; u++)
-        ms_offer_cell(context, "column", ms_sheet_call(sheet, sheet->used[u], number));
-    return status;
-}
-
-static size_t find_label_field(const ms_sheet *sheet, const char *column) {
-    static const char *const titles[] = {"cluster", LABEL_TITLES, "label"};
-    if (column)
-        return ms_sheet_find_given(sheet, column);
-    for (size_t i = 0; i < MS_COUNT(titles); i++) {
-        size_t field = ms_sheet_find(sheet, titles[i]);
-        if (field != MS_NO_FIELD && (i < 2 || field != sheet->used[0]))
-            return field;
-    }
-    bool indexed = sheet->used_count == 3 && sheet->titles.cells &&
-                   !ms_sheet_title(sheet, sheet->used[0]).length;
-    if (sheet->used_count == 1)
-        return sheet->used[0] + 1;
-    return sheet->used_count == 2 || indexed ? sheet->used[sheet->used_count - 1] : MS_NO_FIELD;
-}
-
-/* The names are in the first column, or after an index without a title. */
-static size_t find_name_field(const ms_sheet *sheet, size_t label) {
-    size_t field = ms_sheet_find(sheet, "node|name");
-    if (field != MS_NO_FIELD && field != label)
-        return field;
-    if (sheet->used[0] == label)
-        return sheet->used_count == 2 && ms_sheet_is_text(sheet, sheet->used[1]) ? sheet->used[1]
-                                                                                 : MS_NO_FIELD;
-    bool indexed = sheet->used_count == 3 && sheet->used[2] == label && sheet->row_count &&
-                   !ms_sheet_title(sheet, sheet->used[0]).length &&
-                   ms_sheet_counts(sheet, sheet->used[0]) &&
-                   (ms_sheet_is_text(sheet, sheet->used[1]) ||
-                    ms_is_name_title(ms_sheet_title(sheet, sheet->used[1])));
-    return sheet->used[indexed];
-}
-
-static ms_status read_label_table(ms_sheet *sheet, const char *column) {
+static ms_status read_label_table(ms_sheet *sheet, ms_label_request *request) {
     ms_reader *reader = sheet->reader;
-    for (size_t i = 1; !sheet->titles.cells && sheet->row_count > 1 && i < sheet->rows->count; i++)
-        if (is_label_title(sheet->rows->cells[i], column)) {
-            sheet->titles = *sheet->rows++;
-            sheet->row_count--;
-            sheet->first_line = sheet->rows->line;
-        }
-    size_t label = find_label_field(sheet, column);
-    if (label == MS_NO_FIELD)
-        return ask_for_column(sheet, column);
-    const size_t fields[] = {label, find_name_field(sheet, label), ms_sheet_find(sheet, "pinned")};
+    ms_label_fields found;
+    MS_TRY(ms_find_label_fields(sheet, request, &found));
+    const size_t fields[] = {found.label, found.name, found.pinned, found.gephi_label};
     ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE], &reader->content.row_names,
-                                &reader->attributes[MS_PIN_ATTRIBUTE]};
+                                &reader->attributes[MS_PIN_ATTRIBUTE],
+                                &reader->content.column_names};
     return read_columns(sheet, fields, lists, MS_COUNT(fields));
 }
 
-static ms_status read_label_sheet(ms_sheet *sheet, const char *column, int32_t expected) {
+static ms_status read_label_sheet(ms_sheet *sheet, ms_label_request *request) {
     ms_reader *reader = sheet->reader;
     ms_names **labels = &reader->attributes[MS_LABEL_ATTRIBUTE];
     if (is_one_row(sheet))
@@ -210,9 +148,9 @@ static ms_status read_label_sheet(ms_sheet *sheet, const char *column, int32_t e
     if (is_table(sheet) && (sheet->sample.separator != MS_BLANKS ||
                             ms_sheet_repeats(sheet, sheet->used[0], MS_NO_FIELD) == 0))
         return sheet->pool.failed ? MS_FAIL_MEMORY(reader->context)
-                                  : read_label_table(sheet, column);
-    MS_TRY(read_lines(reader, expected, labels));
-    drop_title(*labels, column, expected);
+                                  : read_label_table(sheet, request);
+    MS_TRY(read_lines(reader, request->expected, labels));
+    drop_title(*labels, request);
     return MS_OK;
 }
 
@@ -235,33 +173,48 @@ static ms_status read_label_array(ms_reader *reader) {
     return MS_OK;
 }
 
-ms_status ms_read_label_texts(ms_reader *reader, const char *column, int32_t expected) {
-    reader->wanted[MS_LABEL_ATTRIBUTE] = column ? column : "cluster";
+static bool has_any_text(const ms_names *texts) {
+    return texts && texts->start[texts->count] > (size_t)texts->count;
+}
+
+static ms_status read_label_attributes(ms_reader *reader, const ms_format *format,
+                                       ms_label_request *request) {
+    ms_names **attributes = reader->attributes;
+    reader->wanted[MS_LABEL_ATTRIBUTE] = request->column ? request->column : "cluster";
     reader->wanted[MS_PIN_ATTRIBUTE] = "pinned";
+    reader->wanted[MS_FALLBACK_ATTRIBUTE] = request->optional ? "cluster" : NULL;
+    MS_TRY(format->read(reader));
+    reader->notes = (ms_notes){0};
+    request->found = has_any_text(attributes[MS_LABEL_ATTRIBUTE]);
+    if (request->found)
+        return MS_OK;
+    if (!has_any_text(attributes[MS_FALLBACK_ATTRIBUTE]))
+        return MS_REFUSE(reader->context, 0,
+                         "no node has the attribute %s; name another with `column=NAME`",
+                         reader->wanted[MS_LABEL_ATTRIBUTE]);
+    ms_names_free(attributes[MS_LABEL_ATTRIBUTE]);
+    attributes[MS_LABEL_ATTRIBUTE] = attributes[MS_FALLBACK_ATTRIBUTE];
+    attributes[MS_FALLBACK_ATTRIBUTE] = NULL;
+    return MS_OK;
+}
+
+ms_status ms_read_label_texts(ms_reader *reader, ms_label_request *request) {
     const ms_format *format = NULL;
     MS_TRY(ms_detect_format(reader, &format));
     if (format == &ms_format_npy)
         return read_label_array(reader);
-    if (format == &ms_format_graphml || format == &ms_format_gexf || format == &ms_format_gml) {
-        MS_TRY(format->read(reader));
-        reader->notes = (ms_notes){0};
-        const ms_names *labels = reader->attributes[MS_LABEL_ATTRIBUTE];
-        if (labels && labels->start[labels->count] > (size_t)labels->count)
-            return MS_OK;
-        return MS_REFUSE(reader->context, 0,
-                         "no node has the attribute %s; name another with `column=NAME`",
-                         reader->wanted[MS_LABEL_ATTRIBUTE]);
-    }
+    if (format == &ms_format_graphml || format == &ms_format_gexf || format == &ms_format_gml)
+        return read_label_attributes(reader, format, request);
     if (format != &ms_format_delimited && format != &ms_format_metis)
         return MS_REFUSE(reader->context, 0,
                          "labels are not read from a %s file; save them as text or .npy",
                          format->name);
     if (ms_looks_like_json(reader->source))
-        return ms_read_json_labels(reader);
+        return ms_read_json_labels(reader, request);
     ms_sheet sheet;
     ms_status status = ms_sheet_open(reader, &sheet);
     if (status == MS_OK)
-        status = read_label_sheet(&sheet, column, expected);
+        status = read_label_sheet(&sheet, request);
     ms_sheet_close(&sheet);
     return status;
 }

@@ -2,16 +2,33 @@
 #ifndef MS_IO_LISTS_H
 #define MS_IO_LISTS_H
 
-#include "io/reader.h"
+#include "io/sheet/sheet.h"
 
 /* One name a line, a column of a table, or one row. A header is known by being one too many for
  * `expected`. The caller frees *names, even on failure. */
 ms_status ms_read_names_file(const char *path, const char *encoding, int32_t expected,
                              ms_names **names, ms_context *context);
 
+typedef struct ms_label_request {
+    const char *column; /* or NULL */
+    bool optional;      /* a file that lacks the column is read as if none were given */
+    int32_t expected;   /* the number of nodes, or 0 if that is unknown */
+    bool found;         /* set if the file has the column */
+} ms_label_request;
+
 /* Leaves the text of each label, and any pins, in the reader's attributes, and any names in its
- * content's row_names. `expected` is the number of nodes, or 0 if that is unknown. */
-ms_status ms_read_label_texts(ms_reader *reader, const char *column, int32_t expected);
-ms_status ms_read_json_labels(ms_reader *reader);
+ * content's row_names. For Gephi's node table those are the Ids, and column_names are the Labels.
+ */
+ms_status ms_read_label_texts(ms_reader *reader, ms_label_request *request);
+ms_status ms_read_json_labels(ms_reader *reader, ms_label_request *request);
+
+/* From label_columns.c. */
+typedef struct ms_label_fields {
+    size_t label, name, pinned, gephi_label; /* all but the first may be MS_NO_FIELD */
+} ms_label_fields;
+
+/* Whether a title is `column`, or one that labels usually have. */
+bool ms_is_label_title(ms_cell title, const char *column);
+ms_status ms_find_label_fields(ms_sheet *sheet, ms_label_request *request, ms_label_fields *fields);
 
 #endif

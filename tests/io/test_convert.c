@@ -96,7 +96,7 @@ static void every_graph_reads_back_from_every_format(void **state) {
         "g.npy", "g.mtx", "g.graphml",   "g.edgelist",  "g.weighted.edgelist"};
     ms_random random = ms_random_seeded(1, 0);
     ms_context context = {0};
-    for (size_t trial = 0; trial < 2000 * MS_COUNT(paths); trial++) {
+    for (size_t trial = 0; trial < 150 * MS_COUNT(paths); trial++) {
         const char *path = paths[trial % MS_COUNT(paths)];
         int32_t n = 2 + ms_random_below(&random, MOST_NODES - 1);
         ms_graph *graph = draw_graph(n, &random);

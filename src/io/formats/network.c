@@ -86,8 +86,7 @@ static bool are_same(const ms_names *left, const ms_names *right) {
     return size == right->start[right->count] && memcmp(left->text, right->text, size) == 0;
 }
 
-/* Ids such as 7 or n7 were made up by the writer. Any others are the user's names. */
-static bool are_made_up(const ms_names *ids) {
+bool ms_are_made_up(const ms_names *ids) {
     for (int32_t i = 0; i < ids->count; i++) {
         const char *id = ms_names_get(ids, i);
         id += *id == 'n';
@@ -102,7 +101,7 @@ static ms_status choose_names(ms_network *network, ms_part preferred) {
     const ms_names *ids = network->nodes[MS_PART_ID];
     const ms_part order[] = {preferred, preferred == MS_PART_NAME ? MS_PART_LABEL : MS_PART_NAME};
     ms_part chosen = MS_PART_ID;
-    for (size_t i = 0; i < MS_COUNT(order) && chosen == MS_PART_ID && are_made_up(ids); i++) {
+    for (size_t i = 0; i < MS_COUNT(order) && chosen == MS_PART_ID && ms_are_made_up(ids); i++) {
         ms_names *names = network->nodes[order[i]];
         if (are_same(names, ids))
             continue;
@@ -139,13 +138,11 @@ static ms_status describe_weights(const ms_network *network) {
     return MS_OK;
 }
 
-/* An attribute is taken for the sides only if every node has it, and every edge crosses. Two
- * sides have no direction, so they are not assumed at the cost of one. */
+/* An attribute is taken for the sides only if every node has it, and every edge crosses. */
 static void declare_sides(ms_network *network) {
     ms_content *content = &network->edges.reader->content;
     const ms_arcs *arcs = &content->arcs;
-    if (!network->sides || network->sided != (size_t)content->rows ||
-        (content->directed && network->edges.reader->options->as != MS_AS_BIPARTITE))
+    if (!network->sides || network->sided != (size_t)content->rows)
         return;
     for (size_t k = 0; k < arcs->count; k++)
         if (ms_arc_weight(arcs, k) != 0 &&

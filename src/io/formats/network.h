@@ -43,4 +43,7 @@ ms_status ms_network_add_edge(ms_network *network, bool directed);
 ms_status ms_network_finish(ms_network *network, ms_part preferred);
 void ms_network_release(ms_network *network);
 
+/* Ids such as 7 or n7 were made up by the writer. Any others are the user's names. */
+bool ms_are_made_up(const ms_names *ids);
+
 #endif

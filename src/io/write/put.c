@@ -36,12 +36,13 @@ static const char *put_shown(ms_output *output, const char *text) {
     return text + (length ? length : 1);
 }
 
-/* Bare, these would be split, trimmed, skipped as a comment, or respelled as an integer id. */
+/* Bare, these would be split, trimmed, skipped as a comment, taken for an edge's dictionary, or
+ * respelled as an integer id. */
 static bool needs_quotes(const char *text, size_t length, char separator) {
     if (length == 0 || text[strcspn(text, separator == ',' ? ",;\t\"\r\n" : "\t\"\r\n")])
         return true;
     size_t digits = strspn(text, "0123456789");
-    return strchr(" #%\xc2", text[0]) || strchr(" \xa0", text[length - 1]) ||
+    return strchr(" #%{\xc2", text[0]) || strchr(" \xa0", text[length - 1]) ||
            (digits > 0 && digits < length && strchr(".eE", text[digits]));
 }
 
