@@ -85,6 +85,8 @@ AS_IF([test "$ms_cv_target_clones" = yes],
 
 WARNINGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual"
 WARNINGS="$WARNINGS -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings"
+# clang cannot vectorize a loop that finds a maximum, which costs only time.
+WARNINGS="$WARNINGS -Wno-pass-failed"
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])

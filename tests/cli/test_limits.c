@@ -1,6 +1,9 @@
 /* Many threads and little memory change no result. CI runs this with each build of OpenBLAS. */
+#include <stdio.h>
+
 #include "base/numeric.h"
 #include "cli/shell.h"
+#include "tui/pty.h"
 
 static void skip_unless_caps_work(void) {
     /* The sanitizers need terabytes of address space. */
@@ -47,11 +50,37 @@ static void a_large_node_needs_no_options(void **state) {
                 " modscope significance --example karate -q --threads 32 | cmp - one");
 }
 
+static void the_screen_works_under_a_cap(void **state) {
+    (void)state;
+    pty_run("ulimit -v 4000000 && modscope --version >/dev/null 2>&1", 80, 24);
+    if (pty_finish() != 0)
+        skip();
+    static const char *const examples[] = {"karate", "lesmis", "units"};
+    for (size_t i = 0; i < MS_COUNT(examples); i++) {
+        char script[256];
+        snprintf(script, sizeof script,
+                 "ulimit -v 600000; ulimit -s 1000000; exec modscope --example %s --method spectral"
+                 " --threads 64 --samples 20 --restarts 4 --levels 4",
+                 examples[i]);
+        pty_run(script, 100, 30);
+        pty_await("q quit");
+        pty_press("\r", " done ");
+        pty_await("adjacency by cluster");
+        for (const char *study = "SCW"; *study; study++) {
+            pty_press((char[]){*study, '\0'}, "complete");
+            pty_type(ESCAPE);
+            pty_await_gone("complete");
+        }
+        assert_null(strstr(pty_output(), "memory"));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(threads_change_no_result),
         shell_test(workers_shrink_under_a_cap),
         shell_test(a_large_node_needs_no_options),
+        PTY_TEST(the_screen_works_under_a_cap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

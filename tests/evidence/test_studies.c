@@ -1,4 +1,10 @@
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "base/context.h"
 #include "evidence/scenarios.h"
+#include "evidence/study.h"
 #include "support/reference.h"
 
 enum { SIGNIFICANCE, CONSENSUS, SWEEP, KINDS, MOST_FIGURES = 512 };
@@ -236,6 +242,54 @@ static void a_sweep_finds_both_levels_of_a_hierarchy(void **state) {
     ms_pool_release(&pool);
 }
 
+/* A study in which only the calling thread finds memory. */
+enum { CRAMPED_JOBS = 16 };
+static pthread_t caller;
+static atomic_int refusals;
+
+static ms_status plan_cramped(ms_study *study, const void *job_bytes, ms_context *context) {
+    (void)context;
+    study->planned = CRAMPED_JOBS;
+    study->job_bytes = *(const size_t *)job_bytes;
+    return MS_OK;
+}
+
+static ms_status work_cramped(const ms_study *study, int32_t job, ms_context *context) {
+    (void)job;
+    if (!pthread_equal(pthread_self(), caller)) {
+        refusals++;
+        return MS_FAIL_MEMORY(context);
+    }
+    while (study->job_bytes == 1 && refusals == 0) /* let another thread try first */
+        sched_yield();
+    return MS_OK;
+}
+
+static ms_status conclude_cramped(ms_study *study, int32_t done, ms_context *context) {
+    (void)study, (void)context;
+    assert_int_equal(done, CRAMPED_JOBS);
+    return MS_OK;
+}
+
+static void a_study_short_of_memory_takes_fewer_workers(void **state) {
+    (void)state;
+    static const ms_study_kind cramped = {"", sizeof(ms_study), plan_cramped, work_cramped,
+                                          conclude_cramped};
+    static const size_t estimates[] = {SIZE_MAX / 2, 1}; /* foreseen, and not */
+    trial drawn = trial_draw(scenario_at(1), false, 0);
+    caller = pthread_self();
+    for (int k = 0; k < 2; k++) {
+        ms_context context = {.threads = 4};
+        ms_study *study = NULL;
+        assert_ok(ms_study_create(&cramped, &drawn.subject, &estimates[k], &study, &context));
+        assert_ok(ms_study_run(study, &context));
+        assert_near(ms_study_progress(study), 1, 0);
+        assert_int_equal(refusals > 0, k);
+        ms_study_free(study);
+    }
+    trial_release(&drawn);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_threads_and_cancelling_change_nothing),
@@ -244,6 +298,7 @@ int main(void) {
         cmocka_unit_test(consensus_is_right_where_no_run_is),
         cmocka_unit_test(the_majority_outvotes_a_better_score),
         cmocka_unit_test(a_sweep_finds_both_levels_of_a_hierarchy),
+        cmocka_unit_test(a_study_short_of_memory_takes_fewer_workers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,7 +72,7 @@ ms_status ms_network_add_edge(ms_network *network, bool directed) {
     ms_part part = network->lengths[MS_PART_WEIGHT] ? MS_PART_WEIGHT : MS_PART_VALUE;
     double weight = 1;
     if (network->lengths[part] && !ms_is_unweighted(reader->options)) {
-        MS_TRY(ms_read_weight(reader, part_of(network, part), &weight));
+        MS_TRY(ms_read_weight(reader, part_of(network, (int)part), &weight));
         network->weighted++;
     }
     ms_cell from = part_of(network, MS_PART_SOURCE);
