@@ -59,8 +59,8 @@ static void spell_outcome(ms_status status, ms_dataset *dataset, const ms_error 
     if (status == MS_OK) {
         char graph[4096];
         const char *notes = ms_dataset_notes(dataset);
-        fprintf(out, " as %d %.*s%s%s", ms_dataset_reading(dataset), (int)strcspn(notes, "("), notes,
-                strchr(notes, '\n'), spell_graph(dataset, graph, sizeof graph));
+        fprintf(out, " as %d %.*s%s%s", ms_dataset_reading(dataset), (int)strcspn(notes, "("),
+                notes, strchr(notes, '\n'), spell_graph(dataset, graph, sizeof graph));
         for (int32_t i = 0; i < ms_names_count(ms_dataset_names(dataset)); i++)
             fprintf(out, " %d", ms_graph_side(ms_dataset_graph(dataset), i));
     }
@@ -144,7 +144,8 @@ static void dense_arrays_equal_files(void **state) {
                 packed[((slices - 1) * cells.rows + i) * cells.columns + j] = cells.cells[i][j];
                 turned[slices - 1][j][MOST - 1 - i] = (float)cells.cells[i][j];
             }
-        ms_arrays arrays = {.shape = {slices, cells.rows, cells.columns}, .values = {packed}};
+        ms_arrays arrays = {.shape = {slices, cells.rows, cells.columns},
+                            .values = {.data = packed}};
         const int64_t strides[] = {sizeof turned[0], -(int64_t)sizeof(float), sizeof turned[0][0]};
         if (ms_random_below(&random, 2)) {
             arrays.values = (ms_numbers){&turned[0][0][MOST - 1], MS_FLOAT32};
@@ -194,14 +195,14 @@ static void csr_equals_files(void **state) {
         ms_arrays arrays = {.form = MS_ARRAYS_CSR,
                             .shape = {cells.rows, cells.columns},
                             .count = list.count,
-                            .values = {pattern ? NULL : list.values},
+                            .values = {.data = pattern ? NULL : list.values},
                             .rows = {list.offsets, MS_INT32},
                             .columns = {list.columns, MS_INT64},
                             .row_names = {from_one, cells.rows},
                             .column_names = {from_one, cells.columns}};
         /* Names would make a square of it, and the file has only numbers. */
         if (cells.rows != cells.columns && options.as != MS_AS_DETECTED &&
- options.as != MS_AS_BIPARTITE && options.as != MS_AS_FEATURES)
+            options.as != MS_AS_BIPARTITE && options.as != MS_AS_FEATURES)
             continue;
         FILE *file = create();
         fprintf(file, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", cells.rows,
@@ -226,7 +227,7 @@ static void edges_equal_files(void **state) {
         ms_arrays arrays = {.form = MS_ARRAYS_EDGES,
                             .shape = {MOST},
                             .count = list.count,
-                            .values = {list.values},
+                            .values = {.data = list.values},
                             .rows = {list.rows, MS_INT32},
                             .columns = {list.columns, MS_INT64},
                             .directed = trial % 3 == 0,
@@ -269,14 +270,15 @@ static void assert_refused(ms_arrays arrays, const char *facts) {
 
 static void arrays_are_checked(void **state) {
     (void)state;
-    ms_arrays upper = {.shape = {3, 3}, .values = {(uint8_t[]){0, 1, 0, 0, 0, 5, 0, 0, 0}, MS_UINT8}};
+    ms_arrays upper = {.shape = {3, 3},
+                       .values = {(uint8_t[]){0, 1, 0, 0, 0, 5, 0, 0, 0}, MS_UINT8}};
     assert_loads(upper, "0-1:1 1-2:5", "mirrored the upper triangle");
     upper.row_names = (ms_texts){words, 2};
     assert_refused(upper, "data:0: found 2 names for 3 rows");
     assert_refused((ms_arrays){.shape = {3, 3}}, "needs values");
     assert_refused((ms_arrays){.shape = {-3, 3}}, "negative");
     assert_refused((ms_arrays){.shape = {4, 2},
-                               .values = {(double[]){0, 1, 1, 2, 2, 3, 3, 0}},
+                               .values = {.data = (double[]){0, 1, 1, 2, 2, 3, 3, 0}},
                                .column_names = {words, 2}},
                    "[as=edges] [as=features]");
 
