@@ -8,6 +8,7 @@
 #include "app/export.h"
 #include "tui/actions.h"
 #include "tui/panels/panel.h"
+#include "tui/studies.h"
 
 static const struct {
     const char *label, *ending, *formats;
@@ -88,7 +89,7 @@ ACTION(act_export) {
     ui_pause(self);
     self->exporting = which;
     if (which == EXPORT_PARTITIONS && !self->findings[APP_SWEEP]) {
-        ui_say(self, WARNING, "There is no sweep yet: W starts one.");
+        ui_say(self, WARNING, "There is no sweep of these settings: W starts one.");
         return;
     }
     if (!argument) {
@@ -120,8 +121,9 @@ ACTION(act_open) {
     const char *path = path_of(self, argument);
     if (!path)
         return;
+    order given = {session_open, .text = path, .doing = "loading", .pace = (int)self->pace};
     ui_pause(self);
-    ui_order(self, (order){session_open, .text = path, .doing = "loading"});
+    ui_order(self, given);
 }
 
 static ACTION(quit) {
@@ -130,10 +132,14 @@ static ACTION(quit) {
 
 ACTION(act_quit) {
     ui_pause(self);
+    bool edits = self->now && self->now->unsaved_count > 0;
     if (ui_has_precious_orders(self)) {
         self->quitting = true;
-    } else if (self->now && self->now->unsaved_count > 0) {
-        ui_say(self, WARNING, "Your edits have not been exported. Quit anyway?");
+    } else if (edits || studies_are_unsaved(self)) {
+        ui_say(self, WARNING, "%s not been exported. Quit anyway?",
+               !edits                     ? "A finished study has"
+               : self->now->shows_unsaved ? "Your edits have"
+                                          : "Edits that are not on screen have");
         ui_ask(self, quit, NULL);
     } else {
         self->ended = true;

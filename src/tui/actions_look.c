@@ -6,6 +6,7 @@
 #include "tui/actions.h"
 #include "tui/camera.h"
 #include "tui/panels/panel.h"
+#include "tui/studies.h"
 
 /* Up, down, left and right, as bindings list their keys. */
 static const int DOWN[] = {-1, 1, 0, 0}, RIGHT[] = {0, 0, -1, 1};
@@ -188,7 +189,7 @@ static bool cancel_job(worker *of) {
 }
 
 ACTION(act_cancel) {
-    bool studying = self->scholar.busy && self->panel->study == self->study->kind;
+    bool studying = studies_pursue(self, self->panel->study);
     bool waiting = ui_has_orders(self);
     if (studying) {
         worker_cancel(&self->scholar);

@@ -123,13 +123,15 @@ static void set(ui *self, command parsed, const char *value) {
     if (value && takes_file(setting) && !(value = path_of(self, value)))
         return;
     bool opens = strcmp(setting->name, "example") == 0;
+    int before = (int)self->pace;
     if (setting->stale & (APP_STALE_LOAD | APP_STALE_LABELS))
         ui_pause(self);
     if (opens && !parsed.unset)
-        ui_order(self, (order){session_open, true, .text = value, .doing = "loading"});
+        ui_order(self,
+                 (order){session_open, true, .text = value, .doing = "loading", .pace = before});
     else
         ui_order(self, (order){session_set, parsed.unset, .text = value, .setting = setting,
-                               .doing = "applying"});
+                               .doing = "applying", .pace = before});
 }
 
 ACTION(act_command) {

@@ -8,6 +8,7 @@
 #include "tui/keys.h"
 #include "tui/panels/map.h"
 #include "tui/panels/panel.h"
+#include "tui/studies.h"
 #include "tui/term/chart.h"
 #include "view/numbers.h"
 
@@ -107,8 +108,8 @@ static void draw_summary(const snapshot *now, int message_width, line *status) {
         snprintf(remarks[2], sizeof *remarks, "  %s", shown->origin);
     for (size_t i = 0; i < MS_COUNT(remarks); i++)
         if (canvas_width(remarks[i]) + message_width < line_room(status))
-            line_say_right(status, i == 2 && shown->edit && now->unsaved_count ? WARNING : FAINT,
-                           "%s", remarks[i]);
+            line_say_right(status, i == 2 && now->shows_unsaved ? WARNING : FAINT, "%s",
+                           remarks[i]);
 }
 
 static void draw_progress(worker *of, const char *doing, line *status) {
@@ -162,7 +163,7 @@ static void invoke(ui *self, int index, const char *argument) {
 static const char *hint_of(const ui *self, const binding *bound) {
     if (bound->keys[0] == ' ' && self->pace != PAUSED)
         return "pause";
-    bool studying = self->scholar.busy && self->panel->study == self->study->kind;
+    bool studying = studies_pursue(self, self->panel->study);
     return bound->keys[0] == PRESS_ESCAPE && studying ? "stop" : bound->hint;
 }
 

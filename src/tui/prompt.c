@@ -204,9 +204,10 @@ void prompt_press(ui *self, int key) {
 
 /* Of a path, only the last part. */
 static const char *short_form(const char *word) {
-    size_t length = strlen(word);
-    const char *slash = length > 1 ? memrchr(word, '/', length - 1) : NULL;
-    return slash ? slash + 1 : word;
+    const char *part = word;
+    for (const char *slash; (slash = strchr(part, '/')) && slash[1];)
+        part = slash + 1;
+    return part;
 }
 
 static void draw_offers(const prompt *open, line *help) {

@@ -6,6 +6,7 @@
 #include "tui/actions.h"
 #include "tui/camera.h"
 #include "tui/panels/panel.h"
+#include "tui/studies.h"
 #include "tui/term/terminal.h"
 
 /* The time between beats at the usual speed, and at the highest. A step that changes much gets
@@ -43,8 +44,6 @@ static void forget_graph(ui *self) {
     forget(&self->scene);
     forget(&self->report);
     worker_cancel(&self->scholar);
-    for (int kind = 0; kind < APP_COMMANDS; kind++)
-        ms_shared_store(&self->findings[kind], NULL);
     ms_shared_store(&self->other, NULL);
     self->camera = (camera){.node = -1, .column = -1};
 }
@@ -65,6 +64,7 @@ static bool take_snapshot(ui *self) {
 static void report_failure(ui *self, const ms_error *error) {
     bool nothing_to_show = !self->now && self->current.task == session_start;
     ui_cancel_orders(self);
+    self->pace = (pace)self->current.pace;
     if (error->status == MS_ERROR_AMBIGUOUS && error->choice_count > 0) {
         self->ambiguity = *error;
         panel_open(self, &panel_question);
@@ -108,33 +108,17 @@ static bool collect_product(ui *self, supply *of) {
     return true;
 }
 
-static bool collect_findings(ui *self) {
-    bool ended = worker_collect(&self->scholar);
-    findings *news = worker_take_news(&self->scholar);
-    if (news && news->study->subject->family == self->now->subject->family) {
-        ms_shared_store(&self->findings[news->study->kind], ms_shared_hold(news));
-        if (self->panel->study == news->study->kind && self->panel->hear)
-            self->panel->hear(self);
-    }
-    ms_shared_drop(news);
-    if (ended && self->scholar.status != MS_OK && self->scholar.status != MS_CANCELLED) {
-        ui_say_error(self, &self->scholar.context.error);
-        ms_shared_store(&self->findings[self->study->kind], NULL);
-    }
-    if (ended)
-        ms_shared_store(&self->study, NULL);
-    return ended || news;
-}
-
 bool schedule_collect(ui *self) {
     bool ended = worker_collect(&self->engine);
     bool any = take_snapshot(self) || ended;
     if (ended)
         conclude_order(self);
+    if (any && self->now)
+        studies_follow(self);
     any |= collect_product(self, &self->measures);
     any |= collect_product(self, &self->scene);
     any |= collect_product(self, &self->report);
-    any |= collect_findings(self);
+    any |= studies_collect(self);
     if (self->quitting && !ui_has_precious_orders(self)) {
         self->quitting = false;
         act_quit(self, 0, NULL);
@@ -230,29 +214,11 @@ static request scene_wanted(const ui *self) {
     return wanted;
 }
 
-/* After the orders before it, which may change its settings. */
-static void start_study(ui *self) {
-    if (self->study_wanted == APP_EXPLORE || self->scholar.busy || ui_has_orders(self))
-        return;
-    findings **found = &self->findings[self->study_wanted];
-    if (*found && !study_is_current((*found)->study, self->now))
-        ms_shared_store(found, NULL);
-    if (!*found || !(*found)->complete) {
-        self->study =
-            *found ? ms_shared_hold((*found)->study) : study_create(self->study_wanted, self->now);
-        if (self->study)
-            worker_start(&self->scholar, study_pursue, self->study, threads_of(self));
-        else
-            ui_say(self, BAD, "out of memory");
-    }
-    self->study_wanted = APP_EXPLORE;
-}
-
 double schedule_start(ui *self) {
     double due = start_order(self);
     if (!self->now)
         return due;
-    start_study(self);
+    studies_start(self);
     request wanted = {measures_compute, self->now->subject, .shown = self->now->shown};
     due = fmin(due, keep_up(self, &self->measures, &wanted));
     wanted = scene_wanted(self);
@@ -293,14 +259,14 @@ bool schedule_stop(ui *self) {
         stopped &= !each->busy;
     }
     take_snapshot(self);
+    studies_collect(self);
     return stopped;
 }
 
 void schedule_release(ui *self) {
     ui_cancel_orders(self);
     forget_graph(self);
-    ms_shared_drop(worker_take_news(&self->scholar));
-    ms_shared_drop(self->study);
+    studies_release(self);
     ms_shared_drop(self->current.object);
     ms_shared_drop(self->now);
 }

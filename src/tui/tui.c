@@ -67,18 +67,23 @@ static void turn(ui *self, timing *clock) {
     terminal_wait(fmin(due, clock->dirty || busy ? next_frame : INFINITY) - now, reads);
 }
 
-static void save_edits(const snapshot *last) {
-    for (int i = 0; last && i < last->unsaved_count; i++) {
-        ms_context context = {.threads = 1};
-        rescue_path path;
-        char text[APP_MESSAGE_SIZE];
-        if (rescue_save(last->unsaved[i], &path, &context) == MS_OK &&
-            rescue_leave_notice(&path, &context) == MS_OK)
-            fprintf(stderr, "modscope: the edits are saved in %s\n",
-                    ms_escape(path.text, text, sizeof text));
-        else
-            fprintf(stderr, "modscope: %s\n", app_message(&context.error, text));
-    }
+static void tell(ms_status status, const char *what, const rescue_path *path, ms_context *context) {
+    char text[APP_MESSAGE_SIZE];
+    if (status == MS_OK && rescue_leave_notice(path, context) == MS_OK)
+        fprintf(stderr, "modscope: %s saved in %s\n", what,
+                ms_escape(path->text, text, sizeof text));
+    else
+        fprintf(stderr, "modscope: %s\n", app_message(&context->error, text));
+}
+
+static void save_work(const ui *self) {
+    ms_context context = {.threads = 1};
+    rescue_path path;
+    for (int i = 0; self->now && i < self->now->unsaved_count; i++)
+        tell(rescue_save(self->now->unsaved[i], &path, &context), "the edits are", &path, &context);
+    for (int i = 0; i < self->kept_count; i++)
+        if (findings_are_unsaved(self->kept[i]))
+            tell(rescue_save_study(self->kept[i], &path, &context), "a study is", &path, &context);
 }
 
 /* Returns the exit status, unless a signal or a stuck worker makes this the end. */
@@ -87,7 +92,7 @@ static int finish(ui *self) {
     bool stopped = schedule_stop(self);
     int ending = self->ended ? 0 : terminal_ending();
     if (ending || self->exit_status == EXIT_INTERRUPTED)
-        save_edits(self->now);
+        save_work(self);
     else if (self->exit_status != EXIT_SUCCESS)
         fprintf(stderr, "modscope: %s\n", self->message);
     if (ending) {

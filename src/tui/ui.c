@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "app/message.h"
+#include "base/numeric.h"
 
 /* Nobody can tell a delay this short from none. */
 static const double MOMENT = 0.06, NOTICEABLE = 0.25;
@@ -18,6 +19,16 @@ void ui_say(ui *self, tone wanted, const char *format, ...) {
     vsnprintf(self->message, sizeof self->message, format, arguments);
     va_end(arguments);
     self->message_tone = wanted;
+}
+
+void ui_say_more(ui *self, const char *format, ...) {
+    char before[MESSAGE_SIZE], sentence[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    memcpy(before, self->message, sizeof before);
+    ui_say(self, PLAIN, "%s%s%s", before, *before ? " " : "", sentence);
 }
 
 void ui_say_error(ui *self, const ms_error *error) {
@@ -70,6 +81,7 @@ void ui_order(ui *self, order given) {
         return;
     }
     ms_shared_hold(given.object);
+    given.pace = MS_MAX(given.pace, (int)self->pace);
     self->orders[self->order_count++] = given;
 }
 

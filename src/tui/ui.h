@@ -60,6 +60,7 @@ typedef struct hotspot {
 
 typedef enum pace { PAUSED, PACED, FULL_SPEED } pace;
 
+enum { MOST_STUDIES = 12 };
 enum { MOST_ORDERS = 128, MOST_HOTSPOTS = 512, MESSAGE_SIZE = 4096, EXIT_INTERRUPTED = 130 };
 
 struct ui {
@@ -74,9 +75,11 @@ struct ui {
 
     supply measures, scene, report;
     worker scholar;
-    study *study;             /* the scholar's */
-    app_command study_wanted; /* APP_EXPLORE for none */
-    findings *findings[APP_COMMANDS];
+    study *study;                 /* the scholar's */
+    app_command study_wanted;     /* APP_EXPLORE for none */
+    findings *kept[MOST_STUDIES]; /* the latest of each study, oldest study first */
+    int kept_count;
+    findings *findings[APP_COMMANDS]; /* those of what is on screen, by kind, or NULL */
 
     view_look look;
     bool outlines;
@@ -110,6 +113,8 @@ struct ui {
 
 /* Shown until the next key. */
 void ui_say(ui *self, tone wanted, const char *format, ...) MS_PRINTF(3, 4);
+/* Adds a sentence to the message. */
+void ui_say_more(ui *self, const char *format, ...) MS_PRINTF(2, 3);
 void ui_say_error(ui *self, const ms_error *error);
 /* Makes the message a question of yes or no. */
 void ui_ask(ui *self, action *act, const char *argument);

@@ -124,7 +124,7 @@ static void edits_survive_a_forced_end(void **state) {
             pty_hang_up();
         assert_int_equal(pty_finish(), 128 + (signals[i] ? signals[i] : SIGHUP));
         pty_open("ring.csv --init modscope/ring_csv-*.csv");
-        pty_await("Unexported edits were saved as");
+        pty_await("Unexported work was saved as");
         pty_await("/modscope/ring_csv-");
         pty_press("0", "1 pinned  Q 0.4104");
         pty_shell("rm modscope/ring_csv-*.csv && rmdir modscope");
@@ -134,13 +134,15 @@ static void edits_survive_a_forced_end(void **state) {
 static void significance_fills_in_and_stops(void **state) {
     (void)state;
     pty_open("--example karate --samples 1000000");
-    pty_press("S", "Null model rewire");
+    pty_press("4\rS", "Null model rewire");
     pty_await("this graph");
     pty_press(ESCAPE, "stopped");
     pty_press(":samples 39\rS", "39 of 39");
     pty_await("p 0.025");
     pty_await("stronger than");
     pty_press("}", "stale");
+    pty_await_gone("stronger than");
+    pty_press("{", "stronger than");
 }
 
 static void consensus_shows_co_assignment(void **state) {
@@ -166,6 +168,32 @@ static void the_heatmap_follows_the_sweep(void **state) {
     pty_press("\r", "resolution 10  Q");
 }
 
+static void finished_studies_are_asked_about_and_saved(void **state) {
+    (void)state;
+    pty_open_ring("--levels 3 --restarts 2 --samples 4");
+    pty_press("S", "complete");
+    pty_press("W", "sweep  Q");
+    pty_await("complete");
+    pty_press("C", "mean stability");
+    pty_await("complete");
+    pty_press("q", "A finished study has not been exported");
+    pty_signal(SIGTERM);
+    assert_int_equal(pty_finish(), 128 + SIGTERM);
+    pty_shell(
+        "cd modscope && grep -q stability *-consensus-* && grep -q resolution_10 *-sweep-* && "
+        "[ $(wc -l <*-significance-*) = 5 ]");
+}
+
+static void results_are_scored_on_the_graph_shown(void **state) {
+    (void)state;
+    pty_open("--method evolve");
+    pty_press("\r", "Q 0.5667");
+    pty_press(":binarize\rR", "* Found with binarize off.");
+    pty_await_gone("0.5667");
+    pty_press(":unset binarize\r", "0.5667");
+    pty_await_gone("Found with");
+}
+
 static void compares_with_the_reference(void **state) {
     (void)state;
     write_file("classes.csv", "node,class\na1,ant\na2,ant\na3,ant\na4,bee\nb1,bee\nb2,bee\nb3,bee\n"
@@ -182,12 +210,20 @@ static void compares_with_the_reference(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        PTY_TEST(edits_are_undone_and_redone),     PTY_TEST(every_method_keeps_to_the_pins),
-        PTY_TEST(a_cluster_opens_as_a_graph),      PTY_TEST(the_prompt_completes_and_remembers),
-        PTY_TEST(an_ambiguous_file_asks),          PTY_TEST(exports_ask_and_refuse),
-        PTY_TEST(quitting_asks_about_edits),       PTY_TEST(edits_survive_a_forced_end),
-        PTY_TEST(significance_fills_in_and_stops), PTY_TEST(consensus_shows_co_assignment),
-        PTY_TEST(the_heatmap_follows_the_sweep),   PTY_TEST(compares_with_the_reference),
+        PTY_TEST(edits_are_undone_and_redone),
+        PTY_TEST(every_method_keeps_to_the_pins),
+        PTY_TEST(a_cluster_opens_as_a_graph),
+        PTY_TEST(the_prompt_completes_and_remembers),
+        PTY_TEST(an_ambiguous_file_asks),
+        PTY_TEST(exports_ask_and_refuse),
+        PTY_TEST(quitting_asks_about_edits),
+        PTY_TEST(edits_survive_a_forced_end),
+        PTY_TEST(significance_fills_in_and_stops),
+        PTY_TEST(consensus_shows_co_assignment),
+        PTY_TEST(the_heatmap_follows_the_sweep),
+        PTY_TEST(compares_with_the_reference),
+        PTY_TEST(finished_studies_are_asked_about_and_saved),
+        PTY_TEST(results_are_scored_on_the_graph_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

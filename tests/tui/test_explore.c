@@ -57,7 +57,7 @@ static void space_runs_and_pauses(void **state) {
 
 static void steps_go_back_and_forth(void **state) {
     (void)state;
-    pty_open("--steps 50000");
+    pty_open("--steps 50000 --method monte-carlo");
     pty_press(",", "This is the start of the run");
     pty_press("...", "step 3 ");
     pty_press(",", "step 2 ");

@@ -38,9 +38,9 @@ static ms_status check_visit(void *visited, const ms_step *step, ms_context *unu
     return MS_OK;
 }
 
-static void wander(const ms_optimizer_options *options, size_t page_bytes) {
+static void wander(const ms_optimizer_options *options, bool hands_over, size_t page_bytes) {
     timeline *line;
-    assert_ok(timeline_create(objective, options, labels[0], &line, &context));
+    assert_ok(timeline_create(objective, options, hands_over, labels[0], &line, &context));
     line->journal.page_bytes = page_bytes;
     ms_random random = ms_random_seeded(page_bytes, 0);
     for (int jump = 0; jump < 24; jump++) {
@@ -75,10 +75,38 @@ static void every_method_repeats_its_steps(void **state) {
         options.steps = strcmp(options.method, "evolve") == 0 ? 20 : MOST_STEPS;
         run_plainly(&options);
         assert_true(steps > 2);
-        wander(&options, 1 << 24);
-        wander(&options, 2000);
-        wander(&options, 1);
+        wander(&options, false, 1 << 24);
+        wander(&options, false, 2000);
+        wander(&options, false, 1);
     }
+}
+
+/* The first leg is the plain run, and every way back to a step finds the same partition. */
+static void a_hand_over_repeats_its_steps(void **state) {
+    (void)state;
+    ms_optimizer_options options = ms_optimizer_defaults();
+    options.method = "monte-carlo";
+    options.steps = 20;
+    run_plainly(&options);
+    relay *legs;
+    assert_ok(relay_create(objective, &options, true, &legs, &context));
+    double best = -1;
+    for (steps = 1; relay_step(legs, &context) == MS_OK; steps++) {
+        const int32_t *now = ms_optimizer_labels(legs->optimizer);
+        if (steps <= options.steps)
+            assert_memory_equal(now, labels[steps], sizeof *labels);
+        memcpy(labels[steps], now, sizeof *labels);
+        scores[steps] = legs->step.score;
+        chances[steps] = first_chance(&legs->step);
+        assert_true(legs->step.best >= best);
+        best = legs->step.best;
+    }
+    steps--;
+    assert_int_equal(legs->hand_over, options.steps);
+    assert_true(legs->step.done && steps > options.steps);
+    relay_free(legs);
+    wander(&options, true, 1 << 24);
+    wander(&options, true, 1);
 }
 
 static void the_best_outlives_a_replay(void **state) {
@@ -89,7 +117,7 @@ static void the_best_outlives_a_replay(void **state) {
     double score, kept;
     assert_ok(ms_optimize(objective, &options, expected, &score, &context));
     timeline *line;
-    assert_ok(timeline_create(objective, &options, NULL, &line, &context));
+    assert_ok(timeline_create(objective, &options, false, NULL, &line, &context));
     line->journal.page_bytes = 2000;
     assert_ok(timeline_seek(line, INT64_MAX, &context));
     assert_true(timeline_now(line).step.done);
@@ -119,6 +147,7 @@ static int tear_down(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_method_repeats_its_steps),
+                                       cmocka_unit_test(a_hand_over_repeats_its_steps),
                                        cmocka_unit_test(the_best_outlives_a_replay)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -46,12 +46,22 @@ static ms_status commit(session *self, partition *draft, ms_context *context) {
     level *top = self->top;
     if (!draft)
         return MS_FAIL_MEMORY(context);
+    for (int32_t node = 0; node < draft->nodes; node++)
+        if (draft->labels[node] != top->shown->labels[node] && !draft->pinned[node])
+            draft->loose = draft->loose == NO_NODE || draft->loose == node ? node : MANY_NODES;
+    if (draft->loose >= 0 && draft->pinned[draft->loose])
+        draft->loose = NO_NODE;
     MS_TRY(partition_finish(draft, top->subject, top->shown, NAN, context));
     draft->origin = EDITED;
     draft->edit = ++self->serial;
+    ms_status status = level_record_run(top, context);
+    if (status == MS_OK)
+        status = level_note_edit(self, top, draft, context);
+    if (status != MS_OK) {
+        ms_shared_drop(draft);
+        return status;
+    }
     level_show(top, draft);
-    ms_shared_store(&top->edited, ms_shared_hold(draft));
-    MS_TRY(level_record_run(top, context));
     const result *last = top->result_count ? &top->results[top->result_count - 1] : NULL;
     level_list(top, (result){.partition = draft,
                              .number = last && last->method == EDITED ? last->number : 0,
@@ -135,14 +145,17 @@ static ms_status focus(const level *top, int32_t node, int32_t **members, app_wo
     return app_focus(top->subject->workspace, &top->settings, *members, count, part, context);
 }
 
-/* Cluster 0 of the part, and its isolated nodes, keep the number that the whole had. */
+/* Cluster 0 of the part, and its isolated nodes, keep the number that the whole had. The part's
+ * pins, if any, join those of the whole. */
 static ms_status subdivide(session *self, const int32_t *members, const int32_t *labels,
-                           int32_t count, ms_context *context) {
+                           const bool *pinned, int32_t count, ms_context *context) {
     const level *top = self->top;
     partition *draft = draft_of(top);
-    for (int32_t i = 0; draft && i < count; i++)
+    for (int32_t i = 0; draft && i < count; i++) {
         if (labels[i] > 0)
             draft->labels[members[i]] = top->shown->clusters + labels[i] - 1;
+        draft->pinned[members[i]] |= pinned && pinned[i];
+    }
     return commit(self, draft, context);
 }
 
@@ -177,7 +190,7 @@ ms_status session_split(session *self, const order *given, ms_context *context) 
         status = bisect(self->top, part, labels, context);
     if (status == MS_OK) {
         int32_t cluster = self->top->shown->labels[given->node];
-        if ((status = subdivide(self, members, labels, part->nodes, context)) == MS_OK) {
+        if ((status = subdivide(self, members, labels, NULL, part->nodes, context)) == MS_OK) {
             session_say(self, "Split cluster %d in two", cluster);
             say_change(self);
         }
@@ -206,10 +219,20 @@ ms_status session_undo(session *self, const order *given, ms_context *context) {
     ms_shared_store(&top->shown, copy);
     level_note_best(top, copy);
     top->following = top->previewing = false;
-    ms_shared_store(&top->edited,
-                    copy->edit && copy->edit != top->exported_edit ? ms_shared_hold(copy) : NULL);
     session_say(self, given->number ? "Redone." : "Undone.");
     return MS_OK;
+}
+
+/* A part is cut from the transformed graph, so a transform there must not repeat those of the
+ * whole. The rule for negative weights stays: repeating it changes nothing, and the objective reads
+ * it. */
+static app_settings settings_inside(const level *whole) {
+    app_settings settings = whole->settings;
+    const app_setting *setting;
+    for (int i = 0; (setting = app_setting_at(i)); i++)
+        if ((setting->stale & APP_STALE_TRANSFORMS) && strcmp(setting->name, "negative") != 0)
+            app_unset(&settings, setting);
+    return settings;
 }
 
 ms_status session_enter(session *self, const order *given, ms_context *context) {
@@ -219,19 +242,47 @@ ms_status session_enter(session *self, const order *given, ms_context *context) 
     int32_t *members = NULL;
     app_workspace *part;
     level *inner;
+    app_settings settings = settings_inside(top);
     ms_status status = focus(top, given->node, &members, &part, context);
     if (status == MS_OK)
-        status = level_create(self, part, &top->settings, &inner, context);
+        status = level_create(self, part, &settings, &inner, context);
     if (status != MS_OK) {
         free(members);
         return status;
     }
     inner->members = members;
+    inner->method_chosen = top->method_chosen;
     int32_t cluster = top->shown->labels[given->node];
     snprintf(inner->subject->title, sizeof inner->subject->title, "%.200s › cluster %d",
              top->subject->title, cluster);
     self->top = self->levels[++self->depth] = inner;
     session_say(self, "Cluster %d as a graph of its own. Backspace comes back.", cluster);
+    return MS_OK;
+}
+
+/* With the level above on top. The pins of a cluster that is still whole need no asking for. */
+static ms_status bring_back(session *self, const level *inner, bool asked, ms_context *context) {
+    partition *found = partition_restore(inner->shown);
+    if (!found)
+        return MS_FAIL_MEMORY(context);
+    bool split = false;
+    int32_t pins = 0;
+    for (int32_t node = 0; node < found->nodes; node++) {
+        split |= found->labels[node] > 0;
+        pins += found->pinned[node];
+    }
+    bool brings = asked || (pins > 0 && !split);
+    ms_status status = level_rescue(self, inner, brings ? found->edit : 0, context);
+    if (status == MS_OK && brings)
+        status =
+            subdivide(self, inner->members, found->labels, found->pinned, found->nodes, context);
+    ms_shared_drop(found);
+    if (status != MS_OK || !brings)
+        return status;
+    session_say(self, "Brought back %s", view_counted(inner->shown->clusters, "cluster").text);
+    if (pins > 0)
+        session_say(self, "and %s", view_counted(pins, "pin").text);
+    say_change(self);
     return MS_OK;
 }
 
@@ -242,18 +293,10 @@ ms_status session_leave(session *self, const order *given, ms_context *context) 
         return MS_OK;
     }
     self->top = self->levels[--self->depth];
-    ms_status status = MS_OK;
-    if (given->number)
-        status =
-            subdivide(self, inner->members, inner->shown->labels, inner->shown->nodes, context);
-    if (status != MS_OK) {
+    ms_status status = bring_back(self, inner, given->number, context);
+    if (status == MS_OK)
+        level_free(inner);
+    else
         self->top = self->levels[++self->depth];
-        return status;
-    }
-    if (given->number) {
-        session_say(self, "Brought back %s", view_counted(inner->shown->clusters, "cluster").text);
-        say_change(self);
-    }
-    level_free(inner);
-    return MS_OK;
+    return status;
 }

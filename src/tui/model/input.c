@@ -27,14 +27,8 @@ static void say_notes(session *self, const char *lines) {
 }
 
 static ms_status rescue_all(session *self, ms_context *context) {
-    for (int depth = 0; self->top && depth <= self->depth; depth++) {
-        const level *each = self->levels[depth];
-        rescue_path saved;
-        if (!level_unsaved(each))
-            continue;
-        MS_TRY(rescue_save((unsaved){each->subject, level_unsaved(each)}, &saved, context));
-        session_say(self, "The edits to %s are in %s.", each->subject->title, saved.text);
-    }
+    for (int depth = 0; self->top && depth <= self->depth; depth++)
+        MS_TRY(level_rescue(self, self->levels[depth], 0, context));
     return MS_OK;
 }
 
@@ -73,7 +67,7 @@ ms_status session_start(session *self, const order *given, ms_context *context) 
     rescue_path saved;
     if (rescue_take_notice(&saved)) {
         *self->message = '\0';
-        session_say(self, "Unexported edits were saved as %s; --init resumes them.", saved.text);
+        session_say(self, "Unexported work was saved as %s; --init resumes edits.", saved.text);
     }
     return MS_OK;
 }
@@ -102,52 +96,59 @@ static bool have_same_nodes(const app_workspace *left, const app_workspace *righ
 }
 
 /* Under a new objective, the best seen is among the best so far and the results of its resolution.
- */
-static ms_status find_best_again(level *top, ms_context *context) {
+ * The settings are in effect by now, so this is past cancelling, and leaves out what it has no
+ * memory for. */
+static void find_best_again(level *top, int threads) {
+    ms_context unhurried = {.threads = threads};
     partition *old = top->best, *rescored;
     top->best = ms_shared_hold(top->shown);
-    ms_status status = MS_OK;
-    for (int i = -1; i < top->result_count && status == MS_OK; i++) {
-        if (i >= 0 && top->results[i].resolution != top->settings.objective.resolution)
+    for (int i = -1; i < top->result_count; i++) {
+        if (i >= 0 && top->results[i].provenance->settings.objective.resolution !=
+                          top->settings.objective.resolution)
             continue;
-        status = level_copy(top, i < 0 ? old : top->results[i].partition, NULL, &rescored, context);
-        if (status == MS_OK) {
+        if (level_copy(top, i < 0 ? old : top->results[i].partition, NULL, &rescored, &unhurried) ==
+            MS_OK) {
             level_note_best(top, rescored);
             ms_shared_drop(rescored);
         }
     }
     ms_shared_drop(old);
-    return status;
 }
 
-/* Carries the partition over to a workspace of the same nodes, which it takes over. */
+/* Carries the partition over to a workspace of the same nodes, which it takes over. All that can
+ * fail comes before the first change. */
 static ms_status rebase(session *self, app_workspace *workspace, unsigned stale,
                         ms_context *context) {
     level *top = self->top;
     subject *old = top->subject, *revised;
-    MS_TRY(session_subject(self, workspace, &self->attempt, &revised, context));
+    MS_TRY(session_subject(self, workspace, &self->attempt,
+                           stale & APP_STALE_LOAD ? NULL : old->provenance, &revised, context));
     revised->family = old->family;
     memcpy(revised->title, old->title, sizeof old->title);
-    top->subject = revised;
     bool restarts = (stale & APP_STALE_LABELS) && (stale & APP_STALE_OPTIMIZER) &&
                     !(stale & APP_STALE_LOAD) && (workspace->initial_count || workspace->pins);
+    /* The partition of a file of labels stays when the file is given up. */
+    bool was_given = old->workspace->initial_count || old->workspace->pins;
+    bool given_up =
+        was_given && (stale & APP_STALE_LABELS) && !workspace->initial_count && !workspace->pins;
     partition *shown = NULL;
     ms_status status = MS_OK;
-    if (restarts || (top->shown->opening && (stale & APP_STALE_OBJECTIVE)))
+    if (restarts || (top->shown->opening && !given_up && (stale & APP_STALE_OBJECTIVE)))
         status = level_opening(revised, &shown, context);
-    else if (stale & APP_STALE_OBJECTIVE)
-        status = level_copy(top, top->shown, top->shown->origin, &shown, context);
+    else if ((stale & APP_STALE_OBJECTIVE) || (given_up && top->shown->opening))
+        status = partition_carry(top->shown, revised, &shown, context);
+    if (status == MS_OK && (stale & APP_STALE_OPTIMIZER))
+        status = level_retire(top, context);
     if (status != MS_OK) {
+        ms_shared_drop(shown);
         ms_shared_drop(revised);
-        top->subject = old;
         return status;
     }
-    ms_shared_drop(old);
-    if (restarts) {
+    ms_shared_store(&top->subject, revised);
+    if (restarts)
         level_show(top, shown);
-    } else if (shown) {
+    else if (shown)
         ms_shared_store(&top->shown, shown);
-    }
     return MS_OK;
 }
 
@@ -160,18 +161,18 @@ static ms_status revise(session *self, unsigned stale, ms_context *context) {
     if (self->depth > 0 && (stale & (APP_STALE_LOAD | APP_STALE_LABELS)))
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "that is for the whole graph: Backspace comes back to it");
-    if (stale & APP_STALE_OPTIMIZER)
-        MS_TRY(level_retire(top, context));
     if (stale & OF_THE_SUBJECT) {
         app_workspace *workspace;
         MS_TRY(app_revise(top->subject->workspace, &self->attempt, stale, &workspace, context));
         if (!have_same_nodes(workspace, top->subject->workspace))
             return replace(self, workspace, context);
         MS_TRY(rebase(self, workspace, stale, context));
+    } else if (stale & APP_STALE_OPTIMIZER) {
+        MS_TRY(level_retire(top, context));
     }
     top->settings = self->attempt;
     if (stale & APP_STALE_OBJECTIVE)
-        MS_TRY(find_best_again(top, context));
+        find_best_again(top, context->threads);
     /* The first line, on the kind of file, is news only if that was read again. */
     const char *notes = top->subject->workspace->notes;
     if (stale & OF_THE_INPUT)
@@ -198,11 +199,12 @@ ms_status session_set(session *self, const order *given, ms_context *context) {
     char buffer[APP_VALUE_SIZE];
     const char *value = app_get(&self->attempt, given->setting, buffer);
     session_say(self, "%s is %s.", given->setting->name, *value ? value : "not set");
-    ms_status status = revise(self, app_effects(given->setting), context);
-    if (status == MS_OK && given->setting->kind == APP_INPUTS &&
-        self->attempt.optimizer.random_start)
-        return session_randomize(self, given, context);
-    return status;
+    MS_TRY(revise(self, app_effects(given->setting), context));
+    /* The setting has taken effect, even if no run can start from it. */
+    if (given->setting->kind == APP_INPUTS && self->attempt.optimizer.random_start &&
+        session_randomize(self, given, context) != MS_OK)
+        session_say(self, "No run can start: %s.", context->error.cause);
+    return MS_OK;
 }
 
 ms_status session_scale(session *self, const order *given, ms_context *context) {

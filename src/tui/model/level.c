@@ -21,6 +21,10 @@ ms_status level_opening(const subject *of, partition **made, ms_context *context
             draft->labels[node] = workspace->pins[node] + 1;
     }
     MS_TRY(partition_finish(draft, of, NULL, NAN, context));
+    if (workspace->pins && !partition_group_pins(draft, workspace->pins)) {
+        ms_shared_drop(draft);
+        return MS_FAIL_MEMORY(context);
+    }
     draft->opening = true;
     *made = draft;
     return MS_OK;
@@ -29,7 +33,7 @@ ms_status level_opening(const subject *of, partition **made, ms_context *context
 ms_status level_create(session *owner, app_workspace *workspace, const app_settings *settings,
                        level **made, ms_context *context) {
     subject *of;
-    MS_TRY(session_subject(owner, workspace, settings, &of, context));
+    MS_TRY(session_subject(owner, workspace, settings, NULL, &of, context));
     of->family = of->serial;
     level *self = ms_allocate(1, sizeof *self);
     ms_status status = self ? level_opening(of, &self->shown, context) : MS_FAIL_MEMORY(context);
@@ -50,15 +54,21 @@ static void empty(pile *emptied) {
         ms_shared_drop(emptied->partitions[--emptied->count]);
 }
 
+static void drop_result(result dropped) {
+    ms_shared_drop(dropped.partition);
+    ms_shared_drop(dropped.provenance);
+}
+
 void level_free(level *self) {
     level_free_run(self);
     empty(&self->undo);
     empty(&self->redo);
     for (int i = 0; i < self->result_count; i++)
-        ms_shared_drop(self->results[i].partition);
+        drop_result(self->results[i]);
     ms_shared_drop(self->shown);
     ms_shared_drop(self->best);
-    ms_shared_drop(self->edited);
+    for (int i = 0; i < self->edit_count; i++)
+        ms_shared_drop(self->edits[i]);
     ms_shared_drop(self->subject);
     free(self->members);
     free(self);
@@ -88,11 +98,14 @@ void level_show(level *self, partition *shown) {
 
 ms_status level_copy(const level *self, const partition *old, const char *origin, partition **copy,
                      ms_context *context) {
-    partition *draft = partition_draft(old->nodes, old);
-    MS_TRY(partition_finish(draft, self->subject, old, NAN, context));
-    draft->origin = origin;
-    draft->opening = old->opening && self->subject->workspace->initial_count == 0;
-    *copy = draft;
+    const app_workspace *workspace = self->subject->workspace;
+    /* "All together" is that on any graph. */
+    if (old->opening && old->clusters == 1 && !old->pins && !workspace->initial_count &&
+        !workspace->pins)
+        MS_TRY(level_opening(self->subject, copy, context));
+    else
+        MS_TRY(partition_carry(old, self->subject, copy, context));
+    (*copy)->origin = origin;
     return MS_OK;
 }
 
@@ -102,25 +115,21 @@ void level_note_best(level *self, partition *seen) {
 }
 
 int level_list(level *self, result listed) {
-    listed.resolution = self->settings.objective.resolution;
+    listed.provenance = ms_shared_hold(self->subject->provenance);
     ms_shared_hold(listed.partition);
     for (int i = 0; i < self->result_count; i++)
         if (self->results[i].number == listed.number) {
-            ms_shared_drop(self->results[i].partition);
+            drop_result(self->results[i]);
             self->results[i] = listed;
             return listed.number;
         }
     if (self->result_count == level_room(self, MOST_RESULTS)) {
-        ms_shared_drop(self->results[0].partition);
+        drop_result(self->results[0]);
         memmove(self->results, self->results + 1, (size_t)--self->result_count * sizeof listed);
     }
     listed.number = ++self->results_made;
     self->results[self->result_count++] = listed;
     return listed.number;
-}
-
-partition *level_unsaved(const level *self) {
-    return self->edited && self->shown->edit == self->edited->edit ? self->shown : self->edited;
 }
 
 double level_best_score(const level *self) {

@@ -17,9 +17,8 @@ typedef struct pile {
 typedef struct run {
     timeline *timeline; /* NULL until the first step */
     subject *subject;
-    partition *start;
-    const int32_t *initial;
-    ms_pool pool;
+    partition *from;  /* shown when it began: the timeline borrows its labels and pins */
+    partition *start; /* shown at step 0: the same, or a random one */
     double seconds;
     int64_t shown_flips; /* the timeline's count when the partition shown was taken from it */
     int result;          /* its number in the list, or 0 */
@@ -35,7 +34,9 @@ typedef struct level {
     run run;
     bool following, previewing, leapt;
     pile undo, redo;
-    partition *edited; /* by the latest manual edit, unless an export holds that */
+    bool method_chosen;           /* with a key */
+    partition *edits[MOST_EDITS]; /* see unsaved.c */
+    int edit_count;
     int exported_edit;
 
     result results[MOST_RESULTS];
@@ -59,7 +60,7 @@ ms_status session_post(session *self, bool thorough, ms_context *context);
 
 /* The caller sets the subject's family. Takes over the workspace. */
 ms_status session_subject(session *self, app_workspace *workspace, const app_settings *settings,
-                          subject **made, ms_context *context);
+                          const provenance *read, subject **made, ms_context *context);
 /* A level at its opening partition. Takes over the workspace. */
 ms_status level_create(session *owner, app_workspace *workspace, const app_settings *settings,
                        level **made, ms_context *context);
@@ -87,8 +88,19 @@ ms_status level_record_run(level *self, ms_context *context);
 ms_status level_retire(level *self, ms_context *context);
 void level_free_run(level *self);
 
-/* The edits that quitting would lose, or NULL. */
-partition *level_unsaved(const level *self);
+/* Whether a run begun now would be handed over to evolve. */
+bool level_hands_over(const level *self);
+
+/* Lists an edit of the partition shown, before it takes that one's place. */
+ms_status level_note_edit(session *owner, level *self, partition *edited, ms_context *context);
+/* A file now holds the partition shown. */
+void level_note_export(level *self);
+bool level_shows_unsaved(const level *self);
+/* Lists the edits that quitting would lose, and returns how many. */
+int level_unsaved(const level *self, partition *list[MOST_UNSAVED]);
+/* Writes them to rescue files and says where, but for the edit of that serial number. */
+ms_status level_rescue(session *owner, const level *self, int but_for, ms_context *context);
+
 double level_best_score(const level *self);
 
 #endif

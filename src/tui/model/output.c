@@ -6,23 +6,38 @@
 #include "tui/model/study.h"
 #include "view/numbers.h"
 
+/* The partition of a consensus goes with its stability. */
+static ms_status export_shown(const level *top, const order *given, app_note *note,
+                              ms_context *context) {
+    const app_workspace *workspace = top->subject->workspace;
+    const findings *found = given->object;
+    bool agreed = found && found->partition_count > 0 &&
+                  study_is_of(found->study, top->subject, &top->settings, top->shown) &&
+                  partition_equals(found->partitions[0], top->shown);
+    app_result measured;
+    ms_status status = app_assess(workspace, &top->settings, top->shown->labels,
+                                  top->shown->pin_groups, &measured, context);
+    measured.stability = agreed ? found->consensus.stability : NULL;
+    if (status == MS_OK)
+        status =
+            app_export_result(workspace, &top->settings, &measured, given->text, note, context);
+    app_result_release(&measured);
+    if (status == MS_OK && agreed)
+        findings_note_export(found);
+    return status;
+}
+
 ms_status session_export(session *self, const order *given, ms_context *context) {
     level *top = self->top;
     const partition *shown = top->shown;
-    ms_pool pool = {0};
     app_note note = {0};
-    const int32_t *pins = partition_pins(shown, &pool);
-    ms_status status = pool.failed
-                           ? MS_FAIL_MEMORY(context)
-                           : app_export_labels(top->subject->workspace, &top->settings,
-                                               shown->labels, pins, given->text, &note, context);
-    ms_pool_release(&pool);
-    MS_TRY(status);
-    top->exported_edit = shown->edit;
-    if (top->edited && top->edited->edit == shown->edit)
-        ms_shared_store(&top->edited, NULL);
+    MS_TRY(export_shown(top, given, &note, context));
     session_say(self, "Wrote %s: %s in %s.", given->text, view_counted(shown->nodes, "node").text,
                 view_counted(shown->clusters, "cluster").text);
+    if (partition_hides_edits(shown))
+        session_say(self, "It lacks the edits of nodes that now have no edges.");
+    else
+        level_note_export(top);
     double best = level_best_score(top);
     if (best > shown->score + 1e-9)
         session_say(self, "A better partition was seen (Q %s against %s): b goes to it.",
@@ -55,7 +70,7 @@ ms_status session_export_memberships(session *self, const order *given, ms_conte
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "memberships are exported from the latest step of gradient");
     int32_t columns;
-    const double *memberships = ms_optimizer_memberships(line->optimizer, &columns);
+    const double *memberships = ms_optimizer_memberships(line->relay->optimizer, &columns);
     app_note note = {0};
     MS_TRY(app_export_memberships(top->subject->workspace, &top->settings, memberships, columns,
                                   given->text, &note, context));
@@ -107,6 +122,7 @@ ms_status session_export_partitions(session *self, const order *given, ms_contex
     app_note note = {0};
     MS_TRY(app_export_partitions(found->study->subject->workspace, &self->top->settings,
                                  &found->sweep, given->text, &note, context));
+    findings_note_export(found);
     session_say(self, "Wrote %s: %s. %s", given->text,
                 view_counted(found->sweep.level_count, "partition").text, note.text);
     return MS_OK;

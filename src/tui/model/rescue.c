@@ -10,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "app/export.h"
 #include "base/context.h"
 
 static const char NOTICE[] = "notice", SEPARATOR[] = " and ";
@@ -23,13 +24,14 @@ static bool locate(const char *name, rescue_path *path) {
 }
 
 static ms_status fail(const rescue_path *path, ms_context *context) {
-    return MS_FAIL_AT(context, MS_ERROR_SYSTEM, path->text, 0, "cannot save the edits: %s",
+    return MS_FAIL_AT(context, MS_ERROR_SYSTEM, path->text, 0, "cannot save the work: %s",
                       strerror(errno));
 }
 
 /* Claims a name of the subject and the time, making the folders on the way. */
-static ms_status claim(const char *title, rescue_path *path, ms_context *context) {
-    char stem[48], stamp[24], name[96];
+static ms_status claim(const char *title, const char *kind, rescue_path *path,
+                       ms_context *context) {
+    char stem[48], stamp[24], name[128];
     snprintf(stem, sizeof stem, "%.40s", title);
     for (char *letter = stem; *letter; letter++)
         *letter = isalnum((unsigned char)*letter) && isascii(*letter) ? *letter : '_';
@@ -37,9 +39,9 @@ static ms_status claim(const char *title, rescue_path *path, ms_context *context
     struct tm date;
     strftime(stamp, sizeof stamp, "%Y%m%d", localtime_r(&now, &date));
     for (int copy = 1;; copy++) {
-        snprintf(name, sizeof name, "%s-%s-%d.csv", stem, stamp, copy);
+        snprintf(name, sizeof name, "%s-%s%s%s-%d.csv", stem, kind, *kind ? "-" : "", stamp, copy);
         if (!locate(name, path))
-            return MS_FAIL(context, MS_ERROR_SYSTEM, "cannot save the edits: HOME is not set");
+            return MS_FAIL(context, MS_ERROR_SYSTEM, "cannot save the work: HOME is not set");
         for (char *slash = path->text; (slash = strchr(slash + 1, '/')); *slash = '/') {
             *slash = '\0';
             mkdir(path->text, 0700);
@@ -52,20 +54,71 @@ static ms_status claim(const char *title, rescue_path *path, ms_context *context
     }
 }
 
-ms_status rescue_save(unsaved edits, rescue_path *path, ms_context *context) {
-    MS_TRY(claim(edits.subject->title, path, context));
-    const ms_column columns[] = {
-        {"node", MS_COLUMN_NAMES, .values = edits.subject->workspace->names},
-        {"cluster", MS_COLUMN_INT32, .values = edits.partition->labels},
-        {"pinned", MS_COLUMN_BOOL, .values = edits.partition->pinned},
-    };
-    ms_table table = {edits.partition->nodes, 3, columns, NULL};
-    ms_written written;
-    ms_status status =
-        ms_write_table(path->text, &table, &(ms_write_options){0}, &written, context);
+/* Gives up the name that was claimed, if nothing could be written there. */
+static ms_status conclude(const rescue_path *path, ms_status status) {
     if (status != MS_OK)
         unlink(path->text);
     return status;
+}
+
+static ms_status write_table(const rescue_path *path, ms_table table, ms_context *context) {
+    ms_written written;
+    return ms_write_table(path->text, &table, &(ms_write_options){0}, &written, context);
+}
+
+/* `stability` may be NULL. */
+static ms_status write_partition(const rescue_path *path, const subject *of, const partition *saved,
+                                 const double *stability, ms_context *context) {
+    const ms_column columns[] = {
+        {"node", MS_COLUMN_NAMES, .values = of->workspace->names},
+        {"cluster", MS_COLUMN_INT32, .values = saved->labels},
+        {"pinned", MS_COLUMN_BOOL, .values = saved->pinned},
+        {"stability", MS_COLUMN_REAL, .values = stability},
+    };
+    return write_table(path, (ms_table){saved->nodes, stability ? 4 : 3, columns, NULL}, context);
+}
+
+ms_status rescue_save(unsaved edits, rescue_path *path, ms_context *context) {
+    MS_TRY(claim(edits.subject->title, "", path, context));
+    partition *whole = partition_restore(edits.partition);
+    ms_status status = whole ? write_partition(path, edits.subject, whole, NULL, context)
+                             : MS_FAIL_MEMORY(context);
+    ms_shared_drop(whole);
+    return conclude(path, status);
+}
+
+static ms_status write_study(const rescue_path *path, const findings *found, ms_context *context) {
+    const study *of = found->study;
+    if (of->kind == APP_CONSENSUS)
+        return write_partition(path, of->subject, found->partitions[0], found->consensus.stability,
+                               context);
+    if (of->kind == APP_SWEEP)
+        return app_export_partitions(of->subject->workspace, &of->settings, &found->sweep,
+                                     path->text, &(app_note){0}, context);
+    const ms_significance *test = &found->significance;
+    ms_pool pool = {0};
+    double *scores = NULL, *p_values = NULL;
+    MS_TAKE(&pool, scores, test->samples);
+    MS_TAKE(&pool, p_values, test->samples);
+    for (int32_t i = 0; !pool.failed && i < test->samples; i++) {
+        scores[i] = test->score;
+        p_values[i] = test->p_value;
+    }
+    const ms_column columns[] = {
+        {"null_score", MS_COLUMN_REAL, .values = test->null_scores},
+        {"score", MS_COLUMN_REAL, .values = scores},
+        {"p_value", MS_COLUMN_REAL, .values = p_values},
+    };
+    ms_status status = pool.failed ? MS_FAIL_MEMORY(context)
+                                   : write_table(path, APP_TABLE(test->samples, columns), context);
+    ms_pool_release(&pool);
+    return status;
+}
+
+ms_status rescue_save_study(const findings *found, rescue_path *path, ms_context *context) {
+    const study *of = found->study;
+    MS_TRY(claim(of->subject->title, app_command_at(of->kind)->name, path, context));
+    return conclude(path, write_study(path, found, context));
 }
 
 ms_status rescue_leave_notice(const rescue_path *path, ms_context *context) {

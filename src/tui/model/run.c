@@ -12,26 +12,28 @@ static const double POST_SECONDS = 0.1, POST_SHARE = 0.03;
  */
 static const double BEAT_NODES = 0.005, BEAT_RUN = 0.004, BEAT_SECONDS = 0.05;
 
+static void free_run(run *freed) {
+    timeline_free(freed->timeline);
+    ms_shared_drop(freed->subject);
+    ms_shared_drop(freed->from);
+    ms_shared_drop(freed->start);
+    *freed = (run){0};
+}
+
 void level_free_run(level *self) {
-    timeline_free(self->run.timeline);
-    ms_shared_drop(self->run.subject);
-    ms_shared_drop(self->run.start);
-    ms_pool_release(&self->run.pool);
-    self->run = (run){0};
+    free_run(&self->run);
     self->following = false;
 }
 
-/* A partition of the run, which keeps the pins of its start. */
+bool level_hands_over(const level *self) {
+    return !self->method_chosen && !app_given(&self->settings, "method") &&
+           strcmp(self->settings.optimizer.method, RELAY_FINISHER) != 0;
+}
+
 static ms_status derive(const level *self, const int32_t *labels, double score, partition **made,
                         ms_context *context) {
-    partition *draft = partition_draft(self->shown->nodes, self->run.start);
-    if (draft) {
-        memcpy(draft->labels, labels, (size_t)draft->nodes * sizeof *labels);
-        draft->origin = NULL;
-    }
-    MS_TRY(partition_finish(draft, self->subject, self->shown, score, context));
-    *made = draft;
-    return MS_OK;
+    return partition_derive(self->subject, self->run.start, labels, self->shown, score, made,
+                            context);
 }
 
 /* `best` is NULL if the run has found none, and otherwise the list's. */
@@ -49,7 +51,9 @@ static ms_status record(level *self, partition **best, ms_context *context) {
     const view_trace *trace = &current->timeline->trace;
     current->result = level_list(self, (result){.partition = *best,
                                                 .number = current->result,
-                                                .method = trace->method->name,
+                                                .method = current->timeline->hand_over < 0
+                                                              ? trace->method->name
+                                                              : "mc + " RELAY_FINISHER,
                                                 .steps = trace->steps,
                                                 .seconds = current->seconds});
     ms_shared_drop(*best);
@@ -62,9 +66,9 @@ ms_status level_record_run(level *self, ms_context *context) {
 }
 
 ms_status level_retire(level *self, ms_context *context) {
-    ms_status status = level_record_run(self, context);
+    MS_TRY(level_record_run(self, context));
     level_free_run(self);
-    return status;
+    return MS_OK;
 }
 
 ms_status level_follow(level *self, ms_context *context) {
@@ -96,24 +100,21 @@ static void follow_again(level *self) {
     self->run.shown_flips = -2;
 }
 
-static ms_status create_timeline(session *self, bool random, ms_context *context) {
-    level *top = self->top;
-    run *current = &top->run;
+static ms_status create_timeline(session *self, run *next, bool random, ms_context *context) {
+    const level *top = self->top;
     const app_workspace *workspace = top->subject->workspace;
     ms_optimizer_options options = app_optimizer_options(workspace, &top->settings);
-    if (random || !top->shown->opening) {
-        current->initial = top->shown->labels;
-        options.initial = &current->initial;
+    if (random || !next->from->opening) {
+        options.initial = (const int32_t *const *)&next->from->labels;
         options.initial_count = !random;
         options.random_start = random;
-        options.pins = partition_pins(top->shown, &current->pool);
+        options.seed += random;
+        options.pins = next->from->pin_groups;
     }
-    if (current->pool.failed)
-        return MS_FAIL_MEMORY(context);
-    const int32_t *labels = random ? NULL : top->shown->labels;
+    const int32_t *labels = random ? NULL : next->from->labels;
     for (;;) {
-        ms_status status =
-            timeline_create(workspace->objective, &options, labels, &current->timeline, context);
+        ms_status status = timeline_create(workspace->objective, &options, level_hands_over(top),
+                                           labels, &next->timeline, context);
         if (status != MS_ERROR_ARGUMENT || options.initial_count == 0)
             return status;
         options.initial_count = options.initial_count > 1;
@@ -122,24 +123,26 @@ static ms_status create_timeline(session *self, bool random, ms_context *context
     }
 }
 
+/* A random start takes the next seed. The old run ends only once the new one is ready. */
 static ms_status begin(session *self, bool random, ms_context *context) {
     level *top = self->top;
-    run *current = &top->run;
-    MS_TRY(level_retire(top, context));
-    current->subject = ms_shared_hold(top->subject);
-    current->start = ms_shared_hold(top->shown);
-    ms_status status = create_timeline(self, random, context);
-    partition *start = NULL;
-    if (current->timeline && random)
-        status = derive(top, current->timeline->labels, NAN, &start, context);
+    run next = {.subject = ms_shared_hold(top->subject), .from = ms_shared_hold(top->shown)};
+    ms_status status = create_timeline(self, &next, random, context);
+    if (status == MS_OK && random)
+        status = partition_derive(top->subject, next.from, next.timeline->labels, next.from, NAN,
+                                  &next.start, context);
+    if (status == MS_OK)
+        status = level_retire(top, context);
     if (status != MS_OK) {
-        level_free_run(top);
+        free_run(&next);
         return status;
     }
-    if (start) {
-        start->origin = "random";
-        ms_shared_store(&current->start, start);
-    }
+    if (random)
+        next.start->origin = "random";
+    else
+        next.start = ms_shared_hold(next.from);
+    top->settings.optimizer.seed += random;
+    top->run = next;
     follow_again(top);
     return MS_OK;
 }
@@ -162,7 +165,7 @@ static bool prepare_back(session *self) {
     if (top->following || !top->run.timeline)
         session_say(self, "This is the start of the run.%s",
                     top->undo.count > 1 ? " u undoes." : "");
-    else if (top->shown == level_unsaved(top))
+    else if (level_shows_unsaved(top))
         session_say(self, "This partition was edited: u undoes.");
     else
         follow_again(top);
@@ -270,16 +273,16 @@ ms_status session_finish(session *self, const order *given, ms_context *context)
 ms_status session_choose_method(session *self, const order *given, ms_context *context) {
     MS_TRY(level_retire(self->top, context));
     self->top->settings.optimizer.method = given->text;
+    self->top->method_chosen = true;
     session_say(self, "%s: %s.", given->text, ms_method_named(given->text)->summary);
     return MS_OK;
 }
 
 ms_status session_randomize(session *self, const order *given, ms_context *context) {
     (void)given;
-    uint64_t seed = ++self->top->settings.optimizer.seed;
     MS_TRY(begin(self, true, context));
     session_say(self, "Starting again from a random partition, with seed %s.",
-                view_count((int64_t)seed).text);
+                view_count((int64_t)self->top->settings.optimizer.seed).text);
     return MS_OK;
 }
 

@@ -37,8 +37,8 @@ const char *session_message(const session *self) {
 }
 
 ms_status session_subject(session *self, app_workspace *workspace, const app_settings *settings,
-                          subject **made, ms_context *context) {
-    MS_TRY(subject_create(workspace, settings, made, context));
+                          const provenance *read, subject **made, ms_context *context) {
+    MS_TRY(subject_create(workspace, settings, read, made, context));
     (*made)->serial = ++self->serial;
     return MS_OK;
 }
@@ -47,8 +47,10 @@ static void release_snapshot(void *object) {
     snapshot *self = object;
     ms_shared_drop(self->subject);
     ms_shared_drop(self->shown);
-    for (int i = 0; i < self->result_count; i++)
+    for (int i = 0; i < self->result_count; i++) {
         ms_shared_drop(self->results[i].partition);
+        ms_shared_drop(self->results[i].provenance);
+    }
     for (int i = 0; i < self->unsaved_count; i++) {
         ms_shared_drop(self->unsaved[i].subject);
         ms_shared_drop(self->unsaved[i].partition);
@@ -86,6 +88,8 @@ static bool copy_run(snapshot *taken, const level *top) {
     const timeline *line = top->run.timeline;
     journal_record now = timeline_now(line);
     taken->trace = line->trace;
+    if (top->following && line->hand_over >= 0 && line->position > line->hand_over)
+        taken->method = ms_method_named(RELAY_FINISHER);
     taken->step = now.step;
     taken->step.move.candidates = NULL;
     taken->step.done &= top->following;
@@ -112,6 +116,7 @@ ms_status session_post(session *self, bool thorough, ms_context *context) {
     taken->settings = top->settings;
     taken->depth = self->depth;
     taken->method = taken->trace.method = ms_method_named(top->settings.optimizer.method);
+    taken->hands_over = level_hands_over(top);
     taken->following = top->following;
     taken->leapt = top->leapt;
     taken->lagging = !thorough && top->run.shown_flips != top->run.timeline->flips;
@@ -119,13 +124,17 @@ ms_status session_post(session *self, bool thorough, ms_context *context) {
     for (; taken->result_count < top->result_count; taken->result_count++) {
         taken->results[taken->result_count] = top->results[taken->result_count];
         ms_shared_hold(top->results[taken->result_count].partition);
+        ms_shared_hold(top->results[taken->result_count].provenance);
     }
     for (int depth = 0; depth <= self->depth; depth++) {
         const level *each = self->levels[depth];
-        if (level_unsaved(each))
+        partition *list[MOST_UNSAVED];
+        taken->families[depth] = each->subject->family;
+        for (int i = 0, count = level_unsaved(each, list); i < count; i++)
             taken->unsaved[taken->unsaved_count++] =
-                (unsaved){ms_shared_hold(each->subject), ms_shared_hold(level_unsaved(each))};
+                (unsaved){ms_shared_hold(each->subject), ms_shared_hold(list[i])};
     }
+    taken->shows_unsaved = level_shows_unsaved(top);
     if (top->run.timeline && !copy_run(taken, top)) {
         ms_shared_drop(taken);
         return MS_FAIL_MEMORY(context);
@@ -148,8 +157,8 @@ ms_status session_obey(session *self, const order *given, ms_context *context) {
     ms_context unhurried = {.threads = context->threads, .user = context->user};
     ms_status posted = session_post(self, true, &unhurried);
     const timeline *line = self->top->run.timeline;
-    if (line && !line->optimizer)
-        level_retire(self->top, &unhurried);
+    if (line && !line->relay && level_retire(self->top, &unhurried) != MS_OK)
+        level_free_run(self->top);
     if (status != MS_OK || posted == MS_OK)
         return status;
     context->error = unhurried.error;

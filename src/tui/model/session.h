@@ -21,6 +21,7 @@ struct order {
     void *object;      /* a shared one, which the order holds */
     const char *doing; /* for the status line, if it takes long */
     bool yields;       /* any later order cancels it */
+    int pace;          /* the screen's before it, to go back to if it fails */
     bool precious;     /* quitting waits for it */
 };
 
@@ -63,7 +64,7 @@ session_task session_set;    /* setting, text; or with number 1, back to the def
 session_task session_scale;  /* setting; number: 1 for the next round value, or -1 */
 
 /* Output, to the file `text`. */
-session_task session_export;
+session_task session_export; /* object: a consensus or NULL */
 session_task session_export_history;
 session_task session_export_memberships;
 session_task session_export_figure;     /* look; number: the family; object: a consensus or NULL */

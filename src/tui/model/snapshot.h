@@ -6,13 +6,15 @@
 #include "view/trace.h"
 
 enum { MOST_DEPTH = 12, MOST_RESULTS = 99, MOST_CANDIDATES = 64 };
+/* Of one level: the edits that are listed, and with them the partition shown. */
+enum { MOST_EDITS = 16, MOST_UNSAVED = MOST_EDITS + 1 };
 
 /* A partition that the user may want to return to. */
 typedef struct result {
     partition *partition;
     int number; /* from 1 */
     const char *method;
-    double resolution;
+    provenance *provenance;
     int64_t steps;
     double seconds; /* NaN unless it came from a run */
 } result;
@@ -33,9 +35,11 @@ typedef struct snapshot {
     subject *subject;
     partition *shown;
     app_settings settings;
-    int depth; /* how many clusters have been opened, one inside another */
+    int depth;                /* how many clusters have been opened, one inside another */
+    int families[MOST_DEPTH]; /* of the whole graph, and of each of those */
 
-    const ms_method_info *method;
+    const ms_method_info *method; /* of the step, or else of the next run */
+    bool hands_over;              /* evolve carries on after the trace's method */
     view_trace trace;
     bool following; /* the partition shown is the run's, rather than one put in its place */
     bool lagging; /* it is that of an earlier step, for the run is going too fast to keep up with */
@@ -49,8 +53,9 @@ typedef struct snapshot {
     double best; /* seen in this exploration, under this objective */
     result results[MOST_RESULTS];
     int result_count;
-    unsaved unsaved[MOST_DEPTH];
+    unsaved unsaved[MOST_DEPTH * MOST_UNSAVED];
     int unsaved_count;
+    bool shows_unsaved;
 } snapshot;
 
 #endif

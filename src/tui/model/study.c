@@ -32,18 +32,26 @@ study *study_create(app_command kind, const snapshot *now) {
     return self;
 }
 
+bool study_is_of(const study *self, const subject *of, const app_settings *settings,
+                 const partition *shown) {
+    return self->subject->family == of->family &&
+           provenance_same_file(self->subject->provenance, of->provenance) &&
+           (self->kind == APP_SIGNIFICANCE ? partition_equals(self->shown, shown)
+                                           : partition_same_pins(self->shown, shown)) &&
+           settings_same_study(self->kind, &self->settings, settings);
+}
+
 bool study_is_current(const study *self, const snapshot *now) {
-    const app_setting *setting;
-    for (int i = 0; (setting = app_setting_at(i)); i++) {
-        char before[APP_VALUE_SIZE], after[APP_VALUE_SIZE];
-        bool matters =
-            app_effects(setting) & APP_STALE_EVIDENCE || !strcmp(setting->name, "restarts");
-        if (matters && app_takes(self->kind, setting) &&
-            strcmp(app_get(&self->settings, setting, before),
-                   app_get(&now->settings, setting, after)) != 0)
-            return false;
-    }
-    return true;
+    return study_is_of(self, now->subject, &now->settings, now->shown);
+}
+
+bool findings_are_unsaved(const findings *self) {
+    return self->complete && !atomic_load(&self->study->exported);
+}
+
+void findings_note_export(const findings *self) {
+    if (self->complete)
+        atomic_store(&self->study->exported, true);
 }
 
 static void release_findings(void *object) {
@@ -64,7 +72,7 @@ static ms_status add_partition(study *self, int32_t place, const int32_t *labels
     const partition *before =
         self->partition_count ? self->partitions[self->partition_count - 1] : self->shown;
     partition *made;
-    MS_TRY(partition_create(self->subject, labels, before, score, &made, context));
+    MS_TRY(partition_derive(self->subject, self->shown, labels, before, score, &made, context));
     made->origin = origin;
     ms_shared_store(&self->partitions[place], made);
     self->partition_count = place + 1;
@@ -123,9 +131,7 @@ static ms_status post(study *self, bool complete, ms_context *context) {
     found->study = ms_shared_hold(self);
     found->complete = complete;
     found->progress = ms_study_progress(self->runs);
-    found->method = app_given(&self->settings, "method")
-                        ? self->settings.optimizer.method
-                        : ms_subject_defaults(NULL).optimizer.method;
+    found->method = settings_study_method(&self->settings);
     ms_status status = keep(self, found, context);
     if (status == MS_OK)
         worker_post(context, found);
@@ -135,9 +141,10 @@ static ms_status post(study *self, bool complete, ms_context *context) {
 }
 
 static ms_status begin(study *self, ms_context *context) {
+    app_study_input input = {.tested = self->shown->labels, .pins = self->shown->pin_groups};
     if (!self->runs)
-        MS_TRY(app_study_create(self->subject->workspace, &self->settings, self->kind,
-                                &(app_study_input){0}, &self->runs, context));
+        MS_TRY(app_study_create(self->subject->workspace, &self->settings, self->kind, &input,
+                                &self->runs, context));
     size_t most = self->kind == APP_SWEEP ? (size_t)ms_study_sweep(self->runs)->planned : 1;
     if (!self->partitions)
         self->partitions = ms_pool_take(ms_shared_pool(self), most, sizeof(void *));

@@ -2,6 +2,8 @@
 #ifndef TUI_MODEL_STUDY_H
 #define TUI_MODEL_STUDY_H
 
+#include <stdatomic.h>
+
 #include "tui/model/snapshot.h"
 
 /* A shared object, whose last three fields belong to the worker that pursues it. */
@@ -9,7 +11,8 @@ typedef struct study {
     app_command kind;
     subject *subject;
     app_settings settings;
-    partition *shown; /* when it began, for its colours */
+    partition *shown;     /* when it began: what is tested, or whose pins are kept */
+    atomic_bool exported; /* when it was complete */
 
     ms_study *runs;
     partition **partitions; /* one for each level of a sweep, or the latest consensus */
@@ -32,7 +35,12 @@ typedef struct findings {
 /* NULL if memory runs out. */
 study *study_create(app_command kind, const snapshot *now);
 /* Whether a new study would be of the same thing. */
+bool study_is_of(const study *self, const subject *of, const app_settings *settings,
+                 const partition *shown);
 bool study_is_current(const study *self, const snapshot *now);
+/* Whether they are complete, and in no file. */
+bool findings_are_unsaved(const findings *self);
+void findings_note_export(const findings *self);
 /* A worker's task: posts findings until the study ends, and can take up a cancelled one. */
 ms_status study_pursue(void *job, ms_context *context);
 

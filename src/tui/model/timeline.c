@@ -19,7 +19,7 @@ static size_t label_bytes(const timeline *self) {
 void timeline_free(timeline *self) {
     if (!self)
         return;
-    ms_optimizer_free(self->optimizer);
+    relay_free(self->relay);
     journal_clear(&self->journal);
     free(self->labels);
     free(self);
@@ -30,10 +30,11 @@ static ms_status set_up(timeline *self, const int32_t *labels, ms_context *conte
         return MS_FAIL_MEMORY(context);
     self->first_labels = self->labels + self->nodes;
     self->best_labels = self->first_labels + self->nodes;
-    MS_TRY(ms_optimizer_create(self->objective, &self->options, &self->optimizer, context));
-    memcpy(self->labels, labels ? labels : ms_optimizer_labels(self->optimizer), label_bytes(self));
+    MS_TRY(relay_create(self->objective, &self->options, self->hands_over, &self->relay, context));
+    memcpy(self->labels, labels ? labels : ms_optimizer_labels(self->relay->optimizer),
+           label_bytes(self));
     memcpy(self->first_labels, self->labels, label_bytes(self));
-    if (!ms_optimizer_memberships(self->optimizer, &self->columns))
+    if (!ms_optimizer_memberships(self->relay->optimizer, &self->columns))
         self->columns = 0;
     size_t memberships = (size_t)self->nodes * (size_t)self->columns;
     size_t wanted = (size_t)self->nodes * PAGE_PER_NODE + memberships * MEMBERSHIPS_PER_PAGE;
@@ -43,14 +44,16 @@ static ms_status set_up(timeline *self, const int32_t *labels, ms_context *conte
 }
 
 ms_status timeline_create(const ms_objective *objective, const ms_optimizer_options *options,
-                          const int32_t *labels, timeline **made, ms_context *context) {
+                          bool hands_over, const int32_t *labels, timeline **made,
+                          ms_context *context) {
     timeline *self = *made = ms_allocate(1, sizeof *self);
     if (!self)
         return MS_FAIL_MEMORY(context);
     self->objective = objective;
     self->options = *options;
     self->nodes = objective->nodes;
-    self->end = -1;
+    self->hands_over = hands_over;
+    self->end = self->hand_over = -1;
     self->best_score = self->trace.best = -INFINITY;
     self->trace.method = ms_method_named(options->method);
     ms_status status = set_up(self, labels, context);
@@ -74,7 +77,7 @@ MS_VECTORIZED static void quantize(const double *memberships, size_t count, uint
 }
 
 static bool record(timeline *self, const ms_step *step) {
-    const int32_t *after = ms_optimizer_labels(self->optimizer);
+    const int32_t *after = ms_optimizer_labels(self->relay->optimizer);
     /* The labels at step 0 are the caller's, so the first step may differ anywhere. */
     int32_t first = 0, end = self->nodes;
     if (step->index > 1 && (step->move.node >= 0 || !step->changed)) {
@@ -92,7 +95,7 @@ static bool record(timeline *self, const ms_step *step) {
             *next++ = (journal_change){node, self->labels[node] ^ after[node]};
     flip(self, changes, count);
     if (self->columns)
-        quantize(ms_optimizer_memberships(self->optimizer, &self->columns),
+        quantize(ms_optimizer_memberships(self->relay->optimizer, &self->columns),
                  self->journal.membership_bytes, (uint8_t *)next);
     return true;
 }
@@ -103,8 +106,8 @@ static ms_status discard_optimizer(timeline *self, ms_status status) {
     const int32_t *labels;
     double score;
     timeline_best(self, &labels, &score, &spare);
-    ms_optimizer_free(self->optimizer);
-    self->optimizer = NULL;
+    relay_free(self->relay);
+    self->relay = NULL;
     return status;
 }
 
@@ -115,15 +118,17 @@ ms_status timeline_forward(timeline *self, const ms_step **step, ms_context *con
         *step = &self->redone.step;
         return MS_OK;
     }
-    ms_status status = ms_optimizer_step(self->optimizer, context);
+    ms_status status = relay_step(self->relay, context);
     if (status == MS_DONE)
         self->end = self->position;
     if (status == MS_DONE || status == MS_CANCELLED)
         return status;
-    *step = ms_optimizer_state(self->optimizer);
+    *step = &self->relay->step;
     if (status != MS_OK || !record(self, *step))
         return discard_optimizer(self, status != MS_OK ? status : MS_FAIL_MEMORY(context));
     self->head = ++self->position;
+    if (self->relay->hand_over >= 0)
+        self->hand_over = self->relay->hand_over;
     if (self->head > self->trace.steps)
         view_trace_add(&self->trace, *step);
     if ((*step)->done)
@@ -132,10 +137,10 @@ ms_status timeline_forward(timeline *self, const ms_step **step, ms_context *con
 }
 
 static ms_status rewind_run(timeline *self, ms_context *context) {
-    ms_optimizer *fresh;
-    MS_TRY(ms_optimizer_create(self->objective, &self->options, &fresh, context));
+    relay *fresh;
+    MS_TRY(relay_create(self->objective, &self->options, self->hands_over, &fresh, context));
     discard_optimizer(self, MS_OK);
-    self->optimizer = fresh;
+    self->relay = fresh;
     journal_clear(&self->journal);
     memcpy(self->labels, self->first_labels, label_bytes(self));
     self->flips += self->nodes;
@@ -172,17 +177,17 @@ ms_status timeline_seek(timeline *self, int64_t index, ms_context *context) {
 
 journal_record timeline_now(const timeline *self) {
     journal_record now = {.step = {.series = {NAN, NAN}, .action = "", .move.node = -1}};
-    if (!journal_find(&self->journal, self->position, &now) && self->optimizer)
-        now.step.total = ms_optimizer_state(self->optimizer)->total;
+    if (!journal_find(&self->journal, self->position, &now) && self->relay)
+        now.step.total = self->relay->step.total;
     now.step.done = self->position == self->end;
     return now;
 }
 
 ms_status timeline_best(timeline *self, const int32_t **labels, double *score,
                         ms_context *context) {
-    double best = self->optimizer ? ms_optimizer_state(self->optimizer)->best : -INFINITY;
+    double best = self->relay ? self->relay->step.best : -INFINITY;
     if (best > self->best_score)
-        MS_TRY(ms_optimizer_best(self->optimizer, self->best_labels, &self->best_score, context));
+        MS_TRY(relay_best(self->relay, self->best_labels, &self->best_score, context));
     *labels = isfinite(self->best_score) ? self->best_labels : NULL;
     *score = self->best_score;
     return MS_OK;
@@ -197,15 +202,16 @@ ms_status timeline_visit(const timeline *self, timeline_visitor *visit, void *da
             MS_TRY(visit(data, &held.step, context));
         return MS_OK;
     }
-    ms_optimizer *again;
-    ms_status status = ms_optimizer_create(self->objective, &self->options, &again, context);
+    relay *again;
+    ms_status status =
+        relay_create(self->objective, &self->options, self->hands_over, &again, context);
     for (int64_t index = 1; index <= steps && status == MS_OK; index++) {
-        status = ms_optimizer_step(again, context);
+        status = relay_step(again, context);
         if (status == MS_OK)
-            status = visit(data, ms_optimizer_state(again), context);
+            status = visit(data, &again->step, context);
         if (status == MS_OK)
-            status = report_sometimes(ms_optimizer_state(again), "replaying", steps, context);
+            status = report_sometimes(&again->step, "replaying", steps, context);
     }
-    ms_optimizer_free(again);
+    relay_free(again);
     return status == MS_DONE ? MS_OK : status;
 }

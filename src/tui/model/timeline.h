@@ -4,6 +4,7 @@
 #define TUI_MODEL_TIMELINE_H
 
 #include "tui/model/journal.h"
+#include "tui/model/relay.h"
 #include "view/trace.h"
 
 typedef struct timeline {
@@ -15,9 +16,11 @@ typedef struct timeline {
 
     const ms_objective *objective;
     ms_optimizer_options options;
-    ms_optimizer *optimizer; /* NULL after a failure, which only timeline_best survives */
-    int64_t head;            /* the optimizer's step */
-    int64_t end;             /* the last step, or -1 until it is known */
+    bool hands_over;
+    int64_t hand_over; /* as a relay's, but it outlasts a replay */
+    relay *relay;      /* NULL after a failure, which only timeline_best survives */
+    int64_t head;      /* the optimizer's step */
+    int64_t end;       /* the last step, or -1 until it is known */
     int32_t nodes;
     int32_t *first_labels, *best_labels;
     double best_score;
@@ -28,7 +31,8 @@ typedef struct timeline {
 /* Step 0 shows `labels`, or with NULL the optimizer's own start. All that the objective and the
  * options point to must outlive the timeline. */
 ms_status timeline_create(const ms_objective *objective, const ms_optimizer_options *options,
-                          const int32_t *labels, timeline **made, ms_context *context);
+                          bool hands_over, const int32_t *labels, timeline **made,
+                          ms_context *context);
 void timeline_free(timeline *self);
 
 /* MS_DONE at the end. `step`, valid until the next call, is the one just taken. */

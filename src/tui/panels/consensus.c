@@ -43,7 +43,7 @@ static void show(ui *self, bool for_good) {
 }
 
 static void hear(ui *self) {
-    if (self->pace == PAUSED && !self->now->unsaved_count)
+    if (self->pace == PAUSED && !self->now->shows_unsaved)
         show(self, self->findings[APP_CONSENSUS]->complete);
 }
 

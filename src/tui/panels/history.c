@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/numeric.h"
+#include "tui/model/relay.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
 #include "view/numbers.h"
@@ -164,7 +165,8 @@ static void draw_step_axis(const snapshot *now, area room) {
 static void draw_charts(ui *self, area room) {
     const snapshot *now = self->now;
     int channels[VIEW_CHANNELS], count = view_trace_channels(&now->trace, channels);
-    line title = canvas_title(&room, "history of %s", now->method->name);
+    line title = canvas_title(&room, "history of %s%s", now->trace.method->name,
+                              now->hands_over ? ", then " RELAY_FINISHER : "");
     if (count == 0) {
         canvas_paragraph(&room, FAINT, " No steps yet: space runs.");
         return;

@@ -29,7 +29,8 @@ static void draw_methods(ui *self, area room) {
                     (hotspot){.act = act_method, .which = i});
     line_take(&room);
     draw_choice(self, &room, "space", "watch it run", false, (hotspot){.act = act_run});
-    draw_choice(self, &room, "Enter", "run to the end", false, (hotspot){.act = act_finish});
+    draw_choice(self, &room, "Enter", self->now->hands_over ? "run, then evolve" : "run to the end",
+                false, (hotspot){.act = act_finish});
     line_take(&room);
     area inset = {room.x + 1, room.y, room.width - 2, room.height};
     if (canvas_paragraph(&(area){.width = inset.width}, FAINT, self->now->method->summary) <=

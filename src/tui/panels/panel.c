@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "tui/panels/table.h"
+#include "tui/studies.h"
 #include "tui/term/chart.h"
 
 static const panel *const panels[] = {
@@ -47,17 +48,11 @@ ACTION(act_next_panel) {
 
 ACTION(act_study) {
     const panel *opened = panels[which];
-    if (self->scholar.busy && self->study->kind != opened->study)
-        worker_cancel(&self->scholar);
-    if (self->scholar.busy && !study_is_current(self->study, self->now))
-        worker_cancel(&self->scholar);
     self->study_wanted = opened->study;
-    if (opened->hear)
+    /* A test of significance waits for the end of a run at full speed. */
+    if (opened->hear || self->pace == PACED)
         ui_pause(self);
     panel_open(self, opened);
-    const findings *found = self->findings[opened->study];
-    if (opened->hear && found && study_is_current(found->study, self->now))
-        opened->hear(self);
 }
 
 ACTION(act_choose) {
@@ -97,9 +92,10 @@ int scroll_text(ui *self, line *title, int rows, int room) {
 const findings *draw_study(ui *self, area *room, const char *title) {
     app_command kind = self->panel->study;
     const findings *found = self->findings[kind];
-    bool active = self->study_wanted == kind || (self->scholar.busy && self->study->kind == kind);
+    bool active = self->study_wanted == kind || studies_pursue(self, kind);
     line rule = canvas_title(room, "%s", title);
-    if (found && !study_is_current(found->study, self->now))
+    bool stale = !found && !active && studies_have(self, kind);
+    if (stale)
         line_say_right(&rule, WARNING, " stale ");
     else if (!active && !(found && found->complete))
         line_say_right(&rule, WARNING, " stopped ");
@@ -110,6 +106,10 @@ const findings *draw_study(ui *self, area *room, const char *title) {
         line_say_right(&bar, PLAIN, " ");
         chart_progress(&bar, found ? found->progress : 0);
     }
+    if (stale)
+        canvas_paragraph(
+            &(area){room->x + 1, room->y, room->width - 2, room->height}, FAINT,
+            "What it was of has changed. It is back when that is, and its key starts another.");
     return found;
 }
 

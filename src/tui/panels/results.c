@@ -6,10 +6,11 @@
 #include "tui/panels/table.h"
 
 enum { NUMBER, METHOD, RESOLUTION, SCORE, CLUSTERS, SILHOUETTE, STEPS, SECONDS, COLUMNS };
+enum { NOTE_ROWS = 2 };
 
 static const table_column columns[COLUMNS] = {
     [NUMBER] = {"#", 4, .kind = CELL_COUNT},
-    [METHOD] = {"method", 14, CELL_OWN, .rising = true},
+    [METHOD] = {"method", 15, CELL_OWN, .rising = true},
     [RESOLUTION] = {"res.", 6, .kind = CELL_BRIEF},
     [SCORE] = {"Q", 8, CELL_FIXED, .decimals = 4},
     [CLUSTERS] = {"clusters", 10, .kind = CELL_COUNT},
@@ -18,20 +19,24 @@ static const table_column columns[COLUMNS] = {
     [SECONDS] = {"seconds", 9, CELL_FIXED, 3, true},
 };
 
+/* Of a result on the graph and objective on screen, whatever it was found with. */
 typedef struct extra {
-    double silhouette;
+    double score, silhouette;
+    int32_t clusters;
+    char found_with[160]; /* empty if nothing differs */
     bool shown;
 } extra;
 
 static double value(const product *report, int32_t item, int column) {
     const result *listed = &report->request.snapshot->results[item];
+    const extra *now = (const extra *)report->data + item;
     const double values[COLUMNS] = {
         [NUMBER] = listed->number,
         [METHOD] = listed->method[0] * 256 + listed->method[1],
-        [RESOLUTION] = listed->resolution,
-        [SCORE] = listed->partition->score,
-        [CLUSTERS] = listed->partition->clusters,
-        [SILHOUETTE] = ((const extra *)report->data)[item].silhouette,
+        [RESOLUTION] = listed->provenance->settings.objective.resolution,
+        [SCORE] = now->score,
+        [CLUSTERS] = now->clusters,
+        [SILHOUETTE] = now->silhouette,
         [STEPS] = listed->steps ? (double)listed->steps : NAN,
         [SECONDS] = listed->seconds,
     };
@@ -39,8 +44,10 @@ static double value(const product *report, int32_t item, int column) {
 }
 
 static void draw_method(const product *report, int32_t item, line *cell) {
+    const extra *now = (const extra *)report->data + item;
     line_say(cell, PLAIN, "%s", report->request.snapshot->results[item].method);
-    if (((const extra *)report->data)[item].shown)
+    line_say(cell, WARNING, "%s", *now->found_with ? "*" : "");
+    if (now->shown)
         line_say(cell, ACCENT, " ◆");
 }
 
@@ -61,17 +68,35 @@ static ms_status measure(partition *listed, const subject *of, ms_context *conte
     return status;
 }
 
+static ms_status carry(partition *listed, const subject *onto, ms_context *context) {
+    if (listed->carried_subject == onto->serial)
+        return MS_OK;
+    partition *carried;
+    MS_TRY(partition_carry(listed, onto, &carried, context));
+    ms_shared_store(&listed->carried, carried);
+    listed->carried_subject = onto->serial;
+    return MS_OK;
+}
+
 /* The request's node says whether to measure, which may be slow and so comes second. */
 static ms_status compute(product *made, ms_context *context) {
     const snapshot *now = made->request.snapshot;
     MS_TRY(product_reserve(made, MOST_RESULTS * sizeof(extra), context));
     for (int i = 0; i < now->result_count; i++) {
         partition *listed = now->results[i].partition;
+        extra *row = (extra *)made->data + i;
+        if (provenance_differs(now->results[i].provenance, now->subject->provenance,
+                               row->found_with, sizeof row->found_with)) {
+            MS_TRY(carry(listed, now->subject, context));
+            listed = listed->carried;
+        }
         if (made->request.node)
             MS_TRY(measure(listed, now->subject, context));
-        ((extra *)made->data)[i] = (extra){
-            listed->measured_subject == now->subject->serial ? listed->mean_silhouette : NAN,
-            partition_equals(listed, now->shown)};
+        row->score = listed->score;
+        row->clusters = listed->clusters;
+        row->silhouette =
+            listed->measured_subject == now->subject->serial ? listed->mean_silhouette : NAN;
+        row->shown = partition_equals(listed, now->shown);
     }
     MS_TRY(table_sort(&results, made, NULL, now->result_count, context));
     for (int32_t row = 0; row < made->rows; row++)
@@ -140,7 +165,18 @@ static void draw(ui *self, area room) {
         return;
     }
     line_say_right(&title, ACCENT, " ◆ on screen ");
-    table_draw(self, &title, room);
+    table_draw(self, &title, area_take(&room, room.height - NOTE_ROWS));
+    if (!selected(self))
+        return;
+    const extra *now =
+        (const extra *)ui_report(self)->data + ui_report(self)->items[self->list.selected];
+    char note[256];
+    snprintf(note, sizeof note,
+             "* Found with %s. Its Q, clusters and silhouette are for the graph and objective on "
+             "screen.",
+             now->found_with);
+    if (*now->found_with)
+        canvas_paragraph(&(area){room.x + 1, room.y, room.width - 2, room.height}, WARNING, note);
 }
 
 const panel panel_results = {74,

@@ -8,6 +8,8 @@
 #include "view/numbers.h"
 
 enum { MARK_WIDTH = 9, MOST_PLOT_ROWS = 20 };
+/* Half of the last decimal of a Q. */
+static const double LEAST_SHOWN = 0.00005;
 
 /* A score far from the nulls stands past a break in the axis, or they would be a single bar. */
 static void draw_nulls(const ms_significance *test, area room) {
@@ -38,6 +40,10 @@ static void draw_nulls(const ms_significance *test, area room) {
     line_say(&label, WARNING, "this graph");
 }
 
+static bool is_capped(const ms_significance *test) {
+    return test->score - test->tested_score > LEAST_SHOWN;
+}
+
 static const char *verdict(const ms_significance *test, bool complete) {
     if (!complete)
         return "";
@@ -59,7 +65,8 @@ static void draw(ui *self, area room) {
              view_count(test->planned).text);
     line row = line_take(&room);
     draw_fact(&row, "Q", view_fixed(test->score, 4).text);
-    draw_fact(&row, "by", found->method);
+    if (is_capped(test))
+        draw_fact(&row, "tested as", view_fixed(test->tested_score, 4).text);
     row = line_take(&room);
     draw_fact(&row, "null Q", view_fixed(test->null_mean, 4).text);
     line_say(&row, FAINT, "± %s ", view_fixed(test->null_sd, 4).text);
@@ -70,7 +77,8 @@ static void draw(ui *self, area room) {
              view_brief(test->p_value, 6).text);
     draw_fact(&row, "nulls", text);
     room = (area){room.x + 1, room.y, room.width - 2, room.height};
-    snprintf(text, sizeof text, "Null model %s: %s.", null->name, null->summary);
+    snprintf(text, sizeof text, "Null model %s: %s. Clustered by %s%s.", null->name, null->summary,
+             found->method, is_capped(test) ? ", whose Q in this graph is what is tested" : "");
     int words = canvas_paragraph(&(area){.width = room.width}, FAINT, text) + 2;
     area plot = area_take(&room, MS_MIN(room.height - words, MOST_PLOT_ROWS));
     if (test->samples > 0 && plot.height > 3)

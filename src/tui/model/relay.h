@@ -1,0 +1,33 @@
+/* A run that may change its method on the way: when the first method ends, evolve carries on from
+ * its best partition. To the caller the legs are one optimizer, with one count of steps and one
+ * best, and the steps depend only on the options. */
+#ifndef TUI_MODEL_RELAY_H
+#define TUI_MODEL_RELAY_H
+
+#include <modscope/optimize.h>
+
+#define RELAY_FINISHER "evolve"
+
+typedef struct relay {
+    ms_optimizer *optimizer; /* of the present leg */
+    ms_step step;            /* its series are the first method's, and NaN after the hand-over */
+    int64_t hand_over;       /* the first method's last step, or -1 until evolve has taken over */
+
+    const ms_objective *objective;
+    ms_optimizer_options options;
+    int leg, legs;
+    int64_t earlier_steps;
+    double earlier_best; /* of the legs that have ended; -inf if they found nothing */
+    int32_t *earlier_labels;
+} relay;
+
+/* Unless it `hands_over`, this is the plain run of the options' method. All that the objective and
+ * the options point to must outlive the relay. */
+ms_status relay_create(const ms_objective *objective, const ms_optimizer_options *options,
+                       bool hands_over, relay **made, ms_context *context);
+void relay_free(relay *self);
+/* As ms_optimizer_step and ms_optimizer_best. */
+ms_status relay_step(relay *self, ms_context *context);
+ms_status relay_best(const relay *self, int32_t *labels, double *score, ms_context *context);
+
+#endif

@@ -1,0 +1,542 @@
+/* Seeded properties of key sequences: no work is lost, a failure changes nothing, a transform can
+ * be taken back, and a study is that of a fresh start. The keys go to the screen's own dispatch and
+ * workers, without a terminal, so that the whole state can be seen between them.
+ * `test_work FIRST COUNT` tries other seeds. */
+#include <glob.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/numeric.h"
+#include "base/random.h"
+#include "tui/panels/panel.h"
+#include "tui/pty.h"
+#include "tui/schedule.h"
+
+enum { MOST_NODES = 77, EVENTS = 120, TEXT_SIZE = 2048 };
+
+static uint64_t first_seed = 0, seed_count = 6;
+static ms_context context;
+static ui *screen;
+static ms_random chance;
+static char typed[1 << 14]; /* since the start, for the report of a failure */
+
+#define ANY(choices) ((choices)[ms_random_below(&chance, MS_COUNT(choices))])
+
+static const char *last_keys(void) {
+    size_t length = strlen(typed);
+    return typed + length - MS_MIN(length, 500);
+}
+
+static void wake_nobody(void) {
+}
+
+static void settle(void) {
+    for (bool busy = true; busy;) {
+        schedule_collect(screen);
+        schedule_start(screen);
+        busy = schedule_is_busy(screen) || screen->order_count > 0;
+        if (busy)
+            usleep(50);
+    }
+}
+
+static void type(const char *keys) {
+    for (; *keys; keys++) {
+        int key = *keys == '\r'     ? PRESS_ENTER
+                  : *keys == '\033' ? PRESS_ESCAPE
+                  : *keys == '\177' ? PRESS_BACKSPACE
+                                    : *keys;
+        sprintf(typed + strlen(typed), "%c", *keys == '\r' ? ' ' : *keys == '\177' ? '<' : *keys);
+        keys_dispatch(screen, (input){.kind = INPUT_KEY, .key = key});
+        if (!prompt_is_open(screen))
+            settle();
+    }
+}
+
+static void start(const char *keys) {
+    char folder[TEXT_SIZE];
+    setenv("XDG_STATE_HOME", getcwd(folder, sizeof folder), true);
+    pty_shell("rm -rf modscope out.csv");
+    *typed = '\0';
+    app_settings settings = app_defaults(APP_EXPLORE);
+    screen = calloc(1, sizeof *screen);
+    screen->session = session_create(&settings);
+    screen->prompt = prompt_create();
+    schedule_init(screen);
+    screen->engine.wake = screen->scholar.wake = screen->measures.worker.wake = wake_nobody;
+    screen->scene.worker.wake = screen->report.worker.wake = wake_nobody;
+    panel_open(screen, &panel_overview);
+    ui_order(screen, (order){.task = session_start});
+    settle();
+    type(keys);
+}
+
+static void stop(void) {
+    schedule_release(screen);
+    session_free(screen->session);
+    free(screen->prompt);
+    ms_pool_release(&screen->texts);
+    free(screen);
+}
+
+static void assert_said(const char *text) {
+    require(strstr(screen->message, text), "'%s' is not in '%s'", text, screen->message);
+}
+
+static bool quitting_asks(void) {
+    type("q");
+    bool asks = screen->question.act && !screen->ended;
+    screen->ended = false;
+    if (asks)
+        type("n");
+    return asks;
+}
+
+/* A partition as the test sees it, with the nodes that a transform took out. */
+typedef struct work {
+    int family, nodes, pins;
+    int32_t labels[MOST_NODES];
+    bool pinned[MOST_NODES], moved;
+} work;
+
+static work work_of(const subject *of, const partition *seen) {
+    partition *whole = partition_restore(seen);
+    work made = {.family = of->family, .nodes = seen->nodes};
+    for (int node = 0; node < seen->nodes; node++) {
+        made.labels[node] = whole->labels[node];
+        made.pins += made.pinned[node] = whole->pinned[node];
+    }
+    ms_shared_drop(whole);
+    return made;
+}
+
+static work work_shown(void) {
+    return work_of(screen->now->subject, screen->now->shown);
+}
+
+static bool same_pins(const work *left, const work *right) {
+    return left->nodes == right->nodes && !memcmp(left->pinned, right->pinned, sizeof left->pinned);
+}
+
+static bool same_work(const work *left, const work *right) {
+    for (int i = 0; i < left->nodes; i++)
+        for (int j = 0; j < i; j++)
+            if ((left->labels[i] == left->labels[j]) != (right->labels[i] == right->labels[j]))
+                return false;
+    return same_pins(left, right);
+}
+
+static bool is_rescued(const work *edit) {
+    glob_t files = {0};
+    bool found = false;
+    glob("modscope/*.csv", 0, NULL, &files);
+    for (size_t i = 0; i < files.gl_pathc && !found; i++) {
+        const char *row = read_file(files.gl_pathv[i]);
+        if (strncmp(row, "node,cluster,pinned\n", 20) != 0)
+            continue;
+        work saved = {0};
+        for (; (row = strchr(row + 1, '\n'))[1]; saved.nodes++) {
+            char *end;
+            saved.labels[saved.nodes] = (int32_t)strtol(strchr(row, ',') + 1, &end, 10);
+            saved.pinned[saved.nodes] = end[1] == '1';
+        }
+        found = same_work(&saved, edit);
+    }
+    globfree(&files);
+    return found;
+}
+
+/* Whether a signal would save it. */
+static bool is_listed(const work *edit) {
+    for (int i = 0; i < screen->now->unsaved_count; i++) {
+        work listed = work_of(screen->now->unsaved[i].subject, screen->now->unsaved[i].partition);
+        if (listed.family == edit->family && same_work(&listed, edit))
+            return true;
+    }
+    return false;
+}
+
+/* What the user has made, and has neither exported nor built upon. */
+static struct {
+    work edits[EVENTS];
+    work shown[MOST_DEPTH]; /* last, at each depth */
+    findings *studies[EVENTS];
+    int edit_count, study_count, last_edit;
+} owed;
+
+/* The user has taken this partition further, and with it the edits whose work it has. */
+static bool build_upon(const work *taken) {
+    bool moved = false;
+    for (int i = owed.edit_count - 1; i >= 0; i--) {
+        const work *edit = &owed.edits[i];
+        if (edit->family == taken->family &&
+            (same_work(edit, taken) || (same_pins(edit, taken) && (edit->pins || !edit->moved)))) {
+            moved |= edit->moved && !edit->pins;
+            owed.edits[i] = owed.edits[--owed.edit_count];
+        }
+    }
+    return moved;
+}
+
+static void note_work(const work *before) {
+    if (screen->now->shown->edit > owed.last_edit) {
+        work made = work_shown();
+        /* What comes out of a cluster builds on the partitions inside and outside. */
+        const work *outside = &owed.shown[screen->now->depth];
+        bool nested = made.family != before->family && build_upon(outside);
+        made.moved =
+            build_upon(before) || (!made.pins && !before->pins && !same_work(&made, before));
+        made.moved |= nested;
+        owed.edits[owed.edit_count++] = made;
+        owed.last_edit = screen->now->shown->edit;
+        require(made.family == before->family || made.pins >= before->pins, "pins stayed inside");
+    } else if (strstr(screen->message, "Wrote out.csv")) {
+        build_upon(before);
+    }
+    findings *found = screen->findings[screen->panel->study];
+    for (int i = 0; i < owed.study_count; i++)
+        found = found == owed.studies[i] ? NULL : found;
+    if (found && found->complete)
+        owed.studies[owed.study_count++] = ms_shared_hold(found);
+}
+
+static void assert_nothing_is_lost(void) {
+    bool at_risk = false;
+    for (int i = 0; i < owed.edit_count; i++) {
+        bool listed = is_listed(&owed.edits[i]);
+        require(listed || is_rescued(&owed.edits[i]), "an edit was lost by %s", last_keys());
+        at_risk |= listed;
+    }
+    size_t gone = 0;
+    for (int i = 0; i < owed.study_count; i++) {
+        bool kept = false, unsaved_study = findings_are_unsaved(owed.studies[i]);
+        for (int j = 0; j < screen->kept_count; j++)
+            kept |= screen->kept[j] == owed.studies[i];
+        at_risk |= kept && unsaved_study;
+        gone += !kept && unsaved_study;
+    }
+    glob_t files = {0};
+    glob("modscope/*-[cs][oiw][nge]*.csv", 0, NULL, &files);
+    assert_int_equal(files.gl_pathc, gone);
+    globfree(&files);
+    require(quitting_asks() || !at_risk, "q asked nothing after %s", last_keys());
+}
+
+typedef struct situation {
+    work shown;
+    double score;
+    findings *studies[APP_COMMANDS];
+    int results;
+    char settings[TEXT_SIZE];
+} situation;
+
+static situation situation_now(void) {
+    situation now = {work_shown(), screen->now->shown->score, .results = screen->now->result_count};
+    memcpy(now.studies, screen->findings, sizeof now.studies);
+    char buffer[APP_VALUE_SIZE];
+    for (int i = 0, length = 0; app_setting_at(i); i++)
+        length += sprintf(now.settings + length, "%s;",
+                          app_get(&screen->now->settings, app_setting_at(i), buffer));
+    return now;
+}
+
+static void assert_back_at(const situation *before) {
+    situation now = situation_now();
+    require(same_work(&now.shown, &before->shown), "changed by %s", last_keys());
+    require(fabs(now.score - before->score) < 1e-7, "Q was changed by %s", last_keys());
+    assert_memory_equal(now.studies, before->studies, sizeof now.studies);
+    assert_string_equal(now.settings, before->settings);
+    assert_true(now.results >= before->results);
+}
+
+static void fail_a_command(void) {
+    static const char *const failures[] = {
+        ":names typo.txt\r", ":init typo.csv\r", ":pin typo.csv\r", ":encoding typo\r",
+        ":resolution -1\r",  "Otypo.csv\r",      "etypo/out.csv\r"};
+    situation before = situation_now();
+    snapshot *then = ms_shared_hold(screen->now);
+    const panel *open = screen->panel;
+    type(ANY(failures));
+    require(screen->message_tone == BAD, "no failure after %s", last_keys());
+    assert_back_at(&before);
+    assert_ptr_equal(screen->now->shown, then->shown);
+    assert_ptr_equal(screen->panel, open);
+    assert_int_equal(screen->now->result_count, then->result_count);
+    assert_int_equal(screen->now->step.index, then->step.index);
+    assert_int_equal(screen->now->trace.steps, then->trace.steps);
+    assert_int_equal(screen->now->unsaved_count, then->unsaved_count);
+    ms_shared_drop(then);
+}
+
+static void try_a_transform(void) {
+    static const char *const trials[] = {":threshold 3\r:unset threshold\r",
+                                         ":binarize\r:binarize off\r",
+                                         ":threshold 2\r:threshold 5\r:unset threshold\r",
+                                         ":objective cpm\r:objective modularity\r"};
+    situation before = situation_now();
+    type(ANY(trials));
+    assert_back_at(&before);
+}
+
+static void no_keys_lose_work(void **state) {
+    (void)state;
+    static const char *const phrases[] = {"m0\r",
+                                          "m1\r",
+                                          "mnew\r",
+                                          "M0\r",
+                                          "p",
+                                          "p",
+                                          "P",
+                                          "x",
+                                          "u",
+                                          "u",
+                                          "uu",
+                                          "U",
+                                          "b",
+                                          "r",
+                                          "4\r",
+                                          "4\r",
+                                          "2..",
+                                          ",",
+                                          "g3\r",
+                                          "i",
+                                          "\177y",
+                                          "\177n",
+                                          "S",
+                                          "C",
+                                          "W",
+                                          "R\r",
+                                          "}",
+                                          "{",
+                                          "eout.csv\ry",
+                                          ":sparsify 0.4\r",
+                                          ":unset sparsify\r",
+                                          ":keep-diagonal\r",
+                                          ":unset keep-diagonal\r",
+                                          ":init out.csv\r",
+                                          ":seed 7\r",
+                                          "Oring.csv\r",
+                                          ":example lesmis\r"};
+    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
+        print_message("seed %d\n", (int)seed);
+        chance = ms_random_seeded(seed, 0);
+        memset(&owed, 0, sizeof owed);
+        start(":samples 3\r:levels 3\r:restarts 2\r:steps 50\r4\r");
+        for (int event = 0; event < EVENTS; event++) {
+            panel_open(screen, &panel_overview);
+            screen->camera.node = ms_random_below(&chance, screen->now->shown->nodes);
+            int kind = ms_random_below(&chance, 10);
+            if (kind == 0)
+                fail_a_command();
+            else if (kind == 1)
+                try_a_transform();
+            for (const char *key = kind > 1 ? ANY(phrases) : ""; *key; key++) {
+                work before = owed.shown[screen->now->depth] = work_shown();
+                if (!strchr("yn", *key) || screen->question.act || prompt_is_open(screen))
+                    type((char[]){*key, '\0'});
+                note_work(&before);
+            }
+            assert_nothing_is_lost();
+        }
+        while (owed.study_count > 0)
+            ms_shared_drop(owed.studies[--owed.study_count]);
+        stop();
+    }
+}
+
+/* Runs the batch command with the settings on screen, and then the check. */
+static void run_batch(app_command kind, const char *outputs, const char *check) {
+    char script[TEXT_SIZE], buffer[APP_VALUE_SIZE];
+    int length =
+        sprintf(script, "modscope %s -q --example lesmis %s", app_command_at(kind)->name, outputs);
+    const app_setting *setting;
+    for (int i = 0; (setting = app_setting_at(i)); i++) {
+        const char *value = app_given_value(&screen->now->settings, setting, 0, buffer);
+        if (value && app_takes(kind, setting))
+            length +=
+                sprintf(script + length, " --%s %s", setting->name, setting->value ? value : "");
+    }
+    sprintf(script + length, " && %s", check);
+    pty_run(script, 200, 24);
+    require(pty_finish() == 0, "%s\n%s", script, pty_output());
+}
+
+static void a_study_is_that_of_a_fresh_start(void **state) {
+    (void)state;
+    static const char *const phrases[] = {"S",
+                                          "C",
+                                          "W",
+                                          "S",
+                                          "C",
+                                          "W",
+                                          "4\r",
+                                          "p",
+                                          ":max-clusters 4\r",
+                                          ":unset max-clusters\r",
+                                          ":min-size 5\r",
+                                          ":seed 3\r",
+                                          ":seed 4\r",
+                                          ":method evolve\r",
+                                          ":method leiden\r",
+                                          ":metric euclidean\r",
+                                          ":binarize\r",
+                                          ":unset binarize\r",
+                                          ":resolution 1.5\r",
+                                          ":restarts 3\r",
+                                          ":highest 4\r",
+                                          ":samples 6\r"};
+    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
+        chance = ms_random_seeded(seed, 1);
+        start(":steps 5\r:samples 4\r:levels 3\r:restarts 2\r:lowest 0.8\r4\r/javert\rm1\rp4\rSCW");
+        for (int event = 0; event < 12; event++) {
+            panel_open(screen, &panel_overview);
+            type(ANY(phrases));
+        }
+        pty_shell("rm -f shown.csv mine*.csv");
+        type("eshown.csv\rS");
+        require(screen->findings[APP_SIGNIFICANCE], "%s: %s", typed, screen->message);
+        const ms_significance *test = &screen->findings[APP_SIGNIFICANCE]->significance;
+        assert_near(test->score, screen->now->shown->score, 1e-12);
+        run_batch(APP_SIGNIFICANCE, "shown.csv --nulls nulls.csv",
+                  "sed 's/.*,//' nulls.csv >scores.txt");
+        char *rest = strchr(read_file("scores.txt"), '\n');
+        for (int32_t i = 0; i < test->samples; i++)
+            assert_near(strtod(rest, &rest), test->null_scores[i], 0);
+        assert_string_equal(rest, "\n");
+
+        bool pins = screen->now->shown->pins > 0;
+        type("W:partitions mine.csv\r");
+        require(screen->findings[APP_SWEEP], "%s: %s", typed, screen->message);
+        run_batch(APP_SWEEP,
+                  pins ? "--pin shown.csv --partitions all.csv -o levels.csv"
+                       : "--partitions all.csv -o levels.csv",
+                  "cmp all.csv mine.csv");
+        const char *row = read_file("levels.csv");
+        const ms_sweep *sweep = &screen->findings[APP_SWEEP]->sweep;
+        for (int32_t i = 0; i < sweep->level_count; i++) {
+            char digits[32];
+            snprintf(digits, sizeof digits, "%.15f", sweep->levels[i].mean_silhouette);
+            digits[6] = '\0';
+            require(isnan(sweep->levels[i].mean_silhouette) || strstr(row, digits), "%s", digits);
+        }
+        type("C\remine2.csv\r");
+        assert_non_null(strstr(read_file("mine2.csv"), "stability"));
+        run_batch(APP_CONSENSUS, pins ? "--pin shown.csv -o all.csv" : "-o all.csv",
+                  "cmp all.csv mine2.csv");
+        stop();
+    }
+}
+
+static void an_edit_in_the_undo_pile_is_asked_about(void **state) {
+    (void)state;
+    start("4\r/javert\rm1\rbru");
+    assert_true(quitting_asks());
+    stop();
+    /* A run keeps a move that is pinned, so its export has the edit; it undoes one that is not. */
+    start("4\r/javert\rm1\rp4\reout.csv\r");
+    assert_false(quitting_asks());
+    type("/cosette\rm2\r4\reout.csv\ry");
+    assert_true(quitting_asks());
+    stop();
+}
+
+static void edits_outlast_a_full_pile(void **state) {
+    (void)state;
+    start("4\r/javert\rmnew\r2");
+    work first = work_shown();
+    for (int i = 0; i < 501; i++)
+        type("r");
+    assert_true(is_listed(&first));
+    for (int i = 0; i < MOST_EDITS; i++)
+        type("rmnew\r");
+    assert_true(is_rescued(&first));
+    stop();
+}
+
+static void pins_come_out_of_a_cluster(void **state) {
+    (void)state;
+    start("4\r/javert\ri4\r/javert\rp\177y");
+    assert_int_equal(screen->now->shown->pins, 1);
+    assert_true(screen->now->shown
+                    ->pinned[ms_names_find(screen->now->subject->workspace->names, "Javert")]);
+    stop();
+    start("4\r/javert\ri/javert\rP");
+    int32_t inside = screen->now->shown->nodes;
+    type("\177");
+    assert_int_equal(screen->now->depth, 0);
+    assert_int_equal(screen->now->shown->pins, inside);
+    stop();
+}
+
+static void an_isolated_node_gets_its_cluster_and_pin_back(void **state) {
+    (void)state;
+    start("5\r/napoleon\rp:sparsify 0.3\r");
+    assert_int_equal(screen->now->shown->pins, 0);
+    type("eout.csv\r");
+    assert_said("lacks the edits");
+    assert_true(quitting_asks());
+    type(":unset sparsify\r");
+    assert_near(screen->now->shown->score, 0.5667, 0.00005);
+    assert_int_equal(screen->now->shown->pins, 1);
+    stop();
+}
+
+static void a_cluster_is_not_transformed_twice(void **state) {
+    (void)state;
+    start(":sparsify 0.5\r4\r/valjean\ri");
+    int64_t edges = ms_graph_describe(screen->now->subject->workspace->graph)->edges;
+    type(":binarize\r:unset binarize\r");
+    assert_int_equal(screen->now->depth, 1);
+    assert_int_equal(ms_graph_describe(screen->now->subject->workspace->graph)->edges, edges);
+    stop();
+}
+
+static void significance_is_of_the_partition_shown(void **state) {
+    (void)state;
+    start(":samples 19\rS");
+    assert_said("no clusters to test");
+    type("rS");
+    assert_near(screen->findings[APP_SIGNIFICANCE]->significance.p_value, 1, 0);
+    type("\0334\rS");
+    assert_near(screen->findings[APP_SIGNIFICANCE]->significance.p_value, 0.05, 1e-12);
+    stop();
+}
+
+static void enter_ends_as_well_as_cluster(void **state) {
+    (void)state;
+    start(":steps 40\r\r");
+    const app_workspace *workspace = screen->now->subject->workspace;
+    ms_optimizer_options options = ms_optimizer_defaults();
+    options.steps = 40;
+    int32_t labels[MOST_NODES];
+    double score;
+    assert_ok(ms_optimize(workspace->objective, &options, labels, &score, &context));
+    assert_true(screen->now->step.done && screen->now->shown->score >= score - 1e-12);
+    assert_string_equal(screen->now->method->name, "evolve");
+    type("g41\r,");
+    assert_string_equal(screen->now->method->name, "monte-carlo");
+    type("r2\r");
+    assert_int_equal(screen->now->step.index, 40);
+    stop();
+}
+
+int main(int count, char **arguments) {
+    if (count == 3) {
+        first_seed = strtoull(arguments[1], NULL, 10);
+        seed_count = strtoull(arguments[2], NULL, 10);
+    }
+    const struct CMUnitTest tests[] = {
+        PTY_TEST(no_keys_lose_work),
+        PTY_TEST(a_study_is_that_of_a_fresh_start),
+        PTY_TEST(an_edit_in_the_undo_pile_is_asked_about),
+        PTY_TEST(edits_outlast_a_full_pile),
+        PTY_TEST(pins_come_out_of_a_cluster),
+        PTY_TEST(an_isolated_node_gets_its_cluster_and_pin_back),
+        PTY_TEST(a_cluster_is_not_transformed_twice),
+        PTY_TEST(significance_is_of_the_partition_shown),
+        PTY_TEST(enter_ends_as_well_as_cluster),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
