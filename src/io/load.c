@@ -6,8 +6,7 @@
 static ms_status read_file(ms_reader *reader) {
     const ms_format *format = NULL;
     MS_TRY(ms_detect_format(reader, &format));
-    MS_TRY(format->read(reader));
-    return reader->source->inner ? ms_source_drain(reader->source) : MS_OK;
+    return ms_read_format(reader, format);
 }
 
 /* Closes the source, which `status` says was opened or not. */

@@ -32,5 +32,7 @@ extern const ms_format ms_format_delimited, ms_format_gexf, ms_format_gml, ms_fo
 
 /* Decompresses and decodes the source, and finds its format or says how to convert it. */
 ms_status ms_detect_format(ms_reader *reader, const ms_format **format);
+/* Some formats stop early, and the checksum of a compressed file comes last. */
+ms_status ms_read_format(ms_reader *reader, const ms_format *format);
 
 #endif

@@ -37,4 +37,8 @@ ms_status ms_npy_read_header(ms_source *source, ms_array *array);
 ms_status ms_npy_read_texts(ms_reader *reader, ms_source *source, const ms_array *array,
                             ms_names **texts);
 
+/* From matlab_check.c. The second is the failure for a damaged file. */
+ms_status ms_matlab_check(const char *path, ms_context *context);
+ms_status ms_matlab_refuse(ms_context *context);
+
 #endif

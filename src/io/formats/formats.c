@@ -82,3 +82,8 @@ ms_status ms_detect_format(ms_reader *reader, const ms_format **format) {
         return MS_REFUSE(reader->context, 0, "the file is empty");
     return *format == &ms_format_delimited ? refuse_foreign(source) : MS_OK;
 }
+
+ms_status ms_read_format(ms_reader *reader, const ms_format *format) {
+    MS_TRY(format->read(reader));
+    return reader->source->inner ? ms_source_drain(reader->source) : MS_OK;
+}

@@ -105,21 +105,17 @@ static matvar_t *fetch(const matio *api, mat_t *file, const char *name, matvar_t
     return found && found->data ? found : NULL;
 }
 
-static ms_status refuse_damaged(const ms_reader *reader) {
-    return MS_REFUSE(reader->context, 0, "the MATLAB file is truncated or damaged");
-}
-
 static ms_status read_sparse(ms_reader *reader, const matvar_t *variable, const ms_array *array) {
     const mat_sparse_t *sparse = variable->data;
     if (array->rank != 2 || !ms_array_is_numeric(array) || sparse->njc <= array->shape[1])
-        return refuse_damaged(reader);
+        return ms_matlab_refuse(reader->context);
     MS_TRY(
         ms_begin_entries(reader, (double)array->shape[0], (double)array->shape[1], sparse->ndata));
     for (int32_t column = 0; column < reader->content.columns; column++)
         for (size_t k = sparse->jc[column]; k < sparse->jc[column + 1]; k++) {
             if (k >= sparse->nir || k >= sparse->ndata || sparse->ir[k] >= array->shape[0] ||
                 k != reader->content.arcs.count)
-                return refuse_damaged(reader);
+                return ms_matlab_refuse(reader->context);
             double weight = 0;
             ms_array_convert(array, (const char *)sparse->data + k * array->item, 0, 1, &weight);
             if (!ms_arcs_add(&reader->content.arcs, ms_arc((int32_t)sparse->ir[k], column), weight))
@@ -130,25 +126,27 @@ static ms_status read_sparse(ms_reader *reader, const matvar_t *variable, const 
 
 static ms_status read_matrix(const matio *api, ms_reader *reader, const matvar_t *variable) {
     if (!variable)
-        return refuse_damaged(reader);
+        return ms_matlab_refuse(reader->context);
     ms_array array = describe(api, variable);
     if (variable->class_type == MAT_C_SPARSE)
         return read_sparse(reader, variable, &array);
     if (ms_array_count(&array) * (double)array.item > (double)variable->nbytes)
-        return refuse_damaged(reader);
+        return ms_matlab_refuse(reader->context);
     return ms_array_read(reader, &array, (ms_items){.memory = variable->data});
 }
 
 static ms_status read_names(const matio *api, ms_reader *reader, matvar_t *cells,
                             const char *name) {
-    for (int32_t i = 0; cells && i < reader->content.rows; i++) {
+    if (!cells)
+        return ms_matlab_refuse(reader->context);
+    for (int32_t i = 0; i < reader->content.rows; i++) {
         const matvar_t *cell = api->VarGetCell(cells, i);
         bool text = cell && cell->class_type == MAT_C_CHAR && cell->data;
         ms_array unit = type_of(api, text ? cell->data_type : MAT_T_UTF8);
         MS_TRY(ms_array_add_text(reader, &reader->content.row_names, &unit, text ? cell->data : "",
                                  text && unit.kind ? cell->nbytes : 0));
     }
-    return cells ? ms_keep_distinct_names(reader, name) : MS_OK;
+    return ms_keep_distinct_names(reader, name);
 }
 
 static ms_status read_file(const matio *api, ms_reader *reader, mat_t *file,
@@ -160,7 +158,7 @@ static ms_status read_file(const matio *api, ms_reader *reader, mat_t *file,
             return MS_FAIL_MEMORY(reader->context);
     }
     if (!variables->names)
-        return refuse_damaged(reader);
+        return ms_matlab_refuse(reader->context);
     ms_detail(reader, "MATLAB");
     int32_t chosen = 0;
     MS_TRY(ms_variables_choose(reader, variables, &chosen));
@@ -177,26 +175,6 @@ static ms_status read_file(const matio *api, ms_reader *reader, mat_t *file,
     return status;
 }
 
-/* matio fills a variable that the file cuts short with zeros, and says nothing. In version 5 each
- * variable begins with its length, so the lengths must add up to that of the file. */
-static bool is_whole(const char *path) {
-    enum { HEADER = 128 };
-    FILE *file = fopen(path, "rbe");
-    unsigned char bytes[HEADER];
-    bool whole = file && fread(bytes, HEADER, 1, file) == 1;
-    bool little = whole && bytes[HEADER - 2] == 'I';
-    bool tagged = whole && bytes[little ? HEADER - 3 : HEADER - 4] == 1;
-    while (whole && tagged && fread(bytes, 8, 1, file) == 1) {
-        off_t length = 0;
-        for (int i = 0; i < 4; i++)
-            length = length << 8 | bytes[little ? 7 - i : 4 + i];
-        whole = length == 0 || (fseeko(file, length - 1, SEEK_CUR) == 0 && fgetc(file) != EOF);
-    }
-    if (file)
-        fclose(file);
-    return whole;
-}
-
 static void ignore_message(int level, __attribute__((unused)) char *message) {
     (void)level;
 }
@@ -209,13 +187,15 @@ static ms_status read_matlab(ms_reader *reader) {
     MS_TRY(ms_source_spool(reader->source, path, sizeof path));
     /* Otherwise matio prints. */
     api->LogInitFunc("modscope", ignore_message);
-    mat_t *file = is_whole(path) ? api->Open(path, MAT_ACC_RDONLY) : NULL;
+    ms_status status = ms_matlab_check(path, reader->context);
+    mat_t *file = status == MS_OK ? api->Open(path, MAT_ACC_RDONLY) : NULL;
     if (!reader->source->is_file)
         unlink(path);
+    MS_TRY(status);
     if (!file)
-        return refuse_damaged(reader);
+        return ms_matlab_refuse(reader->context);
     ms_variables variables = {0};
-    ms_status status = read_file(api, reader, file, &variables);
+    status = read_file(api, reader, file, &variables);
     ms_variables_release(&variables);
     api->Close(file);
     return status;

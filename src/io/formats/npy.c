@@ -82,7 +82,7 @@ ms_status ms_npy_read_texts(ms_reader *reader, ms_source *source, const ms_array
         MS_TRY(ms_array_add_text(reader, texts, &unit, source->at, array->item));
         source->at += array->item;
     }
-    return MS_OK;
+    return ms_source_drain(source);
 }
 
 static ms_status read_npy(ms_reader *reader) {

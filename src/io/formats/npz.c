@@ -142,11 +142,34 @@ static ms_status list_arrays(ms_reader *reader, zip_t *archive, ms_variables *va
     return MS_OK;
 }
 
+static ms_status verify_member(ms_reader *reader, zip_t *archive, const char *name) {
+    ms_source member;
+    ms_array array;
+    ms_status status = open_member(reader, archive, name, &member, &array);
+    if (status == MS_OK)
+        status = ms_source_drain(&member);
+    ms_source_close(&member);
+    return status;
+}
+
+/* The others' headers decided which array is read and which names it, so they are verified too; but
+ * large ones are spared where the user chose. */
+static ms_status verify_others(ms_reader *reader, zip_t *archive, const ms_variables *variables,
+                               int32_t chosen) {
+    enum { LARGE = 1 << 20 };
+    for (int32_t i = 0; i < variables->names->count; i++)
+        if (i != chosen &&
+            !(reader->options->variable && ms_array_count(&variables->arrays[i]) > LARGE))
+            MS_TRY(verify_member(reader, archive, ms_names_get(variables->names, i)));
+    return MS_OK;
+}
+
 static ms_status read_dense(ms_reader *reader, zip_t *archive, ms_variables *variables) {
     MS_TRY(list_arrays(reader, archive, variables));
     ms_detail(reader, "NumPy archive");
     int32_t chosen = 0;
     MS_TRY(ms_variables_choose(reader, variables, &chosen));
+    MS_TRY(verify_others(reader, archive, variables, chosen));
     ms_source member;
     ms_array array;
     ms_status status =
@@ -167,7 +190,7 @@ static ms_status read_npz(ms_reader *reader) {
     char path[PATH_MAX];
     MS_TRY(ms_source_spool(reader->source, path, sizeof path));
     int code = 0;
-    zip_t *archive = zip_open(path, ZIP_RDONLY, &code);
+    zip_t *archive = zip_open(path, ZIP_RDONLY | ZIP_CHECKCONS, &code);
     if (!reader->source->is_file)
         unlink(path);
     if (!archive) {

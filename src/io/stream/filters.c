@@ -51,9 +51,13 @@ static ms_status pull_gzip(ms_source *source, char *bytes, size_t room, size_t *
     MS_TRY(check_expansion(source));
     while (*count == 0) {
         MS_TRY(ms_source_fill(inner, 2));
-        /* Members may follow one another. Anything else after one is padding. */
-        if (stream->total_in == 0 && !is_gzip(inner))
-            return MS_OK;
+        /* Members may follow one another, and zeros may pad the last. */
+        if (stream->total_in == 0 && *inner->at == '\0') {
+            if (inner->at == inner->end)
+                return MS_OK;
+            inner->at++;
+            continue;
+        }
         stream->next_in = (const Bytef *)inner->at;
         stream->avail_in = (uInt)ms_source_held(inner);
         stream->next_out = (Bytef *)bytes;
