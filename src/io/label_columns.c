@@ -12,9 +12,12 @@ bool ms_is_label_title(ms_cell title, const char *column) {
            ms_cell_is(title, "label|" LABEL_TITLES);
 }
 
-/* Words above words look like a row, unless one is known as a title of labels. */
+/* Words above words look like a row, unless one is known as a title of labels. The first could as
+ * well be a node's name, so it counts only above numbers. */
 static void find_titles(ms_sheet *sheet, const char *column) {
-    for (size_t i = 1; !sheet->titles.cells && sheet->row_count > 1 && i < sheet->rows->count; i++)
+    size_t first = sheet->row_count < 2 || sheet->columns[0].of[MS_WORD] > 1;
+    for (size_t i = first; !sheet->titles.cells && sheet->row_count > 1 && i < sheet->rows->count;
+         i++)
         if (ms_is_label_title(sheet->rows->cells[i], column)) {
             sheet->titles = *sheet->rows++;
             sheet->row_count--;
@@ -24,6 +27,15 @@ static void find_titles(ms_sheet *sheet, const char *column) {
 
 static bool has_label_title(const ms_sheet *sheet, size_t field) {
     return ms_cell_is(ms_sheet_title(sheet, field), LABEL_TITLES);
+}
+
+/* Whether a column that stands where names would holds labels too. A few repeats among names are a
+ * fault to report, so most of its cells must repeat. */
+static bool holds_classes(ms_sheet *sheet, size_t field) {
+    ms_cell title = ms_sheet_title(sheet, field);
+    return has_label_title(sheet, field) ||
+           (title.length && !ms_is_name_title(title) && sheet->row_count > 0 &&
+            2 * ms_sheet_repeats(sheet, field, MS_NO_FIELD) >= sheet->row_count);
 }
 
 /* Gephi's node table begins with Id and Label. */
@@ -43,32 +55,35 @@ static bool has_index_and_names(const ms_sheet *sheet) {
 }
 
 /* The names are in the first column, or after an index. */
-static size_t find_name_field(const ms_sheet *sheet, size_t label) {
+static size_t find_name_field(ms_sheet *sheet, size_t label) {
     size_t field = ms_sheet_find(sheet, "node|name");
     if (field != MS_NO_FIELD && field != label)
         return field;
     if (sheet->used[0] == label)
         return sheet->used_count == 2 && ms_sheet_is_text(sheet, sheet->used[1]) &&
-                       !has_label_title(sheet, sheet->used[1])
+                       !holds_classes(sheet, sheet->used[1])
                    ? sheet->used[1]
                    : MS_NO_FIELD;
-    if (has_label_title(sheet, sheet->used[0]))
+    if (holds_classes(sheet, sheet->used[0]))
         return MS_NO_FIELD;
     return sheet->used[has_index_and_names(sheet) && sheet->used[2] == label];
 }
 
-/* By its title, or because it holds words or whole numbers that repeat. */
+/* By its title, or because it holds words or whole numbers that repeat, and are not all one. */
 static bool could_be_labels(ms_sheet *sheet, size_t field) {
     ms_cell title = ms_sheet_title(sheet, field);
-    if (has_label_title(sheet, field))
-        return true;
-    if (field == sheet->used[0] || field == find_gephi_label(sheet) || ms_is_name_title(title) ||
+    if (field == sheet->used[0] || has_label_title(sheet, field))
+        return holds_classes(sheet, field);
+    if (field == find_gephi_label(sheet) || ms_is_name_title(title) ||
         ms_cell_is(title, COUNT_TITLES))
         return false;
     const ms_kinds *kinds = &sheet->columns[field];
     bool whole = kinds->of[MS_NUMBER] > 0 && kinds->fractions == 0;
-    return ms_cell_is(title, "label") || ((whole || ms_sheet_is_text(sheet, field)) &&
-                                          ms_sheet_repeats(sheet, field, MS_NO_FIELD) > 0);
+    if (!whole && !ms_sheet_is_text(sheet, field))
+        return false;
+    size_t repeats = ms_sheet_repeats(sheet, field, MS_NO_FIELD);
+    bool is_constant = sheet->sample.whole && repeats + 1 == sheet->row_count;
+    return ms_cell_is(title, "label") || (repeats > 0 && !is_constant);
 }
 
 static size_t count_candidates(ms_sheet *sheet) {
@@ -91,7 +106,8 @@ static size_t choose_label_field(ms_sheet *sheet) {
         return count_candidates(sheet) == could_be_labels(sheet, field) ? field : MS_NO_FIELD;
     if (sheet->used_count == 1)
         return sheet->used[0] + 1;
-    bool is_last = sheet->used_count == 2 || (sheet->titles.cells && has_index_and_names(sheet));
+    bool is_last = (sheet->used_count == 2 && !holds_classes(sheet, sheet->used[0])) ||
+                   (sheet->titles.cells && has_index_and_names(sheet));
     return is_last ? sheet->used[sheet->used_count - 1] : MS_NO_FIELD;
 }
 
@@ -135,5 +151,5 @@ ms_status ms_find_label_fields(ms_sheet *sheet, ms_label_request *request,
                                 ms_sheet_find(sheet, "pinned"), find_gephi_label(sheet)};
     if (fields->name != 0 || fields->gephi_label == label)
         fields->gephi_label = MS_NO_FIELD;
-    return MS_OK;
+    return sheet->pool.failed ? MS_FAIL_MEMORY(sheet->reader->context) : MS_OK;
 }

@@ -67,7 +67,7 @@ static void check_graph(const char *path, const ms_graph *graph, const ms_names 
             "%s: %s%s", path, ms_dataset_notes(dataset), file);
     bool may_swap = strstr(written.note, "may swap");
     bool renamed = false;
-    int32_t places[MOST_NODES];
+    int32_t places[MOST_NODES] = {0};
     for (int32_t i = 0; i < n; i++) {
         bool isolated = ms_graph_is_isolated(graph, i);
         int32_t named = ms_names_find(ms_dataset_names(dataset), ms_names_get(names, i));
@@ -111,7 +111,7 @@ static void every_graph_reads_back_from_every_format(void **state) {
     }
 }
 
-static void an_edgelist_refuses_names_that_need_quotes(void **state) {
+static void names_that_cannot_be_held_are_refused(void **state) {
     (void)state;
     ms_context context = {0};
     ms_graph *graph = NULL;
@@ -127,6 +127,14 @@ static void an_edgelist_refuses_names_that_need_quotes(void **state) {
         assert_file("r.edgelist", "old");
         ms_names_free(names);
     }
+    static const char *const paths[] = {"r.edgelist", "r.edges.csv", "r.graphml"};
+    ms_names *empty = NULL;
+    assert_ok(ms_names_create((const char *[]){"a", ""}, 2, &empty, &context));
+    for (size_t i = 0; i < MS_COUNT(paths); i++)
+        assert_int_equal(
+            ms_write_graph(paths[i], graph, empty, &(ms_write_options){0}, NULL, &context),
+            MS_ERROR_ARGUMENT);
+    ms_names_free(empty);
     ms_graph_free(graph);
 }
 
@@ -166,7 +174,7 @@ static void sides_are_read_only_where_they_hold(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_graph_reads_back_from_every_format),
-                                       cmocka_unit_test(an_edgelist_refuses_names_that_need_quotes),
+                                       cmocka_unit_test(names_that_cannot_be_held_are_refused),
                                        cmocka_unit_test(sides_are_read_only_where_they_hold)};
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

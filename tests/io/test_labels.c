@@ -41,10 +41,15 @@ static void labels_join_the_nodes(void **state) {
         {"node,k2,k3\na,0,1\nb,1,2\n", "![column=k2] [column=k3]"},
         {"node,leiden,louvain\na,0,1\nb,1,2\n", "![column=leiden] [column=louvain]"},
         {"leiden,louvain\n0,1\n0,1\n1,1\n1,2\n", "![column=leiden] [column=louvain]"},
-        {"node,type,x,class\na,T,0.5,1\nb,T,1.5,2\n", "![column=type] [column=class]"},
+        {"node,type,x,class\na,T,0.5,1\nb,T,1.5,2\nc,B,0,2\n", "![column=type] [column=class]"},
+        {"k2,k3\n0,1\n0,1\n1,1\n1,2\n", "![column=k2] [column=k3]"},
+        {"class,kind\n0,T\n0,T\n1,B\n1,B\n", "![column=class] [column=kind]"},
+        {"cluster,kind\n0,T\n0,T\n1,B\n1,B\n", "0|0|1|1"},
+        {"ticker,sector\na,x\nb,y\na,y\n", "!\"a\" is used twice"},
+        {"node,batch,module\na,x,0\nb,x,1\n", "0|1||"},
         {",k2,k3\na,0,1\nb,1,2\n", "![column=k2] [column=k3]"},
         {",kind,k3\n0,T,1\n1,T,2\n2,B,2\n3,B,2\n", "![column=kind] [column=k3]"},
-        {"Id,Label,k2\na,Ann,0\nb,Ben,0\n", "![column=k2]"},
+        {"Id,Label,k2\na,Ann,0\nb,Ben,0\nc,Cy,1\n", "![column=k2]"},
         {"node,degree,module,x\na,2,0,0.5\nb,2,1,0.5\n", "0|1||"},
         {"node,cluster,nearest_cluster,given\na,0,1,T\nb,0,1,T\n", "0|0||"},
         {"[{\"node\": \"a\", \"k2\": 0, \"k3\": 1}]", "![column=k2] [column=k3]"},
@@ -95,15 +100,16 @@ static void a_column_is_taken_from_the_file_that_has_it(void **state) {
         "node,cluster,kind\na,0,x\nb,0,y\nc,1,y\n", "kind\nx\ny\ny\n",
         "leiden,kind\n0,x\n0,y\n1,y\n",
         "[{\"cluster\": 0, \"kind\": \"x\"}, {\"kind\": \"y\"}, {\"kind\": \"y\"}]",
-        "<graphml><graph><node id='a'><data key='kind'>x</data><data key='cluster'>0</data></node>"
-        "<node id='b'><data key='kind'>y</data></node><node id='c'><data key='kind'>y</data></node>"
-        "</graph></graphml>"};
+        ("<graphml><graph><node id='a'><data key='kind'>x</data><data key='cluster'>0</data></node>"
+         "<node id='b'><data key='kind'>y</data></node><node id='c'><data "
+         "key='kind'>y</data></node>"
+         "</graph></graphml>")};
     static const char *const lacks[] = {
         "node,cluster\na,0\nb,0\nc,1\n", "0\n0\n1\n", "a,0\nb,0\nc,1\n",
         "[{\"cluster\": 0}, {\"cluster\": 0}, {\"cluster\": 1}]",
-        "<graphml><graph><node id='a'><data key='cluster'>0</data></node><node id='b'>"
-        "<data key='cluster'>0</data></node><node id='c'><data key='cluster'>1</data></node>"
-        "</graph></graphml>"};
+        ("<graphml><graph><node id='a'><data key='cluster'>0</data></node><node id='b'>"
+         "<data key='cluster'>0</data></node><node id='c'><data key='cluster'>1</data></node>"
+         "</graph></graphml>")};
     const ms_labeling_options options = {.column = "kind"};
     ms_context context = {0};
     ms_labeling *pair[2];

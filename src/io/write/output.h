@@ -91,6 +91,8 @@ bool ms_column_is_text(const ms_column *column);
 bool ms_column_is_defined(const ms_column *column, int64_t row);
 void ms_put_number(ms_output *output, const ms_column *column, int64_t row);
 
+/* For a format whose edges call the nodes by name. */
+ms_status ms_refuse_empty_name(ms_output *output, const ms_column *names, int64_t rows);
 /* For a format that does not say whether a graph is directed. */
 void ms_note_direction(ms_output *output, const ms_graph *graph);
 /* The weight that an edge list gives to an entry of a graph's row, or 0 if it does not list it. */

@@ -71,11 +71,19 @@ void ms_put_cell(ms_output *output, const char *text, char separator) {
         ms_put_char(output, '"');
 }
 
+static bool is_plain_in_xml(char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '<' && byte != '>' && byte != '&' && byte != '"';
+}
+
 void ms_put_xml(ms_output *output, const char *text) {
     static const char special[] = "<>&\"\t\n\r";
     static const char *const entities[] = {"&lt;", "&gt;",  "&amp;", "&quot;",
                                            "&#9;", "&#10;", "&#13;"};
     while (*text) {
+        if (is_plain_in_xml(*text)) {
+            ms_put_char(output, *text++);
+            continue;
+        }
         const char *found = strchr(special, *text);
         if (found)
             ms_put(output, entities[found - special]);

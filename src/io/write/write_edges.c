@@ -25,6 +25,16 @@ double ms_listed_weight(const ms_graph *graph, int32_t from, int32_t to, double 
     return from < to ? entry : from == to ? entry / 2 : 0;
 }
 
+ms_status ms_refuse_empty_name(ms_output *output, const ms_column *names, int64_t rows) {
+    for (int64_t row = 0; ms_column_is_text(names) && row < rows; row++)
+        if (!ms_column_is_defined(names, row) || !*ms_column_text(names, row))
+            return MS_FAIL_AT(output->context, MS_ERROR_ARGUMENT, output->name, 0,
+                              "node %lld has an empty name, which this format cannot hold; "
+                              "give other names with `names=FILE`",
+                              (long long)row + 1);
+    return MS_OK;
+}
+
 static ms_status put_edges(const edge_writer *list) {
     const ms_graph *graph = list->graph;
     for (int32_t i = 0; i < graph->info.nodes; i++) {
@@ -59,6 +69,7 @@ static void put_delimited(const edge_writer *list, ms_edge edge) {
 
 static ms_status write_delimited(ms_output *output, const ms_graph *graph, ms_column names,
                                  const char *header) {
+    MS_TRY(ms_refuse_empty_name(output, &names, graph->info.nodes));
     for (; *header; header++)
         ms_put_char(output, (char)(*header == ',' ? output->separator : *header));
     MS_TRY(put_edges(&(edge_writer){output, graph, names, put_delimited, .lists_isolated = true}));

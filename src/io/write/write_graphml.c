@@ -71,6 +71,7 @@ static void put_edges(ms_output *output, const ms_table *table, int32_t from) {
 }
 
 ms_status ms_write_graphml(ms_output *output, const ms_table *table) {
+    MS_TRY(ms_refuse_empty_name(output, table->columns, table->rows));
     ms_put(output, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                    "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
     put_keys(output, table);

@@ -52,19 +52,21 @@ ms_status ms_find_writer(const ms_writer *writers, size_t count, const char *pat
         return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, path, 0,
                           "cannot write %s; write the plain file, and compress it afterwards",
                           strrchr(path, '.'));
-    *writer = format || has_extension(path) ? NULL : &writers[count - 1];
-    for (const ms_writer *next = writers; next < writers + count; next++) {
-        if (format && strcasecmp(next->name, format) != 0)
+    size_t first_named = count;
+    for (size_t i = 0; i < count; i++) {
+        *writer = &writers[i];
+        if (format && strcasecmp(writers[i].name, format) != 0)
             continue;
-        bool has_its_separator = format && next->separator == '\t' && ms_ends_with(path, ".tsv");
-        if (has_ending(next, path) || has_its_separator) {
-            *writer = next;
+        bool has_its_separator =
+            format && writers[i].separator == '\t' && ms_ends_with(path, ".tsv");
+        if (has_ending(&writers[i], path) || has_its_separator)
             return MS_OK;
-        }
-        if (format && !*writer)
-            *writer = next;
+        first_named = MS_MIN(first_named, i);
     }
-    return *writer ? MS_OK : refuse_format(writers, count, path, format, context);
+    if (format ? first_named == count : has_extension(path))
+        return refuse_format(writers, count, path, format, context);
+    *writer = &writers[format ? first_named : count - 1];
+    return MS_OK;
 }
 
 ms_status ms_writer_open(const ms_writer *writer, const char *path, const ms_write_options *options,
