@@ -66,6 +66,7 @@ ms_status app_open_output(const app_settings *settings, const char *path, ms_out
 
 static void describe(const ms_written *written, app_note *note) {
     int length = 0;
+    note->lost = written->lost;
     if (written->guarded > 0)
         length = snprintf(note->text, sizeof note->text,
                           "guarded %" PRId64 " name%s that a spreadsheet would run as a formula "

@@ -24,6 +24,7 @@ ms_status app_open_output(const app_settings *settings, const char *path, ms_out
 /* What the user should know of an export, such as how many names were guarded; often empty. */
 typedef struct app_note {
     char text[1024];
+    unsigned lost; /* MS_LOST_* */
 } app_note;
 
 /* The ms_column of one field of an array of structs. */

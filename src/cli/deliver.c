@@ -63,7 +63,7 @@ static ms_status write_partition(const app_workspace *workspace, const app_setti
     const char *path = cli_table_path(settings);
     /* Files come first, since a reader that leaves the pipe early ends the process. */
     bool piped = path && strcmp(path, "-") == 0;
-    app_note note = {""};
+    app_note note = {0};
     if (path && !piped)
         MS_TRY(app_export_result(workspace, settings, result, path, &note, context));
     if (settings->figure) {

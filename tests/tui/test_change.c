@@ -187,11 +187,20 @@ static void finished_studies_are_asked_about_and_saved(void **state) {
 static void results_are_scored_on_the_graph_shown(void **state) {
     (void)state;
     pty_open("--method evolve");
-    pty_press("\r", "Q 0.5667");
+    pty_press("\r", " done ");
+    pty_await("Q 0.5667");
     pty_press(":binarize\rR", "* Found with binarize off.");
     pty_await_gone("0.5667");
     pty_press(":unset binarize\r", "0.5667");
     pty_await_gone("Found with");
+}
+
+static void a_failed_command_leaves_a_run_going(void **state) {
+    (void)state;
+    pty_open("--steps 1e12");
+    pty_press("\r", "running");
+    pty_press(":names typo.txt\r", "No such file");
+    pty_await("running");
 }
 
 static void compares_with_the_reference(void **state) {
@@ -221,6 +230,7 @@ int main(void) {
         PTY_TEST(significance_fills_in_and_stops),
         PTY_TEST(consensus_shows_co_assignment),
         PTY_TEST(the_heatmap_follows_the_sweep),
+        PTY_TEST(a_failed_command_leaves_a_run_going),
         PTY_TEST(compares_with_the_reference),
         PTY_TEST(finished_studies_are_asked_about_and_saved),
         PTY_TEST(results_are_scored_on_the_graph_shown),

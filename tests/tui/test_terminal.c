@@ -78,10 +78,14 @@ static void draws_in_ascii_outside_utf8(void **state) {
     pty_press("t", "history of");
     pty_press("?", "move the node");
     pty_press("W", "plateau");
+    pty_await("complete");
     pty_press("S", "this graph");
     pty_type("\033");
     pty_await_gone("Esc stop");
-    quit_cleanly();
+    pty_press("q", "A finished study");
+    pty_type("y");
+    assert_int_equal(pty_finish(), 0);
+    assert_true(pty_is_restored());
     for (const char *byte = pty_output(); *byte; byte++)
         assert_true((unsigned char)*byte < 128);
 }

@@ -493,6 +493,14 @@ static void a_cluster_is_not_transformed_twice(void **state) {
     stop();
 }
 
+static void an_export_without_the_pins_saves_nothing(void **state) {
+    (void)state;
+    start("4\r/javert\rpeout.npy\r");
+    assert_said("Wrote out.npy");
+    assert_true(quitting_asks());
+    stop();
+}
+
 static void significance_is_of_the_partition_shown(void **state) {
     (void)state;
     start(":samples 19\rS");
@@ -535,6 +543,7 @@ int main(int count, char **arguments) {
         PTY_TEST(pins_come_out_of_a_cluster),
         PTY_TEST(an_isolated_node_gets_its_cluster_and_pin_back),
         PTY_TEST(a_cluster_is_not_transformed_twice),
+        PTY_TEST(an_export_without_the_pins_saves_nothing),
         PTY_TEST(significance_is_of_the_partition_shown),
         PTY_TEST(enter_ends_as_well_as_cluster),
     };

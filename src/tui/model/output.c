@@ -22,7 +22,7 @@ static ms_status export_shown(const level *top, const order *given, app_note *no
         status =
             app_export_result(workspace, &top->settings, &measured, given->text, note, context);
     app_result_release(&measured);
-    if (status == MS_OK && agreed)
+    if (status == MS_OK && agreed && !note->lost)
         findings_note_export(found);
     return status;
 }
@@ -36,7 +36,7 @@ ms_status session_export(session *self, const order *given, ms_context *context)
                 view_counted(shown->clusters, "cluster").text);
     if (partition_hides_edits(shown))
         session_say(self, "It lacks the edits of nodes that now have no edges.");
-    else
+    else if (!(note.lost & MS_LOST_PINS))
         level_note_export(top);
     double best = level_best_score(top);
     if (best > shown->score + 1e-9)
