@@ -11,7 +11,8 @@
 #define MS_COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* Compiles a static function twice, and picks the AVX2 copy at load time where the processor has
- * it. The thread sanitizer is not yet running when that choice is made. */
+ * it. The thread sanitizer is not yet running when that choice is made. clang 14 makes the
+ * chooser global, so no two such functions may share a name. */
 #if defined(HAVE_TARGET_CLONES) && !defined(__SANITIZE_THREAD__)
 #define MS_VECTORIZED __attribute__((target_clones("avx2", "default")))
 #else

@@ -8,8 +8,8 @@
 #include "partition/labels.h"
 #include "partition/objective.h"
 
-MS_VECTORIZED static double weight_within(const ms_matrix *weights, const int32_t *labels,
-                                          int32_t node) {
+MS_VECTORIZED static double weight_to_own_cluster(const ms_matrix *weights, const int32_t *labels,
+                                                  int32_t node) {
     ms_row row = ms_matrix_row(weights, node);
     int32_t own = labels[node];
     double sum = 0;
@@ -45,7 +45,8 @@ ms_status ms_score_clusters(const ms_objective *objective, const int32_t *labels
     for (int32_t i = 0; i < objective->nodes; i++) {
         if (labels[i] < 0)
             continue;
-        shares[labels[i]] += objective->scale * weight_within(&objective->weights, labels, i);
+        shares[labels[i]] +=
+            objective->scale * weight_to_own_cluster(&objective->weights, labels, i);
         for (size_t r = 0; r < rank; r++)
             mass[(size_t)labels[i] * rank + r] += ms_objective_mass(objective, i)[r];
     }
