@@ -4,48 +4,33 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/union_find.h"
 #include "dataset/dataset.h"
 
 typedef struct halves {
     ms_matrix matrix;
     uint8_t *sides;
-    int32_t *parents;
+    uint32_t *parents; /* of two items a node */
 } halves;
-
-/* Finds a node's root, and leaves in its side how it stands to that root. */
-static int32_t find_root(halves *state, int32_t node, uint8_t *side) {
-    *side = 0;
-    for (int32_t *parents = state->parents; parents[node] != node; node = parents[node]) {
-        if (parents[parents[node]] != parents[node]) {
-            state->sides[node] ^= state->sides[parents[node]];
-            parents[node] = parents[parents[node]];
-        }
-        *side ^= state->sides[node];
-    }
-    return node;
-}
 
 /* Puts the ends of every edge on opposite sides, if that can be done. In each component, side 0
  * is that of some edge's source, so a list that keeps each side in its column is followed. */
 static bool find_sides(const ms_arcs *arcs, int32_t nodes, halves *state) {
-    for (int32_t i = 0; i < nodes; i++)
-        state->parents[i] = i;
+    /* Item 2i + s says that node i is on side s, and the items of a set imply each other. */
+    uint32_t *parents = state->parents;
+    ms_sets_init(parents, 2 * (size_t)nodes);
     for (size_t k = 0; k < arcs->count; k++) {
-        uint8_t sides[2];
-        int32_t from = find_root(state, ms_arc_from(arcs->ends[k]), &sides[0]);
-        int32_t to = find_root(state, ms_arc_to(arcs->ends[k]), &sides[1]);
-        if (ms_arc_weight(arcs, k) == 0 || (from == to && sides[0] != sides[1]))
+        uint32_t from = 2 * (uint32_t)ms_arc_from(arcs->ends[k]);
+        uint32_t to = 2 * (uint32_t)ms_arc_to(arcs->ends[k]);
+        if (ms_arc_weight(arcs, k) == 0)
             continue;
-        if (from == to)
+        if (ms_sets_find(parents, from) == ms_sets_find(parents, to))
             return false;
-        state->parents[to] = from;
-        state->sides[to] = sides[0] == sides[1];
+        if (ms_sets_join(parents, from, to + 1))
+            ms_sets_join(parents, from + 1, to);
     }
-    for (int32_t i = 0; i < nodes; i++) {
-        uint8_t side = 0;
-        state->parents[i] = find_root(state, i, &side);
-        state->sides[i] = side;
-    }
+    for (int32_t i = 0; i < nodes; i++)
+        state->sides[i] = ms_sets_find(parents, 2 * (uint32_t)i) % 2;
     return true;
 }
 
@@ -124,8 +109,8 @@ static ms_names *split_off(ms_content *content, int32_t *numbers, bool targets) 
 /* Users and items are often both numbered from 1. */
 static ms_status separate_columns(ms_reader *reader, halves *state) {
     ms_content *content = &reader->content;
-    ms_names *sources = split_off(content, state->parents, false);
-    content->column_names = split_off(content, state->parents, true);
+    ms_names *sources = split_off(content, (int32_t *)state->parents, false);
+    content->column_names = split_off(content, (int32_t *)state->parents, true);
     ms_names_free(content->row_names);
     content->row_names = sources;
     if (!sources || !content->column_names)
@@ -171,7 +156,7 @@ static bool may_hold_both_sides(const ms_content *content) {
 static ms_status divide(ms_reader *reader, halves *state, bool *whole) {
     ms_content *content = &reader->content;
     state->sides = ms_allocate((size_t)content->rows, 1);
-    state->parents = ms_allocate((size_t)content->rows, sizeof *state->parents);
+    state->parents = ms_allocate(2 * (size_t)content->rows, sizeof *state->parents);
     if (!state->sides || !state->parents)
         return MS_FAIL_MEMORY(reader->context);
     if (content->sides)

@@ -130,7 +130,7 @@ static void implant(ms_breeder *breeder) {
         bool chosen = label == certain || ms_mix(salt + (uint64_t)label) < share;
         breeder->trial[i] = chosen ? size + label : breeder->kept[i];
     }
-    ms_compact(breeder->trial, size, 2 * size, breeder->regions.root);
+    ms_compact(breeder->trial, size, 2 * size, (int32_t *)breeder->regions.root);
     ms_constrain_pins(&breeder->cycle.mover, &breeder->overlay, breeder->trial);
 }
 

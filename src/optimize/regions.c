@@ -1,22 +1,14 @@
 #include "optimize/regions.h"
 
-static int32_t find_root(int32_t *root, int32_t item) {
-    while (root[item] != item)
-        item = root[item] = root[root[item]];
-    return item;
-}
+#include "base/union_find.h"
 
 /* Items are the kept clusters, then the trial's. Every root is a kept cluster. */
-static void find_regions(int32_t *root, const int32_t *kept, const int32_t *trial, int32_t size) {
-    for (int32_t item = 0; item < 2 * size; item++)
-        root[item] = item;
-    for (int32_t i = 0; i < size; i++) {
-        int32_t one = find_root(root, kept[i]);
-        int32_t other = find_root(root, size + trial[i]);
-        root[MS_MAX(one, other)] = MS_MIN(one, other);
-    }
-    for (int32_t item = 0; item < size; item++)
-        root[item] = root[root[item]];
+static void find_regions(uint32_t *root, const int32_t *kept, const int32_t *trial, int32_t size) {
+    ms_sets_init(root, 2 * (size_t)size);
+    for (int32_t i = 0; i < size; i++)
+        ms_sets_join(root, (uint32_t)kept[i], (uint32_t)(size + trial[i]));
+    for (uint32_t item = 0; item < (uint32_t)size; item++)
+        root[item] = ms_sets_find(root, item);
 }
 
 bool ms_regions_take_better(const ms_regions *regions, ms_mover *mover, const ms_level *level,
@@ -43,8 +35,8 @@ bool ms_regions_take_better(const ms_regions *regions, ms_mover *mover, const ms
     }
     if (!any)
         return false;
-    bool fits =
-        ms_compact(regions->mixed, size, 2 * size, regions->root) <= level->model.max_clusters;
+    bool fits = ms_compact(regions->mixed, size, 2 * size, (int32_t *)regions->root) <=
+                level->model.max_clusters;
     if (fits || total_lead > negligible)
         memcpy(kept, fits ? regions->mixed : trial, (size_t)size * sizeof *kept);
     return fits || total_lead > negligible;

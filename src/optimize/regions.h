@@ -6,7 +6,7 @@
 #include "optimize/mover.h"
 
 typedef struct ms_regions {
-    int32_t *root;  /* scratch for twice the level's size */
+    uint32_t *root; /* scratch for twice the level's size */
     double *lead;   /* likewise for once */
     int32_t *mixed; /* likewise */
 } ms_regions;
