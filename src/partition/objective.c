@@ -129,17 +129,24 @@ static void fill_modularity_null(ms_objective *objective, const parts *sums, con
     }
 }
 
-/* N_ij = γ·ρ/S, with ρ the mean weight between two different connected nodes. */
+/* N_ij = γ·ρ/S, with ρ the mean weight between two different connected nodes. Negative weights
+ * cancel only so much of it: at 0 the resolution would do nothing, and below 0 it would run
+ * backwards. */
 static void fill_potts_null(ms_objective *objective) {
+    static const double MOST_CANCELLED = 0.5;
     const ms_graph *graph = objective->graph;
     double live = graph->info.nodes - graph->info.isolated;
-    double between = 0;
+    double total[PARTS] = {0};
     for (int32_t i = 0; i < objective->nodes; i++) {
         ms_row row = ms_matrix_row(&objective->weights, i);
-        for (int32_t k = 0; k < row.count; k++)
-            between += row.column[k] == i ? 0 : row.value[k] * objective->scale;
+        for (int32_t k = 0; k < row.count; k++) {
+            double weight = row.column[k] == i ? 0 : row.value[k] * objective->scale;
+            total[POSITIVE] += MS_MAX(weight, 0);
+            total[NEGATIVE] -= MS_MIN(weight, 0);
+        }
         objective->mass[i] = graph->live[i] ? 1 / live : 0;
     }
+    double between = total[POSITIVE] - MS_MIN(total[NEGATIVE], MOST_CANCELLED * total[POSITIVE]);
     if (live > 1)
         objective->coupling[0][0] = objective->options.resolution * between * live / (live - 1);
 }

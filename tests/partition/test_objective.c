@@ -147,8 +147,28 @@ static void the_vector_exponential_is_accurate(void **state) {
     assert_near(ms_exp_negative(-INFINITY), 0, 0);
 }
 
+/* The mean weight is -1/3, and that of the positive weights alone is 1/3, of which half counts. */
+static void a_higher_potts_resolution_charges_more_for_each_pair(void **state) {
+    (void)state;
+    ms_context context = {0};
+    const double weights[] = {0, 1, -1, -1, 1, 0, -1, -1, -1, -1, 0, 1, -1, -1, 1, 0};
+    ms_graph *graph = NULL;
+    assert_ok(ms_graph_from_matrix(4, weights, &(ms_graph_options){0}, &graph, &context));
+    for (int resolution = 0; resolution < 10; resolution += 3) {
+        ms_objective_options options = {.quality = MS_QUALITY_CPM, .resolution = resolution};
+        ms_objective *objective = NULL;
+        double pairs = NAN;
+        assert_ok(ms_objective_create(graph, &options, &objective, &context));
+        assert_ok(ms_score(objective, (int32_t[]){0, 0, 1, 1}, &pairs, &context));
+        assert_near(pairs, (4 - 8 * resolution / 6.0) / 12, 1e-15);
+        ms_objective_free(objective);
+    }
+    ms_graph_free(graph);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_higher_potts_resolution_charges_more_for_each_pair),
         cmocka_unit_test(every_kind_scores_as_its_formula_at_any_scale),
         cmocka_unit_test(the_running_score_follows_any_moves),
         cmocka_unit_test(gradients_match_finite_differences),

@@ -93,11 +93,17 @@ static void fill_potts(const problem *made, double *matrix) {
     int32_t n = made->nodes;
     double live = n - ms_graph_describe(made->graph)->isolated;
     double magnitude = 0;
-    double density = 0;
+    double mean = 0;
+    double positive_mean = 0;
     for (int32_t k = 0; k < n * n; k++) {
+        /* Opposite arcs of a directed graph count as their mean. */
+        double weight =
+            k / n == k % n ? 0 : (made->weights[k] + made->weights[k % n * n + k / n]) / 2;
         magnitude += fabs(made->weights[k]);
-        density += k / n == k % n ? 0 : made->weights[k] / (live * (live - 1));
+        mean += weight / (live * (live - 1));
+        positive_mean += fmax(weight, 0) / (live * (live - 1));
     }
+    double density = fmax(mean, positive_mean / 2);
     for (int32_t k = 0; k < n * n; k++)
         if (!ms_graph_is_isolated(made->graph, k / n) && !ms_graph_is_isolated(made->graph, k % n))
             matrix[k] = (made->weights[k] - made->options.resolution * density) / magnitude;
