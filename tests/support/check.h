@@ -29,10 +29,9 @@
 /* Needs an ms_context named `context` in scope. */
 #define assert_ok(call) require((call) == MS_OK, "%s: %s", #call, context.error.cause)
 
-/* NaN equals NaN here. */
+/* NaN is near nothing, not even NaN. */
 static inline bool is_near(double actual, double expected, double tolerance) {
-    return actual == expected || fabs(actual - expected) <= tolerance ||
-           (isnan(actual) && isnan(expected));
+    return actual == expected || fabs(actual - expected) <= tolerance;
 }
 
 #define assert_near(actual, expected, tolerance)                                                   \

@@ -83,7 +83,10 @@ ms_graph *reference_graph(const reference_case *test, ms_storage storage) {
 void reference_expect(const reference_case *test, const double *values, size_t count) {
     assert_int_equal(count, (size_t)test->expected.rows * (size_t)test->expected.columns);
     for (size_t i = 0; i < count; i++)
-        assert_near(values[i], test->expected.values[i], test->tolerance);
+        if (isnan(test->expected.values[i]))
+            assert_true(isnan(values[i]));
+        else
+            assert_near(values[i], test->expected.values[i], test->tolerance);
 }
 
 static void run_row(void **state) {
