@@ -1,7 +1,7 @@
 /* Optimizers, which advance one visible step at a time.
  *
  * The steps depend only on the objective and the options: a second optimizer made from the same
- * ones repeats them exactly, on any number of threads. */
+ * ones repeats them exactly, on any number of threads, unless `seconds` is set. */
 #ifndef MODSCOPE_OPTIMIZE_H
 #define MODSCOPE_OPTIMIZE_H
 
@@ -32,8 +32,10 @@ MS_API const ms_method_info *ms_method_named(const char *name);
 typedef struct ms_optimizer_options {
     const char *method;
     uint64_t seed;
-    int64_t steps;    /* the most steps of one start; 0 leaves it to the method */
-    double seconds;   /* if above 0, stop after this long in steps; evolve then uses all of it */
+    int64_t steps; /* the most steps of one start; 0 leaves it to the method */
+    /* If above 0, stop after this long, even within a step; evolve then uses all of it. Creating
+     * the optimizer counts, and pauses between steps do not. */
+    double seconds;
     int32_t restarts; /* independent starts, one after another, of which the best counts */
 
     /* Label arrays to start from. evolve takes any number, and the other methods one. */
@@ -107,7 +109,9 @@ MS_API const ms_step *ms_optimizer_state(const ms_optimizer *optimizer);
  * Valid until the next step. */
 MS_API const int32_t *ms_optimizer_labels(const ms_optimizer *optimizer);
 /* The best labels so far, numbered by ms_labels_renumber, and their recomputed score (`score` may
- * be NULL). MS_ERROR_ARGUMENT if no partition has met the constraints yet. Never cancelled. */
+ * be NULL). On an unsigned graph, clusters are split into their connected parts as far as the
+ * constraints allow, so until the run is done the score can exceed the step's `best`.
+ * MS_ERROR_ARGUMENT if no partition has met the constraints yet. Never cancelled. */
 MS_API ms_status ms_optimizer_best(const ms_optimizer *optimizer, int32_t *labels, double *score,
                                    ms_context *context);
 /* gradient's memberships, valid until the next step; NULL for the other methods. */

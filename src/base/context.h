@@ -30,7 +30,12 @@ void ms_offer_choice(ms_context *context, const char *option, const char *value)
 
 /* MS_CANCELLED if the caller has asked to stop. */
 ms_status ms_check_cancelled(ms_context *context);
-/* Reports progress, then does the same. */
+/* The same, but it asks only now and then, for a loop with about a row's work for each `index`. */
+static inline ms_status ms_check_cancelled_at(int64_t index, ms_context *context) {
+    enum { ROWS_PER_CHECK = 1024 };
+    return (index + 1) % ROWS_PER_CHECK == 0 ? ms_check_cancelled(context) : MS_OK;
+}
+/* Reports progress, then does as ms_check_cancelled. */
 ms_status ms_report(ms_context *context, const char *stage, double fraction);
 
 /* Seconds on a clock that never goes back. */

@@ -83,6 +83,7 @@ static ms_status meet_constraints(const ms_study *study, int32_t *labels, ms_con
     options.method = "leiden";
     options.initial = &start;
     options.initial_count = options.restarts = 1;
+    options.seconds = 0;
     options.random_start = false;
     options.logits = NULL;
     ms_optimizer *optimizer = NULL;

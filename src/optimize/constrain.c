@@ -117,6 +117,7 @@ static ms_status merge(ms_mover *mover, const ms_level *level, int32_t *labels, 
         return MS_FAIL_MEMORY(context);
     MS_TRY(ms_mover_contract(mover, level, labels, count, &pair[0], context));
     for (int now = 0;; now = !now) {
+        MS_TRY(ms_check_cancelled(context));
         list_mergers(&pair[now], by_size, offers);
         if (choose_mergers(&pair[now], offers, mover->queued, target) == 0)
             return MS_OK;
@@ -166,17 +167,6 @@ ms_status ms_constrain_sizes(ms_mover *mover, const ms_level *level, int32_t *la
         ms_mover_load(mover, level, labels, mover->marks);
     }
     return MS_OK;
-}
-
-void ms_constrain_start(const ms_search *search, ms_mover *mover, const ms_level *level,
-                        int32_t *labels) {
-    if (search->options.initial_count > 0) {
-        ms_level_import(search, search->options.initial[0], labels);
-        ms_constrain_pins(mover, level, labels);
-    } else {
-        ms_level_separate(level, labels);
-    }
-    ms_mover_load(mover, level, labels, mover->marks);
 }
 
 bool ms_constrain_offer(ms_search *search, const ms_mover *mover) {

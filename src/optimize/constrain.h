@@ -10,10 +10,6 @@ void ms_constrain_pins(ms_mover *mover, const ms_level *level, int32_t *labels);
  * succeeds on the first level. Leaves the result loaded. */
 ms_status ms_constrain_sizes(ms_mover *mover, const ms_level *level, int32_t *labels,
                              ms_context *context);
-/* Fills `labels` with where leiden and evolve start, and loads them: the first initial labels, or
- * else each node alone, with the pins in place. */
-void ms_constrain_start(const ms_search *search, ms_mover *mover, const ms_level *level,
-                        int32_t *labels);
 /* Publishes the loaded labels, and offers them if they meet the constraints, which it returns. */
 bool ms_constrain_offer(ms_search *search, const ms_mover *mover);
 /* Applies the pins and the sizes to labels of the graph, and makes the result the search's current

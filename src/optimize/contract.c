@@ -22,13 +22,16 @@ static void sum_nodes(const ms_level *level, const int32_t *groups, ms_level *co
 }
 
 /* Each pair is summed once and mirrored, since rounding must not break the symmetry. */
-static void sum_dense_rows(const ms_mover *mover, const ms_level *level, ms_level *coarse) {
+static ms_status sum_dense_rows(const ms_mover *mover, const ms_level *level, ms_level *coarse,
+                                ms_context *context) {
     size_t size = (size_t)coarse->size;
     double *sums = mover->table;
     for (size_t group = 0; group < size; group++) {
         memset(sums, 0, (size_t)level->size * sizeof *sums);
-        for (int32_t i = mover->first[group]; i < mover->first[group + 1]; i++)
+        for (int32_t i = mover->first[group]; i < mover->first[group + 1]; i++) {
+            MS_TRY(ms_check_cancelled_at(i, context));
             ms_level_add_row(level, mover->list[i], 1, sums);
+        }
         for (size_t other = 0; other <= group; other++) {
             double sum = 0;
             for (int32_t i = mover->first[other]; i < mover->first[other + 1]; i++)
@@ -38,12 +41,15 @@ static void sum_dense_rows(const ms_mover *mover, const ms_level *level, ms_leve
                 other == group ? 0 : (float)sum;
         }
     }
+    return MS_OK;
 }
 
-MS_INLINE int sum_sparse_rows(const ms_mover *mover, const ms_level *level, const int32_t *groups,
-                              ms_level *coarse, int rank) {
+MS_INLINE ms_status sum_sparse_rows(const ms_mover *mover, const ms_level *level,
+                                    const int32_t *groups, ms_level *coarse, ms_context *context,
+                                    int rank) {
     size_t at = 0;
     for (int32_t group = 0; group < coarse->size; group++) {
+        MS_TRY(ms_check_cancelled_at(group, context));
         /* The row is first listed with repeats, in the room that it will shrink into. */
         int32_t *column = coarse->column;
         size_t end = at;
@@ -64,7 +70,7 @@ MS_INLINE int sum_sparse_rows(const ms_mover *mover, const ms_level *level, cons
         }
         coarse->start[group + 1] = at;
     }
-    return rank;
+    return MS_OK;
 }
 
 /* Turns a small sparse level into a dense one. */
@@ -91,10 +97,8 @@ ms_status ms_mover_contract(ms_mover *mover, const ms_level *level, const int32_
     mover->work += ms_level_work(level);
     sum_nodes(level, groups, coarse);
     ms_labels_group(groups, level->size, count, mover->first, mover->list);
-    if (level->dense) {
-        sum_dense_rows(mover, level, coarse);
-        return MS_OK;
-    }
-    MS_BY_RANK(level, sum_sparse_rows, mover, level, groups, coarse);
+    if (level->dense)
+        return sum_dense_rows(mover, level, coarse, context);
+    MS_TRY(MS_BY_RANK(level, sum_sparse_rows, mover, level, groups, coarse, context));
     return ms_level_needs_whole_rows(level, count) ? spread_rows(coarse, context) : MS_OK;
 }

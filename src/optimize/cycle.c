@@ -51,14 +51,25 @@ ms_status ms_cycle_begin(ms_cycle *cycle, const ms_level *level, int32_t *labels
     return MS_OK;
 }
 
-static ms_status settle(ms_cycle *cycle, int32_t most_rounds, ms_context *context) {
-    cycle->in_phase = true;
-    MS_TRY(ms_mover_settle(&cycle->mover, most_rounds, context));
+static void end_moves(ms_cycle *cycle) {
     cycle->in_phase = false;
     cycle->gain += cycle->mover.gain;
     cycle->moves = cycle->mover.moves;
     cycle->clusters = cycle->mover.clusters;
+}
+
+static ms_status settle(ms_cycle *cycle, int32_t most_rounds, ms_context *context) {
+    cycle->in_phase = true;
+    MS_TRY(ms_mover_settle(&cycle->mover, most_rounds, context));
+    end_moves(cycle);
     return MS_OK;
+}
+
+bool ms_cycle_cut_short(ms_cycle *cycle) {
+    if (!cycle->in_phase)
+        return false;
+    end_moves(cycle);
+    return true;
 }
 
 static ms_phase turn_back(const ms_cycle *cycle) {
@@ -78,17 +89,19 @@ static ms_status move(ms_cycle *cycle, ms_context *context) {
     return MS_OK;
 }
 
-static void refine(ms_cycle *cycle) {
+static ms_status refine(ms_cycle *cycle, ms_context *context) {
     ms_tier *tier = &cycle->tiers[cycle->depth];
     int32_t size = tier->level->size;
     cycle->clusters = ms_compact(tier->labels, size, size, cycle->mover.scratch);
-    tier->group_count = ms_mover_refine(&cycle->mover, tier->level, tier->labels, tier->groups);
+    MS_TRY(ms_mover_refine(&cycle->mover, tier->level, tier->labels, tier->groups,
+                           &tier->group_count, context));
     /* Where refinement hardly merges anything, the clusters themselves are the groups. */
     if (size - tier->group_count <= (size - cycle->clusters) / 8) {
         memcpy(tier->groups, tier->labels, (size_t)size * sizeof *tier->groups);
         tier->group_count = cycle->clusters;
     }
     cycle->phase = tier->group_count < size ? MS_CONTRACT : turn_back(cycle);
+    return MS_OK;
 }
 
 static ms_status contract(ms_cycle *cycle, ms_context *context) {
@@ -136,8 +149,7 @@ ms_status ms_cycle_step(ms_cycle *cycle, ms_context *context) {
     case MS_MOVE:
         return move(cycle, context);
     case MS_REFINE:
-        refine(cycle);
-        return MS_OK;
+        return refine(cycle, context);
     case MS_CONTRACT:
         return contract(cycle, context);
     case MS_DESCEND:

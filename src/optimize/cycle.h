@@ -50,6 +50,9 @@ ms_status ms_cycle_begin(ms_cycle *cycle, const ms_level *level, int32_t *labels
                          ms_context *context);
 /* After a cancellation, call it again to go on. */
 ms_status ms_cycle_step(ms_cycle *cycle, ms_context *context);
+/* Ends moves that were cancelled where they stand, and returns whether there were any. No step may
+ * follow. */
+bool ms_cycle_cut_short(ms_cycle *cycle);
 /* Brings the caller's labels up to date in the middle of a pass. */
 void ms_cycle_project(ms_cycle *cycle);
 /* A whole pass. */

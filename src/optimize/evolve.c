@@ -1,18 +1,32 @@
 /* Breeds a population of Leiden partitions, in batches that threads share and steps show in turn.
- * Each offspring has its own seed, so the number of threads changes nothing. */
+ * Each offspring has its own seed, so the number of threads changes nothing.
+ *
+ * The best partition of a search never falls, so evolve is no worse than any run that it contains.
+ * Its first step contains leiden's run. And where its work is fixed, it contains its own run
+ * without initial partitions: they wait until that is over. */
 #include <math.h>
 
 #include "base/context.h"
 #include "base/parallel.h"
 #include "optimize/constrain.h"
 #include "optimize/footprint.h"
+#include "optimize/leiden.h"
 #include "optimize/population.h"
 
 /* Without a limit from the caller, stop early once this many fresh eras have ended on the best. */
 enum { ENOUGH_AGREEMENTS = 3 };
+/* Initial partitions that have waited are bred for this share of the work before them. */
+static const double EXTENSION = 0.25;
 
 typedef struct evolve {
     ms_level level;
+    ms_leiden leiden;
+    ms_member leiden_result; /* from nothing; it has no clusters until the first step is over */
+    bool leiden_competed;
+
+    int32_t **initial;
+    bool initial_waiting; /* they have yet to join the population */
+    bool extended;        /* the run without them is over */
     ms_population population;
     ms_breeder *breeders[MS_MAX_BATCH];
     ms_birth births[MS_MAX_BATCH];
@@ -20,7 +34,6 @@ typedef struct evolve {
     bool bred;
     int64_t work, budget; /* a budget of 0 is none */
     int64_t batch_work;   /* the most that one birth of the latest batch took */
-    double deadline;
     ms_pool pool;
 } evolve;
 
@@ -42,19 +55,17 @@ static int64_t default_budget(const ms_level *level) {
 
 /* The initial labels as labels of the level, with the pins in place. Each is offered at once, so
  * that no early stop can return less. */
-static ms_status import_initial(evolve *self, ms_search *search, const int32_t ***given,
-                                ms_context *context) {
+static ms_status import_initial(evolve *self, ms_search *search, ms_context *context) {
     ms_mover *mover = &self->breeders[0]->cycle.mover;
-    MS_TAKE(&self->pool, *given, search->options.initial_count);
+    MS_TAKE(&self->pool, self->initial, search->options.initial_count);
     for (int32_t k = 0; !self->pool.failed && k < search->options.initial_count; k++) {
-        int32_t *labels = MS_TAKE(&self->pool, labels, self->level.size);
+        int32_t *labels = MS_TAKE(&self->pool, self->initial[k], self->level.size);
         if (!labels)
             break;
         ms_level_import(search, search->options.initial[k], labels);
         ms_constrain_pins(mover, &self->level, labels);
         ms_mover_load(mover, &self->level, labels, mover->marks);
         ms_constrain_offer(search, mover);
-        (*given)[k] = labels;
     }
     return self->pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
 }
@@ -70,58 +81,65 @@ static ms_status hire_breeders(evolve *self, int count, ms_context *context) {
     return MS_OK;
 }
 
+static ms_status begin_leiden(evolve *self, ms_search *search, int32_t *labels,
+                              ms_context *context) {
+    self->leiden =
+        (ms_leiden){.level = &self->level, .cycle = &self->breeders[0]->cycle, .labels = labels};
+    return ms_leiden_begin(&self->leiden, search, context);
+}
+
 static ms_status start(void *state, ms_search *search, ms_context *context) {
     evolve *self = state;
     const ms_optimizer_options *options = &search->options;
-    const int32_t **given = NULL;
     MS_TRY(ms_level_from_search(&self->level, search, context));
     MS_TRY(hire_breeders(self, 1, context));
-    MS_TRY(import_initial(self, search, &given, context));
+    MS_TRY(import_initial(self, search, context));
     int64_t budget = default_budget(&self->level);
     self->budget = options->steps > 0 || options->seconds > 0 ? 0 : budget;
     MS_TRY(ms_population_init(&self->population, self->level.size,
-                              budget / (MS_SWEEPS_PER_PASS * ms_level_work(&self->level)), given,
+                              budget / (MS_SWEEPS_PER_PASS * ms_level_work(&self->level)),
                               options->initial_count, context));
-    ms_breeder *breeder = self->breeders[0];
-    ms_constrain_start(search, &breeder->cycle.mover, &self->level, breeder->mutant);
-    ms_constrain_offer(search, &breeder->cycle.mover);
-    return MS_OK;
+    self->initial_waiting = self->budget > 0 && options->initial_count > 0;
+    if (self->budget == 0)
+        ms_population_add_founders(&self->population, self->initial, options->initial_count);
+    int32_t *apart = MS_TAKE(&self->pool, self->leiden_result.labels, self->level.size);
+    if (!apart)
+        return MS_FAIL_MEMORY(context);
+    ms_level_separate(&self->level, apart);
+    return begin_leiden(self, search, options->initial_count > 0 ? self->initial[0] : apart,
+                        context);
 }
 
-/* A job's view of the caller's cancellation, with the deadline added. */
-typedef struct watch {
-    const ms_context *caller;
-    double deadline;
-} watch;
-
-static bool must_stop(void *user) {
-    const watch *limits = user;
-    return (limits->caller->cancelled && limits->caller->cancelled(limits->caller->user)) ||
-           (limits->deadline < INFINITY && ms_clock() > limits->deadline);
+/* Runs leiden from the first initial partition, if there is one, and then from nothing. */
+static ms_status run_leiden(evolve *self, ms_search *search, ms_context *context) {
+    ms_member *result = &self->leiden_result;
+    while (!self->leiden.finished || self->leiden.labels != result->labels)
+        MS_TRY(self->leiden.finished ? begin_leiden(self, search, result->labels, context)
+                                     : ms_leiden_step(&self->leiden, search, context));
+    ms_breeder_assess(self->breeders[0], result);
+    search->step.action = "leiden";
+    search->step.series[0] = search->step.series[1] = NAN;
+    return MS_OK;
 }
 
 static ms_status breed(void *data, int64_t index, int worker, ms_context *context) {
     evolve *self = data;
     ms_birth *birth = &self->births[index];
-    /* However short the time, the given partitions and one new one are finished. */
-    bool owed = birth->recipe.given || (self->work == 0 && index == 0);
-    watch limits = {context, owed ? INFINITY : self->deadline};
-    ms_context watched = {.threads = 1, .cancelled = must_stop, .user = &limits};
-    birth->child.score = -INFINITY;
-    ms_status status =
-        ms_breed(self->breeders[worker], &birth->recipe, &birth->child, &birth->work, &watched);
-    if (status == MS_CANCELLED && ms_clock() > limits.deadline)
-        return MS_OK;
-    context->error = watched.error;
-    return status;
+    return ms_breed(self->breeders[worker], &birth->recipe, &birth->child, &birth->work, context);
 }
 
 static ms_status plan_batch(evolve *self, ms_search *search, ms_context *context) {
+    ms_population *population = &self->population;
+    if (self->extended && self->initial_waiting) {
+        ms_population_recall_champion(population);
+        ms_population_add_founders(population, self->initial, search->options.initial_count);
+        self->initial_waiting = false;
+    }
     /* A small first batch gives something to show, and the last one fits the budget. */
-    int64_t most = self->work == 0 ? MS_MAX(2, self->population.given_count) : MS_MAX_BATCH;
-    if (self->budget > 0 && self->work > 0 && self->population.given_count == 0)
+    int64_t most = self->work == 0 ? MS_MAX(2, population->given_count) : MS_MAX_BATCH;
+    if (self->budget > 0 && self->work > 0 && !self->extended)
         most = 2 * ((self->budget - self->work) / self->batch_work / 2 + 1);
-    MS_TRY(ms_population_plan(&self->population, &search->random, self->births,
+    MS_TRY(ms_population_plan(population, &search->random, self->births,
                               (int32_t)MS_MIN(most, MS_MAX_BATCH), &self->planned, context));
     self->shown = 0;
     self->bred = false;
@@ -140,7 +158,9 @@ static int count_workers(const evolve *self, const ms_search *search, const ms_c
 static ms_status breed_batch(evolve *self, const ms_search *search, ms_context *context) {
     int workers = count_workers(self, search, context);
     MS_TRY(hire_breeders(self, workers, context));
-    self->deadline = search->deadline;
+    /* A cancelled batch is made again, so the scores tell which offspring are whole. */
+    for (int32_t i = 0; i < self->planned; i++)
+        self->births[i].child.score = -INFINITY;
     MS_TRY(ms_parallel(breed, self, self->planned, workers, NULL, context));
     self->bred = true;
     self->batch_work = 1;
@@ -149,43 +169,67 @@ static ms_status breed_batch(evolve *self, const ms_search *search, ms_context *
     return MS_OK;
 }
 
-static void show(evolve *self, ms_search *search, ms_birth *birth) {
+static void publish(ms_search *search, const ms_birth *birth) {
     const ms_recipe *recipe = &birth->recipe;
-    if (birth->child.score == -INFINITY)
-        return;
     search->step.action = !recipe->parent ? "found" : recipe->mate ? "recombine" : "mutate";
     search->step.score = birth->child.score;
     search->step.clusters = birth->child.clusters;
     ms_level_publish(search, birth->child.labels);
-    /* An offspring's clusters are connected, which the starting ones may not be. */
-    if (self->work == 0)
-        ms_search_insist(search, birth->child.score);
-    else
-        ms_search_offer(search, birth->child.score);
+    ms_search_offer(search, birth->child.score);
+    ms_search_note_connected(search);
+}
+
+static void admit(evolve *self, ms_search *search, ms_birth *birth) {
+    ms_population *population = &self->population;
     self->work += birth->work;
-    ms_population_admit(&self->population, birth);
-    search->step.series[0] = ms_population_mean(&self->population);
-    search->step.series[1] = self->population.count;
+    ms_population_admit(population, birth);
+    /* leiden's partition competes for a place once the first founders are in. */
+    if (!self->leiden_competed && population->count == population->capacity) {
+        ms_population_replace_worst(population, &self->leiden_result);
+        self->leiden_competed = true;
+    }
+    search->step.series[0] = ms_population_mean(population);
+    search->step.series[1] = population->count;
+}
+
+/* Decides whether the fixed amount of work is done. */
+static void check_budget(evolve *self, ms_search *search, const ms_birth *latest) {
+    bool spent = self->work >= self->budget && self->shown == self->planned;
+    if (self->extended) {
+        search->finished = spent && !self->initial_waiting && latest->recipe.parent;
+    } else if (spent || self->population.agreements >= ENOUGH_AGREEMENTS) {
+        search->finished = !self->initial_waiting;
+        self->extended = true;
+        self->budget = (int64_t)((double)self->work * (1 + EXTENSION));
+    }
+    bool will_extend = self->initial_waiting && !self->extended;
+    search->progress =
+        (double)self->work / ((double)self->budget * (will_extend ? 1 + EXTENSION : 1));
 }
 
 static ms_status step(void *state, ms_search *search, ms_context *context) {
     evolve *self = state;
+    if (self->leiden_result.clusters == 0)
+        return run_leiden(self, search, context);
     if (self->shown == self->planned)
         MS_TRY(plan_batch(self, search, context));
     if (!self->bred)
         MS_TRY(breed_batch(self, search, context));
-    /* When time is up, this last step takes in all that is left of the batch. */
-    bool late = search->deadline < INFINITY && ms_clock() > search->deadline;
-    do
-        show(self, search, &self->births[self->shown++]);
-    while (late && self->shown < self->planned);
-    if (self->budget > 0) {
-        search->progress = (double)self->work / (double)self->budget;
-        search->finished = self->population.agreements >= ENOUGH_AGREEMENTS ||
-                           (search->progress >= 1 && self->shown == self->planned &&
-                            !self->population.given_count);
-    }
+    ms_birth *birth = &self->births[self->shown++];
+    publish(search, birth);
+    admit(self, search, birth);
+    if (self->budget > 0)
+        check_budget(self, search, birth);
     return MS_OK;
+}
+
+/* Takes in the offspring that were made, but not yet shown. */
+static void salvage(void *state, ms_search *search) {
+    evolve *self = state;
+    ms_leiden_salvage(&self->leiden, search);
+    for (int32_t i = self->shown; i < self->planned; i++)
+        if (self->births[i].child.score > search->step.best)
+            publish(search, &self->births[i]);
 }
 
 const ms_method ms_method_evolve = {
@@ -197,5 +241,6 @@ const ms_method ms_method_evolve = {
     .takes_many_initial = true,
     .start = start,
     .step = step,
+    .salvage = salvage,
     .release = release,
 };

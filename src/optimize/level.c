@@ -116,9 +116,11 @@ ms_status ms_level_from_search(ms_level *level, const ms_search *search, ms_cont
         return MS_FAIL_MEMORY(context);
     for (int32_t i = 0, next = 0; i < objective->nodes; next += objective->graph->live[i++])
         place[i] = next;
-    for (int32_t i = 0; i < objective->nodes; i++) {
+    ms_status status = MS_OK;
+    for (int32_t i = 0; status == MS_OK && i < objective->nodes; i++) {
         if (!objective->graph->live[i])
             continue;
+        status = ms_check_cancelled_at(place[i], context);
         copy_row(level, objective, i, place);
         for (int r = 0; r < objective->rank; r++)
             level->mass[(size_t)place[i] * (size_t)objective->rank + (size_t)r] =
@@ -127,7 +129,7 @@ ms_status ms_level_from_search(ms_level *level, const ms_search *search, ms_cont
         level->pin[place[i]] = search->options.pins ? search->options.pins[i] : -1;
     }
     free(place);
-    return MS_OK;
+    return status;
 }
 
 void ms_level_import(const ms_search *search, const int32_t *graph_labels, int32_t *labels) {

@@ -10,7 +10,8 @@
 #include "partition/partition.h"
 
 typedef struct monte_carlo {
-    void *spectral; /* the state of the opening steps, until they end */
+    void *spectral;       /* the state of the opening steps, until they end */
+    double opening_share; /* a guess at their share of the time */
     ms_partition partition;
     int32_t *movable, movable_count;
     double *gains, *chances;
@@ -67,6 +68,10 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
         MS_TRY(ms_search_seed(search, context));
         return begin_moves(self, search, context);
     }
+    /* Spectral takes about as long as the default number of moves. */
+    double opening = (double)default_steps(search);
+    if (options->seconds == 0)
+        self->opening_share = opening / (opening + (double)search->limit);
     self->spectral = ms_allocate(1, ms_method_spectral.state_size);
     if (!self->spectral)
         return MS_FAIL_MEMORY(context);
@@ -91,7 +96,7 @@ static void consider(monte_carlo *self, ms_search *search, int32_t node) {
         top = self->gains[p] > self->gains[top] ? p : top;
     }
     ms_search_offer_move(search, partition->score + self->gains[top], node, partition->order[top]);
-    double target = search->options.entropy * (search->options.cool ? 1 - search->progress : 1);
+    double target = search->options.entropy * (search->options.cool ? 1 - search->spent : 1);
     ms_softmax softmax = ms_softmax_at_entropy(self->gains, move->candidate_count, target,
                                                1e-11 * magnitude, self->chances);
     search->step.series[0] = softmax.temperature;
@@ -113,10 +118,11 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
     monte_carlo *self = state;
     if (self->spectral) {
         MS_TRY(ms_method_spectral.step(self->spectral, search, context));
-        search->progress = 0;
+        search->progress *= self->opening_share;
         search->step.series[0] = search->step.series[1] = NAN;
         return search->finished ? begin_moves(self, search, context) : MS_OK;
     }
+    search->progress = self->opening_share + (1 - self->opening_share) * search->spent;
     ms_move *move = &search->step.move;
     consider(self, search, self->movable[ms_random_below(&search->random, self->movable_count)]);
     const ms_candidate *chosen = sample(self, move->candidate_count, &search->random);

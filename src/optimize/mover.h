@@ -75,20 +75,19 @@ bool ms_mover_is_settled(const ms_mover *mover);
  * `hot` towards 0. Nodes that are firmly placed drop out. Leaves the rest queued. */
 ms_status ms_mover_anneal(ms_mover *mover, double hot, int32_t sweeps, ms_context *context);
 
-/* Splits the clusters of an unsigned graph into their connected parts, which never lowers the
- * score, unless the constraints forbid it. If any split, returns true with the labels loaded. */
-bool ms_mover_connect(ms_mover *mover, const ms_level *level, int32_t *labels);
+/* The next four leave no partition loaded. Groups are numbered from 0. */
 
-/* The next three leave no partition loaded. Groups are numbered from 0. */
-
+/* As ms_connect_clusters, for labels of the first level. */
+ms_status ms_mover_connect(ms_mover *mover, const ms_level *level, int32_t *labels, bool *split,
+                           ms_context *context);
 /* Numbers the connected parts of the clusters, and returns their count. Nodes pinned alike stay in
  * one part. The two arrays may be the same. */
 int32_t ms_mover_find_parts(ms_mover *mover, const ms_level *level, const int32_t *labels,
                             int32_t *parts);
 /* Leiden's refinement: splits each cluster into connected groups that are worth keeping whole.
- * Returns their count. */
-int32_t ms_mover_refine(ms_mover *mover, const ms_level *level, const int32_t *labels,
-                        int32_t *groups);
+ * After a cancellation, another call gives what this one would have. */
+ms_status ms_mover_refine(ms_mover *mover, const ms_level *level, const int32_t *labels,
+                          int32_t *groups, int32_t *count, ms_context *context);
 /* Builds the level whose nodes are the groups, none of which may mix pins. */
 ms_status ms_mover_contract(ms_mover *mover, const ms_level *level, const int32_t *groups,
                             int32_t count, ms_level *coarse, ms_context *context);

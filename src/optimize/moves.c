@@ -240,17 +240,22 @@ bool ms_mover_is_settled(const ms_mover *mover) {
            !(mover->blind && mover->moves > mover->moves_before_round);
 }
 
+static ms_status finish_round(ms_mover *mover, double temperature, ms_context *context) {
+    while (mover->round_left > 0) {
+        MS_TRY(ms_check_cancelled(context));
+        int32_t visits = MS_MIN(mover->round_left, VISITS_PER_CHECK);
+        visit_some(mover, visits, temperature);
+        mover->round_left -= visits;
+    }
+    return MS_OK;
+}
+
 ms_status ms_mover_settle(ms_mover *mover, int32_t most_rounds, ms_context *context) {
     for (;;) {
-        MS_TRY(ms_check_cancelled(context));
-        if (mover->round_left == 0) {
-            if (ms_mover_is_settled(mover) || mover->rounds == most_rounds)
-                return MS_OK;
-            begin_round(mover);
-        }
-        int32_t visits = MS_MIN(mover->round_left, VISITS_PER_CHECK);
-        visit_some(mover, visits, 0);
-        mover->round_left -= visits;
+        MS_TRY(finish_round(mover, 0, context));
+        if (ms_mover_is_settled(mover) || mover->rounds == most_rounds)
+            return MS_OK;
+        begin_round(mover);
     }
 }
 
@@ -268,10 +273,9 @@ static ms_status prepare_noise(ms_mover *mover, ms_context *context) {
 ms_status ms_mover_anneal(ms_mover *mover, double hot, int32_t sweeps, ms_context *context) {
     MS_TRY(prepare_noise(mover, context));
     for (int32_t sweep = 0; sweep < sweeps; sweep++) {
-        MS_TRY(ms_check_cancelled(context));
         begin_round(mover);
-        visit_some(mover, mover->round_left,
-                   hot * mover->level->model.edge * (sweeps - sweep) / sweeps);
+        MS_TRY(finish_round(mover, hot * mover->level->model.edge * (sweeps - sweep) / sweeps,
+                            context));
     }
     begin_round(mover);
     return MS_OK;

@@ -185,6 +185,14 @@ static ms_status recombine(ms_breeder *breeder, const ms_recipe *recipe, int32_t
     return ms_cycle_run(&breeder->cycle, level, labels, (ms_pass){0}, context);
 }
 
+void ms_breeder_assess(ms_breeder *breeder, ms_member *member) {
+    const ms_level *level = breeder->level;
+    ms_mover *mover = &breeder->cycle.mover;
+    member->clusters = ms_compact(member->labels, level->size, level->size, mover->scratch);
+    ms_mover_load(mover, level, member->labels, mover->marks);
+    member->score = ms_mover_score(mover);
+}
+
 ms_status ms_breed(ms_breeder *breeder, const ms_recipe *recipe, ms_member *child, int64_t *work,
                    ms_context *context) {
     const ms_level *level = breeder->level;
@@ -195,10 +203,9 @@ ms_status ms_breed(ms_breeder *breeder, const ms_recipe *recipe, ms_member *chil
     MS_TRY(recipe->parent ? recombine(breeder, recipe, child->labels, &is_new, context)
                           : found(breeder, recipe, child->labels, context));
     if (is_new) {
-        ms_mover_connect(mover, level, child->labels);
-        child->clusters = ms_compact(child->labels, level->size, level->size, mover->scratch);
-        ms_mover_load(mover, level, child->labels, mover->marks);
-        child->score = ms_mover_score(mover);
+        bool split = false;
+        MS_TRY(ms_mover_connect(mover, level, child->labels, &split, context));
+        ms_breeder_assess(breeder, child);
     } else {
         copy_labels(child->labels, recipe->parent->labels, level);
         child->clusters = recipe->parent->clusters;

@@ -38,7 +38,9 @@ typedef struct ms_breeder {
 ms_status ms_breeder_init(ms_breeder *breeder, const ms_level *level, ms_context *context);
 void ms_breeder_release(ms_breeder *breeder);
 
-/* Fills `child`, and counts the effort in `work`, as ms_mover does. */
+/* Numbers a member's labels, and fills in the rest of it. */
+void ms_breeder_assess(ms_breeder *breeder, ms_member *member);
+/* Fills `child`, its score last, and counts the effort in `work`, as ms_mover does. */
 ms_status ms_breed(ms_breeder *breeder, const ms_recipe *recipe, ms_member *child, int64_t *work,
                    ms_context *context);
 

@@ -10,19 +10,17 @@ enum { MOST_MEMBERS = 64, MOST_SWEEPS = 256, MOST_EFFORT = 4, MOST_LABELS = 32 <
 static const double SAME_SCORE = 1e-11;
 
 ms_status ms_population_init(ms_population *population, int32_t nodes, int64_t passes,
-                             const int32_t **given, int32_t given_count, ms_context *context) {
+                             int32_t added, ms_context *context) {
     int32_t founders = passes < 60 ? 2 : passes < 200 ? 4 : 8;
-    int32_t most = MS_MAX(MS_MIN(MOST_MEMBERS, MOST_LABELS / nodes), founders + given_count);
+    int32_t most = MS_MAX(MS_MIN(MOST_MEMBERS, MOST_LABELS / nodes), founders);
     *population = (ms_population){.nodes = nodes,
-                                  .capacity = founders + given_count,
+                                  .capacity = founders,
                                   .most = most,
                                   .champion.score = -INFINITY,
                                   .sweeps = (int32_t)MS_MIN(passes / 8, 24),
                                   .effort = 1,
-                                  .best = -INFINITY,
-                                  .given = given,
-                                  .given_count = given_count};
-    MS_TAKE(&population->pool, population->members, most);
+                                  .best = -INFINITY};
+    MS_TAKE(&population->pool, population->members, (size_t)most + (size_t)added);
     MS_TAKE(&population->pool, population->champion.labels, nodes);
     return population->pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
 }
@@ -42,6 +40,25 @@ static ms_member *find_extreme(ms_population *population, int sign) {
     return found;
 }
 
+void ms_population_add_founders(ms_population *population, int32_t *const *given, int32_t count) {
+    population->given = given;
+    population->given_count = count;
+    population->capacity += count;
+    population->idle = 0;
+}
+
+static void join_champion(ms_population *population) {
+    population->best = MS_MAX(population->best, population->champion.score);
+    population->champion_joined = true;
+    exchange(&population->champion, find_extreme(population, -1));
+}
+
+void ms_population_recall_champion(ms_population *population) {
+    population->capacity = population->count;
+    if (!population->champion_joined && population->champion.score > population->best + SAME_SCORE)
+        join_champion(population);
+}
+
 static void end_stall(ms_population *population) {
     ms_member *champion = &population->champion;
     population->idle = 0;
@@ -49,9 +66,7 @@ static void end_stall(ms_population *population) {
         bool agrees = fabs(population->best - champion->score) <= SAME_SCORE;
         population->agreements = agrees ? population->agreements + 1 : 0;
         if (!agrees && champion->score > -INFINITY) {
-            population->best = MS_MAX(population->best, champion->score);
-            population->champion_joined = true;
-            exchange(champion, find_extreme(population, -1));
+            join_champion(population);
             return;
         }
     }
@@ -107,6 +122,14 @@ static bool has_score(const ms_population *population, double score) {
         if (fabs(population->members[i].score - score) <= SAME_SCORE)
             return true;
     return false;
+}
+
+void ms_population_replace_worst(ms_population *population, ms_member *newcomer) {
+    ms_member *worst = find_extreme(population, -1);
+    if (newcomer->score > worst->score && !has_score(population, newcomer->score)) {
+        population->best = MS_MAX(population->best, newcomer->score);
+        exchange(worst, newcomer);
+    }
 }
 
 void ms_population_admit(ms_population *population, ms_birth *birth) {

@@ -29,15 +29,22 @@ typedef struct ms_population {
     int32_t idle;           /* offspring since the era's best rose */
     int32_t agreements;     /* eras in a row that found the champion's score by themselves */
     double best;            /* of this era */
-    const int32_t **given;
+    int32_t *const *given;
     int32_t given_count; /* still to join */
     ms_pool pool;
 } ms_population;
 
-/* `passes` is how many Leiden passes the whole search can afford. `given` outlives the population.
+/* `passes` is how many Leiden passes the whole search can afford. Leaves room for `added` founders.
  * Release the pool even on failure. */
 ms_status ms_population_init(ms_population *population, int32_t nodes, int64_t passes,
-                             const int32_t **given, int32_t given_count, ms_context *context);
+                             int32_t added, ms_context *context);
+/* Has the next founders start from these labels, which outlive the population. Only between
+ * batches, and only once. */
+void ms_population_add_founders(ms_population *population, int32_t *const *given, int32_t count);
+/* Lets the best of the earlier eras join now, if it leads this one, and founds no more members. */
+void ms_population_recall_champion(ms_population *population);
+/* Exchanges the newcomer for the worst member, if it is better and no member has its score. */
+void ms_population_replace_worst(ms_population *population, ms_member *newcomer);
 /* Writes the recipes of at most `most` births, which do not depend on each other. */
 ms_status ms_population_plan(ms_population *population, ms_random *random, ms_birth *births,
                              int32_t most, int32_t *count, ms_context *context);

@@ -1,4 +1,6 @@
 /* Splitting clusters: into Leiden's groups, or into their connected parts. */
+#include "base/context.h"
+#include "optimize/connect.h"
 #include "optimize/mover.h"
 #include "partition/labels.h"
 
@@ -27,8 +29,8 @@ MS_INLINE int32_t gather_within(ms_mover *mover, const ms_level *level, const in
 }
 
 /* One greedy sweep: each node that is still alone joins the group that gains most, if any does. */
-MS_INLINE int grow_groups(ms_mover *mover, const ms_level *level, const int32_t *labels,
-                          int32_t *groups, int rank) {
+MS_INLINE ms_status grow_groups(ms_mover *mover, const ms_level *level, const int32_t *labels,
+                                int32_t *groups, ms_context *context, int rank) {
     bool *joined = mover->queued;
     for (int32_t i = 0; i < level->size; i++) {
         groups[i] = i;
@@ -37,6 +39,7 @@ MS_INLINE int grow_groups(ms_mover *mover, const ms_level *level, const int32_t 
             ms_mover_mass(mover, i, rank)[r] = level->mass[(size_t)i * (size_t)rank + (size_t)r];
     }
     for (int32_t i = 0; i < level->size; i++) {
+        MS_TRY(ms_check_cancelled_at(i, context));
         int32_t node = mover->queue[i];
         if (joined[node])
             continue;
@@ -58,17 +61,23 @@ MS_INLINE int grow_groups(ms_mover *mover, const ms_level *level, const int32_t 
         for (int r = 0; r < rank; r++)
             ms_mover_mass(mover, best, rank)[r] += mass[r];
     }
-    return rank;
+    return MS_OK;
 }
 
-int32_t ms_mover_refine(ms_mover *mover, const ms_level *level, const int32_t *labels,
-                        int32_t *groups) {
-    mover->work += ms_level_work(level) * (level->dense ? 2 : 1);
+ms_status ms_mover_refine(ms_mover *mover, const ms_level *level, const int32_t *labels,
+                          int32_t *groups, int32_t *count, ms_context *context) {
+    ms_random before = mover->random;
     ms_mover_shuffle(mover, level->size, mover->queue);
     if (level->dense)
         ms_labels_group(labels, level->size, level->size, mover->first, mover->list);
-    MS_BY_RANK(level, grow_groups, mover, level, labels, groups);
-    return ms_compact(groups, level->size, level->size, mover->scratch);
+    ms_status status = MS_BY_RANK(level, grow_groups, mover, level, labels, groups, context);
+    if (status != MS_OK) {
+        mover->random = before;
+        return status;
+    }
+    mover->work += ms_level_work(level) * (level->dense ? 2 : 1);
+    *count = ms_compact(groups, level->size, level->size, mover->scratch);
+    return MS_OK;
 }
 
 int32_t ms_mover_find_parts(ms_mover *mover, const ms_level *level, const int32_t *labels,
@@ -117,16 +126,15 @@ int32_t ms_mover_find_parts(ms_mover *mover, const ms_level *level, const int32_
     return part_count;
 }
 
-bool ms_mover_connect(ms_mover *mover, const ms_level *level, int32_t *labels) {
+ms_status ms_mover_connect(ms_mover *mover, const ms_level *level, int32_t *labels, bool *split,
+                           ms_context *context) {
+    *split = false;
     if (level->model.repels)
-        return false;
+        return MS_OK;
     int32_t *parts = mover->touched;
     int32_t clusters = ms_compact(labels, level->size, level->size, mover->scratch);
     if (ms_mover_find_parts(mover, level, labels, parts) == clusters)
-        return false;
-    ms_mover_load(mover, level, parts, mover->marks);
-    if (!ms_mover_is_feasible(mover))
-        return false;
-    mover->labels = memcpy(labels, parts, (size_t)level->size * sizeof *labels);
-    return true;
+        return MS_OK;
+    return ms_detach_parts(labels, parts, level->size, level->model.max_clusters,
+                           level->model.min_size, split, context);
 }

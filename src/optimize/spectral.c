@@ -17,7 +17,7 @@ typedef struct spectral {
     int32_t *members;
     span *queue; /* the clusters still to try; there are never more than 2n in all */
     size_t head, tail;
-    int32_t settled; /* nodes in clusters that will not split */
+    double work_done, work_left; /* as the next two functions count it */
     /* Scratch, by node or by place in the group. */
     int32_t *place, *leaving;
     double *signs, *product;
@@ -29,17 +29,32 @@ static void release(void *state) {
     ms_pool_release(&((spectral *)state)->pool);
 }
 
-static void enqueue(spectral *self, span cluster) {
-    if (cluster.count > 1)
+/* The work of trying to split a cluster, in arbitrary units. */
+static double work_of_try(const ms_search *search, span cluster) {
+    return pow(cluster.count, ms_matrix_is_dense(&search->objective->weights) ? 2 : 1);
+}
+
+/* A guess at the work of a cluster and all its parts. On a dense graph each generation of halves
+ * takes half as long as the last. On a sparse one it takes as long, and splitting goes on down to
+ * about the square root of the nodes, which is modularity's resolution limit. */
+static double work_of_subtree(const ms_search *search, span cluster) {
+    if (ms_matrix_is_dense(&search->objective->weights))
+        return 2 * work_of_try(search, cluster);
+    double smallest = fmax(sqrt(search->live), (double)search->live / search->options.max_clusters);
+    return work_of_try(search, cluster) * fmax(1, log2(cluster.count / smallest));
+}
+
+static void enqueue(spectral *self, const ms_search *search, span cluster) {
+    if (cluster.count > 1) {
         self->queue[self->tail++] = cluster;
-    else
-        self->settled += cluster.count;
+        self->work_left += work_of_subtree(search, cluster);
+    }
 }
 
 static void publish(const spectral *self, ms_search *search) {
     ms_search_offer(search, search->step.score);
     search->step.series[1] = search->step.clusters;
-    search->progress = (double)self->settled / search->live;
+    search->progress = self->work_done / fmax(self->work_done + self->work_left, 1);
     search->finished =
         self->head == self->tail || search->step.clusters >= search->options.max_clusters;
 }
@@ -65,7 +80,7 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
     int32_t *first = self->leaving;
     ms_labels_group(search->labels, nodes, search->step.clusters, first, self->members);
     for (int32_t c = 0; c < search->step.clusters; c++)
-        enqueue(self, (span){first[c], first[c + 1] - first[c]});
+        enqueue(self, search, (span){first[c], first[c + 1] - first[c]});
     MS_TRY(ms_score(search->objective, search->labels, &search->step.score, context));
     publish(self, search);
     return MS_OK;
@@ -136,8 +151,8 @@ static void split(spectral *self, ms_search *search, span cluster) {
         ms_search_assign(search, self->leaving[i], search->step.clusters);
     }
     search->step.clusters++;
-    enqueue(self, (span){cluster.first, staying});
-    enqueue(self, (span){cluster.first + staying, left});
+    enqueue(self, search, (span){cluster.first, staying});
+    enqueue(self, search, (span){cluster.first + staying, left});
 }
 
 static ms_status step(void *state, ms_search *search, ms_context *context) {
@@ -153,10 +168,10 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
     ms_pool_release(&group.pool);
     MS_TRY(status);
     self->head++;
+    self->work_done += work_of_try(search, cluster);
+    self->work_left -= work_of_subtree(search, cluster);
     if (gain > 0)
         split(self, search, cluster);
-    else
-        self->settled += cluster.count;
     search->step.score += gain * search->objective->scale;
     search->step.action = gain > 0 ? "split" : "indivisible";
     publish(self, search);

@@ -56,8 +56,9 @@ static void flip(tuner *self, int32_t node) {
     add_node(self, node, 2 * self->signs[node]);
 }
 
-static void flip_greedily(tuner *self) {
+static ms_status flip_greedily(tuner *self, ms_context *context) {
     for (bool flipped = true; flipped;) {
+        MS_TRY(ms_check_cancelled(context));
         flipped = false;
         for (int32_t i = 0; i < self->group->size; i++)
             if (!self->fixed[i] && gain_of_flip(self, i) > self->negligible) {
@@ -65,6 +66,7 @@ static void flip_greedily(tuner *self) {
                 flipped = true;
             }
     }
+    return ms_check_cancelled(context);
 }
 
 static int by_falling_gain(const void *left, const void *right) {
@@ -123,8 +125,8 @@ ms_status ms_group_tune(const ms_group *group, const bool *fixed, double *signs,
         add_node(&self, i, signs[i]);
     for (int pass = 0; status == MS_OK && pass < MOST_PASSES; pass++) {
         if (group->size > MOST_CANDIDATES)
-            flip_greedily(&self);
-        if (!run_pass(&self))
+            status = flip_greedily(&self, context);
+        if (status != MS_OK || !run_pass(&self))
             break;
         status = ms_check_cancelled(context);
     }

@@ -66,15 +66,17 @@ double ms_softmax_row(const double *logits, int32_t count, double *chances) {
     return softmax(logits, count, chances);
 }
 
-void ms_soft_set_logits(ms_soft *soft, const double *logits) {
+ms_status ms_soft_set_logits(ms_soft *soft, const double *logits, ms_context *context) {
     const ms_graph *graph = soft->objective->graph;
     double entropy = 0;
     for (int32_t i = 0; i < graph->info.nodes; i++) {
+        MS_TRY(ms_check_cancelled_at(i, context));
         size_t row = (size_t)i * (size_t)soft->columns;
         if (graph->live[i])
             entropy += ms_softmax_row(logits + row, soft->columns, soft->memberships + row);
     }
     soft->entropy = entropy / (graph->info.nodes - graph->info.isolated);
+    return MS_OK;
 }
 
 MS_INLINE void add_scaled(double *target, double factor, const double *source, size_t count) {
@@ -166,9 +168,10 @@ ms_status ms_score_gradient(const ms_objective *objective, const double *logits,
     ms_status status = ms_soft_init(&soft, objective, columns, &pool, context);
     if (status == MS_OK) {
         soft.gradient = gradient;
-        ms_soft_set_logits(&soft, logits);
-        status = ms_soft_evaluate(&soft, context);
+        status = ms_soft_set_logits(&soft, logits, context);
     }
+    if (status == MS_OK)
+        status = ms_soft_evaluate(&soft, context);
     ms_pool_release(&pool);
     return status;
 }

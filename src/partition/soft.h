@@ -23,7 +23,7 @@ double ms_softmax_row(const double *logits, int32_t count, double *chances);
 ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t columns, ms_pool *pool,
                        ms_context *context);
 /* Sets the memberships to the softmax of each row, and to zero for isolated nodes. */
-void ms_soft_set_logits(ms_soft *soft, const double *logits);
+ms_status ms_soft_set_logits(ms_soft *soft, const double *logits, ms_context *context);
 /* Sets the score and the gradient from the memberships. */
 ms_status ms_soft_evaluate(ms_soft *soft, ms_context *context);
 

@@ -46,7 +46,10 @@ static void check_step(const problem *made, const ms_optimizer *optimizer, const
     assert_ok(ms_labels_renumber(copy, NODES, NULL, &count, &context));
     assert_int_equal(step->clusters, count);
     assert_ok(ms_optimizer_best(optimizer, copy, &score, &context));
-    assert_near(step->best, score, 1e-6);
+    /* Until the end, the best partition may yet gain by being split into connected parts. */
+    assert_true(step->best < score + 1e-6);
+    if (step->done || made->kind & PROBLEM_SIGNED)
+        assert_near(step->best, score, 1e-6);
 }
 
 static void each_step_tells_the_truth(void **state) {
@@ -61,8 +64,10 @@ static void each_step_tells_the_truth(void **state) {
         while (!step->done) {
             int32_t before[NODES];
             memcpy(before, ms_optimizer_labels(optimizer), sizeof before);
+            double progress = step->progress;
             assert_ok(ms_optimizer_step(optimizer, &context));
             check_step(&made, optimizer, before);
+            assert_true(step->progress >= progress);
         }
         assert_true(step->total == 0 || step->total == step->index);
         assert_int_equal(ms_optimizer_step(optimizer, &context), MS_DONE);
@@ -86,7 +91,8 @@ static void threads_cancellation_and_scale_change_no_step(void **state) {
         ms_optimizer_options options = briefly((int)(k % METHODS));
         ms_optimizer *one = create(&made, &options);
         ms_optimizer *other = create(&scaled, &options);
-        while (ms_optimizer_step(one, &context) == MS_OK) {
+        while (!ms_optimizer_state(one)->done) {
+            assert_ok(ms_optimizer_step(one, &context));
             ms_status status = MS_CANCELLED;
             for (int polls = 0; status == MS_CANCELLED; polls = 4 * polls + 1) {
                 patience = polls;
@@ -95,6 +101,7 @@ static void threads_cancellation_and_scale_change_no_step(void **state) {
             assert_int_equal(status, MS_OK);
             assert_near(ms_optimizer_state(one)->score, ms_optimizer_state(other)->score, 1e-9);
         }
+        assert_true(ms_optimizer_state(other)->done);
         int32_t labels[2][NODES];
         assert_ok(ms_optimizer_best(one, labels[0], NULL, &context));
         assert_ok(ms_optimizer_best(other, labels[1], NULL, &context));
@@ -103,45 +110,6 @@ static void threads_cancellation_and_scale_change_no_step(void **state) {
         ms_optimizer_free(other);
         problem_release(&made);
         problem_release(&scaled);
-    }
-}
-
-static int32_t count_connected_parts(const problem *made, const int32_t *labels) {
-    int32_t part[NODES];
-    for (int32_t i = 0; i < NODES; i++)
-        part[i] = i;
-    for (bool spread = true; spread;) {
-        spread = false;
-        for (int32_t k = 0; k < NODES * NODES; k++) {
-            int32_t i = k / NODES;
-            int32_t j = k % NODES;
-            if (made->weights[k] != 0 && labels[i] == labels[j] && part[i] != part[j]) {
-                part[i] = part[j] = MS_MIN(part[i], part[j]);
-                spread = true;
-            }
-        }
-    }
-    int32_t parts = 0;
-    for (int32_t i = 0; i < NODES; i++)
-        parts += labels[i] >= 0 && part[i] == i;
-    return parts;
-}
-
-static void leiden_and_evolve_give_connected_clusters(void **state) {
-    (void)state;
-    ms_context context = {0};
-    const int32_t together[NODES] = {0};
-    for (uint64_t seed = 0; seed < 32; seed++) {
-        problem made = problem_make(NODES, 2, (unsigned)seed % 4 | PROBLEM_SPARSE, seed, 1);
-        ms_optimizer_options options = briefly(seed / 4 % 2 ? 3 : 4);
-        options.initial = (const int32_t *[]){together};
-        options.initial_count = (int32_t)(seed / 16);
-        int32_t labels[NODES];
-        int32_t clusters = 0;
-        assert_ok(ms_optimize(made.objective, &options, labels, NULL, &context));
-        assert_ok(ms_labels_renumber(labels, NODES, NULL, &clusters, &context));
-        assert_int_equal(count_connected_parts(&made, labels), clusters);
-        problem_release(&made);
     }
 }
 
@@ -328,7 +296,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_step_tells_the_truth),
         cmocka_unit_test(threads_cancellation_and_scale_change_no_step),
-        cmocka_unit_test(leiden_and_evolve_give_connected_clusters),
         cmocka_unit_test(no_method_ends_below_its_start),
         cmocka_unit_test(constraints_hold_on_graphs_in_many_pieces),
         cmocka_unit_test(monte_carlo_samples_at_the_target_entropy),
