@@ -68,8 +68,10 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
         MS_TRY(ms_search_seed(search, context));
         return begin_moves(self, search, context);
     }
-    /* Spectral takes about as long as the default number of moves. */
-    double opening = (double)default_steps(search);
+    /* Beside the default number of moves, spectral is slow on a dense graph and quick on a sparse.
+     */
+    double opening =
+        (double)default_steps(search) * (ms_matrix_is_dense(&search->objective->weights) ? 2 : 0.1);
     if (options->seconds == 0)
         self->opening_share = opening / (opening + (double)search->limit);
     self->spectral = ms_allocate(1, ms_method_spectral.state_size);

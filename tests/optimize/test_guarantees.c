@@ -353,7 +353,7 @@ static void spectral_reports_the_progress_of_its_first_split(void **state) {
         ms_optimizer *optimizer = NULL;
         assert_ok(ms_optimizer_create(made.objective, &options, &optimizer, &context));
         assert_ok(ms_optimizer_step(optimizer, &context));
-        assert_near(ms_optimizer_state(optimizer)->progress, 0.1, 0.07);
+        assert_in_range((int)(100 * ms_optimizer_state(optimizer)->progress), 1, 20);
         ms_optimizer_free(optimizer);
     }
     problem_release(&made);
