@@ -123,7 +123,10 @@ static void cells_are_read_as_people_type_them(void **state) {
         double value = 0;
         assert_int_equal(ms_cell_read(ms_cell_of(cases[i].text), cases[i].commas, &value),
                          cases[i].kind);
-        assert_near(value, cases[i].value, 0);
+        if (isnan(cases[i].value))
+            assert_true(isnan(value));
+        else
+            assert_near(value, cases[i].value, 0);
     }
 }
 

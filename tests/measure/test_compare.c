@@ -181,7 +181,10 @@ static void coassignment_is_the_mean_over_pairs(void **state) {
     assert_ok(ms_coassignment(&(ms_ensemble){NODES, RUNS, runs}, &(ms_bins){ROWS, row_of},
                               &(ms_bins){COLUMNS, column_of}, cells, &context));
     for (int32_t k = 0; k < ROWS * COLUMNS; k++)
-        assert_near(cells[k], shared[k] / pairs[k], 1e-15);
+        if (pairs[k] == 0)
+            assert_true(isnan(cells[k]));
+        else
+            assert_near(cells[k], shared[k] / pairs[k], 1e-15);
     ms_pool_release(&pool);
 }
 

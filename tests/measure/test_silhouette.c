@@ -112,7 +112,10 @@ static void features_match_the_definition_across_tiles(void **state) {
             context.threads = 3;
             assert_ok(ms_silhouette_points(points, labels, &options, found + COUNT, &context));
             for (int32_t i = 0; i < COUNT; i++)
-                assert_near(found[i].value, found[COUNT + i].value, 0);
+                if (labels[i] < 0)
+                    assert_true(isnan(found[i].value) && isnan(found[COUNT + i].value));
+                else
+                    assert_near(found[i].value, found[COUNT + i].value, 0);
         }
     }
     ms_points_free(points);
