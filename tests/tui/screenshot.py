@@ -153,7 +153,7 @@ def main() -> None:
     program, output = sys.argv[1:]
     with Screen([str(Path(program).resolve())], (150, 46)) as screen:
         screen.press("", "paused")
-        screen.press("\r", "done")
+        screen.press("2\r", "done")
         screen.press("g\r", "last move")
         screen.press("/Javert\r", "strongest neighbours")
         screen.picture().quantize(256).save(output, optimize=True)

@@ -107,9 +107,9 @@ const findings *draw_study(ui *self, area *room, const char *title) {
         chart_progress(&bar, found ? found->progress : 0);
     }
     if (stale)
-        canvas_paragraph(
-            &(area){room->x + 1, room->y, room->width - 2, room->height}, FAINT,
-            "What it was of has changed. It is back when that is, and its key starts another.");
+        canvas_paragraph(&(area){room->x + 1, room->y, room->width - 2, room->height}, FAINT,
+                         "This study was of other settings, pins or clusters. It comes back with "
+                         "them, and its key starts a new one.");
     return found;
 }
 

@@ -158,6 +158,22 @@ ACTION(act_compare) {
     }
 }
 
+/* Explains the stars, by the selected row if it has one. */
+static void draw_note(const product *report, int32_t selection, area room) {
+    const extra *rows = report->data;
+    const char *found_with = rows[report->items[selection]].found_with;
+    for (int32_t item = 0; !*found_with && item < report->rows; item++)
+        if (*rows[item].found_with)
+            found_with = "other settings";
+    char note[256];
+    snprintf(note, sizeof note,
+             "* Found with %s. Its Q, clusters and silhouette are for the graph and objective on "
+             "screen.",
+             found_with);
+    if (*found_with)
+        canvas_paragraph(&(area){room.x + 1, room.y, room.width - 2, room.height}, WARNING, note);
+}
+
 static void draw(ui *self, area room) {
     line title = canvas_title(&room, "results");
     if (self->now->result_count == 0) {
@@ -166,17 +182,8 @@ static void draw(ui *self, area room) {
     }
     line_say_right(&title, ACCENT, " ◆ on screen ");
     table_draw(self, &title, area_take(&room, room.height - NOTE_ROWS));
-    if (!selected(self))
-        return;
-    const extra *now =
-        (const extra *)ui_report(self)->data + ui_report(self)->items[self->list.selected];
-    char note[256];
-    snprintf(note, sizeof note,
-             "* Found with %s. Its Q, clusters and silhouette are for the graph and objective on "
-             "screen.",
-             now->found_with);
-    if (*now->found_with)
-        canvas_paragraph(&(area){room.x + 1, room.y, room.width - 2, room.height}, WARNING, note);
+    if (selected(self))
+        draw_note(ui_report(self), self->list.selected, room);
 }
 
 const panel panel_results = {74,
