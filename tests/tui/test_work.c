@@ -514,19 +514,20 @@ static void significance_is_of_the_partition_shown(void **state) {
 
 static void enter_ends_as_well_as_cluster(void **state) {
     (void)state;
-    start(":steps 40\r\r");
+    start("\r");
     const app_workspace *workspace = screen->now->subject->workspace;
     ms_optimizer_options options = ms_optimizer_defaults();
-    options.steps = 40;
     int32_t labels[MOST_NODES];
     double score;
     assert_ok(ms_optimize(workspace->objective, &options, labels, &score, &context));
     assert_true(screen->now->step.done && screen->now->shown->score >= score - 1e-12);
     assert_string_equal(screen->now->method->name, "evolve");
-    type("g41\r,");
+    type("g10001\r");
+    assert_string_equal(screen->now->method->name, "evolve");
+    type(",");
     assert_string_equal(screen->now->method->name, "monte-carlo");
     type("r2\r");
-    assert_int_equal(screen->now->step.index, 40);
+    assert_int_equal(screen->now->step.index, 10000);
     stop();
 }
 

@@ -8,9 +8,7 @@
 #include "base/memory.h"
 #include "partition/objective.h"
 
-/* A good start can lead evolve to a worse end than none does. So the last leg is the very run of
- * `modscope cluster`, and the whole never ends below that. */
-enum { FIRST_METHOD, CARRYING_ON, AFRESH, LEGS };
+enum { FIRST_METHOD, CARRYING_ON, LEGS };
 
 /* Two methods' scores of one partition differ by rounding. */
 static const double ROUNDING = 1e-12;
@@ -53,7 +51,7 @@ static bool leads(const relay *self) {
 }
 
 /* If it is cancelled, it can be called again. */
-static ms_status begin_next_leg(relay *self, ms_context *context) {
+static ms_status hand_over(relay *self, ms_context *context) {
     if (leads(self)) {
         MS_TRY(ms_optimizer_best(self->optimizer, self->earlier_labels, NULL, context));
         self->earlier_best = ms_optimizer_state(self->optimizer)->best;
@@ -61,7 +59,7 @@ static ms_status begin_next_leg(relay *self, ms_context *context) {
     ms_optimizer_options options = self->options;
     const int32_t *start = self->earlier_labels;
     options.method = RELAY_FINISHER;
-    if (self->leg + 1 == CARRYING_ON && isfinite(self->earlier_best)) {
+    if (isfinite(self->earlier_best)) {
         options.initial = &start;
         options.initial_count = 1;
         options.random_start = false;
@@ -70,15 +68,14 @@ static ms_status begin_next_leg(relay *self, ms_context *context) {
     MS_TRY(ms_optimizer_create(self->objective, &options, &next, context));
     ms_optimizer_free(self->optimizer);
     self->optimizer = next;
-    self->earlier_steps = self->step.index;
-    if (++self->leg == CARRYING_ON)
-        self->hand_over = self->step.index;
+    self->hand_over = self->step.index;
+    self->leg = CARRYING_ON;
     return MS_OK;
 }
 
 ms_status relay_step(relay *self, ms_context *context) {
-    while (self->leg + 1 < self->legs && ms_optimizer_state(self->optimizer)->done)
-        MS_TRY(begin_next_leg(self, context));
+    if (self->leg + 1 < self->legs && ms_optimizer_state(self->optimizer)->done)
+        MS_TRY(hand_over(self, context));
     MS_TRY(ms_optimizer_step(self->optimizer, context));
     ms_step *step = &self->step;
     *step = *ms_optimizer_state(self->optimizer);
@@ -86,7 +83,7 @@ ms_status relay_step(relay *self, ms_context *context) {
     if (self->leg == FIRST_METHOD)
         return MS_OK;
     step->changed |= step->index == 1;
-    step->index += self->earlier_steps;
+    step->index += self->hand_over;
     step->total = 0;
     if (!leads(self)) {
         step->best = self->earlier_best;

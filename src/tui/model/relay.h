@@ -16,8 +16,7 @@ typedef struct relay {
     const ms_objective *objective;
     ms_optimizer_options options;
     int leg, legs;
-    int64_t earlier_steps;
-    double earlier_best; /* of the legs that have ended; -inf if they found nothing */
+    double earlier_best; /* of the first method, once it has ended; else -inf */
     int32_t *earlier_labels;
 } relay;
 
