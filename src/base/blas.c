@@ -23,6 +23,7 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t turn;
     int callers, buffers, most_buffers;
+    bool growing;     /* a thread waits for the callers to leave, to map more buffers */
     int host_threads; /* what the first of the callers found */
     /* Only in the OpenMP build, where each thread has a thread count of its own. */
     int (*get_own_threads)(void);
@@ -62,6 +63,11 @@ static void map_buffers(int count) {
     blas.buffers = count;
 }
 
+static void begin(void) {
+    identify_build();
+    map_buffers(1);
+}
+
 static bool has_room_for_buffer(void) {
     void *room = mmap(NULL, buffer_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     return room != MAP_FAILED && munmap(room, buffer_bytes) == 0;
@@ -69,10 +75,8 @@ static bool has_room_for_buffer(void) {
 
 ms_status ms_blas_prepare(ms_context *context) {
     pthread_mutex_lock(&blas.lock);
-    if (blas.buffers == 0 && has_room_for_buffer()) {
-        identify_build();
-        map_buffers(1);
-    }
+    if (blas.buffers == 0 && has_room_for_buffer())
+        begin();
     bool ready = blas.buffers > 0;
     pthread_mutex_unlock(&blas.lock);
     return ready
@@ -90,37 +94,39 @@ static int affordable_buffers(void) {
 }
 
 static void wait_for_buffer(void) {
-    static bool growing; /* a thread waits for the callers to leave, to map more */
-    while (growing || blas.callers == blas.buffers) {
-        if (growing || affordable_buffers() <= blas.buffers) {
+    while (blas.growing || blas.callers == blas.buffers) {
+        if (blas.growing || affordable_buffers() <= blas.buffers) {
             pthread_cond_wait(&blas.turn, &blas.lock);
             continue;
         }
-        growing = true;
+        blas.growing = true;
         while (blas.callers > 0)
             pthread_cond_wait(&blas.turn, &blas.lock);
         int affordable = affordable_buffers();
         map_buffers(MS_MAX(affordable, blas.buffers));
-        growing = false;
+        blas.growing = false;
         pthread_cond_broadcast(&blas.turn);
     }
 }
 
+/* After a fork, any setting of the count starts OpenBLAS's threads again, and they take buffers. */
+static void set_shared_threads(int count) {
+    if (openblas_get_num_threads() != count)
+        openblas_set_num_threads(count);
+}
+
 int ms_blas_enter(void) {
     pthread_mutex_lock(&blas.lock);
-    if (blas.buffers == 0) {
-        identify_build();
-        map_buffers(1);
-    }
+    if (blas.buffers == 0)
+        begin();
     wait_for_buffer();
     int own_threads = 0;
     if (blas.set_own_threads) {
         own_threads = blas.get_own_threads();
         blas.set_own_threads(1);
-    } else {
-        if (blas.callers == 0)
-            blas.host_threads = openblas_get_num_threads();
-        openblas_set_num_threads(1);
+    } else if (blas.callers == 0) {
+        blas.host_threads = openblas_get_num_threads();
+        set_shared_threads(1);
     }
     blas.callers++;
     pthread_mutex_unlock(&blas.lock);
@@ -133,7 +139,7 @@ void ms_blas_leave(int own_threads) {
     if (blas.set_own_threads)
         blas.set_own_threads(own_threads);
     else if (blas.callers == 0)
-        openblas_set_num_threads(blas.host_threads);
+        set_shared_threads(blas.host_threads);
     pthread_cond_broadcast(&blas.turn);
     pthread_mutex_unlock(&blas.lock);
 }
