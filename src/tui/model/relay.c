@@ -53,8 +53,8 @@ static bool leads(const relay *self) {
 /* If it is cancelled, it can be called again. */
 static ms_status hand_over(relay *self, ms_context *context) {
     if (leads(self)) {
-        MS_TRY(ms_optimizer_best(self->optimizer, self->earlier_labels, NULL, context));
-        self->earlier_best = ms_optimizer_state(self->optimizer)->best;
+        MS_TRY(
+            ms_optimizer_best(self->optimizer, self->earlier_labels, &self->earlier_best, context));
     }
     ms_optimizer_options options = self->options;
     const int32_t *start = self->earlier_labels;

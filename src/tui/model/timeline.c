@@ -54,7 +54,7 @@ ms_status timeline_create(const ms_objective *objective, const ms_optimizer_opti
     self->nodes = objective->nodes;
     self->hands_over = hands_over;
     self->end = self->hand_over = -1;
-    self->best_score = self->trace.best = -INFINITY;
+    self->best_score = self->fetched_at = self->trace.best = -INFINITY;
     self->trace.method = ms_method_named(options->method);
     ms_status status = set_up(self, labels, context);
     if (status != MS_OK) {
@@ -186,8 +186,10 @@ journal_record timeline_now(const timeline *self) {
 ms_status timeline_best(timeline *self, const int32_t **labels, double *score,
                         ms_context *context) {
     double best = self->relay ? self->relay->step.best : -INFINITY;
-    if (best > self->best_score)
+    if (best > self->fetched_at) {
         MS_TRY(relay_best(self->relay, self->best_labels, &self->best_score, context));
+        self->fetched_at = best;
+    }
     *labels = isfinite(self->best_score) ? self->best_labels : NULL;
     *score = self->best_score;
     return MS_OK;

@@ -24,6 +24,7 @@ typedef struct timeline {
     int32_t nodes;
     int32_t *first_labels, *best_labels;
     double best_score;
+    double fetched_at; /* the step's best then, which splitting disconnected clusters may beat */
     journal journal;
     journal_record redone;
 } timeline;
