@@ -183,7 +183,7 @@ static ms_status read_label_attributes(ms_reader *reader, const ms_format *forma
     reader->wanted[MS_LABEL_ATTRIBUTE] = request->column ? request->column : "cluster";
     reader->wanted[MS_PIN_ATTRIBUTE] = "pinned";
     reader->wanted[MS_FALLBACK_ATTRIBUTE] = request->optional ? "cluster" : NULL;
-    MS_TRY(format->read(reader));
+    MS_TRY(ms_read_format(reader, format));
     reader->notes = (ms_notes){0};
     request->found = has_any_text(attributes[MS_LABEL_ATTRIBUTE]);
     if (request->found)

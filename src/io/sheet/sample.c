@@ -29,6 +29,7 @@ void ms_sample_release(ms_sample *sample) {
     ms_source_close(&sample->head);
     free(sample->records);
     free(sample->cells);
+    ms_pool_release(&sample->copies);
     *sample = (ms_sample){0};
 }
 
@@ -61,8 +62,17 @@ static bool keep_record(ms_sample *sample, ms_record record) {
     if (!MS_RESERVE(sample->cells, sample->cell_capacity, sample->cell_count + record.count) ||
         !MS_RESERVE(sample->records, sample->record_capacity, sample->count + 1))
         return false;
-    memcpy(sample->cells + sample->cell_count, record.cells, record.count * sizeof *record.cells);
-    sample->cell_count += record.count;
+    for (size_t i = 0; i < record.count; i++) {
+        ms_cell cell = record.cells[i];
+        /* The splitter keeps the text of a quoted cell only until the next split. */
+        if (cell.quoted) {
+            char *copy = MS_TAKE(&sample->copies, copy, cell.length + MS_PADDING);
+            if (!copy)
+                return false;
+            cell.text = memcpy(copy, cell.text, cell.length);
+        }
+        sample->cells[sample->cell_count++] = cell;
+    }
     sample->records[sample->count++] = record;
     return true;
 }
@@ -218,7 +228,7 @@ ms_status ms_sample_take(ms_reader *reader, ms_sample *sample) {
     *sample = (ms_sample){0};
     size_t length = 0;
     MS_TRY(measure_head(reader->source, &length));
-    ms_context quiet = {0};
+    ms_context quiet = {.threads = 1};
     ms_status status = choose_separator(reader, length, &quiet, sample);
     sample->head.context = NULL;
     if (status != MS_OK) {

@@ -2,6 +2,7 @@
 #ifndef MS_IO_SHEET_SAMPLE_H
 #define MS_IO_SHEET_SAMPLE_H
 
+#include "base/memory.h"
 #include "io/reader.h"
 
 typedef struct ms_sample {
@@ -11,6 +12,7 @@ typedef struct ms_sample {
     size_t count;
     bool whole;     /* nothing follows */
     ms_source head; /* holds the text */
+    ms_pool copies; /* and that of quoted cells */
     ms_cell *cells; /* of all the records */
     size_t cell_count, cell_capacity, record_capacity;
     bool may_be_edges; /* split at commas, but they may be the decimal commas of weights */

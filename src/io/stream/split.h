@@ -15,12 +15,16 @@ typedef struct ms_record {
 /* Separators that are not a character between cells. */
 enum { MS_BLANKS = ' ', MS_WHOLE_LINES = '\n' };
 
+typedef struct ms_batch ms_batch;
+
 /* Set the first two fields, and zero the rest. */
 typedef struct ms_splitter {
     ms_source *source;
     char separator;
     ms_record record; /* valid until the next split */
+    ms_cell *cells;   /* between blanks */
     size_t capacity;
+    ms_batch *batch; /* with a separator: the records split ahead, which point into the window */
 } ms_splitter;
 
 /* Splits the next line, or lines if quotes span them. At the end, the record's line is 0. */
@@ -28,5 +32,41 @@ ms_status ms_split(ms_splitter *splitter);
 /* The same, past empty lines and those that begin with % or #. */
 ms_status ms_split_data(ms_splitter *splitter);
 void ms_splitter_release(ms_splitter *splitter);
+
+/* The rest is shared by split.c and split_csv.c. */
+typedef enum ms_split_outcome {
+    MS_SPLIT_DONE,
+    MS_SPLIT_NEEDS_MORE,
+    MS_SPLIT_UNCLOSED,
+    MS_SPLIT_NUL,
+    MS_SPLIT_NO_MEMORY
+} ms_split_outcome;
+
+ms_status ms_split_csv(ms_splitter *splitter);
+void ms_batch_free(ms_batch *batch);
+/* For a record that was not split: lengthens the window, or fails with the reason. */
+ms_status ms_split_recover(ms_source *source, ms_split_outcome outcome);
+/* Without blanks at its end, or the no-break spaces that spreadsheets leave around it. */
+ms_cell ms_trimmed(const char *begin, const char *end);
+
+MS_INLINE bool ms_ends_line(char character) {
+    return character == '\n' || character == '\r' || character == '\0';
+}
+
+MS_INLINE const char *ms_after_line_end(const char *end) {
+    return end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+}
+
+/* A CR at the very end of the window may have its LF still to come. */
+MS_INLINE ms_split_outcome ms_check_line_end(const ms_source *source, const char *end) {
+    if (end + 1 >= source->end && !source->ended)
+        return MS_SPLIT_NEEDS_MORE;
+    return *end == '\0' && end < source->end ? MS_SPLIT_NUL : MS_SPLIT_DONE;
+}
+
+/* NetworkX ends an edge with a dictionary, whose commas and blanks divide nothing. */
+MS_INLINE bool ms_begins_dictionary(const char *at, size_t field) {
+    return *at == '{' && field == 2 && (at[1] == '\'' || at[1] == '}');
+}
 
 #endif
