@@ -227,8 +227,9 @@ ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items
                          cells * (double)array->item));
     if (matrix.shape[1] == 1 && options->as != MS_AS_FEATURES && !options->points_only)
         return MS_REFUSE(reader->context, 0,
-                         "the array is a vector of %.0f numbers; make a condensed matrix square "
-                         "with squareform, or use `as=features`",
+                         "the array is a vector of %.0f numbers; if it is a partition, the graph "
+                         "comes first; else make a condensed matrix square with squareform, or use "
+                         "`as=features`",
                          cells);
     content->precision = ms_array_precision(array);
     MS_TRY(read_rows(reader, array, items, &matrix));

@@ -7,15 +7,15 @@
 #include "base/union_find.h"
 #include "dataset/dataset.h"
 
-typedef struct halves {
+typedef struct bipartition {
     ms_matrix matrix;
     uint8_t *sides;
     uint32_t *parents; /* of two items a node */
-} halves;
+} bipartition;
 
 /* Puts the ends of every edge on opposite sides, if that can be done. In each component, side 0
  * is that of some edge's source, so a list that keeps each side in its column is followed. */
-static bool find_sides(const ms_arcs *arcs, int32_t nodes, halves *state) {
+static bool find_sides(const ms_arcs *arcs, int32_t nodes, bipartition *state) {
     /* Item 2i + s says that node i is on side s, and the items of a set imply each other. */
     uint32_t *parents = state->parents;
     ms_sets_init(parents, 2 * (size_t)nodes);
@@ -51,9 +51,8 @@ static ms_status join_names(ms_reader *reader, const char *first, const char *se
         content->row_names = ms_names_numbered(content->rows, content->first_number);
     if (!content->column_names)
         content->column_names = ms_names_numbered(content->columns, content->first_number);
-    int32_t pair[2];
     if (!content->row_names || !content->column_names ||
-        ms_names_index(content->row_names, pair) < 0)
+        ms_names_index(content->row_names, NULL) < 0)
         return MS_FAIL_MEMORY(reader->context);
     bool clash = false;
     for (int32_t j = 0; j < content->columns; j++)
@@ -69,7 +68,7 @@ static ms_status join_names(ms_reader *reader, const char *first, const char *se
 }
 
 /* Makes nodes of both the rows and the columns of a list of entries. */
-static ms_status stack_sides(ms_reader *reader, halves *state, const char *first,
+static ms_status stack_sides(ms_reader *reader, bipartition *state, const char *first,
                              const char *second) {
     ms_content *content = &reader->content;
     MS_TRY(ms_check_size(reader, (double)content->rows + content->columns, 1, 0));
@@ -107,7 +106,7 @@ static ms_names *split_off(ms_content *content, int32_t *numbers, bool targets) 
 }
 
 /* Users and items are often both numbered from 1. */
-static ms_status separate_columns(ms_reader *reader, halves *state) {
+static ms_status separate_columns(ms_reader *reader, bipartition *state) {
     ms_content *content = &reader->content;
     ms_names *sources = split_off(content, (int32_t *)state->parents, false);
     content->column_names = split_off(content, (int32_t *)state->parents, true);
@@ -153,7 +152,7 @@ static bool may_hold_both_sides(const ms_content *content) {
            (!rows || !columns || strcmp(ms_names_get(rows, 0), ms_names_get(columns, 0)) == 0);
 }
 
-static ms_status divide(ms_reader *reader, halves *state, bool *whole) {
+static ms_status divide(ms_reader *reader, bipartition *state, bool *whole) {
     ms_content *content = &reader->content;
     state->sides = ms_allocate((size_t)content->rows, 1);
     state->parents = ms_allocate(2 * (size_t)content->rows, sizeof *state->parents);
@@ -169,25 +168,26 @@ static ms_status divide(ms_reader *reader, halves *state, bool *whole) {
     }
     if (*whole)
         return MS_OK;
-    if (content->declared || content->halved)
+    if (content->declared || content->one_triangle)
         return MS_REFUSE(reader->context, 0,
                          "the graph is not bipartite: it has a cycle of odd length");
     return content->layout == MS_EDGES ? separate_columns(reader, state)
                                        : stack_sides(reader, state, "row:", "column:");
 }
 
-static ms_status interpret(ms_reader *reader, ms_meaning *meaning, halves *state) {
+static ms_status interpret(ms_reader *reader, ms_meaning *meaning, bipartition *state) {
     ms_content *content = &reader->content;
     if (content->layout == MS_GRID)
         MS_TRY(grid_to_entries(reader));
     bool whole = false;
     MS_TRY(divide(reader, state, &whole));
     ms_graph_options options = {.sides = state->sides};
-    content->halved |= !whole;
+    content->one_triangle |= !whole;
     if (content->layout == MS_EDGES)
-        MS_TRY(ms_settle_edges(reader, &state->matrix, &options.directed));
+        MS_TRY(ms_weights_from_edges(reader, &state->matrix, &options.directed));
     else
-        MS_TRY(ms_settle_matrix(reader, content->row_names, &state->matrix, &options.directed));
+        MS_TRY(
+            ms_weights_from_matrix(reader, content->row_names, &state->matrix, &options.directed));
     /* Barber's modularity has no direction but that from one side to the other. */
     if (options.directed) {
         MS_TRY(ms_matrix_add_transpose(&state->matrix, 1, reader->context));
@@ -203,7 +203,7 @@ static ms_status interpret(ms_reader *reader, ms_meaning *meaning, halves *state
 }
 
 ms_status ms_interpret_bipartite(ms_reader *reader, ms_meaning *meaning) {
-    halves state = {0};
+    bipartition state = {0};
     ms_status status = interpret(reader, meaning, &state);
     ms_matrix_release(&state.matrix);
     free(state.sides);

@@ -49,6 +49,11 @@ static inline ms_kind ms_cell_read(ms_cell cell, ms_commas commas, double *value
                : ms_cell_read_slowly(cell, commas, value);
 }
 
+static inline ms_kind ms_cell_kind(ms_cell cell, ms_commas commas) {
+    double value = 0;
+    return ms_cell_read(cell, commas, &value);
+}
+
 /* Whether a value could be a node's id: a whole number, not negative, and exact. */
 static inline bool ms_is_id(double value) {
     return value >= 0 && value <= 0x1p53 && value == (double)(int64_t)value;

@@ -56,28 +56,28 @@ ms_status ms_entries_to_grid(ms_reader *reader) {
         size_t i = (size_t)ms_arc_from(content->arcs.ends[k]);
         size_t j = (size_t)ms_arc_to(content->arcs.ends[k]);
         content->values[i * columns + j] += ms_arc_weight(&content->arcs, k);
-        if (content->halved)
+        if (content->one_triangle)
             content->values[j * columns + i] = content->values[i * columns + j];
     }
     ms_arcs_release(&content->arcs);
     content->layout = MS_GRID;
-    content->halved = false;
+    content->one_triangle = false;
     return MS_OK;
 }
 
 /* Whether the n × n values, in rows `width` apart, are symmetric or have a constant diagonal. */
 static bool is_like_matrix(const double *values, size_t n, size_t width) {
-    bool level = true;
+    bool constant_diagonal = true;
     bool symmetric = true;
-    for (size_t i = 0; i < n && (level || symmetric); i++) {
-        level &= values[i * width + i] == values[0] || isnan(values[i * width + i]);
+    for (size_t i = 0; i < n && (constant_diagonal || symmetric); i++) {
+        constant_diagonal &= values[i * width + i] == values[0] || isnan(values[i * width + i]);
         for (size_t j = 0; symmetric && j < i; j++)
             symmetric = !islessgreater(values[i * width + j], values[j * width + i]);
     }
-    return level || symmetric;
+    return constant_diagonal || symmetric;
 }
 
-ms_status ms_peel_ids(ms_reader *reader) {
+ms_status ms_take_leading_ids(ms_reader *reader) {
     ms_content *content = &reader->content;
     size_t n = (size_t)MS_MIN(content->rows, content->columns);
     size_t width = (size_t)content->columns;
@@ -112,8 +112,7 @@ ms_status ms_peel_ids(ms_reader *reader) {
 
 ms_status ms_keep_distinct_names(ms_reader *reader, const char *origin) {
     ms_names **names = &reader->content.row_names;
-    int32_t pair[2];
-    int32_t repeats = ms_names_index(*names, pair);
+    int32_t repeats = ms_names_index(*names, NULL);
     if (repeats < 0)
         return MS_FAIL_MEMORY(reader->context);
     if (repeats == 0 && ms_names_find(*names, "") < 0) {

@@ -42,9 +42,9 @@ ms_status ms_count_shared_names(ms_reader *reader, int32_t *shared);
 
 /* From weights.c. Both take the content's numbers. */
 /* A square matrix: a lone triangle is mirrored, and rounding errors are averaged out. */
-ms_status ms_settle_matrix(ms_reader *reader, const ms_names *names, ms_matrix *matrix,
-                           bool *directed);
-ms_status ms_settle_edges(ms_reader *reader, ms_matrix *matrix, bool *directed);
+ms_status ms_weights_from_matrix(ms_reader *reader, const ms_names *names, ms_matrix *matrix,
+                                 bool *directed);
+ms_status ms_weights_from_edges(ms_reader *reader, ms_matrix *matrix, bool *directed);
 /* Refuses a cell of the grid. `problem` begins the message. */
 ms_status ms_refuse_cell(const ms_reader *reader, size_t cell, const char *problem);
 
@@ -53,6 +53,10 @@ ms_status ms_interpret_bipartite(ms_reader *reader, ms_meaning *meaning);
 /* From interpret.c. Drops or keeps the diagonal, says so, and makes the graph of `matrix`. */
 ms_status ms_adopt_weights(ms_reader *reader, ms_matrix *matrix, ms_graph_options options,
                            ms_meaning *meaning);
+
+/* From identical.c. Counts the rows that equal another, and finds two of the largest such group. */
+ms_status ms_count_identical(const ms_points *points, int32_t *count, int32_t pair[2],
+                             ms_context *context);
 
 /* From distances.c. Whether the weights are positive, unequal, and such that no split raises Q. */
 ms_status ms_resembles_distances(const ms_matrix *matrix, bool directed, bool *resembles,

@@ -236,7 +236,7 @@ static ms_status renumber(ms_edge_buffer *list, const ms_names *declared) {
 }
 
 /* Among directed edges, an undirected one runs both ways. */
-static ms_status settle_directions(const ms_edge_buffer *list) {
+static ms_status mirror_undirected(const ms_edge_buffer *list) {
     ms_reader *reader = list->reader;
     ms_arcs *arcs = &reader->content.arcs;
     size_t count = arcs->count;
@@ -286,5 +286,5 @@ ms_status ms_edge_buffer_finish_nodes(ms_edge_buffer *list, int32_t nodes) {
         ms_note(reader, "left out %lld edge%s without a weight", MS_PLURAL(list->missing));
     if (list->zeros)
         ms_note(reader, "left out %lld edge%s of weight 0", MS_PLURAL(list->zeros));
-    return settle_directions(list);
+    return mirror_undirected(list);
 }

@@ -42,7 +42,7 @@ static void note_isolated(ms_reader *reader, const ms_meaning *meaning) {
 static ms_status interpret_edges(ms_reader *reader, ms_meaning *meaning, ms_matrix *matrix) {
     ms_content *content = &reader->content;
     ms_graph_options options = {0};
-    MS_TRY(ms_settle_edges(reader, matrix, &options.directed));
+    MS_TRY(ms_weights_from_edges(reader, matrix, &options.directed));
     MS_TRY(ms_name_nodes(reader, &content->row_names, content->rows, &meaning->names));
     snprintf(meaning->summary, sizeof meaning->summary, "%sdirected edge list",
              options.directed ? "a " : "an un");
@@ -71,14 +71,27 @@ static ms_status connect_points(ms_reader *reader, ms_meaning *meaning) {
 
 /* A first column that mostly repeats itself holds classes, and not names. */
 static ms_status drop_classes(ms_reader *reader, ms_names **list) {
-    int32_t pair[2];
-    int32_t repeats = *list ? ms_names_index(*list, pair) : 0;
+    int32_t repeats = *list ? ms_names_index(*list, NULL) : 0;
     if (repeats > 0 && 2 * repeats >= (*list)->count) {
         ms_note(reader, "numbered the nodes, since most of their names repeat");
         ms_names_free(*list);
         *list = NULL;
     }
     return repeats < 0 ? MS_FAIL_MEMORY(reader->context) : MS_OK;
+}
+
+/* Identical points are each other's nearest neighbours, and so cluster whatever the rest do. */
+static ms_status note_identical(ms_reader *reader, const ms_meaning *meaning) {
+    int32_t count = 0;
+    int32_t pair[2] = {0};
+    MS_TRY(ms_count_identical(meaning->points, &count, pair, reader->context));
+    if (count)
+        ms_note(reader,
+                "%d %s are identical to another (such as %.60s and %.60s), and may form a cluster "
+                "for that alone",
+                count, reader->options->nodes_are_columns ? "columns" : "rows",
+                ms_names_get(meaning->names, pair[0]), ms_names_get(meaning->names, pair[1]));
+    return MS_OK;
 }
 
 static ms_status interpret_features(ms_reader *reader, ms_meaning *meaning) {
@@ -105,6 +118,8 @@ static ms_status interpret_features(ms_reader *reader, ms_meaning *meaning) {
                            reader->context));
     snprintf(meaning->summary, sizeof meaning->summary, "%d %s of %lld feature%s", content->rows,
              turned ? "columns" : "rows", MS_PLURAL(content->columns));
+    if (!reader->options->points_only)
+        MS_TRY(note_identical(reader, meaning));
     return connect_points(reader, meaning);
 }
 
@@ -157,7 +172,7 @@ static ms_status interpret_square(ms_reader *reader, ms_meaning *meaning, ms_mat
     if (meaning->reading == MS_AS_DISTANCES)
         MS_TRY(check_distances(reader));
     ms_graph_options options = {0};
-    MS_TRY(ms_settle_matrix(reader, content->row_names, matrix, &options.directed));
+    MS_TRY(ms_weights_from_matrix(reader, content->row_names, matrix, &options.directed));
     if (detected && unrelated && options.directed && !reader->options->directed)
         return ms_offer_readings(MS_ASK(reader->context, 0,
                                         "the table is square, but is not symmetric, and its rows "
@@ -224,6 +239,14 @@ static bool holds_distances(const ms_content *content) {
     return content->layout == MS_GRID;
 }
 
+static ms_reading guess_square(const ms_content *content, const ms_load_options *options) {
+    if (!ms_asks_for_points(options))
+        return MS_AS_MATRIX;
+    bool needs_features =
+        options->nodes_are_columns || options->construction.similarity != MS_SIMILARITY_KNN;
+    return !needs_features && holds_distances(content) ? MS_AS_DISTANCES : MS_AS_FEATURES;
+}
+
 static ms_status choose_reading(ms_reader *reader, ms_reading *reading) {
     const ms_content *content = &reader->content;
     const ms_load_options *options = reader->options;
@@ -242,13 +265,7 @@ static ms_status choose_reading(ms_reader *reader, ms_reading *reading) {
     } else if (*reading == MS_AS_DETECTED) {
         if (!square && (options->points_only || !ms_asks_for_points(options)))
             MS_TRY(check_oblong(reader));
-        if (square && !ms_asks_for_points(options))
-            *reading = MS_AS_MATRIX;
-        else
-            *reading = square && holds_distances(content) && !options->nodes_are_columns &&
-                               options->construction.similarity == MS_SIMILARITY_KNN
-                           ? MS_AS_DISTANCES
-                           : MS_AS_FEATURES;
+        *reading = square ? guess_square(content, options) : MS_AS_FEATURES;
     }
     if (options->points_only && *reading != MS_AS_FEATURES && *reading != MS_AS_DISTANCES)
         return MS_FAIL(reader->context, MS_ERROR_ARGUMENT, "points are features or distances");
@@ -283,7 +300,7 @@ ms_status ms_interpret(ms_reader *reader, ms_meaning *meaning) {
     if (reader->content.rows == 0 || reader->content.columns == 0)
         return MS_REFUSE(reader->context, 0, "the graph has no nodes");
     if (reader->options->as != MS_AS_FEATURES && reader->options->as != MS_AS_BIPARTITE)
-        MS_TRY(ms_peel_ids(reader));
+        MS_TRY(ms_take_leading_ids(reader));
     MS_TRY(choose_reading(reader, &meaning->reading));
     MS_TRY(check_options(reader, meaning->reading));
     meaning->construction = reader->options->construction;

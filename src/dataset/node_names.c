@@ -49,10 +49,10 @@ static ms_status check_distinct(const ms_reader *reader, ms_names *names) {
     const char *path = reader->options->names_file;
     const int64_t *lines = path ? NULL : reader->content.lines;
     int32_t pair[2] = {0};
-    int32_t repeats = names->slots && !path && reader->content.layout == MS_EDGES &&
-                              reader->options->as != MS_AS_BIPARTITE
-                          ? 0
-                          : ms_names_index(names, pair);
+    /* The ids of edges were told apart as they were read. */
+    bool known_distinct = names->slots && !path && reader->content.layout == MS_EDGES &&
+                          reader->options->as != MS_AS_BIPARTITE;
+    int32_t repeats = known_distinct ? 0 : ms_names_index(names, pair);
     if (repeats <= 0)
         return repeats ? MS_FAIL_MEMORY(reader->context) : MS_OK;
     return MS_FAIL_AT(reader->context, MS_ERROR_AMBIGUOUS, path, lines ? lines[pair[1]] : 0,
@@ -88,11 +88,10 @@ static bool is_digits(const char *text) {
 
 ms_status ms_count_shared_names(ms_reader *reader, int32_t *shared) {
     ms_content *content = &reader->content;
-    int32_t pair[2];
     *shared = 0;
     if (!content->row_names || !content->column_names)
         return MS_OK;
-    if (ms_names_index(content->column_names, pair) < 0)
+    if (ms_names_index(content->column_names, NULL) < 0)
         return MS_FAIL_MEMORY(reader->context);
     for (int32_t i = 0; i < content->rows; i++) {
         const char *name = ms_names_get(content->row_names, i);
@@ -157,11 +156,20 @@ static int32_t find_row(const ms_content *content, int32_t column) {
                : row;
 }
 
+/* pandas numbers columns from 0 whatever the rows are called, even if that is 1, 2, 3. */
+static bool has_default_titles(const ms_content *content) {
+    for (int32_t j = 0; j < content->columns; j++) {
+        const char *title = ms_names_get(content->column_names, j);
+        if (!is_digits(title) || strtol(title, NULL, 10) != j)
+            return false;
+    }
+    return ms_names_find(content->row_names, "0") < 0;
+}
+
 static ms_status align(ms_reader *reader, int32_t *places, bool *unrelated) {
     ms_content *content = &reader->content;
-    int32_t pair[2];
-    int32_t repeats[] = {ms_names_index(content->row_names, pair),
-                         ms_names_index(content->column_names, pair)};
+    int32_t repeats[] = {ms_names_index(content->row_names, NULL),
+                         ms_names_index(content->column_names, NULL)};
     if (repeats[0] < 0 || repeats[1] < 0)
         return MS_FAIL_MEMORY(reader->context);
     int32_t found = 0;
@@ -172,12 +180,7 @@ static ms_status align(ms_reader *reader, int32_t *places, bool *unrelated) {
         moved += places[j] >= 0 && places[j] != j;
     }
     bool square = content->rows == content->columns;
-    /* pandas numbers columns from 0 whatever the rows are called, even if that is 1, 2, 3. */
-    bool numbered = found < content->columns || is_digits(ms_names_get(content->column_names, 0));
-    for (int32_t j = 0; numbered && j < content->columns; j++)
-        numbered = strtol(ms_names_get(content->column_names, j), NULL, 10) == j &&
-                   is_digits(ms_names_get(content->column_names, j));
-    numbered &= ms_names_find(content->row_names, "0") < 0;
+    bool numbered = has_default_titles(content);
     if (repeats[0] || repeats[1] || (square && (moved == 0 || numbered))) {
         *unrelated = !numbered && 2 * found < content->columns;
         if (square && !numbered && found < content->columns)

@@ -28,13 +28,13 @@ typedef struct ms_content {
      * only row names, and those are distinct and searchable. */
     ms_names *row_names, *column_names;
     int32_t first_number;
-    int64_t *lines;   /* of each row in a text file, or NULL */
-    int32_t *fields;  /* of each column, from 1, or NULL */
-    uint8_t *sides;   /* 0 or 1 for each node, if a list of edges declares them; or NULL */
-    double precision; /* the relative spacing of the stored numbers, or 0 for doubles */
-    bool halved;      /* the entries are one triangle of what the file calls symmetric */
-    bool directed;    /* the file says that its edges are */
-    bool declared;    /* the file lists its nodes, so an id means the same at either end */
+    int64_t *lines;    /* of each row in a text file, or NULL */
+    int32_t *fields;   /* of each column, from 1, or NULL */
+    uint8_t *sides;    /* 0 or 1 for each node, if a list of edges declares them; or NULL */
+    double precision;  /* the relative spacing of the stored numbers, or 0 for doubles */
+    bool one_triangle; /* the entries are one triangle of what the file calls symmetric */
+    bool directed;     /* the file says that its edges are */
+    bool declared;     /* the file lists its nodes, so an id means the same at either end */
 } ms_content;
 
 typedef struct ms_notes {
@@ -95,7 +95,7 @@ ms_status ms_begin_entries(ms_reader *reader, double rows, double columns, doubl
 ms_status ms_transpose_grid(ms_reader *reader);
 ms_status ms_entries_to_grid(ms_reader *reader);
 /* Takes a first row or column of distinct integers for the names of the matrix beside it. */
-ms_status ms_peel_ids(ms_reader *reader);
+ms_status ms_take_leading_ids(ms_reader *reader);
 /* For row names that were only a guess: drops them unless they are all there and distinct. */
 ms_status ms_keep_distinct_names(ms_reader *reader, const char *origin);
 

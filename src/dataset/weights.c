@@ -101,8 +101,8 @@ static ms_status add_transpose(ms_matrix *matrix, double factor, ms_context *con
     return ms_matrix_add_transpose(matrix, factor, context);
 }
 
-ms_status ms_settle_matrix(ms_reader *reader, const ms_names *names, ms_matrix *matrix,
-                           bool *directed) {
+ms_status ms_weights_from_matrix(ms_reader *reader, const ms_names *names, ms_matrix *matrix,
+                                 bool *directed) {
     const ms_content *content = &reader->content;
     ms_context *context = reader->context;
     gaps found = {0};
@@ -110,14 +110,14 @@ ms_status ms_settle_matrix(ms_reader *reader, const ms_names *names, ms_matrix *
     MS_TRY(clear_gaps(reader, names, matrix, &found));
     if (!ms_matrix_is_dense(matrix) && (found.missing || found.diagonal))
         MS_TRY(ms_matrix_store(matrix, MS_STORAGE_SPARSE, context));
-    ms_symmetry symmetry = content->halved ? MS_LOWER_TRIANGLE : MS_ASYMMETRIC;
-    if (!content->halved && !reader->options->directed)
+    ms_symmetry symmetry = content->one_triangle ? MS_LOWER_TRIANGLE : MS_ASYMMETRIC;
+    if (!content->one_triangle && !reader->options->directed)
         MS_TRY(ms_matrix_symmetry(matrix, tolerance_of(content), &symmetry, context));
     *directed = symmetry == MS_ASYMMETRIC || reader->options->directed;
     if (symmetry == MS_UPPER_TRIANGLE || symmetry == MS_LOWER_TRIANGLE) {
         size_t blank = (size_t)matrix->size * (size_t)(matrix->size - 1) / 2;
         found.missing -= found.missing >= blank ? blank : 0;
-        if (!content->halved)
+        if (!content->one_triangle)
             ms_note(reader, "mirrored the %s triangle",
                     symmetry == MS_UPPER_TRIANGLE ? "upper" : "lower");
         ms_matrix_scale_diagonal(matrix, 0.5);
@@ -143,7 +143,7 @@ static ms_status sum_directions(ms_reader *reader, ms_matrix *matrix) {
     return MS_OK;
 }
 
-ms_status ms_settle_edges(ms_reader *reader, ms_matrix *matrix, bool *directed) {
+ms_status ms_weights_from_edges(ms_reader *reader, ms_matrix *matrix, bool *directed) {
     ms_context *context = reader->context;
     gaps found = {0};
     MS_TRY(take_numbers(reader, matrix));

@@ -238,7 +238,7 @@ int32_t ms_names_index(ms_names *names, int32_t pair[2]) {
             probe(names, text_of(names, i), ms_names_length(names, i), hashes[i % BATCH]);
         if (!slot->number) {
             *slot = (ms_name_slot){hashes[i % BATCH], i + 1};
-        } else if (repeats++ == 0) {
+        } else if (repeats++ == 0 && pair) {
             pair[0] = slot->number - 1;
             pair[1] = i;
         }
@@ -270,8 +270,7 @@ static ms_names *pick(const ms_names *names, const int32_t *nodes, int32_t count
     bool made = subset != NULL;
     for (int32_t i = 0; made && i < count; i++)
         made = ms_names_append(subset, text_of(names, nodes[i]), ms_names_length(names, nodes[i]));
-    int32_t pair[2];
-    if (made && ms_names_index(subset, pair) >= 0)
+    if (made && ms_names_index(subset, NULL) >= 0)
         return subset;
     ms_names_free(subset);
     return NULL;

@@ -34,7 +34,8 @@ bool ms_names_append(ms_names *names, const char *text, size_t length);
 bool ms_names_append_integer(ms_names *names, uint64_t integer);
 void ms_names_drop_first(ms_names *names);
 /* Makes a list searchable, and returns how many strings repeat an earlier one, or -1 when memory
- * runs out. The first such string and its earlier copy go into `pair`, earlier first. */
+ * runs out. The first such string and its earlier copy go into `pair`, earlier first,
+ * unless that is NULL. */
 int32_t ms_names_index(ms_names *names, int32_t pair[2]);
 
 /* For names that only ever grew this way: the number of each string of `list`, added if new. */

@@ -21,6 +21,9 @@ typedef struct text_case {
 static const text_case cases[] = {
     /* Cells */
     {"bars", "|a|b|c|d\na|0|1|0|0\nb|1|0|2|0\nc|0|2|0|3\nd|0|0|3|0\n", PATH, "bars", {0}},
+    {"quoted tab", "source,target,weight,type\na,\"t\tx\",2,Undirected\n", "a-t\tx:2", "commas", {0}},
+    {"blanks around quotes", "a , \"b \"\"x\"\"\" , 1\n \"c,d\" ,a,2\n", "a-b \"x\":1 a-c,d:2", NULL, {0}},
+    {"quotes between blanks", "\"a \"\"x\"\"\" b 1\nb \"c d\" 2\n", "a \"x\"-b:1 b-c d:2", NULL, {0}},
     {"carriage returns", "a,b,1\rb,c,2\rc,d,3", PATH, NULL, {0}},
     {"doubled line ends", "a,b,1\r\r\nb,c,2\r\r\nc,d,3\r\r\n", PATH, NULL, {0}},
     {"padded cells", " a , b , 1 \n b\xc2\xa0, c ,2\n\"c\" , d,3\n", PATH, NULL, {0}},
@@ -105,6 +108,14 @@ static const text_case cases[] = {
     {"class column", "l,w,kind\n0.5,1,x\n0.7,1,x\n9,9,y\n9.5,9,y\n", "0-1:1 2-3:1", "left out the columns: kind", {.construction.neighbors = 1}},
     {"constant variable", "a,b,c\n1.5,3,7\n2.5,5,7\n3.5,7,7\n0.5,1,7\n", "a-b:1 c", NULL, {.nodes_are_columns = true, .construction.similarity = MS_SIMILARITY_CORRELATION}},
     {"missing feature", "id,f,g\np,0.5,1\nq,NA,2\nr,3,4\n", "!", ":3:|row q, column f", {0}},
+    {"identical rows", "id,f,g\np,0,0\nq,1.5,2\nr,-0,0\ns,2,1.5\nt,0,0\nu,7,8\nv,7,8\n", NULL, "5 rows are identical to another (such as r and t)", {0}},
+    {"identical columns", "a,b,c\n1.5,3,1.5\n2.5,5,2.5\n3.5,7,3.5\n0.5,1,0.5\n", NULL, "2 columns are identical to another (such as a and c)", {.nodes_are_columns = true}},
+    /* A partition in place of the graph */
+    {"assignments", "node,cluster,silhouette\n0,0,0.5\n1,0,0.25\n2,1,0.5\n3,1,0.75\n", "!", "a partition|the graph comes first", {0}},
+    {"assignments, by name", "node\tcluster\na\t0\nb\t0\nc\t1\n", "!", "a partition", {0}},
+    {"assignments for Gephi", "Id,Label,cluster\n0,a,0\n1,b,0\n2,c,1\n", "!", "a partition", {0}},
+    {"assignments in JSON", "[\n{\"node\": \"a\", \"cluster\": 0}\n]", "!", "a partition", {0}},
+    {"assignments as edges", "node,cluster\na,0\nb,0\n", "a-0:1 0-b:1", NULL, {.as = MS_AS_EDGES}},
     /* Two sides */
     {"rows and columns", ",x,y,z\na,1,0,2\nb,0,3,0\n", "a-x:1 a-z:2 b-y:3", "2 and 3 nodes", {.as = MS_AS_BIPARTITE}},
     {"ids of two kinds", "1 1\n1 2\n2 2\n", "source:1-target:1:1 source:1-target:2:1 source:2-target:2:1", NULL, {.as = MS_AS_BIPARTITE}},

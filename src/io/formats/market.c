@@ -113,7 +113,7 @@ static ms_status read_all(market *file) {
     MS_TRY(read_entries(file));
     ms_detail(reader, "Matrix Market");
     reader->content.first_number = 1;
-    reader->content.halved = file->sparse && file->symmetric;
+    reader->content.one_triangle = file->sparse && file->symmetric;
     return file->sparse || file->symmetric ? MS_OK : ms_transpose_grid(reader);
 }
 

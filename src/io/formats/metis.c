@@ -108,8 +108,7 @@ static int64_t scan_integers(const char **at, uint64_t *numbers, size_t room, ui
         *at += digits;
     }
     size_t rest = strcspn(*at, "\r\n");
-    *at += rest;
-    *at += (*at)[0] == '\r' && (*at)[1] == '\n' ? 2 : **at != '\0';
+    *at = ms_after_line_end(*at + rest);
     return rest ? -1 : count;
 }
 

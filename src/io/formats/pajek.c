@@ -66,6 +66,14 @@ static ms_status begin_vertices(pajek *file, const ms_record *record) {
                          128.0 * (double)file->count);
 }
 
+static section section_of(const pajek *file, ms_cell keyword) {
+    if (ms_cell_is(keyword, "*edges|*arcs"))
+        return PAIRS;
+    if (ms_cell_is(keyword, "*edgeslist|*arcslist"))
+        return LISTS;
+    return ms_cell_is(keyword, "*matrix") && file->count > file->first_mode ? MATRIX : OTHER;
+}
+
 static ms_status begin_section(pajek *file, const ms_record *record) {
     ms_cell keyword = record->cells[0];
     ms_reader *reader = file->network.edges.reader;
@@ -75,10 +83,7 @@ static ms_status begin_section(pajek *file, const ms_record *record) {
         return begin_vertices(file, record);
     file->directed = !ms_cell_is(keyword, "*edges|*edgeslist");
     file->matrix_entries = 0;
-    file->section = ms_cell_is(keyword, "*edges|*arcs")                                ? PAIRS
-                    : ms_cell_is(keyword, "*edgeslist|*arcslist")                      ? LISTS
-                    : ms_cell_is(keyword, "*matrix") && file->count > file->first_mode ? MATRIX
-                                                                                       : OTHER;
+    file->section = section_of(file, keyword);
     file->ended = file->begun && file->section == OTHER;
     if (file->ended)
         ms_note(reader, "skipped all from %.*s on line %lld", MS_CELL(keyword),

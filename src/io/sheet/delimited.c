@@ -20,15 +20,23 @@ static size_t count_numeric(const ms_sheet *sheet, size_t from_use) {
 /* Up to three rows of as many numbers. */
 static verdict judge_tiny_square(const ms_sheet *sheet) {
     size_t n = sheet->row_count;
-    bool level = true;
+    bool constant_diagonal = true;
     bool symmetric = n > 2;
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++) {
             ms_cell cell = ms_record_at(&sheet->rows[i], sheet->used[j]);
-            level &= i != j || ms_cells_equal(cell, ms_record_at(sheet->rows, sheet->used[0]));
+            constant_diagonal &=
+                i != j || ms_cells_equal(cell, ms_record_at(sheet->rows, sheet->used[0]));
             symmetric &= ms_cells_equal(cell, ms_record_at(&sheet->rows[j], sheet->used[i]));
         }
-    return level || symmetric ? GRID : EDGES_OR_MATRIX;
+    return constant_diagonal || symmetric ? GRID : EDGES_OR_MATRIX;
+}
+
+static verdict judge_untitled_integers(const ms_sheet *sheet, size_t values) {
+    bool matrix_under_ids = sheet->row_count == sheet->used_count + 1;
+    if (values <= 1)
+        return EDGES;
+    return values == 2 && !matrix_under_ids ? EDGES_OR_FEATURES : GRID;
 }
 
 /* Judges a table whose two fields from used[first] on could both hold ids. */
@@ -40,61 +48,82 @@ static verdict judge_ids(ms_sheet *sheet, size_t first) {
     bool recurring = repeats > 0 && 10 * repeats >= sheet->row_count;
     bool shared =
         ms_sheet_repeats(sheet, from, to) > repeats + ms_sheet_repeats(sheet, to, MS_NO_FIELD);
-    bool titled = ms_are_paired_titles(&sheet->titles, from);
+    bool paired = ms_are_paired_titles(&sheet->titles, from);
+    bool like_ends = paired || shared || recurring;
     int texts = ms_sheet_is_text(sheet, from) + ms_sheet_is_text(sheet, to);
     if (texts == 2)
-        return values <= 1 || titled || shared || recurring ? EDGES : GRID;
+        return values <= 1 || like_ends ? EDGES : GRID;
     if (texts == 1)
-        return values <= 2 && (titled || shared || recurring) ? EDGES : GRID;
-    /* One row more than a square may be a matrix under its ids. */
-    if (!sheet->titles.cells && sheet->row_count == sheet->used_count + 1 && values > 1)
-        return GRID;
+        return values <= 2 && like_ends ? EDGES : GRID;
     if (!sheet->titles.cells)
-        return values <= 1 ? EDGES : values == 2 ? EDGES_OR_FEATURES : GRID;
+        return judge_untitled_integers(sheet, values);
     ms_cell title = ms_sheet_title(sheet, from);
     size_t weight = ms_sheet_find(sheet, "weight");
     bool weighted = weight != MS_NO_FIELD && weight > to;
     if (ms_cell_is(title, "x"))
         return values <= 1 ? EDGES_OR_FEATURES : GRID;
-    if ((titled && values <= 2) || (weighted && (shared || values == 1)))
+    if ((paired && values <= 2) || (weighted && (shared || values == 1)))
         return EDGES;
     if (values > 1 || (ms_is_name_title(title) && repeats == 0))
         return GRID;
     return shared ? EDGES : EDGES_OR_FEATURES;
 }
 
-/* Sets `ends` to the fields that would hold the ends of edges, if there are two. */
+/* pandas and R put their index before the columns: without a title, or counting beside words. */
+static bool begins_with_index(const ms_sheet *sheet) {
+    const size_t *used = sheet->used;
+    if (sheet->used_count < 3)
+        return false;
+    if (sheet->titles.cells)
+        return !ms_sheet_title(sheet, used[0]).length && ms_sheet_title(sheet, used[1]).length;
+    return sheet->row_count > 3 && ms_sheet_counts(sheet, used[0]) &&
+           ms_sheet_is_text(sheet, used[1]) && ms_sheet_is_text(sheet, used[2]);
+}
+
+/* As many rows as columns of numbers, past any index or names. */
+static bool is_square(const ms_sheet *sheet, bool indexed) {
+    bool labelled = indexed || ms_sheet_is_text(sheet, sheet->used[0]);
+    return sheet->sample.whole && !ms_sheet_is_text(sheet, sheet->used[1]) &&
+           count_numeric(sheet, labelled) == sheet->row_count;
+}
+
+/* The table in modscope-formats(5). Sets `ends` to the fields that would hold the ends of edges. */
 static verdict judge(ms_sheet *sheet, size_t ends[2]) {
-    size_t first_field = sheet->used[0];
-    bool matrix = ms_sheet_echoes_titles(sheet, first_field);
-    bool named = !matrix && ms_find_named_ends(&sheet->titles, ends) &&
-                 MS_MAX(ends[0], ends[1]) < sheet->width;
-    /* pandas and R put their index, without a title, before the columns. */
-    size_t first = sheet->used_count > 2 && !ms_sheet_title(sheet, first_field).length &&
-                   ms_sheet_title(sheet, sheet->used[1]).length;
-    first |= sheet->used_count > 2 && !sheet->titles.cells && sheet->row_count > 3 &&
-             ms_sheet_counts(sheet, first_field) && ms_sheet_is_text(sheet, sheet->used[1]) &&
-             ms_sheet_is_text(sheet, sheet->used[2]);
-    if (!named) {
-        ends[0] = sheet->used[first];
-        ends[1] = sheet->used[first + 1];
+    bool same_names = ms_sheet_lists_titles(sheet, sheet->used[0]);
+    bool named_ends = !same_names && ms_find_named_ends(&sheet->titles, ends) &&
+                      MS_MAX(ends[0], ends[1]) < sheet->width;
+    bool indexed = begins_with_index(sheet);
+    if (!named_ends) {
+        ends[0] = sheet->used[indexed];
+        ends[1] = sheet->used[indexed + 1];
     }
-    if (named && ms_sheet_find(sheet, "weight") != MS_NO_FIELD)
+    if (named_ends && ms_sheet_find(sheet, "weight") != MS_NO_FIELD)
         return EDGES;
-    if (matrix || !holds_ids(sheet, ends[0], named) || !holds_ids(sheet, ends[1], named))
+    if (same_names || !holds_ids(sheet, ends[0], named_ends) ||
+        !holds_ids(sheet, ends[1], named_ends))
         return GRID;
-    bool square =
-        sheet->sample.whole && !ms_sheet_is_text(sheet, sheet->used[1]) &&
-        count_numeric(sheet, first || ms_sheet_is_text(sheet, first_field)) == sheet->row_count;
-    if (named && !(square && sheet->row_count > 3 && ms_sheet_title(sheet, ends[0]).length == 1))
+    bool square = is_square(sheet, indexed);
+    /* u and v, or i and j, may as well be among the nodes of a matrix. */
+    bool lettered = square && sheet->row_count > 3 && ms_sheet_title(sheet, ends[0]).length == 1;
+    if (named_ends && !lettered)
         return EDGES;
     if (square && !sheet->titles.cells && sheet->used_count == sheet->row_count &&
         sheet->row_count <= 3)
         return judge_tiny_square(sheet);
     if ((square && !ms_are_paired_titles(&sheet->titles, ends[0])) ||
-        (first && ms_sheet_is_text(sheet, first_field)))
+        (indexed && ms_sheet_is_text(sheet, sheet->used[0])))
         return GRID;
-    return judge_ids(sheet, first);
+    return judge_ids(sheet, indexed);
+}
+
+static ms_status refuse_partition(ms_context *context) {
+    return MS_REFUSE(context, 0,
+                     "this is a partition, a table of nodes and their clusters, and the graph "
+                     "comes first; if it is the graph, say how to read it, as with `as=edges`");
+}
+
+static bool has_assignment_keys(const ms_source *source) {
+    return strstr(source->at, "\"node\":") && strstr(source->at, "\"cluster\":");
 }
 
 static ms_status read_sheet(ms_sheet *sheet) {
@@ -105,6 +134,8 @@ static ms_status read_sheet(ms_sheet *sheet) {
         MS_TRY(ms_split(&sheet->splitter));
     if (sheet->row_count == 0)
         return MS_REFUSE(context, sheet->titles.line, "found a header, but no data rows");
+    if (options->as == MS_AS_DETECTED && ms_are_assignment_titles(&sheet->titles))
+        return refuse_partition(context);
     ms_sheet_describe(sheet);
     size_t ends[2] = {0};
     bool possible = sheet->used_count > 1 && !sheet->step;
@@ -130,7 +161,10 @@ static ms_status read_sheet(ms_sheet *sheet) {
 }
 
 static ms_status read_delimited(ms_reader *reader) {
-    if (ms_looks_like_json(reader->source))
+    bool json = ms_looks_like_json(reader->source);
+    if (json && reader->options->as == MS_AS_DETECTED && has_assignment_keys(reader->source))
+        return refuse_partition(reader->context);
+    if (json)
         return MS_REFUSE(reader->context, 0,
                          "this looks like JSON or a printed array, which is not read as a graph; "
                          "save it as CSV, .npy or GraphML");

@@ -1,6 +1,5 @@
-/* Telling a header from a first row, and what its titles say. */
+/* Telling a header from a first row. */
 #include <math.h>
-#include <strings.h>
 
 #include "base/numeric.h"
 #include "io/sheet/sheet.h"
@@ -18,73 +17,6 @@ void ms_sheet_survey(ms_sheet *sheet) {
             sheet->used[sheet->used_count++] = field;
             sheet->needed = field + 1;
         }
-}
-
-bool ms_is_name_title(ms_cell title) {
-    return ms_cell_is(title, "id|ids|index|name|names|node|nodes|node_id|nodeid|node id|vertex|"
-                             "unnamed: 0|row.names|rownames|barcode|gene|sample|region|roi") ||
-           (title.length > 3 &&
-            ms_cell_is((ms_cell){title.text + title.length - 3, 3, false}, "_id"));
-}
-
-static bool begins_with(ms_cell cell, const char *word, ms_cell *rest) {
-    uint32_t length = (uint32_t)strlen(word);
-    if (cell.length < length || strncasecmp(cell.text, word, length) != 0)
-        return false;
-    *rest = (ms_cell){cell.text + length, cell.length - length, false};
-    return length > 1 || rest->length == 0;
-}
-
-/* Both titles may go on in the same way, as FromNodeId and ToNodeId do. */
-bool ms_find_named_ends(const ms_record *titles, size_t ends[2]) {
-    enum { SEARCHED = 40 };
-    static const char *const pairs[][2] = {{"source", "target"},
-                                           {"from", "to"},
-                                           {"src", "dst"},
-                                           {"src", "dest"},
-                                           {"src", "tgt"},
-                                           {"source", "destination"},
-                                           {"source", "dest"},
-                                           {"head", "tail"},
-                                           {"origin", "destination"},
-                                           {"pre", "post"},
-                                           {"u", "v"},
-                                           {"sender", "receiver"},
-                                           {"i", "j"}};
-    size_t count = MS_MIN(titles->count, SEARCHED);
-    for (size_t p = 0; p < MS_COUNT(pairs); p++)
-        for (ends[0] = 0; ends[0] < count; ends[0]++) {
-            ms_cell rests[2];
-            if (!begins_with(titles->cells[ends[0]], pairs[p][0], &rests[0]) ||
-                (pairs[p][0][1] == '\0' && ends[0] > 1))
-                continue;
-            for (ends[1] = 0; ends[1] < count; ends[1]++)
-                if (begins_with(titles->cells[ends[1]], pairs[p][1], &rests[1]) &&
-                    ms_cells_equal(rests[0], rests[1]))
-                    return true;
-        }
-    return false;
-}
-
-/* The place of the one character in which two titles differ, or -1. */
-static int find_difference(ms_cell left, ms_cell right) {
-    int place = -1;
-    for (uint32_t i = 0; left.length == right.length && i < left.length; i++)
-        if (left.text[i] != right.text[i]) {
-            if (place >= 0)
-                return -1;
-            place = (int)i;
-        }
-    return place;
-}
-
-bool ms_are_paired_titles(const ms_record *titles, size_t field) {
-    ms_cell first = ms_record_at(titles, field);
-    ms_cell second = ms_record_at(titles, field + 1);
-    int place = find_difference(first, second);
-    return place > 0 && strchr("01aAx", first.text[place]) &&
-           second.text[place] == first.text[place] + 1 &&
-           find_difference(first, ms_record_at(titles, field + 2)) != place;
 }
 
 /* NaN unless the cell is digits alone. */
@@ -117,7 +49,7 @@ bool ms_sheet_counts(const ms_sheet *sheet, size_t field) {
     return first <= 1 && !begins_symmetric(sheet, sheet->rows, field);
 }
 
-static bool echoes(ms_sheet *sheet, const ms_record *titles, size_t field) {
+static bool lists_titles(ms_sheet *sheet, const ms_record *titles, size_t field) {
     for (size_t r = 0; r < sheet->row_count; r++)
         if (!ms_cells_equal(ms_record_at(&sheet->rows[r], field),
                             ms_record_at(titles, field + 1 + r)))
@@ -125,12 +57,13 @@ static bool echoes(ms_sheet *sheet, const ms_record *titles, size_t field) {
     return sheet->row_count > 1 && ms_sheet_repeats(sheet, field, MS_NO_FIELD) == 0;
 }
 
-bool ms_sheet_echoes_titles(ms_sheet *sheet, size_t field) {
-    return sheet->titles.cells && echoes(sheet, &sheet->titles, field);
+bool ms_sheet_lists_titles(ms_sheet *sheet, size_t field) {
+    return sheet->titles.cells && lists_titles(sheet, &sheet->titles, field);
 }
 
 /* What a first row holds above the columns of numbers, the first column aside. */
 typedef struct top_facts {
+    ms_kind corner; /* what it holds above the first column */
     size_t columns, words, numbers;
     size_t unlike;      /* digits alone, above numbers that never are */
     bool counts, rises; /* all are integers: each one more than the last; or just greater */
@@ -143,9 +76,8 @@ static top_facts study_top(const ms_sheet *sheet, const ms_record *top) {
         size_t field = sheet->used[u];
         if (ms_sheet_is_text(sheet, field))
             continue;
-        double value = 0;
         ms_cell cell = ms_record_at(top, field);
-        ms_kind kind = ms_cell_read(cell, sheet->sample.commas, &value);
+        ms_kind kind = ms_cell_kind(cell, sheet->sample.commas);
         /* R quotes names that are digits, and leaves numbers bare. */
         if (kind == MS_NUMBER && cell.quoted && sheet->used_count > 3 &&
             !isnan(integer_at(top, field)) && !ms_record_at(sheet->rows, field).quoted)
@@ -159,6 +91,10 @@ static top_facts study_top(const ms_sheet *sheet, const ms_record *top) {
         facts.columns++;
         last = integer;
     }
+    size_t first = sheet->used[0];
+    facts.corner = ms_cell_kind(ms_record_at(top, first), sheet->sample.commas);
+    if (facts.corner == MS_NUMBER)
+        facts.counts &= integer_at(top, first) + 1 == integer_at(top, first + 1);
     return facts;
 }
 
@@ -193,7 +129,7 @@ static bool shares_style(ms_cell id, ms_cell title) {
 }
 
 /* With nothing but words below them, titles are known by what they say, or by being unlike ids. */
-static bool are_titles_of_text(const ms_sheet *sheet, const ms_record *top) {
+static bool has_known_titles(const ms_sheet *sheet, const ms_record *top) {
     enum { ENOUGH_ROWS = 10 };
     size_t first = sheet->used[0];
     ms_cell corner = ms_record_at(top, first);
@@ -212,42 +148,39 @@ static bool are_titles_of_text(const ms_sheet *sheet, const ms_record *top) {
 }
 
 /* An empty corner marks a header, unless it is the blank diagonal of a matrix without names. */
-static bool has_corner(ms_sheet *sheet, const ms_record *top, top_facts facts) {
+static bool has_empty_corner(ms_sheet *sheet, const ms_record *top, top_facts facts) {
     size_t first = sheet->used[0];
     const ms_kinds *column = &sheet->columns[first];
     if (ms_sheet_is_text(sheet, first))
         return true;
-    return column->of[MS_EMPTY] == 0 && (column->fractions == 0 || echoes(sheet, top, first)) &&
+    return column->of[MS_EMPTY] == 0 &&
+           (column->fractions == 0 || lists_titles(sheet, top, first)) &&
            (facts.counts || ms_record_at(sheet->rows, first + 1).length);
 }
 
-/* The rows are those below `top`, and have been surveyed. */
-static bool is_header(ms_sheet *sheet, const ms_record *top) {
+/* One word after two ids is the damaged weight of an edge, and not a title. */
+static bool is_damaged_edge(const ms_sheet *sheet, const ms_record *top, top_facts facts) {
     size_t first = sheet->used[0];
-    top_facts facts = study_top(sheet, top);
-    double value = 0;
-    ms_kind corner = ms_cell_read(ms_record_at(top, first), sheet->sample.commas, &value);
-    /* One word after two ids is a damaged weight. */
-    bool edge = sheet->used_count == 3 && !ms_cell_is(ms_record_at(top, first + 2), "weight") &&
-                ((corner == MS_NUMBER && facts.numbers == 1) ||
-                 (facts.columns == 1 && any_id(sheet, ms_record_at(top, first), ms_cells_equal) &&
-                  any_id(sheet, ms_record_at(top, first + 1), ms_cells_equal)));
-    if ((facts.words > 0 && facts.words >= facts.numbers && !edge) ||
-        are_titles_of_text(sheet, top))
+    if (sheet->used_count != 3 || ms_cell_is(ms_record_at(top, first + 2), "weight"))
+        return false;
+    if (facts.corner == MS_NUMBER && facts.numbers == 1)
         return true;
-    if (corner == MS_EMPTY)
-        return has_corner(sheet, top, facts);
-    if (corner == MS_WORD && echoes(sheet, top, first))
-        return true;
-    if (corner == MS_WORD && sheet->columns[first].of[MS_WORD] == 0)
-        return sheet->used_count == 1 || (facts.rises && facts.columns > 2);
-    /* Numbers as titles: pandas' 0, 1, 2, or years. */
-    if (corner == MS_NUMBER)
-        facts.counts &= integer_at(top, first) + 1 == integer_at(top, first + 1);
-    if (begins_symmetric(sheet, sheet->rows - 1, corner == MS_NUMBER ? first : first + 1))
+    return facts.columns == 1 && any_id(sheet, ms_record_at(top, first), ms_cells_equal) &&
+           any_id(sheet, ms_record_at(top, first + 1), ms_cells_equal);
+}
+
+static bool has_words_above_numbers(const ms_sheet *sheet, const ms_record *top, top_facts facts) {
+    return facts.words > 0 && facts.words >= facts.numbers && !is_damaged_edge(sheet, top, facts);
+}
+
+/* Integers that count up as pandas' titles do, or that rise as years do above other numbers. */
+static bool has_integer_titles(const ms_sheet *sheet, const ms_record *top, top_facts facts) {
+    size_t first = sheet->used[0];
+    if (begins_symmetric(sheet, sheet->rows - 1, facts.corner == MS_NUMBER ? first : first + 1))
         return false;
     if (facts.columns > 2)
         return facts.counts || (facts.rises && facts.unlike == facts.columns);
+    /* 0,1 and 0,1,2 are also likely edges, so the rows below must speak against that. */
     if (!facts.counts || integer_at(top, first) != 0 || sheet->sample.separator == MS_BLANKS ||
         sheet->row_count < 2)
         return false;
@@ -258,6 +191,42 @@ static bool is_header(ms_sheet *sheet, const ms_record *top) {
         ms_note(sheet->reader, "took line %lld for data; delete it if it is pandas' header",
                 (long long)top->line);
     return false;
+}
+
+/* The rules of modscope-formats(5). The rows are those below `top`, and have been surveyed. */
+static bool is_header(ms_sheet *sheet, const ms_record *top) {
+    size_t first = sheet->used[0];
+    top_facts facts = study_top(sheet, top);
+    if (has_words_above_numbers(sheet, top, facts) || has_known_titles(sheet, top))
+        return true;
+    if (facts.corner == MS_EMPTY)
+        return has_empty_corner(sheet, top, facts);
+    if (facts.corner == MS_WORD && lists_titles(sheet, top, first))
+        return true;
+    /* One word, above a column without any, titles a lone column or the ids beside a matrix. */
+    if (facts.corner == MS_WORD && sheet->columns[first].of[MS_WORD] == 0)
+        return sheet->used_count == 1 || (facts.rises && facts.columns > 2);
+    return has_integer_titles(sheet, top, facts);
+}
+
+/* With no rows to compare it to, a header is known by its words alone. */
+static bool is_lone_header(const ms_sheet *sheet, const ms_record *top) {
+    ms_kinds kinds = ms_kinds_of_record(top, sheet->sample.commas);
+    size_t ends[2];
+    return ms_find_named_ends(top, ends) ||
+           (sheet->width > 2 && kinds.of[MS_WORD] > 2 * kinds.of[MS_NUMBER] + 1);
+}
+
+/* R's write.table gives the column of row names no title at all, and quotes the others. */
+static bool is_short_header(ms_sheet *sheet, const ms_record *top) {
+    ms_kinds kinds = ms_kinds_of_record(top, sheet->sample.commas);
+    if (!ms_sheet_is_text(sheet, 0) && !ms_sheet_is_text(sheet, 1))
+        return kinds.of[MS_WORD] > 0 || top->cells->quoted;
+    bool may_be_unweighted_edge =
+        sheet->width == 3 && ms_sheet_is_text(sheet, 1) && !top->cells->quoted;
+    bool rows_have_names = ms_sheet_repeats(sheet, 0, MS_NO_FIELD) == 0;
+    return rows_have_names && !may_be_unweighted_edge &&
+           (kinds.of[MS_NUMBER] == 0 || lists_titles(sheet, &sheet->titles, 0));
 }
 
 /* Copies a row as the titles, moved right by `shift` fields and without a comment mark. */
@@ -280,10 +249,10 @@ static ms_status take_titles(ms_sheet *sheet, const ms_record *record, size_t sh
  * chance, so there it must name the ends of edges. */
 static ms_status find_commented_header(ms_sheet *sheet, const ms_record *comment) {
     MS_TRY(take_titles(sheet, comment, 0, true));
-    ms_kinds tally = ms_kinds_of_record(&sheet->titles, sheet->sample.commas);
+    ms_kinds kinds = ms_kinds_of_record(&sheet->titles, sheet->sample.commas);
     size_t ends[2];
     bool prose = sheet->sample.separator == MS_BLANKS || sheet->width < 4;
-    if (sheet->titles.count != sheet->width || tally.of[MS_WORD] <= tally.of[MS_NUMBER] ||
+    if (sheet->titles.count != sheet->width || kinds.of[MS_WORD] <= kinds.of[MS_NUMBER] ||
         (prose && !ms_find_named_ends(&sheet->titles, ends) &&
          !ms_are_paired_titles(&sheet->titles, 0)))
         sheet->titles = (ms_record){0};
@@ -308,27 +277,17 @@ ms_status ms_sheet_find_header(ms_sheet *sheet, const ms_record *comment) {
     size_t length = top->count;
     while (length > sheet->width && !top->cells[length - 1].length)
         length--;
-    /* R's write.table gives the column of row names no title at all. */
-    size_t shift = length + 1 == sheet->width && sheet->needed == sheet->width;
-    MS_TRY(take_titles(sheet, top, shift,
-                       ms_cell_is_marked(top->cells[0]) &&
-                           (top->count < 2 || !ms_cell_is_marked(top->cells[1]))));
-    ms_kinds tally = ms_kinds_of_record(top, sheet->sample.commas);
+    bool is_short = length + 1 == sheet->width && sheet->needed == sheet->width;
+    bool is_marked = ms_cell_is_marked(top->cells[0]) && !ms_cell_is_marked(ms_record_at(top, 1));
+    MS_TRY(take_titles(sheet, top, is_short, is_marked));
     bool found = false;
-    size_t ends[2];
     if (sheet->row_count == 0) {
-        found = ms_find_named_ends(top, ends) ||
-                (sheet->width > 2 && tally.of[MS_WORD] > 2 * tally.of[MS_NUMBER] + 1);
-    } else if (shift) {
-        found = ms_sheet_is_text(sheet, 1) || ms_sheet_is_text(sheet, 0)
-                    ? ms_sheet_repeats(sheet, 0, MS_NO_FIELD) == 0 &&
-                          (echoes(sheet, &sheet->titles, 0) || tally.of[MS_NUMBER] == 0) &&
-                          (sheet->width != 3 || !ms_sheet_is_text(sheet, 1) || top->cells->quoted)
-                    : tally.of[MS_WORD] > 0 || top->cells->quoted;
-    } else {
+        found = is_lone_header(sheet, top);
+    } else if (is_short) {
+        found = is_short_header(sheet, top);
+    } else if (length <= sheet->width) {
         ms_sheet_survey(sheet);
-        found =
-            length <= sheet->width && length >= sheet->needed && is_header(sheet, &sheet->titles);
+        found = length >= sheet->needed && is_header(sheet, &sheet->titles);
     }
     if (found)
         return MS_OK;

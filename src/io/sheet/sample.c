@@ -8,21 +8,21 @@
 /* The sample is this many bytes or lines, whichever is longer, but at most MOST_RECORDS rows. */
 enum { LEAST_BYTES = 64 << 10, LEAST_LINES = 12, MOST_RECORDS = 1000, SCORED_CELLS = 2000 };
 
-void ms_kinds_add(ms_kinds *tally, ms_cell cell, ms_commas commas) {
+void ms_kinds_add(ms_kinds *kinds, ms_cell cell, ms_commas commas) {
     double value = 0;
     uint64_t digits = 0;
     ms_kind kind = ms_cell_read(cell, commas, &value);
     bool plain = kind == MS_NUMBER && ms_parse_unsigned(cell.text, cell.length, &digits);
-    tally->of[kind]++;
-    tally->digits += plain;
-    tally->fractions += kind == MS_NUMBER && !plain && !ms_is_id(value);
+    kinds->of[kind]++;
+    kinds->digits += plain;
+    kinds->fractions += kind == MS_NUMBER && !plain && !ms_is_id(value);
 }
 
 ms_kinds ms_kinds_of_record(const ms_record *record, ms_commas commas) {
-    ms_kinds tally = {0};
+    ms_kinds kinds = {0};
     for (size_t i = 0; i < record->count; i++)
-        ms_kinds_add(&tally, record->cells[i], commas);
-    return tally;
+        ms_kinds_add(&kinds, record->cells[i], commas);
+    return kinds;
 }
 
 void ms_sample_release(ms_sample *sample) {
@@ -101,7 +101,8 @@ static ms_status split_head(const ms_source *source, size_t length, ms_context *
 typedef struct score {
     size_t rows, split, steady; /* in all; of several cells; of as many as the row before */
     size_t numbers, words;
-    size_t stray; /* words with a comma in them, or after the two that might be ids */
+    size_t stray;      /* words with a comma in them, or after the two that might be ids */
+    size_t cut_quotes; /* cells with a quote inside, as when a quoted name is cut in two */
 } score;
 
 /* Titles come first, so only the later half of the rows is judged. */
@@ -121,13 +122,12 @@ static score score_of(const ms_sample *sample) {
         result.steady += record->count == before || !before;
         before = record->count;
         for (size_t i = 0; i < MS_MIN(record->count, SCORED_CELLS / wanted); i++) {
-            double value = 0;
             ms_cell cell = record->cells[i];
-            ms_kind kind = ms_cell_is_dictionary(cell)
-                               ? MS_NUMBER
-                               : ms_cell_read(cell, MS_COMMAS_DECIMAL, &value);
+            ms_kind kind =
+                ms_cell_is_dictionary(cell) ? MS_NUMBER : ms_cell_kind(cell, MS_COMMAS_DECIMAL);
             if (kind == MS_WORD)
-                kind = ms_cell_read(cell, MS_COMMAS_GROUP, &value);
+                kind = ms_cell_kind(cell, MS_COMMAS_GROUP);
+            result.cut_quotes += !cell.quoted && memchr(cell.text, '"', cell.length);
             result.numbers += kind == MS_NUMBER;
             result.words += kind == MS_WORD;
             result.stray += kind == MS_WORD && (i >= 2 || memchr(cell.text, ',', cell.length));
@@ -138,18 +138,24 @@ static score score_of(const ms_sample *sample) {
 
 /* Blanks occur within names, so they win over a separator that splits the rows only where they
  * leave nothing but numbers and up to two ids, and it leaves words. */
-static bool beats(score challenger, char separator, score best) {
-    if (2 * challenger.split < challenger.rows || challenger.split == 0)
+static bool blanks_split_better(score blanks, score best) {
+    bool clean = blanks.numbers > 0 && blanks.stray == 0 && blanks.steady == blanks.rows;
+    bool may_cut_names = blanks.words > 0 && best.numbers > 0 && best.split == best.rows;
+    return clean && best.words > 0 && !may_cut_names;
+}
+
+static bool splits_better(score trial, char separator, score best) {
+    if (2 * trial.split < trial.rows || trial.split == 0)
         return false;
     if (best.split == 0)
         return true;
     if (separator == MS_BLANKS)
-        return best.words > 0 && challenger.stray == 0 && challenger.steady == challenger.rows &&
-               (challenger.words == 0 || best.numbers == 0 || best.split < best.rows) &&
-               challenger.numbers > 0;
-    if (challenger.split != best.split)
-        return challenger.split > best.split;
-    return best.words > 0 && challenger.numbers > best.numbers && challenger.words <= best.words;
+        return blanks_split_better(trial, best);
+    if (trial.split != best.split)
+        return trial.split > best.split;
+    bool mends_quotes = best.cut_quotes > 0 && trial.cut_quotes == 0;
+    return best.words > 0 && trial.numbers > best.numbers &&
+           (trial.words <= best.words || mends_quotes);
 }
 
 /* A row such as "a b 1,5" is an edge with a decimal comma, or the name "a b 1" and a number. */
@@ -160,7 +166,7 @@ static bool has_two_readings(score blanks, score commas) {
 }
 
 /* One number such as 0,5 or 1,234.5 settles what the commas of all the others mean. */
-static ms_status settle_commas(const ms_reader *reader, ms_sample *sample) {
+static ms_status interpret_commas(const ms_reader *reader, ms_sample *sample) {
     size_t decimal = 0;
     size_t grouped = 0;
     size_t points = 0;
@@ -169,14 +175,13 @@ static ms_status settle_commas(const ms_reader *reader, ms_sample *sample) {
     for (size_t r = 0; r < sample->count; r++)
         for (size_t i = 0; i < MS_MIN(sample->records[r].count, SCORED_CELLS); i++) {
             ms_cell cell = sample->records[r].cells[i];
-            double value = 0;
             if (!memchr(cell.text, ',', cell.length)) {
-                points += !points && ms_cell_read(cell, MS_COMMAS_GROUP, &value) == MS_NUMBER &&
+                points += !points && ms_cell_kind(cell, MS_COMMAS_GROUP) == MS_NUMBER &&
                           memchr(cell.text, '.', cell.length);
                 continue;
             }
-            bool as_decimal = ms_cell_read(cell, MS_COMMAS_DECIMAL, &value) == MS_NUMBER;
-            bool as_grouped = ms_cell_read(cell, MS_COMMAS_GROUP, &value) == MS_NUMBER;
+            bool as_decimal = ms_cell_kind(cell, MS_COMMAS_DECIMAL) == MS_NUMBER;
+            bool as_grouped = ms_cell_kind(cell, MS_COMMAS_GROUP) == MS_NUMBER;
             decimal += as_decimal && !as_grouped;
             grouped += as_grouped && !as_decimal;
             if (as_decimal && as_grouped && !line) {
@@ -211,7 +216,7 @@ static ms_status choose_separator(const ms_reader *reader, size_t length, ms_con
         sample->may_be_edges =
             *separator == MS_BLANKS && sample->separator == ',' && has_two_readings(result, best);
         bool chosen = sample->may_be_edges && reader->options->as == MS_AS_EDGES;
-        if (status == MS_OK && (last || chosen || beats(result, *separator, best))) {
+        if (status == MS_OK && (last || chosen || splits_better(result, *separator, best))) {
             ms_sample_release(sample);
             *sample = trial;
             best = result;
@@ -235,5 +240,5 @@ ms_status ms_sample_take(ms_reader *reader, ms_sample *sample) {
         reader->context->error = quiet.error;
         return status;
     }
-    return settle_commas(reader, sample);
+    return interpret_commas(reader, sample);
 }

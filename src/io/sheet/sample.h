@@ -29,7 +29,7 @@ typedef struct ms_kinds {
     size_t digits;    /* numbers written as digits alone */
 } ms_kinds;
 
-void ms_kinds_add(ms_kinds *tally, ms_cell cell, ms_commas commas);
+void ms_kinds_add(ms_kinds *kinds, ms_cell cell, ms_commas commas);
 ms_kinds ms_kinds_of_record(const ms_record *record, ms_commas commas);
 
 /* An empty cell past the record's end. */

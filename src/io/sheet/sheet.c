@@ -4,11 +4,11 @@
 
 #include "base/numeric.h"
 
-static size_t filled(ms_kinds tally) {
-    return tally.of[MS_NUMBER] + tally.of[MS_WORD] + tally.of[MS_MISSING];
+static size_t filled(ms_kinds kinds) {
+    return kinds.of[MS_NUMBER] + kinds.of[MS_WORD] + kinds.of[MS_MISSING];
 }
 
-static ms_kinds tally_of(const ms_sheet *sheet, const ms_record *record) {
+static ms_kinds kinds_of(const ms_sheet *sheet, const ms_record *record) {
     return ms_kinds_of_record(record, sheet->sample.commas);
 }
 
@@ -26,32 +26,32 @@ static bool is_comment(const ms_sheet *sheet, const ms_record *record) {
 
 /* The most common length among the first rows that hold a number, or failing that, among all. */
 static void find_width(ms_sheet *sheet) {
-    enum { VOTERS = 64 };
-    const ms_record *voters[VOTERS];
+    enum { MOST_ROWS = 64 };
+    const ms_record *rows[MOST_ROWS];
     size_t count = 0;
     for (int pass = 0; pass < 3 && count == 0; pass++)
-        for (size_t r = 0; r < sheet->sample.count && count < VOTERS; r++) {
+        for (size_t r = 0; r < sheet->sample.count && count < MOST_ROWS; r++) {
             const ms_record *record = &sheet->sample.records[r];
             if ((pass == 2 || !ms_cell_is_marked(record->cells[0])) &&
-                (pass > 0 || tally_of(sheet, record).of[MS_NUMBER] > 0))
-                voters[count++] = record;
+                (pass > 0 || kinds_of(sheet, record).of[MS_NUMBER] > 0))
+                rows[count++] = record;
         }
     /* Numbers in a few rows only are a title's year, or names that happen to be digits. */
-    if (4 * count < MS_MIN(sheet->sample.count, VOTERS) && count < 3) {
+    if (4 * count < MS_MIN(sheet->sample.count, MOST_ROWS) && count < 3) {
         count = 0;
-        for (size_t r = sheet->sample.count; r-- > 0 && count < VOTERS;)
+        for (size_t r = sheet->sample.count; r-- > 0 && count < MOST_ROWS;)
             if (count == 0 || !ms_cell_is_marked(sheet->sample.records[r].cells[0]))
-                voters[count++] = &sheet->sample.records[r];
+                rows[count++] = &sheet->sample.records[r];
     }
     size_t most = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t votes = 0;
+        size_t alike = 0;
         for (size_t k = 0; k < count; k++)
-            votes += voters[k]->count == voters[i]->count;
-        if (votes > most) {
-            most = votes;
-            sheet->width = voters[i]->count;
-            sheet->model_line = voters[i]->line;
+            alike += rows[k]->count == rows[i]->count;
+        if (alike > most) {
+            most = alike;
+            sheet->width = rows[i]->count;
+            sheet->model_line = rows[i]->line;
         }
     }
 }
@@ -103,60 +103,71 @@ static ms_record remove_comments(ms_sheet *sheet) {
 static bool is_footer(const ms_sheet *sheet, const ms_record *record) {
     if (!record->after_gap || sheet->width < 2)
         return false;
-    ms_kinds tally = tally_of(sheet, record);
+    ms_kinds kinds = kinds_of(sheet, record);
     for (size_t i = 0; i < sheet->sample.records[0].count && record->count > 1; i++)
         if (record->cells[0].length &&
             ms_cells_equal(sheet->sample.records[0].cells[i], record->cells[0]))
             return false;
     if (sheet->sample.separator == MS_BLANKS)
-        return record->count > sheet->width + 1 && tally.of[MS_WORD] > 2 * tally.of[MS_NUMBER];
-    return tally.of[MS_WORD] == 1 && filled(tally) == 1;
+        return record->count > sheet->width + 1 && kinds.of[MS_WORD] > 2 * kinds.of[MS_NUMBER];
+    return kinds.of[MS_WORD] == 1 && filled(kinds) == 1;
+}
+
+static bool resembles_header(const ms_sheet *sheet, const ms_record *record) {
+    ms_kinds kinds = kinds_of(sheet, record);
+    size_t words = kinds.of[MS_WORD];
+    size_t ends[2];
+    bool words_across = words > 1 && words == filled(kinds) && words + 1 >= sheet->width;
+    return ms_find_named_ends(record, ends) ||
+           (words_across && kinds_of(sheet, &sheet->rows[sheet->row_count - 1]).of[MS_NUMBER] > 0);
 }
 
 /* Whether one of the next rows is a header, and a better one than this row. */
 static bool precedes_header(const ms_sheet *sheet, size_t index, ms_kinds own) {
+    enum { AHEAD = 8 };
     const ms_record *rows = sheet->rows;
-    bool numeric = tally_of(sheet, &rows[sheet->row_count - 1]).of[MS_NUMBER] > 0;
     bool gap = false;
-    for (size_t r = index + 1; r < MS_MIN(index + 8, sheet->row_count - 1); r++) {
-        ms_kinds tally = tally_of(sheet, &rows[r]);
-        size_t ends[2];
+    for (size_t r = index + 1; r < MS_MIN(index + AHEAD, sheet->row_count - 1); r++) {
         gap |= rows[r].after_gap && !rows[r + 1].after_gap;
-        if (((numeric && tally.of[MS_WORD] > 1 && tally.of[MS_WORD] == filled(tally) &&
-              tally.of[MS_WORD] + 1 >= sheet->width) ||
-             ms_find_named_ends(&rows[r], ends)) &&
-            (gap || filled(own) < filled(tally) || rows[index].count != rows[r].count))
+        if (resembles_header(sheet, &rows[r]) &&
+            (gap || filled(own) < filled(kinds_of(sheet, &rows[r])) ||
+             rows[index].count != rows[r].count))
             return true;
     }
     return false;
 }
 
+/* A lone word is a title, but for that of a last column, and the first name of a triangle. */
+static bool is_lone_title(const ms_sheet *sheet, const ms_record *record, ms_kinds next) {
+    size_t field = 0;
+    while (!record->cells[field].length)
+        field++;
+    bool titles_last_column = field > 0 && field + 1 >= sheet->width;
+    bool begins_triangle = sheet->width > 3 && filled(next) == 2 && next.of[MS_NUMBER] == 1 &&
+                           record[1].count == record->count && record[1].cells[1].length;
+    return !titles_last_column && !begins_triangle;
+}
+
 /* A title is words above the table that are neither a header nor a damaged row. */
 static bool is_title(const ms_sheet *sheet, size_t index) {
     const ms_record *record = &sheet->rows[index];
-    ms_kinds own = tally_of(sheet, record);
-    ms_kinds next = tally_of(sheet, record + 1);
+    ms_kinds own = kinds_of(sheet, record);
+    ms_kinds next = kinds_of(sheet, record + 1);
     if (own.of[MS_WORD] == 0 || own.of[MS_NUMBER] > own.of[MS_WORD] + 1 || sheet->width < 2)
         return false;
     if (precedes_header(sheet, index, own))
         return true;
-    if (filled(own) == 1) {
-        size_t field = 0;
-        while (!record->cells[field].length)
-            field++;
-        /* Neither the title of a last column, nor the first name of a triangle. */
-        return (field == 0 || field + 1 < sheet->width) &&
-               !(filled(next) == 2 && sheet->width > 3 && next.of[MS_NUMBER] == 1 &&
-                 record[1].count == record->count && record[1].cells[1].length);
-    }
+    if (filled(own) == 1)
+        return is_lone_title(sheet, record, next);
     if (record->count == sheet->width || record->count + 1 == sheet->width)
         return false;
-    double value = 0;
-    bool ends_in_number =
-        ms_cell_read(record->cells[record->count - 1], sheet->sample.commas, &value) == MS_NUMBER;
-    return record[1].after_gap || next.of[MS_WORD] == 0 ||
-           (sheet->width > 4 ? own.of[MS_NUMBER] < own.of[MS_WORD]
-                             : !ends_in_number && next.of[MS_NUMBER] > 0);
+    if (record[1].after_gap || next.of[MS_WORD] == 0)
+        return true;
+    if (sheet->width > 4)
+        return own.of[MS_NUMBER] < own.of[MS_WORD];
+    /* In a narrow table, it may be an edge whose names have blanks in them. */
+    ms_kind last = ms_cell_kind(record->cells[record->count - 1], sheet->sample.commas);
+    return last != MS_NUMBER && next.of[MS_NUMBER] > 0;
 }
 
 /* If the rows grow or shrink by one cell each, returns the index of the first that does. */
@@ -167,13 +178,13 @@ static size_t find_triangle(ms_sheet *sheet) {
         return 0;
     int step = rows[first].count > rows[first - 1].count ? 1 : -1;
     while (first > 0 && rows[first].count - rows[first - 1].count == (size_t)step &&
-           tally_of(sheet, &rows[first - 1]).of[MS_WORD] < 2)
+           kinds_of(sheet, &rows[first - 1]).of[MS_WORD] < 2)
         first--;
-    if (sheet->row_count - first < 3 || tally_of(sheet, &rows[first + 2]).of[MS_WORD] > 1)
+    if (sheet->row_count - first < 3 || kinds_of(sheet, &rows[first + 2]).of[MS_WORD] > 1)
         return 0;
     for (size_t r = 0; r < first; r++) {
-        ms_kinds tally = tally_of(sheet, &rows[r]);
-        if (tally.of[MS_WORD] <= tally.of[MS_NUMBER])
+        ms_kinds kinds = kinds_of(sheet, &rows[r]);
+        if (kinds.of[MS_WORD] <= kinds.of[MS_NUMBER])
             return 0;
     }
     sheet->step = step;
@@ -200,9 +211,9 @@ static ms_status find_table(ms_sheet *sheet, const ms_record *comment) {
         MS_TRY(ms_sheet_find_header(sheet, comment));
     ms_sheet_survey(sheet);
     /* Empty rows just before the first may belong to a matrix that leaves its zeros blank. */
-    sheet->first_line = sheet->titles.cells ? sheet->titles.line + 1
-                        : above             ? sheet->rows->line
-                                            : 1;
+    sheet->first_line = above ? sheet->rows->line : 1;
+    if (sheet->titles.cells)
+        sheet->first_line = sheet->titles.line + 1;
     return MS_OK;
 }
 
@@ -221,7 +232,7 @@ ms_status ms_sheet_open(ms_reader *reader, ms_sheet *sheet) {
     sheet->row_count = sample->count;
     for (size_t r = sample->count; r-- > 2 && r + 8 > sample->count;)
         if (is_footer(sheet, &sample->records[r]) &&
-            tally_of(sheet, &sample->records[r - 1]).of[MS_EMPTY] + 1 < sheet->width)
+            kinds_of(sheet, &sample->records[r - 1]).of[MS_EMPTY] + 1 < sheet->width)
             sheet->row_count = r;
     return find_table(sheet, &comment);
 }
@@ -254,7 +265,7 @@ static ms_status check_length(const ms_sheet *sheet, ms_record *record) {
                      "found %lld field%s, expected %zu: line %lld has %zu and line %lld has %zu%s",
                      MS_PLURAL(record->count), sheet->width, (long long)record->line, record->count,
                      (long long)sheet->model_line, sheet->width,
-                     blanks && tally_of(sheet, record).of[MS_WORD]
+                     blanks && kinds_of(sheet, record).of[MS_WORD]
                          ? "; if names contain spaces, quote them or separate the fields by tabs"
                          : "");
 }
@@ -283,8 +294,8 @@ ms_status ms_sheet_next(ms_sheet *sheet) {
         } else if (is_comment(sheet, record)) {
             sheet->comments += record->line != sheet->titles.line;
         } else if (sheet->footer_line) {
-            ms_kinds tally = tally_of(sheet, record);
-            if (record->count == sheet->width && filled(tally) > 1)
+            ms_kinds kinds = kinds_of(sheet, record);
+            if (record->count == sheet->width && filled(kinds) > 1)
                 return MS_REFUSE(sheet->reader->context, sheet->footer_line,
                                  "a line of text lies among the rows; keep one table in a file");
         } else if (record->line > sheet->rows->line && gap && is_footer(sheet, record)) {
@@ -334,8 +345,7 @@ size_t ms_sheet_repeats(ms_sheet *sheet, size_t field, size_t other) {
             ms_cell cell = ms_record_at(&sheet->rows[r], fields[k]);
             made = ms_names_append(list, cell.text, cell.length);
         }
-    int32_t pair[2];
-    int32_t repeats = made ? ms_names_index(list, pair) : -1;
+    int32_t repeats = made ? ms_names_index(list, NULL) : -1;
     ms_names_free(list);
     sheet->pool.failed |= repeats < 0;
     return (size_t)MS_MAX(repeats, 0);

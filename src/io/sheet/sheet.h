@@ -63,12 +63,16 @@ void ms_sheet_survey(ms_sheet *sheet);
 /* Whether the rows count up by one in this field, as an index does. */
 bool ms_sheet_counts(const ms_sheet *sheet, size_t field);
 /* Whether the rows' cells in this field are the titles after it, in order. */
-bool ms_sheet_echoes_titles(ms_sheet *sheet, size_t field);
+bool ms_sheet_lists_titles(ms_sheet *sheet, size_t field);
+
+/* From titles.c. */
 /* Finds titles such as source and target among the cells. */
 bool ms_find_named_ends(const ms_record *titles, size_t ends[2]);
 /* Whether the titles from this field on are such as gene1 and gene2, with no gene3. */
 bool ms_are_paired_titles(const ms_record *titles, size_t field);
 bool ms_is_name_title(ms_cell title);
+/* Whether they begin as those of an export of assignments do. */
+bool ms_are_assignment_titles(const ms_record *titles);
 
 /* From text_edges.c and text_grid.c: each reads the rows into the reader's content. */
 ms_status ms_sheet_read_edges(ms_sheet *sheet, const size_t ends[2]);

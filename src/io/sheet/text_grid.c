@@ -26,7 +26,7 @@ static bool is_index(ms_sheet *sheet, size_t field) {
     bool square = sheet->sample.whole && sheet->row_count == sheet->used_count;
     if (sheet->step || sheet->used_count < 2 || column->of[MS_EMPTY] == sheet->row_count)
         return false;
-    if ((sheet->titles.cells && !title.length) || ms_sheet_echoes_titles(sheet, field))
+    if ((sheet->titles.cells && !title.length) || ms_sheet_lists_titles(sheet, field))
         return true;
     if (square || column->digits + column->of[MS_WORD] < sheet->row_count)
         return false;
@@ -219,10 +219,10 @@ static ms_status finish_triangle(grid_reading *grid) {
                          "the rows differ in length, and do not make a whole triangle");
     size_t corner = sheet->titles.count && !sheet->titles.cells[0].length;
     size_t titles = sheet->titles.count - corner;
-    size_t n = content->row_names ? (size_t)content->rows
-               : titles == longest || titles == longest + 1
-                   ? titles
-                   : longest + !shows_diagonal(content->values, longest, lower);
+    /* The names say whether the diagonal is there, or else the values do. */
+    size_t n = content->row_names ? (size_t)content->rows : titles;
+    if (!content->row_names && titles != longest && titles != longest + 1)
+        n = longest + !shows_diagonal(content->values, longest, lower);
     MS_TRY(ms_check_size(sheet->reader, (double)n, (double)n, 8.0 * (double)(n * n)));
     if (!MS_RESERVE(content->values, grid->capacity, n * n))
         return MS_FAIL_MEMORY(sheet->reader->context);
