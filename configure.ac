@@ -60,16 +60,19 @@ AS_IF([test "$enable_program" != no], [
 # The tests
 PKG_CHECK_MODULES([TEST], [$test_modules], [], [AC_MSG_WARN([make check needs $test_modules])])
 
-# MS_IF_LINKER_TAKES(FLAG, ACTION)
+# MS_IF_LINKER_TAKES(FLAG, ACTION, [PROGRAM])
 AC_DEFUN([MS_IF_LINKER_TAKES], [
     AC_MSG_CHECKING([whether the linker takes $1])
     saved_LDFLAGS=$LDFLAGS
     LDFLAGS="$LDFLAGS $1"
-    AC_LINK_IFELSE([AC_LANG_PROGRAM()], [AC_MSG_RESULT([yes]); $2], [AC_MSG_RESULT([no])])
+    AC_LINK_IFELSE([m4_default([$3], [AC_LANG_PROGRAM()])],
+        [AC_MSG_RESULT([yes]); $2], [AC_MSG_RESULT([no])])
     LDFLAGS=$saved_LDFLAGS])
 MS_IF_LINKER_TAKES([-Wl,--as-needed], [AC_SUBST([AS_NEEDED], ["-Wl,--as-needed"])])
-MS_IF_LINKER_TAKES([-Wl,--wrap=fsync], [linker_wraps=yes])
-AM_CONDITIONAL([LINKER_WRAPS], [test "$linker_wraps" = yes])
+# The test of failing allocations intercepts calls, and replaces the standard streams.
+MS_IF_LINKER_TAKES([-Wl,--wrap=fsync], [can_intercept=yes],
+    [AC_LANG_PROGRAM([[#include <stdio.h>]], [[stdout = stderr;]])])
+AM_CONDITIONAL([CAN_INTERCEPT], [test "$can_intercept" = yes])
 
 # The loader chooses between the clones. That of musl cannot, though the link may succeed.
 AC_CACHE_CHECK([whether functions can be cloned for AVX2], [ms_cv_target_clones],

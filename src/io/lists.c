@@ -87,11 +87,11 @@ static ms_status read_names(ms_sheet *sheet, ms_names **names) {
 ms_status ms_read_names_file(const char *path, const char *encoding, int32_t expected,
                              ms_names **names, ms_context *context) {
     ms_source source;
+    ms_status status = ms_source_open(&source, path, context);
     ms_load_options options = {.encoding = encoding};
     ms_reader reader = ms_reader_of(&source, &options);
     ms_sheet sheet = {0};
     const ms_format *format = NULL;
-    ms_status status = ms_source_open(&source, path, context);
     if (status == MS_OK)
         status = ms_detect_format(&reader, &format);
     if (status == MS_OK)
