@@ -5,8 +5,8 @@
 #include "base/context.h"
 #include "base/memory.h"
 #include "base/numeric.h"
-#include "optimize/constrain.h"
 #include "optimize/method.h"
+#include "optimize/multilevel/constrain.h"
 
 void ms_search_assign_all(ms_search *search, const int32_t *labels) {
     size_t bytes = (size_t)search->objective->nodes * sizeof *labels;

@@ -7,7 +7,7 @@
 
 #include "graph/graph.h"
 
-enum { MS_MAX_RANK = 4 };
+enum { MS_MAX_NULL_RANK = 4 };
 
 struct ms_objective {
     const ms_graph *graph;
@@ -19,8 +19,8 @@ struct ms_objective {
     double scale;
     double heaviest; /* above 0, and no magnitude in W is larger */
     int rank;
-    double *mass;                              /* nodes × rank, zero for an isolated node */
-    double coupling[MS_MAX_RANK][MS_MAX_RANK]; /* symmetric; includes the resolution */
+    double *mass; /* nodes × rank, zero for an isolated node */
+    double coupling[MS_MAX_NULL_RANK][MS_MAX_NULL_RANK]; /* symmetric; includes the resolution */
 };
 
 static inline const double *ms_objective_mass(const ms_objective *objective, int32_t node) {

@@ -96,7 +96,7 @@ double ms_partition_price(const ms_partition *partition, int32_t node, double *g
     double magnitude = 0;
     for (int32_t p = 0; p < clusters; p++)
         magnitude += fabs(gains[p]);
-    double pull[MS_MAX_RANK] = {0};
+    double pull[MS_MAX_NULL_RANK] = {0};
     ms_objective_pull(objective, node, pull);
     for (size_t r = 0; r < rank; r++) {
         magnitude += fabs(pull[r]);

@@ -132,7 +132,7 @@ ms_status ms_soft_evaluate(ms_soft *soft, ms_context *context) {
     size_t columns = (size_t)soft->columns;
     memset(soft->pull, 0, (size_t)objective->rank * columns * sizeof *soft->pull);
     for (int32_t i = 0; i < objective->nodes; i++) {
-        double pull[MS_MAX_RANK];
+        double pull[MS_MAX_NULL_RANK];
         ms_objective_pull(objective, i, pull);
         for (size_t r = 0; r < (size_t)objective->rank; r++)
             ms_add_scaled(soft->pull + r * columns, pull[r],

@@ -10,7 +10,7 @@
 
 typedef struct tally {
     double nodes;
-    double mass[MS_MAX_RANK];
+    double mass[MS_MAX_NULL_RANK];
 } tally;
 
 static void tally_bins(const ms_objective *objective, const ms_bins *bins, tally *tallies) {

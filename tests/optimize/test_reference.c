@@ -1,5 +1,5 @@
 #include "base/numeric.h"
-#include "optimize/temperature.h"
+#include "optimize/methods/temperature.h"
 #include "partition/soft.h"
 #include "support/reference.h"
 

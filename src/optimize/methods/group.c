@@ -1,0 +1,135 @@
+#include "optimize/methods/group.h"
+
+#include <cblas.h>
+#include <math.h>
+
+#include "base/blas.h"
+#include "base/context.h"
+#include "base/numeric.h"
+
+static void copy_weights(ms_group *group, const ms_matrix *whole, const int32_t *nodes,
+                         int32_t *place) {
+    ms_matrix *part = &group->weights;
+    size_t kept = 0;
+    for (int32_t i = 0; i < group->size; i++)
+        place[nodes[i]] = i + 1;
+    for (int32_t i = 0; i < group->size; i++) {
+        ms_row row = ms_matrix_row(whole, nodes[i]);
+        if (ms_matrix_is_dense(whole)) {
+            part->column[i] = i;
+            for (int32_t j = 0; j < group->size; j++)
+                part->value[kept++] = row.value[nodes[j]];
+            continue;
+        }
+        for (int32_t k = 0; k < row.count; k++)
+            if (place[row.column[k]]) {
+                part->column[kept] = place[row.column[k]] - 1;
+                part->value[kept++] = row.value[k];
+            }
+        part->start[i + 1] = kept;
+    }
+    for (int32_t i = 0; i < group->size; i++)
+        place[nodes[i]] = 0;
+}
+
+static void sum_rows(ms_group *group) {
+    size_t size = (size_t)group->size;
+    double total[MS_MAX_NULL_RANK] = {0};
+    for (size_t r = 0; r < (size_t)group->rank; r++)
+        for (size_t i = 0; i < size; i++)
+            total[r] += group->mass[r * size + i];
+    for (int32_t i = 0; i < group->size; i++) {
+        ms_row row = ms_matrix_row(&group->weights, i);
+        double sum = 0;
+        double magnitude = 0;
+#pragma omp simd reduction(+ : sum, magnitude)
+        for (int32_t k = 0; k < row.count; k++) {
+            sum += row.value[k];
+            magnitude += fabs(row.value[k]);
+        }
+        for (size_t r = 0; r < (size_t)group->rank; r++) {
+            sum -= group->pull[r * size + (size_t)i] * total[r];
+            magnitude += fabs(group->pull[r * size + (size_t)i] * total[r]);
+        }
+        group->row_sums[i] = sum;
+        group->magnitude = MS_MAX(group->magnitude, 2 * magnitude);
+    }
+}
+
+ms_status ms_group_init(ms_group *group, const ms_objective *objective, const int32_t *nodes,
+                        int32_t count, int32_t *place, ms_context *context) {
+    const ms_matrix *whole = &objective->weights;
+    bool dense = ms_matrix_is_dense(whole);
+    size_t size = (size_t)count;
+    *group = (ms_group){.size = count, .rank = objective->rank, .weights = *whole};
+    MS_TAKE(&group->pool, group->mass, size * (size_t)group->rank);
+    MS_TAKE(&group->pool, group->pull, size * (size_t)group->rank);
+    MS_TAKE(&group->pool, group->row_sums, size);
+    if (count < whole->size) {
+        size_t most = 0;
+        for (int32_t i = 0; i < count; i++)
+            most += dense ? size : (size_t)ms_matrix_row(whole, nodes[i]).count;
+        group->weights.size = count;
+        MS_TAKE(&group->pool, group->weights.value, most);
+        MS_TAKE(&group->pool, group->weights.column, dense ? size : most);
+        if (!dense)
+            MS_TAKE(&group->pool, group->weights.start, size + 1);
+    }
+    if (group->pool.failed)
+        return MS_FAIL_MEMORY(context);
+    if (count < whole->size)
+        copy_weights(group, whole, nodes, place);
+    for (size_t i = 0; i < size; i++) {
+        double pull[MS_MAX_NULL_RANK] = {0};
+        ms_objective_pull(objective, nodes[i], pull);
+        for (size_t r = 0; r < (size_t)group->rank; r++) {
+            group->mass[r * size + i] = ms_objective_mass(objective, nodes[i])[r];
+            group->pull[r * size + i] = pull[r] / objective->scale;
+        }
+    }
+    sum_rows(group);
+    return MS_OK;
+}
+
+void ms_group_multiply(const ms_group *group, const double *vector, double *product) {
+    const ms_matrix *weights = &group->weights;
+    size_t size = (size_t)group->size;
+    bool dense = ms_matrix_is_dense(weights);
+    if (dense)
+        MS_BLAS(cblas_dsymv(CblasRowMajor, CblasUpper, group->size, 1, weights->value, group->size,
+                            vector, 1, 0, product, 1));
+    for (size_t i = 0; i < size; i++) {
+        double sum = dense ? product[i] : 0;
+        if (!dense)
+            for (size_t k = weights->start[i]; k < weights->start[i + 1]; k++)
+                sum += weights->value[k] * vector[weights->column[k]];
+        product[i] = sum - group->row_sums[i] * vector[i];
+    }
+    for (size_t r = 0; r < (size_t)group->rank; r++)
+        ms_add_scaled(product, -ms_dot(group->mass + r * size, vector, size),
+                      group->pull + r * size, size);
+}
+
+bool ms_group_halve_pieces(const ms_group *group, int32_t *found, double *signs) {
+    memset(signs, 0, (size_t)group->size * sizeof *signs);
+    double balance = 0;
+    int32_t pieces = 0;
+    for (int32_t root = 0; root < group->size; root++) {
+        if (signs[root] != 0)
+            continue;
+        signs[root] = balance > 0 ? -1 : 1;
+        found[0] = root;
+        int32_t count = 1;
+        for (int32_t i = 0; i < count && count < group->size; i++) {
+            ms_row row = ms_matrix_row(&group->weights, found[i]);
+            for (int32_t k = 0; k < row.count; k++)
+                if (row.value[k] != 0 && signs[row.column[k]] == 0) {
+                    signs[row.column[k]] = signs[root];
+                    found[count++] = row.column[k];
+                }
+        }
+        balance += signs[root] * count;
+        pieces++;
+    }
+    return pieces > 1;
+}

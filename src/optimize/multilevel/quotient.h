@@ -1,0 +1,124 @@
+/* The objective as leiden and evolve climb it: quotient graphs, whose nodes stand for groups of the
+ * connected nodes. In the finest, each stands for one. Weights are floats that hold whole numbers,
+ * so that their sums are exact. */
+#ifndef MS_OPTIMIZE_MULTILEVEL_QUOTIENT_H
+#define MS_OPTIMIZE_MULTILEVEL_QUOTIENT_H
+
+#include "base/memory.h"
+#include "base/numeric.h"
+#include "optimize/method.h"
+
+/* What all the quotients of one objective share. */
+typedef struct ms_model {
+    int rank;
+    double coupling[MS_MAX_NULL_RANK][MS_MAX_NULL_RANK];
+    double unit;   /* the score of a weight of 1 */
+    double edge;   /* the mean magnitude of the finest quotient's weights */
+    bool attracts; /* the null term or a limit can favour joining nodes that share no edge */
+    bool repels;   /* some weights are negative */
+    bool pinned;   /* some nodes are */
+    int32_t max_clusters, min_size;
+} ms_model;
+
+/* Symmetric, and without loops. Start from {0}; the arrays are reused when it is built again. */
+typedef struct ms_quotient {
+    ms_model model;
+    int32_t size;
+    bool dense; /* the rows are whole, and share `column` */
+    size_t *start;
+    int32_t *column;
+    float *weight;
+    double inside;    /* the weight hidden within the nodes */
+    double *mass;     /* size × rank */
+    int32_t *members; /* how many of the graph's nodes each node stands for */
+    int32_t *pin;     /* the pinned cluster that holds the node, or -1 */
+    int32_t node_room;
+    size_t column_room, weight_room;
+    ms_pool pool;
+} ms_quotient;
+
+typedef struct ms_float_row {
+    int32_t count;
+    const int32_t *node;
+    const float *weight;
+} ms_float_row;
+
+static inline ms_float_row ms_quotient_row(const ms_quotient *quotient, int32_t node) {
+    size_t first = quotient->start[node];
+    return (ms_float_row){(int32_t)(quotient->start[node + 1] - first),
+                          quotient->column + (quotient->dense ? 0 : first),
+                          quotient->weight + first};
+}
+
+enum {
+    MS_WHOLE_ROWS = 128, /* the most nodes of a quotient that is made dense */
+    MS_NODE_WORK = 10,   /* a visit to a node takes as long as this many arcs */
+    MS_DENSE_SPEEDUP = 8 /* this many weights of a dense row take as long as one arc */
+};
+
+/* Where non-neighbours can attract, a small quotient is dense, so that every cluster is a
+ * candidate. */
+static inline bool ms_quotient_needs_whole_rows(const ms_quotient *quotient, int32_t size) {
+    return quotient->model.attracts && size <= MS_WHOLE_ROWS;
+}
+
+/* The effort of one sweep over a quotient, in about the time that one arc takes. */
+static inline int64_t ms_quotient_work(const ms_quotient *quotient) {
+    return (int64_t)(quotient->start[quotient->size] / (quotient->dense ? MS_DENSE_SPEEDUP : 1)) +
+           MS_NODE_WORK * (int64_t)quotient->size;
+}
+
+MS_INLINE const double *ms_quotient_mass(const ms_quotient *quotient, int32_t node, int rank) {
+    return quotient->mass + (size_t)node * (size_t)rank;
+}
+
+/* coupling · mass, whose dot product with another mass is the null term between the two. */
+MS_INLINE void ms_quotient_pull(const ms_quotient *quotient, const double *mass, int rank,
+                                double *pull) {
+    for (int r = 0; r < rank; r++) {
+        pull[r] = quotient->model.coupling[r][0] * mass[0];
+        for (int s = 1; s < rank; s++)
+            pull[r] += quotient->model.coupling[r][s] * mass[s];
+    }
+}
+
+MS_INLINE double ms_null_term(const double *pull, const double *mass, int rank) {
+    double sum = pull[0] * mass[0];
+    for (int r = 1; r < rank; r++)
+        sum += pull[r] * mass[r];
+    return sum;
+}
+
+/* Calls `function` with the quotient's rank as a constant last argument, so that it unrolls. */
+#define MS_BY_RANK(quotient, function, ...)                                                        \
+    ((quotient)->model.rank == 1   ? function(__VA_ARGS__, 1)                                      \
+     : (quotient)->model.rank == 2 ? function(__VA_ARGS__, 2)                                      \
+                                   : function(__VA_ARGS__, MS_MAX_NULL_RANK))
+
+/* The finest quotient: the search's connected nodes, in order. */
+ms_status ms_quotient_from_search(ms_quotient *quotient, const ms_search *search,
+                                  ms_context *context);
+/* Takes the finest quotient's labels from the graph's, which are as ms_labels_complete leaves them.
+ */
+void ms_quotient_import(const ms_search *search, const int32_t *graph_labels, int32_t *labels);
+/* Makes the finest quotient's labels the search's current ones. */
+void ms_quotient_publish(ms_search *search, const int32_t *labels);
+
+/* Sizes the arrays, leaving their contents undefined. */
+ms_status ms_quotient_reserve(ms_quotient *quotient, int32_t size, bool dense, size_t arcs,
+                              ms_context *context);
+void ms_quotient_release(ms_quotient *quotient);
+
+/* sums += factor · the node's row, on a dense quotient. */
+void ms_quotient_add_row(const ms_quotient *quotient, int32_t node, double factor, double *sums);
+/* The quotient at a multiple of its resolution. The copy shares its arrays, and is not released. */
+ms_quotient ms_quotient_at_resolution(const ms_quotient *quotient, double factor);
+/* Labels that leave each node alone, but for those pinned together. */
+void ms_quotient_separate(const ms_quotient *quotient, int32_t *labels);
+/* Fills `order` with the nodes at random, but in runs of near ones if there are many. */
+void ms_quotient_shuffle(const ms_quotient *quotient, ms_random *random, int32_t *order);
+/* Renumbers labels below `limit` by first appearance, and returns their count. `numbers` has room
+ * for `limit` numbers. */
+int32_t ms_compact(int32_t *labels, int32_t count, int32_t limit, int32_t *numbers);
+
+#endif
