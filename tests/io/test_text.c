@@ -24,6 +24,7 @@ static const text_case cases[] = {
     {"quoted tab", "source,target,weight,type\na,\"t\tx\",2,Undirected\n", "a-t\tx:2", "commas", {0}},
     {"blanks around quotes", "a , \"b \"\"x\"\"\" , 1\n \"c,d\" ,a,2\n", "a-b \"x\":1 a-c,d:2", NULL, {0}},
     {"quotes between blanks", "\"a \"\"x\"\"\" b 1\nb \"c d\" 2\n", "a \"x\"-b:1 b-c d:2", NULL, {0}},
+    {"title and header alone", "Table 1\nsource,target,weight\n", "!", NULL, {0}},
     {"carriage returns", "a,b,1\rb,c,2\rc,d,3", PATH, NULL, {0}},
     {"doubled line ends", "a,b,1\r\r\nb,c,2\r\r\nc,d,3\r\r\n", PATH, NULL, {0}},
     {"padded cells", " a , b , 1 \n b\xc2\xa0, c ,2\n\"c\" , d,3\n", PATH, NULL, {0}},

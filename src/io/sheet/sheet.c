@@ -211,9 +211,10 @@ static ms_status find_table(ms_sheet *sheet, const ms_record *comment) {
         MS_TRY(ms_sheet_find_header(sheet, comment));
     ms_sheet_survey(sheet);
     /* Empty rows just before the first may belong to a matrix that leaves its zeros blank. */
-    sheet->first_line = above ? sheet->rows->line : 1;
     if (sheet->titles.cells)
         sheet->first_line = sheet->titles.line + 1;
+    else
+        sheet->first_line = above ? sheet->rows->line : 1;
     return MS_OK;
 }
 
