@@ -19,8 +19,10 @@ type Peers = dict[str, Callable[[Path], object]]
 type Row = list[object]
 
 
-def compare(bench: Bench, title: str, path: Path, peers: Peers, repeats: int = 3) -> Row:
-    runs = [bench.program(PROGRAM, "read", path, 1) for _ in range(3)]
+def compare(
+    bench: Bench, title: str, path: Path, peers: Peers, repeats: int = 3, threads: int = 1
+) -> Row:
+    runs = [bench.program(PROGRAM, "read", path, threads) for _ in range(3)]
     ours = min(run["seconds"] for run in runs)
     theirs, peer = min((timed(partial(f, path), repeats)[0], name) for name, f in peers.items())
     return [title, ours, peer, theirs, theirs / ours, runs[0]["peak"] / runs[0]["loaded"]]
@@ -64,6 +66,7 @@ def matrices(bench: Bench, random: np.random.Generator) -> Iterator[Row]:
         np.fill_diagonal(exact, 0)
         assert np.array_equal(np.load(copy), exact), "the values differ from strtod's"
         yield compare(bench, f"CSV, 2,000 x 2,000, {digits} digits", path, peers)
+        yield compare(bench, "the same, on two threads", path, peers, threads=2)
     np.save(copy, matrix)
     yield compare(bench, ".npy, 2,000 x 2,000 (the peer checks nothing)", copy, {"numpy": np.load})
 
