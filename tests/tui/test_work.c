@@ -245,7 +245,8 @@ static situation situation_now(void) {
 static void assert_back_at(const situation *before) {
     situation now = situation_now();
     require(same_work(&now.shown, &before->shown), "changed by %s", last_keys());
-    require(fabs(now.score - before->score) < 1e-7, "Q was changed by %s", last_keys());
+    /* The score of a step may be in single precision. */
+    require(fabs(now.score - before->score) < 1e-6, "Q was changed by %s", last_keys());
     assert_memory_equal(now.studies, before->studies, sizeof now.studies);
     assert_string_equal(now.settings, before->settings);
     assert_true(now.results >= before->results);
