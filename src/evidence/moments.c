@@ -297,6 +297,12 @@ static ms_status fit(const fitter *state, ms_context *context) {
     return MS_OK;
 }
 
+bool ms_moments_can_fit(const ms_graph *graph) {
+    const ms_graph_info *info = &graph->info;
+    return !info->directed && !info->bipartite && info->nodes - info->isolated >= 4 &&
+           ms_edge_density(graph) > MS_DENSE_SHARE;
+}
+
 ms_status ms_moments_fit(const ms_graph *graph, ms_pool *pool, ms_moments *moments,
                          ms_context *context) {
     int32_t count = graph->info.nodes - graph->info.isolated;

@@ -25,7 +25,9 @@ typedef struct ms_moments {
     double cut; /* for MS_FOLD_CUT: smaller entries are 0 */
 } ms_moments;
 
-/* The graph is undirected, and has at least four connected nodes. The pool owns the arrays. */
+/* Whether the graph is a dense symmetric matrix of at least four connected nodes. */
+bool ms_moments_can_fit(const ms_graph *graph);
+/* Of such a graph. The pool owns the arrays. */
 ms_status ms_moments_fit(const ms_graph *graph, ms_pool *pool, ms_moments *moments,
                          ms_context *context);
 

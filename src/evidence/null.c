@@ -36,15 +36,13 @@ static bool is_dense_and_weighted(const ms_graph *graph) {
 
 static ms_status choose(ms_null_sampler *sampler, ms_pool *pool, ms_context *context) {
     const ms_subject *subject = sampler->subject;
-    const ms_graph_info *source = &subject->source->info;
     if (subject->points) {
         bool neighbors = subject->construction.similarity == MS_SIMILARITY_KNN;
         sampler->null = neighbors ? MS_NULL_GAUSSIAN : MS_NULL_PERMUTE;
         return MS_OK;
     }
     sampler->null = is_dense_and_weighted(subject->graph) ? MS_NULL_WEIGHTS : MS_NULL_REWIRE;
-    if (source->directed || source->bipartite || source->nodes - source->isolated < 4 ||
-        !is_dense_and_weighted(subject->source))
+    if (!ms_moments_can_fit(subject->source) || !has_unequal_weights(subject->source))
         return MS_OK;
     const void *fitted = NULL;
     MS_TRY(ms_moments_null.fit(subject, pool, &fitted, context));

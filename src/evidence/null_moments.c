@@ -3,7 +3,6 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
-#include "evidence/edges.h"
 #include "evidence/moments.h"
 #include "evidence/null.h"
 #include "points/tiles.h"
@@ -79,9 +78,7 @@ static ms_status draw(const ms_subject *subject, const void *fitted, ms_random *
 
 static ms_status fit(const ms_subject *subject, ms_pool *pool, const void **fitted,
                      ms_context *context) {
-    const ms_graph_info *info = &subject->source->info;
-    if (info->directed || info->bipartite || info->nodes - info->isolated < 4 ||
-        ms_edge_density(subject->source) <= MS_DENSE_SHARE)
+    if (!ms_moments_can_fit(subject->source))
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "the moments null needs a dense symmetric matrix of at least 4 nodes");
     ms_moments *moments = MS_TAKE(pool, moments, 1);

@@ -6,7 +6,7 @@
 #include "evidence/study.h"
 #include "graph/graph.h"
 #include "measure/agreement/contingency.h"
-#include "points/vectors.h"
+#include "points/points.h"
 
 enum { DEFAULT_LEVELS = 21, DEFAULT_RUNS = 5, MOST_LEVELS = 1000 };
 
@@ -56,7 +56,7 @@ static double resolution_at(const ms_sweep_options *options, int32_t level) {
 }
 
 /* The runs' partitions, an objective, and the copy of the points that silhouettes are taken of. */
-static size_t count_scratch(const ms_subject *subject, int32_t runs) {
+static size_t scratch_bytes(const ms_subject *subject, int32_t runs) {
     size_t features = subject->points ? (size_t)subject->points->dimensions : 0;
     return ms_matrix_bytes(&subject->graph->weights) +
            (size_t)subject->graph->info.nodes *
@@ -68,7 +68,7 @@ static ms_status plan(ms_study *study, const void *given, ms_context *context) {
     self->options = *(const ms_sweep_options *)given;
     MS_TRY(check_options(&self->options, context));
     size_t count = (size_t)(study->planned = self->options.levels);
-    study->job_bytes += count_scratch(&study->subject, self->options.runs);
+    study->job_bytes += scratch_bytes(&study->subject, self->options.runs);
     MS_TAKE(&study->pool, self->partitions, count * (size_t)study->subject.graph->info.nodes);
     MS_TAKE(&study->pool, self->results, count);
     MS_TAKE(&study->pool, self->levels, count);
