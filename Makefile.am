@@ -22,7 +22,8 @@ libmodscope_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0
 pkginclude_HEADERS = include/modscope/base.h include/modscope/evidence.h \
     include/modscope/graph.h include/modscope/io.h include/modscope/measure.h \
     include/modscope/modscope.h include/modscope/optimize.h include/modscope/partition.h \
-    include/modscope/points.h include/modscope/dataset.h
+    include/modscope/points.h include/modscope/dataset.h include/modscope/settings.h \
+    include/modscope/analysis.h
 pkgconfig_DATA = data/modscope.pc
 
 bin_PROGRAMS =
@@ -52,6 +53,8 @@ include src/io/module.am
 include src/optimize/module.am
 include src/measure/module.am
 include src/evidence/module.am
+include src/view/module.am
+include src/analysis/module.am
 include tests/support/module.am
 
 if PROGRAM
@@ -59,9 +62,7 @@ front = libfront.la
 noinst_LTLIBRARIES += libfront.la
 libfront_la_SOURCES =
 libfront_la_LIBADD = $(FRONT_LIBS)
-include src/view/module.am
 include src/figure/module.am
-include src/app/module.am
 include src/cli/module.am
 include src/tui/module.am
 include tests/bench/module.am

@@ -11,9 +11,10 @@ int main(int count, char **arguments) {
     /* Characters follow the locale, and numbers never do. */
     setlocale(LC_CTYPE, "");
 
-    app_settings settings;
-    int status = cli_parse(count, arguments, &settings);
-    if (status != EXIT_SUCCESS)
-        return status;
-    return cli_wants_screen(&settings) ? tui_run(&settings) : cli_run(&settings);
+    cli_request request;
+    int status = cli_parse(count, arguments, &request);
+    if (status == EXIT_SUCCESS)
+        status = cli_wants_screen(&request) ? tui_run(request.settings) : cli_run(&request);
+    ms_settings_free(request.settings);
+    return status;
 }

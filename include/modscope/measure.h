@@ -22,6 +22,11 @@ typedef struct ms_silhouette {
     int32_t nearest; /* the nearest other cluster, or -1 */
 } ms_silhouette;
 
+/* The points between which the silhouettes of a graph built from them are measured, or NULL for
+ * the rows of the graph. A graph of similarities holds what was clustered, signs and transforms
+ * included, so its features count only for a metric that is asked for. `points` may be NULL. */
+MS_API const ms_points *ms_silhouette_space(const ms_points *points,
+                                            const ms_construction *construction, ms_metric metric);
 /* The metric that `metric` stands for on these points, or on a graph if `points` is NULL. */
 MS_API ms_metric ms_silhouette_metric(const ms_points *points, ms_metric metric);
 /* Both fill one ms_silhouette for each node. */

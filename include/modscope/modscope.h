@@ -2,6 +2,7 @@
 #ifndef MODSCOPE_MODSCOPE_H
 #define MODSCOPE_MODSCOPE_H
 
+#include <modscope/analysis.h>
 #include <modscope/base.h>
 #include <modscope/dataset.h>
 #include <modscope/evidence.h>
@@ -11,5 +12,6 @@
 #include <modscope/optimize.h>
 #include <modscope/partition.h>
 #include <modscope/points.h>
+#include <modscope/settings.h>
 
 #endif

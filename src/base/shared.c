@@ -27,10 +27,13 @@ ms_pool *ms_shared_pool(void *object) {
     return &header_of(object)->pool;
 }
 
-void *ms_shared_hold(void *object) {
-    if (object)
-        atomic_fetch_add(&header_of(object)->owners, 1);
-    return object;
+void *ms_shared_hold(const void *object) {
+    /* The count of owners is no part of what is constant. */
+    void *held = NULL;
+    memcpy(&held, &object, sizeof held);
+    if (held)
+        atomic_fetch_add(&header_of(held)->owners, 1);
+    return held;
 }
 
 void ms_shared_drop(void *object) {
@@ -41,6 +44,13 @@ void ms_shared_drop(void *object) {
         head->release(object);
     ms_pool_release(&head->pool);
     free(head);
+}
+
+void *ms_shared_result(void *object, ms_status status) {
+    if (status == MS_OK)
+        return object;
+    ms_shared_drop(object);
+    return NULL;
 }
 
 void ms_shared_store(void *slot, void *object) {

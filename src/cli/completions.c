@@ -1,24 +1,26 @@
 /* Completion scripts for three shells, from the table of settings. */
+#include <stdio.h>
 #include <string.h>
 
-#include "cli/commands.h"
+#include "cli/options.h"
 
-static bool takes_file(const app_setting *setting) {
-    return setting->kind == APP_INPUT || setting->kind == APP_INPUTS || setting->kind == APP_OUTPUT;
+static bool takes_file(const ms_setting *setting) {
+    return setting->kind == MS_SETTING_INPUT || setting->kind == MS_SETTING_INPUTS ||
+           setting->kind == MS_SETTING_OUTPUT;
 }
 
-static void print_choices(const app_setting *setting) {
+static void print_choices(const ms_setting *setting) {
     const char *choice = NULL;
-    for (int i = 0; (choice = app_choice_at(setting, i)); i++)
+    for (int i = 0; (choice = ms_setting_choice(setting, i)); i++)
         printf("%s%s", i ? " " : "", choice);
 }
 
 /* The names of those commands whose bits are set. */
 static void print_commands(unsigned commands, const char *separator) {
     const char *before = "";
-    for (int i = APP_EXPLORE + 1; i < APP_COMMANDS; i++)
+    for (int i = MS_COMMAND_EXPLORE + 1; i < MS_COMMANDS; i++)
         if (commands >> i & 1) {
-            printf("%s%s", before, app_command_at((app_command)i)->name);
+            printf("%s%s", before, ms_command_at(i)->name);
             before = separator;
         }
 }
@@ -33,23 +35,23 @@ static void print_help(const char *help) {
 }
 
 /* A case statement over the command, for bash and zsh. The screen comes last, as the default. */
-static void print_cases(void (*print_setting)(const app_setting *)) {
+static void print_cases(void (*print_setting)(const ms_setting *)) {
     printf("    local -a flags\n    local word command=\n");
     printf("    for word in \"${typed[@]}\"; do\n        case $word in ");
     print_commands(~0U, "|");
     printf(") command=$word; break ;; esac\n    done\n    case $command in\n");
-    for (int i = APP_COMMANDS - 1; i >= 0; i--) {
-        printf("    %s) flags=(", i == APP_EXPLORE ? "*" : app_command_at((app_command)i)->name);
-        const app_setting *setting = NULL;
-        for (int j = 0; (setting = app_setting_at(j)); j++)
-            if (app_takes((app_command)i, setting))
+    for (int i = MS_COMMANDS - 1; i >= 0; i--) {
+        printf("    %s) flags=(", i == MS_COMMAND_EXPLORE ? "*" : ms_command_at(i)->name);
+        const ms_setting *setting = NULL;
+        for (int j = 0; (setting = cli_option_at(j)); j++)
+            if (ms_setting_applies(setting, (ms_command)i))
                 print_setting(setting);
         printf(" ) ;;\n");
     }
     printf("    esac\n");
 }
 
-static void print_bash_flag(const app_setting *setting) {
+static void print_bash_flag(const ms_setting *setting) {
     printf(" --%s", setting->name);
 }
 
@@ -59,8 +61,8 @@ static void print_bash(void) {
     printf("    local current=$2 previous=$3\n"
            "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD-2]}\n"
            "    case $previous in\n");
-    const app_setting *setting = NULL;
-    for (int i = 0; (setting = app_setting_at(i)); i++) {
+    const ms_setting *setting = NULL;
+    for (int i = 0; (setting = cli_option_at(i)); i++) {
         if (!setting->value)
             continue;
         printf("    --%s) ", setting->name);
@@ -83,12 +85,13 @@ static void print_bash(void) {
            "}\ncomplete -o default -F _modscope modscope\n");
 }
 
-static void print_zsh_flag(const app_setting *setting) {
+static void print_zsh_flag(const ms_setting *setting) {
     printf("\n        ");
-    if (setting->letter)
-        printf("{-%c,--%s%s}'[", setting->letter, setting->name, setting->value ? "=" : "");
+    if (cli_option_letter(setting))
+        printf("{-%c,--%s%s}'[", cli_option_letter(setting), setting->name,
+               setting->value ? "=" : "");
     else
-        printf("'%s--%s%s[", setting->kind == APP_INPUTS ? "*" : "", setting->name,
+        printf("'%s--%s%s[", setting->kind == MS_SETTING_INPUTS ? "*" : "", setting->name,
                setting->value ? "=" : "");
     print_help(setting->help);
     putchar(']');
@@ -103,8 +106,8 @@ static void print_zsh_flag(const app_setting *setting) {
 
 static void print_zsh(void) {
     printf("#compdef modscope\n_modscope_first() {\n    local -a commands=(");
-    for (int i = APP_EXPLORE + 1; i < APP_COMMANDS; i++) {
-        const app_command_info *info = app_command_at((app_command)i);
+    for (int i = MS_COMMAND_EXPLORE + 1; i < MS_COMMANDS; i++) {
+        const ms_command_info *info = ms_command_at(i);
         printf("\n        '%s:", info->name);
         print_help(info->summary);
         putchar('\'');
@@ -117,14 +120,14 @@ static void print_zsh(void) {
            "else compdef _modscope modscope; fi\n");
 }
 
-static void print_fish_flag(const app_setting *setting) {
+static void print_fish_flag(const ms_setting *setting) {
     /* The screen has no word of its own, so its settings go by the commands that lack them. */
-    bool on_screen = app_takes(APP_EXPLORE, setting);
+    bool on_screen = ms_setting_applies(setting, MS_COMMAND_EXPLORE);
     unsigned named =
-        (on_screen ? ~setting->commands : setting->commands) & ((1U << APP_COMMANDS) - 1);
+        (on_screen ? ~setting->commands : setting->commands) & ((1U << MS_COMMANDS) - 1);
     printf("complete -c modscope -l %s", setting->name);
-    if (setting->letter)
-        printf(" -s %c", setting->letter);
+    if (cli_option_letter(setting))
+        printf(" -s %c", cli_option_letter(setting));
     if (named) {
         printf(" -n '%s__fish_seen_subcommand_from ", on_screen ? "not " : "");
         print_commands(named, " ");
@@ -143,14 +146,14 @@ static void print_fish_flag(const app_setting *setting) {
 }
 
 static void print_fish(void) {
-    for (int i = APP_EXPLORE + 1; i < APP_COMMANDS; i++) {
-        const app_command_info *info = app_command_at((app_command)i);
+    for (int i = MS_COMMAND_EXPLORE + 1; i < MS_COMMANDS; i++) {
+        const ms_command_info *info = ms_command_at(i);
         printf("complete -c modscope -n __fish_use_subcommand -a %s -d '", info->name);
         print_help(info->summary);
         printf("'\n");
     }
-    for (int i = 0; app_setting_at(i); i++)
-        print_fish_flag(app_setting_at(i));
+    for (int i = 0; cli_option_at(i); i++)
+        print_fish_flag(cli_option_at(i));
 }
 
 void cli_print_completions(const char *shell) {

@@ -9,9 +9,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <modscope/io.h>
+#include <modscope/settings.h>
 
-#include "app/message.h"
 #include "base/numeric.h"
 
 enum { LINE_SIZE = 4096, EXIT_USAGE = 2 };
@@ -94,25 +93,18 @@ static void print_line(const char *line) {
 }
 
 void cli_note(const char *format, ...) {
-    char line[LINE_SIZE];
+    char line[LINE_SIZE], reworded[LINE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    if (!console.quiet && *line)
-        print_line(line);
-}
-
-void cli_notes(const char *lines) {
-    char reworded[4 * LINE_SIZE];
-    cli_clear_progress();
     if (!console.quiet)
-        fputs(app_reword(lines, reworded, sizeof reworded), stderr);
+        print_line(ms_reword(line, "--", reworded, sizeof reworded));
 }
 
 int cli_report(const ms_error *error) {
-    char line[LINE_SIZE], text[APP_MESSAGE_SIZE];
-    snprintf(line, sizeof line, "modscope: %s", app_message(error, text));
+    char line[LINE_SIZE], text[MS_MESSAGE_SIZE];
+    snprintf(line, sizeof line, "modscope: %s", ms_error_message(error, "--", text));
     print_line(line);
     return error->status == MS_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
 }
@@ -121,8 +113,4 @@ ms_status cli_flush(ms_context *context) {
     if (fflush(stdout) == 0 && !ferror(stdout))
         return MS_OK;
     return MS_FAIL_AT(context, MS_ERROR_SYSTEM, "standard output", 0, "%s", strerror(errno));
-}
-
-const char *cli_plural(int64_t count) {
-    return count == 1 ? "" : "s";
 }

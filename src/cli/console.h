@@ -8,17 +8,12 @@
 void cli_open_console(bool quiet, ms_context *context);
 void cli_clear_progress(void);
 
-/* One line, which is left out if it is empty. */
+/* One line, with the settings that it mentions spelled as options. */
 void cli_note(const char *format, ...) MS_PRINTF(1, 2);
-/* Lines that are already safe to show. */
-void cli_notes(const char *lines);
 /* Prints the error, and returns the exit status that goes with it. */
 int cli_report(const ms_error *error);
 
 /* Reports any failed write to stdout. */
 ms_status cli_flush(ms_context *context);
-
-/* For a note: "s" unless the count is 1. */
-const char *cli_plural(int64_t count);
 
 #endif

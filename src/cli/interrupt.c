@@ -6,7 +6,7 @@
 #include "base/context.h"
 #include "base/numeric.h"
 
-static atomic_int caught, count, forgiven;
+static atomic_int caught, count, answered, tolerated;
 static atomic_llong latest_milliseconds;
 
 void cli_pass_on_signal(void) {
@@ -24,17 +24,17 @@ static void handle(int number) {
         return;
     latest_milliseconds = now;
     caught = number;
-    /* A signal that follows an unanswered one ends whatever is stuck. */
-    if (++count > forgiven + 1)
+    if (++count > tolerated)
         cli_pass_on_signal();
 }
 
 static bool is_cancelled(void *user) {
     (void)user;
-    return count > forgiven;
+    return count > answered;
 }
 
-void cli_catch_signals(ms_context *context) {
+void cli_catch_signals(bool keeps, ms_context *context) {
+    tolerated = keeps ? 2 : 1;
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < MS_COUNT(numbers); i++) {
         struct sigaction before;
@@ -46,10 +46,6 @@ void cli_catch_signals(ms_context *context) {
     context->cancelled = is_cancelled;
 }
 
-bool cli_interrupted(void) {
-    return count > 0;
-}
-
-void cli_forgive_interrupt(bool forgive) {
-    forgiven = forgive;
+void cli_answer_interrupts(void) {
+    answered = count;
 }

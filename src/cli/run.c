@@ -1,87 +1,108 @@
-/* What happens around every command. */
+/* Has the library run a command, and hands its result to the user. */
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-#include "cli/cli.h"
-#include "cli/commands.h"
+#include <modscope/analysis.h>
+
+#include "cli/console.h"
+#include "cli/histogram.h"
 #include "cli/interrupt.h"
-#include "cli/summary.h"
+#include "cli/options.h"
+#include "figure/figure.h"
 
-static cli_command *const commands[APP_COMMANDS] = {
-    [APP_CLUSTER] = cli_cluster,
-    [APP_SCORE] = cli_score,
-    [APP_SILHOUETTE] = cli_score,
-    [APP_INFO] = cli_info,
-    [APP_CONVERT] = cli_convert,
-    [APP_COMPARE] = cli_compare,
-    [APP_SIGNIFICANCE] = cli_significance,
-    [APP_CONSENSUS] = cli_consensus,
-    [APP_SWEEP] = cli_sweep,
-};
+typedef struct batch {
+    const cli_request *request;
+    int files, failures; /* if there are many */
+} batch;
 
-bool cli_wants_screen(const app_settings *settings) {
-    return settings->command == APP_EXPLORE && !settings->help && !settings->version &&
-           !settings->completions;
+bool cli_wants_screen(const cli_request *request) {
+    return ms_settings_command(request->settings) == MS_COMMAND_EXPLORE && !request->help &&
+           !request->version && !request->completions;
 }
 
-static ms_status add_origin(json_t *summary, const app_settings *settings, ms_context *context) {
-    char *line = app_command_line(settings);
-    ms_status status = cli_add(summary, context, "{ss so}", "version", ms_version(), "command",
-                               line ? cli_text(line) : NULL);
-    free(line);
-    return status;
-}
-
-ms_status cli_execute(cli_command *command, const app_settings *settings, json_t **summary,
-                      ms_context *context) {
-    app_workspace *workspace = NULL;
-    *summary = json_object();
-    if (settings->command != APP_COMPARE)
-        MS_TRY(app_open(settings, &workspace, context));
-    ms_status status = MS_OK;
-    if (workspace) {
-        if (workspace->credit)
-            cli_note("%s: %s", workspace->title, workspace->credit);
-        cli_notes(workspace->notes);
-        status = cli_add_input(*summary, workspace, context);
-    }
-    if (status == MS_OK)
-        status = command(workspace, settings, *summary, context);
-    app_workspace_free(workspace);
-    return status == MS_OK ? add_origin(*summary, settings, context) : status;
-}
-
-static ms_status run_one(const app_settings *settings, ms_context *context) {
-    json_t *summary = NULL;
-    ms_status status = cli_execute(commands[settings->command], settings, &summary, context);
-    if (status == MS_OK && settings->json)
-        status = cli_print_summary(summary, context);
-    json_decref(summary);
-    return status;
-}
-
-static ms_status run(const app_settings *settings, int *failures, ms_context *context) {
-    if (settings->help) {
-        cli_print_help(settings->command);
-    } else if (settings->version) {
-        printf("modscope %s\n", ms_version());
-    } else if (settings->completions) {
-        cli_print_completions(settings->completions);
-    } else {
-        MS_TRY(cli_check_paths(settings, context));
-        return cli_has_many_files(settings) ? cli_cluster_many(settings, failures, context)
-                                            : run_one(settings, context);
-    }
+/* On one line, unless it goes to a terminal. */
+static ms_status print_summary(const ms_result *result, ms_context *context) {
+    char *text = ms_result_summary(result, isatty(STDOUT_FILENO));
+    if (!text)
+        return MS_FAIL_MEMORY(context);
+    cli_clear_progress();
+    puts(text);
+    free(text);
     return cli_flush(context);
 }
 
-int cli_run(const app_settings *settings) {
-    ms_context context = {.threads = settings->threads};
-    cli_open_console(settings->quiet, &context);
-    cli_catch_signals(&context);
-    int failures = 0;
-    ms_status status = run(settings, &failures, &context);
+static void print_note(void *user, const char *line) {
+    (void)user;
+    cli_note("%s", line);
+}
+
+static ms_status report_file(void *user, const ms_result *result, ms_context *context) {
+    batch *self = user;
+    self->files++;
+    if (result)
+        return self->request->json ? print_summary(result, context) : MS_OK;
+    cli_report(&context->error);
+    self->failures++;
+    return MS_OK;
+}
+
+static ms_status deliver(ms_result *result, const batch *self, const ms_listener *listener,
+                         ms_context *context) {
+    char buffer[MS_VALUE_SIZE];
+    const ms_settings *settings = self->request->settings;
+    const char *figure = ms_settings_given(settings, "figure", 0, buffer);
+    /* The table matters most, but a reader that leaves its pipe early ends the process. */
+    bool piped = strcmp(ms_settings_get(settings, "output", buffer), "-") == 0;
+    if (figure && piped)
+        MS_TRY(figure_export_result(result, figure, context));
     cli_clear_progress();
-    int code = failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    MS_TRY(ms_result_write(result, listener, context));
+    if (figure && !piped)
+        MS_TRY(figure_export_result(result, figure, context));
+    const ms_study *study = ms_result_study(result);
+    if (study && ms_study_significance(study))
+        cli_note_histogram(ms_study_significance(study));
+    return self->request->json && self->files == 0 ? print_summary(result, context) : MS_OK;
+}
+
+static ms_status analyze(batch *self, ms_context *context) {
+    char buffer[MS_VALUE_SIZE];
+    const ms_settings *settings = self->request->settings;
+    const ms_listener listener = {print_note, report_file, self, self->request->json};
+    if (ms_settings_has(settings, "figure"))
+        MS_TRY(figure_check_name(ms_settings_get(settings, "figure", buffer), context));
+    ms_result *result = NULL;
+    MS_TRY(ms_analyze(settings, &listener, &result, context));
+    cli_answer_interrupts();
+    ms_status status = deliver(result, self, &listener, context);
+    ms_result_free(result);
+    return status;
+}
+
+static ms_status run(batch *self, ms_context *context) {
+    const cli_request *request = self->request;
+    if (request->help)
+        MS_TRY(cli_print_help(ms_settings_command(request->settings), context));
+    else if (request->version)
+        printf("modscope %s\n", ms_version());
+    else if (request->completions)
+        cli_print_completions(request->completions);
+    else
+        return analyze(self, context);
+    return cli_flush(context);
+}
+
+int cli_run(const cli_request *request) {
+    ms_command command = ms_settings_command(request->settings);
+    ms_context context = {.threads = ms_settings_threads(request->settings)};
+    cli_open_console(request->quiet, &context);
+    cli_catch_signals(command == MS_COMMAND_CLUSTER || command == MS_COMMAND_CONSENSUS, &context);
+    batch self = {.request = request};
+    ms_status status = run(&self, &context);
+    cli_clear_progress();
+    int code = self.failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
     if (status == MS_CANCELLED)
         cli_note("modscope: interrupted");
     else if (status != MS_OK)

@@ -131,8 +131,10 @@ static ms_status describe(const sweep *self, ms_sweep_level *level, ms_pool *scr
     if (!silhouettes)
         return MS_FAIL_MEMORY(context);
     const ms_silhouette_options *options = &self->options.silhouette;
-    MS_TRY(subject->points
-               ? ms_silhouette_points(subject->points, level->labels, options, silhouettes, context)
+    const ms_points *points =
+        ms_silhouette_space(subject->points, &subject->construction, options->metric);
+    MS_TRY(points
+               ? ms_silhouette_points(points, level->labels, options, silhouettes, context)
                : ms_silhouette_graph(subject->graph, level->labels, options, silhouettes, context));
     level->mean_silhouette = ms_silhouette_mean(silhouettes, nodes);
     return MS_OK;

@@ -2,7 +2,7 @@
 #ifndef FIGURE_FIGURE_H
 #define FIGURE_FIGURE_H
 
-#include <modscope/io.h>
+#include <modscope/analysis.h>
 
 #include "view/layout.h"
 #include "view/trace.h"
@@ -26,5 +26,13 @@ figure_format figure_format_of(const char *path);
 /* A failed write is reported when the caller closes the output. */
 ms_status figure_write(const figure_content *content, figure_format format, ms_output *output,
                        ms_context *context);
+
+/* From export.c. A figure's format is that of its path's extension. */
+ms_status figure_check_name(const char *path, ms_context *context);
+/* The file never replaces one that the settings read. */
+ms_status figure_export(const ms_settings *settings, const figure_content *content,
+                        const char *path, ms_context *context);
+/* The figure of a result that has a partition of a graph. */
+ms_status figure_export_result(const ms_result *result, const char *path, ms_context *context);
 
 #endif

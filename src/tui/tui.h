@@ -2,9 +2,9 @@
 #ifndef TUI_TUI_H
 #define TUI_TUI_H
 
-struct app_settings;
+#include <modscope/settings.h>
 
 /* Explores the input that the settings name until the user quits, and returns the exit status. */
-int tui_run(const struct app_settings *settings);
+int tui_run(const ms_settings *settings);
 
 #endif

@@ -43,8 +43,8 @@ static int run(const char *command, long failing) {
     for (char *word = strtok(line, " "); word; word = strtok(NULL, " "))
         words[count++] = word;
     words[count] = NULL;
-    app_settings settings;
-    require(cli_parse(count, words, &settings) == 0, "wrong usage: %s", command);
+    cli_request request;
+    require(cli_parse(count, words, &request) == 0, "wrong usage: %s", command);
 
     /* The descriptors stay as they are, for the sanitizers' reports. */
     FILE *out = stdout, *err = stderr, *log = fopen("log", "w");
@@ -52,7 +52,8 @@ static int run(const char *command, long failing) {
     stdout = stderr = log;
     unlink("result");
     countdown = failing;
-    int status = cli_run(&settings);
+    int status = cli_run(&request);
+    ms_settings_free(request.settings);
     stdout = out;
     stderr = err;
     fclose(log);

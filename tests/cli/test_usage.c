@@ -1,6 +1,6 @@
 /* Arguments, help and completions. */
-#include "app/settings.h"
 #include "base/numeric.h"
+#include "cli/options.h"
 #include "cli/shell.h"
 
 static void wrong_usage_is_one_line_and_status_2(void **state) {
@@ -58,7 +58,7 @@ static void no_option_is_silently_ignored(void **state) {
         {"modscope cluster -q pair.csv --method leiden --init pair.labels --init pair.labels", ""},
         {"modscope cluster pair.csv pair.csv --history h.csv", "single file"},
         {"modscope consensus -q pair.csv pair.labels --restarts 5", "--restarts"},
-        {"modscope convert -q pair.csv --json", "-o FILE"},
+        {"modscope convert -q pair.csv --json", "--output FILE"},
     };
     for (size_t i = 0; i < MS_COUNT(cases); i++)
         assert_refused(cases[i][0], 2, cases[i][1]);
@@ -76,14 +76,14 @@ static void options_may_stand_anywhere(void **state) {
 
 static void help_lists_what_each_command_takes(void **state) {
     (void)state;
-    for (int command = 0; command < APP_COMMANDS; command++) {
-        assert_runs("modscope %s --help", app_command_at((app_command)command)->name);
-        const app_setting *setting = NULL;
-        for (int i = 0; (setting = app_setting_at(i)); i++) {
+    for (int command = 0; command < MS_COMMANDS; command++) {
+        assert_runs("modscope %s --help", command ? ms_command_at(command)->name : "");
+        const ms_setting *setting = NULL;
+        for (int i = 0; (setting = cli_option_at(i)); i++) {
             char flag[64];
-            snprintf(flag, sizeof flag, "%s --%s %s", setting->letter ? "," : "\n ", setting->name,
-                     setting->value ? setting->value : "");
-            require(!!strstr(shell.out, flag) == app_takes((app_command)command, setting),
+            snprintf(flag, sizeof flag, "%s --%s %s", cli_option_letter(setting) ? "," : "\n ",
+                     setting->name, setting->value ? setting->value : "");
+            require(!!strstr(shell.out, flag) == ms_setting_applies(setting, (ms_command)command),
                     "--%s in: %s", setting->name, shell.out);
         }
         for (const char *line = shell.out; *line; line += strcspn(line, "\n") + 1)
@@ -98,8 +98,8 @@ static void help_lists_what_each_command_takes(void **state) {
 static void the_manual_has_every_setting(void **state) {
     (void)state;
     char *manual = shell_read(TEST_SOURCE "/man/modscope.1");
-    const app_setting *setting = NULL;
-    for (int i = 0; (setting = app_setting_at(i)); i++) {
+    const ms_setting *setting = NULL;
+    for (int i = 0; (setting = cli_option_at(i)); i++) {
         char flag[64];
         snprintf(flag, sizeof flag, "Fl -%s%s%s", setting->name, setting->value ? " Ar " : "",
                  setting->value ? setting->value : "");

@@ -30,6 +30,12 @@ void ms_silhouette_store(const ms_silhouette_task *task, int32_t node,
                                           .nearest = groups->label[summed->nearest_group]};
 }
 
+const ms_points *ms_silhouette_space(const ms_points *points, const ms_construction *construction,
+                                     ms_metric metric) {
+    bool of_similarities = construction->similarity != MS_SIMILARITY_KNN;
+    return of_similarities && metric == MS_METRIC_DEFAULT ? NULL : points;
+}
+
 ms_metric ms_silhouette_metric(const ms_points *points, ms_metric metric) {
     if (metric != MS_METRIC_DEFAULT)
         return metric;

@@ -1,0 +1,70 @@
+/* What happens around every command. */
+#include <stdlib.h>
+
+#include "analysis/labels.h"
+#include "analysis/outputs.h"
+#include "analysis/summary.h"
+
+/* Its graph is all that `convert` needs. */
+static ms_command_work *const work_of[MS_COMMANDS] = {
+    [MS_COMMAND_CLUSTER] = ms_run_cluster,     [MS_COMMAND_SCORE] = ms_run_score,
+    [MS_COMMAND_SILHOUETTE] = ms_run_score,    [MS_COMMAND_INFO] = ms_tabulate_summary,
+    [MS_COMMAND_COMPARE] = ms_run_compare,     [MS_COMMAND_SIGNIFICANCE] = ms_run_significance,
+    [MS_COMMAND_CONSENSUS] = ms_run_consensus, [MS_COMMAND_SWEEP] = ms_run_sweep,
+};
+
+static ms_status open_input(ms_result *self, ms_context *context) {
+    MS_TRY(ms_workspace_open(self->settings, &self->workspace, context));
+    if (self->workspace->credit)
+        ms_result_note(self, "%s: %s", self->workspace->title, self->workspace->credit);
+    ms_result_add_notes(self, self->workspace->notes);
+    return ms_summarize_input(self, context);
+}
+
+static ms_status run(ms_result *self, ms_context *context) {
+    ms_command command = self->settings->command;
+    if (ms_settings_have_many_files(self->settings)) {
+        MS_TRY(ms_run_many(self, context));
+    } else {
+        if (command != MS_COMMAND_COMPARE)
+            MS_TRY(open_input(self, context));
+        if (work_of[command])
+            MS_TRY(work_of[command](self, context));
+    }
+    char *recipe = ms_settings_recipe(self->settings);
+    ms_status status = ms_summarize(self, context, "{ss so}", "version", ms_version(), "command",
+                                    recipe ? ms_json_text(recipe) : NULL);
+    free(recipe);
+    return status;
+}
+
+ms_status ms_run_command(const ms_settings *settings, const ms_listener *listener,
+                         ms_result **result, ms_context *context) {
+    ms_status status = ms_result_create(settings, listener, result, context);
+    return ms_result_finish(result, status == MS_OK ? run(*result, context) : status, context);
+}
+
+ms_status ms_analyze(const ms_settings *settings, const ms_listener *listener, ms_result **result,
+                     ms_context *context) {
+    *result = NULL;
+    if (settings->command == MS_COMMAND_EXPLORE)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "an exploration is no single analysis");
+    MS_TRY(ms_settings_check(settings, context));
+    MS_TRY(ms_check_paths(settings, listener && listener->prints, context));
+    return ms_run_command(settings, listener, result, context);
+}
+
+ms_status ms_read_given(ms_result *self, const char *path, ms_context *context) {
+    ms_labeling_free(self->given[0]);
+    MS_TRY(ms_read_labels(self->settings, path, self->workspace->names, self->given, context));
+    ms_result_add_notes(self, self->given[0]->notes);
+    return MS_OK;
+}
+
+ms_status ms_run_study(ms_result *self, const ms_study_input *input, ms_context *context) {
+    double start = ms_clock();
+    MS_TRY(
+        ms_workspace_study(self->workspace, self->settings->command, input, &self->study, context));
+    MS_TRY(ms_study_run(self->study, context));
+    return input->ensemble ? MS_OK : ms_summarize_run(self, ms_clock() - start, context);
+}

@@ -1,0 +1,269 @@
+/* The commands and the settings, as data. */
+#include <math.h>
+#include <stdio.h>
+
+#include "analysis/examples.h"
+#include "analysis/settings.h"
+#include "base/numeric.h"
+
+enum { MANY = INT32_MAX };
+
+static const ms_command_info commands[MS_COMMANDS] = {
+    [MS_COMMAND_EXPLORE] = {"explore", "[FILE]", "explore FILE, or an example, on screen", 0, 1},
+    [MS_COMMAND_CLUSTER] = {"cluster", "FILE...", "optimize, and print the assignments", 1, MANY},
+    [MS_COMMAND_SCORE] = {"score", "FILE LABELS", "measure a given partition", 2, 2},
+    [MS_COMMAND_SILHOUETTE] = {"silhouette", "TABLE LABELS", "silhouettes of a feature table", 2,
+                               2},
+    [MS_COMMAND_INFO] = {"info", "FILE", "say how the file is read", 1, 1},
+    [MS_COMMAND_CONVERT] = {"convert", "FILE", "write the graph in another format", 1, 1},
+    [MS_COMMAND_COMPARE] = {"compare", "LABELS LABELS", "the agreement of two partitions", 2, 2},
+    [MS_COMMAND_SIGNIFICANCE] = {"significance", "FILE [LABELS]", "modularity against a null model",
+                                 1, 2},
+    [MS_COMMAND_CONSENSUS] = {"consensus", "FILE [LABELS...]", "one partition from many", 1, MANY},
+    [MS_COMMAND_SWEEP] = {"sweep", "FILE", "partitions across resolutions", 1, 1},
+};
+
+const ms_command_info *ms_command_at(int index) {
+    return index >= 0 && index < MS_COMMANDS ? &commands[index] : NULL;
+}
+
+enum {
+    EXPLORE = 1 << MS_COMMAND_EXPLORE,
+    CLUSTER = 1 << MS_COMMAND_CLUSTER,
+    SCORE = 1 << MS_COMMAND_SCORE,
+    SILHOUETTE = 1 << MS_COMMAND_SILHOUETTE,
+    INFO = 1 << MS_COMMAND_INFO,
+    CONVERT = 1 << MS_COMMAND_CONVERT,
+    COMPARE = 1 << MS_COMMAND_COMPARE,
+    SIGNIFICANCE = 1 << MS_COMMAND_SIGNIFICANCE,
+    CONSENSUS = 1 << MS_COMMAND_CONSENSUS,
+    SWEEP = 1 << MS_COMMAND_SWEEP,
+
+    ALL = (1 << MS_COMMANDS) - 1,
+    BATCH = ALL & ~EXPLORE,
+    LOADING = ALL & ~COMPARE,
+    GRAPHING = LOADING & ~SILHOUETTE,
+    OPTIMIZING = EXPLORE | CLUSTER | SIGNIFICANCE | CONSENSUS | SWEEP,
+    SCORING = OPTIMIZING | SCORE,
+    ASSIGNING = CLUSTER | SCORE | CONSENSUS,
+    MEASURING = ASSIGNING | EXPLORE | SILHOUETTE | SWEEP
+};
+
+#define CHOICES(function, ...)                                                                     \
+    static const char *function(int index) {                                                       \
+        static const char *const names[] = {__VA_ARGS__};                                          \
+        return (size_t)index < MS_COUNT(names) ? names[index] : NULL;                              \
+    }
+
+/* Each in the order of its enumeration. */
+CHOICES(reading_at, "", "matrix", "edges", "features", "distances", "bipartite")
+CHOICES(similarity_at, "knn", "correlation", "covariance", "cosine")
+CHOICES(axis_at, "rows", "columns")
+CHOICES(negative_at, "signed", "gomez", "abs", "drop")
+CHOICES(quality_at, "modularity", "cpm")
+CHOICES(between_at, "nearest", "furthest", "all")
+
+static const char *metric_at(int index) {
+    if (index == MS_METRIC_DEFAULT)
+        return "";
+    return index <= MS_METRIC_PRECOMPUTED ? ms_metric_name((ms_metric)index) : NULL;
+}
+
+static const char *example_at(int index) {
+    const ms_example *example = ms_example_at(index);
+    return example ? example->name : NULL;
+}
+
+static const char *method_at(int index) {
+    const ms_method_info *method = ms_method_at(index);
+    return method ? method->name : NULL;
+}
+
+static const char *null_at(int index) {
+    const ms_null_info *null = ms_null_at(index);
+    return null ? null->name : NULL;
+}
+
+#define FIELD(of_kind, field) .kind = MS_SETTING_##of_kind, .offset = offsetof(ms_settings, field)
+#define COUNT(field, from) FIELD(COUNT, field), .least = (from), .most = INT32_MAX
+#define POSITIVE(field) FIELD(NUMBER, field), .above = true, .most = INFINITY
+
+#define READING(taken_by) .group = "Reading", .commands = (taken_by), .stale = MS_STALE_LOAD
+#define TRANSFORM .group = "Transforms", .commands = GRAPHING, .stale = MS_STALE_TRANSFORMS
+#define OBJECTIVE(taken_by)                                                                        \
+    .group = "Objective", .commands = (taken_by), .stale = MS_STALE_OBJECTIVE
+#define OPTIMIZER(taken_by)                                                                        \
+    .group = "Optimizer", .commands = (taken_by), .stale = MS_STALE_OPTIMIZER
+#define LABELS(taken_by, spoils)                                                                   \
+    .group = "Label files", .commands = (taken_by), .stale = MS_STALE_LABELS | (spoils)
+#define DISTANCE .group = "Silhouette", .commands = MEASURING, .stale = MS_STALE_SILHOUETTE
+#define EVIDENCE(taken_by)                                                                         \
+    .group = "Evidence", .commands = (taken_by) | EXPLORE, .stale = MS_STALE_EVIDENCE
+#define OUTPUT(taken_by) .group = "Output", .commands = (taken_by)
+#define GENERAL(taken_by) .group = "General", .commands = (taken_by)
+
+static const ms_setting table[] = {
+    {"example", "NAME", "use a built-in input in place of FILE", READING(GRAPHING),
+     FIELD(WORD, example), .choice = example_at},
+    {"as", "KIND", "what the file holds", READING(LOADING), FIELD(CHOICE, load.as),
+     .choice = reading_at},
+    {"weight", "COLUMN", "the column or attribute that weighs the edges, or none",
+     READING(GRAPHING), FIELD(TEXT, load.weight)},
+    {"variable", "NAME", "which array of a .mat or .npz file", READING(LOADING),
+     FIELD(TEXT, load.variable)},
+    {"slice", "I", "which matrix of a stack, from 0", READING(LOADING), FIELD(LARGE, load.slice),
+     .most = INT32_MAX},
+    {"names", "FILE", "node names, one a line", READING(LOADING), FIELD(INPUT, load.names_file)},
+    {"encoding", "NAME", "the encoding of text that is not UTF-8", READING(ALL),
+     FIELD(TEXT, load.encoding)},
+    {"directed", NULL, "read an edge list as directed", READING(GRAPHING),
+     FIELD(FLAG, load.directed)},
+    {"keep-diagonal", NULL, "keep the diagonal, or the loops", READING(GRAPHING),
+     FIELD(FLAG, load.keep_diagonal)},
+    {"nodes", "AXIS", "the nodes of a feature table", READING(LOADING), FIELD(CHOICE, axis),
+     .choice = axis_at},
+    {"graph", "KIND", "how features become a graph", READING(GRAPHING),
+     FIELD(CHOICE, load.construction.similarity), .choice = similarity_at},
+    {"neighbors", "K", "neighbours in a knn graph (15, or sqrt n if smaller)", READING(GRAPHING),
+     COUNT(load.construction.neighbors, 1)},
+
+    {"normalize", NULL, "turn covariances into correlations", TRANSFORM,
+     FIELD(FLAG, load.transform.normalize)},
+    {"symmetrize", NULL, "average the two directions of each edge", TRANSFORM,
+     FIELD(FLAG, load.transform.symmetrize)},
+    {"negative", "RULE", "how negative weights count", TRANSFORM, FIELD(CHOICE, negative),
+     .choice = negative_at},
+    {"threshold", "W", "drop the weights of smaller magnitude", TRANSFORM,
+     FIELD(NUMBER, load.transform.threshold), .most = INFINITY},
+    {"sparsify", "FRACTION", "keep this share of the edges, heaviest first", TRANSFORM,
+     FIELD(NUMBER, load.transform.sparsify), .above = true, .most = 1},
+    {"binarize", NULL, "give every edge the same weight", TRANSFORM,
+     FIELD(FLAG, load.transform.binarize)},
+
+    {"objective", "NAME", "what is optimized", OBJECTIVE(SCORING), FIELD(CHOICE, objective.quality),
+     .choice = quality_at},
+    {"resolution", "GAMMA", "higher gives more clusters", OBJECTIVE(SCORING & ~SWEEP),
+     FIELD(NUMBER, objective.resolution), .most = INFINITY},
+
+    {"method", "NAME", "the optimizer", OPTIMIZER(OPTIMIZING), FIELD(WORD, optimizer.method),
+     .choice = method_at},
+    {"steps", "N", "the most steps of one start", OPTIMIZER(OPTIMIZING),
+     FIELD(LARGE, optimizer.steps), .least = 1, .most = 1e15},
+    {"time", "SECONDS", "stop a run after this long; evolve uses all of it", OPTIMIZER(OPTIMIZING),
+     POSITIVE(optimizer.seconds)},
+    {"restarts", "N", "independent runs (1; consensus 100, sweep 5)", OPTIMIZER(OPTIMIZING),
+     COUNT(optimizer.restarts, 1)},
+    {"max-clusters", "K", "the most clusters", OPTIMIZER(OPTIMIZING),
+     COUNT(optimizer.max_clusters, 1)},
+    {"min-size", "N", "the fewest nodes in a cluster", OPTIMIZER(OPTIMIZING),
+     COUNT(optimizer.min_size, 1)},
+    {"no-refine", NULL, "do not fine-tune each split", OPTIMIZER(OPTIMIZING),
+     FIELD(NO_FLAG, optimizer.refine), .method = "spectral"},
+    {"entropy", "NATS", "the target entropy of each move", OPTIMIZER(OPTIMIZING),
+     FIELD(NUMBER, optimizer.entropy), .most = INFINITY, .method = "monte-carlo"},
+    {"cool", NULL, "lower the target entropy to 0 over the run", OPTIMIZER(OPTIMIZING),
+     FIELD(FLAG, optimizer.cool), .method = "monte-carlo"},
+    {"starts", "N", "climb from the best of this many draws", OPTIMIZER(OPTIMIZING),
+     COUNT(optimizer.starts, 1), .method = "gradient"},
+    {"rate", "RATE", "Adam's learning rate", OPTIMIZER(OPTIMIZING), POSITIVE(optimizer.rate),
+     .method = "gradient"},
+
+    {"init", "LABELS", "start from this partition, or from \"random\"; evolve takes many",
+     LABELS(EXPLORE | CLUSTER, MS_STALE_OPTIMIZER), FIELD(INPUTS, initial)},
+    {"pin", "LABELS", "keep these nodes where they are put",
+     LABELS(EXPLORE | CLUSTER | CONSENSUS | SWEEP, MS_STALE_OPTIMIZER), FIELD(INPUT, pin)},
+    {"reference", "LABELS", "known classes to compare the partition with",
+     LABELS(EXPLORE | ASSIGNING, 0), FIELD(INPUT, reference)},
+    {"column", "TITLE", "the column of the labels; with a reference, of that file alone",
+     LABELS(EXPLORE | ASSIGNING | SILHOUETTE | COMPARE | SIGNIFICANCE | SWEEP, 0),
+     FIELD(TEXT, column)},
+
+    {"metric", "NAME", "the distance", DISTANCE, FIELD(CHOICE, silhouette.metric),
+     .choice = metric_at},
+    {"between", "WHICH", "the other cluster that b comes from", DISTANCE,
+     FIELD(CHOICE, silhouette.between), .choice = between_at},
+
+    {"shuffles", "N", "shuffles behind the p-value of the alignment", EVIDENCE(COMPARE),
+     COUNT(shuffles, 0)},
+    {"null", "MODEL", "the null model", EVIDENCE(SIGNIFICANCE), FIELD(CHOICE, significance.null),
+     .choice = null_at},
+    {"samples", "N", "null graphs (100)", EVIDENCE(SIGNIFICANCE), COUNT(significance.samples, 1)},
+    {"lowest", "GAMMA", "the lowest resolution of the sweep (0.1)", EVIDENCE(SWEEP),
+     POSITIVE(sweep.lowest)},
+    {"highest", "GAMMA", "the highest resolution of the sweep (10)", EVIDENCE(SWEEP),
+     POSITIVE(sweep.highest)},
+    {"levels", "N", "resolutions in the sweep (21)", EVIDENCE(SWEEP), COUNT(sweep.levels, 1)},
+
+    {"output", "FILE", "write here, in the format of the extension", OUTPUT(BATCH),
+     FIELD(OUTPUT, output)},
+    {"format", "FORMAT", "the format to write, whatever the extension", OUTPUT(BATCH),
+     FIELD(TEXT, format)},
+    {"raw-names", NULL, "write names as they are, even if a spreadsheet would run them",
+     OUTPUT(ALL & ~(INFO | SIGNIFICANCE)), FIELD(FLAG, raw_names)},
+    {"figure", "FILE", "draw the result as PNG, SVG or PDF", OUTPUT(ASSIGNING),
+     FIELD(OUTPUT, figure)},
+    {"history", "FILE", "write each step's score", OUTPUT(CLUSTER), FIELD(OUTPUT, history)},
+    {"memberships", "FILE", "write the soft memberships", OUTPUT(CLUSTER),
+     FIELD(OUTPUT, memberships), .method = "gradient"},
+    {"assignments", "FOLDER", "of many files, write each one's table here", OUTPUT(CLUSTER),
+     FIELD(OUTPUT, assignments)},
+    {"nulls", "FILE", "write the score of each null graph", OUTPUT(SIGNIFICANCE),
+     FIELD(OUTPUT, nulls)},
+    {"partitions", "FILE", "write the partition at each resolution", OUTPUT(SWEEP),
+     FIELD(OUTPUT, partitions)},
+    {"contingency", "FILE", "write the matched contingency table", OUTPUT(COMPARE),
+     FIELD(OUTPUT, contingency)},
+    {"differing", "FILE", "write the nodes that differ", OUTPUT(COMPARE), FIELD(OUTPUT, differing)},
+
+    {"seed", "N", "the seed of all random choices", GENERAL(OPTIMIZING | COMPARE),
+     .stale = MS_STALE_OPTIMIZER, FIELD(LARGE, optimizer.seed), .most = 0x1p53},
+    {"threads", "N", "threads to use (every processor)", GENERAL(ALL), FIELD(COUNT, threads),
+     .least = 1, .most = 1024},
+};
+
+_Static_assert(MS_COUNT(table) <= MS_MAX_SETTINGS, "ms_settings.given has room for each");
+
+const ms_setting *ms_setting_at(int index) {
+    return index >= 0 && (size_t)index < MS_COUNT(table) ? &table[index] : NULL;
+}
+
+const ms_setting *ms_setting_named(const char *name) {
+    const ms_setting *setting = NULL;
+    for (int i = 0; (setting = ms_setting_at(i)); i++)
+        if (strcmp(setting->name, name) == 0)
+            break;
+    return setting;
+}
+
+bool ms_setting_applies(const ms_setting *setting, ms_command command) {
+    return setting->commands & (1U << command);
+}
+
+const char *ms_setting_choice(const ms_setting *setting, int index) {
+    const char *name = NULL;
+    for (int i = 0; setting->choice && (name = setting->choice(i)); i++)
+        if (*name && index-- == 0)
+            break;
+    return name;
+}
+
+const char *ms_setting_choices(const ms_setting *setting, char text[MS_CHOICES_SIZE]) {
+    size_t length = 0;
+    const char *name = NULL;
+    *text = '\0';
+    for (int i = 0; length < MS_CHOICES_SIZE && (name = ms_setting_choice(setting, i)); i++)
+        length +=
+            (size_t)snprintf(text + length, MS_CHOICES_SIZE - length, "%s%s", i ? ", " : "", name);
+    return text;
+}
+
+unsigned ms_setting_effects(const ms_setting *setting) {
+    unsigned stale = setting->stale;
+    if (stale & MS_STALE_LOAD)
+        stale |= MS_STALE_TRANSFORMS | MS_STALE_LABELS;
+    if (stale & MS_STALE_TRANSFORMS)
+        stale |= MS_STALE_OBJECTIVE | MS_STALE_SILHOUETTE;
+    if (stale & MS_STALE_OBJECTIVE)
+        stale |= MS_STALE_OPTIMIZER | MS_STALE_EVIDENCE;
+    return stale;
+}

@@ -1,0 +1,78 @@
+/* cluster, on one file */
+#include <inttypes.h>
+#include <math.h>
+
+#include "analysis/outputs.h"
+#include "analysis/summary.h"
+#include "view/trace.h"
+
+static ms_status take_steps(ms_result *self, ms_optimizer *optimizer, ms_table_stream *history,
+                            ms_context *context) {
+    if (!history && !self->trace)
+        return ms_optimizer_run(optimizer, context);
+    const ms_method_info *method = ms_method_named(self->settings->optimizer.method);
+    ms_status status = MS_OK;
+    while ((status = ms_optimizer_step(optimizer, context)) == MS_OK) {
+        const ms_step *step = ms_optimizer_state(optimizer);
+        if (self->trace)
+            view_trace_add(self->trace, step);
+        if (history)
+            MS_TRY(ms_history_add(history, method, step, context));
+        MS_TRY(ms_report(context, "optimizing", step->progress));
+    }
+    return status == MS_DONE ? MS_OK : status;
+}
+
+static ms_status optimize(ms_result *self, ms_optimizer *optimizer, bool *interrupted,
+                          ms_context *context) {
+    const ms_settings *settings = self->settings;
+    const ms_method_info *method = ms_method_named(settings->optimizer.method);
+    if (settings->figure && !MS_TAKE(ms_shared_pool(self), self->trace, 1))
+        return MS_FAIL_MEMORY(context);
+    if (self->trace)
+        self->trace->method = method;
+    ms_table_stream *history = NULL;
+    if (settings->history)
+        MS_TRY(ms_history_open(settings, method, settings->history, &history, context));
+    ms_status status = take_steps(self, optimizer, history, context);
+
+    const ms_step *last = ms_optimizer_state(optimizer);
+    *interrupted = status == MS_CANCELLED && last->index > 0 && isfinite(last->best);
+    if (*interrupted) {
+        ms_result_note(self, "interrupted: keeping the best partition so far");
+        status = MS_OK;
+    }
+    return history ? ms_table_stream_close(history, status, NULL, context) : status;
+}
+
+static ms_status search(ms_result *self, ms_optimizer **optimizer, int32_t *labels,
+                        ms_context *context) {
+    double start = ms_clock();
+    bool interrupted = false;
+    MS_TRY(ms_workspace_optimizer(self->workspace, optimizer, context));
+    MS_TRY(optimize(self, *optimizer, &interrupted, context));
+    MS_TRY(ms_optimizer_best(*optimizer, labels, NULL, context));
+    self->holds_search = true;
+    double seconds = ms_clock() - start;
+    int64_t steps = ms_optimizer_state(*optimizer)->index;
+    ms_result_note(self, "%s: %" PRId64 " step%s in %.2f s", self->settings->optimizer.method,
+                   steps, ms_plural(steps), seconds);
+    MS_TRY(ms_summarize_run(self, seconds, context));
+    MS_TRY(ms_summarize(self, context, "{sI sb}", "steps", (json_int_t)steps, "interrupted",
+                        interrupted));
+    int32_t columns = 0;
+    const double *memberships = ms_optimizer_memberships(*optimizer, &columns);
+    return memberships ? ms_add_memberships(self, memberships, columns, context) : MS_OK;
+}
+
+ms_status ms_run_cluster(ms_result *self, ms_context *context) {
+    int32_t *labels = MS_TAKE(ms_shared_pool(self), labels, self->workspace->nodes);
+    if (!labels)
+        return MS_FAIL_MEMORY(context);
+    ms_optimizer *optimizer = NULL;
+    ms_status status = search(self, &optimizer, labels, context);
+    /* Its memory is better spent on the silhouettes. */
+    ms_optimizer_free(optimizer);
+    MS_TRY(status);
+    return ms_add_partition(self, &(ms_assignment){.labels = labels}, context);
+}

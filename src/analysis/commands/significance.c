@@ -1,0 +1,52 @@
+/* significance */
+#include <math.h>
+#include <stdio.h>
+
+#include "analysis/summary.h"
+
+static void note(ms_result *self, const ms_significance *found) {
+    const ms_null_info *null = ms_null_at((int)found->null);
+    ms_result_note(self, "null model %s: %s", null->name, null->summary);
+    if (found->tested_score < found->score)
+        ms_result_note(self,
+                       "the partition scores %.5f, but is credited only with what the nulls' own "
+                       "search finds in this graph",
+                       found->score);
+    char z[32] = "undefined";
+    if (isfinite(found->z))
+        snprintf(z, sizeof z, "%.1f", found->z);
+    ms_result_note(self, "%.5f against a mean of %.5f in %d null graph%s: z %s, p %.3g",
+                   found->tested_score, found->null_mean, found->samples, ms_plural(found->samples),
+                   z, found->p_value);
+}
+
+static ms_status summarize(ms_result *self, const ms_significance *found, ms_context *context) {
+    double modularity = NAN;
+    MS_TRY(ms_workspace_modularity(self->workspace, found->labels, found->score, &modularity,
+                                   context));
+    MS_TRY(ms_summarize_scores(self, found->score, modularity, context));
+    json_t *scores = json_array();
+    for (int32_t i = 0; i < found->samples; i++)
+        scores = ms_json_append(scores, ms_json_real(found->null_scores[i]));
+    return ms_summarize(self, context, "{ss si so so so so so so}", "null",
+                        ms_null_at((int)found->null)->name, "samples", found->samples, "null_mean",
+                        ms_json_real(found->null_mean), "null_sd", ms_json_real(found->null_sd),
+                        "z", ms_json_real(found->z), "p_value", ms_json_real(found->p_value),
+                        "tested_score", ms_json_real(found->tested_score), "null_scores", scores);
+}
+
+ms_status ms_run_significance(ms_result *self, ms_context *context) {
+    size_t count = 0;
+    const char *const *labels = ms_settings_label_files(self->settings, &count);
+    if (labels)
+        MS_TRY(ms_read_given(self, *labels, context));
+    ms_study_input input = {.tested = labels ? self->given[0]->labels : NULL};
+    MS_TRY(ms_run_study(self, &input, context));
+
+    const ms_significance *found = ms_study_significance(self->study);
+    const ms_column scores = {"score", MS_COLUMN_REAL, .values = found->null_scores};
+    MS_TRY(ms_result_add_table(self, "nulls", found->samples, &scores, 1, context));
+    note(self, found);
+    MS_TRY(summarize(self, found, context));
+    return ms_tabulate_summary(self, context);
+}

@@ -1,0 +1,45 @@
+/* sweep */
+#include "analysis/summary.h"
+#include "base/numeric.h"
+
+static json_t *describe_plateaus(ms_result *self, const ms_sweep *sweep) {
+    json_t *plateaus = json_array();
+    for (int32_t i = 0; i < sweep->plateau_count; i++) {
+        const ms_plateau *plateau = &sweep->plateaus[i];
+        const ms_sweep_level *typical = &sweep->levels[plateau->typical];
+        double lowest = sweep->levels[plateau->first].resolution;
+        double highest = sweep->levels[plateau->last].resolution;
+        ms_result_note(
+            self, "plateau %d: %d cluster%s from resolution %.3g to %.3g, typically at %g", i,
+            typical->clusters, ms_plural(typical->clusters), lowest, highest, typical->resolution);
+        plateaus = ms_json_append(plateaus, json_pack("{sf sf sf si}", "lowest", lowest, "highest",
+                                                      highest, "resolution", typical->resolution,
+                                                      "clusters", typical->clusters));
+    }
+    if (sweep->plateau_count == 0)
+        ms_result_note(self,
+                       "no plateau: the partition holds still over no range of these resolutions");
+    return plateaus;
+}
+
+ms_status ms_run_sweep(ms_result *self, ms_context *context) {
+    MS_TRY(ms_run_study(self, &(ms_study_input){.pins = self->workspace->pins}, context));
+    const ms_sweep *sweep = ms_study_sweep(self->study);
+    const ms_column columns[] = {
+        MS_FIELD_COLUMN("resolution", REAL, sweep->levels, resolution),
+        MS_FIELD_COLUMN("clusters", INT32, sweep->levels, clusters),
+        MS_FIELD_COLUMN("modularity", REAL, sweep->levels, modularity),
+        MS_FIELD_COLUMN("quality", REAL, sweep->levels, score),
+        MS_FIELD_COLUMN("mean_silhouette", REAL, sweep->levels, mean_silhouette),
+        MS_FIELD_COLUMN("agreement", REAL, sweep->levels, agreement),
+        MS_FIELD_COLUMN("similarity", REAL, sweep->levels, similarity),
+        MS_FIELD_COLUMN("plateau", INT32, sweep->levels, plateau),
+    };
+    MS_TRY(ms_add_partitions(self, sweep, context));
+    MS_TRY(ms_result_add_table(self, "output", sweep->level_count, columns, MS_COUNT(columns),
+                               context));
+    MS_TRY(ms_summarize_objective(self, context));
+    return ms_summarize(self, context, "{ss so so}", "metric", self->workspace->metric, "levels",
+                        ms_json_rows(ms_result_table(self, "output")), "plateaus",
+                        describe_plateaus(self, sweep));
+}

@@ -1,0 +1,26 @@
+#include "analysis/examples.h"
+
+#include "base/numeric.h"
+
+/* make lists the bytes of each data/NAME.csv in data/NAME.inc. */
+static const unsigned char lesmis[] = {
+#include "data/lesmis.inc"
+};
+static const unsigned char karate[] = {
+#include "data/karate.inc"
+};
+static const unsigned char units[] = {
+#include "data/units.inc"
+};
+
+static const ms_example examples[] = {
+    {"lesmis", "characters of Les Miserables who appear together (Knuth 1993)", lesmis,
+     sizeof lesmis},
+    {"karate", "members of a karate club who met (Zachary 1977)", karate, sizeof karate},
+    {"units", "correlations of hidden units on handwritten digits (Alpaydin and Kaynak)", units,
+     sizeof units},
+};
+
+const ms_example *ms_example_at(int index) {
+    return index >= 0 && (size_t)index < MS_COUNT(examples) ? &examples[index] : NULL;
+}

@@ -1,0 +1,105 @@
+#include "analysis/labels.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/context.h"
+#include "base/shared.h"
+
+static void release(void *object) {
+    ms_label_files *labels = object;
+    ms_names_free(labels->classes);
+    free(labels->notes);
+}
+
+ms_input ms_settings_input(const ms_settings *settings, const char *path) {
+    ms_attachment attached = ms_settings_attachment(settings, path);
+    return (ms_input){path, attached.bytes, attached.size};
+}
+
+ms_status ms_read_labels(const ms_settings *settings, const char *path, const ms_names *nodes,
+                         ms_labeling **labeling, ms_context *context) {
+    bool titled = !settings->reference || path == settings->reference;
+    ms_labeling_options options = {titled ? settings->column : NULL, settings->load.encoding};
+    ms_input input = ms_settings_input(settings, path);
+    return ms_labeling_read(&input, &options, nodes, labeling, context);
+}
+
+static ms_status copy_classes(ms_label_files *labels, const ms_names *classes,
+                              ms_context *context) {
+    const char **words = NULL;
+    int32_t count = ms_names_count(classes);
+    if (!MS_TAKE(ms_shared_pool(labels), words, count))
+        return MS_FAIL_MEMORY(context);
+    for (int32_t i = 0; i < count; i++)
+        words[i] = ms_names_get(classes, i);
+    return ms_names_create(words, count, &labels->classes, context);
+}
+
+/* With `pinned`, the nodes that the file does not mark are left out. NULL if none is left. */
+static int32_t *copy_labels(ms_label_files *labels, const ms_labeling *file, const bool *pinned) {
+    int32_t *copy = NULL;
+    bool any = !pinned;
+    if (!MS_TAKE(ms_shared_pool(labels), copy, file->nodes))
+        return NULL;
+    for (int32_t node = 0; node < file->nodes; node++) {
+        copy[node] = !pinned || pinned[node] ? file->labels[node] : -1;
+        any |= copy[node] >= 0;
+    }
+    return any ? copy : NULL;
+}
+
+typedef enum purpose { TO_START, TO_PIN, TO_COMPARE } purpose;
+
+static ms_status keep(ms_label_files *labels, const ms_labeling *file, purpose use,
+                      ms_context *context) {
+    char *notes = NULL;
+    if (asprintf(&notes, "%s%s", labels->notes ? labels->notes : "", file->notes) < 0)
+        return MS_FAIL_MEMORY(context);
+    free(labels->notes);
+    labels->notes = notes;
+
+    if (use == TO_PIN || (use == TO_START && file->pinned && !labels->pins))
+        labels->pins = copy_labels(labels, file, file->pinned);
+    if (use == TO_START)
+        labels->initial[labels->initial_count++] = copy_labels(labels, file, NULL);
+    if (use == TO_COMPARE) {
+        labels->reference = copy_labels(labels, file, NULL);
+        MS_TRY(copy_classes(labels, file->words, context));
+    }
+    return ms_shared_pool(labels)->failed ? MS_FAIL_MEMORY(context) : MS_OK;
+}
+
+static ms_status read_file(ms_label_files *labels, const ms_settings *settings, const char *path,
+                           purpose use, const ms_names *nodes, ms_context *context) {
+    if (!path)
+        return MS_OK;
+    ms_labeling *file = NULL;
+    MS_TRY(ms_read_labels(settings, path, nodes, &file, context));
+    ms_status status = keep(labels, file, use, context);
+    ms_labeling_free(file);
+    return status;
+}
+
+ms_status ms_label_files_read(const ms_settings *settings, const ms_names *nodes,
+                              ms_label_files **labels, ms_context *context) {
+    ms_label_files *self = *labels = ms_shared_new(sizeof *self, release);
+    if (!self || !MS_TAKE(ms_shared_pool(self), self->initial, settings->initial.count))
+        return MS_FAIL_MEMORY(context);
+    for (size_t i = 0; i < settings->initial.count; i++)
+        MS_TRY(read_file(self, settings, settings->initial.at[i], TO_START, nodes, context));
+    MS_TRY(read_file(self, settings, settings->pin, TO_PIN, nodes, context));
+    return read_file(self, settings, settings->reference, TO_COMPARE, nodes, context);
+}
+
+ms_status ms_label_files_subset(const ms_label_files *whole, const int32_t *nodes, int32_t count,
+                                ms_label_files **labels, ms_context *context) {
+    ms_label_files *self = *labels = ms_shared_new(sizeof *self, release);
+    if (!self || (whole->reference && !MS_TAKE(ms_shared_pool(self), self->reference, count)))
+        return MS_FAIL_MEMORY(context);
+    if (!whole->reference)
+        return MS_OK;
+    for (int32_t i = 0; i < count; i++)
+        self->reference[i] = whole->reference[nodes[i]];
+    return copy_classes(self, whole->classes, context);
+}

@@ -1,0 +1,29 @@
+/* The label files that the settings name. */
+#ifndef MS_ANALYSIS_LABELS_H
+#define MS_ANALYSIS_LABELS_H
+
+#include "analysis/settings.h"
+
+/* The file of that name, or what was attached in its place. */
+ms_input ms_settings_input(const ms_settings *settings, const char *path);
+/* `path` is one of the settings' own strings, by which it is known whether `column` is for it. */
+ms_status ms_read_labels(const ms_settings *settings, const char *path, const ms_names *nodes,
+                         ms_labeling **labeling, ms_context *context);
+
+/* Those of `init`, `pin` and `reference`, as an ms_workspace shows them: a shared object. */
+typedef struct ms_label_files {
+    const int32_t **initial;
+    int32_t initial_count;
+    int32_t *pins, *reference;
+    ms_names *classes;
+    char *notes; /* NULL if there are none */
+} ms_label_files;
+
+/* Even when these two fail, what they store must be dropped. */
+ms_status ms_label_files_read(const ms_settings *settings, const ms_names *nodes,
+                              ms_label_files **labels, ms_context *context);
+/* Only the reference carries over. */
+ms_status ms_label_files_subset(const ms_label_files *whole, const int32_t *nodes, int32_t count,
+                                ms_label_files **labels, ms_context *context);
+
+#endif

@@ -1,0 +1,91 @@
+#include "analysis/outputs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool is_graph(const ms_settings *settings, const char *name) {
+    return settings->command == MS_COMMAND_CONVERT && strcmp(name, "output") == 0;
+}
+
+/* `format` is for `output` alone. */
+static ms_write_options options_for(const ms_settings *settings, const char *name, ms_pool *pool) {
+    return (ms_write_options){strcmp(name, "output") == 0 ? settings->format : NULL,
+                              settings->raw_names, ms_list_inputs(settings, pool)};
+}
+
+ms_status ms_settings_check_output(const ms_settings *settings, const char *name, const char *path,
+                                   ms_context *context) {
+    ms_pool pool = {0};
+    ms_write_options options = options_for(settings, name, &pool);
+    ms_status status = MS_OK;
+    if (pool.failed)
+        status = MS_FAIL_MEMORY(context);
+    else if (strcmp(name, "figure") == 0)
+        status = ms_output_check(path, options.inputs, context);
+    else if (strcmp(name, "history") == 0)
+        status = ms_table_stream_open(path, NULL, &options, NULL, context);
+    else if (is_graph(settings, name))
+        status = ms_write_graph_check(path, &options, context);
+    else
+        status = ms_write_table_check(path, &options, context);
+    ms_pool_release(&pool);
+    return status;
+}
+
+ms_status ms_settings_open_output(const ms_settings *settings, const char *path, ms_output **output,
+                                  ms_context *context) {
+    ms_pool pool = {0};
+    const char **inputs = ms_list_inputs(settings, &pool);
+    *output = NULL;
+    ms_status status =
+        inputs ? ms_output_open(path, inputs, output, context) : MS_FAIL_MEMORY(context);
+    ms_pool_release(&pool);
+    return status;
+}
+
+ms_status ms_export(ms_result *result, const char *name, const char *path, unsigned *lost,
+                    ms_context *context) {
+    const ms_workspace *input = result->workspace;
+    ms_write_options options = options_for(result->settings, name, ms_shared_pool(result));
+    if (!options.inputs)
+        return MS_FAIL_MEMORY(context);
+    ms_written written = {0};
+    MS_TRY(is_graph(result->settings, name)
+               ? ms_write_graph(path, input->graph, input->names, &options, &written, context)
+               : ms_write_table(path, ms_result_table(result, name), &options, &written, context));
+    if (written.guarded > 0)
+        ms_result_note(result,
+                       "guarded %" PRId64 " name%s that a spreadsheet would run as a formula "
+                       "(`raw-names` turns that off)",
+                       written.guarded, ms_plural(written.guarded));
+    ms_result_add_notes(result, written.note);
+    if (lost)
+        *lost = written.lost;
+    return MS_OK;
+}
+
+/* Files come first, since a reader that leaves the pipe early ends the process. */
+static ms_status write_tables(ms_result *result, ms_context *context) {
+    const char *piped = NULL;
+    const ms_setting *setting = NULL;
+    for (int i = 0; (setting = ms_setting_at(i)); i++) {
+        char buffer[MS_VALUE_SIZE];
+        const char *name = setting->name;
+        if (!result->settings->given[i] ||
+            !(ms_result_table(result, name) || is_graph(result->settings, name)))
+            continue;
+        const char *path = ms_settings_get(result->settings, name, buffer);
+        if (strcmp(path, "-") == 0)
+            piped = name;
+        else
+            MS_TRY(ms_export(result, name, path, NULL, context));
+    }
+    return piped ? ms_export(result, piped, "-", NULL, context) : MS_OK;
+}
+
+ms_status ms_result_write(ms_result *result, const ms_listener *listener, ms_context *context) {
+    result->listener = listener;
+    ms_status status = ms_result_persist(result, write_tables, context);
+    result->listener = NULL;
+    return status;
+}

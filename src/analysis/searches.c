@@ -1,0 +1,64 @@
+/* The optimizers and studies that a workspace's settings ask for. */
+#include "analysis/workspace.h"
+#include "base/context.h"
+
+ms_optimizer_options ms_workspace_search(const ms_workspace *workspace) {
+    ms_optimizer_options options = workspace->settings->optimizer;
+    options.initial = workspace->initial;
+    options.initial_count = workspace->initial_count;
+    options.pins = workspace->pins;
+    return options;
+}
+
+ms_status ms_workspace_optimizer(const ms_workspace *workspace, ms_optimizer **optimizer,
+                                 ms_context *context) {
+    *optimizer = NULL;
+    if (!workspace->objective)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "this command has nothing to optimize");
+    ms_optimizer_options options = ms_workspace_search(workspace);
+    return ms_optimizer_create(workspace->objective, &options, optimizer, context);
+}
+
+static ms_subject subject_of(const ms_workspace *workspace) {
+    const ms_settings *settings = workspace->settings;
+    ms_subject subject = ms_subject_defaults(workspace->graph);
+    subject.transform = *ms_dataset_transform(workspace->dataset);
+    if (!ms_transform_is_identity(&subject.transform))
+        subject.source = ms_dataset_source(workspace->dataset);
+    subject.points = workspace->points;
+    subject.construction = *ms_dataset_construction(workspace->dataset);
+    subject.objective = settings->objective;
+
+    const char *usual = subject.optimizer.method;
+    subject.optimizer = settings->optimizer;
+    if (!ms_settings_has(settings, "method"))
+        subject.optimizer.method = usual;
+    return subject;
+}
+
+ms_status ms_workspace_study(const ms_workspace *workspace, ms_command kind,
+                             const ms_study_input *input, ms_study **study, ms_context *context) {
+    const ms_settings *settings = workspace->settings;
+    ms_subject subject = subject_of(workspace);
+    if (kind == MS_COMMAND_SIGNIFICANCE) {
+        ms_significance_options options = settings->significance;
+        options.labels = input->tested;
+        return ms_significance_create(&subject, &options, study, context);
+    }
+
+    /* The other two keep every run, not the best of them. */
+    int32_t runs = ms_settings_has(settings, "restarts") ? settings->optimizer.restarts : 0;
+    subject.optimizer.restarts = 1;
+    subject.optimizer.pins = input->pins;
+    if (kind == MS_COMMAND_CONSENSUS) {
+        const ms_ensemble *given = input->ensemble;
+        ms_consensus_options options = {.runs = runs};
+        if (given)
+            options = (ms_consensus_options){.given = given->labels, .given_count = given->count};
+        return ms_consensus_create(&subject, &options, study, context);
+    }
+    ms_sweep_options options = settings->sweep;
+    options.runs = runs;
+    options.silhouette = settings->silhouette;
+    return ms_sweep_create(&subject, &options, study, context);
+}

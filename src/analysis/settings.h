@@ -1,0 +1,56 @@
+/* The inside of an ms_settings, which is a shared object. Its strings are in its pool. */
+#ifndef MS_ANALYSIS_SETTINGS_H
+#define MS_ANALYSIS_SETTINGS_H
+
+#include <modscope/evidence.h>
+#include <modscope/io.h>
+#include <modscope/settings.h>
+
+enum { MS_MAX_SETTINGS = 80 };
+
+typedef struct ms_paths {
+    const char **at;
+    size_t count, capacity;
+} ms_paths;
+
+struct ms_settings {
+    ms_command command;
+    ms_paths operands;
+    const char *example; /* NULL is FILE, or without one the first example */
+    ms_attachment *attachments;
+    size_t attachment_count, attachment_capacity;
+
+    ms_load_options load;
+    ms_objective_options objective;
+    int negative, axis; /* `negative` and `nodes` as given; `load` and `objective` follow them */
+    ms_optimizer_options optimizer; /* without its label arrays */
+    ms_paths initial;
+    const char *pin, *reference, *column;
+    ms_silhouette_options silhouette;
+
+    int32_t shuffles;
+    ms_significance_options significance;
+    ms_sweep_options sweep; /* its range and levels: see ms_workspace_study */
+
+    const char *output, *format, *history, *figure, *memberships, *assignments;
+    const char *nulls, *partitions, *contingency, *differing;
+    bool raw_names;
+    int32_t threads;
+
+    bool given[MS_MAX_SETTINGS]; /* by position in the catalogue */
+};
+
+/* A copy with `file` as its only operand, or with none if that is NULL. */
+ms_status ms_settings_for_file(const ms_settings *settings, const char *file, ms_settings **copy,
+                               ms_context *context);
+/* What was attached under this name, or else an attachment of the name alone. */
+ms_attachment ms_settings_attachment(const ms_settings *settings, const char *name);
+
+/* The operands that name label files. */
+const char *const *ms_settings_label_files(const ms_settings *settings, size_t *count);
+/* Whether the command is a consensus of given partitions, which runs no optimizer. */
+bool ms_settings_merge_files(const ms_settings *settings);
+/* Whether the command gives a row for each file in place of one file's table. */
+bool ms_settings_have_many_files(const ms_settings *settings);
+
+#endif

@@ -1,0 +1,229 @@
+#include "analysis/workspace.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/examples.h"
+#include "analysis/labels.h"
+#include "analysis/spool.h"
+#include "base/context.h"
+#include "base/numeric.h"
+#include "base/shared.h"
+
+/* The parts that workspaces share. Each is NULL until it is built. */
+typedef struct data_part {
+    ms_dataset *dataset;
+} data_part;
+
+typedef struct objective_part {
+    ms_objective *objective;
+} objective_part;
+
+typedef struct whole_workspace {
+    ms_workspace shown; /* first, so that a pointer to it is one to the whole */
+    ms_settings *settings;
+    data_part *data;
+    ms_label_files *labels;
+    objective_part *objective;
+    char *notes;
+    bool focused;
+} whole_workspace;
+
+static void release_data(void *part) {
+    ms_dataset_free(((data_part *)part)->dataset);
+}
+
+static void release_objective(void *part) {
+    ms_objective_free(((objective_part *)part)->objective);
+}
+
+static void release(void *object) {
+    whole_workspace *self = object;
+    ms_shared_drop(self->objective);
+    ms_shared_drop(self->labels);
+    ms_shared_drop(self->data);
+    ms_settings_free(self->settings);
+    free(self->notes);
+}
+
+void ms_workspace_free(ms_workspace *workspace) {
+    ms_shared_drop(workspace);
+}
+
+ms_workspace *ms_workspace_hold(const ms_workspace *workspace) {
+    return ms_shared_hold(workspace);
+}
+
+/* With `data`, it shares that dataset; otherwise the caller is to make one. */
+static ms_status begin(const ms_settings *settings, data_part *data, whole_workspace **made,
+                       ms_context *context) {
+    whole_workspace *self = *made = ms_shared_new(sizeof *self, release);
+    if (!self ||
+        !(self->data = data ? ms_shared_hold(data) : ms_shared_new(sizeof *data, release_data)))
+        return MS_FAIL_MEMORY(context);
+    return ms_settings_copy(settings, &self->settings, context);
+}
+
+/* NULL if the input is a file. */
+static const ms_example *example_of(const ms_settings *settings) {
+    int index = 0;
+    while (settings->example && strcmp(ms_example_at(index)->name, settings->example) != 0)
+        index++;
+    return ms_settings_file(settings) ? NULL : ms_example_at(index);
+}
+
+static const char *title_of(const char *file) {
+    if (strcmp(file, "-") == 0)
+        return "standard input";
+    const char *slash = strrchr(file, '/');
+    return slash ? slash + 1 : file;
+}
+
+const ms_points *ms_workspace_measured_points(const ms_workspace *workspace) {
+    return ms_silhouette_space(workspace->points, ms_dataset_construction(workspace->dataset),
+                               workspace->settings->silhouette.metric);
+}
+
+/* Refuses the settings that this input has no use for. Loading cannot tell the first three from
+ * their defaults, and a metric would be refused only when the search is over. */
+static ms_status check_used(const ms_workspace *workspace, ms_context *context) {
+    static const char *const of_points[] = {"graph", "neighbors", "nodes"};
+    const ms_settings *settings = workspace->settings;
+    for (size_t i = 0; !workspace->points && i < MS_COUNT(of_points); i++)
+        if (ms_settings_has(settings, of_points[i]))
+            return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, ms_settings_file(settings), 0,
+                              "`%s` is for a table of features, and this was read as a graph; "
+                              "`as=features` reads it as a table",
+                              of_points[i]);
+    bool has_distances = ms_dataset_reading(workspace->dataset) == MS_AS_DISTANCES;
+    if (has_distances != (strcmp(workspace->metric, ms_metric_name(MS_METRIC_PRECOMPUTED)) == 0))
+        return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, ms_settings_file(settings), 0,
+                          "`metric=%s` does not apply, as this holds %sdistances",
+                          workspace->metric, has_distances ? "" : "no ");
+    return MS_OK;
+}
+
+static void show_dataset(whole_workspace *self) {
+    ms_workspace *shown = &self->shown;
+    const ms_example *example = example_of(self->settings);
+    shown->settings = self->settings;
+    shown->title = example ? example->name : title_of(ms_settings_file(self->settings));
+    shown->credit = example ? example->credit : NULL;
+    shown->dataset = self->data->dataset;
+    shown->names = ms_dataset_names(shown->dataset);
+    shown->nodes = ms_names_count(shown->names);
+    shown->graph = ms_dataset_graph(shown->dataset);
+    shown->points = ms_dataset_points(shown->dataset);
+    shown->metric = ms_metric_name(ms_silhouette_metric(ms_workspace_measured_points(shown),
+                                                        self->settings->silhouette.metric));
+}
+
+static ms_status show_labels(whole_workspace *self, ms_context *context) {
+    ms_workspace *shown = &self->shown;
+    if (!self->labels)
+        MS_TRY(ms_label_files_read(self->settings, shown->names, &self->labels, context));
+    shown->initial = self->labels->initial;
+    shown->initial_count = self->labels->initial_count;
+    shown->pins = self->labels->pins;
+    shown->reference = self->labels->reference;
+    shown->classes = self->labels->classes;
+    char *notes = NULL;
+    if (asprintf(&notes, "%s%s", ms_dataset_notes(shown->dataset),
+                 self->labels->notes ? self->labels->notes : "") < 0)
+        return MS_FAIL_MEMORY(context);
+    shown->notes = self->notes = notes;
+    return MS_OK;
+}
+
+static ms_status show_objective(whole_workspace *self, ms_context *context) {
+    if (!ms_setting_applies(ms_setting_named("objective"), self->settings->command))
+        return MS_OK;
+    if (!self->objective) {
+        if (!(self->objective = ms_shared_new(sizeof *self->objective, release_objective)))
+            return MS_FAIL_MEMORY(context);
+        MS_TRY(ms_objective_create(self->shown.graph, &self->settings->objective,
+                                   &self->objective->objective, context));
+    }
+    self->shown.objective = self->objective->objective;
+    return MS_OK;
+}
+
+/* Given the dataset, builds the parts that are still missing. */
+static ms_status complete(whole_workspace *self, ms_context *context) {
+    show_dataset(self);
+    MS_TRY(check_used(&self->shown, context));
+    MS_TRY(show_labels(self, context));
+    return show_objective(self, context);
+}
+
+static ms_status finish(whole_workspace *self, ms_status status, ms_workspace **workspace,
+                        ms_context *context) {
+    if (status == MS_OK)
+        status = complete(self, context);
+    *workspace = ms_shared_result(self, status);
+    return status;
+}
+
+static ms_status load(const ms_settings *settings, ms_dataset **dataset, ms_context *context) {
+    const ms_example *example = example_of(settings);
+    ms_attachment input = example
+                              ? (ms_attachment){example->name, NULL, example->bytes, example->size}
+                              : ms_settings_attachment(settings, ms_settings_file(settings));
+    if (input.arrays)
+        return ms_load_arrays(input.name, input.arrays, &settings->load, dataset, context);
+    if (input.bytes)
+        return ms_load_memory(input.name, input.bytes, input.size, &settings->load, dataset,
+                              context);
+    if (settings->command == MS_COMMAND_EXPLORE && strcmp(input.name, "-") == 0)
+        MS_TRY(ms_rewind_input(context));
+    return ms_load(input.name, &settings->load, dataset, context);
+}
+
+ms_status ms_workspace_open(const ms_settings *settings, ms_workspace **workspace,
+                            ms_context *context) {
+    double start = ms_clock();
+    whole_workspace *self = NULL;
+    ms_status status = begin(settings, NULL, &self, context);
+    if (status == MS_OK)
+        status = load(self->settings, &self->data->dataset, context);
+    MS_TRY(finish(self, status, workspace, context));
+    (*workspace)->load_seconds = ms_clock() - start;
+    return MS_OK;
+}
+
+ms_status ms_workspace_revise(const ms_workspace *old, const ms_settings *settings, unsigned stale,
+                              ms_workspace **workspace, ms_context *context) {
+    if (stale & MS_STALE_LOAD)
+        return ms_workspace_open(settings, workspace, context);
+    const whole_workspace *before = (const whole_workspace *)old;
+    whole_workspace *self = NULL;
+    ms_status status =
+        begin(settings, stale & MS_STALE_TRANSFORMS ? NULL : before->data, &self, context);
+    if (status != MS_OK)
+        return finish(self, status, workspace, context);
+    self->focused = before->focused;
+    self->shown.load_seconds = old->load_seconds;
+    if (!(stale & MS_STALE_LABELS) || before->focused)
+        self->labels = ms_shared_hold(before->labels);
+    if (stale & MS_STALE_TRANSFORMS)
+        status = ms_dataset_transformed(old->dataset, &settings->load.transform,
+                                        &self->data->dataset, context);
+    else if (!(stale & MS_STALE_OBJECTIVE))
+        self->objective = ms_shared_hold(before->objective);
+    return finish(self, status, workspace, context);
+}
+
+ms_status ms_workspace_focus(const ms_workspace *whole, const int32_t *nodes, int32_t count,
+                             ms_workspace **workspace, ms_context *context) {
+    whole_workspace *self = NULL;
+    ms_status status = begin(whole->settings, NULL, &self, context);
+    if (status == MS_OK) {
+        self->focused = true;
+        status = ms_dataset_subset(whole->dataset, nodes, count, &self->data->dataset, context);
+    }
+    if (status == MS_OK)
+        status = ms_label_files_subset(((const whole_workspace *)whole)->labels, nodes, count,
+                                       &self->labels, context);
+    return finish(self, status, workspace, context);
+}
