@@ -5,26 +5,25 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "app/export.h"
+#include "figure/figure.h"
 #include "tui/actions.h"
 #include "tui/panels/panel.h"
 #include "tui/studies.h"
 
 static const struct {
     const char *label, *ending, *formats;
-    app_output output;
+    const char *output; /* the setting that writes the same in batch */
     session_task *task;
 } exports[] = {
     [EXPORT_ASSIGNMENTS] = {"Export to: ", "clusters.csv",
                             ".csv .tsv .json .npy .graphml, or .png .svg .pdf for a figure",
-                            APP_OUTPUT_TABLE, session_export},
-    [EXPORT_FIGURE] = {"Figure to: ", "figure.png", ".png .svg .pdf", APP_OUTPUT_FIGURE,
+                            "output", session_export},
+    [EXPORT_FIGURE] = {"Figure to: ", "figure.png", ".png .svg .pdf", "figure",
                        session_export_figure},
-    [EXPORT_HISTORY] = {"History to: ", "history.csv", ".csv", APP_OUTPUT_STREAM,
-                        session_export_history},
+    [EXPORT_HISTORY] = {"History to: ", "history.csv", ".csv", "history", session_export_history},
     [EXPORT_MEMBERSHIPS] = {"Memberships to: ", "memberships.csv", ".csv .tsv .json .npy",
-                            APP_OUTPUT_TABLE, session_export_memberships},
-    [EXPORT_PARTITIONS] = {"Partitions to: ", "sweep.csv", ".csv .tsv .json .npy", APP_OUTPUT_TABLE,
+                            "memberships", session_export_memberships},
+    [EXPORT_PARTITIONS] = {"Partitions to: ", "sweep.csv", ".csv .tsv .json .npy", "partitions",
                            session_export_partitions},
 };
 
@@ -78,7 +77,8 @@ static void write_file(ui *self, int confirmed, const char *path) {
     export_kind kind = (export_kind)self->exporting;
     order given = {exports[kind].task, self->now->subject->family, .text = path,
                    .look = self->look, .doing = "writing",         .precious = true};
-    given.object = self->findings[kind == EXPORT_PARTITIONS ? APP_SWEEP : APP_CONSENSUS];
+    given.object =
+        self->findings[kind == EXPORT_PARTITIONS ? MS_COMMAND_SWEEP : MS_COMMAND_CONSENSUS];
     if (confirmed && (given.object || kind != EXPORT_PARTITIONS))
         ui_order(self, given);
     else
@@ -88,7 +88,7 @@ static void write_file(ui *self, int confirmed, const char *path) {
 ACTION(act_export) {
     ui_pause(self);
     self->exporting = which;
-    if (which == EXPORT_PARTITIONS && !self->findings[APP_SWEEP]) {
+    if (which == EXPORT_PARTITIONS && !self->findings[MS_COMMAND_SWEEP]) {
         ui_say(self, WARNING, "There is no sweep of these settings: W starts one.");
         return;
     }
@@ -103,7 +103,9 @@ ACTION(act_export) {
         self->exporting = EXPORT_FIGURE;
     ms_context context = {.threads = 1};
     struct stat existing;
-    if (app_check_output(&self->now->settings, exports[self->exporting].output, path, &context)) {
+    if ((self->exporting == EXPORT_FIGURE && figure_check_name(path, &context)) ||
+        ms_settings_check_output(self->now->settings, exports[self->exporting].output, path,
+                                 &context)) {
         ui_say_error(self, &context.error);
     } else if (stat(path, &existing) == 0 && S_ISREG(existing.st_mode)) {
         ui_say(self, WARNING, "%s exists. Overwrite it?", path);

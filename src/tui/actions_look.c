@@ -55,7 +55,7 @@ static bool choose(ui *self, const char *(*name_of)(int), const char *name, int 
 static const char *obstacle_to(const ui *self, int matrix) {
     if (matrix == VIEW_MEMBERSHIPS && strcmp(self->now->method->name, "gradient") != 0)
         return "Only gradient has soft memberships: 3 chooses it.";
-    if (matrix == VIEW_COASSIGNMENT && !self->findings[APP_CONSENSUS])
+    if (matrix == VIEW_COASSIGNMENT && !self->findings[MS_COMMAND_CONSENSUS])
         return "Co-assignment comes from a consensus: C starts one.";
     return NULL;
 }
@@ -130,7 +130,7 @@ static bool matches(const char *name, const char *text, int pass) {
 }
 
 void complete_name(const ui *self, const char *text, bool asked, offers *found) {
-    const app_workspace *workspace = self->now->subject->workspace;
+    const ms_workspace *workspace = self->now->subject->workspace;
     size_t length = strlen(text);
     /* A million names take too long to search at every letter. */
     int32_t end = asked ? workspace->nodes : MS_MIN(workspace->nodes, 100000);
@@ -146,7 +146,7 @@ void complete_name(const ui *self, const char *text, bool asked, offers *found) 
 }
 
 /* The node of that name, or else the next after the cursor whose name begins so, or has it. */
-static int32_t search(const app_workspace *workspace, const char *text, int32_t after) {
+static int32_t search(const ms_workspace *workspace, const char *text, int32_t after) {
     int32_t found = ms_names_find(workspace->names, text);
     for (int pass = 0; pass < 2 && found < 0; pass++)
         for (int32_t i = 1; i <= workspace->nodes && found < 0; i++) {

@@ -79,7 +79,7 @@ ACTION(act_random) {
 
 static void turn_setting(ui *self, const char *name, int which) {
     ui_order(self,
-             (order){session_scale, .number = which ? 1 : -1, .setting = app_setting_named(name)});
+             (order){session_scale, .number = which ? 1 : -1, .setting = ms_setting_named(name)});
 }
 
 ACTION(act_resolution) {

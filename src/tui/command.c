@@ -12,13 +12,8 @@ typedef struct command {
     bool has_value;
     /* What the name stands for, in full or by a beginning that nothing else has. */
     const binding *bound;
-    const app_setting *setting;
+    const ms_setting *setting;
 } command;
-
-static bool is_offered(const app_setting *setting) {
-    return app_takes(APP_EXPLORE, setting) && strcmp(setting->name, "help") != 0 &&
-           strcmp(setting->name, "version") != 0 && strcmp(setting->name, "completions") != 0;
-}
 
 /* The commands and then the settings; false past the last. A row may have no name. */
 static bool name_at(int index, const char **name, command *found) {
@@ -26,11 +21,12 @@ static bool name_at(int index, const char **name, command *found) {
     while (keys_at(bindings))
         bindings++;
     found->bound = keys_at(index);
-    found->setting = found->bound ? NULL : app_setting_at(index - bindings);
+    found->setting = found->bound ? NULL : ms_setting_at(index - bindings);
     if (found->bound)
         *name = found->unset ? NULL : found->bound->command;
     else if (found->setting)
-        *name = is_offered(found->setting) ? found->setting->name : NULL;
+        *name =
+            ms_setting_applies(found->setting, MS_COMMAND_EXPLORE) ? found->setting->name : NULL;
     return found->bound || found->setting;
 }
 
@@ -79,8 +75,8 @@ static void offer_names(const char *typed, command parsed, offers *found) {
         }
 }
 
-static bool takes_file(const app_setting *setting) {
-    return setting->kind == APP_INPUT || setting->kind == APP_INPUTS;
+static bool takes_file(const ms_setting *setting) {
+    return setting->kind == MS_SETTING_INPUT || setting->kind == MS_SETTING_INPUTS;
 }
 
 static void complete_command(const ui *self, const char *text, bool asked, offers *found) {
@@ -101,9 +97,10 @@ static void complete_command(const ui *self, const char *text, bool asked, offer
         parsed.bound->complete(self, value, asked, found);
     if (parsed.setting && takes_file(parsed.setting))
         complete_file(self, value, asked, found);
-    char buffer[APP_VALUE_SIZE];
-    const char *now =
-        parsed.setting && self->now ? app_get(&self->now->settings, parsed.setting, buffer) : "";
+    char buffer[MS_VALUE_SIZE];
+    const char *now = parsed.setting && self->now
+                          ? ms_settings_get(self->now->settings, parsed.setting->name, buffer)
+                          : "";
     if (parsed.setting)
         snprintf(found->hint, sizeof found->hint, "%s: %s%s%.100s",
                  parsed.setting->value ? parsed.setting->value : "on or off", parsed.setting->help,
@@ -113,10 +110,11 @@ static void complete_command(const ui *self, const char *text, bool asked, offer
 }
 
 static void set(ui *self, command parsed, const char *value) {
-    const app_setting *setting = parsed.setting;
+    const ms_setting *setting = parsed.setting;
     if (!value && setting->value && !parsed.unset) {
-        char buffer[APP_VALUE_SIZE];
-        const char *now = self->now ? app_get(&self->now->settings, setting, buffer) : "";
+        char buffer[MS_VALUE_SIZE];
+        const char *now =
+            self->now ? ms_settings_get(self->now->settings, setting->name, buffer) : "";
         ui_say(self, PLAIN, "%s is %s: %s.", setting->name, *now ? now : "not set", setting->help);
         return;
     }
@@ -124,7 +122,7 @@ static void set(ui *self, command parsed, const char *value) {
         return;
     bool opens = strcmp(setting->name, "example") == 0;
     int before = (int)self->pace;
-    if (setting->stale & (APP_STALE_LOAD | APP_STALE_LABELS))
+    if (setting->stale & (MS_STALE_LOAD | MS_STALE_LABELS))
         ui_pause(self);
     if (opens && !parsed.unset)
         ui_order(self,

@@ -95,7 +95,7 @@ static void draw_header(const ui *self, line bar) {
 /* Its remarks give way to a message of that width. */
 static void draw_summary(const snapshot *now, int message_width, line *status) {
     const partition *shown = now->shown;
-    const ms_objective_options *objective = &now->settings.objective;
+    const ms_objective_options *objective = &now->settings->objective;
     line_say_right(status, PLAIN, "  %s ", view_counted(shown->clusters, "cluster").text);
     line_say_right(status, STRONG, "%s", view_fixed(shown->score, 4).text);
     line_say_right(status, FAINT, objective->quality == MS_QUALITY_CPM ? "  quality " : "  Q ");

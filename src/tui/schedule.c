@@ -72,6 +72,7 @@ static void report_failure(ui *self, const ms_error *error) {
     }
     ui_say_error(self, error);
     if (nothing_to_show) {
+        ms_error_message(error, "--", self->message);
         self->exit_status = error->status == MS_ERROR_ARGUMENT ? 2 : 1;
         self->ended = true;
     }
@@ -85,8 +86,9 @@ static void conclude_order(ui *self) {
         report_failure(self, &engine->context.error);
         return;
     }
+    char text[MESSAGE_SIZE];
     if (engine->status == MS_OK && *message)
-        ui_say(self, PLAIN, "%s", message);
+        ui_say(self, PLAIN, "%s", ms_reword(message, ":", text, sizeof text));
     if (self->current.yields && self->now && self->now->step.done && self->order_count == 0)
         self->pace = PAUSED;
     double beats = self->now && self->now->leapt ? LEAP_BEATS : 1;
@@ -127,7 +129,7 @@ bool schedule_collect(ui *self) {
 }
 
 static int threads_of(const ui *self) {
-    return self->now ? self->now->settings.threads : 0;
+    return self->now ? self->now->settings->threads : 0;
 }
 
 static ms_status obey(void *job, ms_context *context) {
@@ -210,7 +212,7 @@ static request scene_wanted(const ui *self) {
     if (self->look.matrix == VIEW_MEMBERSHIPS)
         wanted.snapshot = self->now;
     if (self->look.matrix == VIEW_COASSIGNMENT)
-        wanted.findings = self->findings[APP_CONSENSUS];
+        wanted.findings = self->findings[MS_COMMAND_CONSENSUS];
     return wanted;
 }
 

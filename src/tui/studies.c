@@ -19,7 +19,7 @@ static bool retire(ui *self, int place) {
             ui_say_error(self, &context.error);
             return false;
         }
-        ui_say_more(self, "The %s is in %s.", app_command_at(found->study->kind)->name, saved.text);
+        ui_say_more(self, "The %s is in %s.", ms_command_at(found->study->kind)->name, saved.text);
     }
     forget(self, place);
     return true;
@@ -33,11 +33,11 @@ static int place_of(const ui *self, const study *sought) {
 }
 
 static void choose_current(ui *self) {
-    findings *current[APP_COMMANDS] = {NULL};
+    findings *current[MS_COMMANDS] = {NULL};
     for (int i = 0; i < self->kept_count; i++)
         if (study_is_current(self->kept[i]->study, self->now))
             current[self->kept[i]->study->kind] = self->kept[i];
-    for (int kind = 0; kind < APP_COMMANDS; kind++)
+    for (int kind = 0; kind < MS_COMMANDS; kind++)
         ms_shared_store(&self->findings[kind], ms_shared_hold(current[kind]));
 }
 
@@ -93,9 +93,9 @@ static bool make_room(ui *self) {
     return retire(self, place);
 }
 
-static void start(ui *self, app_command kind) {
+static void start(ui *self, ms_command kind) {
     const findings *found = self->findings[kind];
-    if (kind == APP_SIGNIFICANCE && self->now->shown->clusters < 2) {
+    if (kind == MS_COMMAND_SIGNIFICANCE && self->now->shown->clusters < 2) {
         ui_say(self, WARNING, "There are no clusters to test yet: Enter finds some.");
         panel_open(self, &panel_overview);
         return;
@@ -104,36 +104,36 @@ static void start(ui *self, app_command kind) {
         return;
     self->study = found ? ms_shared_hold(found->study) : study_create(kind, self->now);
     if (self->study)
-        worker_start(&self->scholar, study_pursue, self->study, self->now->settings.threads);
+        worker_start(&self->scholar, study_pursue, self->study, self->now->settings->threads);
     else
         ui_say(self, BAD, "out of memory");
 }
 
 void studies_start(ui *self) {
-    app_command kind = self->study_wanted;
+    ms_command kind = self->study_wanted;
     /* Significance is of the partition that a run comes to rest on. */
-    bool moving = kind == APP_SIGNIFICANCE && (self->pace != PAUSED || self->engine.busy);
-    if (kind == APP_EXPLORE || moving || ui_has_orders(self))
+    bool moving = kind == MS_COMMAND_SIGNIFICANCE && (self->pace != PAUSED || self->engine.busy);
+    if (kind == MS_COMMAND_EXPLORE || moving || ui_has_orders(self))
         return;
     if (self->scholar.busy) {
         if (!studies_pursue(self, kind))
             worker_cancel(&self->scholar);
         else if (!atomic_load(&self->scholar.cancelled))
-            self->study_wanted = APP_EXPLORE;
+            self->study_wanted = MS_COMMAND_EXPLORE;
         return;
     }
-    self->study_wanted = APP_EXPLORE;
+    self->study_wanted = MS_COMMAND_EXPLORE;
     start(self, kind);
     if (self->panel->study == kind && self->panel->hear && self->findings[kind])
         self->panel->hear(self);
 }
 
-bool studies_pursue(const ui *self, app_command kind) {
+bool studies_pursue(const ui *self, ms_command kind) {
     return self->scholar.busy && self->study->kind == kind &&
            study_is_current(self->study, self->now);
 }
 
-bool studies_have(const ui *self, app_command kind) {
+bool studies_have(const ui *self, ms_command kind) {
     for (int i = 0; i < self->kept_count; i++)
         if (self->kept[i]->study->kind == kind &&
             self->kept[i]->study->subject->family == self->now->subject->family)

@@ -15,9 +15,9 @@ void studies_start(ui *self);
 void studies_follow(ui *self);
 
 /* Whether the worker is on a study of this kind, and of what is on screen. */
-bool studies_pursue(const ui *self, app_command kind);
+bool studies_pursue(const ui *self, ms_command kind);
 /* Whether there is one of this kind for the same nodes, whatever else it was of. */
-bool studies_have(const ui *self, app_command kind);
+bool studies_have(const ui *self, ms_command kind);
 /* Whether any is finished and in no file. */
 bool studies_are_unsaved(const ui *self);
 void studies_release(ui *self);

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/message.h"
 #include "tui/camera.h"
 #include "tui/frame.h"
 #include "tui/keys.h"
@@ -68,12 +67,12 @@ static void turn(ui *self, timing *clock) {
 }
 
 static void tell(ms_status status, const char *what, const rescue_path *path, ms_context *context) {
-    char text[APP_MESSAGE_SIZE];
+    char text[MS_MESSAGE_SIZE];
     if (status == MS_OK && rescue_leave_notice(path, context) == MS_OK)
         fprintf(stderr, "modscope: %s saved in %s\n", what,
                 ms_escape(path->text, text, sizeof text));
     else
-        fprintf(stderr, "modscope: %s\n", app_message(&context->error, text));
+        fprintf(stderr, "modscope: %s\n", ms_error_message(&context->error, "--", text));
 }
 
 static void save_work(const ui *self) {
@@ -123,8 +122,9 @@ static int explore(ui *self, const char *file) {
     return finish(self);
 }
 
-int tui_run(const app_settings *settings) {
-    if (settings->file && strcmp(settings->file, "-") == 0 && isatty(STDIN_FILENO)) {
+int tui_run(const ms_settings *settings) {
+    const char *file = ms_settings_file(settings);
+    if (file && strcmp(file, "-") == 0 && isatty(STDIN_FILENO)) {
         fputs("modscope: - reads standard input, which is the terminal: pipe the data in\n",
               stderr);
         return 2;
@@ -132,7 +132,7 @@ int tui_run(const app_settings *settings) {
     ui *self = ms_allocate(1, sizeof *self);
     int status = EXIT_FAILURE;
     if (self && (self->session = session_create(settings)) && (self->prompt = prompt_create()))
-        status = explore(self, settings->file);
+        status = explore(self, file);
     else
         fputs("modscope: out of memory\n", stderr);
     if (self) {

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/message.h"
 #include "base/numeric.h"
 
 /* Nobody can tell a delay this short from none. */
@@ -32,9 +31,9 @@ void ui_say_more(ui *self, const char *format, ...) {
 }
 
 void ui_say_error(ui *self, const ms_error *error) {
-    char text[APP_MESSAGE_SIZE];
+    char text[MS_MESSAGE_SIZE];
     self->question.act = NULL;
-    ui_say(self, BAD, "%s", app_message(error, text));
+    ui_say(self, BAD, "%s", ms_error_message(error, ":", text));
 }
 
 void ui_ask(ui *self, action *act, const char *argument) {

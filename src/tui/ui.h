@@ -76,10 +76,10 @@ struct ui {
     supply measures, scene, report;
     worker scholar;
     study *study;                 /* the scholar's */
-    app_command study_wanted;     /* APP_EXPLORE for none */
+    ms_command study_wanted;      /* MS_COMMAND_EXPLORE for none */
     findings *kept[MOST_STUDIES]; /* the latest of each study, oldest study first */
     int kept_count;
-    findings *findings[APP_COMMANDS]; /* those of what is on screen, by kind, or NULL */
+    findings *findings[MS_COMMANDS]; /* those of what is on screen, by kind, or NULL */
 
     view_look look;
     bool outlines;

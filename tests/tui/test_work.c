@@ -60,9 +60,11 @@ static void start(const char *keys) {
     setenv("XDG_STATE_HOME", getcwd(folder, sizeof folder), true);
     pty_shell("rm -rf modscope out.csv");
     *typed = '\0';
-    app_settings settings = app_defaults(APP_EXPLORE);
+    ms_settings *settings;
+    assert_ok(ms_settings_create(MS_COMMAND_EXPLORE, &settings, &context));
     screen = calloc(1, sizeof *screen);
-    screen->session = session_create(&settings);
+    screen->session = session_create(settings);
+    ms_settings_free(settings);
     screen->prompt = prompt_create();
     schedule_init(screen);
     screen->engine.wake = screen->scholar.wake = screen->measures.worker.wake = wake_nobody;
@@ -227,7 +229,7 @@ static void assert_nothing_is_lost(void) {
 typedef struct situation {
     work shown;
     double score;
-    findings *studies[APP_COMMANDS];
+    findings *studies[MS_COMMANDS];
     int results;
     char settings[TEXT_SIZE];
 } situation;
@@ -235,10 +237,10 @@ typedef struct situation {
 static situation situation_now(void) {
     situation now = {work_shown(), screen->now->shown->score, .results = screen->now->result_count};
     memcpy(now.studies, screen->findings, sizeof now.studies);
-    char buffer[APP_VALUE_SIZE];
-    for (int i = 0, length = 0; app_setting_at(i); i++)
+    char buffer[MS_VALUE_SIZE];
+    for (int i = 0, length = 0; ms_setting_at(i); i++)
         length += sprintf(now.settings + length, "%s;",
-                          app_get(&screen->now->settings, app_setting_at(i), buffer));
+                          ms_settings_get(screen->now->settings, ms_setting_at(i)->name, buffer));
     return now;
 }
 
@@ -348,14 +350,14 @@ static void no_keys_lose_work(void **state) {
 }
 
 /* Runs the batch command with the settings on screen, and then the check. */
-static void run_batch(app_command kind, const char *outputs, const char *check) {
-    char script[TEXT_SIZE], buffer[APP_VALUE_SIZE];
+static void run_batch(ms_command kind, const char *outputs, const char *check) {
+    char script[TEXT_SIZE], buffer[MS_VALUE_SIZE];
     int length =
-        sprintf(script, "modscope %s -q --example lesmis %s", app_command_at(kind)->name, outputs);
-    const app_setting *setting;
-    for (int i = 0; (setting = app_setting_at(i)); i++) {
-        const char *value = app_given_value(&screen->now->settings, setting, 0, buffer);
-        if (value && app_takes(kind, setting))
+        sprintf(script, "modscope %s -q --example lesmis %s", ms_command_at(kind)->name, outputs);
+    const ms_setting *setting;
+    for (int i = 0; (setting = ms_setting_at(i)); i++) {
+        const char *value = ms_settings_given(screen->now->settings, setting->name, 0, buffer);
+        if (value && ms_setting_applies(setting, kind))
             length +=
                 sprintf(script + length, " --%s %s", setting->name, setting->value ? value : "");
     }
@@ -397,10 +399,10 @@ static void a_study_is_that_of_a_fresh_start(void **state) {
         }
         pty_shell("rm -f shown.csv mine*.csv");
         type("eshown.csv\rS");
-        require(screen->findings[APP_SIGNIFICANCE], "%s: %s", typed, screen->message);
-        const ms_significance *test = &screen->findings[APP_SIGNIFICANCE]->significance;
+        require(screen->findings[MS_COMMAND_SIGNIFICANCE], "%s: %s", typed, screen->message);
+        const ms_significance *test = &screen->findings[MS_COMMAND_SIGNIFICANCE]->significance;
         assert_near(test->score, screen->now->shown->score, 1e-12);
-        run_batch(APP_SIGNIFICANCE, "shown.csv --nulls nulls.csv",
+        run_batch(MS_COMMAND_SIGNIFICANCE, "shown.csv --nulls nulls.csv",
                   "sed 's/.*,//' nulls.csv >scores.txt");
         char *rest = strchr(read_file("scores.txt"), '\n');
         for (int32_t i = 0; i < test->samples; i++)
@@ -409,13 +411,13 @@ static void a_study_is_that_of_a_fresh_start(void **state) {
 
         bool pins = screen->now->shown->pins > 0;
         type("W:partitions mine.csv\r");
-        require(screen->findings[APP_SWEEP], "%s: %s", typed, screen->message);
-        run_batch(APP_SWEEP,
+        require(screen->findings[MS_COMMAND_SWEEP], "%s: %s", typed, screen->message);
+        run_batch(MS_COMMAND_SWEEP,
                   pins ? "--pin shown.csv --partitions all.csv -o levels.csv"
                        : "--partitions all.csv -o levels.csv",
                   "cmp all.csv mine.csv");
         const char *row = read_file("levels.csv");
-        const ms_sweep *sweep = &screen->findings[APP_SWEEP]->sweep;
+        const ms_sweep *sweep = &screen->findings[MS_COMMAND_SWEEP]->sweep;
         for (int32_t i = 0; i < sweep->level_count; i++) {
             char digits[32];
             snprintf(digits, sizeof digits, "%.15f", sweep->levels[i].mean_silhouette);
@@ -424,7 +426,7 @@ static void a_study_is_that_of_a_fresh_start(void **state) {
         }
         type("C\remine2.csv\r");
         assert_non_null(strstr(read_file("mine2.csv"), "stability"));
-        run_batch(APP_CONSENSUS, pins ? "--pin shown.csv -o all.csv" : "-o all.csv",
+        run_batch(MS_COMMAND_CONSENSUS, pins ? "--pin shown.csv -o all.csv" : "-o all.csv",
                   "cmp all.csv mine2.csv");
         stop();
     }
@@ -507,16 +509,16 @@ static void significance_is_of_the_partition_shown(void **state) {
     start(":samples 19\rS");
     assert_said("no clusters to test");
     type("rS");
-    assert_near(screen->findings[APP_SIGNIFICANCE]->significance.p_value, 1, 0);
+    assert_near(screen->findings[MS_COMMAND_SIGNIFICANCE]->significance.p_value, 1, 0);
     type("\0334\rS");
-    assert_near(screen->findings[APP_SIGNIFICANCE]->significance.p_value, 0.05, 1e-12);
+    assert_near(screen->findings[MS_COMMAND_SIGNIFICANCE]->significance.p_value, 0.05, 1e-12);
     stop();
 }
 
 static void enter_ends_as_well_as_cluster(void **state) {
     (void)state;
     start("\r");
-    const app_workspace *workspace = screen->now->subject->workspace;
+    const ms_workspace *workspace = screen->now->subject->workspace;
     ms_optimizer_options options = ms_optimizer_defaults();
     int32_t labels[MOST_NODES];
     double score;

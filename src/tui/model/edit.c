@@ -131,7 +131,7 @@ ms_status session_merge(session *self, const order *given, ms_context *context) 
 }
 
 /* The cluster of a node, as a workspace of its own. `members` is for free(), even on failure. */
-static ms_status focus(const level *top, int32_t node, int32_t **members, app_workspace **part,
+static ms_status focus(const level *top, int32_t node, int32_t **members, ms_workspace **part,
                        ms_context *context) {
     int32_t cluster, count = 0;
     MS_TRY(cluster_of(top, node, &cluster, context));
@@ -142,7 +142,7 @@ static ms_status focus(const level *top, int32_t node, int32_t **members, app_wo
     for (int32_t other = 0; other < top->shown->nodes; other++)
         if (top->shown->labels[other] == cluster)
             (*members)[count++] = other;
-    return app_focus(top->subject->workspace, &top->settings, *members, count, part, context);
+    return ms_workspace_focus(top->subject->workspace, *members, count, part, context);
 }
 
 /* Cluster 0 of the part, and its isolated nodes, keep the number that the whole had. The part's
@@ -160,9 +160,9 @@ static ms_status subdivide(session *self, const int32_t *members, const int32_t 
 }
 
 /* A tight cluster has no split that raises its own score, until the resolution is high enough. */
-static ms_status bisect(const level *top, const app_workspace *part, int32_t *labels,
+static ms_status bisect(const level *top, const ms_workspace *part, int32_t *labels,
                         ms_context *context) {
-    ms_objective_options quality = top->settings.objective;
+    ms_objective_options quality = top->settings->objective;
     ms_optimizer_options options = ms_optimizer_defaults();
     options.method = "spectral";
     options.max_clusters = 2;
@@ -182,7 +182,7 @@ static ms_status bisect(const level *top, const app_workspace *part, int32_t *la
 
 ms_status session_split(session *self, const order *given, ms_context *context) {
     int32_t *members = NULL, *labels = NULL;
-    app_workspace *part = NULL;
+    ms_workspace *part = NULL;
     ms_status status = focus(self->top, given->node, &members, &part, context);
     if (status == MS_OK && !(labels = ms_allocate((size_t)part->nodes, sizeof *labels)))
         status = MS_FAIL_MEMORY(context);
@@ -195,7 +195,7 @@ ms_status session_split(session *self, const order *given, ms_context *context) 
             say_change(self);
         }
     }
-    app_workspace_free(part);
+    ms_workspace_free(part);
     free(members);
     free(labels);
     return status;
@@ -226,13 +226,19 @@ ms_status session_undo(session *self, const order *given, ms_context *context) {
 /* A part is cut from the transformed graph, so a transform there must not repeat those of the
  * whole. The rule for negative weights stays: repeating it changes nothing, and the objective reads
  * it. */
-static app_settings settings_inside(const level *whole) {
-    app_settings settings = whole->settings;
-    const app_setting *setting;
-    for (int i = 0; (setting = app_setting_at(i)); i++)
-        if ((setting->stale & APP_STALE_TRANSFORMS) && strcmp(setting->name, "negative") != 0)
-            app_unset(&settings, setting);
-    return settings;
+static ms_status forget_transforms(ms_workspace **part, ms_context *context) {
+    ms_workspace *cut = *part;
+    ms_settings *settings;
+    ms_status status = ms_settings_copy(cut->settings, &settings, context);
+    const ms_setting *setting;
+    for (int i = 0; status == MS_OK && (setting = ms_setting_at(i)); i++)
+        if ((setting->stale & MS_STALE_TRANSFORMS) && strcmp(setting->name, "negative") != 0)
+            ms_settings_unset(settings, setting->name);
+    if (status == MS_OK)
+        status = ms_workspace_revise(cut, settings, 0, part, context);
+    ms_settings_free(settings);
+    ms_workspace_free(cut);
+    return status;
 }
 
 ms_status session_enter(session *self, const order *given, ms_context *context) {
@@ -240,12 +246,13 @@ ms_status session_enter(session *self, const order *given, ms_context *context) 
     if (self->depth + 1 == MOST_DEPTH)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "clusters open no deeper than this");
     int32_t *members = NULL;
-    app_workspace *part;
+    ms_workspace *part;
     level *inner;
-    app_settings settings = settings_inside(top);
     ms_status status = focus(top, given->node, &members, &part, context);
     if (status == MS_OK)
-        status = level_create(self, part, &settings, &inner, context);
+        status = forget_transforms(&part, context);
+    if (status == MS_OK)
+        status = level_create(self, part, &inner, context);
     if (status != MS_OK) {
         free(members);
         return status;

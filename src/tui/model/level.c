@@ -9,7 +9,7 @@
 enum { NODES_PER_LIST = 20 << 20, LEAST_ROOM = 8 };
 
 ms_status level_opening(const subject *of, partition **made, ms_context *context) {
-    const app_workspace *workspace = of->workspace;
+    const ms_workspace *workspace = of->workspace;
     partition *draft = partition_draft(workspace->nodes, NULL);
     if (!draft)
         return MS_FAIL_MEMORY(context);
@@ -30,10 +30,9 @@ ms_status level_opening(const subject *of, partition **made, ms_context *context
     return MS_OK;
 }
 
-ms_status level_create(session *owner, app_workspace *workspace, const app_settings *settings,
-                       level **made, ms_context *context) {
+ms_status level_create(session *owner, ms_workspace *workspace, level **made, ms_context *context) {
     subject *of;
-    MS_TRY(session_subject(owner, workspace, settings, NULL, &of, context));
+    MS_TRY(session_subject(owner, workspace, NULL, &of, context));
     of->family = of->serial;
     level *self = ms_allocate(1, sizeof *self);
     ms_status status = self ? level_opening(of, &self->shown, context) : MS_FAIL_MEMORY(context);
@@ -42,11 +41,27 @@ ms_status level_create(session *owner, app_workspace *workspace, const app_setti
         free(self);
         return status;
     }
-    self->subject = of;
-    self->settings = *settings;
+    level_adopt(self, of);
     level_note_best(self, self->shown);
     *made = self;
     return MS_OK;
+}
+
+ms_status level_resettle(const level *self, const ms_settings *settings, subject **made,
+                         ms_context *context) {
+    const subject *old = self->subject;
+    ms_workspace *workspace;
+    MS_TRY(ms_workspace_revise(old->workspace, settings, 0, &workspace, context));
+    MS_TRY(subject_create(workspace, old->provenance, made, context));
+    (*made)->family = old->family;
+    (*made)->serial = old->serial;
+    memcpy((*made)->title, old->title, sizeof old->title);
+    return MS_OK;
+}
+
+void level_adopt(level *self, subject *revised) {
+    ms_shared_store(&self->subject, revised);
+    self->settings = revised->workspace->settings;
 }
 
 static void empty(pile *emptied) {
@@ -98,7 +113,7 @@ void level_show(level *self, partition *shown) {
 
 ms_status level_copy(const level *self, const partition *old, const char *origin, partition **copy,
                      ms_context *context) {
-    const app_workspace *workspace = self->subject->workspace;
+    const ms_workspace *workspace = self->subject->workspace;
     /* "All together" is that on any graph. */
     if (old->opening && old->clusters == 1 && !old->pins && !workspace->initial_count &&
         !workspace->pins)

@@ -27,8 +27,8 @@ typedef struct run {
 /* The whole graph, or a cluster opened as a graph of its own. */
 typedef struct level {
     subject *subject;
-    app_settings settings;
-    int32_t *members; /* of an opened cluster: each node's number in the level above */
+    const ms_settings *settings; /* the subject's */
+    int32_t *members;            /* of an opened cluster: each node's number in the level above */
 
     partition *shown, *best;
     run run;
@@ -47,24 +47,30 @@ struct session {
     level *top; /* NULL while nothing is open */
     level *levels[MOST_DEPTH];
     int depth;
-    app_settings attempt;    /* of the input that is being opened */
-    unsigned attempt_spoils; /* APP_STALE_*, if it only changes settings */
+    ms_settings *attempt;    /* of the input that is being opened */
+    unsigned attempt_spoils; /* MS_STALE_*, if it only changes settings */
     int serial;
     char message[2048];
 };
 
 /* Adds a sentence to the message. */
 void session_say(session *self, const char *format, ...) MS_PRINTF(2, 3);
+/* The same for each line. */
+void session_say_notes(session *self, const char *lines);
 /* Unless `thorough`, only the step and the trace are new, which costs next to nothing. */
 ms_status session_post(session *self, bool thorough, ms_context *context);
 
 /* The caller sets the subject's family. Takes over the workspace. */
-ms_status session_subject(session *self, app_workspace *workspace, const app_settings *settings,
-                          const provenance *read, subject **made, ms_context *context);
+ms_status session_subject(session *self, ms_workspace *workspace, const provenance *read,
+                          subject **made, ms_context *context);
 /* A level at its opening partition. Takes over the workspace. */
-ms_status level_create(session *owner, app_workspace *workspace, const app_settings *settings,
-                       level **made, ms_context *context);
+ms_status level_create(session *owner, ms_workspace *workspace, level **made, ms_context *context);
 void level_free(level *self);
+/* A subject that differs from the level's only in settings that spoil nothing of a workspace. */
+ms_status level_resettle(const level *self, const ms_settings *settings, subject **made,
+                         ms_context *context);
+/* Takes over the subject. */
+void level_adopt(level *self, subject *revised);
 /* The --init partition, or all nodes together but for those that --pin sets apart. */
 ms_status level_opening(const subject *of, partition **made, ms_context *context);
 

@@ -11,20 +11,19 @@
 
 static void release_subject(void *object) {
     subject *self = object;
-    app_workspace_free(self->workspace);
+    ms_workspace_free(self->workspace);
     ms_shared_drop(self->provenance);
 }
 
-ms_status subject_create(app_workspace *workspace, const app_settings *settings,
-                         const provenance *read, subject **made, ms_context *context) {
+ms_status subject_create(ms_workspace *workspace, const provenance *read, subject **made,
+                         ms_context *context) {
     subject *self = *made = ms_shared_new(sizeof *self, release_subject);
     if (!self) {
-        app_workspace_free(workspace);
+        ms_workspace_free(workspace);
         return MS_FAIL_MEMORY(context);
     }
     self->workspace = workspace;
-    self->settings = *settings;
-    if (!(self->provenance = provenance_create(settings, read))) {
+    if (!(self->provenance = provenance_create(workspace->settings, read))) {
         ms_shared_store(made, NULL);
         return MS_FAIL_MEMORY(context);
     }
@@ -83,7 +82,7 @@ static view_colouring colouring_of(const partition *self) {
     return (view_colouring){self->labels, self->clusters, self->colours};
 }
 
-static ms_status complete(partition *self, const app_workspace *workspace, const partition *before,
+static ms_status complete(partition *self, const ms_workspace *workspace, const partition *before,
                           ms_context *context) {
     MS_TRY(
         ms_labels_renumber(self->labels, self->nodes, workspace->graph, &self->clusters, context));

@@ -2,24 +2,24 @@
 #ifndef TUI_MODEL_PARTITION_H
 #define TUI_MODEL_PARTITION_H
 
-#include "app/workspace.h"
+#include "analysis/workspace.h"
 #include "base/shared.h"
 #include "tui/model/provenance.h"
 #include "view/layout.h"
 
 typedef struct subject {
-    app_workspace *workspace;
-    app_settings settings; /* those that it was made with */
+    ms_workspace *workspace;
     provenance *provenance;
     char title[256];
     int name_length; /* enough for most of its names */
-    /* Serial numbers. Subjects of one family have the same nodes. */
+    /* Serial numbers. Subjects of one family have the same nodes, and those of one serial
+     * the same scores and silhouettes. */
     int family, serial;
 } subject;
 
 /* Takes over the workspace, even on failure. `read` is as for provenance_create. */
-ms_status subject_create(app_workspace *workspace, const app_settings *settings,
-                         const provenance *read, subject **made, ms_context *context);
+ms_status subject_create(ms_workspace *workspace, const provenance *read, subject **made,
+                         ms_context *context);
 
 enum { NO_NODE = -1, MANY_NODES = -2 };
 

@@ -13,10 +13,15 @@ bool request_same_wishes(const request *left, const request *right) {
            left->reversed == right->reversed;
 }
 
+static int serial_of(const subject *of) {
+    return of ? of->serial : 0;
+}
+
 bool request_equals(const request *left, const request *right) {
-    return request_same_wishes(left, right) && left->subject == right->subject &&
-           left->shown == right->shown && left->measured == right->measured &&
-           left->snapshot == right->snapshot && left->findings == right->findings;
+    return request_same_wishes(left, right) &&
+           serial_of(left->subject) == serial_of(right->subject) && left->shown == right->shown &&
+           left->measured == right->measured && left->snapshot == right->snapshot &&
+           left->findings == right->findings;
 }
 
 static void for_each_part(product *self, void (*visit)(void *object)) {
@@ -34,6 +39,7 @@ static void hold(void *object) {
 static void release(void *object) {
     product *self = object;
     ms_comparison_free(self->comparison);
+    ms_assessment_free(self->assessment);
     for_each_part(self, ms_shared_drop);
 }
 
@@ -62,17 +68,14 @@ ms_status measures_compute(product *made, ms_context *context) {
     const partition *shown = made->request.shown;
     MS_TRY(product_reserve(made, sizeof(measures), context));
     measures *self = made->data;
-    if (!MS_TAKE(ms_shared_pool(made), self->silhouettes, shown->nodes) ||
-        !MS_TAKE(ms_shared_pool(made), self->roles, shown->nodes))
-        return MS_FAIL_MEMORY(context);
-    MS_TRY(
-        app_silhouettes(of->workspace, &of->settings, shown->labels, self->silhouettes, context));
-    self->mean = ms_silhouette_mean(self->silhouettes, shown->nodes);
+    MS_TRY(ms_assess(of->workspace, shown->labels, &made->assessment, context));
+    *self = (measures){made->assessment->silhouettes, made->assessment->roles,
+                       made->assessment->mean_silhouette, 0};
     double lowest = INFINITY;
     for (int32_t node = 0; node < shown->nodes; node++)
         if (self->silhouettes[node].value < lowest) {
             lowest = self->silhouettes[node].value;
             self->worst = node;
         }
-    return ms_node_roles(of->workspace->graph, shown->labels, self->roles, context);
+    return MS_OK;
 }

@@ -42,7 +42,8 @@ struct product {
     request request;
     product *base;             /* an earlier one that the task may borrow from, or NULL */
     void *data;                /* the task's own, from the product's pool */
-    ms_comparison *comparison; /* freed with the product */
+    ms_comparison *comparison; /* these two are freed with the product */
+    ms_assessment *assessment;
 
     /* The rows of a table, in order: what each stands for, and a node of it or -1. */
     int32_t rows, *items, *nodes;
@@ -56,8 +57,8 @@ ms_status product_make(void *job, ms_context *context);
 ms_status product_reserve(product *made, size_t size, ms_context *context);
 
 typedef struct measures {
-    ms_silhouette *silhouettes;
-    ms_role *roles;
+    const ms_silhouette *silhouettes;
+    const ms_role *roles;
     double mean;
     int32_t worst; /* the node of the lowest silhouette, or 0 */
 } measures;

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "app/export.h"
+#include "analysis/outputs.h"
 #include "base/context.h"
 
 static const char NOTICE[] = "notice", SEPARATOR[] = " and ";
@@ -89,12 +89,15 @@ ms_status rescue_save(unsaved edits, rescue_path *path, ms_context *context) {
 
 static ms_status write_study(const rescue_path *path, const findings *found, ms_context *context) {
     const study *of = found->study;
-    if (of->kind == APP_CONSENSUS)
+    if (of->kind == MS_COMMAND_CONSENSUS)
         return write_partition(path, of->subject, found->partitions[0], found->consensus.stability,
                                context);
-    if (of->kind == APP_SWEEP)
-        return app_export_partitions(of->subject->workspace, &of->settings, &found->sweep,
-                                     path->text, &(app_note){0}, context);
+    if (of->kind == MS_COMMAND_SWEEP) {
+        ms_result *table;
+        ms_status status = export_sweep(found, path->text, &table, context);
+        ms_result_free(table);
+        return status;
+    }
     const ms_significance *test = &found->significance;
     ms_pool pool = {0};
     double *scores = NULL, *p_values = NULL;
@@ -109,15 +112,16 @@ static ms_status write_study(const rescue_path *path, const findings *found, ms_
         {"score", MS_COLUMN_REAL, .values = scores},
         {"p_value", MS_COLUMN_REAL, .values = p_values},
     };
-    ms_status status = pool.failed ? MS_FAIL_MEMORY(context)
-                                   : write_table(path, APP_TABLE(test->samples, columns), context);
+    ms_status status =
+        pool.failed ? MS_FAIL_MEMORY(context)
+                    : write_table(path, (ms_table){test->samples, 3, columns, NULL}, context);
     ms_pool_release(&pool);
     return status;
 }
 
 ms_status rescue_save_study(const findings *found, rescue_path *path, ms_context *context) {
     const study *of = found->study;
-    MS_TRY(claim(of->subject->title, app_command_at(of->kind)->name, path, context));
+    MS_TRY(claim(of->subject->title, ms_command_at(of->kind)->name, path, context));
     return conclude(path, write_study(path, found, context));
 }
 

@@ -26,8 +26,8 @@ void level_free_run(level *self) {
 }
 
 bool level_hands_over(const level *self) {
-    return !self->method_chosen && !app_given(&self->settings, "method") &&
-           strcmp(self->settings.optimizer.method, RELAY_FINISHER) != 0;
+    return !self->method_chosen && !ms_settings_has(self->settings, "method") &&
+           strcmp(self->settings->optimizer.method, RELAY_FINISHER) != 0;
 }
 
 static ms_status derive(const level *self, const int32_t *labels, double score, partition **made,
@@ -102,8 +102,8 @@ static void follow_again(level *self) {
 
 static ms_status create_timeline(session *self, run *next, bool random, ms_context *context) {
     const level *top = self->top;
-    const app_workspace *workspace = top->subject->workspace;
-    ms_optimizer_options options = app_optimizer_options(workspace, &top->settings);
+    const ms_workspace *workspace = top->subject->workspace;
+    ms_optimizer_options options = ms_workspace_search(workspace);
     if (random || !next->from->opening) {
         options.initial = (const int32_t *const *)&next->from->labels;
         options.initial_count = !random;
@@ -123,6 +123,18 @@ static ms_status create_timeline(session *self, run *next, bool random, ms_conte
     }
 }
 
+/* The level's subject under another method or a later seed, neither of which counts as given. */
+static ms_status vary(const level *top, const char *method, int seeds, subject **made,
+                      ms_context *context) {
+    ms_settings *settings;
+    MS_TRY(ms_settings_copy(top->settings, &settings, context));
+    settings->optimizer.method = method;
+    settings->optimizer.seed += (uint64_t)seeds;
+    ms_status status = level_resettle(top, settings, made, context);
+    ms_settings_free(settings);
+    return status;
+}
+
 /* A random start takes the next seed. The old run ends only once the new one is ready. */
 static ms_status begin(session *self, bool random, ms_context *context) {
     level *top = self->top;
@@ -131,9 +143,13 @@ static ms_status begin(session *self, bool random, ms_context *context) {
     if (status == MS_OK && random)
         status = partition_derive(top->subject, next.from, next.timeline->labels, next.from, NAN,
                                   &next.start, context);
+    subject *reseeded = NULL;
+    if (status == MS_OK && random)
+        status = vary(top, top->settings->optimizer.method, 1, &reseeded, context);
     if (status == MS_OK)
         status = level_retire(top, context);
     if (status != MS_OK) {
+        ms_shared_drop(reseeded);
         free_run(&next);
         return status;
     }
@@ -141,7 +157,8 @@ static ms_status begin(session *self, bool random, ms_context *context) {
         next.start->origin = "random";
     else
         next.start = ms_shared_hold(next.from);
-    top->settings.optimizer.seed += random;
+    if (reseeded)
+        level_adopt(top, reseeded);
     top->run = next;
     follow_again(top);
     return MS_OK;
@@ -272,7 +289,9 @@ ms_status session_finish(session *self, const order *given, ms_context *context)
 
 ms_status session_choose_method(session *self, const order *given, ms_context *context) {
     MS_TRY(level_retire(self->top, context));
-    self->top->settings.optimizer.method = given->text;
+    subject *revised;
+    MS_TRY(vary(self->top, given->text, 0, &revised, context));
+    level_adopt(self->top, revised);
     self->top->method_chosen = true;
     session_say(self, "%s: %s.", given->text, ms_method_named(given->text)->summary);
     return MS_OK;
@@ -282,7 +301,7 @@ ms_status session_randomize(session *self, const order *given, ms_context *conte
     (void)given;
     MS_TRY(begin(self, true, context));
     session_say(self, "Starting again from a random partition, with seed %s.",
-                view_count((int64_t)self->top->settings.optimizer.seed).text);
+                view_count((int64_t)self->top->settings->optimizer.seed).text);
     return MS_OK;
 }
 

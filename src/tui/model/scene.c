@@ -43,7 +43,7 @@ static bool any_pinned(const partition *shown, const scene *self, int32_t bin) {
 
 ms_status scene_colour_classes(product *made, view_colouring *classes, ms_context *context) {
     const partition *shown = made->request.shown, *other = made->request.other;
-    const app_workspace *workspace = made->request.subject->workspace;
+    const ms_workspace *workspace = made->request.subject->workspace;
     *classes = (view_colouring){other ? other->labels : workspace->reference, 0, NULL};
     if (!classes->labels)
         return MS_OK;

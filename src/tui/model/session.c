@@ -9,16 +9,19 @@
 #include "tui/model/level.h"
 #include "tui/model/worker.h"
 
-session *session_create(const app_settings *settings) {
+session *session_create(const ms_settings *settings) {
     session *self = ms_allocate(1, sizeof *self);
-    if (self)
-        self->attempt = *settings;
-    return self;
+    if (self && ms_settings_copy(settings, &self->attempt, &(ms_context){0}) == MS_OK)
+        return self;
+    free(self);
+    return NULL;
 }
 
 void session_free(session *self) {
     for (int depth = 0; self && self->top && depth <= self->depth; depth++)
         level_free(self->levels[depth]);
+    if (self)
+        ms_settings_free(self->attempt);
     free(self);
 }
 
@@ -36,9 +39,9 @@ const char *session_message(const session *self) {
     return self->message;
 }
 
-ms_status session_subject(session *self, app_workspace *workspace, const app_settings *settings,
-                          const provenance *read, subject **made, ms_context *context) {
-    MS_TRY(subject_create(workspace, settings, read, made, context));
+ms_status session_subject(session *self, ms_workspace *workspace, const provenance *read,
+                          subject **made, ms_context *context) {
+    MS_TRY(subject_create(workspace, read, made, context));
     (*made)->serial = ++self->serial;
     return MS_OK;
 }
@@ -115,7 +118,7 @@ ms_status session_post(session *self, bool thorough, ms_context *context) {
     taken->shown = ms_shared_hold(top->shown);
     taken->settings = top->settings;
     taken->depth = self->depth;
-    taken->method = taken->trace.method = ms_method_named(top->settings.optimizer.method);
+    taken->method = taken->trace.method = ms_method_named(top->settings->optimizer.method);
     taken->hands_over = level_hands_over(top);
     taken->following = top->following;
     taken->leapt = top->leapt;
@@ -149,7 +152,7 @@ ms_status session_obey(session *self, const order *given, ms_context *context) {
                  given->task == session_answer;
     if (!self->top && !opens && given->task != session_set)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "nothing is open");
-    context->threads = (self->top ? &self->top->settings : &self->attempt)->threads;
+    context->threads = (self->top ? self->top->settings : self->attempt)->threads;
     ms_status status = given->task(self, given, context);
     if (!self->top)
         return status;

@@ -16,7 +16,7 @@ struct order {
     int64_t number;
     int32_t node;
     const char *text;
-    const app_setting *setting;
+    const ms_setting *setting;
     view_look look;
     void *object;      /* a shared one, which the order holds */
     const char *doing; /* for the status line, if it takes long */
@@ -26,7 +26,7 @@ struct order {
 };
 
 /* NULL if memory runs out. */
-session *session_create(const app_settings *settings);
+session *session_create(const ms_settings *settings);
 void session_free(session *self);
 /* Carries out the order on a worker, and posts a snapshot if anything is open. */
 ms_status session_obey(session *self, const order *given, ms_context *context);

@@ -34,9 +34,9 @@ typedef struct unsaved {
 typedef struct snapshot {
     subject *subject;
     partition *shown;
-    app_settings settings;
-    int depth;                /* how many clusters have been opened, one inside another */
-    int families[MOST_DEPTH]; /* of the whole graph, and of each of those */
+    const ms_settings *settings; /* the subject's */
+    int depth;                   /* how many clusters have been opened, one inside another */
+    int families[MOST_DEPTH];    /* of the whole graph, and of each of those */
 
     const ms_method_info *method; /* of the step, or else of the next run */
     bool hands_over;              /* evolve carries on after the trace's method */

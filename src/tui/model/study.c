@@ -21,28 +21,27 @@ static void release_study(void *object) {
     ms_shared_drop(self->subject);
 }
 
-study *study_create(app_command kind, const snapshot *now) {
+study *study_create(ms_command kind, const snapshot *now) {
     study *self = ms_shared_new(sizeof *self, release_study);
     if (self) {
         self->kind = kind;
         self->subject = ms_shared_hold(now->subject);
-        self->settings = now->settings;
         self->shown = ms_shared_hold(now->shown);
     }
     return self;
 }
 
-bool study_is_of(const study *self, const subject *of, const app_settings *settings,
-                 const partition *shown) {
+bool study_is_of(const study *self, const subject *of, const partition *shown) {
     return self->subject->family == of->family &&
            provenance_same_file(self->subject->provenance, of->provenance) &&
-           (self->kind == APP_SIGNIFICANCE ? partition_equals(self->shown, shown)
-                                           : partition_same_pins(self->shown, shown)) &&
-           settings_same_study(self->kind, &self->settings, settings);
+           (self->kind == MS_COMMAND_SIGNIFICANCE ? partition_equals(self->shown, shown)
+                                                  : partition_same_pins(self->shown, shown)) &&
+           settings_same_study(self->kind, self->subject->workspace->settings,
+                               of->workspace->settings);
 }
 
 bool study_is_current(const study *self, const snapshot *now) {
-    return study_is_of(self, now->subject, &now->settings, now->shown);
+    return study_is_of(self, now->subject, now->shown);
 }
 
 bool findings_are_unsaved(const findings *self) {
@@ -108,13 +107,13 @@ static ms_status keep_sweep(study *self, findings *found, ms_context *context) {
 }
 
 static ms_status keep(study *self, findings *found, ms_context *context) {
-    if (self->kind == APP_SIGNIFICANCE) {
+    if (self->kind == MS_COMMAND_SIGNIFICANCE) {
         found->significance = *ms_study_significance(self->runs);
         found->significance.labels = NULL;
         KEEP(found, found->significance.null_scores, found->significance.samples);
     } else {
-        MS_TRY(self->kind == APP_SWEEP ? keep_sweep(self, found, context)
-                                       : keep_consensus(self, found, context));
+        MS_TRY(self->kind == MS_COMMAND_SWEEP ? keep_sweep(self, found, context)
+                                              : keep_consensus(self, found, context));
     }
     found->partitions = copy(found, self->partitions, self->partition_count, sizeof(void *));
     if (ms_shared_pool(found)->failed)
@@ -131,7 +130,7 @@ static ms_status post(study *self, bool complete, ms_context *context) {
     found->study = ms_shared_hold(self);
     found->complete = complete;
     found->progress = ms_study_progress(self->runs);
-    found->method = settings_study_method(&self->settings);
+    found->method = settings_study_method(self->subject->workspace->settings);
     ms_status status = keep(self, found, context);
     if (status == MS_OK)
         worker_post(context, found);
@@ -141,11 +140,11 @@ static ms_status post(study *self, bool complete, ms_context *context) {
 }
 
 static ms_status begin(study *self, ms_context *context) {
-    app_study_input input = {.tested = self->shown->labels, .pins = self->shown->pin_groups};
+    ms_study_input input = {.tested = self->shown->labels, .pins = self->shown->pin_groups};
     if (!self->runs)
-        MS_TRY(app_study_create(self->subject->workspace, &self->settings, self->kind, &input,
-                                &self->runs, context));
-    size_t most = self->kind == APP_SWEEP ? (size_t)ms_study_sweep(self->runs)->planned : 1;
+        MS_TRY(
+            ms_workspace_study(self->subject->workspace, self->kind, &input, &self->runs, context));
+    size_t most = self->kind == MS_COMMAND_SWEEP ? (size_t)ms_study_sweep(self->runs)->planned : 1;
     if (!self->partitions)
         self->partitions = ms_pool_take(ms_shared_pool(self), most, sizeof(void *));
     return self->partitions ? MS_OK : MS_FAIL_MEMORY(context);

@@ -64,13 +64,14 @@ static int line_of(side *lines, int32_t label) {
 /* The request's node says whether to shuffle, which may be slow and so comes second. */
 static ms_status compute(product *made, ms_context *context) {
     const request *asked = &made->request;
-    app_settings settings = asked->snapshot->settings;
-    settings.shuffles = asked->node ? settings.shuffles : 0;
+    const ms_settings *settings = asked->snapshot->settings;
+    ms_compare_options options = {.shuffles = asked->node ? settings->shuffles : 0,
+                                  .seed = settings->optimizer.seed};
     MS_TRY(product_reserve(made, sizeof(contingency), context));
     contingency *corner = made->data;
     MS_TRY(scene_colour_classes(made, &corner->classes, context));
-    MS_TRY(app_compare(&settings, asked->shown->labels, corner->classes.labels, asked->shown->nodes,
-                       &made->comparison, context));
+    MS_TRY(ms_compare(asked->shown->labels, corner->classes.labels, asked->shown->nodes, &options,
+                      &made->comparison, context));
     const ms_comparison *found = made->comparison;
     for (int32_t i = 0; i < found->overlap_count; i++) {
         int row = line_of(&corner->there, found->overlaps[i].second);

@@ -27,7 +27,7 @@ static ms_status compute(product *made, ms_context *context) {
 }
 
 static request ask(const ui *self) {
-    findings *found = self->findings[APP_CONSENSUS];
+    findings *found = self->findings[MS_COMMAND_CONSENSUS];
     if (!found || found->partition_count == 0)
         return (request){0};
     return (request){compute,           found->study->subject,   found->partitions[0],
@@ -35,7 +35,7 @@ static request ask(const ui *self) {
 }
 
 static void show(ui *self, bool for_good) {
-    const findings *found = self->findings[APP_CONSENSUS];
+    const findings *found = self->findings[MS_COMMAND_CONSENSUS];
     if (found && found->partition_count > 0)
         ui_order(self,
                  (order){for_good ? session_adopt : session_preview, self->now->subject->family,
@@ -44,7 +44,7 @@ static void show(ui *self, bool for_good) {
 
 static void hear(ui *self) {
     if (self->pace == PAUSED && !self->now->shows_unsaved)
-        show(self, self->findings[APP_CONSENSUS]->complete);
+        show(self, self->findings[MS_COMMAND_CONSENSUS]->complete);
 }
 
 static void choose(ui *self) {
@@ -80,6 +80,6 @@ static void draw(ui *self, area room) {
     table_draw(self, &title, room);
 }
 
-const panel panel_consensus = {38,          IN_CONSENSUS, .table = &unstable,     APP_CONSENSUS,
-                               draw,        .ask = ask,   .move = move_selection, .choose = choose,
-                               .hear = hear};
+const panel panel_consensus = {
+    38,         IN_CONSENSUS,           .table = &unstable, MS_COMMAND_CONSENSUS, draw,
+    .ask = ask, .move = move_selection, .choose = choose,   .hear = hear};

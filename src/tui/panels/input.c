@@ -10,14 +10,15 @@ static area inset(area room) {
     return (area){room.x + 1, room.y, room.width - 2, room.height};
 }
 
-static void draw_options(const app_settings *settings, area room) {
-    char text[MESSAGE_SIZE] = "", buffer[APP_VALUE_SIZE];
+static void draw_options(const ms_settings *settings, area room) {
+    char text[MESSAGE_SIZE] = "", buffer[MS_VALUE_SIZE];
     size_t length = 0;
-    const app_setting *setting;
-    for (int i = 0; (setting = app_setting_at(i)) && length < sizeof text; i++)
+    const ms_setting *setting;
+    for (int i = 0; (setting = ms_setting_at(i)) && length < sizeof text; i++)
         if (settings->given[i])
-            length += (size_t)snprintf(text + length, sizeof text - length, "--%s=%s ",
-                                       setting->name, app_get(settings, setting, buffer));
+            length +=
+                (size_t)snprintf(text + length, sizeof text - length, "--%s=%s ", setting->name,
+                                 ms_settings_get(settings, setting->name, buffer));
     canvas_title(&room, "options");
     room = inset(room);
     canvas_paragraph(&room, PLAIN, text);
@@ -25,14 +26,16 @@ static void draw_options(const app_settings *settings, area room) {
 }
 
 static void draw_input(ui *self, area room) {
-    const app_workspace *workspace = self->now->subject->workspace;
+    const ms_workspace *workspace = self->now->subject->workspace;
     const ms_graph_info *graph = ms_graph_describe(workspace->graph);
     canvas_title(&room, "%s",
-                 self->now->settings.file ? self->now->settings.file : workspace->title);
+                 ms_settings_file(self->now->settings) ? ms_settings_file(self->now->settings)
+                                                       : workspace->title);
     area text = inset(room);
     if (workspace->credit)
         canvas_paragraph(&text, FAINT, workspace->credit);
-    canvas_paragraph(&text, PLAIN, workspace->notes);
+    char notes[MESSAGE_SIZE];
+    canvas_paragraph(&text, PLAIN, ms_reword(workspace->notes, ":", notes, sizeof notes));
     line_take(&text);
     area_take(&room, text.y - room.y);
     line row = line_take(&room);
@@ -42,7 +45,7 @@ static void draw_input(ui *self, area room) {
     draw_fact(&row, "total weight", view_brief(graph->total_weight, 10).text);
     draw_fact(&row, "isolated", view_count(graph->isolated).text);
     line_take(&room);
-    draw_options(&self->now->settings, room);
+    draw_options(self->now->settings, room);
 }
 
 const panel panel_input = {48, IN_TEXT, .draw = draw_input};
@@ -52,7 +55,7 @@ ACTION(act_answer) {
         return;
     const ms_choice *choice = &self->ambiguity.choices[which];
     order given = {session_answer, .text = ui_keep(self, choice->value),
-                   .setting = app_setting_named(choice->option), .doing = "loading"};
+                   .setting = ms_setting_named(choice->option), .doing = "loading"};
     if (given.text && given.setting)
         ui_order(self, given);
     panel_open(self, &panel_overview);
@@ -69,7 +72,8 @@ static void draw_question(ui *self, area room) {
     canvas_title(&room, "How should %s be read?", *name ? name : "this");
     room = inset(room);
     line_take(&room);
-    canvas_paragraph(&room, PLAIN, asked->cause);
+    char cause[sizeof asked->cause];
+    canvas_paragraph(&room, PLAIN, ms_reword(asked->cause, ":", cause, sizeof cause));
     line_take(&room);
     self->list.selected = MS_MIN(self->list.selected, asked->choice_count - 1);
     for (int i = 0; i < asked->choice_count; i++) {

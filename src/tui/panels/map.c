@@ -64,8 +64,7 @@ static void draw_title(const ui *self, const product *painted, area room) {
     char words[3][64];
     view_number mean = view_fixed(measured->mean, 2);
     const char *figure = isnan(measured->mean) ? "undefined" : mean.text;
-    snprintf(words[0], sizeof *words, " silhouette (%s) %s ",
-             app_metric_name(of->workspace, &of->settings), figure);
+    snprintf(words[0], sizeof *words, " silhouette (%s) %s ", of->workspace->metric, figure);
     snprintf(words[1], sizeof *words, " silhouette %s ", figure);
     snprintf(words[2], sizeof *words, " %s ", mean.text);
     size_t form = 0;

@@ -130,7 +130,7 @@ static void draw(ui *self, area room) {
     if (why)
         why_draw(self,
                  area_take(&room, room.height - why < LEAST_CLUSTER_ROWS ? room.height : why));
-    const app_workspace *workspace = now->subject->workspace;
+    const ms_workspace *workspace = now->subject->workspace;
     bool has_legend = workspace->reference && room.height >= 2 * LEAST_CLUSTER_ROWS;
     int sizes = has_legend ? MS_MIN(now->shown->clusters + 1, room.height / 2) : room.height;
     if (sizes >= 2)

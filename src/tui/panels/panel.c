@@ -90,7 +90,7 @@ int scroll_text(ui *self, line *title, int rows, int room) {
 }
 
 const findings *draw_study(ui *self, area *room, const char *title) {
-    app_command kind = self->panel->study;
+    ms_command kind = self->panel->study;
     const findings *found = self->findings[kind];
     bool active = self->study_wanted == kind || studies_pursue(self, kind);
     line rule = canvas_title(room, "%s", title);

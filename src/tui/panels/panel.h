@@ -10,7 +10,7 @@ struct panel {
     unsigned context; /* for the table of keys */
     bool anytime;     /* it needs no input to be open */
     const struct table *table;
-    app_command study; /* that it shows, or APP_EXPLORE */
+    ms_command study; /* that it shows, or MS_COMMAND_EXPLORE */
 
     void (*draw)(ui *self, area room);
     /* The report that it needs from a worker, if any: see ui_report. */

@@ -33,7 +33,7 @@ static double value(const product *report, int32_t item, int column) {
     const double values[COLUMNS] = {
         [NUMBER] = listed->number,
         [METHOD] = listed->method[0] * 256 + listed->method[1],
-        [RESOLUTION] = listed->provenance->settings.objective.resolution,
+        [RESOLUTION] = listed->provenance->settings->objective.resolution,
         [SCORE] = now->score,
         [CLUSTERS] = now->clusters,
         [SILHOUETTE] = now->silhouette,
@@ -56,16 +56,12 @@ static const table results = {columns, COLUMNS, NUMBER, value, draw_method};
 static ms_status measure(partition *listed, const subject *of, ms_context *context) {
     if (listed->measured_subject == of->serial)
         return MS_OK;
-    ms_silhouette *silhouettes = ms_allocate((size_t)listed->nodes, sizeof *silhouettes);
-    ms_status status = silhouettes ? app_silhouettes(of->workspace, &of->settings, listed->labels,
-                                                     silhouettes, context)
-                                   : MS_FAIL_MEMORY(context);
-    if (status == MS_OK) {
-        listed->mean_silhouette = ms_silhouette_mean(silhouettes, listed->nodes);
-        listed->measured_subject = of->serial;
-    }
-    free(silhouettes);
-    return status;
+    ms_assessment *measured;
+    MS_TRY(ms_assess(of->workspace, listed->labels, &measured, context));
+    listed->mean_silhouette = measured->mean_silhouette;
+    listed->measured_subject = of->serial;
+    ms_assessment_free(measured);
+    return MS_OK;
 }
 
 static ms_status carry(partition *listed, const subject *onto, ms_context *context) {

@@ -87,4 +87,5 @@ static void draw(ui *self, area room) {
     canvas_paragraph(&room, FAINT, text);
 }
 
-const panel panel_significance = {38, IN_SIGNIFICANCE, .study = APP_SIGNIFICANCE, .draw = draw};
+const panel panel_significance = {38, IN_SIGNIFICANCE, .study = MS_COMMAND_SIGNIFICANCE,
+                                  .draw = draw};

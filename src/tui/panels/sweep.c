@@ -88,7 +88,7 @@ static ms_status compute(product *made, ms_context *context) {
 
 /* NULL until there is a level. */
 static findings *levels_of(const ui *self, int32_t *selected) {
-    findings *found = self->findings[APP_SWEEP];
+    findings *found = self->findings[MS_COMMAND_SWEEP];
     if (!found || found->partition_count == 0)
         return NULL;
     *selected = MS_MIN(self->list.selected, found->partition_count - 1);
@@ -122,7 +122,7 @@ static ACTION(click_level) {
 
 /* Until the user takes over, the selection rides the sweep and ends on its widest plateau. */
 static void hear(ui *self) {
-    const findings *found = self->findings[APP_SWEEP];
+    const findings *found = self->findings[MS_COMMAND_SWEEP];
     const ms_sweep *sweep = &found->sweep;
     int32_t at = sweep->level_count - 1, widest = -1;
     for (int32_t i = 0; found->complete && i < sweep->level_count; i++)
@@ -148,7 +148,7 @@ static void choose(ui *self) {
     snprintf(text, sizeof text, "%.4g", found->sweep.levels[at].resolution);
     ui_pause(self);
     ui_order(self, (order){session_set, .text = ui_keep(self, text),
-                           .setting = app_setting_named("resolution")});
+                           .setting = ms_setting_named("resolution")});
     ui_order(self, (order){session_adopt, self->now->subject->family, .text = "sweep",
                            .object = found->partitions[at]});
     panel_open(self, &panel_overview);
@@ -303,5 +303,5 @@ static void draw(ui *self, area room) {
     draw_splits(report, room);
 }
 
-const panel panel_sweep = {44,         IN_SWEEP,      .study = APP_SWEEP, .draw = draw,
-                           .ask = ask, .move = scrub, .choose = choose,   .hear = hear};
+const panel panel_sweep = {44,         IN_SWEEP,      .study = MS_COMMAND_SWEEP, .draw = draw,
+                           .ask = ask, .move = scrub, .choose = choose,          .hear = hear};

@@ -67,7 +67,7 @@ static void list_pulls(const request *asked, const double *weights, const double
 
 static ms_status compute(product *made, ms_context *context) {
     const request *asked = &made->request;
-    const app_workspace *workspace = asked->subject->workspace;
+    const ms_workspace *workspace = asked->subject->workspace;
     MS_TRY(product_reserve(made, sizeof(reasons), context));
     if (ms_graph_is_isolated(workspace->graph, asked->node))
         return MS_OK;
@@ -114,7 +114,7 @@ int32_t why_best_move(const ui *self) {
 }
 
 static void draw_standing(const request *asked, area *room) {
-    const app_workspace *workspace = asked->subject->workspace;
+    const ms_workspace *workspace = asked->subject->workspace;
     int32_t cluster = asked->shown->labels[asked->node];
     line row = line_take(room);
     if (cluster < 0) {
