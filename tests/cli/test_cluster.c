@@ -116,7 +116,7 @@ static void many_files_give_a_row_each(void **state) {
                                    "a_x.csv.clusters.csv b_x.csv.clusters.csv\n");
     assert_runs("modscope cluster --json in/a/x.csv in/b/x.csv | tail -1");
     assert_string_equal(json_string_value(shell_field("file")), "in/b/x.csv");
-    assert_refused("modscope cluster pair.csv pair.csv --assignments out", 2, "same table");
+    assert_refused("modscope cluster pair.csv pair.csv --assignments out", 2, "same file");
 }
 
 static void every_export_reads_back(void **state) {

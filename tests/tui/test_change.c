@@ -60,7 +60,7 @@ static void the_prompt_completes_and_remembers(void **state) {
     pty_press(":unset sparsify\r", "254 edges");
     pty_press(":" UP UP, ":sparsify 0.1");
     pty_press("\025metric man\t\r", "metric is manhattan");
-    pty_press(":resolution -1\r", "--resolution takes a number");
+    pty_press(":resolution -1\r", ":resolution takes a number");
     pty_press(":nonsense\r", "'nonsense' names no one command");
     pty_press(":open absent.csv\r", "absent.csv");
     pty_press(":open ri\t\r", "ring.csv  12 nodes");

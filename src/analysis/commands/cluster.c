@@ -35,6 +35,8 @@ static ms_status optimize(ms_result *self, ms_optimizer *optimizer, bool *interr
     if (settings->history)
         MS_TRY(ms_history_open(settings, method, settings->history, &history, context));
     ms_status status = take_steps(self, optimizer, history, context);
+    /* No cancellation may lose the partition or the history now. The caller undoes this. */
+    context->cancelled = NULL;
 
     const ms_step *last = ms_optimizer_state(optimizer);
     *interrupted = status == MS_CANCELLED && last->index > 0 && isfinite(last->best);
@@ -70,7 +72,9 @@ ms_status ms_run_cluster(ms_result *self, ms_context *context) {
     if (!labels)
         return MS_FAIL_MEMORY(context);
     ms_optimizer *optimizer = NULL;
+    bool (*cancelled)(void *) = context->cancelled;
     ms_status status = search(self, &optimizer, labels, context);
+    context->cancelled = cancelled;
     /* Its memory is better spent on the silhouettes. */
     ms_optimizer_free(optimizer);
     MS_TRY(status);

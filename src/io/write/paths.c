@@ -203,6 +203,8 @@ static ms_status find_clash(const char *const *outputs, const char *const *input
             continue;
         if (files[i].place >= output_count)
             return ms_refuse_replacing_input(first->path, context);
+        if (strcmp(first->path, "-") == 0 && strcmp(files[i].path, "-") == 0)
+            return MS_FAIL(context, MS_ERROR_ARGUMENT, "two outputs would go to standard output");
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "two outputs, %s and %s, are the same file; choose another name",
                        first->path, files[i].path);
