@@ -63,8 +63,8 @@ ms_status ms_null_fit(const ms_subject *subject, ms_null null, ms_pool *pool,
 }
 
 size_t ms_null_bytes(const ms_subject *subject) {
-    /* The graph that is drawn, and the edges or the table that it is made of, and their sorting. */
-    enum { COPIES_OF_DENSE = 3, COPIES_OF_SPARSE = 5, COPIES_OF_POINTS = 2 };
+    /* The graph that is drawn, and the edges or the table that it is made of. */
+    enum { COPIES_OF_DENSE = 2, COPIES_OF_SPARSE = 4, COPIES_OF_POINTS = 2 };
     const ms_matrix *source = &subject->source->weights;
     size_t bytes =
         ms_matrix_bytes(source) * (ms_matrix_is_dense(source) ? COPIES_OF_DENSE : COPIES_OF_SPARSE);

@@ -50,6 +50,14 @@ static void a_large_node_needs_no_options(void **state) {
                 " modscope significance --example karate -q --threads 32 | cmp - one");
 }
 
+static void no_buffer_is_mapped_for_each_processor(void **state) {
+    (void)state;
+    skip_unless_caps_work();
+    /* The OpenMP build cannot load without one, and there is no room for two. */
+    assert_runs("ulimit -v 290000 && export OMP_NUM_THREADS=8 OPENBLAS_NUM_THREADS=8 &&"
+                " exec modscope cluster --example karate");
+}
+
 static void the_screen_works_under_a_cap(void **state) {
     (void)state;
     pty_run("ulimit -v 4000000 && modscope --version >/dev/null 2>&1", 80, 24);
@@ -80,6 +88,7 @@ int main(void) {
         shell_test(threads_change_no_result),
         shell_test(workers_shrink_under_a_cap),
         shell_test(a_large_node_needs_no_options),
+        shell_test(no_buffer_is_mapped_for_each_processor),
         PTY_TEST(the_screen_works_under_a_cap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
