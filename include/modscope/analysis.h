@@ -4,6 +4,7 @@
 
 #include <modscope/evidence.h>
 #include <modscope/io.h>
+#include <modscope/resolution.h>
 #include <modscope/settings.h>
 
 /* An input as the settings read it. It never changes, so threads may share it. */
@@ -18,13 +19,15 @@ typedef struct ms_workspace {
     const ms_graph *graph;         /* after the transforms; NULL for `silhouette` */
     const ms_points *points;       /* NULL unless the input held features or distances */
     const ms_objective *objective; /* NULL for `silhouette`, `info` and `convert` */
+    double resolution;             /* of the objective */
+    const ms_resolution *choice;   /* NULL unless the resolution was chosen from the data */
     const int32_t *const *initial; /* of `init` */
     int32_t initial_count;
     const int32_t *pins;      /* of `pin`, else those of an export given to `init`, else NULL */
     const int32_t *reference; /* NULL without `reference` */
     const ms_names *classes;  /* what the reference calls its labels */
     const char *metric;       /* of its silhouettes, such as "cosine" */
-    double load_seconds;
+    double load_seconds, choice_seconds;
 } ms_workspace;
 
 /* Reads FILE or the example, and the label files. After MS_ERROR_AMBIGUOUS, set one of the error's

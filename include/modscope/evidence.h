@@ -114,27 +114,35 @@ typedef struct ms_consensus {
 MS_API ms_status ms_consensus_create(const ms_subject *subject, const ms_consensus_options *options,
                                      ms_study **study, ms_context *context);
 
-/* Sweep: partitions across resolutions. */
+/* Sweep: partitions across resolutions, and the choice among them (see resolution.h). */
 
 /* All zeros is the default. */
 typedef struct ms_sweep_options {
-    double lowest, highest; /* 0 means 0.1 and 10; the steps between them are of equal ratio */
-    int32_t levels;         /* 0 means 21 */
-    int32_t runs;           /* at each level; 0 means 5 */
+    /* With both, the steps between them are of equal ratio. The sweep finds an end that is 0, and
+     * then puts its levels where the partition changes. */
+    double lowest, highest;
+    int32_t levels; /* 0 means 21 */
+    int32_t runs;   /* at each level; 0 means 5, and for a large graph down to 2 */
     ms_silhouette_options silhouette;
+    const int32_t *reference; /* labels to compare each level with, or NULL; not copied */
 } ms_sweep_options;
 
 /* The best run at one resolution. ms_compare shows how the clusters of two levels split. */
 typedef struct ms_sweep_level {
     double resolution;
-    const int32_t *labels; /* numbered by ms_labels_renumber */
+    const int32_t *labels; /* numbered by ms_labels_renumber; later steps leave them as they are */
+    int32_t order;         /* how many levels were tried before it */
     int32_t clusters;
+    double effective_clusters;
     double score;      /* under the subject's objective, at this resolution */
+    double expected;   /* what that score loses for each unit of resolution */
     double modularity; /* at resolution 1, to compare levels by */
     double mean_silhouette;
     double agreement;  /* the mean ARI of the other runs with the best; NaN for a single run */
     double similarity; /* the ARI with the level before; NaN for the first */
     int32_t plateau;   /* which plateau the level is on, or -1 */
+    double criterion;  /* more is better; it may be NaN until the last step */
+    double reference_ari, reference_ami; /* NaN without a reference */
 } ms_sweep_level;
 
 /* A range of levels over which the partition holds still. */
@@ -145,9 +153,11 @@ typedef struct ms_plateau {
 
 typedef struct ms_sweep {
     int32_t level_count, planned;
-    const ms_sweep_level *levels; /* by rising resolution; those to come hold only that */
+    const ms_sweep_level *levels; /* by rising resolution; a step may put new ones between them */
     int32_t plateau_count;
     const ms_plateau *plateaus;
+    const char *criterion;              /* what the levels' criterion measures */
+    const struct ms_resolution *choice; /* NULL until the last step */
 } ms_sweep;
 
 MS_API ms_status ms_sweep_create(const ms_subject *subject, const ms_sweep_options *options,

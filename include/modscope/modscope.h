@@ -12,6 +12,7 @@
 #include <modscope/optimize.h>
 #include <modscope/partition.h>
 #include <modscope/points.h>
+#include <modscope/resolution.h>
 #include <modscope/settings.h>
 
 #endif

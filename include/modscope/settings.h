@@ -65,6 +65,7 @@ typedef struct ms_setting {
     const char *method; /* the only method that takes it, or NULL */
     double least, most; /* of a number */
     bool above;         /* it must exceed `least` */
+    bool takes_auto;    /* the word "auto" may stand for the number */
 
     /* The library's own. */
     const char *(*choice)(int index); /* NULL past the last, and "" where an index has no name */

@@ -18,7 +18,12 @@ static ms_status open_input(ms_result *self, ms_context *context) {
     if (self->workspace->credit)
         ms_result_note(self, "%s: %s", self->workspace->title, self->workspace->credit);
     ms_result_add_notes(self, self->workspace->notes);
-    return ms_summarize_input(self, context);
+    MS_TRY(ms_summarize_input(self, context));
+    if (!self->workspace->choice)
+        return MS_OK;
+    MS_TRY(ms_summarize_choice(self, self->workspace->choice, context));
+    return ms_summarize(self, context, "{s{sf}}", "seconds", "choose",
+                        self->workspace->choice_seconds);
 }
 
 static ms_status run(ms_result *self, ms_context *context) {

@@ -36,6 +36,23 @@ static ms_subject subject_of(const ms_workspace *workspace) {
     return subject;
 }
 
+bool ms_workspace_chooses(const ms_workspace *workspace) {
+    return ms_settings_is_auto(workspace->settings, "resolution");
+}
+
+ms_status ms_workspace_choose(const ms_workspace *workspace, ms_resolution **choice,
+                              ms_context *context) {
+    /* The choice keeps to the constraints, but is the same whichever method is to follow. */
+    const ms_optimizer_options *given = &workspace->settings->optimizer;
+    ms_subject subject = subject_of(workspace);
+    subject.optimizer = ms_subject_defaults(NULL).optimizer;
+    subject.optimizer.seed = given->seed;
+    subject.optimizer.max_clusters = given->max_clusters;
+    subject.optimizer.min_size = given->min_size;
+    subject.optimizer.pins = workspace->pins;
+    return ms_resolution_choose(&subject, 0, choice, context);
+}
+
 ms_status ms_workspace_study(const ms_workspace *workspace, ms_command kind,
                              const ms_study_input *input, ms_study **study, ms_context *context) {
     const ms_settings *settings = workspace->settings;
@@ -58,7 +75,13 @@ ms_status ms_workspace_study(const ms_workspace *workspace, ms_command kind,
         return ms_consensus_create(&subject, &options, study, context);
     }
     ms_sweep_options options = settings->sweep;
+    if (options.lowest == 0 && options.highest == 0) {
+        /* The screen takes the levels only in rising order. */
+        options.lowest = 0.1;
+        options.highest = 10;
+    }
     options.runs = runs;
+    options.reference = workspace->reference;
     options.silhouette = settings->silhouette;
     return ms_sweep_create(&subject, &options, study, context);
 }

@@ -69,6 +69,7 @@ static void store(ms_settings *settings, const ms_setting *setting, value held, 
     enum { SIGNED, GOMEZ, ABS, DROP };
     memcpy((char *)settings + setting->offset, &held, field_size(setting));
     settings->given[position(setting)] = given;
+    settings->automatic[position(setting)] = false;
 
     settings->load.nodes_are_columns = settings->axis == 1;
     settings->load.transform.negative = settings->negative == ABS    ? MS_NEGATIVE_ABS
@@ -113,9 +114,10 @@ static ms_status parse_number(const ms_setting *setting, const char *text, value
     bool whole = setting->kind != MS_SETTING_NUMBER;
     bool enough = setting->above ? number > setting->least : number >= setting->least;
     if (!is_number || !isfinite(number) || !enough || (whole && number != floor(number)))
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "`%s` takes a %snumber %s %g, not '%s'",
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "`%s` takes a %snumber %s %g%s, not '%s'",
                        setting->name, whole ? "whole " : "",
-                       setting->above ? "above" : "of at least", setting->least, text);
+                       setting->above ? "above" : "of at least", setting->least,
+                       setting->takes_auto ? " or auto" : "", text);
     if (number > setting->most)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`%s` takes at most %.0f, not '%s'",
                        setting->name, setting->most, text);
@@ -174,6 +176,11 @@ ms_status ms_settings_set(ms_settings *settings, const char *name, const char *t
     value parsed = {.text = text};
     if (setting->kind == MS_SETTING_INPUTS)
         return add_start(settings, setting, text, context);
+    if (setting->takes_auto && strcmp(text, "auto") == 0) {
+        ms_settings_unset(settings, name);
+        settings->given[position(setting)] = settings->automatic[position(setting)] = true;
+        return MS_OK;
+    }
     if (!setting->value)
         MS_TRY(parse_flag(setting, text, &parsed, context));
     else if (setting->choice)
@@ -204,6 +211,10 @@ bool ms_settings_has(const ms_settings *settings, const char *name) {
     return setting && settings->given[position(setting)];
 }
 
+bool ms_settings_is_auto(const ms_settings *settings, const char *name) {
+    return settings->automatic[position(ms_setting_named(name))];
+}
+
 static const char *start_at(const ms_settings *settings, size_t index) {
     if (index < settings->initial.count)
         return settings->initial.at[index];
@@ -215,6 +226,8 @@ const char *ms_settings_get(const ms_settings *settings, const char *name,
     const ms_setting *setting = ms_setting_named(name);
     if (!setting)
         return "";
+    if (settings->automatic[position(setting)])
+        return "auto";
     value held = fetch(settings, setting);
     switch (setting->kind) {
     case MS_SETTING_FLAG:

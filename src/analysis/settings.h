@@ -38,6 +38,8 @@ struct ms_settings {
     int32_t threads;
 
     bool given[MS_MAX_SETTINGS]; /* by position in the catalogue */
+    /* Likewise: given as "auto". A workspace's own settings then hold the number it chose. */
+    bool automatic[MS_MAX_SETTINGS];
 };
 
 /* A copy with `file` as its only operand, or with none if that is NULL. */
@@ -45,6 +47,8 @@ ms_status ms_settings_for_file(const ms_settings *settings, const char *file, ms
                                ms_context *context);
 /* What was attached under this name, or else an attachment of the name alone. */
 ms_attachment ms_settings_attachment(const ms_settings *settings, const char *name);
+
+bool ms_settings_is_auto(const ms_settings *settings, const char *name);
 
 /* The operands that name label files. */
 const char *const *ms_settings_label_files(const ms_settings *settings, size_t *count);

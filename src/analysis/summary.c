@@ -90,13 +90,25 @@ ms_status ms_summarize_objective(ms_result *self, ms_context *context) {
 
 ms_status ms_summarize_scores(ms_result *self, double quality, double modularity,
                               ms_context *context) {
-    const ms_objective_options *objective = &self->settings->objective;
+    const ms_objective_options *objective = &self->workspace->settings->objective;
     MS_TRY(ms_summarize_objective(self, context));
     MS_TRY(ms_summarize(self, context, "{sf so}", "resolution", objective->resolution, "modularity",
                         ms_json_real(modularity)));
     if (objective->quality == MS_QUALITY_MODULARITY)
         return MS_OK;
     return ms_summarize(self, context, "{so}", "quality", ms_json_real(quality));
+}
+
+ms_status ms_summarize_choice(ms_result *self, const ms_resolution *choice, ms_context *context) {
+    ms_result_note(self, "%s", choice->account);
+    json_t *scales = json_array();
+    for (const ms_scale *at = choice->scales; at < choice->scales + choice->scale_count; at++)
+        scales = ms_json_append(
+            scales, json_pack("{sf si}", "resolution", at->resolution, "clusters", at->clusters));
+    return ms_summarize(self, context, "{s{sf si sb so ss so}}", "choice", "resolution",
+                        choice->resolution, "clusters", choice->clusters, "no_clusters",
+                        choice->no_clusters, "criterion", ms_json_real(choice->criterion), "reason",
+                        choice->reason, "scales", scales);
 }
 
 ms_status ms_summarize_run(ms_result *self, double seconds, ms_context *context) {

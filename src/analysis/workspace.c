@@ -18,6 +18,8 @@ typedef struct data_part {
 
 typedef struct objective_part {
     ms_objective *objective;
+    ms_resolution *choice;  /* or NULL */
+    ms_label_files *labels; /* whose pins the choice borrows */
 } objective_part;
 
 typedef struct whole_workspace {
@@ -35,7 +37,10 @@ static void release_data(void *part) {
 }
 
 static void release_objective(void *part) {
-    ms_objective_free(((objective_part *)part)->objective);
+    objective_part *self = part;
+    ms_objective_free(self->objective);
+    ms_resolution_free(self->choice);
+    ms_shared_drop(self->labels);
 }
 
 static void release(void *object) {
@@ -136,16 +141,34 @@ static ms_status show_labels(whole_workspace *self, ms_context *context) {
     return MS_OK;
 }
 
+static ms_status choose_resolution(whole_workspace *self, ms_context *context) {
+    double start = ms_clock();
+    self->objective->labels = ms_shared_hold(self->labels);
+    MS_TRY(ms_workspace_choose(&self->shown, &self->objective->choice, context));
+    self->shown.choice_seconds = ms_clock() - start;
+    return MS_OK;
+}
+
 static ms_status show_objective(whole_workspace *self, ms_context *context) {
     if (!ms_setting_applies(ms_setting_named("objective"), self->settings->command))
         return MS_OK;
     if (!self->objective) {
         if (!(self->objective = ms_shared_new(sizeof *self->objective, release_objective)))
             return MS_FAIL_MEMORY(context);
-        MS_TRY(ms_objective_create(self->shown.graph, &self->settings->objective,
-                                   &self->objective->objective, context));
+        if (ms_workspace_chooses(&self->shown))
+            MS_TRY(choose_resolution(self, context));
     }
-    self->shown.objective = self->objective->objective;
+    objective_part *part = self->objective;
+    ms_objective_options *options = &self->settings->objective;
+    if (part->choice)
+        options->resolution = part->choice->resolution;
+    else if (!ms_settings_has(self->settings, "resolution"))
+        ms_settings_unset(self->settings, "resolution"); /* it may hold an earlier choice */
+    if (!part->objective)
+        MS_TRY(ms_objective_create(self->shown.graph, options, &part->objective, context));
+    self->shown.objective = part->objective;
+    self->shown.choice = part->choice;
+    self->shown.resolution = options->resolution;
     return MS_OK;
 }
 
@@ -188,7 +211,7 @@ ms_status ms_workspace_open(const ms_settings *settings, ms_workspace **workspac
     if (status == MS_OK)
         status = load(self->settings, &self->data->dataset, context);
     MS_TRY(finish(self, status, workspace, context));
-    (*workspace)->load_seconds = ms_clock() - start;
+    (*workspace)->load_seconds = ms_clock() - start - (*workspace)->choice_seconds;
     return MS_OK;
 }
 

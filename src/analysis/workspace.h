@@ -26,6 +26,12 @@ const ms_points *ms_workspace_measured_points(const ms_workspace *workspace);
 /* The settings' options with the workspace's label arrays, which they borrow. */
 ms_optimizer_options ms_workspace_search(const ms_workspace *workspace);
 
+/* Whether the settings leave the resolution of this input to be chosen. */
+bool ms_workspace_chooses(const ms_workspace *workspace);
+/* That choice, for a workspace that has yet to get its objective. */
+ms_status ms_workspace_choose(const ms_workspace *workspace, ms_resolution **choice,
+                              ms_context *context);
+
 /* What a study is of, besides the workspace. Each may be NULL, and must outlive the study. */
 typedef struct ms_study_input {
     const int32_t *tested;       /* significance: the partition, in place of the one it finds */

@@ -77,9 +77,13 @@ static ms_status advance(ms_study *study, int32_t jobs, int workers, const char 
     return MS_OK;
 }
 
+static int32_t jobs_at_hand(const ms_study *study) {
+    return (study->ready ? study->ready : study->planned) - study->done;
+}
+
 ms_status ms_study_step(ms_study *study, ms_context *context) {
     const double seconds_per_step = 0.05;
-    int32_t left = study->planned - study->done;
+    int32_t left = jobs_at_hand(study);
     if (left == 0)
         return MS_DONE;
     int workers = ms_workers(context, left, study->job_bytes);
@@ -92,9 +96,13 @@ ms_status ms_study_step(ms_study *study, ms_context *context) {
 }
 
 ms_status ms_study_run(ms_study *study, ms_context *context) {
-    int32_t left = study->planned - study->done;
-    int workers = ms_workers(context, left, study->job_bytes);
-    return left > 0 ? advance(study, left, workers, study->kind->stage, context) : MS_OK;
+    for (int32_t left = 0; (left = jobs_at_hand(study)) > 0;) {
+        if (study->ready)
+            MS_TRY(ms_report(context, study->kind->stage, ms_study_progress(study)));
+        MS_TRY(advance(study, left, ms_workers(context, left, study->job_bytes),
+                       study->ready ? NULL : study->kind->stage, context));
+    }
+    return MS_OK;
 }
 
 double ms_study_progress(const ms_study *study) {

@@ -23,6 +23,9 @@ struct ms_study {
     ms_subject subject;      /* its source is never NULL */
     ms_objective *objective; /* of the subject's graph */
     int32_t done, planned;
+    /* For a kind whose later jobs depend on earlier ones: those below this can be taken now, and
+     * `conclude` raises it. Otherwise 0. */
+    int32_t ready;
     int32_t batch;    /* jobs for each worker in the next step */
     size_t job_bytes; /* about what a job takes at its peak: one run, and whatever `plan` adds */
     ms_pool pool;

@@ -221,7 +221,8 @@ static void a_sweep_finds_both_levels_of_a_hierarchy(void **state) {
     ms_subject subject = ms_subject_defaults(graph);
     ms_context context = {0};
     ms_study *study = NULL;
-    assert_int_equal(ms_sweep_create(&subject, &(ms_sweep_options){.lowest = 20}, &study, &context),
+    assert_int_equal(ms_sweep_create(&subject, &(ms_sweep_options){.lowest = 20, .highest = 10},
+                                     &study, &context),
                      MS_ERROR_ARGUMENT);
     assert_ok(ms_sweep_create(&subject, &(ms_sweep_options){0}, &study, &context));
     assert_ok(ms_study_run(study, &context));
@@ -235,8 +236,11 @@ static void a_sweep_finds_both_levels_of_a_hierarchy(void **state) {
         assert_near(level->agreement, 1, 0.1);
         assert_true(level->mean_silhouette > 0);
     }
-    assert_near(found->levels[10].resolution, 1, 0);
-    assert_near(found->levels[10].score, found->levels[10].modularity, 1e-12);
+    const ms_sweep_level *first = found->levels;
+    while (first->order > 0)
+        first++;
+    assert_near(first->resolution, 1, 0);
+    assert_near(first->score, first->modularity, 1e-12);
     ms_study_free(study);
     ms_graph_free(graph);
     ms_pool_release(&pool);

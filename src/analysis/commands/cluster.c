@@ -1,6 +1,7 @@
 /* cluster, on one file */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "analysis/outputs.h"
 #include "analysis/summary.h"
@@ -67,6 +68,23 @@ static ms_status search(ms_result *self, ms_optimizer **optimizer, int32_t *labe
     return memberships ? ms_add_memberships(self, memberships, columns, context) : MS_OK;
 }
 
+/* The choice was made among the partitions of leiden and evolve, so these two end on its own unless
+ * they find a better one. Whoever asks for another method wants to see what that method finds. */
+static ms_status review(ms_result *self, int32_t *labels, ms_context *context) {
+    const char *method = self->settings->optimizer.method;
+    const ms_resolution *choice = self->workspace->choice;
+    if (!choice || (strcmp(method, "leiden") != 0 && strcmp(method, "evolve") != 0))
+        return MS_OK;
+    bool replaced = false;
+    ms_context deaf = {.threads = context->threads};
+    ms_status status = ms_resolution_review(choice, labels, &replaced, &deaf);
+    context->error = deaf.error;
+    if (replaced)
+        ms_result_note(self, "keeping the partition that was chosen, as %s found no better one",
+                       method);
+    return status;
+}
+
 ms_status ms_run_cluster(ms_result *self, ms_context *context) {
     int32_t *labels = MS_TAKE(ms_shared_pool(self), labels, self->workspace->nodes);
     if (!labels)
@@ -78,5 +96,6 @@ ms_status ms_run_cluster(ms_result *self, ms_context *context) {
     /* Its memory is better spent on the silhouettes. */
     ms_optimizer_free(optimizer);
     MS_TRY(status);
+    MS_TRY(review(self, labels, context));
     return ms_add_partition(self, &(ms_assignment){.labels = labels}, context);
 }

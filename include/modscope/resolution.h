@@ -1,0 +1,42 @@
+/* Choosing the resolution from the data. The search is the sweep of evidence.h, and a criterion
+ * that suits the subject picks among its partitions. See modscope-evidence(7). */
+#ifndef MODSCOPE_RESOLUTION_H
+#define MODSCOPE_RESOLUTION_H
+
+#include <modscope/evidence.h>
+
+enum { MS_MAX_SCALES = 3, MS_REASON_SIZE = 240 };
+
+/* Another partition that the data support, coarser or finer than the one chosen. */
+typedef struct ms_scale {
+    double resolution;
+    int32_t clusters;
+} ms_scale;
+
+typedef struct ms_resolution {
+    double resolution;
+    /* The partition that the criterion prefers, numbered by ms_labels_renumber. It need not be the
+     * one of highest score at this resolution. */
+    const int32_t *labels;
+    int32_t clusters;
+    bool no_clusters; /* the data support none, so the labels are one cluster */
+    double criterion; /* of the labels; NaN if the criterion rates no single partition */
+    int32_t scale_count;
+    ms_scale scales[MS_MAX_SCALES];   /* by rising resolution */
+    char reason[MS_REASON_SIZE];      /* why, as a clause */
+    char account[2 * MS_REASON_SIZE]; /* all of the above, as one line */
+} ms_resolution;
+
+/* Searches as a sweep with default options does, and so makes the same choice. With `clusters`
+ * above 0 it finds a partition of exactly that many instead, or fails with MS_ERROR_ARGUMENT if
+ * there is none. All that the subject points to must outlive the choice. */
+MS_API ms_status ms_resolution_choose(const ms_subject *subject, int32_t clusters,
+                                      ms_resolution **choice, ms_context *context);
+MS_API void ms_resolution_free(ms_resolution *choice);
+
+/* Takes what an optimizer found at the chosen resolution, numbered by ms_labels_renumber. If the
+ * criterion prefers the choice's own partition, puts that in its place, and sets `replaced`. */
+MS_API ms_status ms_resolution_review(const ms_resolution *choice, int32_t *labels, bool *replaced,
+                                      ms_context *context);
+
+#endif

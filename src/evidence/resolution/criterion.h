@@ -1,0 +1,53 @@
+/* A criterion says which of a sweep's partitions is best. The sweep does the searching. */
+#ifndef MS_EVIDENCE_RESOLUTION_CRITERION_H
+#define MS_EVIDENCE_RESOLUTION_CRITERION_H
+
+#include <modscope/resolution.h>
+
+#include "base/memory.h"
+
+/* What each function of a criterion is given. */
+typedef struct ms_judge {
+    const struct ms_criterion *criterion;
+    ms_subject subject;
+    ms_pool *pool;  /* lasts as long as the judge */
+    void *state;    /* the criterion's own, from the pool */
+    int32_t wanted; /* clusters, or 0 */
+    /* The search climbs no higher than this many clusters. `prepare` may lower it. */
+    int32_t many;
+} ms_judge;
+
+/* Labels are numbered by ms_labels_renumber. All but `choose` may be NULL. After a cancellation,
+ * `rate` and `choose` are called again, and must then give the same. */
+typedef struct ms_criterion {
+    const char *name; /* of what it measures, for the caption of a chart */
+    ms_status (*prepare)(ms_judge *judge, ms_context *context);
+    /* One partition's merit, where more is better. The search looks closer around the best. */
+    ms_status (*rate)(const ms_judge *judge, const int32_t *labels, int32_t clusters, double *merit,
+                      ms_context *context);
+    /* Once, with all the levels by rising resolution, whose `criterion` it may rewrite. It sets the
+     * choice's resolution (a level's), reason and scales, and fills `labels`: with that level's, or
+     * with a partition that it makes of them. Or it sets only `no_clusters` and the reason. */
+    ms_status (*choose)(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_level *levels,
+                        ms_resolution *choice, int32_t *labels, ms_context *context);
+    /* Whether to take an optimizer's partition at the chosen resolution in place of the choice's.
+     * Without this, it is taken if `rate` gives it no less. */
+    ms_status (*accepts)(const ms_judge *judge, const ms_resolution *choice, const int32_t *labels,
+                         int32_t clusters, bool *accepted, ms_context *context);
+} ms_criterion;
+
+extern const ms_criterion ms_criterion_compression;
+
+/* From judge.c. */
+
+/* Picks the criterion that suits the subject, and prepares it. */
+ms_status ms_judge_init(ms_judge *judge, const ms_subject *subject, int32_t wanted, ms_pool *pool,
+                        ms_context *context);
+/* NaN if the criterion has no `rate`. */
+ms_status ms_judge_rate(const ms_judge *judge, const int32_t *labels, int32_t clusters,
+                        double *merit, ms_context *context);
+/* Has the criterion choose, and completes the choice, whose labels go in `labels`. */
+ms_status ms_judge_choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_level *levels,
+                          ms_resolution *choice, int32_t *labels, ms_context *context);
+
+#endif

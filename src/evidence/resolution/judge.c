@@ -1,0 +1,90 @@
+/* What all criteria share. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/context.h"
+#include "base/numeric.h"
+#include "evidence/resolution/criterion.h"
+#include "graph/graph.h"
+
+static const ms_criterion *criterion_for(const ms_subject *subject) {
+    (void)subject;
+    return &ms_criterion_compression;
+}
+
+/* Past this, clusters are mere pairs and triples, or as many as the constraints allow. */
+static int32_t count_many(const ms_subject *subject) {
+    enum { SMALLEST_OF_USE = 4 };
+    const ms_optimizer_options *limits = &subject->optimizer;
+    int32_t live = subject->graph->info.nodes - subject->graph->info.isolated;
+    int32_t many = (int32_t)(live / MS_MAX(SMALLEST_OF_USE, 2.0 * limits->min_size));
+    many = MS_MAX(many, (int32_t)ceil(2 * sqrt(live) / MS_MAX(limits->min_size, 1)));
+    return MS_MIN(many, limits->max_clusters > 0 ? MS_MIN(limits->max_clusters, live) : live);
+}
+
+ms_status ms_judge_init(ms_judge *judge, const ms_subject *subject, int32_t wanted, ms_pool *pool,
+                        ms_context *context) {
+    *judge = (ms_judge){criterion_for(subject), *subject, pool, .wanted = wanted,
+                        .many = count_many(subject)};
+    return judge->criterion->prepare ? judge->criterion->prepare(judge, context) : MS_OK;
+}
+
+ms_status ms_judge_rate(const ms_judge *judge, const int32_t *labels, int32_t clusters,
+                        double *merit, ms_context *context) {
+    *merit = NAN;
+    return judge->criterion->rate ? judge->criterion->rate(judge, labels, clusters, merit, context)
+                                  : MS_OK;
+}
+
+static bool pins_divide(const ms_subject *subject) {
+    const int32_t *pins = subject->optimizer.pins;
+    int32_t seen = -1;
+    for (int32_t node = 0; pins && node < subject->graph->info.nodes; node++) {
+        if (pins[node] < 0 || !subject->graph->live[node])
+            continue;
+        if (seen >= 0 && pins[node] != seen)
+            return true;
+        seen = pins[node];
+    }
+    return false;
+}
+
+/* One cluster, at the resolution of the coarsest level. Pins that forbid it get that level. */
+static void choose_none(const ms_judge *judge, const ms_sweep *sweep, ms_resolution *choice,
+                        int32_t *labels) {
+    size_t size = (size_t)judge->subject.graph->info.nodes * sizeof *labels;
+    choice->resolution = sweep->levels[0].resolution;
+    choice->no_clusters = !pins_divide(&judge->subject);
+    if (choice->no_clusters)
+        memset(labels, 0, size);
+    else
+        memcpy(labels, sweep->levels[0].labels, size);
+}
+
+static void write_account(ms_resolution *choice) {
+    char *text = choice->account;
+    size_t size = sizeof choice->account;
+    if (choice->no_clusters) {
+        snprintf(text, size, "no clusters: %s", choice->reason);
+        return;
+    }
+    size_t length =
+        (size_t)snprintf(text, size, "resolution %g gives %d cluster%s: %s", choice->resolution,
+                         choice->clusters, choice->clusters == 1 ? "" : "s", choice->reason);
+    for (int32_t i = 0; i < choice->scale_count && length < size; i++)
+        length += (size_t)snprintf(text + length, size - length, "%s %d at %g",
+                                   i ? "," : "; also well supported:", choice->scales[i].clusters,
+                                   choice->scales[i].resolution);
+}
+
+ms_status ms_judge_choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_level *levels,
+                          ms_resolution *choice, int32_t *labels, ms_context *context) {
+    const ms_graph *graph = judge->subject.graph;
+    *choice = (ms_resolution){.labels = labels};
+    MS_TRY(judge->criterion->choose(judge, sweep, levels, choice, labels, context));
+    if (choice->no_clusters)
+        choose_none(judge, sweep, choice, labels);
+    MS_TRY(ms_labels_renumber(labels, graph->info.nodes, graph, &choice->clusters, context));
+    write_account(choice);
+    return ms_judge_rate(judge, labels, choice->clusters, &choice->criterion, context);
+}
