@@ -98,11 +98,21 @@ static ms_command command_named(const char *word) {
     return MS_COMMAND_EXPLORE;
 }
 
+static int next_argument(int count, char **arguments, const grammar *rules) {
+    int code = getopt_long(count, arguments, rules->letters, rules->options, NULL);
+    /* musl stops at a lone "-", as every C library does after "--". */
+    if (code != -1 || optind >= count || strcmp(arguments[optind], "-") != 0 ||
+        strcmp(arguments[optind - 1], "--") == 0)
+        return code;
+    optarg = arguments[optind++];
+    return OPERAND;
+}
+
 /* The first operand, if it names a command. */
 static ms_command find_command(int count, char **arguments, const grammar *rules) {
     int code = optind = 0;
     while (code != -1 && code != OPERAND)
-        code = getopt_long(count, arguments, rules->letters, rules->options, NULL);
+        code = next_argument(count, arguments, rules);
     return code == OPERAND ? command_named(optarg) : MS_COMMAND_EXPLORE;
 }
 
@@ -110,7 +120,7 @@ static ms_command find_command(int count, char **arguments, const grammar *rules
 static ms_status read_arguments(int count, char **arguments, const grammar *rules,
                                 cli_request *request, int *operands, ms_context *context) {
     int code = optind = 0;
-    while ((code = getopt_long(count, arguments, rules->letters, rules->options, NULL)) != -1) {
+    while ((code = next_argument(count, arguments, rules)) != -1) {
         if (code == '?')
             return reject_option(arguments[optind - 1], context);
         if (code == OPERAND) {
