@@ -352,8 +352,8 @@ static void no_keys_lose_work(void **state) {
 /* Runs the batch command with the settings on screen, and then the check. */
 static void run_batch(ms_command kind, const char *outputs, const char *check) {
     char script[TEXT_SIZE], buffer[MS_VALUE_SIZE];
-    int length =
-        sprintf(script, "modscope %s -q --example lesmis %s", ms_command_at(kind)->name, outputs);
+    int length = sprintf(script, "modscope %s -q --example lesmis %s",
+                         ms_command_at((int)kind)->name, outputs);
     const ms_setting *setting;
     for (int i = 0; (setting = ms_setting_at(i)); i++) {
         const char *value = ms_settings_given(screen->now->settings, setting->name, 0, buffer);
