@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "base/numeric.h"
+#include "optimize/evolve/offspring.h"
 #include "optimize/optimizer.h"
 #include "support/problem.h"
 
@@ -169,6 +170,33 @@ static void a_start_never_harms_evolve(void **state) {
         ms_optimizer_free(runs[1]);
         problem_release(&made);
     }
+}
+
+static void evolve_stays_near_the_resolution_of_faint_clusters(void **state) {
+    (void)state;
+    enum { SIZE = 1000, PLANTED = 4 };
+    static double weights[SIZE * SIZE];
+    int32_t labels[SIZE];
+    for (int32_t k = 0; k < SIZE * SIZE; k++) {
+        labels[k / SIZE] = k / SIZE % PLANTED;
+        weights[k] = k / SIZE % PLANTED == k % PLANTED ? 1.5 : 1;
+    }
+    ms_context context = {0};
+    problem made = {.options = ms_objective_defaults()};
+    assert_ok(ms_graph_from_matrix(SIZE, weights, &(ms_graph_options){0}, &made.graph, &context));
+    assert_ok(ms_objective_create(made.graph, &made.options, &made.objective, &context));
+    ms_search search = {.objective = made.objective, .options.max_clusters = SIZE, .live = SIZE};
+    ms_quotient quotient = {0};
+    ms_breeder breeder;
+    ms_member planted = {.labels = labels};
+    assert_ok(ms_quotient_from_search(&quotient, &search, &context));
+    assert_ok(ms_breeder_init(&breeder, &quotient, &context));
+    ms_breeder_assess(&breeder, &planted);
+    double share_within = 249 * 1.5 / (249 * 1.5 + 750);
+    assert_near(ms_breeder_spread(&breeder, &planted), log2(share_within * PLANTED), 1e-6);
+    ms_breeder_release(&breeder);
+    ms_quotient_release(&quotient);
+    problem_release(&made);
 }
 
 /* Each reading takes a tick, which is too short to count as a pause. At the reading numbered
@@ -364,6 +392,7 @@ int main(void) {
         cmocka_unit_test(clusters_are_connected_whenever_a_run_stops),
         cmocka_unit_test(evolve_is_never_below_leiden),
         cmocka_unit_test(a_start_never_harms_evolve),
+        cmocka_unit_test(evolve_stays_near_the_resolution_of_faint_clusters),
         cmocka_unit_test(time_can_run_out_at_any_moment),
         cmocka_unit_test(pauses_between_steps_take_no_time),
         cmocka_unit_test(set_up_and_long_steps_are_cut_short),

@@ -116,6 +116,9 @@ static ms_status run_leiden(evolve *self, ms_search *search, ms_context *context
         MS_TRY(ms_leiden_begin(&self->leiden, search, context));
     }
     ms_breeder_assess(self->breeders[0], result);
+    self->population.spread = ms_breeder_spread(self->breeders[0], result);
+    if (self->population.spread < 1)
+        self->budget = (int64_t)((double)self->budget * MS_TUNING.dense.budget_share);
     search->step.action = "leiden";
     search->step.series[0] = search->step.series[1] = NAN;
     return MS_OK;

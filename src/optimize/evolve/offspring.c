@@ -43,7 +43,7 @@ static double draw(ms_breeder *breeder, ms_range range) {
 /* A pass at a multiple of the resolution, which puts the borders in other places. */
 static ms_status pass_at(ms_breeder *breeder, const ms_quotient *quotient, double factor,
                          int32_t *labels, ms_context *context) {
-    ms_quotient scaled = ms_quotient_at_resolution(quotient, factor);
+    ms_quotient scaled = ms_quotient_at_resolution(quotient, pow(factor, breeder->spread));
     return ms_cycle_run(&breeder->cycle, &scaled, labels, (ms_pass){0}, context);
 }
 
@@ -202,10 +202,22 @@ void ms_breeder_assess(ms_breeder *breeder, ms_member *member) {
     member->score = ms_mover_score(mover);
 }
 
+double ms_breeder_spread(ms_breeder *breeder, const ms_member *good) {
+    const ms_quotient *quotient = breeder->quotient;
+    if (!quotient->dense || quotient->model.repels || quotient->size < MS_TUNING.dense.least_nodes)
+        return 1;
+    ms_quotient without_null = ms_quotient_at_resolution(quotient, 0);
+    ms_mover_load(&breeder->cycle.mover, &without_null, good->labels, NULL);
+    double weight = ms_mover_score(&breeder->cycle.mover);
+    double contrast = weight / (weight - good->score);
+    return contrast > 0 ? fmin(fmax(log2(contrast), MS_TUNING.dense.least_spread), 1) : 1;
+}
+
 ms_status ms_breed(ms_breeder *breeder, const ms_recipe *recipe, ms_member *child, int64_t *work,
                    ms_context *context) {
     const ms_quotient *quotient = breeder->quotient;
     breeder->cycle.mover.random = ms_random_seeded(recipe->seed, 0);
+    breeder->spread = recipe->spread;
     int64_t work_before = ms_cycle_work(&breeder->cycle);
     bool is_new = true;
     MS_TRY(recipe->parent ? recombine(breeder, recipe, child->labels, &is_new, context)

@@ -19,6 +19,7 @@ typedef struct ms_recipe {
     const ms_member *mate;   /* NULL stands for a mutation of the parent */
     int32_t sweeps;          /* of annealing, for founders and mutations */
     int32_t effort;          /* the overlays searched add up to this many halves of the graph */
+    double spread;           /* the power to which multiples of the resolution are raised */
     uint64_t seed;
 } ms_recipe;
 
@@ -26,6 +27,7 @@ typedef struct ms_recipe {
 typedef struct ms_breeder {
     const ms_quotient *quotient;
     ms_cycle cycle;
+    double spread;                 /* the recipe's */
     ms_quotient overlay;           /* one node for each cell in which the two parents agree */
     int32_t *cells;                /* each node's cell */
     int32_t *first, *members;      /* of the parent's clusters, from ms_labels_group */
@@ -42,6 +44,11 @@ void ms_breeder_release(ms_breeder *breeder);
 
 /* Numbers a member's labels, and fills in the rest of it. */
 void ms_breeder_assess(ms_breeder *breeder, ms_member *member);
+/* A recipe's spread, from a good partition. In a matrix of absolute correlations, clusters are
+ * often only a fifth heavier than the null term. At 1.8 times the resolution they would fall apart
+ * into single nodes, which tells nothing of their borders, and every move would weigh thousands of
+ * clusters. So the multiples shrink with that contrast, once it is below 2. */
+double ms_breeder_spread(ms_breeder *breeder, const ms_member *good);
 /* Fills `child`, its score last, and counts the effort in `work`, as ms_cycle_work does. */
 ms_status ms_breed(ms_breeder *breeder, const ms_recipe *recipe, ms_member *child, int64_t *work,
                    ms_context *context);

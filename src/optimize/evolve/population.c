@@ -114,6 +114,7 @@ ms_status ms_population_plan(ms_population *population, ms_random *random, ms_of
         recipe->given = i < population->given_count ? population->given[i] : NULL;
         recipe->sweeps = population->sweeps;
         recipe->effort = population->effort;
+        recipe->spread = population->spread;
         recipe->seed = ms_random_bits(random);
         if (!batch[i].child.labels)
             MS_TAKE(&population->pool, batch[i].child.labels, population->nodes);

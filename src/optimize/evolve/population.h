@@ -25,6 +25,7 @@ typedef struct ms_population {
     ms_member elite; /* the best of the earlier epochs */
     bool elite_joined;
     int32_t sweeps, effort; /* as in a recipe */
+    double spread;          /* likewise; the caller sets it */
     int32_t turn;           /* the next parent */
     int32_t idle;           /* offspring since the epoch's best rose */
     int32_t agreements;     /* epochs in a row that found the elite's score by themselves */

@@ -59,6 +59,15 @@ typedef struct ms_tuning {
         int32_t sweeps;
         ms_range temperature; /* high, since one edge of an overlay sums many of the graph's */
     } overlay;
+    struct {
+        /* On a dense unsigned graph of at least so many nodes, each multiple of the resolution is
+         * raised to a power between this least one and 1: see ms_breeder_spread. */
+        int32_t least_nodes;
+        double least_spread;
+        /* The share of the budget that remains where that power is below 1. Its work then goes into
+         * reading whole rows, which is slower than counted once they outgrow the cache. */
+        double budget_share;
+    } dense;
 } ms_tuning;
 
 static const ms_tuning MS_TUNING = {
@@ -89,6 +98,7 @@ static const ms_tuning MS_TUNING = {
                 .resolution = {0.9, 1.3},
                 .sweeps = 10,
                 .temperature = {0.7, 5}},
+    .dense = {.least_nodes = 1000, .least_spread = 0.1, .budget_share = 0.6},
 };
 
 #endif
