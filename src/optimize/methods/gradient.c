@@ -19,11 +19,11 @@ static const double DRAWING_SHARE = 0.1;
 typedef struct gradient {
     ms_soft soft;
     double *logits;
-    double *mean, *mean_square; /* Adam's moments */
-    double *drawn;              /* a candidate for the starting logits */
-    size_t updated;             /* how many logits the step has moved, if it was cancelled */
-    double steepness;           /* the norm of the latest gradient that was followed */
-    bool ready;                 /* the start was completed */
+    double *mean, *mean_square;        /* Adam's moments */
+    double *drawn;                     /* a candidate for the starting logits */
+    size_t updated;                    /* how many logits the step has moved, if it was cancelled */
+    double steepness;                  /* the norm of the latest gradient that was followed */
+    const int32_t *labels_until_ready; /* the search's, and NULL once the start is complete */
     ms_partition hard;
     int32_t *labels;
     double *gains;
@@ -123,12 +123,13 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
     MS_TAKE(&self->pool, self->gains, (size_t)nodes + 1);
     if (self->pool.failed)
         return MS_FAIL_MEMORY(context);
+    self->labels_until_ready = search->labels;
     MS_TRY(ms_search_seed(search, context));
     MS_TRY(choose_logits(self, search, context));
     ms_harden(self->soft.memberships, nodes, self->soft.columns, self->labels);
     MS_TRY(ms_partition_init(&self->hard, search->objective, self->labels, context));
     publish(self, search);
-    self->ready = true;
+    self->labels_until_ready = NULL;
     return MS_OK;
 }
 
@@ -189,20 +190,16 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
     return MS_OK;
 }
 
-/* If the start was cut short, the memberships are those of the labels that the driver fell back on.
- */
-static void salvage(void *state, ms_search *search) {
-    gradient *self = state;
-    int32_t columns = self->soft.columns;
-    for (int32_t i = 0; !self->ready && i < search->objective->nodes; i++)
-        for (int32_t c = 0; c < columns; c++)
-            self->soft.memberships[(size_t)i * (size_t)columns + (size_t)c] =
-                search->labels[i] == c;
-}
-
 static const double *memberships(const void *state, int32_t *columns) {
     const gradient *self = state;
     *columns = self->soft.columns;
+    /* If time cut the start short, they are those of the labels that the driver fell back on. So
+     * large a table is written only when asked for. */
+    const int32_t *labels = self->labels_until_ready;
+    double *cell = self->soft.memberships;
+    for (int32_t i = 0; labels && i < self->soft.objective->nodes; i++)
+        for (int32_t c = 0; c < *columns; c++)
+            *cell++ = labels[i] == c;
     return self->soft.memberships;
 }
 
@@ -214,7 +211,6 @@ const ms_method ms_method_gradient = {
     .default_steps = default_steps,
     .start = start,
     .step = step,
-    .salvage = salvage,
     .release = release,
     .memberships = memberships,
 };
