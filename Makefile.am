@@ -23,7 +23,7 @@ pkginclude_HEADERS = include/modscope/base.h include/modscope/evidence.h \
     include/modscope/graph.h include/modscope/io.h include/modscope/measure.h \
     include/modscope/modscope.h include/modscope/optimize.h include/modscope/partition.h \
     include/modscope/points.h include/modscope/dataset.h include/modscope/settings.h \
-    include/modscope/analysis.h include/modscope/resolution.h
+    include/modscope/analysis.h include/modscope/support.h include/modscope/view.h include/modscope/resolution.h
 pkgconfig_DATA = data/modscope.pc
 
 bin_PROGRAMS =

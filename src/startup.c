@@ -13,9 +13,10 @@
 #ifdef __linux__
 #include <malloc.h>
 #include <sys/auxv.h>
-#endif
 
-#include "base/machine.h"
+#include <modscope/support.h>
+
+#endif
 
 #ifndef __linux__
 extern char **environ;

@@ -6,6 +6,7 @@
 #include <modscope/io.h>
 #include <modscope/resolution.h>
 #include <modscope/settings.h>
+#include <modscope/view.h>
 
 /* An input as the settings read it. It never changes, so threads may share it. */
 typedef struct ms_workspace {
@@ -100,7 +101,7 @@ MS_API const char *ms_result_notes(const ms_result *result);
 MS_API const ms_workspace *ms_result_workspace(const ms_result *result);
 MS_API const ms_assessment *ms_result_assessment(const ms_result *result);
 MS_API const ms_study *ms_result_study(const ms_result *result);
-MS_API const struct view_trace *ms_result_trace(const ms_result *result);
+MS_API const ms_view_trace *ms_result_trace(const ms_result *result);
 
 /* The summary as a JSON object, for free(); NULL if memory runs out. */
 MS_API char *ms_result_summary(const ms_result *result, bool indented);

@@ -14,5 +14,6 @@
 #include <modscope/points.h>
 #include <modscope/resolution.h>
 #include <modscope/settings.h>
+#include <modscope/view.h>
 
 #endif

@@ -31,6 +31,9 @@ MS_API ms_objective_options ms_objective_defaults(void);
 MS_API ms_status ms_objective_create(const ms_graph *graph, const ms_objective_options *options,
                                      ms_objective **objective, ms_context *context);
 MS_API void ms_objective_free(ms_objective *objective);
+/* What it was made from. */
+MS_API const ms_graph *ms_objective_graph(const ms_objective *objective);
+MS_API const ms_objective_options *ms_objective_describe(const ms_objective *objective);
 
 MS_API ms_status ms_score(const ms_objective *objective, const int32_t *labels, double *score,
                           ms_context *context);

@@ -120,7 +120,7 @@ const ms_study *ms_result_study(const ms_result *result) {
     return result->study;
 }
 
-const struct view_trace *ms_result_trace(const ms_result *result) {
+const ms_view_trace *ms_result_trace(const ms_result *result) {
     return result->trace;
 }
 

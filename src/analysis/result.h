@@ -32,7 +32,7 @@ struct ms_result {
     ms_labeling *given[2];
     ms_comparison *comparison;
     json_t *rows;
-    struct view_trace *trace;
+    ms_view_trace *trace;
 };
 
 /* Copies the settings. Even after a failure, what it stores is for ms_result_finish. */

@@ -3,7 +3,7 @@
 #ifndef MS_BASE_MACHINE_H
 #define MS_BASE_MACHINE_H
 
-#include <modscope/base.h>
+#include <modscope/support.h>
 
 typedef struct ms_limits {
     double processors; /* a quota can make this a fraction */
@@ -19,13 +19,4 @@ enum { MS_SMALL_MEMORY = 32 << 20 };
 
 /* How many threads can run at once, given affinity and control groups: at least 1. Quick. */
 int ms_processors(void);
-/* A cpu_set_t holds 1,024 processors, and the kernel refuses a mask with fewer than it has. */
-enum { MS_PROCESSOR_SETS = 8 };
-
-/* How many more bytes may be mapped, touched or not: what `ulimit -v`, `ulimit -d` and a kernel
- * that does not overcommit leave. Quick when there is no such limit. */
-double ms_address_space(void);
-/* What glibc's malloc maps for each thread that allocates. */
-enum { MS_ARENA_BYTES = 64 << 20 };
-
 #endif

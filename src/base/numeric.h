@@ -4,11 +4,7 @@
 
 #include <string.h>
 
-#include <modscope/base.h>
-
-#define MS_MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MS_MAX(a, b) ((a) > (b) ? (a) : (b))
-#define MS_COUNT(array) (sizeof(array) / sizeof *(array))
+#include <modscope/support.h>
 
 /* Compiles a static function twice, and picks the AVX2 copy at load time where the processor has
  * it. The thread sanitizer is not yet running when that choice is made. clang 14 makes the

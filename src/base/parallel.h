@@ -2,9 +2,7 @@
 #ifndef MS_BASE_PARALLEL_H
 #define MS_BASE_PARALLEL_H
 
-#include <pthread.h>
-
-#include <modscope/base.h>
+#include <modscope/support.h>
 
 /* `worker` is below the number of workers, and picks scratch space: no result may depend on it. The
  * context is the job's own, with one thread and no progress. */
@@ -21,9 +19,5 @@ int ms_workers(const ms_context *context, int64_t jobs, size_t bytes);
  */
 ms_status ms_parallel(ms_job *job, void *data, int64_t count, int workers, const char *stage,
                       ms_context *context);
-
-/* A thread with a stack of the size that the library needs. The default is too small on some
- * systems, and on others follows `ulimit -s`, which may be gigabytes. */
-bool ms_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
 #endif

@@ -27,21 +27,25 @@ ms_pool *ms_shared_pool(void *object) {
     return &header_of(object)->pool;
 }
 
-void *ms_shared_hold(const void *object) {
-    /* The count of owners is no part of what is constant. */
-    void *held = NULL;
-    memcpy(&held, &object, sizeof held);
-    if (held)
-        atomic_fetch_add(&header_of(held)->owners, 1);
-    return held;
+/* The count of owners is no part of what is constant. */
+static void *unconst(const void *object) {
+    void *same = NULL;
+    memcpy(&same, &object, sizeof same);
+    return same;
 }
 
-void ms_shared_drop(void *object) {
-    if (!object || atomic_fetch_sub(&header_of(object)->owners, 1) > 1)
+void *ms_shared_hold(const void *object) {
+    if (object)
+        atomic_fetch_add(&header_of(unconst(object))->owners, 1);
+    return unconst(object);
+}
+
+void ms_shared_drop(const void *object) {
+    if (!object || atomic_fetch_sub(&header_of(unconst(object))->owners, 1) > 1)
         return;
-    header *head = header_of(object);
+    header *head = header_of(unconst(object));
     if (head->release)
-        head->release(object);
+        head->release(unconst(object));
     ms_pool_release(&head->pool);
     free(head);
 }
@@ -53,7 +57,7 @@ void *ms_shared_result(void *object, ms_status status) {
     return NULL;
 }
 
-void ms_shared_store(void *slot, void *object) {
+void ms_shared_store(void *slot, const void *object) {
     void *old;
     memcpy(&old, slot, sizeof old);
     memcpy(slot, &object, sizeof object);

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/numeric.h"
+#include <modscope/support.h>
+
 #include "cli/console.h"
 #include "cli/options.h"
 

@@ -10,8 +10,7 @@
 #include <unistd.h>
 
 #include <modscope/settings.h>
-
-#include "base/numeric.h"
+#include <modscope/support.h>
 
 enum { LINE_SIZE = 4096, EXIT_USAGE = 2 };
 

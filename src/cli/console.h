@@ -2,7 +2,7 @@
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
-#include "base/context.h"
+#include <modscope/support.h>
 
 /* Until this is called, notes are printed and progress is not. */
 void cli_open_console(bool quiet, ms_context *context);

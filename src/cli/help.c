@@ -2,7 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/context.h"
+#include <modscope/support.h>
+
 #include "cli/options.h"
 
 enum { WIDTH = 79, MARGIN = 25 };

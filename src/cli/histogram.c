@@ -3,9 +3,9 @@
 #include <langinfo.h>
 #include <string.h>
 
-#include "base/numeric.h"
+#include <modscope/view.h>
+
 #include "cli/console.h"
-#include "view/trace.h"
 
 enum { BINS = 10, WIDEST_BAR = 40 };
 
@@ -24,9 +24,9 @@ static void note_bar(double middle, int count, int most, const char *remark) {
 void cli_note_histogram(const ms_significance *found) {
     static const char observed[] = " <- observed";
     double tested = found->tested_score;
-    view_range range = view_range_empty();
+    ms_view_range range = ms_view_range_empty();
     for (int32_t i = 0; i < found->samples; i++)
-        view_range_include(&range, found->null_scores[i]);
+        ms_view_range_include(&range, found->null_scores[i]);
     int bins = range.high > range.low ? BINS : 1, counts[BINS] = {0}, most = 0;
     double width = bins > 1 ? (range.high - range.low) / bins : 1;
     for (int32_t i = 0; i < found->samples; i++) {

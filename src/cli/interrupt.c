@@ -3,8 +3,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "base/context.h"
-#include "base/numeric.h"
+#include <modscope/support.h>
 
 static atomic_int caught, count, answered, tolerated;
 static atomic_llong latest_milliseconds;

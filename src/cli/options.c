@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "base/context.h"
-#include "base/numeric.h"
+#include <modscope/support.h>
 
 enum { SCREEN = 1 << MS_COMMAND_EXPLORE, ALL = (1 << MS_COMMANDS) - 1, BATCH = ALL & ~SCREEN };
 

@@ -7,8 +7,8 @@ void figure_ink(cairo_t *cairo, uint32_t colour, double opacity) {
                           (colour & 255) / 255.0, opacity);
 }
 
-uint32_t figure_colour(const view_colouring *colouring, int32_t label) {
-    return label < 0 ? 0xdddddd : view_colour(colouring->colours[label]);
+uint32_t figure_colour(const ms_view_colouring *colouring, int32_t label) {
+    return label < 0 ? 0xdddddd : ms_view_colour(colouring->colours[label]);
 }
 
 void figure_fill(cairo_t *cairo, figure_box box, uint32_t colour, double opacity) {

@@ -5,8 +5,6 @@
 #include <cairo.h>
 
 #include "figure/figure.h"
-#include "view/colours.h"
-#include "view/picture.h"
 
 typedef struct figure_box {
     double x, y, width, height;
@@ -15,18 +13,18 @@ typedef struct figure_box {
 typedef struct figure_drawing {
     cairo_t *cairo;
     const figure_content *content;
-    view_layout layout;
-    view_picture picture;
-    view_band *bands; /* of the picture's rows */
+    ms_view_layout layout;
+    ms_view_picture picture;
+    ms_view_band *bands; /* of the picture's rows */
     double score;
-    view_colouring clusters, classes; /* the classes have no labels without a reference */
+    ms_view_colouring clusters, classes; /* the classes have no labels without a reference */
 } figure_drawing;
 
 enum { FIGURE_INK = 0x202020, FIGURE_GREY = 0x707070, FIGURE_RED = 0xd01c1c };
 
 void figure_ink(cairo_t *cairo, uint32_t colour, double opacity);
 /* A cluster's or a class's colour, or a pale grey for none. */
-uint32_t figure_colour(const view_colouring *colouring, int32_t label);
+uint32_t figure_colour(const ms_view_colouring *colouring, int32_t label);
 void figure_fill(cairo_t *cairo, figure_box box, uint32_t colour, double opacity);
 void figure_frame(cairo_t *cairo, figure_box box, uint32_t colour, double thickness);
 void figure_line(cairo_t *cairo, double x, double y, double right, double down);

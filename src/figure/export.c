@@ -1,5 +1,4 @@
 /* Figures as files. */
-#include "base/context.h"
 #include "figure/figure.h"
 
 ms_status figure_check_name(const char *path, ms_context *context) {

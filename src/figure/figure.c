@@ -8,11 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/context.h"
-#include "base/numeric.h"
 #include "figure/drawing.h"
-#include "partition/objective.h"
-#include "view/numbers.h"
 
 /* With traces, the page is as wide as two columns of a journal. */
 static const double PAGE_WIDTH = 540, TRACES_WIDTH = 138, MARGIN = 8, LEGEND_LINE = 11;
@@ -41,13 +37,14 @@ static int class_lines(const figure_content *content) {
 }
 
 static void draw_title(const figure_drawing *drawing, double width) {
-    const view_source *source = &drawing->content->source;
-    const ms_objective_options *options = &source->objective->options;
+    const ms_view_source *source = &drawing->content->source;
+    const ms_objective_options *options = ms_objective_describe(source->objective);
     char facts[160];
-    int length = snprintf(
-        facts, sizeof facts, "%s, %s, %s = %s", view_counted(drawing->layout.nodes, "node").text,
-        view_counted(source->clusters, "cluster").text,
-        options->quality == MS_QUALITY_CPM ? "quality" : "Q", view_fixed(drawing->score, 4).text);
+    int length = snprintf(facts, sizeof facts, "%s, %s, %s = %s",
+                          ms_view_counted(drawing->layout.nodes, "node").text,
+                          ms_view_counted(source->clusters, "cluster").text,
+                          options->quality == MS_QUALITY_CPM ? "quality" : "Q",
+                          ms_view_fixed(drawing->score, 4).text);
     if (options->resolution != 1)
         snprintf(facts + length, sizeof facts - (size_t)length, " at resolution %.3g",
                  options->resolution);
@@ -76,7 +73,7 @@ static bool add_key(legend *line, uint32_t colour, const char *label, int32_t le
             (legend){line->cairo, HEATMAP.x, line->y + LEGEND_LINE, line->right, line->lines - 1};
     if (line->lines == 0 && line->x + (left > 1 ? 130 : 87) > line->right) {
         char more[48];
-        snprintf(more, sizeof more, "and %s more", view_count(left).text);
+        snprintf(more, sizeof more, "and %s more", ms_view_count(left).text);
         figure_text(line->cairo, line->x, line->y, (figure_type){.size = type.size}, more);
         return false;
     }
@@ -94,7 +91,7 @@ static void draw_legends(const figure_drawing *drawing, double y, double width) 
         for (int32_t node = 0; node < drawing->layout.nodes; node++)
             size += content->source.labels[node] == cluster;
         char label[64];
-        snprintf(label, sizeof label, "%d (%s)", cluster, view_count(size).text);
+        snprintf(label, sizeof label, "%d (%s)", cluster, ms_view_count(size).text);
         room = add_key(&line, figure_colour(&drawing->clusters, cluster), label,
                        content->source.clusters - cluster);
     }
@@ -168,19 +165,19 @@ static ms_status render(figure_drawing *drawing, figure_format format, ms_output
 
 static ms_status choose_colours(figure_drawing *drawing, ms_pool *pool, ms_context *context) {
     const figure_content *content = drawing->content;
-    view_colouring *clusters = &drawing->clusters, *classes = &drawing->classes;
+    ms_view_colouring *clusters = &drawing->clusters, *classes = &drawing->classes;
     int32_t nodes = drawing->layout.nodes;
-    *clusters = (view_colouring){content->source.labels, content->source.clusters, NULL};
+    *clusters = (ms_view_colouring){content->source.labels, content->source.clusters, NULL};
     if (content->reference)
-        *classes = (view_colouring){content->reference, ms_names_count(content->classes), NULL};
+        *classes = (ms_view_colouring){content->reference, ms_names_count(content->classes), NULL};
     if (!MS_TAKE(pool, clusters->colours, clusters->clusters) ||
         !MS_TAKE(pool, classes->colours, classes->clusters))
         return MS_FAIL_MEMORY(context);
     if (content->colours)
         memcpy(clusters->colours, content->colours, (size_t)clusters->clusters);
     else
-        MS_TRY(view_inherit_colours(NULL, clusters, nodes, context));
-    return classes->labels ? view_match_colours(clusters, classes, nodes, context) : MS_OK;
+        MS_TRY(ms_view_inherit_colours(NULL, clusters, nodes, context));
+    return classes->labels ? ms_view_match_colours(clusters, classes, nodes, context) : MS_OK;
 }
 
 /* Bins that held one item or two would draw equal weights in different colours, so where there are
@@ -190,21 +187,23 @@ static int32_t count_bins(int32_t items, bool dense) {
 }
 
 static ms_status prepare(figure_drawing *drawing, ms_pool *pool, ms_context *context) {
-    const view_source *source = &drawing->content->source;
-    const view_look *look = &drawing->content->look;
+    const ms_view_source *source = &drawing->content->source;
+    const ms_view_look *look = &drawing->content->look;
     MS_TRY(ms_score(source->objective, source->labels, &drawing->score, context));
-    MS_TRY(view_arrange(source, look, pool, &drawing->layout, context));
+    MS_TRY(ms_view_arrange(source, look, pool, &drawing->layout, context));
     MS_TRY(choose_colours(drawing, pool, context));
     int32_t items = drawing->layout.items;
-    view_span all = {0, items, count_bins(items, source->objective->graph->info.dense)};
+    ms_view_span all = {
+        0, items,
+        count_bins(items, ms_graph_describe(ms_objective_graph(source->objective))->dense)};
     drawing->picture.rows = drawing->picture.columns = all;
-    if (look->matrix == VIEW_MEMBERSHIPS)
+    if (look->matrix == MS_VIEW_MEMBERSHIPS)
         drawing->picture.columns.bins = MOST_BINS;
-    MS_TRY(view_paint(source, look, &drawing->layout, pool, &drawing->picture, context));
+    MS_TRY(ms_view_paint(source, look, &drawing->layout, pool, &drawing->picture, context));
     if (!MS_TAKE(pool, drawing->bands, all.bins))
         return MS_FAIL_MEMORY(context);
     for (int32_t bin = 0; bin < all.bins; bin++)
-        drawing->bands[bin] = view_summarize(source, &drawing->layout, all, bin);
+        drawing->bands[bin] = ms_view_summarize(source, &drawing->layout, all, bin);
     return MS_OK;
 }
 

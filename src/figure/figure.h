@@ -4,18 +4,15 @@
 
 #include <modscope/analysis.h>
 
-#include "view/layout.h"
-#include "view/trace.h"
-
 typedef enum figure_format { FIGURE_NONE, FIGURE_PNG, FIGURE_SVG, FIGURE_PDF } figure_format;
 
 typedef struct figure_content {
     const char *title;
-    view_source source;
-    view_look look;
+    ms_view_source source;
+    ms_view_look look;
     const char *metric; /* of the source's silhouettes */
     /* The rest may be NULL. */
-    const view_trace *trace;
+    const ms_view_trace *trace;
     const uint8_t *colours;   /* of each cluster */
     const int32_t *reference; /* labels, drawn as a second strip */
     const ms_names *classes;  /* what the reference calls them; required with it */

@@ -2,16 +2,14 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "figure/drawing.h"
-#include "view/numbers.h"
 
 enum { STOPS = 7, LEAST_PIXELS = 900, MOST_NAMES = 100 };
 
 static const double STRIP = 4, GAP = 1.5;
 
 /* Lightness falls evenly along each ramp, so they also read in grey. */
-static uint32_t ramp_colour(const view_scale *scale, double intensity) {
+static uint32_t ramp_colour(const ms_view_scale *scale, double intensity) {
     static const uint32_t sequential[STOPS] = {0xfde9a9, 0xfdb27b, 0xf3735f, 0xc43d74,
                                                0x862781, 0x491078, 0x120d31};
     static const uint32_t positive[STOPS] = {0xffffff, 0xfddccb, 0xf5ac8b, 0xde735c,
@@ -32,7 +30,7 @@ static uint32_t ramp_colour(const view_scale *scale, double intensity) {
 }
 
 /* Viewers blur an image that they enlarge, so each cell is given many pixels. */
-static void draw_cells(cairo_t *cairo, const view_picture *picture, figure_box box) {
+static void draw_cells(cairo_t *cairo, const ms_view_picture *picture, figure_box box) {
     int32_t rows = picture->rows.bins, columns = picture->columns.bins;
     int tall = (LEAST_PIXELS + rows - 1) / rows, wide = (LEAST_PIXELS + columns - 1) / columns;
     cairo_surface_t *image =
@@ -41,8 +39,8 @@ static void draw_cells(cairo_t *cairo, const view_picture *picture, figure_box b
     for (int y = 0; pixel && y < rows * tall; y++) {
         const double *cells = picture->cells + (size_t)(y / tall) * (size_t)columns;
         for (int32_t column = 0; column < columns; column++) {
-            uint32_t colour =
-                ramp_colour(&picture->scale, view_scale_intensity(&picture->scale, cells[column]));
+            uint32_t colour = ramp_colour(&picture->scale,
+                                          ms_view_scale_intensity(&picture->scale, cells[column]));
             for (int x = 0; x < wide; x++)
                 *pixel++ = colour;
         }
@@ -58,13 +56,14 @@ static void draw_cells(cairo_t *cairo, const view_picture *picture, figure_box b
     cairo_surface_destroy(image);
 }
 
-static void draw_strip(const figure_drawing *drawing, const view_colouring *shown, figure_box box) {
+static void draw_strip(const figure_drawing *drawing, const ms_view_colouring *shown,
+                       figure_box box) {
     const int32_t *labels = shown->labels;
-    view_span rows = drawing->picture.rows;
+    ms_view_span rows = drawing->picture.rows;
     for (int32_t first = 0, end; first < rows.bins; first = end) {
-        int32_t label = view_majority(labels, &drawing->layout, rows, first);
+        int32_t label = ms_view_majority(labels, &drawing->layout, rows, first);
         for (end = first + 1; end < rows.bins; end++)
-            if (view_majority(labels, &drawing->layout, rows, end) != label)
+            if (ms_view_majority(labels, &drawing->layout, rows, end) != label)
                 break;
         figure_box part = box;
         if (box.height > box.width) {
@@ -79,7 +78,7 @@ static void draw_strip(const figure_drawing *drawing, const view_colouring *show
 }
 
 static void draw_names(const figure_drawing *drawing, figure_box box, double right) {
-    const view_layout *layout = &drawing->layout;
+    const ms_view_layout *layout = &drawing->layout;
     double step = box.height / layout->items;
     figure_type type = {.size = fmin(6.5, step * 1.02), .anchor = 1, .room = right - 4};
     for (int32_t item = 0; item < layout->items; item++)
@@ -89,19 +88,19 @@ static void draw_names(const figure_drawing *drawing, figure_box box, double rig
 
 /* Outlines each cluster that is large enough to see, and numbers it at `right` unless that is 0. */
 static void draw_blocks(const figure_drawing *drawing, figure_box box, double right) {
-    const view_layout *layout = &drawing->layout;
+    const ms_view_layout *layout = &drawing->layout;
     double step = box.height / layout->items;
     for (int32_t place = 0; place < drawing->content->source.clusters; place++) {
         double start = step * (layout->of_clusters ? place : layout->start[place]);
         double side =
             step * (layout->of_clusters ? 1 : layout->start[place + 1] - layout->start[place]);
         int32_t cluster = layout->sequence[place];
-        if (side >= 1.5 && drawing->content->look.matrix != VIEW_MEMBERSHIPS)
+        if (side >= 1.5 && drawing->content->look.matrix != MS_VIEW_MEMBERSHIPS)
             figure_frame(drawing->cairo, (figure_box){box.x + start, box.y + start, side, side},
                          figure_colour(&drawing->clusters, cluster), fmin(0.9, side / 5));
         if (side >= 5.5 && right > 0)
             figure_text(drawing->cairo, right, box.y + start + side / 2,
-                        (figure_type){.size = 6, .anchor = 1}, view_count(cluster).text);
+                        (figure_type){.size = 6, .anchor = 1}, ms_view_count(cluster).text);
     }
 }
 
@@ -111,7 +110,7 @@ void figure_heatmap(const figure_drawing *drawing, figure_box box) {
     figure_frame(drawing->cairo, box, FIGURE_GREY, 0.4);
     figure_box strip = {box.x - GAP - STRIP, box.y, STRIP, box.height};
     draw_strip(drawing, &drawing->clusters, strip);
-    if (content->look.matrix != VIEW_MEMBERSHIPS)
+    if (content->look.matrix != MS_VIEW_MEMBERSHIPS)
         draw_strip(drawing, content->reference ? &drawing->classes : &drawing->clusters,
                    (figure_box){box.x, box.y - GAP - STRIP, box.width, STRIP});
     bool named = !drawing->layout.of_clusters && drawing->layout.items <= MOST_NAMES;
@@ -121,9 +120,9 @@ void figure_heatmap(const figure_drawing *drawing, figure_box box) {
         draw_blocks(drawing, box, named ? 0 : strip.x - 2);
 }
 
-static void draw_ramp(cairo_t *cairo, const view_scale *scale, figure_box box) {
+static void draw_ramp(cairo_t *cairo, const ms_view_scale *scale, figure_box box) {
     enum { SLICES = 64, TICKS = 4 };
-    bool uniform = view_scale_is_uniform(scale);
+    bool uniform = ms_view_scale_is_uniform(scale);
     double lowest = uniform ? 1 : scale->diverging ? -1 : 0;
     /* Each slice runs to the end, so that no seams show between them. */
     for (int slice = 0; slice < SLICES; slice++) {
@@ -138,26 +137,26 @@ static void draw_ramp(cairo_t *cairo, const view_scale *scale, figure_box box) {
         double x = box.x + box.width * tick / TICKS;
         figure_line(cairo, x, box.y + box.height, 0, 2);
         figure_text(cairo, x, box.y + box.height + 6.5, (figure_type){.size = 6, .anchor = 0.5},
-                    view_scale_label(scale, lowest + (1 - lowest) * tick / TICKS).text);
+                    ms_view_scale_label(scale, lowest + (1 - lowest) * tick / TICKS).text);
     }
 }
 
 void figure_colour_bar(const figure_drawing *drawing, figure_box box) {
     static const char *const quantities[] = {"weight", "weight minus null model", "weight",
                                              "membership", "co-assignment"};
-    const view_scale *scale = &drawing->picture.scale;
-    view_matrix matrix = drawing->content->look.matrix;
+    const ms_view_scale *scale = &drawing->picture.scale;
+    ms_view_matrix matrix = drawing->content->look.matrix;
     char spacing[24] = "", caption[64];
-    if (view_scale_is_uniform(scale))
+    if (ms_view_scale_is_uniform(scale))
         box.width = 2 * box.height;
     else
-        snprintf(spacing, sizeof spacing, " (%s scale)", view_spacing_name((int)scale->spacing));
+        snprintf(spacing, sizeof spacing, " (%s scale)", ms_view_spacing_name((int)scale->spacing));
     draw_ramp(drawing->cairo, scale, box);
     snprintf(caption, sizeof caption, "%s%s%s", scale->of_means ? "mean " : "", quantities[matrix],
              spacing);
     double left = box.x + box.width + 12;
     figure_text(drawing->cairo, left, box.y + box.height / 2, (figure_type){.size = 7}, caption);
-    if (scale->of_means && matrix <= VIEW_BLOCKS)
+    if (scale->of_means && matrix <= MS_VIEW_BLOCKS)
         figure_text(drawing->cairo, left, box.y + box.height + 6.5, (figure_type){.size = 6},
                     "of all pairs in a cell, with 0 for no edge");
 }

@@ -2,9 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "figure/drawing.h"
-#include "view/numbers.h"
 
 static void tick_below(cairo_t *cairo, figure_box box, double x, const char *label) {
     figure_line(cairo, x, box.y + box.height, 0, 2);
@@ -23,12 +21,12 @@ typedef enum part { BEST, MEAN, WORST } part;
 static void draw_bars(const figure_drawing *drawing, figure_box box, double zero, double unit,
                       part which) {
     const figure_content *content = drawing->content;
-    view_span rows = drawing->picture.rows;
+    ms_view_span rows = drawing->picture.rows;
     double step = box.height / rows.bins;
     int32_t previous = -2;
     for (int32_t bin = 0; bin < rows.bins; bin++) {
-        const view_band *band = &drawing->bands[bin];
-        int32_t cluster = view_majority(content->source.labels, &drawing->layout, rows, bin);
+        const ms_view_band *band = &drawing->bands[bin];
+        int32_t cluster = ms_view_majority(content->source.labels, &drawing->layout, rows, bin);
         if (cluster != previous) {
             cairo_fill(drawing->cairo);
             figure_ink(drawing->cairo,
@@ -48,7 +46,7 @@ static void draw_bars(const figure_drawing *drawing, figure_box box, double zero
 void figure_silhouettes(const figure_drawing *drawing, figure_box box) {
     const figure_content *content = drawing->content;
     cairo_t *cairo = drawing->cairo;
-    view_range axis = view_silhouette_axis(drawing->bands, drawing->picture.rows.bins);
+    ms_view_range axis = ms_view_silhouette_axis(drawing->bands, drawing->picture.rows.bins);
     double reach = axis.high, lowest = axis.low;
     for (int32_t bin = 0; bin < drawing->picture.rows.bins; bin++)
         lowest = fmin(lowest, drawing->bands[bin].spread.low);
@@ -60,13 +58,13 @@ void figure_silhouettes(const figure_drawing *drawing, figure_box box) {
     for (int half = (int)ceil(2 * lowest / reach); half <= 2; half++)
         if (half % 2 == 0 || unit * reach > 36)
             tick_below(cairo, box, zero + unit * reach * half / 2,
-                       view_brief(reach * half / 2, 6).text);
+                       ms_view_brief(reach * half / 2, 6).text);
 
     double mean = ms_silhouette_mean(content->source.silhouettes, drawing->layout.nodes);
     char caption[64] = "undefined";
     if (!isnan(mean)) {
         dashed_line(cairo, box, zero + unit * mean);
-        snprintf(caption, sizeof caption, "mean %s", view_fixed(mean, 3).text);
+        snprintf(caption, sizeof caption, "mean %s", ms_view_fixed(mean, 3).text);
     }
     figure_type centred = {.size = 7, .anchor = 0.5};
     figure_text(cairo, box.x + box.width / 2, box.y - 6, centred, caption);
@@ -76,15 +74,16 @@ void figure_silhouettes(const figure_drawing *drawing, figure_box box) {
 
 enum { MOST_COLUMNS = 400 };
 
-static void draw_curve(cairo_t *cairo, figure_box box, const view_curve *curve,
-                       const view_range *ranges, int columns) {
+static void draw_curve(cairo_t *cairo, figure_box box, const ms_view_curve *curve,
+                       const ms_view_range *ranges, int columns) {
     for (int column = 0; column < columns; column++) {
-        if (view_range_is_empty(ranges[column]))
+        if (ms_view_range_is_empty(ranges[column]))
             continue;
         double x = box.x + box.width * (column + 1) / columns, bottom = box.y + box.height;
-        cairo_line_to(cairo, x, bottom - box.height * view_curve_height(curve, ranges[column].low));
         cairo_line_to(cairo, x,
-                      bottom - box.height * view_curve_height(curve, ranges[column].high));
+                      bottom - box.height * ms_view_curve_height(curve, ranges[column].low));
+        cairo_line_to(cairo, x,
+                      bottom - box.height * ms_view_curve_height(curve, ranges[column].high));
     }
     figure_ink(cairo, 0x1f5fa8, 1);
     cairo_set_line_width(cairo, columns < MOST_COLUMNS ? 0.8 : 0.35);
@@ -94,15 +93,15 @@ static void draw_curve(cairo_t *cairo, figure_box box, const view_curve *curve,
     cairo_set_line_cap(cairo, CAIRO_LINE_CAP_BUTT);
 }
 
-static void draw_axes(cairo_t *cairo, figure_box box, const view_curve *curve) {
+static void draw_axes(cairo_t *cairo, figure_box box, const ms_view_curve *curve) {
     figure_line(cairo, box.x, box.y, 0, box.height);
     figure_line(cairo, box.x, box.y + box.height, box.width, 0);
     double ends[] = {curve->axis.low, curve->axis.high};
-    for (int end = view_curve_is_flat(curve); end < 2; end++) {
-        double y = box.y + box.height * (1 - view_curve_height(curve, ends[end]));
+    for (int end = ms_view_curve_is_flat(curve); end < 2; end++) {
+        double y = box.y + box.height * (1 - ms_view_curve_height(curve, ends[end]));
         figure_line(cairo, box.x, y, -2, 0);
         figure_text(cairo, box.x - 3.5, y, (figure_type){.size = 6, .anchor = 1},
-                    view_brief(ends[end], 6).text);
+                    ms_view_brief(ends[end], 6).text);
     }
     char caption[64];
     snprintf(caption, sizeof caption, "%s%s", curve->name, curve->logarithmic ? " (log)" : "");
@@ -110,16 +109,16 @@ static void draw_axes(cairo_t *cairo, figure_box box, const view_curve *curve) {
 }
 
 void figure_traces(const figure_drawing *drawing, figure_box box) {
-    const view_trace *trace = drawing->content->trace;
+    const ms_view_trace *trace = drawing->content->trace;
     cairo_t *cairo = drawing->cairo;
-    int columns = (int)MS_MIN(trace->steps, MOST_COLUMNS), channels[VIEW_CHANNELS];
-    int count = view_trace_channels(trace, channels);
+    int columns = (int)MS_MIN(trace->steps, MOST_COLUMNS), channels[MS_VIEW_CHANNELS];
+    int count = ms_view_trace_channels(trace, channels);
     const double gap = 20;
     figure_box plot = box;
     plot.height = (box.height + gap) / count - gap;
     for (int i = 0; i < count; i++) {
-        view_range ranges[MOST_COLUMNS];
-        view_curve curve = view_trace_curve(trace, channels[i], columns, ranges);
+        ms_view_range ranges[MOST_COLUMNS];
+        ms_view_curve curve = ms_view_trace_curve(trace, channels[i], columns, ranges);
         plot.y = box.y + i * (plot.height + gap);
         draw_axes(cairo, plot, &curve);
         draw_curve(cairo, plot, &curve, ranges, columns);
@@ -128,7 +127,7 @@ void figure_traces(const figure_drawing *drawing, figure_box box) {
                         box.x + box.width * (double)trace->best_step / (double)trace->steps);
     }
     tick_below(cairo, box, box.x, "0");
-    tick_below(cairo, box, box.x + box.width, view_count(trace->steps).text);
+    tick_below(cairo, box, box.x + box.width, ms_view_count(trace->steps).text);
     char caption[64];
     snprintf(caption, sizeof caption, "%s step (dashed: best)", trace->method->name);
     figure_text(cairo, box.x + box.width / 2, box.y + box.height + 17,

@@ -196,3 +196,11 @@ ms_status ms_objective_create(const ms_graph *graph, const ms_objective_options 
         ms_objective_free(made);
     return status;
 }
+
+const ms_graph *ms_objective_graph(const ms_objective *objective) {
+    return objective->graph;
+}
+
+const ms_objective_options *ms_objective_describe(const ms_objective *objective) {
+    return &objective->options;
+}

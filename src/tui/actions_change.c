@@ -2,10 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/numeric.h"
 #include "tui/actions.h"
 #include "tui/panels/panel.h"
-#include "view/numbers.h"
 
 /* Pauses, so that the clusters keep their numbers. False, having said so, without a cursor. */
 static bool prepare(ui *self) {
@@ -99,6 +97,6 @@ ACTION(act_leave) {
         return;
     }
     ui_say(self, WARNING, "Bring these %s back into the larger graph?",
-           view_counted(self->now->shown->clusters, "cluster").text);
+           ms_view_counted(self->now->shown->clusters, "cluster").text);
     ui_ask(self, leave, NULL);
 }

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/numeric.h"
 #include "tui/actions.h"
 #include "tui/camera.h"
 #include "tui/panels/panel.h"
@@ -53,9 +52,9 @@ static bool choose(ui *self, const char *(*name_of)(int), const char *name, int 
 }
 
 static const char *obstacle_to(const ui *self, int matrix) {
-    if (matrix == VIEW_MEMBERSHIPS && strcmp(self->now->method->name, "gradient") != 0)
+    if (matrix == MS_VIEW_MEMBERSHIPS && strcmp(self->now->method->name, "gradient") != 0)
         return "Only gradient has soft memberships: 3 chooses it.";
-    if (matrix == VIEW_COASSIGNMENT && !self->findings[MS_COMMAND_CONSENSUS])
+    if (matrix == MS_VIEW_COASSIGNMENT && !self->findings[MS_COMMAND_CONSENSUS])
         return "Co-assignment comes from a consensus: C starts one.";
     return NULL;
 }
@@ -68,38 +67,38 @@ ACTION(act_matrix) {
         "How often two nodes share a cluster in the runs of the consensus."};
     int matrix = (int)self->look.matrix;
     do
-        if (!choose(self, view_matrix_name, argument, &matrix))
+        if (!choose(self, ms_view_matrix_name, argument, &matrix))
             return;
     while (!argument && obstacle_to(self, matrix));
     if (obstacle_to(self, matrix)) {
         ui_say(self, WARNING, "%s", obstacle_to(self, matrix));
         return;
     }
-    if ((matrix == VIEW_BLOCKS) != (self->look.matrix == VIEW_BLOCKS))
+    if ((matrix == MS_VIEW_BLOCKS) != (self->look.matrix == MS_VIEW_BLOCKS))
         camera_fit(self);
-    self->look.matrix = (view_matrix)matrix;
+    self->look.matrix = (ms_view_matrix)matrix;
     ui_say(self, PLAIN, "%s", meanings[matrix]);
 }
 
 ACTION(act_scale) {
     int spacing = (int)self->look.spacing;
-    if (!argument && ui_scene(self) && spacing == VIEW_AUTOMATIC)
+    if (!argument && ui_scene(self) && spacing == MS_VIEW_AUTOMATIC)
         spacing = (int)ui_scene(self)->picture.scale.spacing;
-    if (!choose(self, view_spacing_name, argument, &spacing))
+    if (!choose(self, ms_view_spacing_name, argument, &spacing))
         return;
     /* By key, every press makes a difference. */
     self->look.spacing =
-        !argument && spacing == VIEW_AUTOMATIC ? VIEW_LINEAR : (view_spacing)spacing;
-    ui_say(self, PLAIN, "Colour scale: %s.", view_spacing_name((int)self->look.spacing));
+        !argument && spacing == MS_VIEW_AUTOMATIC ? MS_VIEW_LINEAR : (ms_view_spacing)spacing;
+    ui_say(self, PLAIN, "Colour scale: %s.", ms_view_spacing_name((int)self->look.spacing));
 }
 
 ACTION(act_order) {
     int within = (int)self->look.within;
-    if (!choose(self, view_within_name, argument, &within))
+    if (!choose(self, ms_view_within_name, argument, &within))
         return;
-    self->look.within = (view_within)within;
+    self->look.within = (ms_view_within)within;
     self->look.file_order = false;
-    ui_say(self, PLAIN, "Within each cluster, nodes are in %s order.", view_within_name(within));
+    ui_say(self, PLAIN, "Within each cluster, nodes are in %s order.", ms_view_within_name(within));
 }
 
 ACTION(act_related) {

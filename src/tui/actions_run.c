@@ -1,7 +1,6 @@
 /* The keys that move through time. */
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "tui/actions.h"
 
 enum { SLOWEST = -3, FASTEST = 7 };

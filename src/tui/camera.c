@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/numeric.h"
-
 static int32_t clamp(int64_t value, int32_t most) {
     return (int32_t)MS_MAX(0, MS_MIN(value, most));
 }
@@ -34,7 +32,7 @@ static bool look(ui *self, sight *seen) {
     seen->scene = ui_scene(self);
     if (!seen->scene || self->map.all.width == 0)
         return false;
-    const view_layout *layout = &seen->scene->layout;
+    const ms_view_layout *layout = &seen->scene->layout;
     camera *at = &self->camera;
     seen->window = camera_window(self, layout->items);
     at->top = seen->window.top;
@@ -45,20 +43,20 @@ static bool look(ui *self, sight *seen) {
 }
 
 static int32_t node_of(const sight *seen, int64_t item) {
-    const view_layout *layout = &seen->scene->layout;
-    return layout->order[view_position(layout, clamp(item, layout->items - 1))];
+    const ms_view_layout *layout = &seen->scene->layout;
+    return layout->order[ms_view_position(layout, clamp(item, layout->items - 1))];
 }
 
-static view_span rows_of(window shown) {
-    return (view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
+static ms_view_span rows_of(window shown) {
+    return (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
 }
 
 /* The node whose name the row bears, if the row is on screen yet. */
-static int32_t node_of_row(const sight *seen, view_span rows, int32_t bin) {
-    view_span drawn = seen->scene->span;
+static int32_t node_of_row(const sight *seen, ms_view_span rows, int32_t bin) {
+    ms_view_span drawn = seen->scene->span;
     if (drawn.first == rows.first && drawn.count == rows.count && drawn.bins == rows.bins)
         return seen->scene->bands[bin].representative;
-    return node_of(seen, view_span_item(rows, bin));
+    return node_of(seen, ms_view_span_item(rows, bin));
 }
 
 /* Slides to a near item, and centres a far one. */
@@ -76,9 +74,9 @@ void camera_follow(ui *self) {
 }
 
 /* Moves so many bins from the item's, sliding the span at its ends. Returns the new bin. */
-static int32_t step(view_span *span, int32_t items, int32_t item, int steps) {
+static int32_t step(ms_view_span *span, int32_t items, int32_t item, int steps) {
     int32_t inside = span->first + clamp(item - span->first, span->count - 1);
-    int64_t wanted = (int64_t)view_span_bin(*span, inside) + steps;
+    int64_t wanted = (int64_t)ms_view_span_bin(*span, inside) + steps;
     int32_t bin = clamp(wanted, span->bins - 1);
     span->first = clamp(span->first + (wanted - bin) * ((span->count - 1) / span->bins + 1),
                         items - span->count);
@@ -93,16 +91,16 @@ void camera_move(ui *self, int down, int right) {
     int32_t items = seen.scene->layout.items;
     bool hidden = at->node < 0;
     if (down || hidden) {
-        view_span rows = rows_of(seen.window);
+        ms_view_span rows = rows_of(seen.window);
         int32_t bin = step(&rows, items, seen.row, hidden ? 0 : down);
         at->top = rows.first;
         at->node = node_of_row(&seen, rows, bin);
     } else if (right) {
         window shown = seen.window;
-        view_span columns = {shown.left, shown.columns, MS_MIN(shown.columns, shown.width)};
+        ms_view_span columns = {shown.left, shown.columns, MS_MIN(shown.columns, shown.width)};
         int32_t bin = step(&columns, items, seen.column, right);
         at->left = columns.first;
-        at->column = node_of(&seen, view_span_item(columns, bin));
+        at->column = node_of(&seen, ms_view_span_item(columns, bin));
     }
 }
 
@@ -157,13 +155,13 @@ void camera_point(ui *self, int x, int y) {
     if (!look(self, &seen))
         return;
     area cells = self->map.heat;
-    view_span rows = rows_of(seen.window);
-    int32_t bin = view_span_at(rows, clamp(y - cells.y, cells.height - 1), cells.height);
+    ms_view_span rows = rows_of(seen.window);
+    int32_t bin = ms_view_span_at(rows, clamp(y - cells.y, cells.height - 1), cells.height);
     self->camera.node = node_of_row(&seen, rows, bin);
-    view_span columns = {seen.window.left, seen.window.columns, seen.window.columns};
+    ms_view_span columns = {seen.window.left, seen.window.columns, seen.window.columns};
     self->camera.column =
         area_contains(cells, x, y)
-            ? node_of(&seen, columns.first + view_span_at(columns, x - cells.x, cells.width))
+            ? node_of(&seen, columns.first + ms_view_span_at(columns, x - cells.x, cells.width))
             : -1;
 }
 

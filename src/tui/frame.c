@@ -3,14 +3,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/numeric.h"
-#include "partition/objective.h"
 #include "tui/keys.h"
 #include "tui/panels/map.h"
 #include "tui/panels/panel.h"
 #include "tui/studies.h"
 #include "tui/term/chart.h"
-#include "view/numbers.h"
 
 enum {
     LEAST_WIDTH = 60,
@@ -52,8 +49,8 @@ static void draw_state(const ui *self, line *bar) {
     const ms_step *step = &self->now->step;
     line_say_right(bar, PLAIN, " ");
     if (step->total > 0 && !step->done && self->now->following)
-        line_say_right(bar, FAINT, " / %s", view_count(step->total).text);
-    line_say_right(bar, PLAIN, "  step %s", view_count(step->index).text);
+        line_say_right(bar, FAINT, " / %s", ms_view_count(step->total).text);
+    line_say_right(bar, PLAIN, "  step %s", ms_view_count(step->index).text);
     if (self->pace == PACED && self->speed != 0)
         line_say_right(bar, FAINT, " ×%s%d", self->speed < 0 ? "1/" : "",
                        1 << MS_MAX(self->speed, -self->speed));
@@ -78,13 +75,14 @@ static void draw_header(const ui *self, line bar) {
     const subject *of = self->now->subject;
     const ms_graph_info *graph = ms_graph_describe(of->workspace->graph);
     char facts[160];
-    int length = snprintf(facts, sizeof facts, "  %s  %s", view_counted(graph->nodes, "node").text,
-                          view_counted(graph->edges, "edge").text);
+    int length =
+        snprintf(facts, sizeof facts, "  %s  %s", ms_view_counted(graph->nodes, "node").text,
+                 ms_view_counted(graph->edges, "edge").text);
     int room = MS_MAX(line_room(&bar) - length, 12);
     line title = line_field(&bar, MS_MIN(canvas_width(of->title) + 1, room));
     line_say(&title, STRONG, " %s", of->title);
     if (length > line_room(&bar))
-        snprintf(facts, sizeof facts, "  %s", view_counted(graph->nodes, "node").text);
+        snprintf(facts, sizeof facts, "  %s", ms_view_counted(graph->nodes, "node").text);
     const char *const parts[] = {facts, graph->directed ? "  directed" : "",
                                  graph->is_signed ? "  signed" : "",
                                  graph->bipartite ? "  bipartite" : ""};
@@ -96,14 +94,14 @@ static void draw_header(const ui *self, line bar) {
 static void draw_summary(const snapshot *now, int message_width, line *status) {
     const partition *shown = now->shown;
     const ms_objective_options *objective = &now->settings->objective;
-    line_say_right(status, PLAIN, "  %s ", view_counted(shown->clusters, "cluster").text);
-    line_say_right(status, STRONG, "%s", view_fixed(shown->score, 4).text);
+    line_say_right(status, PLAIN, "  %s ", ms_view_counted(shown->clusters, "cluster").text);
+    line_say_right(status, STRONG, "%s", ms_view_fixed(shown->score, 4).text);
     line_say_right(status, FAINT, objective->quality == MS_QUALITY_CPM ? "  quality " : "  Q ");
     char remarks[3][48] = {""};
     if (objective->resolution != 1)
         snprintf(remarks[0], sizeof *remarks, "  resolution %.3g", objective->resolution);
     if (shown->pins)
-        snprintf(remarks[1], sizeof *remarks, "  %s pinned", view_count(shown->pins).text);
+        snprintf(remarks[1], sizeof *remarks, "  %s pinned", ms_view_count(shown->pins).text);
     if (shown->origin)
         snprintf(remarks[2], sizeof *remarks, "  %s", shown->origin);
     for (size_t i = 0; i < MS_COUNT(remarks); i++)

@@ -1,6 +1,5 @@
 #include "tui/keys.h"
 
-#include "base/numeric.h"
 #include "tui/actions.h"
 #include "tui/panels/panel.h"
 
@@ -41,11 +40,11 @@ static const binding table[] = {
      .hint = "zoom", .hinted = IN_CURSOR},
     {NULL, "0", {'0'}, "show the whole matrix", act_fit, .command = "fit"},
     {NULL, "v", {'v'}, "weights, residual, clusters…", act_matrix, .command = "view",
-     .choice = view_matrix_name, .hint = "view"},
+     .choice = ms_view_matrix_name, .hint = "view"},
     {NULL, "s", {'s'}, "linear, log or rank colours", act_scale, .command = "scale",
-     .choice = view_spacing_name},
+     .choice = ms_view_spacing_name},
     {NULL, "o", {'o'}, "order within clusters", act_order, .command = "order",
-     .choice = view_within_name},
+     .choice = ms_view_within_name},
     {NULL, "a", {'a'}, "related clusters adjacent", act_related, .command = "related"},
     {NULL, "f", {'f'}, "file order, and back", act_file_order, .command = "file-order"},
     {NULL, "#", {'#'}, "outlines off, on", act_outlines, .command = "outlines"},

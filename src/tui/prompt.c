@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/numeric.h"
 #include "tui/term/terminal.h"
 
 enum { MOST_HISTORY = 200 };

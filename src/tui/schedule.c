@@ -207,11 +207,11 @@ static request scene_wanted(const ui *self) {
     wanted.measured = self->measures.latest;
     wanted.look = self->look;
     wanted.other = self->other;
-    bool of_clusters = self->look.matrix == VIEW_BLOCKS && wanted.shown->clusters > 0;
+    bool of_clusters = self->look.matrix == MS_VIEW_BLOCKS && wanted.shown->clusters > 0;
     wanted.window = camera_window(self, of_clusters ? wanted.shown->clusters : wanted.shown->nodes);
-    if (self->look.matrix == VIEW_MEMBERSHIPS)
+    if (self->look.matrix == MS_VIEW_MEMBERSHIPS)
         wanted.snapshot = self->now;
-    if (self->look.matrix == VIEW_COASSIGNMENT)
+    if (self->look.matrix == MS_VIEW_COASSIGNMENT)
         wanted.findings = self->findings[MS_COMMAND_CONSENSUS];
     return wanted;
 }

@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/numeric.h"
-
 /* Nobody can tell a delay this short from none. */
 static const double MOMENT = 0.06, NOTICEABLE = 0.25;
 

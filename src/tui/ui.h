@@ -81,7 +81,7 @@ struct ui {
     int kept_count;
     findings *findings[MS_COMMANDS]; /* those of what is on screen, by kind, or NULL */
 
-    view_look look;
+    ms_view_look look;
     bool outlines;
     camera camera;
     const panel *panel;

@@ -75,8 +75,8 @@ static double unit_of(const ms_objective *objective) {
     return 1;
 }
 
-ms_status view_bin(const ms_objective *objective, bool residual, const ms_bins *rows,
-                   const ms_bins *columns, double *cells, ms_context *context) {
+ms_status ms_view_bin(const ms_objective *objective, bool residual, const ms_bins *rows,
+                      const ms_bins *columns, double *cells, ms_context *context) {
     const ms_matrix *matrix = residual ? &objective->weights : &objective->graph->weights;
     memset(cells, 0, (size_t)rows->count * (size_t)columns->count * sizeof *cells);
     MS_TRY(ms_matrix_is_dense(matrix) ? sum_dense(matrix, rows, columns, cells, context)
@@ -97,4 +97,13 @@ ms_status view_bin(const ms_objective *objective, bool residual, const ms_bins *
         }
     free(down);
     return MS_OK;
+}
+
+void ms_view_inner_weights(const ms_graph *graph, const int32_t *labels, double *weights) {
+    for (int32_t node = 0; node < graph->info.nodes; node++) {
+        ms_row row = ms_matrix_row(&graph->weights, node);
+        weights[node] = 0;
+        for (int32_t i = 0; i < row.count; i++)
+            weights[node] += labels[row.column[i]] == labels[node] ? row.value[i] : 0;
+    }
 }

@@ -1,12 +1,12 @@
-#include "view/colours.h"
-
 #include <stdlib.h>
+
+#include <modscope/view.h>
 
 #include "base/context.h"
 #include "base/memory.h"
 #include "measure/agreement/contingency.h"
 
-uint32_t view_colour(int32_t colour) {
+uint32_t ms_view_colour(int32_t colour) {
     static const uint32_t colours[] = {0x0087ff,
                                        0xff8700,
                                        0x00af5f,
@@ -19,7 +19,7 @@ uint32_t view_colour(int32_t colour) {
                                        0xaf875f,
                                        0x5f87af,
                                        0x5fd7af,
-                                       [VIEW_GREY] = 0x878787};
+                                       [MS_VIEW_GREY] = 0x878787};
     return colours[colour];
 }
 
@@ -46,7 +46,7 @@ static void trace_parents(const int32_t *before, const int32_t *now, int32_t nod
 }
 
 /* Of the clusters that come from one parent, the one with most of its nodes takes its colour. */
-static void pass_on(const view_colouring *before, const view_colouring *now,
+static void pass_on(const ms_view_colouring *before, const ms_view_colouring *now,
                     const lineage *lineages, int32_t *largest_part, int32_t *uses) {
     for (int32_t cluster = 0; cluster < now->clusters; cluster++) {
         lineage from = lineages[cluster];
@@ -59,16 +59,16 @@ static void pass_on(const view_colouring *before, const view_colouring *now,
             continue;
         largest_part[from.parent] = -1;
         uint8_t colour = before->colours[from.parent];
-        if (cluster >= VIEW_COLOURS || uses[colour]++ == 0)
+        if (cluster >= MS_VIEW_COLOURS || uses[colour]++ == 0)
             now->colours[cluster] = colour;
     }
 }
 
-ms_status view_inherit_colours(const view_colouring *before, const view_colouring *now,
-                               int32_t nodes, ms_context *context) {
-    int32_t uses[VIEW_COLOURS] = {0}; /* among the largest clusters */
+ms_status ms_view_inherit_colours(const ms_view_colouring *before, const ms_view_colouring *now,
+                                  int32_t nodes, ms_context *context) {
+    int32_t uses[MS_VIEW_COLOURS] = {0}; /* among the largest clusters */
     for (int32_t cluster = 0; cluster < now->clusters; cluster++)
-        now->colours[cluster] = VIEW_COLOURS;
+        now->colours[cluster] = MS_VIEW_COLOURS;
     if (before) {
         ms_pool pool = {0};
         lineage *lineages = ms_pool_take(&pool, (size_t)now->clusters, sizeof *lineages);
@@ -84,34 +84,34 @@ ms_status view_inherit_colours(const view_colouring *before, const view_colourin
     }
     uint8_t unused = 0;
     for (int32_t cluster = 0; cluster < now->clusters; cluster++) {
-        if (now->colours[cluster] < VIEW_COLOURS)
+        if (now->colours[cluster] < MS_VIEW_COLOURS)
             continue;
-        while (unused < VIEW_COLOURS && uses[unused])
+        while (unused < MS_VIEW_COLOURS && uses[unused])
             unused++;
         now->colours[cluster] =
-            (uint8_t)(cluster < VIEW_COLOURS ? unused++ : cluster % VIEW_COLOURS);
+            (uint8_t)(cluster < MS_VIEW_COLOURS ? unused++ : cluster % MS_VIEW_COLOURS);
     }
     return MS_OK;
 }
 
 /* Those that are still grey take the spare colours in turn, from the largest. */
-static void colour_unmatched(const view_colouring *clusters, const view_colouring *classes,
+static void colour_unmatched(const ms_view_colouring *clusters, const ms_view_colouring *classes,
                              const ms_groups *by_size) {
-    bool taken[VIEW_COLOURS] = {false};
+    bool taken[MS_VIEW_COLOURS] = {false};
     for (int32_t cluster = 0; cluster < clusters->clusters; cluster++)
         taken[clusters->colours[cluster]] = true;
-    uint8_t spare[VIEW_COLOURS];
+    uint8_t spare[MS_VIEW_COLOURS];
     int32_t spares = 0, given = 0;
-    for (int colour = 0; colour < VIEW_COLOURS; colour++)
+    for (int colour = 0; colour < MS_VIEW_COLOURS; colour++)
         if (!taken[colour])
             spare[spares++] = (uint8_t)colour;
     for (int32_t group = 0; spares > 0 && group < by_size->count; group++)
-        if (classes->colours[by_size->label[group]] == VIEW_GREY)
+        if (classes->colours[by_size->label[group]] == MS_VIEW_GREY)
             classes->colours[by_size->label[group]] = spare[given++ % spares];
 }
 
-static ms_status match(const view_colouring *clusters, const view_colouring *classes, int32_t nodes,
-                       ms_pool *pool, ms_context *context) {
+static ms_status match(const ms_view_colouring *clusters, const ms_view_colouring *classes,
+                       int32_t nodes, ms_pool *pool, ms_context *context) {
     ms_contingency table;
     MS_TRY(ms_contingency_build(clusters->labels, classes->labels, nodes, pool, &table, context));
     int32_t *partner = MS_TAKE(pool, partner, table.rows.count);
@@ -119,7 +119,7 @@ static ms_status match(const view_colouring *clusters, const view_colouring *cla
         return MS_FAIL_MEMORY(context);
     MS_TRY(ms_match_optimally(&table, partner, context));
     for (int32_t label = 0; label < classes->clusters; label++)
-        classes->colours[label] = VIEW_GREY;
+        classes->colours[label] = MS_VIEW_GREY;
     for (int32_t row = 0; row < table.rows.count; row++)
         if (partner[row] >= 0)
             classes->colours[table.columns.label[partner[row]]] =
@@ -128,8 +128,8 @@ static ms_status match(const view_colouring *clusters, const view_colouring *cla
     return MS_OK;
 }
 
-ms_status view_match_colours(const view_colouring *clusters, const view_colouring *classes,
-                             int32_t nodes, ms_context *context) {
+ms_status ms_view_match_colours(const ms_view_colouring *clusters, const ms_view_colouring *classes,
+                                int32_t nodes, ms_context *context) {
     ms_pool pool = {0};
     ms_status status = match(clusters, classes, nodes, &pool, context);
     ms_pool_release(&pool);

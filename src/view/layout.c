@@ -1,36 +1,36 @@
-#include "view/layout.h"
-
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include <modscope/view.h>
 
 #include "base/context.h"
 #include "base/numeric.h"
 #include "partition/objective.h"
 #include "view/related.h"
 
-bool view_look_equals(view_look left, view_look right) {
+bool ms_view_look_equals(ms_view_look left, ms_view_look right) {
     return left.matrix == right.matrix && left.spacing == right.spacing &&
            left.within == right.within && left.related == right.related &&
            left.file_order == right.file_order;
 }
 
-const char *view_within_name(int within) {
+const char *ms_view_within_name(int within) {
     static const char *const names[] = {"silhouette", "strength", "name", "file", NULL};
     return names[MS_MIN((size_t)within, MS_COUNT(names) - 1)];
 }
 
-const char *view_matrix_name(int matrix) {
+const char *ms_view_matrix_name(int matrix) {
     static const char *const names[] = {"weights",     "residual",      "clusters",
                                         "memberships", "co-assignment", NULL};
     return names[MS_MIN((size_t)matrix, MS_COUNT(names) - 1)];
 }
 
-view_look view_possible(view_look look, const view_source *source) {
-    if ((look.matrix == VIEW_MEMBERSHIPS && !source->memberships) ||
-        (look.matrix == VIEW_COASSIGNMENT && (!source->ensemble || !source->ensemble->count)))
-        look.matrix = VIEW_WEIGHTS;
+ms_view_look ms_view_possible(ms_view_look look, const ms_view_source *source) {
+    if ((look.matrix == MS_VIEW_MEMBERSHIPS && !source->memberships) ||
+        (look.matrix == MS_VIEW_COASSIGNMENT && (!source->ensemble || !source->ensemble->count)))
+        look.matrix = MS_VIEW_WEIGHTS;
     return look;
 }
 
@@ -57,7 +57,7 @@ static int compare_names(const char *left, const char *right) {
 }
 
 static int compare_entries(const void *first, const void *second) {
-    const view_entry *left = first, *right = second;
+    const ms_view_entry *left = first, *right = second;
     if (left->key > right->key || (!isnan(left->key) && isnan(right->key)))
         return -1;
     if (left->key < right->key || (isnan(left->key) && !isnan(right->key)))
@@ -66,25 +66,25 @@ static int compare_entries(const void *first, const void *second) {
     return by_name ? by_name : left->index - right->index;
 }
 
-void view_sort(view_entry *entries, int32_t count) {
+void ms_view_sort(ms_view_entry *entries, int32_t count) {
     qsort(entries, (size_t)count, sizeof *entries, compare_entries);
 }
 
-static view_entry entry_of(const view_source *source, view_within within, int32_t node) {
-    view_entry entry = {.index = node};
-    if (within == VIEW_BY_NAME)
+static ms_view_entry entry_of(const ms_view_source *source, ms_view_within within, int32_t node) {
+    ms_view_entry entry = {.index = node};
+    if (within == MS_VIEW_BY_NAME)
         entry.name = ms_names_get(source->names, node);
     /* Rounded, so that nodes which differ by rounding alone do not trade places. */
-    if (within == VIEW_BY_SILHOUETTE && source->silhouettes)
+    if (within == MS_VIEW_BY_SILHOUETTE && source->silhouettes)
         entry.key = (float)source->silhouettes[node].value;
-    if (within == VIEW_BY_STRENGTH && source->roles)
+    if (within == MS_VIEW_BY_STRENGTH && source->roles)
         entry.key = source->roles[node].strength;
     return entry;
 }
 
-static ms_status sort_within(const view_source *source, view_within within, view_layout *layout,
-                             ms_context *context) {
-    view_entry *entries = ms_allocate((size_t)layout->nodes, sizeof *entries);
+static ms_status sort_within(const ms_view_source *source, ms_view_within within,
+                             ms_view_layout *layout, ms_context *context) {
+    ms_view_entry *entries = ms_allocate((size_t)layout->nodes, sizeof *entries);
     if (!entries)
         return MS_FAIL_MEMORY(context);
     ms_status status = MS_OK;
@@ -93,7 +93,7 @@ static ms_status sort_within(const view_source *source, view_within within, view
         int32_t count = layout->start[place + 1] - layout->start[place];
         for (int32_t i = 0; i < count; i++)
             entries[i] = entry_of(source, within, members[i]);
-        view_sort(entries, count);
+        ms_view_sort(entries, count);
         for (int32_t i = 0; i < count; i++)
             members[i] = entries[i].index;
         status = ms_check_cancelled(context);
@@ -103,7 +103,7 @@ static ms_status sort_within(const view_source *source, view_within within, view
 }
 
 /* Orders the nodes by the sequence, and leaves each node's place in it as its item. */
-static ms_status group(const view_source *source, view_layout *layout, ms_context *context) {
+static ms_status group(const ms_view_source *source, ms_view_layout *layout, ms_context *context) {
     int32_t *place_of = ms_allocate((size_t)source->clusters, sizeof *place_of);
     if (!place_of)
         return MS_FAIL_MEMORY(context);
@@ -120,14 +120,14 @@ static ms_status group(const view_source *source, view_layout *layout, ms_contex
     return ms_labels_order(layout->item, layout->nodes, layout->order, context);
 }
 
-ms_status view_arrange(const view_source *source, const view_look *look, ms_pool *pool,
-                       view_layout *layout, ms_context *context) {
+ms_status ms_view_arrange(const ms_view_source *source, const ms_view_look *look, ms_pool *pool,
+                          ms_view_layout *layout, ms_context *context) {
     int32_t nodes = source->objective->nodes;
-    bool of_clusters = look->matrix == VIEW_BLOCKS && source->clusters > 0;
-    *layout = (view_layout){.nodes = nodes,
-                            .items = of_clusters ? source->clusters : nodes,
-                            .of_clusters = of_clusters,
-                            .in_file_order = look->file_order && !of_clusters};
+    bool of_clusters = look->matrix == MS_VIEW_BLOCKS && source->clusters > 0;
+    *layout = (ms_view_layout){.nodes = nodes,
+                               .items = of_clusters ? source->clusters : nodes,
+                               .of_clusters = of_clusters,
+                               .in_file_order = look->file_order && !of_clusters};
     MS_TAKE(pool, layout->order, nodes);
     MS_TAKE(pool, layout->item, nodes);
     MS_TAKE(pool, layout->sequence, source->clusters);
@@ -142,17 +142,17 @@ ms_status view_arrange(const view_source *source, const view_look *look, ms_pool
         return MS_OK;
     }
     if (look->related)
-        MS_TRY(view_relate(source, layout->sequence, context));
+        MS_TRY(ms_view_relate(source, layout->sequence, context));
     MS_TRY(group(source, layout, context));
     if (of_clusters)
         return MS_OK;
-    if (look->within != VIEW_BY_FILE)
+    if (look->within != MS_VIEW_BY_FILE)
         MS_TRY(sort_within(source, look->within, layout, context));
     for (int32_t position = 0; position < nodes; position++)
         layout->item[layout->order[position]] = position;
     return MS_OK;
 }
 
-int32_t view_position(const view_layout *layout, int32_t item) {
+int32_t ms_view_position(const ms_view_layout *layout, int32_t item) {
     return layout->of_clusters ? layout->start[item] : item;
 }

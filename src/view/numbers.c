@@ -1,5 +1,3 @@
-#include "view/numbers.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
@@ -7,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-view_number view_count(int64_t count) {
+#include <modscope/view.h>
+
+ms_view_number ms_view_count(int64_t count) {
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%" PRId64, count);
-    view_number number = {0};
+    ms_view_number number = {0};
     for (int from = 0, to = 0; from < length; from++) {
         if (from > (count < 0) && (length - from) % 3 == 0)
             number.text[to++] = ',';
@@ -19,8 +19,8 @@ view_number view_count(int64_t count) {
     return number;
 }
 
-static view_number with_exponent(double value, int digits) {
-    view_number number;
+static ms_view_number with_exponent(double value, int digits) {
+    ms_view_number number;
     snprintf(number.text, sizeof number.text, "%.*e", digits - 1, value);
     char *exponent = strchr(number.text, 'e');
     if (!exponent)
@@ -32,8 +32,8 @@ static view_number with_exponent(double value, int digits) {
     return number;
 }
 
-view_number view_brief(double value, int width) {
-    view_number number = {"-"};
+ms_view_number ms_view_brief(double value, int width) {
+    ms_view_number number = {"-"};
     for (int digits = 4; digits > 0 && !isnan(value); digits--) {
         bool whole = fabs(value) >= 10 && fabs(value) < 1e6 && fabs(value) >= pow(10, digits - 1);
         snprintf(number.text, sizeof number.text, whole ? "%.*f" : "%.*g", whole ? 0 : digits,
@@ -47,23 +47,23 @@ view_number view_brief(double value, int width) {
     return number;
 }
 
-view_number view_rough(double value) {
+ms_view_number ms_view_rough(double value) {
     if (fabs(value) >= 100 && fabs(value) < 1e6)
-        return view_count(llround(value));
-    return view_brief(strtod(with_exponent(value, 2).text, NULL), 8);
+        return ms_view_count(llround(value));
+    return ms_view_brief(strtod(with_exponent(value, 2).text, NULL), 8);
 }
 
-view_number view_fixed(double value, int decimals) {
+ms_view_number ms_view_fixed(double value, int decimals) {
     if (!(fabs(value) < 1e9))
-        return view_brief(value, decimals + 3);
-    view_number number;
+        return ms_view_brief(value, decimals + 3);
+    ms_view_number number;
     snprintf(number.text, sizeof number.text, "%.*f", decimals,
              fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value);
     return number;
 }
 
-view_number view_counted(int64_t count, const char *noun) {
-    view_number number = view_count(count);
+ms_view_number ms_view_counted(int64_t count, const char *noun) {
+    ms_view_number number = ms_view_count(count);
     size_t length = strlen(number.text);
     snprintf(number.text + length, sizeof number.text - length, " %s%s", noun,
              count == 1 ? "" : "s");

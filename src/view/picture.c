@@ -1,7 +1,7 @@
-#include "view/picture.h"
-
 #include <math.h>
 #include <stdlib.h>
+
+#include <modscope/view.h>
 
 #include "base/context.h"
 #include "base/numeric.h"
@@ -9,17 +9,17 @@
 #include "partition/objective.h"
 #include "view/bins.h"
 
-int32_t view_span_item(view_span span, int32_t bin) {
+int32_t ms_view_span_item(ms_view_span span, int32_t bin) {
     return span.first + (int32_t)(((int64_t)bin * span.count + span.bins - 1) / span.bins);
 }
 
-int32_t view_span_bin(view_span span, int32_t item) {
+int32_t ms_view_span_bin(ms_view_span span, int32_t item) {
     if (item < span.first || item - span.first >= span.count)
         return -1;
     return (int32_t)((int64_t)(item - span.first) * span.bins / span.count);
 }
 
-int32_t view_span_at(view_span span, int place, int places) {
+int32_t ms_view_span_at(ms_view_span span, int place, int places) {
     return (int32_t)(((int64_t)(place + 1) * span.bins + places - 1) / places - 1);
 }
 
@@ -28,13 +28,13 @@ typedef struct members {
     int32_t count;
 } members;
 
-static members members_of(const view_layout *layout, view_span span, int32_t bin) {
-    int32_t first = view_position(layout, view_span_item(span, bin));
-    int32_t end = view_position(layout, view_span_item(span, bin + 1));
+static members members_of(const ms_view_layout *layout, ms_view_span span, int32_t bin) {
+    int32_t first = ms_view_position(layout, ms_view_span_item(span, bin));
+    int32_t end = ms_view_position(layout, ms_view_span_item(span, bin + 1));
     return (members){layout->order + first, end - first};
 }
 
-static ms_bins assign_bins(const view_layout *layout, view_span span, int32_t *of_node) {
+static ms_bins assign_bins(const ms_view_layout *layout, ms_view_span span, int32_t *of_node) {
     for (int32_t node = 0; node < layout->nodes; node++)
         of_node[node] = -1;
     for (int32_t bin = 0; bin < span.bins; bin++) {
@@ -45,8 +45,8 @@ static ms_bins assign_bins(const view_layout *layout, view_span span, int32_t *o
     return (ms_bins){span.bins, of_node};
 }
 
-static ms_status paint_pairs(const view_source *source, view_matrix matrix,
-                             const view_layout *layout, view_picture *picture,
+static ms_status paint_pairs(const ms_view_source *source, ms_view_matrix matrix,
+                             const ms_view_layout *layout, ms_view_picture *picture,
                              ms_context *context) {
     int32_t *bins = ms_allocate((size_t)layout->nodes, 2 * sizeof *bins);
     if (!bins)
@@ -54,21 +54,21 @@ static ms_status paint_pairs(const view_source *source, view_matrix matrix,
     ms_bins rows = assign_bins(layout, picture->rows, bins);
     ms_bins columns = assign_bins(layout, picture->columns, bins + layout->nodes);
     ms_status status =
-        matrix == VIEW_COASSIGNMENT
+        matrix == MS_VIEW_COASSIGNMENT
             ? ms_coassignment(source->ensemble, &rows, &columns, picture->cells, context)
-            : view_bin(source->objective, matrix == VIEW_RESIDUAL, &rows, &columns, picture->cells,
-                       context);
+            : ms_view_bin(source->objective, matrix == MS_VIEW_RESIDUAL, &rows, &columns,
+                          picture->cells, context);
     free(bins);
     return status;
 }
 
 /* Columns go in the order of the rows that they hold, so that clusters form a staircase. Returns
  * how many come before those that no node has any part in. */
-static int32_t order_columns(const view_source *source, const view_layout *layout,
-                             view_entry *columns) {
+static int32_t order_columns(const ms_view_source *source, const ms_view_layout *layout,
+                             ms_view_entry *columns) {
     enum { LEAST_PART = 3 };
     for (int32_t column = 0; column < source->columns; column++)
-        columns[column] = (view_entry){.key = NAN, .index = column};
+        columns[column] = (ms_view_entry){.key = NAN, .index = column};
     for (int32_t position = layout->nodes - 1; position >= 0; position--) {
         const uint8_t *row =
             source->memberships + (size_t)layout->order[position] * (size_t)source->columns;
@@ -82,20 +82,20 @@ static int32_t order_columns(const view_source *source, const view_layout *layou
         if (row[largest] > 0)
             columns[largest].key = -position;
     }
-    view_sort(columns, source->columns);
+    ms_view_sort(columns, source->columns);
     int32_t used = 1;
     while (used < source->columns && !isnan(columns[used].key))
         used++;
     return used;
 }
 
-static ms_status paint_memberships(const view_source *source, const view_layout *layout,
-                                   view_picture *picture, ms_context *context) {
-    view_entry *columns = ms_allocate((size_t)source->columns, sizeof *columns);
+static ms_status paint_memberships(const ms_view_source *source, const ms_view_layout *layout,
+                                   ms_view_picture *picture, ms_context *context) {
+    ms_view_entry *columns = ms_allocate((size_t)source->columns, sizeof *columns);
     if (!columns)
         return MS_FAIL_MEMORY(context);
     int32_t used = order_columns(source, layout, columns);
-    picture->columns = (view_span){0, used, MS_MIN(used, picture->columns.bins)};
+    picture->columns = (ms_view_span){0, used, MS_MIN(used, picture->columns.bins)};
     for (int32_t bin = 0; bin < picture->rows.bins; bin++) {
         members inside = members_of(layout, picture->rows, bin);
         double *cells = picture->cells + (size_t)bin * (size_t)picture->columns.bins;
@@ -103,7 +103,7 @@ static ms_status paint_memberships(const view_source *source, const view_layout 
             const uint8_t *row =
                 source->memberships + (size_t)inside.nodes[i] * (size_t)source->columns;
             for (int32_t place = 0; place < used; place++)
-                cells[view_span_bin(picture->columns, place)] +=
+                cells[ms_view_span_bin(picture->columns, place)] +=
                     row[columns[place].index] / (255.0 * inside.count);
         }
     }
@@ -112,24 +112,24 @@ static ms_status paint_memberships(const view_source *source, const view_layout 
 }
 
 /* Settled by the graph where it can be, so that it holds still during a run. */
-static view_spacing choose_spacing(const ms_graph_info *graph, const view_look *look) {
-    if (look->spacing != VIEW_AUTOMATIC)
+static ms_view_spacing choose_spacing(const ms_graph_info *graph, const ms_view_look *look) {
+    if (look->spacing != MS_VIEW_AUTOMATIC)
         return look->spacing;
-    if (look->matrix == VIEW_MEMBERSHIPS || look->matrix == VIEW_COASSIGNMENT)
-        return VIEW_LINEAR;
+    if (look->matrix == MS_VIEW_MEMBERSHIPS || look->matrix == MS_VIEW_COASSIGNMENT)
+        return MS_VIEW_LINEAR;
     double pairs = (double)graph->nodes * graph->nodes / (graph->directed ? 1 : 2);
-    return (double)graph->edges < pairs / 5 && !graph->is_signed ? VIEW_LOG : VIEW_AUTOMATIC;
+    return (double)graph->edges < pairs / 5 && !graph->is_signed ? MS_VIEW_LOG : MS_VIEW_AUTOMATIC;
 }
 
-static size_t count_cells(const view_picture *picture) {
+static size_t count_cells(const ms_view_picture *picture) {
     return (size_t)picture->rows.bins * (size_t)picture->columns.bins;
 }
 
 /* Memberships add up across a row, rather than being averaged. */
-static bool has_means(const view_picture *picture, const view_look *look,
-                      const view_layout *layout) {
+static bool has_means(const ms_view_picture *picture, const ms_view_look *look,
+                      const ms_view_layout *layout) {
     return layout->of_clusters || picture->rows.bins < picture->rows.count ||
-           (look->matrix != VIEW_MEMBERSHIPS && picture->columns.bins < picture->columns.count);
+           (look->matrix != MS_VIEW_MEMBERSHIPS && picture->columns.bins < picture->columns.count);
 }
 
 enum { WEIGHTS_SAMPLED = 4096 };
@@ -144,29 +144,32 @@ static size_t sample_weights(const ms_matrix *weights, double *sample) {
     return count;
 }
 
-ms_status view_paint(const view_source *source, const view_look *look, const view_layout *layout,
-                     ms_pool *pool, view_picture *picture, ms_context *context) {
+ms_status ms_view_paint(const ms_view_source *source, const ms_view_look *look,
+                        const ms_view_layout *layout, ms_pool *pool, ms_view_picture *picture,
+                        ms_context *context) {
     if (!MS_TAKE(pool, picture->cells, count_cells(picture) + WEIGHTS_SAMPLED))
         return MS_FAIL_MEMORY(context);
-    MS_TRY(look->matrix == VIEW_MEMBERSHIPS
+    MS_TRY(look->matrix == MS_VIEW_MEMBERSHIPS
                ? paint_memberships(source, layout, picture, context)
                : paint_pairs(source, look->matrix, layout, picture, context));
     const ms_graph_info *graph = ms_graph_describe(source->objective->graph);
-    picture->scale = (view_scale){.spacing = choose_spacing(graph, look),
-                                  .diverging = look->matrix == VIEW_RESIDUAL ||
-                                               (graph->is_signed && look->matrix <= VIEW_BLOCKS),
-                                  .of_means = has_means(picture, look, layout)};
+    picture->scale =
+        (ms_view_scale){.spacing = choose_spacing(graph, look),
+                        .diverging = look->matrix == MS_VIEW_RESIDUAL ||
+                                     (graph->is_signed && look->matrix <= MS_VIEW_BLOCKS),
+                        .of_means = has_means(picture, look, layout)};
     size_t count = count_cells(picture);
-    if (look->matrix == VIEW_WEIGHTS && !picture->scale.of_means)
+    if (look->matrix == MS_VIEW_WEIGHTS && !picture->scale.of_means)
         count += sample_weights(&source->objective->graph->weights, picture->cells + count);
-    return view_scale_fit(&picture->scale, picture->cells, count, context);
+    return ms_view_scale_fit(&picture->scale, picture->cells, count, context);
 }
 
-view_band view_summarize(const view_source *source, const view_layout *layout, view_span span,
-                         int32_t bin) {
+ms_view_band ms_view_summarize(const ms_view_source *source, const ms_view_layout *layout,
+                               ms_view_span span, int32_t bin) {
     members inside = members_of(layout, span, bin);
-    view_band band = {inside.count, inside.nodes[0], 0, view_range_empty()};
-    int32_t misfit = -1, measured = 0, cluster = view_majority(source->labels, layout, span, bin);
+    ms_view_band band = {inside.count, inside.nodes[0], 0, ms_view_range_empty()};
+    int32_t misfit = -1, measured = 0,
+            cluster = ms_view_majority(source->labels, layout, span, bin);
     for (int32_t i = 0; i < inside.count; i++) {
         int32_t node = inside.nodes[i];
         bool stronger = source->roles &&
@@ -179,7 +182,7 @@ view_band view_summarize(const view_source *source, const view_layout *layout, v
             continue;
         if (value < 0 && value < band.spread.low)
             misfit = node;
-        view_range_include(&band.spread, value);
+        ms_view_range_include(&band.spread, value);
         band.mean += value;
         measured++;
     }
@@ -190,8 +193,8 @@ view_band view_summarize(const view_source *source, const view_layout *layout, v
 }
 
 /* Boyer and Moore's vote. */
-int32_t view_majority(const int32_t *labels, const view_layout *layout, view_span span,
-                      int32_t bin) {
+int32_t ms_view_majority(const int32_t *labels, const ms_view_layout *layout, ms_view_span span,
+                         int32_t bin) {
     members inside = members_of(layout, span, bin);
     int32_t leader = -1, lead = 0;
     for (int32_t i = 0; i < inside.count; i++) {
@@ -202,12 +205,12 @@ int32_t view_majority(const int32_t *labels, const view_layout *layout, view_spa
     return leader;
 }
 
-view_range view_silhouette_axis(const view_band *bands, int32_t count) {
+ms_view_range ms_view_silhouette_axis(const ms_view_band *bands, int32_t count) {
     double most = 0, least = 0;
     for (int32_t i = 0; i < count; i++) {
         most = fmax(most, fmax(fabs(bands[i].mean), bands[i].spread.high));
         least = fmin(least, bands[i].mean);
     }
     double reach = most > 0.5 || most == 0 ? 1 : most > 0.25 ? 0.5 : most > 0.1 ? 0.25 : 0.1;
-    return (view_range){-reach * fmax(1, ceil(-4 * least / reach)) / 4, reach};
+    return (ms_view_range){-reach * fmax(1, ceil(-4 * least / reach)) / 4, reach};
 }

@@ -76,7 +76,7 @@ static void join_closest(forest *all) {
     join(all, first, second);
 }
 
-ms_status view_relate(const view_source *source, int32_t *sequence, ms_context *context) {
+ms_status ms_view_relate(const ms_view_source *source, int32_t *sequence, ms_context *context) {
     int32_t count = MS_MIN(source->clusters, MOST_CLUSTERS), *bin;
     if (count < 3)
         return MS_OK;
@@ -91,7 +91,7 @@ ms_status view_relate(const view_source *source, int32_t *sequence, ms_context *
         for (int32_t node = 0; node < source->objective->nodes; node++)
             bin[node] = source->labels[node] < count ? source->labels[node] : -1;
         ms_bins bins = {count, bin};
-        status = view_bin(source->objective, false, &bins, &bins, all.ties, context);
+        status = ms_view_bin(source->objective, false, &bins, &bins, all.ties, context);
     }
     if (status == MS_OK) {
         for (size_t i = 0; i < all.count * all.count; i++)

@@ -1,17 +1,17 @@
-#include "view/scale.h"
-
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <modscope/view.h>
+
 #include "base/context.h"
 #include "base/memory.h"
 #include "base/numeric.h"
 
-enum { LAST_KNOT = VIEW_KNOTS - 1, HEAVY_TAIL = 15 };
+enum { LAST_KNOT = MS_VIEW_KNOTS - 1, HEAVY_TAIL = 15 };
 
-const char *view_spacing_name(int spacing) {
+const char *ms_view_spacing_name(int spacing) {
     static const char *const names[] = {"auto", "linear", "log", "rank", NULL};
     return names[MS_MIN((size_t)spacing, MS_COUNT(names) - 1)];
 }
@@ -26,10 +26,10 @@ static double quantile(const double *sorted, size_t count, double share) {
 }
 
 /* `sorted` holds the magnitudes that are not 0, and `filled` is their share of the cells. */
-static void place_knots(view_scale *scale, const double *sorted, size_t count, double filled) {
+static void place_knots(ms_view_scale *scale, const double *sorted, size_t count, double filled) {
     double high = sorted[count - 1], low = quantile(sorted, count, 0.02);
     /* Where most of many cells have something, the fainter of them are background. */
-    if (scale->spacing == VIEW_LOG)
+    if (scale->spacing == MS_VIEW_LOG)
         low = fmax(
             fmin(quantile(sorted, count, 0.02 + (count > 200) * 0.45 * filled * filled), high / 10),
             high * (scale->diverging ? 1e-3 : 1e-5));
@@ -37,19 +37,19 @@ static void place_knots(view_scale *scale, const double *sorted, size_t count, d
     else if (scale->diverging || filled < 0.9 || low < high / 3 || low == high)
         low = 0;
     /* No part of a logarithmic ramp goes to values below every weight. */
-    if (scale->spacing == VIEW_LOG && !scale->of_means && !scale->diverging)
+    if (scale->spacing == MS_VIEW_LOG && !scale->of_means && !scale->diverging)
         low = fmax(low, sorted[0]);
     for (int knot = 0; knot <= LAST_KNOT; knot++) {
         double share = (double)knot / LAST_KNOT;
-        scale->knots[knot] = scale->spacing == VIEW_RANK  ? quantile(sorted, count, share)
-                             : scale->spacing == VIEW_LOG ? low * pow(high / low, share)
-                                                          : low + (high - low) * share;
+        scale->knots[knot] = scale->spacing == MS_VIEW_RANK  ? quantile(sorted, count, share)
+                             : scale->spacing == MS_VIEW_LOG ? low * pow(high / low, share)
+                                                             : low + (high - low) * share;
     }
     scale->clipped = sorted[0] < scale->knots[0];
 }
 
-ms_status view_scale_fit(view_scale *scale, const double *cells, size_t count,
-                         ms_context *context) {
+ms_status ms_view_scale_fit(ms_view_scale *scale, const double *cells, size_t count,
+                            ms_context *context) {
     double *sorted = ms_allocate(count + 1, sizeof *sorted);
     if (!sorted)
         return MS_FAIL_MEMORY(context);
@@ -60,16 +60,16 @@ ms_status view_scale_fit(view_scale *scale, const double *cells, size_t count,
     if (filled == 0)
         sorted[filled++] = 1;
     qsort(sorted, filled, sizeof *sorted, compare_doubles);
-    if (scale->spacing == VIEW_AUTOMATIC)
+    if (scale->spacing == MS_VIEW_AUTOMATIC)
         scale->spacing = sorted[filled - 1] / HEAVY_TAIL > quantile(sorted, filled, 0.5)
-                             ? VIEW_LOG
-                             : VIEW_LINEAR;
+                             ? MS_VIEW_LOG
+                             : MS_VIEW_LINEAR;
     place_knots(scale, sorted, filled, (double)filled / (double)count);
     free(sorted);
     return MS_OK;
 }
 
-double view_scale_intensity(const view_scale *scale, double value) {
+double ms_view_scale_intensity(const ms_view_scale *scale, double value) {
     double magnitude = fabs(value);
     const double *knots = scale->knots;
     if (!(magnitude > 0))
@@ -86,16 +86,16 @@ double view_scale_intensity(const view_scale *scale, double value) {
     return copysign((low + between) / LAST_KNOT, value);
 }
 
-bool view_scale_is_uniform(const view_scale *scale) {
+bool ms_view_scale_is_uniform(const ms_view_scale *scale) {
     return !scale->diverging && scale->knots[0] == scale->knots[LAST_KNOT];
 }
 
-view_number view_scale_label(const view_scale *scale, double intensity) {
+ms_view_number ms_view_scale_label(const ms_view_scale *scale, double intensity) {
     if (intensity == 0 && scale->diverging)
-        return view_rough(0);
-    view_number value =
-        view_rough(copysign(scale->knots[lround(fabs(intensity) * LAST_KNOT)], intensity));
-    view_number label = value;
+        return ms_view_rough(0);
+    ms_view_number value =
+        ms_view_rough(copysign(scale->knots[lround(fabs(intensity) * LAST_KNOT)], intensity));
+    ms_view_number label = value;
     if (intensity == 0 && scale->clipped)
         snprintf(label.text, sizeof label.text, "≤%.*s", (int)(sizeof label.text - sizeof "≤"),
                  value.text);

@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <modscope/view.h>
+
 #include "tui/pty.h"
-#include "view/colours.h"
 
 /* In the ring's figure, at a point of the heatmap that is given in nodes. */
 static uint32_t colour_at(cairo_surface_t *image, double row, double column) {
@@ -25,8 +26,8 @@ static void blocks_lie_on_the_diagonal(void **state) {
     assert_int_equal(cairo_surface_status(image), CAIRO_STATUS_SUCCESS);
     int between = 0;
     for (int row = 0; row < 12; row++) {
-        assert_int_equal(colour_at(image, row + 0.5, -0.16), view_colour(row / 4));
-        assert_int_equal(colour_at(image, row + 0.5, 13.5), view_colour(row / 4));
+        assert_int_equal(colour_at(image, row + 0.5, -0.16), ms_view_colour(row / 4));
+        assert_int_equal(colour_at(image, row + 0.5, 13.5), ms_view_colour(row / 4));
         for (int column = 0; column < 12; column++) {
             bool filled = colour_at(image, row + 0.5, column + 0.5) != 0xffffff;
             if (row / 4 == column / 4)
@@ -62,12 +63,12 @@ static void classes_have_their_clusters_colours(void **state) {
     for (int node = 0; node < 12; node++) {
         uint32_t top = colour_at(image, -0.16, node + 0.5);
         matched += top == colour_at(image, node + 0.5, -0.16);
-        extra += top == view_colour(3);
+        extra += top == ms_view_colour(3);
     }
     assert_int_equal(matched, 11);
     assert_int_equal(extra, 1);
     /* The legend's first key, of class p. */
-    assert_int_equal(colour_at(image, 14.12, 0.1), view_colour(2));
+    assert_int_equal(colour_at(image, 14.12, 0.1), ms_view_colour(2));
     cairo_surface_destroy(image);
 }
 

@@ -1,11 +1,10 @@
 /* Order, binning, colour scales, cluster colours, traces and numbers. */
 #include <string.h>
 
+#include <modscope/view.h>
+
 #include "base/random.h"
 #include "support/check.h"
-#include "view/colours.h"
-#include "view/numbers.h"
-#include "view/picture.h"
 
 enum { NODES = 40, CLUSTERS = 5 };
 
@@ -17,8 +16,8 @@ typedef struct sample {
     ms_graph *graph;
     ms_objective *objective;
     ms_names *names;
-    view_source source;
-    view_layout layout;
+    ms_view_source source;
+    ms_view_layout layout;
     ms_pool pool;
 } sample;
 
@@ -40,11 +39,12 @@ static void make_sample(sample *made, ms_storage storage) {
                                    &made->graph, &context));
     assert_ok(ms_objective_create(made->graph, &options, &made->objective, &context));
     assert_ok(ms_names_create(NULL, NODES, &made->names, &context));
-    made->source = (view_source){made->objective, made->names, made->labels, .clusters = CLUSTERS};
+    made->source =
+        (ms_view_source){made->objective, made->names, made->labels, .clusters = CLUSTERS};
 }
 
-static void arrange(sample *of, view_look look) {
-    assert_ok(view_arrange(&of->source, &look, &of->pool, &of->layout, &context));
+static void arrange(sample *of, ms_view_look look) {
+    assert_ok(ms_view_arrange(&of->source, &look, &of->pool, &of->layout, &context));
 }
 
 static void release(sample *of) {
@@ -54,7 +54,7 @@ static void release(sample *of) {
     ms_graph_free(of->graph);
 }
 
-static double mean_by_hand(const sample *of, const view_picture *picture, bool residual, int row,
+static double mean_by_hand(const sample *of, const ms_view_picture *picture, bool residual, int row,
                            int column) {
     double strengths[NODES] = {0}, total = 0, sum = 0, count = 0;
     for (int i = 0; i < NODES; i++) {
@@ -64,16 +64,16 @@ static double mean_by_hand(const sample *of, const view_picture *picture, bool r
     }
     for (int i = 0; i < NODES; i++)
         for (int j = 0; j < NODES; j++)
-            if (view_span_bin(picture->rows, of->layout.item[i]) == row &&
-                view_span_bin(picture->columns, of->layout.item[j]) == column) {
+            if (ms_view_span_bin(picture->rows, of->layout.item[i]) == row &&
+                ms_view_span_bin(picture->columns, of->layout.item[j]) == column) {
                 sum += of->weights[i][j] - (residual ? strengths[i] * strengths[j] / total : 0);
                 count++;
             }
     return sum / count;
 }
 
-static view_span random_span(ms_random *random, int32_t items) {
-    view_span span = {.first = ms_random_below(random, items)};
+static ms_view_span random_span(ms_random *random, int32_t items) {
+    ms_view_span span = {.first = ms_random_below(random, items)};
     span.count = 1 + ms_random_below(random, items - span.first);
     span.bins = 1 + ms_random_below(random, span.count);
     return span;
@@ -85,20 +85,21 @@ static void cells_are_means(void **state) {
     for (int trial = 0; trial < 30; trial++) {
         sample one;
         make_sample(&one, trial % 2 ? MS_STORAGE_DENSE : MS_STORAGE_SPARSE);
-        view_look look = {.matrix = (view_matrix)(trial % 3), .related = trial % 5 == 0};
+        ms_view_look look = {.matrix = (ms_view_matrix)(trial % 3), .related = trial % 5 == 0};
         arrange(&one, look);
-        view_picture picture = {.rows = random_span(&random, one.layout.items)};
+        ms_view_picture picture = {.rows = random_span(&random, one.layout.items)};
         picture.columns = random_span(&random, one.layout.items);
-        assert_ok(view_paint(&one.source, &look, &one.layout, &one.pool, &picture, &context));
+        assert_ok(ms_view_paint(&one.source, &look, &one.layout, &one.pool, &picture, &context));
         assert_int_equal(picture.scale.of_means,
-                         look.matrix == VIEW_BLOCKS ||
+                         look.matrix == MS_VIEW_BLOCKS ||
                              picture.rows.bins * picture.columns.bins <
                                  picture.rows.count * picture.columns.count);
         for (int row = 0; row < picture.rows.bins; row++)
             for (int column = 0; column < picture.columns.bins; column++)
-                assert_near(picture.cells[row * picture.columns.bins + column],
-                            mean_by_hand(&one, &picture, look.matrix == VIEW_RESIDUAL, row, column),
-                            1e-12);
+                assert_near(
+                    picture.cells[row * picture.columns.bins + column],
+                    mean_by_hand(&one, &picture, look.matrix == MS_VIEW_RESIDUAL, row, column),
+                    1e-12);
         release(&one);
     }
 }
@@ -111,13 +112,13 @@ static void nodes_and_clusters_are_ordered(void **state) {
     for (int node = 0; node < NODES; node++)
         silhouettes[node].value = node == 35 ? NAN : node / 100.0;
     one.source.silhouettes = silhouettes;
-    arrange(&one, (view_look){0});
+    arrange(&one, (ms_view_look){0});
     assert_memory_equal(one.layout.order, ((int32_t[]){30, 25, 20, 15, 10, 5, 0, 35, 36}), 36);
-    arrange(&one, (view_look){.within = VIEW_BY_NAME});
+    arrange(&one, (ms_view_look){.within = MS_VIEW_BY_NAME});
     assert_memory_equal(one.layout.order, ((int32_t[]){0, 5, 10, 15}), 16);
-    arrange(&one, (view_look){.file_order = true});
+    arrange(&one, (ms_view_look){.file_order = true});
     assert_memory_equal(one.layout.order, ((int32_t[]){0, 1, 2, 3}), 16);
-    arrange(&one, (view_look){.related = true});
+    arrange(&one, (ms_view_look){.related = true});
     assert_true(!memcmp(one.layout.sequence, (int32_t[]){0, 3, 1, 4, 2}, 20) ||
                 !memcmp(one.layout.sequence, (int32_t[]){2, 4, 1, 3, 0}, 20));
     release(&one);
@@ -131,8 +132,8 @@ static void one_misfit_represents_its_row(void **state) {
     for (int node = 0; node < NODES; node++)
         silhouettes[node].value = node == 17 ? -0.01 : 0.9;
     one.source.silhouettes = silhouettes;
-    arrange(&one, (view_look){0});
-    view_band band = view_summarize(&one.source, &one.layout, (view_span){0, NODES, 1}, 0);
+    arrange(&one, (ms_view_look){0});
+    ms_view_band band = ms_view_summarize(&one.source, &one.layout, (ms_view_span){0, NODES, 1}, 0);
     assert_int_equal(band.representative, 17);
     assert_near(band.spread.low, -0.01, 0);
     assert_near(band.mean, (39 * 0.9 - 0.01) / 40, 1e-12);
@@ -143,33 +144,34 @@ static void scales_spread_a_heavy_tail(void **state) {
     (void)state;
     const double cells[] = {0, 1, 10, 100, 1000, 1e4};
     const struct {
-        view_spacing spacing;
+        ms_view_spacing spacing;
         double intensity_of_100;
-    } cases[] = {{VIEW_LINEAR, 0.01}, {VIEW_LOG, 0.5}, {VIEW_AUTOMATIC, 0.5}, {VIEW_RANK, 0.38}};
+    } cases[] = {
+        {MS_VIEW_LINEAR, 0.01}, {MS_VIEW_LOG, 0.5}, {MS_VIEW_AUTOMATIC, 0.5}, {MS_VIEW_RANK, 0.38}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        view_scale scale = {.spacing = cases[i].spacing};
-        assert_ok(view_scale_fit(&scale, cells, 6, &context));
-        assert_near(view_scale_intensity(&scale, 100), cases[i].intensity_of_100, 0.01);
-        assert_near(view_scale_intensity(&scale, -1e4), -1, 0);
-        assert_near(view_scale_intensity(&scale, 0), 0, 0);
-        assert_true(view_scale_intensity(&scale, 1e-9) > 0);
-        assert_string_equal(view_scale_label(&scale, 1).text, "10,000");
+        ms_view_scale scale = {.spacing = cases[i].spacing};
+        assert_ok(ms_view_scale_fit(&scale, cells, 6, &context));
+        assert_near(ms_view_scale_intensity(&scale, 100), cases[i].intensity_of_100, 0.01);
+        assert_near(ms_view_scale_intensity(&scale, -1e4), -1, 0);
+        assert_near(ms_view_scale_intensity(&scale, 0), 0, 0);
+        assert_true(ms_view_scale_intensity(&scale, 1e-9) > 0);
+        assert_string_equal(ms_view_scale_label(&scale, 1).text, "10,000");
     }
 }
 
 static void a_colour_bar_ends_where_the_weights_do(void **state) {
     (void)state;
-    view_scale scale = {.spacing = VIEW_LOG};
-    assert_ok(view_scale_fit(&scale, (double[]){0, 0, 0.4, 0.5, 0.9}, 5, &context));
-    assert_string_equal(view_scale_label(&scale, 0).text, "0.4");
-    assert_string_equal(view_scale_label(&scale, 0.5).text, "0.6");
-    assert_string_equal(view_scale_label(&scale, 1).text, "0.9");
-    assert_ok(view_scale_fit(&scale, (double[]){1e-9, 1, 100}, 3, &context));
-    assert_string_equal(view_scale_label(&scale, 0).text, "≤0.001");
-    assert_false(view_scale_is_uniform(&scale));
-    assert_ok(view_scale_fit(&scale, (double[]){0, 3, 3}, 3, &context));
-    assert_true(view_scale_is_uniform(&scale));
-    assert_near(view_scale_intensity(&scale, 3), 1, 0);
+    ms_view_scale scale = {.spacing = MS_VIEW_LOG};
+    assert_ok(ms_view_scale_fit(&scale, (double[]){0, 0, 0.4, 0.5, 0.9}, 5, &context));
+    assert_string_equal(ms_view_scale_label(&scale, 0).text, "0.4");
+    assert_string_equal(ms_view_scale_label(&scale, 0.5).text, "0.6");
+    assert_string_equal(ms_view_scale_label(&scale, 1).text, "0.9");
+    assert_ok(ms_view_scale_fit(&scale, (double[]){1e-9, 1, 100}, 3, &context));
+    assert_string_equal(ms_view_scale_label(&scale, 0).text, "≤0.001");
+    assert_false(ms_view_scale_is_uniform(&scale));
+    assert_ok(ms_view_scale_fit(&scale, (double[]){0, 3, 3}, 3, &context));
+    assert_true(ms_view_scale_is_uniform(&scale));
+    assert_near(ms_view_scale_intensity(&scale, 3), 1, 0);
 }
 
 static void numbers_in_names_sort_by_value(void **state) {
@@ -177,10 +179,10 @@ static void numbers_in_names_sort_by_value(void **state) {
     static const char *const sorted[] = {
         "", "9", "10", "a", "a0", "a2b9", "a2b10", "a03", "a10", "a99999999999999999999", "b", "é"};
     enum { COUNT = sizeof sorted / sizeof *sorted };
-    view_entry entries[COUNT];
+    ms_view_entry entries[COUNT];
     for (int i = 0; i < COUNT; i++)
-        entries[i] = (view_entry){.name = sorted[COUNT - 1 - i], .index = i};
-    view_sort(entries, COUNT);
+        entries[i] = (ms_view_entry){.name = sorted[COUNT - 1 - i], .index = i};
+    ms_view_sort(entries, COUNT);
     for (int i = 0; i < COUNT; i++)
         assert_string_equal(entries[i].name, sorted[i]);
 }
@@ -189,13 +191,13 @@ static void numbers_in_names_sort_by_value(void **state) {
 static void classes_take_the_colours_of_the_best_matching(void **state) {
     (void)state;
     uint8_t colours[4];
-    view_colouring clusters = {(int32_t[]){0, 0, 0, 0, 0, 0, 1, 1}, 2, (uint8_t[]){7, 0}};
-    view_colouring classes = {(int32_t[]){0, 0, 0, 1, 1, 3, 0, 0}, 4, colours};
-    assert_ok(view_match_colours(&clusters, &classes, 8, &context));
-    assert_memory_equal(colours, ((uint8_t[]){0, 7, VIEW_GREY, 1}), 4);
-    clusters = (view_colouring){(int32_t[]){-1, -1}, 0, NULL};
-    assert_ok(view_match_colours(&clusters, &classes, 2, &context));
-    assert_int_equal(colours[0], VIEW_GREY);
+    ms_view_colouring clusters = {(int32_t[]){0, 0, 0, 0, 0, 0, 1, 1}, 2, (uint8_t[]){7, 0}};
+    ms_view_colouring classes = {(int32_t[]){0, 0, 0, 1, 1, 3, 0, 0}, 4, colours};
+    assert_ok(ms_view_match_colours(&clusters, &classes, 8, &context));
+    assert_memory_equal(colours, ((uint8_t[]){0, 7, MS_VIEW_GREY, 1}), 4);
+    clusters = (ms_view_colouring){(int32_t[]){-1, -1}, 0, NULL};
+    assert_ok(ms_view_match_colours(&clusters, &classes, 2, &context));
+    assert_int_equal(colours[0], MS_VIEW_GREY);
 }
 
 static void only_matched_classes_have_a_cluster_s_colour(void **state) {
@@ -205,14 +207,14 @@ static void only_matched_classes_have_a_cluster_s_colour(void **state) {
     for (int trial = 0; trial < 200; trial++) {
         int32_t here[NODES], there[NODES], partner[MOST], most = 1 + trial % MOST;
         uint8_t own[MOST], matched[MOST];
-        view_colouring clusters = {here, most, own};
-        view_colouring classes = {there, 1 + ms_random_below(&random, MOST), matched};
+        ms_view_colouring clusters = {here, most, own};
+        ms_view_colouring classes = {there, 1 + ms_random_below(&random, MOST), matched};
         for (int node = 0; node < NODES; node++) {
             here[node] = node < most ? node : ms_random_below(&random, most + 1) - 1;
             there[node] = node == 0 ? 0 : ms_random_below(&random, classes.clusters + 1) - 1;
         }
-        assert_ok(view_inherit_colours(NULL, &clusters, NODES, &context));
-        assert_ok(view_match_colours(&clusters, &classes, NODES, &context));
+        assert_ok(ms_view_inherit_colours(NULL, &clusters, NODES, &context));
+        assert_ok(ms_view_match_colours(&clusters, &classes, NODES, &context));
         ms_comparison *found;
         assert_ok(ms_compare(here, there, NODES, &(ms_compare_options){0}, &found, &context));
         memset(partner, -1, sizeof partner);
@@ -231,45 +233,45 @@ static void only_matched_classes_have_a_cluster_s_colour(void **state) {
 static void clusters_keep_their_colours(void **state) {
     (void)state;
     uint8_t colours[3];
-    view_colouring before = {(int32_t[]){0, 0, 0, 0, 0, 1, 1, 1, 1}, 2, (uint8_t[]){7, 0}};
-    view_colouring split = {(int32_t[]){2, 2, 1, 1, 1, 0, 0, 0, 0}, 3, colours};
-    assert_ok(view_inherit_colours(&before, &split, 9, &context));
+    ms_view_colouring before = {(int32_t[]){0, 0, 0, 0, 0, 1, 1, 1, 1}, 2, (uint8_t[]){7, 0}};
+    ms_view_colouring split = {(int32_t[]){2, 2, 1, 1, 1, 0, 0, 0, 0}, 3, colours};
+    assert_ok(ms_view_inherit_colours(&before, &split, 9, &context));
     assert_memory_equal(colours, ((uint8_t[]){0, 7, 1}), 3);
 }
 
 static void traces_keep_spikes(void **state) {
     (void)state;
-    static view_trace trace;
+    static ms_view_trace trace;
     trace.method = ms_method_named("monte-carlo");
     for (int64_t index = 1; index <= 1000000; index++) {
         double score = index == 255000 ? 9 : index == 755000 ? -9 : 0;
-        view_trace_add(&trace,
-                       &(ms_step){.score = score, .improved = score > 0, .series = {NAN, 1}});
+        ms_view_trace_add(&trace,
+                          &(ms_step){.score = score, .improved = score > 0, .series = {NAN, 1}});
     }
-    view_range ranges[100];
-    view_curve curve = view_trace_curve(&trace, VIEW_SCORE, 100, ranges);
+    ms_view_range ranges[100];
+    ms_view_curve curve = ms_view_trace_curve(&trace, MS_VIEW_SCORE, 100, ranges);
     for (int column = 0; column < 100; column++) {
         assert_near(ranges[column].high, column == 25 ? 9 : 0, 0);
         assert_near(ranges[column].low, column == 75 ? -9 : 0, 0);
     }
-    assert_near(view_curve_height(&curve, 0), 0.5, 0);
-    assert_int_equal(view_trace_column(&trace, trace.best_step, 100), 25);
-    int channels[VIEW_CHANNELS];
-    assert_int_equal(view_trace_channels(&trace, channels), VIEW_CHANNELS - 1);
+    assert_near(ms_view_curve_height(&curve, 0), 0.5, 0);
+    assert_int_equal(ms_view_trace_column(&trace, trace.best_step, 100), 25);
+    int channels[MS_VIEW_CHANNELS];
+    assert_int_equal(ms_view_trace_channels(&trace, channels), MS_VIEW_CHANNELS - 1);
 }
 
 static void numbers_fit(void **state) {
     (void)state;
-    assert_string_equal(view_count(-1234567).text, "-1,234,567");
-    assert_string_equal(view_count(999).text, "999");
-    assert_string_equal(view_fixed(-1e-9, 3).text, "0.000");
-    assert_string_equal(view_brief(0.0021, 7).text, "0.0021");
-    assert_string_equal(view_brief(0.000212, 7).text, "2.12e-4");
-    assert_string_equal(view_brief(-0.35123, 5).text, "-0.35");
-    assert_string_equal(view_brief(12345.6, 5).text, "12346");
-    assert_string_equal(view_brief(1234567, 5).text, "1.2e6");
-    assert_string_equal(view_brief(1e-300, 6).text, "1e-300");
-    assert_string_equal(view_brief(NAN, 6).text, "-");
+    assert_string_equal(ms_view_count(-1234567).text, "-1,234,567");
+    assert_string_equal(ms_view_count(999).text, "999");
+    assert_string_equal(ms_view_fixed(-1e-9, 3).text, "0.000");
+    assert_string_equal(ms_view_brief(0.0021, 7).text, "0.0021");
+    assert_string_equal(ms_view_brief(0.000212, 7).text, "2.12e-4");
+    assert_string_equal(ms_view_brief(-0.35123, 5).text, "-0.35");
+    assert_string_equal(ms_view_brief(12345.6, 5).text, "12346");
+    assert_string_equal(ms_view_brief(1234567, 5).text, "1.2e6");
+    assert_string_equal(ms_view_brief(1e-300, 6).text, "1e-300");
+    assert_string_equal(ms_view_brief(NAN, 6).text, "-");
 }
 
 int main(void) {

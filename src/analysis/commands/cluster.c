@@ -3,9 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include <modscope/view.h>
+
 #include "analysis/outputs.h"
 #include "analysis/summary.h"
-#include "view/trace.h"
 
 static ms_status take_steps(ms_result *self, ms_optimizer *optimizer, ms_table_stream *history,
                             ms_context *context) {
@@ -16,7 +17,7 @@ static ms_status take_steps(ms_result *self, ms_optimizer *optimizer, ms_table_s
     while ((status = ms_optimizer_step(optimizer, context)) == MS_OK) {
         const ms_step *step = ms_optimizer_state(optimizer);
         if (self->trace)
-            view_trace_add(self->trace, step);
+            ms_view_trace_add(self->trace, step);
         if (history)
             MS_TRY(ms_history_add(history, method, step, context));
         MS_TRY(ms_report(context, "optimizing", step->progress));

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "tui/model/level.h"
-#include "view/numbers.h"
 
 static const char EDITED[] = "edited";
 
@@ -73,7 +72,7 @@ static ms_status commit(session *self, partition *draft, ms_context *context) {
 static void say_change(session *self) {
     const level *top = self->top;
     double change = top->shown->score - top->undo.partitions[top->undo.count - 1]->score;
-    session_say(self, "(Q %s%s).", change >= 0 ? "+" : "", view_brief(change, 7).text);
+    session_say(self, "(Q %s%s).", change >= 0 ? "+" : "", ms_view_brief(change, 7).text);
 }
 
 static partition *draft_of(const level *top) {
@@ -286,9 +285,9 @@ static ms_status bring_back(session *self, const level *inner, bool asked, ms_co
     ms_shared_drop(found);
     if (status != MS_OK || !brings)
         return status;
-    session_say(self, "Brought back %s", view_counted(inner->shown->clusters, "cluster").text);
+    session_say(self, "Brought back %s", ms_view_counted(inner->shown->clusters, "cluster").text);
     if (pins > 0)
-        session_say(self, "and %s", view_counted(pins, "pin").text);
+        session_say(self, "and %s", ms_view_counted(pins, "pin").text);
     say_change(self);
     return MS_OK;
 }

@@ -5,7 +5,6 @@
 #include "figure/figure.h"
 #include "tui/model/level.h"
 #include "tui/model/study.h"
-#include "view/numbers.h"
 
 ms_status export_sweep(const findings *found, const char *path, ms_result **made,
                        ms_context *context) {
@@ -37,8 +36,9 @@ ms_status session_export(session *self, const order *given, ms_context *context)
     }
     if (agreed && !lost)
         findings_note_export(found);
-    session_say(self, "Wrote %s: %s in %s.", given->text, view_counted(shown->nodes, "node").text,
-                view_counted(shown->clusters, "cluster").text);
+    session_say(self, "Wrote %s: %s in %s.", given->text,
+                ms_view_counted(shown->nodes, "node").text,
+                ms_view_counted(shown->clusters, "cluster").text);
     if (partition_hides_edits(shown))
         session_say(self, "It lacks the edits of nodes that now have no edges.");
     else if (!(lost & MS_LOST_PINS))
@@ -46,7 +46,7 @@ ms_status session_export(session *self, const order *given, ms_context *context)
     double best = level_best_score(top);
     if (best > shown->score + 1e-9)
         session_say(self, "A better partition was seen (Q %s against %s): b goes to it.",
-                    view_fixed(best, 4).text, view_fixed(shown->score, 4).text);
+                    ms_view_fixed(best, 4).text, ms_view_fixed(shown->score, 4).text);
     session_say_notes(self, ms_result_notes(table) + earlier_notes);
     ms_result_free(table);
     return MS_OK;
@@ -71,7 +71,8 @@ ms_status session_export_history(session *self, const order *given, ms_context *
     MS_TRY(ms_history_open(top->settings, file.method, given->text, &file.stream, context));
     MS_TRY(ms_table_stream_close(file.stream, timeline_visit(line, add_step, &file, context),
                                  &(ms_written){0}, context));
-    session_say(self, "Wrote %s: %s.", given->text, view_counted(line->trace.steps, "step").text);
+    session_say(self, "Wrote %s: %s.", given->text,
+                ms_view_counted(line->trace.steps, "step").text);
     return MS_OK;
 }
 
@@ -119,7 +120,7 @@ static ms_status export_figure(const level *top, const ms_assessment *measured, 
         content.source.memberships = timeline_now(line).memberships;
         content.source.columns = line->columns;
     }
-    content.look = view_possible(content.look, &content.source);
+    content.look = ms_view_possible(content.look, &content.source);
     return figure_export(top->settings, &content, given->text, context);
 }
 
@@ -143,7 +144,7 @@ ms_status session_export_partitions(session *self, const order *given, ms_contex
     if (status == MS_OK) {
         findings_note_export(found);
         session_say(self, "Wrote %s: %s.", given->text,
-                    view_counted(found->sweep.level_count, "partition").text);
+                    ms_view_counted(found->sweep.level_count, "partition").text);
         session_say_notes(self, ms_result_notes(table));
     }
     ms_result_free(table);

@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/context.h"
-#include "base/numeric.h"
-#include "view/colours.h"
-
 static void release_subject(void *object) {
     subject *self = object;
     ms_workspace_free(self->workspace);
@@ -78,8 +74,8 @@ bool partition_group_pins(partition *self, const int32_t *labels) {
     return grouped;
 }
 
-static view_colouring colouring_of(const partition *self) {
-    return (view_colouring){self->labels, self->clusters, self->colours};
+static ms_view_colouring colouring_of(const partition *self) {
+    return (ms_view_colouring){self->labels, self->clusters, self->colours};
 }
 
 static ms_status complete(partition *self, const ms_workspace *workspace, const partition *before,
@@ -101,8 +97,8 @@ static ms_status complete(partition *self, const ms_workspace *workspace, const 
     if (isnan(self->score))
         MS_TRY(ms_score(workspace->objective, self->labels, &self->score, context));
     MS_TRY(ms_effective_clusters(self->labels, self->nodes, &self->effective, context));
-    view_colouring now = colouring_of(self), then = colouring_of(before ? before : self);
-    return view_inherit_colours(before ? &then : NULL, &now, self->nodes, context);
+    ms_view_colouring now = colouring_of(self), then = colouring_of(before ? before : self);
+    return ms_view_inherit_colours(before ? &then : NULL, &now, self->nodes, context);
 }
 
 ms_status partition_finish(partition *draft, const subject *of, const partition *before,
@@ -211,9 +207,9 @@ bool partition_equals(const partition *left, const partition *right) {
            memcmp(left->labels, right->labels, (size_t)left->nodes * sizeof *left->labels) == 0;
 }
 
-view_source partition_source(const partition *self, const subject *of) {
-    return (view_source){.objective = of->workspace->objective,
-                         .names = of->workspace->names,
-                         .labels = self->labels,
-                         .clusters = self->clusters};
+ms_view_source partition_source(const partition *self, const subject *of) {
+    return (ms_view_source){.objective = of->workspace->objective,
+                            .names = of->workspace->names,
+                            .labels = self->labels,
+                            .clusters = self->clusters};
 }

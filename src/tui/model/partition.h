@@ -3,9 +3,7 @@
 #define TUI_MODEL_PARTITION_H
 
 #include "analysis/workspace.h"
-#include "base/shared.h"
 #include "tui/model/provenance.h"
-#include "view/layout.h"
 
 typedef struct subject {
     ms_workspace *workspace;
@@ -68,6 +66,6 @@ bool partition_hides_edits(const partition *self);
 
 bool partition_same_pins(const partition *left, const partition *right);
 bool partition_equals(const partition *left, const partition *right);
-view_source partition_source(const partition *self, const subject *of);
+ms_view_source partition_source(const partition *self, const subject *of);
 
 #endif

@@ -3,11 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/context.h"
-
 bool request_same_wishes(const request *left, const request *right) {
     return left->task == right->task && left->other == right->other &&
-           view_look_equals(left->look, right->look) &&
+           ms_view_look_equals(left->look, right->look) &&
            memcmp(&left->window, &right->window, sizeof left->window) == 0 &&
            left->node == right->node && left->sort == right->sort &&
            left->reversed == right->reversed;
@@ -24,15 +22,15 @@ bool request_equals(const request *left, const request *right) {
            left->findings == right->findings;
 }
 
-static void for_each_part(product *self, void (*visit)(void *object)) {
+static void for_each_part(product *self, void (*visit)(const void *object)) {
     request *asked = &self->request;
-    void *parts[] = {asked->subject,  asked->shown, asked->measured, asked->snapshot,
-                     asked->findings, asked->other, self->base};
+    const void *parts[] = {asked->subject,  asked->shown, asked->measured, asked->snapshot,
+                           asked->findings, asked->other, self->base};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         visit(parts[i]);
 }
 
-static void hold(void *object) {
+static void hold(const void *object) {
     ms_shared_hold(object);
 }
 

@@ -5,7 +5,6 @@
 #define TUI_MODEL_PRODUCT_H
 
 #include "tui/model/study.h"
-#include "view/picture.h"
 
 typedef struct product product;
 
@@ -28,7 +27,7 @@ typedef struct request {
 
     /* These change at the user's word. */
     partition *other;
-    view_look look;
+    ms_view_look look;
     window window;
     int32_t node;
     int sort;

@@ -4,8 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/shared.h"
-
 static void release(void *object) {
     ms_settings_free(((provenance *)object)->settings);
 }

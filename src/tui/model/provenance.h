@@ -3,7 +3,7 @@
 #ifndef TUI_MODEL_PROVENANCE_H
 #define TUI_MODEL_PROVENANCE_H
 
-#include "analysis/settings.h"
+#include "analysis/workspace.h"
 
 /* A shared object. */
 typedef struct provenance {

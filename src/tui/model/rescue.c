@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "analysis/outputs.h"
-#include "base/context.h"
 
 static const char NOTICE[] = "notice", SEPARATOR[] = " and ";
 

@@ -4,7 +4,6 @@
 
 #include "base/numeric.h"
 #include "tui/model/level.h"
-#include "view/numbers.h"
 
 /* At full speed, snapshots come this often, and their partitions take no more than this share. */
 static const double POST_SECONDS = 0.1, POST_SHARE = 0.03;
@@ -48,7 +47,7 @@ static ms_status record(level *self, partition **best, ms_context *context) {
         return MS_OK;
     MS_TRY(derive(self, labels, score, best, context));
     level_note_best(self, *best);
-    const view_trace *trace = &current->timeline->trace;
+    const ms_view_trace *trace = &current->timeline->trace;
     current->result = level_list(self, (result){.partition = *best,
                                                 .number = current->result,
                                                 .method = current->timeline->hand_over < 0
@@ -301,7 +300,7 @@ ms_status session_randomize(session *self, const order *given, ms_context *conte
     (void)given;
     MS_TRY(begin(self, true, context));
     session_say(self, "Starting again from a random partition, with seed %s.",
-                view_count((int64_t)self->top->settings->optimizer.seed).text);
+                ms_view_count((int64_t)self->top->settings->optimizer.seed).text);
     return MS_OK;
 }
 

@@ -1,8 +1,5 @@
 #include "tui/model/scene.h"
 
-#include "base/context.h"
-#include "base/numeric.h"
-
 /* In pixels. Among many clusters, small outlines are only noise. */
 enum { LEAST_BLOCK = 3, LEAST_BLOCK_OF_MANY = 5, MANY = 12 };
 
@@ -17,8 +14,8 @@ product *scene_base(product *earlier, const request *wanted) {
     return earlier->base ? earlier->base : earlier;
 }
 
-static view_source source_of(const request *asked) {
-    view_source source = partition_source(asked->shown, asked->subject);
+static ms_view_source source_of(const request *asked) {
+    ms_view_source source = partition_source(asked->shown, asked->subject);
     if (asked->measured) {
         const measures *measured = asked->measured->data;
         source.silhouettes = measured->silhouettes;
@@ -34,43 +31,43 @@ static view_source source_of(const request *asked) {
 }
 
 static bool any_pinned(const partition *shown, const scene *self, int32_t bin) {
-    int32_t first = view_position(&self->layout, view_span_item(self->span, bin));
+    int32_t first = ms_view_position(&self->layout, ms_view_span_item(self->span, bin));
     for (int32_t i = 0; shown->pins && i < self->bands[bin].nodes; i++)
         if (shown->pinned[self->layout.order[first + i]])
             return true;
     return false;
 }
 
-ms_status scene_colour_classes(product *made, view_colouring *classes, ms_context *context) {
+ms_status scene_colour_classes(product *made, ms_view_colouring *classes, ms_context *context) {
     const partition *shown = made->request.shown, *other = made->request.other;
     const ms_workspace *workspace = made->request.subject->workspace;
-    *classes = (view_colouring){other ? other->labels : workspace->reference, 0, NULL};
+    *classes = (ms_view_colouring){other ? other->labels : workspace->reference, 0, NULL};
     if (!classes->labels)
         return MS_OK;
     classes->clusters = other ? other->clusters : ms_names_count(workspace->classes);
     if (!MS_TAKE(ms_shared_pool(made), classes->colours, classes->clusters))
         return MS_FAIL_MEMORY(context);
-    view_colouring clusters = {shown->labels, shown->clusters, shown->colours};
-    return view_match_colours(&clusters, classes, shown->nodes, context);
+    ms_view_colouring clusters = {shown->labels, shown->clusters, shown->colours};
+    return ms_view_match_colours(&clusters, classes, shown->nodes, context);
 }
 
-static void summarize_rows(const request *asked, const view_source *source, scene *self) {
+static void summarize_rows(const request *asked, const ms_view_source *source, scene *self) {
     const int32_t *classes = self->classes.labels;
     for (int32_t bin = 0; bin < self->span.bins; bin++) {
-        self->bands[bin] = view_summarize(source, &self->layout, self->span, bin);
-        int32_t label = classes ? view_majority(classes, &self->layout, self->span, bin) : -1;
-        self->rows[bin] = (scene_row){view_majority(source->labels, &self->layout, self->span, bin),
-                                      label < 0 ? -1 : self->classes.colours[label],
-                                      any_pinned(asked->shown, self, bin)};
+        self->bands[bin] = ms_view_summarize(source, &self->layout, self->span, bin);
+        int32_t label = classes ? ms_view_majority(classes, &self->layout, self->span, bin) : -1;
+        self->rows[bin] = (scene_row){
+            ms_view_majority(source->labels, &self->layout, self->span, bin),
+            label < 0 ? -1 : self->classes.colours[label], any_pinned(asked->shown, self, bin)};
     }
-    self->axis = view_silhouette_axis(self->bands, self->span.bins);
+    self->axis = ms_view_silhouette_axis(self->bands, self->span.bins);
 }
 
 static void list_blocks(const request *asked, scene *self) {
-    const view_layout *layout = &self->layout;
+    const ms_view_layout *layout = &self->layout;
     window shown = asked->window;
     if (layout->in_file_order || asked->shown->clusters < 2 || layout->of_clusters ||
-        self->look.matrix == VIEW_MEMBERSHIPS)
+        self->look.matrix == MS_VIEW_MEMBERSHIPS)
         return;
     int64_t least = asked->shown->clusters > MANY ? LEAST_BLOCK_OF_MANY : LEAST_BLOCK;
     for (int32_t place = 0; place < asked->shown->clusters; place++) {
@@ -89,24 +86,25 @@ ms_status scene_compute(product *made, ms_context *context) {
     ms_pool *pool = ms_shared_pool(made);
     MS_TRY(product_reserve(made, sizeof(scene), context));
     scene *self = made->data;
-    view_source source = source_of(asked);
-    self->look = view_possible(asked->look, &source);
+    ms_view_source source = source_of(asked);
+    self->look = ms_view_possible(asked->look, &source);
     if (made->base) {
         const scene *earlier = made->base->data;
         self->layout = earlier->layout;
         self->classes = earlier->classes;
     } else {
-        MS_TRY(view_arrange(&source, &self->look, pool, &self->layout, context));
+        MS_TRY(ms_view_arrange(&source, &self->look, pool, &self->layout, context));
         MS_TRY(scene_colour_classes(made, &self->classes, context));
     }
 
-    view_picture *picture = &self->picture;
-    self->span = (view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
-    picture->rows = (view_span){shown.top, shown.rows, MS_MIN(shown.rows, 2 * shown.height)};
-    picture->columns = (view_span){shown.left, shown.columns, MS_MIN(shown.columns, shown.width)};
-    if (self->look.matrix == VIEW_MEMBERSHIPS)
+    ms_view_picture *picture = &self->picture;
+    self->span = (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
+    picture->rows = (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, 2 * shown.height)};
+    picture->columns =
+        (ms_view_span){shown.left, shown.columns, MS_MIN(shown.columns, shown.width)};
+    if (self->look.matrix == MS_VIEW_MEMBERSHIPS)
         picture->columns.bins = shown.width;
-    MS_TRY(view_paint(&source, &self->look, &self->layout, pool, picture, context));
+    MS_TRY(ms_view_paint(&source, &self->look, &self->layout, pool, picture, context));
 
     size_t cells = (size_t)picture->rows.bins * (size_t)picture->columns.bins;
     MS_TAKE(pool, self->intensities, cells);
@@ -117,12 +115,12 @@ ms_status scene_compute(product *made, ms_context *context) {
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
     for (size_t i = 0; i < cells; i++)
-        self->intensities[i] = view_scale_intensity(&picture->scale, picture->cells[i]);
+        self->intensities[i] = ms_view_scale_intensity(&picture->scale, picture->cells[i]);
     for (int32_t bin = 0; bin < picture->columns.bins; bin++)
         self->column_clusters[bin] =
-            self->look.matrix == VIEW_MEMBERSHIPS
+            self->look.matrix == MS_VIEW_MEMBERSHIPS
                 ? -1
-                : view_majority(source.labels, &self->layout, picture->columns, bin);
+                : ms_view_majority(source.labels, &self->layout, picture->columns, bin);
     summarize_rows(asked, &source, self);
     list_blocks(asked, self);
     return MS_OK;

@@ -3,7 +3,6 @@
 #define TUI_MODEL_SCENE_H
 
 #include "tui/model/product.h"
-#include "view/colours.h"
 
 /* One row of text, or several if there are rows to spare. */
 typedef struct scene_row {
@@ -17,17 +16,17 @@ typedef struct scene_block {
 } scene_block;
 
 typedef struct scene {
-    view_look look; /* as far as it was possible */
-    view_layout layout;
-    view_picture picture;
+    ms_view_look look; /* as far as it was possible */
+    ms_view_layout layout;
+    ms_view_picture picture;
     double *intensities; /* of the picture's cells */
     int32_t *column_clusters;
 
-    view_span span; /* of the rows and their bands */
+    ms_view_span span; /* of the rows and their bands */
     scene_row *rows;
-    view_band *bands;
-    view_range axis;        /* of the silhouettes */
-    view_colouring classes; /* see scene_colour_classes */
+    ms_view_band *bands;
+    ms_view_range axis;        /* of the silhouettes */
+    ms_view_colouring classes; /* see scene_colour_classes */
 
     scene_block *blocks;
     int block_count;
@@ -41,6 +40,6 @@ ms_status scene_compute(product *made, ms_context *context);
 product *scene_base(product *earlier, const request *wanted);
 /* The request's other partition, or else its reference, coloured to match the partition shown. With
  * neither, the labels are NULL. The colours come from the product's pool. */
-ms_status scene_colour_classes(product *made, view_colouring *classes, ms_context *context);
+ms_status scene_colour_classes(product *made, ms_view_colouring *classes, ms_context *context);
 
 #endif

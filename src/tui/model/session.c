@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/numeric.h"
 #include "tui/model/level.h"
 #include "tui/model/worker.h"
 
@@ -63,7 +62,7 @@ static void release_snapshot(void *object) {
 static bool copy_candidates(snapshot *taken, const timeline *line, const ms_move *move) {
     ms_pool pool = {0};
     int32_t *shown_as = ms_pool_take(&pool, (size_t)line->nodes, sizeof *shown_as); /* plus 1 */
-    view_entry *ranks = ms_pool_take(&pool, (size_t)move->candidate_count, sizeof *ranks);
+    ms_view_entry *ranks = ms_pool_take(&pool, (size_t)move->candidate_count, sizeof *ranks);
     bool copied = !pool.failed;
     if (copied) {
         for (int32_t node = 0; node < line->nodes; node++)
@@ -71,9 +70,9 @@ static bool copy_candidates(snapshot *taken, const timeline *line, const ms_move
                 shown_as[line->labels[node]] = taken->shown->labels[node] + 1;
         for (int32_t i = 0; i < move->candidate_count; i++) {
             bool chosen = move->candidates[i].cluster == move->to;
-            ranks[i] = (view_entry){chosen ? INFINITY : move->candidates[i].gain, NULL, i};
+            ranks[i] = (ms_view_entry){chosen ? INFINITY : move->candidates[i].gain, NULL, i};
         }
-        view_sort(ranks, move->candidate_count);
+        ms_view_sort(ranks, move->candidate_count);
         taken->candidate_count = MS_MIN(move->candidate_count, MOST_CANDIDATES);
     }
     for (int i = 0; i < taken->candidate_count; i++) {

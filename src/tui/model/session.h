@@ -17,7 +17,7 @@ struct order {
     int32_t node;
     const char *text;
     const ms_setting *setting;
-    view_look look;
+    ms_view_look look;
     void *object;      /* a shared one, which the order holds */
     const char *doing; /* for the status line, if it takes long */
     bool yields;       /* any later order cancels it */

@@ -3,7 +3,6 @@
 #define TUI_MODEL_SNAPSHOT_H
 
 #include "tui/model/partition.h"
-#include "view/trace.h"
 
 enum { MOST_DEPTH = 12, MOST_RESULTS = 99, MOST_CANDIDATES = 64 };
 /* Of one level: the edits that are listed, and with them the partition shown. */
@@ -40,7 +39,7 @@ typedef struct snapshot {
 
     const ms_method_info *method; /* of the step, or else of the next run */
     bool hands_over;              /* evolve carries on after the trace's method */
-    view_trace trace;
+    ms_view_trace trace;
     bool following; /* the partition shown is the run's, rather than one put in its place */
     bool lagging; /* it is that of an earlier step, for the run is going too fast to keep up with */
     bool leapt;   /* the last order's steps changed many labels at once */

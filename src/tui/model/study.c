@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/context.h"
 #include "tui/model/worker.h"
 
 static const double POST_SECONDS = 0.08;

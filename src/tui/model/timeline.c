@@ -130,7 +130,7 @@ ms_status timeline_forward(timeline *self, const ms_step **step, ms_context *con
     if (self->relay->hand_over >= 0)
         self->hand_over = self->relay->hand_over;
     if (self->head > self->trace.steps)
-        view_trace_add(&self->trace, *step);
+        ms_view_trace_add(&self->trace, *step);
     if ((*step)->done)
         self->end = self->position;
     return MS_OK;

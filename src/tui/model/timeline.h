@@ -3,16 +3,17 @@
 #ifndef TUI_MODEL_TIMELINE_H
 #define TUI_MODEL_TIMELINE_H
 
+#include <modscope/view.h>
+
 #include "tui/model/journal.h"
 #include "tui/model/relay.h"
-#include "view/trace.h"
 
 typedef struct timeline {
     int64_t position;
-    int32_t *labels;  /* at the position, numbered as the optimizer has them */
-    int64_t flips;    /* counts every change to a label, in either direction */
-    int32_t columns;  /* of the memberships, or 0 */
-    view_trace trace; /* as far as the run has ever been */
+    int32_t *labels;     /* at the position, numbered as the optimizer has them */
+    int64_t flips;       /* counts every change to a label, in either direction */
+    int32_t columns;     /* of the memberships, or 0 */
+    ms_view_trace trace; /* as far as the run has ever been */
 
     const ms_objective *objective;
     ms_optimizer_options options;

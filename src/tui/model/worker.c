@@ -4,10 +4,6 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "base/context.h"
-#include "base/parallel.h"
-#include "base/shared.h"
-
 static void note_progress(void *user, const char *stage, double fraction) {
     worker *self = user;
     pthread_mutex_lock(&self->lock);

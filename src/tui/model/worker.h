@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include <modscope/base.h>
+#include <modscope/support.h>
 
 typedef ms_status worker_task(void *job, ms_context *context);
 

@@ -2,17 +2,15 @@
  * line up to their highest; any negative one shows to the left of the axis. */
 #include <math.h>
 
-#include "base/numeric.h"
 #include "tui/panels/map.h"
 #include "tui/term/chart.h"
-#include "view/numbers.h"
 
 /* The cells to the left of the axis. */
-static int negative_width(view_range axis, line row) {
+static int negative_width(ms_view_range axis, line row) {
     return MS_MAX(2, (int)lround(line_room(&row) * axis.low / (axis.low - axis.high)));
 }
 
-static void draw_negative(const view_band *band, double cells_per_unit, line field) {
+static void draw_negative(const ms_view_band *band, double cells_per_unit, line field) {
     double lowest = -band->spread.low * cells_per_unit, mean = -band->mean * cells_per_unit;
     for (int cell = 0; cell < line_room(&field) && cell < lowest; cell++) {
         wchar_t glyph = mean > cell + 0.5 ? L'█' : mean > cell || cell == 0 ? L'▐' : L'─';
@@ -20,7 +18,7 @@ static void draw_negative(const view_band *band, double cells_per_unit, line fie
     }
 }
 
-void bars_draw(const view_band *band, view_range axis, int32_t colour, line row) {
+void bars_draw(const ms_view_band *band, ms_view_range axis, int32_t colour, line row) {
     line negative = line_field(&row, negative_width(axis, row));
     int width = line_room(&row);
     double reach = axis.high;
@@ -39,10 +37,10 @@ void bars_draw(const view_band *band, view_range axis, int32_t colour, line row)
         canvas_glyph(left + cell, row.y, chosen, L'▒');
 }
 
-void bars_draw_axis(view_range axis, line row) {
+void bars_draw_axis(ms_view_range axis, line row) {
     line negative = line_field(&row, negative_width(axis, row));
     if (line_room(&negative) > 6)
-        line_say(&negative, FAINT, "%s", view_rough(axis.low).text);
+        line_say(&negative, FAINT, "%s", ms_view_rough(axis.low).text);
     line_say(&row, FAINT, "0");
-    line_say_right(&row, FAINT, "%s", view_rough(axis.high).text);
+    line_say_right(&row, FAINT, "%s", ms_view_rough(axis.high).text);
 }

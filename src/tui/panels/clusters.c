@@ -1,9 +1,7 @@
 /* The table of clusters. */
 #include <math.h>
 
-#include "graph/graph.h"
 #include "tui/panels/table.h"
-#include "view/numbers.h"
 
 enum { CLUSTER, SIZE, INTERNAL, SHARE, SILHOUETTE, HUBS, COLUMNS };
 enum { MOST_HUBS = 4 };
@@ -65,14 +63,9 @@ static void offer_hub(tally *own, int32_t node, double weight) {
     own->hub_count += own->hub_count < MOST_HUBS;
 }
 
-static void count_node(const request *asked, int32_t node, tally *own) {
-    const ms_graph *graph = asked->subject->workspace->graph;
-    const int32_t *labels = asked->shown->labels;
-    ms_row row = ms_matrix_row(&graph->weights, node);
-    double within = 0;
-    for (int32_t i = 0; i < row.count; i++)
-        within += labels[row.column[i]] == labels[node] ? row.value[i] : 0;
-    own->internal += graph->info.directed ? within : within / 2;
+static void count_node(const request *asked, int32_t node, double within, tally *own) {
+    own->internal +=
+        ms_graph_describe(asked->subject->workspace->graph)->directed ? within : within / 2;
     own->silhouettes += ((const measures *)asked->measured->data)->silhouettes[node].value;
     offer_hub(own, node, within);
 }
@@ -81,14 +74,17 @@ static ms_status compute(product *made, ms_context *context) {
     const partition *shown = made->request.shown;
     MS_TRY(product_reserve(made, sizeof(tallies), context));
     tallies *all = made->data;
-    if (!MS_TAKE(ms_shared_pool(made), all->of_cluster, shown->clusters) ||
+    double *within;
+    if (!MS_TAKE(ms_shared_pool(made), within, shown->nodes) ||
+        !MS_TAKE(ms_shared_pool(made), all->of_cluster, shown->clusters) ||
         !MS_TAKE(ms_shared_pool(made), all->shares, shown->clusters))
         return MS_FAIL_MEMORY(context);
     MS_TRY(ms_score_clusters(made->request.subject->workspace->objective, shown->labels,
                              shown->clusters, all->shares, context));
+    ms_view_inner_weights(made->request.subject->workspace->graph, shown->labels, within);
     for (int32_t node = 0; node < shown->nodes; node++)
         if (shown->labels[node] >= 0)
-            count_node(&made->request, node, &all->of_cluster[shown->labels[node]]);
+            count_node(&made->request, node, within[node], &all->of_cluster[shown->labels[node]]);
     MS_TRY(table_sort(&clusters, made, NULL, shown->clusters, context));
     for (int32_t row = 0; row < made->rows; row++)
         made->nodes[row] = all->of_cluster[made->items[row]].hubs[0];
@@ -102,7 +98,7 @@ static request ask(const ui *self) {
 static void draw(ui *self, area room) {
     const partition *shown = self->now->shown;
     line title = canvas_title(&room, "clusters: %s (%.1f effective)",
-                              view_count(shown->clusters).text, shown->effective);
+                              ms_view_count(shown->clusters).text, shown->effective);
     ui_mark_stale(&title, self->report.worker.busy ? &self->report : &self->measures);
     table_draw(self, &title, room);
 }

@@ -1,9 +1,7 @@
 /* The partition on screen against an earlier result, or against the reference. */
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "tui/panels/table.h"
-#include "view/numbers.h"
 
 enum { NAME, HERE, THERE, COLUMNS };
 enum { MOST_LINES = 32, CLASS_WIDTH = 14 };
@@ -23,10 +21,10 @@ typedef struct side {
 typedef struct contingency {
     side here, there;
     ms_overlap cells[MOST_LINES][MOST_LINES]; /* there × here */
-    view_colouring classes;                   /* of every row */
+    ms_view_colouring classes;                /* of every row */
 } contingency;
 
-static const view_colouring *classes_of(const product *report) {
+static const ms_view_colouring *classes_of(const product *report) {
     return &((const contingency *)report->data)->classes;
 }
 
@@ -38,7 +36,7 @@ static double value(const product *report, int32_t node, int column) {
 
 static void draw_label(const product *report, int32_t label, line *cell) {
     const request *asked = &report->request;
-    view_number number = view_count(label);
+    ms_view_number number = ms_view_count(label);
     draw_class(cell, classes_of(report)->colours[label],
                asked->other ? number.text
                             : ms_names_get(asked->subject->workspace->classes, label));
@@ -103,24 +101,25 @@ static request ask(const ui *self) {
 static void draw_figures(const product *report, area *room) {
     const ms_comparison *found = report->comparison;
     line row = line_take(room);
-    draw_fact(&row, "ARI", view_fixed(found->ari, 3).text);
-    draw_fact(&row, "NMI", view_fixed(found->nmi, 3).text);
-    draw_fact(&row, "AMI", view_fixed(found->ami, 3).text);
-    draw_fact(&row, "VI", view_fixed(found->vi, 2).text);
+    draw_fact(&row, "ARI", ms_view_fixed(found->ari, 3).text);
+    draw_fact(&row, "NMI", ms_view_fixed(found->nmi, 3).text);
+    draw_fact(&row, "AMI", ms_view_fixed(found->ami, 3).text);
+    draw_fact(&row, "VI", ms_view_fixed(found->vi, 2).text);
     row = line_take(room);
-    draw_fact(&row, "alignment", view_fixed(found->alignment_optimal, 3).text);
-    draw_fact(&row, "greedy", view_fixed(found->alignment_greedy, 3).text);
-    draw_fact(&row, "p", report->request.node ? view_brief(found->p_value, 6).text : "…");
+    draw_fact(&row, "alignment", ms_view_fixed(found->alignment_optimal, 3).text);
+    draw_fact(&row, "greedy", ms_view_fixed(found->alignment_greedy, 3).text);
+    draw_fact(&row, "p", report->request.node ? ms_view_brief(found->p_value, 6).text : "…");
 }
 
 static void draw_extent(const ms_comparison *found, int rows, int shown, line note) {
     line_say(&note, WARNING, " showing");
     if (rows < found->second_clusters)
-        line_say(&note, WARNING, " %d of %s rows%s", rows, view_count(found->second_clusters).text,
+        line_say(&note, WARNING, " %d of %s rows%s", rows,
+                 ms_view_count(found->second_clusters).text,
                  shown < found->first_clusters ? "," : "");
     if (shown < found->first_clusters)
         line_say(&note, WARNING, " %d of %s columns", shown,
-                 view_count(found->first_clusters).text);
+                 ms_view_count(found->first_clusters).text);
 }
 
 /* Takes what it needs of two thirds of the room, and says so if that is not the whole table. */
@@ -131,7 +130,7 @@ static void draw_contingency(const product *report, area *room) {
     int32_t largest = here->sizes[0];
     for (int column = 0; column < corner->here.count; column++)
         largest = MS_MAX(largest, corner->here.labels[column]);
-    int width = MS_MAX(4, canvas_width(view_count(largest).text) + 1);
+    int width = MS_MAX(4, canvas_width(ms_view_count(largest).text) + 1);
     int class_width =
         report->request.other ? 7 : MS_MIN(CLASS_WIDTH + room->width / 10, room->width / 3);
     int shown = MS_MIN(corner->here.count, (room->width - class_width - 1) / width);
@@ -144,8 +143,8 @@ static void draw_contingency(const product *report, area *room) {
     for (int column = 0; column < shown; column++) {
         int32_t cluster = corner->here.labels[column];
         line cell = line_field(&heading, width);
-        cell.x = cell.end - canvas_width(view_count(cluster).text);
-        line_write(&cell, theme_cluster(here->colours[cluster]), view_count(cluster).text);
+        cell.x = cell.end - canvas_width(ms_view_count(cluster).text);
+        line_write(&cell, theme_cluster(here->colours[cluster]), ms_view_count(cluster).text);
     }
     for (int at = 0; at < rows; at++) {
         line row = line_take(room);
@@ -158,7 +157,7 @@ static void draw_contingency(const product *report, area *room) {
                       cell.matched ? STRONG
                       : cell.nodes ? WARNING
                                    : RULE,
-                      cell.nodes ? view_count(cell.nodes).text : "·");
+                      cell.nodes ? ms_view_count(cell.nodes).text : "·");
         }
     }
     if (!whole)
@@ -175,7 +174,7 @@ static void draw(ui *self, area room) {
         ui_mark_stale(&title, &self->report);
     draw_figures(report, &room);
     draw_contingency(report, &room);
-    title = canvas_title(&room, "%s differ%s", view_counted(report->rows, "node").text,
+    title = canvas_title(&room, "%s differ%s", ms_view_counted(report->rows, "node").text,
                          report->rows == 1 ? "s" : "");
     if (report->rows > 0)
         table_draw(self, &title, room);

@@ -1,10 +1,8 @@
 /* One partition from many runs, and the nodes that they disagree on. */
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "tui/panels/table.h"
 #include "tui/term/chart.h"
-#include "view/numbers.h"
 
 enum { NAME, CLUSTER, STABILITY, COLUMNS };
 
@@ -59,18 +57,18 @@ static void draw(ui *self, area room) {
         return;
     const ms_consensus *agreed = &found->consensus;
     line row = line_take(&room);
-    line_say(&row, PLAIN, " %s ", view_counted(agreed->ensemble.count, "run").text);
+    line_say(&row, PLAIN, " %s ", ms_view_counted(agreed->ensemble.count, "run").text);
     line_say(&row, FAINT, "of %s gave ", found->method);
-    line_say(&row, PLAIN, "%s", view_counted(agreed->distinct, "partition").text);
+    line_say(&row, PLAIN, "%s", ms_view_counted(agreed->distinct, "partition").text);
     row = line_take(&room);
-    draw_fact(&row, "consensus Q", view_fixed(agreed->score, 4).text);
-    line_say(&row, PLAIN, " %s", view_counted(agreed->clusters, "cluster").text);
+    draw_fact(&row, "consensus Q", ms_view_fixed(agreed->score, 4).text);
+    line_say(&row, PLAIN, " %s", ms_view_counted(agreed->clusters, "cluster").text);
     row = line_take(&room);
-    draw_fact(&row, "mean stability", view_fixed(agreed->mean_stability, 3).text);
+    draw_fact(&row, "mean stability", ms_view_fixed(agreed->mean_stability, 3).text);
     canvas_title(&room, "Q of the runs");
-    view_range axis = view_range_empty();
+    ms_view_range axis = ms_view_range_empty();
     for (int32_t i = 0; i < agreed->ensemble.count; i++)
-        view_range_include(&axis, agreed->scores[i]);
+        ms_view_range_include(&axis, agreed->scores[i]);
     area plot = area_take(&room, MS_MAX(4, room.height / 4));
     if (axis.high - axis.low < 1e-9)
         axis.high = axis.low;

@@ -1,19 +1,17 @@
 /* The cells of the heatmap. A cell of text is two pixels tall. */
 #include <math.h>
 
-#include "base/numeric.h"
 #include "tui/camera.h"
 #include "tui/panels/map.h"
-#include "view/numbers.h"
 
 /* A span along so many pixels. Where there are few items, their edges keep to whole cells. */
 typedef struct pixel_axis {
-    view_span span;
+    ms_view_span span;
     int units, unit;
 } pixel_axis;
 
 static int32_t bin_at(pixel_axis along, int pixel) {
-    return view_span_at(along.span, pixel / along.unit, along.units);
+    return ms_view_span_at(along.span, pixel / along.unit, along.units);
 }
 
 /* Where an item begins, or a place just outside the axis. */
@@ -32,7 +30,7 @@ typedef struct grid {
 } grid;
 
 static heat heat_at(const grid *on, int x, int pixel) {
-    const view_picture *picture = &on->scene->picture;
+    const ms_view_picture *picture = &on->scene->picture;
     size_t cell = (size_t)bin_at(on->down, pixel) * (size_t)picture->columns.bins +
                   (size_t)bin_at(on->across, x);
     return (heat){on->scene->intensities[cell], picture->scale.diverging};
@@ -51,7 +49,7 @@ static pen pen_of(const grid *on, int32_t cluster) {
 static void draw_cells(const grid *on) {
     const scene *drawn = on->scene;
     for (int y = 0; y < on->place.height; y++) {
-        int32_t cluster = drawn->rows[view_span_at(drawn->span, y, on->place.height)].cluster;
+        int32_t cluster = drawn->rows[ms_view_span_at(drawn->span, y, on->place.height)].cluster;
         for (int x = 0; x < on->place.width; x++) {
             bool within = cluster >= 0 && cluster == drawn->column_clusters[bin_at(on->across, x)];
             pen chosen = within && drawn->block_count ? pen_of(on, cluster) : theme_pen(PLAIN);
@@ -93,7 +91,7 @@ static void draw_outline(const grid *on, scene_block block) {
 }
 
 static bool has_room_for_values(const grid *on) {
-    const view_picture *picture = &on->scene->picture;
+    const ms_view_picture *picture = &on->scene->picture;
     return picture->rows.count <= on->place.height &&
            picture->columns.count * (VALUE_WIDTH - 1) <= on->place.width;
 }
@@ -110,7 +108,7 @@ static void centre(line *cell, const char *text) {
 }
 
 static void draw_values(const grid *on, int32_t cursor_row, int32_t cursor_column) {
-    const view_picture *picture = &on->scene->picture;
+    const ms_view_picture *picture = &on->scene->picture;
     int digits = MS_MAX(VALUE_WIDTH - 1, on->place.width / picture->columns.count - 2);
     for (int32_t i = 0; i < picture->rows.count * picture->columns.count; i++) {
         int32_t row = picture->rows.first + i / picture->columns.count;
@@ -125,7 +123,7 @@ static void draw_values(const grid *on, int32_t cursor_row, int32_t cursor_colum
         if (under_cursor)
             line_repeat(&(line){cell.x, cell.y, cell.end, GROUND_NONE}, chosen, L' ',
                         line_room(&cell));
-        view_number value = view_brief(
+        ms_view_number value = ms_view_brief(
             picture->cells[i], MS_MIN(line_room(&cell) - 1, digits + (picture->cells[i] < 0)));
         centre(&cell, value.text);
         line_write(&cell, chosen, value.text);
@@ -133,12 +131,12 @@ static void draw_values(const grid *on, int32_t cursor_row, int32_t cursor_colum
 }
 
 static void draw_column_names(const grid *on, int32_t cursor) {
-    view_span columns = on->across.span;
-    const view_layout *layout = &on->scene->layout;
+    ms_view_span columns = on->across.span;
+    const ms_view_layout *layout = &on->scene->layout;
     for (int32_t item = columns.first; item < columns.first + columns.count; item++) {
-        int32_t node = layout->order[view_position(layout, item)];
+        int32_t node = layout->order[ms_view_position(layout, item)];
         int32_t cluster = on->request->shown->labels[node];
-        view_number number = view_count(cluster);
+        ms_view_number number = ms_view_count(cluster);
         const char *name = layout->of_clusters
                                ? number.text
                                : ms_names_get(on->request->subject->workspace->names, node);
@@ -166,7 +164,7 @@ static void draw_top_strip(const grid *on) {
 }
 
 static void draw_cursor(const grid *on, int32_t row, int32_t column) {
-    if (view_span_bin(on->down.span, row) < 0 || view_span_bin(on->across.span, column) < 0)
+    if (ms_view_span_bin(on->down.span, row) < 0 || ms_view_span_bin(on->across.span, column) < 0)
         return;
     int x = pixel_of(on->across, column), y = pixel_of(on->down, row) / 2;
     x += MS_MAX(0, pixel_of(on->across, column + 1) - x - 1) / 2;
@@ -179,7 +177,7 @@ static void draw_cursor(const grid *on, int32_t row, int32_t column) {
 
 void heat_draw(const ui *self, const product *painted, area place) {
     const scene *drawn = painted->data;
-    const view_picture *picture = &drawn->picture;
+    const ms_view_picture *picture = &drawn->picture;
     int tall = picture->rows.count <= place.height ? 2 : 1;
     int wide = picture->columns.count == picture->rows.count ? tall : 1;
     grid on = {drawn,
@@ -193,7 +191,7 @@ void heat_draw(const ui *self, const product *painted, area place) {
     for (int i = 0; self->outlines && i < drawn->block_count; i++)
         draw_outline(&on, drawn->blocks[i]);
 
-    bool of_pairs = drawn->look.matrix != VIEW_MEMBERSHIPS;
+    bool of_pairs = drawn->look.matrix != MS_VIEW_MEMBERSHIPS;
     camera at = self->camera;
     int32_t row = at.node < 0 || !of_pairs ? -1 : drawn->layout.item[at.node];
     int32_t column = at.column < 0 ? row : drawn->layout.item[at.column];

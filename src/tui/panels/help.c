@@ -1,7 +1,6 @@
 /* The keys, from their table, in as many columns as fit. */
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "tui/panels/panel.h"
 
 enum { COLUMN_WIDTH = 40, LABEL_WIDTH = 9, MOST_COLUMNS = 4, MOST_ROWS = 160 };

@@ -1,31 +1,30 @@
 /* The history of the run: sparklines in the overview, and full charts as a panel. */
 #include <math.h>
 
-#include "base/numeric.h"
 #include "tui/model/relay.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
-#include "view/numbers.h"
 
 enum { SPARKLINES = 3, AXIS_WIDTH = 10 };
 
 static double value_now(const snapshot *now, int channel) {
     if (now->step.index == 0)
-        return channel == VIEW_SCORE ? now->shown->score : NAN;
-    if (channel == VIEW_SCORE)
+        return channel == MS_VIEW_SCORE ? now->shown->score : NAN;
+    if (channel == MS_VIEW_SCORE)
         return now->step.done || !now->following ? now->shown->score : now->step.score;
-    return channel == VIEW_CLUSTERS ? now->step.clusters : now->step.series[channel - VIEW_SERIES];
+    return channel == MS_VIEW_CLUSTERS ? now->step.clusters
+                                       : now->step.series[channel - MS_VIEW_SERIES];
 }
 
-static void draw_caption(const snapshot *now, int channel, const view_curve *curve, line *row) {
+static void draw_caption(const snapshot *now, int channel, const ms_view_curve *curve, line *row) {
     double value = value_now(now, channel);
     line_say(row, FAINT, " %s ", curve->name);
-    view_number number = channel == VIEW_SCORE ? view_fixed(value, 4)
-                         : value >= 1000       ? view_rough(value)
-                                               : view_brief(value, 7);
+    ms_view_number number = channel == MS_VIEW_SCORE ? ms_view_fixed(value, 4)
+                            : value >= 1000          ? ms_view_rough(value)
+                                                     : ms_view_brief(value, 7);
     line_say(row, STRONG, "%s ", isnan(value) ? "" : number.text);
-    if (channel == VIEW_SCORE && isfinite(now->trace.best) && now->trace.steps > 0)
-        line_say_right(row, GOOD, " best %s", view_fixed(now->trace.best, 4).text);
+    if (channel == MS_VIEW_SCORE && isfinite(now->trace.best) && now->trace.steps > 0)
+        line_say_right(row, GOOD, " best %s", ms_view_fixed(now->trace.best, 4).text);
     if (curve->logarithmic)
         line_say_right(row, FAINT, " log");
 }
@@ -35,8 +34,8 @@ static void draw_marks(const snapshot *now, line row, wchar_t rule) {
     line_repeat(&row, theme_pen(RULE), rule, width);
     if (width == 0 || now->trace.steps == 0)
         return;
-    int current = view_trace_column(&now->trace, now->step.index, width);
-    int best = view_trace_column(&now->trace, now->trace.best_step, width);
+    int current = ms_view_trace_column(&now->trace, now->step.index, width);
+    int best = ms_view_trace_column(&now->trace, now->trace.best_step, width);
     if (now->trace.best_step > 0)
         canvas_glyph(left + best, row.y, theme_pen(GOOD), L'◆');
     canvas_glyph(left + current, row.y, theme_pen(best == current ? GOOD : STRONG), L'▲');
@@ -50,25 +49,25 @@ static ACTION(go_to_pointer) {
     ui_order(self, (order){session_go_to, .number = MS_MAX(step, 0), .doing = "stepping"});
 }
 
-static void draw_sparkline(const snapshot *now, const view_curve *curve, const view_range *ranges,
-                           area plot) {
+static void draw_sparkline(const snapshot *now, const ms_view_curve *curve,
+                           const ms_view_range *ranges, area plot) {
     double usual = 0, counted = 0;
     for (int x = 0; x < plot.width; x++)
-        if (!view_range_is_empty(ranges[x])) {
-            usual +=
-                view_curve_height(curve, ranges[x].low) + view_curve_height(curve, ranges[x].high);
+        if (!ms_view_range_is_empty(ranges[x])) {
+            usual += ms_view_curve_height(curve, ranges[x].low) +
+                     ms_view_curve_height(curve, ranges[x].high);
             counted += 2;
         }
-    int current = view_trace_column(&now->trace, now->step.index, plot.width);
+    int current = ms_view_trace_column(&now->trace, now->step.index, plot.width);
     for (int x = 0; x < plot.width; x++) {
-        if (view_range_is_empty(ranges[x]))
+        if (ms_view_range_is_empty(ranges[x]))
             continue;
-        double low = view_curve_height(curve, ranges[x].low);
-        double high = view_curve_height(curve, ranges[x].high);
+        double low = ms_view_curve_height(curve, ranges[x].low);
+        double high = ms_view_curve_height(curve, ranges[x].high);
         if (x > current)
             chart_column(plot, x, theme_pen(RULE), high);
         else
-            chart_spread(plot, x, (view_range){low, high}, usual / counted);
+            chart_spread(plot, x, (ms_view_range){low, high}, usual / counted);
     }
 }
 
@@ -83,9 +82,9 @@ void history_draw(ui *self, area room) {
     canvas_title(&room, "history");
     room.width = MS_MIN(room.width, CHART_MOST_WIDTH);
     int width = room.width - 2;
-    for (int channel = 0, drawn = 0; channel < VIEW_CHANNELS && drawn < SPARKLINES; channel++) {
-        view_range ranges[CHART_MOST_WIDTH];
-        view_curve curve = view_trace_curve(&now->trace, channel, width, ranges);
+    for (int channel = 0, drawn = 0; channel < MS_VIEW_CHANNELS && drawn < SPARKLINES; channel++) {
+        ms_view_range ranges[CHART_MOST_WIDTH];
+        ms_view_curve curve = ms_view_trace_curve(&now->trace, channel, width, ranges);
         if (!curve.name || room.height == 0)
             continue;
         line caption = line_take(&room);
@@ -103,43 +102,44 @@ void history_draw(ui *self, area room) {
     }
 }
 
-static void draw_value_axis(const view_curve *curve, area room) {
-    bool flat = view_curve_is_flat(curve);
+static void draw_value_axis(const ms_view_curve *curve, area room) {
+    bool flat = ms_view_curve_is_flat(curve);
     for (int y = 0, last = room.height - 1; y <= last; y++) {
         line row = line_take(&room);
         bool ticked = flat ? y == last / 2 : y == 0 || y == last || (last > 3 && y == last / 2);
-        double value = view_curve_value(curve, last ? 1 - (double)y / last : 1);
-        line_cell(&row, AXIS_WIDTH - 2, FAINT, ticked ? view_brief(value, 7).text : "");
+        double value = ms_view_curve_value(curve, last ? 1 - (double)y / last : 1);
+        line_cell(&row, AXIS_WIDTH - 2, FAINT, ticked ? ms_view_brief(value, 7).text : "");
         line_say(&row, RULE, ticked ? " ┤" : " │");
     }
 }
 
 /* Each range reaches to the one before it, so that the line is unbroken. */
-static void to_heights(const view_curve *curve, view_range *ranges, int count) {
-    view_range before = view_range_empty();
+static void to_heights(const ms_view_curve *curve, ms_view_range *ranges, int count) {
+    ms_view_range before = ms_view_range_empty();
     for (int i = 0; i < count; i++) {
-        if (view_range_is_empty(ranges[i]))
+        if (ms_view_range_is_empty(ranges[i]))
             continue;
-        view_range own = {view_curve_height(curve, ranges[i].low),
-                          view_curve_height(curve, ranges[i].high)};
-        ranges[i] = (view_range){fmin(own.low, view_range_is_empty(before) ? 1 : before.high),
-                                 fmax(own.high, view_range_is_empty(before) ? 0 : before.low)};
+        ms_view_range own = {ms_view_curve_height(curve, ranges[i].low),
+                             ms_view_curve_height(curve, ranges[i].high)};
+        ranges[i] =
+            (ms_view_range){fmin(own.low, ms_view_range_is_empty(before) ? 1 : before.high),
+                            fmax(own.high, ms_view_range_is_empty(before) ? 0 : before.low)};
         before = own;
     }
 }
 
 static void draw_chart(ui *self, int channel, area room) {
     const snapshot *now = self->now;
-    view_range ranges[2 * CHART_MOST_WIDTH];
+    ms_view_range ranges[2 * CHART_MOST_WIDTH];
     int width = room.width - AXIS_WIDTH - 1;
-    view_curve curve = view_trace_curve(&now->trace, channel, 2 * width, ranges);
+    ms_view_curve curve = ms_view_trace_curve(&now->trace, channel, 2 * width, ranges);
     line caption = line_take(&room);
     line_field(&caption, AXIS_WIDTH - 1);
     caption.end--;
     draw_caption(now, channel, &curve, &caption);
     draw_value_axis(&curve, room);
     area plot = {room.x + AXIS_WIDTH, room.y, width, room.height};
-    int current = view_trace_column(&now->trace, now->step.index, width);
+    int current = ms_view_trace_column(&now->trace, now->step.index, width);
     for (int y = 0; y < plot.height && now->step.index < now->trace.steps; y++)
         canvas_glyph(plot.x + current, plot.y + y, theme_pen(FAINT), L'│');
     to_heights(&curve, ranges, 2 * width);
@@ -154,33 +154,33 @@ static void draw_step_axis(const snapshot *now, area room) {
     line_cell(&labels, AXIS_WIDTH, FAINT, "step ");
     rule.end = --labels.end;
     draw_marks(now, rule, L'─');
-    line_say_right(&labels, FAINT, "%s", view_count(now->trace.steps).text);
+    line_say_right(&labels, FAINT, "%s", ms_view_count(now->trace.steps).text);
     int ticks = now->trace.steps >= 5 * (int64_t)TICKS ? TICKS : 1;
     for (int tick = 0; tick < ticks; tick++) {
         labels.x = rule.x + line_room(&rule) * tick / ticks;
-        line_say(&labels, FAINT, "%s", view_count(now->trace.steps * tick / ticks).text);
+        line_say(&labels, FAINT, "%s", ms_view_count(now->trace.steps * tick / ticks).text);
     }
 }
 
 static void draw_charts(ui *self, area room) {
     const snapshot *now = self->now;
-    int channels[VIEW_CHANNELS], count = view_trace_channels(&now->trace, channels);
+    int channels[MS_VIEW_CHANNELS], count = ms_view_trace_channels(&now->trace, channels);
     line title = canvas_title(&room, "history of %s%s", now->trace.method->name,
                               now->hands_over ? ", then " RELAY_FINISHER : "");
     if (count == 0) {
         canvas_paragraph(&room, FAINT, " No steps yet: space runs.");
         return;
     }
-    line_say_right(&title, GOOD, " ◆ best, at step %s ", view_count(now->trace.best_step).text);
+    line_say_right(&title, GOOD, " ◆ best, at step %s ", ms_view_count(now->trace.best_step).text);
     room.width = MS_MIN(room.width, CHART_MOST_WIDTH);
     self->list.page = room.width / 10;
     area charts = area_take(&room, room.height - 2);
     /* The score has the largest share of the rows, and a flat line needs none. */
-    int shares[VIEW_CHANNELS], left = 0;
+    int shares[MS_VIEW_CHANNELS], left = 0;
     for (int i = 0; i < count; i++) {
-        view_range all;
-        view_curve curve = view_trace_curve(&now->trace, channels[i], 1, &all);
-        left += shares[i] = i == 0 ? 2 : !view_curve_is_flat(&curve);
+        ms_view_range all;
+        ms_view_curve curve = ms_view_trace_curve(&now->trace, channels[i], 1, &all);
+        left += shares[i] = i == 0 ? 2 : !ms_view_curve_is_flat(&curve);
     }
     for (int i = 0; i < count; left -= shares[i++]) {
         int spare = charts.height - 2 * (count - i);

@@ -2,9 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/numeric.h"
 #include "tui/panels/panel.h"
-#include "view/numbers.h"
 
 static area inset(area room) {
     return (area){room.x + 1, room.y, room.width - 2, room.height};
@@ -42,8 +40,8 @@ static void draw_input(ui *self, area room) {
     draw_fact(&row, "format", ms_dataset_format(workspace->dataset));
     draw_fact(&row, "stored", graph->dense ? "dense" : "sparse");
     row = line_take(&room);
-    draw_fact(&row, "total weight", view_brief(graph->total_weight, 10).text);
-    draw_fact(&row, "isolated", view_count(graph->isolated).text);
+    draw_fact(&row, "total weight", ms_view_brief(graph->total_weight, 10).text);
+    draw_fact(&row, "isolated", ms_view_count(graph->isolated).text);
     line_take(&room);
     draw_options(self->now->settings, room);
 }

@@ -3,9 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "tui/camera.h"
-#include "view/numbers.h"
 
 /* The title and a strip above; the legend and a caption below. */
 enum { ROWS_ABOVE = 2, ROWS_BELOW = 2 };
@@ -20,7 +18,7 @@ static int even_height(int height, int32_t nodes) {
 map_areas map_arrange(const ui *self, area room) {
     const subject *of = self->now->subject;
     int strips = 1 + (self->other || of->workspace->reference);
-    int longest = MS_MAX(of->name_length + 1, self->look.matrix == VIEW_BLOCKS ? 11 : 0);
+    int longest = MS_MAX(of->name_length + 1, self->look.matrix == MS_VIEW_BLOCKS ? 11 : 0);
     int names =
         room.width < LEAST_FOR_NAMES ? 0 : MS_MIN(MS_MIN(longest, MOST_NAME), 3 + room.width / 8);
     int bars = MS_MAX(LEAST_BARS, MS_MIN(room.width / 7, MOST_BARS));
@@ -45,7 +43,7 @@ static void draw_title(const ui *self, const product *painted, area room) {
     const scene *drawn = painted->data;
     const request *asked = &painted->request;
     bool unsorted = drawn->layout.in_file_order ||
-                    (asked->shown->clusters <= 1 && drawn->look.within == VIEW_BY_SILHOUETTE);
+                    (asked->shown->clusters <= 1 && drawn->look.within == MS_VIEW_BY_SILHOUETTE);
     const char *sorting = drawn->layout.of_clusters ? ""
                           : unsorted                ? " in file order"
                                                     : " by cluster";
@@ -62,7 +60,7 @@ static void draw_title(const ui *self, const product *painted, area room) {
         return;
     const subject *of = asked->measured->request.subject;
     char words[3][64];
-    view_number mean = view_fixed(measured->mean, 2);
+    ms_view_number mean = ms_view_fixed(measured->mean, 2);
     const char *figure = isnan(measured->mean) ? "undefined" : mean.text;
     snprintf(words[0], sizeof *words, " silhouette (%s) %s ", of->workspace->metric, figure);
     snprintf(words[1], sizeof *words, " silhouette %s ", figure);
@@ -75,7 +73,7 @@ static void draw_title(const ui *self, const product *painted, area room) {
 
 static void draw_name(const product *painted, int32_t bin, int32_t cursor, line field) {
     const scene *drawn = painted->data;
-    const view_band *band = &drawn->bands[bin];
+    const ms_view_band *band = &drawn->bands[bin];
     int32_t node = cursor >= 0 ? cursor : band->representative;
     if (cursor >= 0)
         line_ground(&field, GROUND_SELECTED);
@@ -94,11 +92,11 @@ static void draw_rows(const ui *self, const product *painted) {
     const partition *shown = painted->request.shown;
     map_areas place = self->map;
     int32_t node = self->camera.node;
-    int32_t cursor = node < 0 ? -1 : view_span_bin(drawn->span, drawn->layout.item[node]);
+    int32_t cursor = node < 0 ? -1 : ms_view_span_bin(drawn->span, drawn->layout.item[node]);
     int height = place.heat.height;
     strip side = {.glyphs = L"▌┊"};
     for (int y = 0; y < height; y++) {
-        int32_t bin = view_span_at(drawn->span, y, height);
+        int32_t bin = ms_view_span_at(drawn->span, y, height);
         int middle =
             (int)((bin * height / drawn->span.bins + (bin + 1) * height / drawn->span.bins - 1) /
                   2);
@@ -127,18 +125,18 @@ static void draw_swatch(line *row, heat at) {
     line_repeat(row, chosen, glyph, 1);
 }
 
-static void draw_legend(const view_scale *scale, line row) {
-    view_number highest = view_scale_label(scale, 1);
+static void draw_legend(const ms_view_scale *scale, line row) {
+    ms_view_number highest = ms_view_scale_label(scale, 1);
     if (scale->of_means)
         line_say(&row, FAINT, "mean ");
-    if (view_scale_is_uniform(scale)) {
+    if (ms_view_scale_is_uniform(scale)) {
         draw_swatch(&row, (heat){1, false});
         line_say(&row, FAINT, " %s", highest.text);
         return;
     }
     double lowest = scale->diverging ? -1 : 0;
-    const char *spacing = view_spacing_name((int)scale->spacing);
-    line_say(&row, FAINT, "%s ", view_scale_label(scale, lowest).text);
+    const char *spacing = ms_view_spacing_name((int)scale->spacing);
+    line_say(&row, FAINT, "%s ", ms_view_scale_label(scale, lowest).text);
     int spare = line_room(&row) - canvas_width(highest.text) - canvas_width(spacing) - 3;
     int cells = MS_MAX(3, MS_MIN(spare, MOST_LEGEND));
     for (int i = 0; i < cells; i++) {
@@ -162,12 +160,12 @@ static void describe_item(const product *painted, int32_t node, int most, line *
 /* The cell under the cursor, if it is a single pair that the user has moved to. */
 static bool describe_cell(const ui *self, const product *painted, line row) {
     const scene *drawn = painted->data;
-    const view_picture *picture = &drawn->picture;
+    const ms_view_picture *picture = &drawn->picture;
     camera at = self->camera;
-    if (at.node < 0 || at.column < 0 || drawn->look.matrix == VIEW_MEMBERSHIPS)
+    if (at.node < 0 || at.column < 0 || drawn->look.matrix == MS_VIEW_MEMBERSHIPS)
         return false;
-    int32_t down = view_span_bin(picture->rows, drawn->layout.item[at.node]);
-    int32_t across = view_span_bin(picture->columns, drawn->layout.item[at.column]);
+    int32_t down = ms_view_span_bin(picture->rows, drawn->layout.item[at.node]);
+    int32_t across = ms_view_span_bin(picture->columns, drawn->layout.item[at.column]);
     if (down < 0 || across < 0)
         return false;
     describe_item(painted, at.node, line_room(&row) / 2 - 7, &row);
@@ -175,7 +173,7 @@ static bool describe_cell(const ui *self, const product *painted, line row) {
     describe_item(painted, at.column, line_room(&row) - 14, &row);
     line_say(&row, FAINT, picture->scale.of_means ? "  mean " : "  ");
     line_say(&row, STRONG, "%s",
-             view_brief(picture->cells[down * picture->columns.bins + across], 9).text);
+             ms_view_brief(picture->cells[down * picture->columns.bins + across], 9).text);
     return true;
 }
 
@@ -185,14 +183,14 @@ static void describe_window(const ui *self, const scene *drawn, line row) {
     window shown = camera_window(self, items);
     const char *noun = drawn->layout.of_clusters ? "cluster" : "node";
     if (shown.rows == items)
-        line_say(&row, FAINT, "all %s", view_counted(items, noun).text);
+        line_say(&row, FAINT, "all %s", ms_view_counted(items, noun).text);
     else
-        line_say(&row, FAINT, "rows %s–%s of %s", view_count(shown.top + 1).text,
-                 view_count(shown.top + shown.rows).text, view_count(items).text);
+        line_say(&row, FAINT, "rows %s–%s of %s", ms_view_count(shown.top + 1).text,
+                 ms_view_count(shown.top + shown.rows).text, ms_view_count(items).text);
     if (shown.rows > shown.height)
-        line_say(&row, FAINT, ", %s a row", view_rough((double)shown.rows / shown.height).text);
-    if (self->look.within != VIEW_BY_SILHOUETTE && !self->look.file_order)
-        line_say(&row, FAINT, ", by %s", view_within_name((int)self->look.within));
+        line_say(&row, FAINT, ", %s a row", ms_view_rough((double)shown.rows / shown.height).text);
+    if (self->look.within != MS_VIEW_BY_SILHOUETTE && !self->look.file_order)
+        line_say(&row, FAINT, ", by %s", ms_view_within_name((int)self->look.within));
 }
 
 static ACTION(point) {

@@ -20,7 +20,7 @@ void strip_draw(strip *self, const partition *of, int32_t cluster, int x, int y)
 /* The cells, outlines, values and cursor, and the row above them. */
 void heat_draw(const ui *self, const product *painted, area place);
 /* One row of the silhouettes. */
-void bars_draw(const view_band *band, view_range axis, int32_t colour, line row);
-void bars_draw_axis(view_range axis, line row);
+void bars_draw(const ms_view_band *band, ms_view_range axis, int32_t colour, line row);
+void bars_draw_axis(ms_view_range axis, line row);
 
 #endif

@@ -3,11 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "tui/actions.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
-#include "view/numbers.h"
 
 enum { METHODS = 5, WHY_ROWS = 17, LEAST_CLUSTER_ROWS = 4 };
 
@@ -25,8 +23,8 @@ static void draw_methods(ui *self, area room) {
     canvas_title(&room, "method");
     const ms_method_info *method;
     for (int i = 0; (method = ms_method_at(i)); i++)
-        draw_choice(self, &room, view_count(i + 1).text, method->name, method == self->now->method,
-                    (hotspot){.act = act_method, .which = i});
+        draw_choice(self, &room, ms_view_count(i + 1).text, method->name,
+                    method == self->now->method, (hotspot){.act = act_method, .which = i});
     line_take(&room);
     draw_choice(self, &room, "space", "watch it run", false, (hotspot){.act = act_run});
     draw_choice(self, &room, "Enter", self->now->hands_over ? "run, then evolve" : "run to the end",
@@ -46,7 +44,7 @@ static void draw_candidate(const snapshot *now, const candidate *offer, line row
     line_say(&cluster, FAINT, offer->own ? " own" : offer->cluster < 0 ? "  new" : "");
     char chance[16];
     snprintf(chance, sizeof chance, "%.1f%%", 100 * offer->chance);
-    line_cell(&row, 8, offer->gain > 0 ? GOOD : PLAIN, view_brief(offer->gain, 7).text);
+    line_cell(&row, 8, offer->gain > 0 ? GOOD : PLAIN, ms_view_brief(offer->gain, 7).text);
     line_cell(&row, 7, offer->chosen ? STRONG : PLAIN, chance);
     line_field(&row, 1);
     chart_bar(&row, MS_MIN(line_room(&row) - 1, 20), theme_pen(ACCENT),
@@ -72,22 +70,22 @@ static void draw_last_step(const snapshot *now, area room) {
 }
 
 static void draw_sizes(const partition *shown, area room) {
-    line title = canvas_title(&room, "clusters: %s", view_count(shown->clusters).text);
+    line title = canvas_title(&room, "clusters: %s", ms_view_count(shown->clusters).text);
     char effective[48];
     snprintf(effective, sizeof effective, "(%.1f %s) ", shown->effective,
              line_room(&title) >= 18 ? "effective" : "eff.");
     if (canvas_width(effective) <= line_room(&title) + 1)
         line_write(&(line){title.x, title.y, title.end + 1, GROUND_NONE}, theme_pen(FAINT),
                    effective);
-    int digits = shown->clusters ? canvas_width(view_count(shown->sizes[0]).text) : 0;
+    int digits = shown->clusters ? canvas_width(ms_view_count(shown->sizes[0]).text) : 0;
     for (int32_t cluster = 0; cluster < shown->clusters && room.height > 0; cluster++) {
         line row = line_take(&room);
         if (room.height == 0 && cluster + 1 < shown->clusters) {
-            line_say(&row, FAINT, " and %s more", view_count(shown->clusters - cluster).text);
+            line_say(&row, FAINT, " and %s more", ms_view_count(shown->clusters - cluster).text);
             break;
         }
-        line_cell(&row, 3, PLAIN, view_count(cluster).text);
-        line_cell(&row, digits + 2, FAINT, view_count(shown->sizes[cluster]).text);
+        line_cell(&row, 3, PLAIN, ms_view_count(cluster).text);
+        line_cell(&row, digits + 2, FAINT, ms_view_count(shown->sizes[cluster]).text);
         line_field(&row, 1);
         double length = (double)shown->sizes[cluster] / shown->sizes[0] * (line_room(&row) - 1);
         line_repeat(&row, theme_cluster(shown->colours[cluster]), L'■', (int)ceil(length));
@@ -99,13 +97,13 @@ static void draw_classes(const product *painted, area room) {
     if (!painted || painted->request.other || !painted->request.subject->workspace->reference)
         return;
     const ms_names *names = painted->request.subject->workspace->classes;
-    const view_colouring *classes = &((const scene *)painted->data)->classes;
-    canvas_title(&room, "reference: %s classes", view_count(classes->clusters).text);
+    const ms_view_colouring *classes = &((const scene *)painted->data)->classes;
+    canvas_title(&room, "reference: %s classes", ms_view_count(classes->clusters).text);
     for (int32_t label = 0; label < classes->clusters && room.height > 0; label++) {
         line row = line_take(&room);
         line_field(&row, 1);
         if (room.height == 0 && label + 1 < classes->clusters)
-            line_say(&row, FAINT, "and %s more", view_count(classes->clusters - label).text);
+            line_say(&row, FAINT, "and %s more", ms_view_count(classes->clusters - label).text);
         else
             draw_class(&row, classes->colours[label], ms_names_get(names, label));
     }

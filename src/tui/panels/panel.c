@@ -1,6 +1,5 @@
 #include "tui/panels/panel.h"
 
-#include "base/numeric.h"
 #include "tui/panels/table.h"
 #include "tui/studies.h"
 #include "tui/term/chart.h"
@@ -19,10 +18,10 @@ static const panel *const panels[] = {
 };
 
 void panel_open(ui *self, const panel *opened) {
-    if (self->panel == &panel_consensus && self->look.matrix == VIEW_COASSIGNMENT)
-        self->look.matrix = VIEW_WEIGHTS;
+    if (self->panel == &panel_consensus && self->look.matrix == MS_VIEW_COASSIGNMENT)
+        self->look.matrix = MS_VIEW_WEIGHTS;
     if (opened == &panel_consensus)
-        self->look.matrix = VIEW_COASSIGNMENT;
+        self->look.matrix = MS_VIEW_COASSIGNMENT;
     if (opened != &panel_compare)
         ms_shared_store(&self->other, NULL);
     self->panel = opened;

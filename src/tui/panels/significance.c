@@ -2,10 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
-#include "view/numbers.h"
 
 enum { MARK_WIDTH = 9, MOST_PLOT_ROWS = 20 };
 /* Half of the last decimal of a Q. */
@@ -13,9 +11,9 @@ static const double LEAST_SHOWN = 0.00005;
 
 /* A score far from the nulls stands past a break in the axis, or they would be a single bar. */
 static void draw_nulls(const ms_significance *test, area room) {
-    view_range axis = view_range_empty();
+    ms_view_range axis = ms_view_range_empty();
     for (int32_t i = 0; i < test->samples; i++)
-        view_range_include(&axis, test->null_scores[i]);
+        ms_view_range_include(&axis, test->null_scores[i]);
     double spread = axis.high - axis.low;
     bool above = test->score > axis.high + spread, below = test->score < axis.low - spread;
     line label = line_take(&room);
@@ -24,7 +22,7 @@ static void draw_nulls(const ms_significance *test, area room) {
         plot.width -= MARK_WIDTH;
         plot.x += below ? MARK_WIDTH : 0;
     } else {
-        view_range_include(&axis, test->score);
+        ms_view_range_include(&axis, test->score);
     }
     chart_histogram(plot, test->null_scores, test->samples, axis);
     double share = axis.high > axis.low ? (test->score - axis.low) / (axis.high - axis.low) : 0.5;
@@ -61,20 +59,20 @@ static void draw(ui *self, area room) {
     const ms_significance *test = &found->significance;
     const ms_null_info *null = ms_null_at((int)test->null);
     char text[512];
-    snprintf(text, sizeof text, "%s of %s", view_count(test->samples).text,
-             view_count(test->planned).text);
+    snprintf(text, sizeof text, "%s of %s", ms_view_count(test->samples).text,
+             ms_view_count(test->planned).text);
     line row = line_take(&room);
-    draw_fact(&row, "Q", view_fixed(test->score, 4).text);
+    draw_fact(&row, "Q", ms_view_fixed(test->score, 4).text);
     if (is_capped(test))
-        draw_fact(&row, "tested as", view_fixed(test->tested_score, 4).text);
+        draw_fact(&row, "tested as", ms_view_fixed(test->tested_score, 4).text);
     row = line_take(&room);
-    draw_fact(&row, "null Q", view_fixed(test->null_mean, 4).text);
-    line_say(&row, FAINT, "± %s ", view_fixed(test->null_sd, 4).text);
+    draw_fact(&row, "null Q", ms_view_fixed(test->null_mean, 4).text);
+    line_say(&row, FAINT, "± %s ", ms_view_fixed(test->null_sd, 4).text);
     row = line_take(&room);
-    draw_fact(&row, "z", view_fixed(test->z, 1).text);
+    draw_fact(&row, "z", ms_view_fixed(test->z, 1).text);
     line_say(&row, FAINT, " p ");
     line_say(&row, test->p_value <= 0.05 ? GOOD : WARNING, "%s ",
-             view_brief(test->p_value, 6).text);
+             ms_view_brief(test->p_value, 6).text);
     draw_fact(&row, "nulls", text);
     room = (area){room.x + 1, room.y, room.width - 2, room.height};
     snprintf(text, sizeof text, "Null model %s: %s. Clustered by %s%s.", null->name, null->summary,

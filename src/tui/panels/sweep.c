@@ -5,10 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/numeric.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
-#include "view/numbers.h"
 
 enum { SAMPLES = 512, MOST_SPLITS = 12, CURVES = 3 };
 /* A tenth of a cluster is a part of it, and less is a few strays. */
@@ -155,7 +153,7 @@ static void choose(ui *self) {
 }
 
 static int32_t level_at(const findings *found, int x, int width) {
-    return view_span_at((view_span){0, found->sweep.planned, found->sweep.planned}, x, width);
+    return ms_view_span_at((ms_view_span){0, found->sweep.planned, found->sweep.planned}, x, width);
 }
 
 static int32_t colour_at(const partition *level, const hierarchy *made, int pixel, int pixels) {
@@ -232,19 +230,19 @@ static double curve_value(const ms_sweep_level *level, int curve) {
 static void draw_curve(const findings *found, int32_t selected, int which, area room) {
     static const char *const names[CURVES] = {"clusters", "agreement of runs", "silhouette"};
     const ms_sweep *sweep = &found->sweep;
-    view_curve curve = {names[which], which == 0, view_range_empty()};
+    ms_view_curve curve = {names[which], which == 0, ms_view_range_empty()};
     for (int32_t at = 0; at < sweep->level_count; at++)
-        view_range_include(&curve.axis, curve_value(&sweep->levels[at], which));
+        ms_view_range_include(&curve.axis, curve_value(&sweep->levels[at], which));
     line caption = line_take(&room);
     double now = curve_value(&sweep->levels[selected], which);
     line_say(&caption, FAINT, "%s ", curve.name);
     line_say(&caption, STRONG, "%s",
-             which ? view_fixed(now, 3).text : view_count((int64_t)now).text);
+             which ? ms_view_fixed(now, 3).text : ms_view_count((int64_t)now).text);
     for (int x = 0; x < room.width; x++) {
         int32_t at = level_at(found, x, room.width);
         double value = at < sweep->level_count ? curve_value(&sweep->levels[at], which) : NAN;
         chart_column(room, x, theme_pen(at == selected ? WARNING : ACCENT),
-                     isnan(value) ? NAN : view_curve_height(&curve, value));
+                     isnan(value) ? NAN : ms_view_curve_height(&curve, value));
     }
 }
 
@@ -253,7 +251,7 @@ static void draw_split(const split *one, const partition *before, const partitio
     static const char rest[] = " + …";
     line_field(&row, 1);
     draw_cluster(&row, before, one->cluster);
-    int part_width = canvas_width(" + ■ ") + canvas_width(view_count(after->clusters - 1).text);
+    int part_width = canvas_width(" + ■ ") + canvas_width(ms_view_count(after->clusters - 1).text);
     for (int part = 0; part < one->part_count; part++) {
         if (part_width + (part + 1 < one->part_count ? canvas_width(rest) : 0) > line_room(&row)) {
             line_say(&row, FAINT, "%s", rest);
@@ -274,7 +272,7 @@ static void draw_splits(const product *report, area room) {
                               found->sweep.levels[at - 1].resolution);
     int shown = MS_MIN(made->split_count, MS_MIN(room.height, MOST_SPLITS));
     if (shown < made->split_count)
-        line_say_right(&title, FAINT, " %d of %s ", shown, view_count(made->split_count).text);
+        line_say_right(&title, FAINT, " %d of %s ", shown, ms_view_count(made->split_count).text);
     for (int i = 0; i < shown; i++)
         draw_split(&made->splits[i], found->partitions[at - 1], found->partitions[at],
                    line_take(&room));
@@ -291,7 +289,7 @@ static void draw(ui *self, area room) {
     line row = line_take(&room);
     line_say(&row, FAINT, " resolution ");
     line_say(&row, STRONG, "%.3g ", found->sweep.levels[at].resolution);
-    draw_fact(&row, "Q there", view_fixed(found->sweep.levels[at].score, 4).text);
+    draw_fact(&row, "Q there", ms_view_fixed(found->sweep.levels[at].score, 4).text);
     draw_plateaus(found, line_take(&room));
     int curve_rows = 2 + room.height / 20, split_rows = MS_MAX(3, room.height / 6);
     area charts = area_take(&room, room.height - split_rows);

@@ -3,9 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/numeric.h"
-#include "view/numbers.h"
-
 request table_request(const ui *self, ms_status (*task)(product *, ms_context *)) {
     product *measured = self->measures.latest;
     if (!measured)
@@ -18,7 +15,7 @@ ms_status table_sort(const table *self, product *report, const int32_t *items, i
                      ms_context *context) {
     const request *asked = &report->request;
     const table_column *column = &self->columns[asked->sort];
-    view_entry *entries = ms_allocate((size_t)count, sizeof *entries);
+    ms_view_entry *entries = ms_allocate((size_t)count, sizeof *entries);
     if (!entries || !MS_TAKE(ms_shared_pool(report), report->items, count) ||
         !MS_TAKE(ms_shared_pool(report), report->nodes, count)) {
         free(entries);
@@ -35,7 +32,7 @@ ms_status table_sort(const table *self, product *report, const int32_t *items, i
         else
             entries[i].key = column->rising != asked->reversed ? -value : value;
     }
-    view_sort(entries, count);
+    ms_view_sort(entries, count);
     for (int32_t i = 0; i < count; i++)
         report->items[i] = report->nodes[i] =
             entries[by_name && asked->reversed ? count - 1 - i : i].index;
@@ -152,9 +149,10 @@ static void draw_cell(const table *drawn, const product *report, int32_t item, i
         line_say(&cell, PLAIN, "%s",
                  ms_names_get(asked->subject->workspace->names, (int32_t)value));
     } else {
-        view_number number = isnan(value) || column->kind == CELL_BRIEF ? view_brief(value, 7)
-                             : column->kind == CELL_COUNT               ? view_count((int64_t)value)
-                                                          : view_fixed(value, column->decimals);
+        ms_view_number number = isnan(value) || column->kind == CELL_BRIEF ? ms_view_brief(value, 7)
+                                : column->kind == CELL_COUNT
+                                    ? ms_view_count((int64_t)value)
+                                    : ms_view_fixed(value, column->decimals);
         line_say_right(&cell, column->kind == CELL_FIT && value < 0 ? BAD : PLAIN, "%s ",
                        number.text);
     }
@@ -170,8 +168,8 @@ void table_draw(ui *self, line *title, area room) {
         return;
     }
     if (report->rows > room.height)
-        line_say_right(title, FAINT, " %s of %s ", view_count(place->selected + 1).text,
-                       view_count(report->rows).text);
+        line_say_right(title, FAINT, " %s of %s ", ms_view_count(place->selected + 1).text,
+                       ms_view_count(report->rows).text);
     int columns = count_fitting(drawn, room.width);
     if (columns < drawn->count)
         line_say_right(title, WARNING, " %d of %d columns ", columns, drawn->count);

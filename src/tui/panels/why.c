@@ -2,10 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/numeric.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
-#include "view/numbers.h"
 
 enum { MOST_LISTED = 32 };
 
@@ -26,7 +24,8 @@ typedef struct reasons {
 } reasons;
 
 /* Edges in and out both count. Adds each to its cluster's weight. */
-static void list_ties(const request *asked, double *weights, view_entry *entries, reasons *found) {
+static void list_ties(const request *asked, double *weights, ms_view_entry *entries,
+                      reasons *found) {
     const ms_graph *graph = asked->subject->workspace->graph;
     bool directed = ms_graph_describe(graph)->directed;
     int32_t count = 0;
@@ -35,18 +34,18 @@ static void list_ties(const request *asked, double *weights, view_entry *entries
                         (directed ? ms_graph_weight(graph, other, asked->node) : 0);
         if (weight == 0 || other == asked->node)
             continue;
-        entries[count++] = (view_entry){weight, NULL, other};
+        entries[count++] = (ms_view_entry){weight, NULL, other};
         if (asked->shown->labels[other] >= 0)
             weights[asked->shown->labels[other]] += weight;
     }
-    view_sort(entries, count);
+    ms_view_sort(entries, count);
     for (; found->tie_count < MS_MIN(count, MOST_LISTED); found->tie_count++)
         found->ties[found->tie_count] =
             (tie){entries[found->tie_count].index, entries[found->tie_count].key};
 }
 
 static void list_pulls(const request *asked, const double *weights, const double *scores,
-                       view_entry *entries, reasons *found) {
+                       ms_view_entry *entries, reasons *found) {
     const partition *shown = asked->shown;
     int32_t own = shown->labels[asked->node], count = 0;
     for (int32_t cluster = 0; cluster <= shown->clusters; cluster++) {
@@ -54,9 +53,9 @@ static void list_pulls(const request *asked, const double *weights, const double
         if (cluster == own || weights[cluster] != 0 ||
             (is_new && own >= 0 && shown->sizes[own] > 1))
             entries[count++] =
-                (view_entry){cluster == own ? INFINITY : scores[cluster], NULL, cluster};
+                (ms_view_entry){cluster == own ? INFINITY : scores[cluster], NULL, cluster};
     }
-    view_sort(entries, count);
+    ms_view_sort(entries, count);
     for (; found->pull_count < MS_MIN(count, MOST_LISTED); found->pull_count++) {
         int32_t cluster = entries[found->pull_count].index;
         found->pulls[found->pull_count] =
@@ -75,7 +74,7 @@ static ms_status compute(product *made, ms_context *context) {
     size_t places = (size_t)asked->shown->clusters + 1;
     double *weights = ms_pool_take(&pool, places, sizeof *weights);
     double *scores = ms_pool_take(&pool, places, sizeof *scores);
-    view_entry *entries = ms_pool_take(&pool, (size_t)workspace->nodes + 1, sizeof *entries);
+    ms_view_entry *entries = ms_pool_take(&pool, (size_t)workspace->nodes + 1, sizeof *entries);
     ms_status status = pool.failed
                            ? MS_FAIL_MEMORY(context)
                            : ms_score_moves(workspace->objective, asked->shown->labels,
@@ -123,7 +122,7 @@ static void draw_standing(const request *asked, area *room) {
     } else {
         line_say(&row, FAINT, " in ");
         draw_cluster(&row, asked->shown, cluster);
-        line_say(&row, FAINT, " of %s", view_counted(asked->shown->sizes[cluster], "node").text);
+        line_say(&row, FAINT, " of %s", ms_view_counted(asked->shown->sizes[cluster], "node").text);
     }
     if (asked->shown->pinned[asked->node])
         line_say(&row, WARNING, " pinned");
@@ -141,13 +140,13 @@ static void draw_silhouette(const product *measured, const request *asked, area 
     ms_silhouette own = ((const measures *)measured->data)->silhouettes[asked->node];
     line_say(&first, FAINT, " silhouette ");
     line_say(&first, own.value < 0 ? BAD : STRONG, "%s",
-             isnan(own.value) ? "undefined" : view_fixed(own.value, 3).text);
+             isnan(own.value) ? "undefined" : ms_view_fixed(own.value, 3).text);
     if (isnan(own.value))
         return;
     line_say(&second, FAINT, " a ");
-    line_say(&second, PLAIN, "%s", view_brief(own.a, 5).text);
+    line_say(&second, PLAIN, "%s", ms_view_brief(own.a, 5).text);
     line_say(&second, FAINT, " b ");
-    line_say(&second, PLAIN, "%s", view_brief(own.b, 5).text);
+    line_say(&second, PLAIN, "%s", ms_view_brief(own.b, 5).text);
     /* An earlier partition numbered its clusters differently. */
     if (measured->request.shown != asked->shown)
         return;
@@ -173,8 +172,8 @@ static void draw_pulls(const request *asked, const reasons *found, area room) {
             draw_cluster(&cluster, asked->shown, one.cluster);
         char gain[40];
         snprintf(gain, sizeof gain, "%s%s", one.gain > 0 ? "+" : "",
-                 view_brief(one.gain, 7 + (one.gain < 0)).text);
-        line_cell(&row, 7, PLAIN, one.cluster < 0 ? "" : view_brief(one.weight, 6).text);
+                 ms_view_brief(one.gain, 7 + (one.gain < 0)).text);
+        line_cell(&row, 7, PLAIN, one.cluster < 0 ? "" : ms_view_brief(one.weight, 6).text);
         line_cell(&row, 10, own ? FAINT : one.gain > 0 ? GOOD : PLAIN, own ? "as now" : gain);
         line_field(&row, 1);
         if (one.cluster >= 0 && line_room(&row) > 3)
@@ -192,7 +191,7 @@ static void draw_ties(const request *asked, const reasons *found, area room) {
         line_field(&row, 1);
         line cluster = line_field(&row, asked->shown->clusters > 100 ? 7 : 5);
         draw_cluster(&cluster, asked->shown, asked->shown->labels[found->ties[i].node]);
-        line_say_right(&row, PLAIN, " %s", view_brief(found->ties[i].weight, 6).text);
+        line_say_right(&row, PLAIN, " %s", ms_view_brief(found->ties[i].weight, 6).text);
         line_say(&row, PLAIN, "%s",
                  ms_names_get(asked->subject->workspace->names, found->ties[i].node));
     }

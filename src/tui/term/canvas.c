@@ -6,8 +6,7 @@
 #include <wchar.h>
 
 #include <modscope/io.h>
-
-#include "base/numeric.h"
+#include <modscope/support.h>
 
 enum { MOST_TEXT = 4096 };
 

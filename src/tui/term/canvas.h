@@ -3,7 +3,8 @@
 #ifndef TUI_TERM_CANVAS_H
 #define TUI_TERM_CANVAS_H
 
-#include "base/context.h"
+#include <modscope/support.h>
+
 #include "tui/term/theme.h"
 
 typedef struct area {

@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-#include "base/numeric.h"
-#include "view/numbers.h"
+#include <modscope/view.h>
 
 void chart_bar(line *row, int width, pen chosen, double length) {
     line field = line_field(row, width);
@@ -33,7 +32,7 @@ void chart_column(area plot, int x, pen chosen, double height) {
         canvas_glyph(plot.x + x, plot.y + y, chosen, L" ▁▂▃▄▅▆▇█"[MS_MIN(eighths, 8)]);
 }
 
-void chart_spread(area plot, int x, view_range heights, double usual) {
+void chart_spread(area plot, int x, ms_view_range heights, double usual) {
     int low = eighths_of(plot, heights.low), row = (low - 1) / 8;
     pen solid = theme_pen(ACCENT);
     if (!theme_is_rich() || row == (eighths_of(plot, heights.high) - 1) / 8) {
@@ -47,17 +46,17 @@ void chart_spread(area plot, int x, view_range heights, double usual) {
 }
 
 /* The dots of one side of a braille cell that lie in the range. Rows of dots count upwards. */
-static unsigned dots_in(view_range range, int side, int lowest_row, int rows) {
+static unsigned dots_in(ms_view_range range, int side, int lowest_row, int rows) {
     static const unsigned bits[2][4] = {{0x40, 0x04, 0x02, 0x01}, {0x80, 0x20, 0x10, 0x08}};
     unsigned dots = 0;
-    for (int row = 0; row < 4 && !view_range_is_empty(range); row++)
+    for (int row = 0; row < 4 && !ms_view_range_is_empty(range); row++)
         if (lowest_row + row >= lround(range.low * (rows - 1)) &&
             lowest_row + row <= lround(range.high * (rows - 1)))
             dots |= bits[side][row];
     return dots;
 }
 
-void chart_band(area plot, const view_range *heights, int dim_from) {
+void chart_band(area plot, const ms_view_range *heights, int dim_from) {
     for (int x = 0; x < plot.width; x++, heights += 2)
         for (int y = 0; y < plot.height; y++) {
             unsigned dots = dots_in(heights[0], 0, 4 * y, 4 * plot.height) |
@@ -69,7 +68,7 @@ void chart_band(area plot, const view_range *heights, int dim_from) {
         }
 }
 
-void chart_histogram(area plot, const double *values, int32_t count, view_range axis) {
+void chart_histogram(area plot, const double *values, int32_t count, ms_view_range axis) {
     int32_t counts[CHART_MOST_WIDTH] = {0}, most = 0;
     int thickness = plot.width >= 24 ? 2 : 1;
     int bins = MS_MIN(plot.width, CHART_MOST_WIDTH) / thickness;
@@ -88,6 +87,6 @@ void chart_histogram(area plot, const double *values, int32_t count, view_range 
     line_repeat(&rule, theme_pen(RULE), L'▔', plot.width);
     if (count == 0)
         return;
-    line_say(&ends, FAINT, "%s", view_fixed(axis.low, 4).text);
-    line_say_right(&ends, FAINT, "%s", view_fixed(axis.high, 4).text);
+    line_say(&ends, FAINT, "%s", ms_view_fixed(axis.low, 4).text);
+    line_say_right(&ends, FAINT, "%s", ms_view_fixed(axis.high, 4).text);
 }

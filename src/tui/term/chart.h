@@ -2,8 +2,9 @@
 #ifndef TUI_TERM_CHART_H
 #define TUI_TERM_CHART_H
 
+#include <modscope/view.h>
+
 #include "tui/term/canvas.h"
-#include "view/trace.h"
 
 /* Plots are no wider than this many cells. */
 enum { CHART_MOST_WIDTH = 512 };
@@ -16,11 +17,11 @@ void chart_progress(line *row, double fraction);
 void chart_column(area plot, int x, pen chosen, double height);
 /* The same up to the low end of a range, and paler above it. Where one cell holds both ends, it
  * shows the one further from `usual`. */
-void chart_spread(area plot, int x, view_range heights, double usual);
+void chart_spread(area plot, int x, ms_view_range heights, double usual);
 /* A band between heights, with two ranges for each column of the area. The columns after `dim_from`
  * are drawn dim. */
-void chart_band(area plot, const view_range *heights, int dim_from);
+void chart_band(area plot, const ms_view_range *heights, int dim_from);
 /* How many of the values fall in each column, with the axis and its ends on the last two rows. */
-void chart_histogram(area plot, const double *values, int32_t count, view_range axis);
+void chart_histogram(area plot, const double *values, int32_t count, ms_view_range axis);
 
 #endif

@@ -14,11 +14,11 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include <modscope/support.h>
+
 /* term.h takes the name of every capability as a macro. */
 #undef tone
 
-#include "base/context.h"
-#include "base/numeric.h"
 #include "tui/term/theme.h"
 
 /* How long an Esc waits for the rest of a key's sequence, unless ESCDELAY says. It outlasts a

@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/numeric.h"
-#include "view/colours.h"
+#include <modscope/view.h>
 
 enum { CUBE = 16, GREYS = 232, BLACK = 16, WHITE = 231, TRUE_COLOURS = 1 << 24 };
 
@@ -110,13 +109,13 @@ pen theme_cluster(int32_t colour) {
                                     COLOR_CYAN};
     if (colour < 0)
         return theme_pen(RULE);
-    if (!theme_is_rich() && colour == VIEW_GREY)
+    if (!theme_is_rich() && colour == MS_VIEW_GREY)
         return theme_pen(PLAIN);
     if (!theme_is_rich())
         return (pen){basic[(size_t)colour % MS_COUNT(basic)], PEN_DEFAULT, 0};
     int number = 0;
     for (int shift = 16; shift >= 0; shift -= 8) {
-        int channel = (int)(view_colour(colour) >> shift & 255);
+        int channel = (int)(ms_view_colour(colour) >> shift & 255);
         number = 6 * number + (channel ? (channel - 55) / 40 : 0);
     }
     return (pen){(int16_t)(CUBE + number), PEN_DEFAULT, 0};

@@ -37,7 +37,7 @@ bool theme_has_colours(void);
 /* `solid`, or where there are no colours, a texture that stands for this one. */
 wchar_t theme_texture(int32_t colour, wchar_t solid);
 
-/* A place on a colour ramp: see view_scale_intensity. */
+/* A place on a colour ramp: see ms_view_scale_intensity. */
 typedef struct heat {
     double intensity;
     bool diverging;

@@ -1,0 +1,262 @@
+/* What every picture of a partition needs, whatever draws it: order, bins, colours and numbers. */
+#ifndef MODSCOPE_VIEW_H
+#define MODSCOPE_VIEW_H
+
+#include <modscope/measure.h>
+#include <modscope/optimize.h>
+#include <modscope/partition.h>
+#include <modscope/support.h>
+
+/* Numbers as people read them. The results are values, good until the end of the statement. */
+
+typedef struct ms_view_number {
+    char text[32];
+} ms_view_number;
+
+/* 12,345 */
+MS_API ms_view_number ms_view_count(int64_t count);
+/* With as many digits as fit in `width` characters, up to four. NaN is a dash. */
+MS_API ms_view_number ms_view_brief(double value, int width);
+/* To two digits, for a legend. */
+MS_API ms_view_number ms_view_rough(double value);
+/* With so many decimals, and never a negative zero. NaN is a dash. */
+MS_API ms_view_number ms_view_fixed(double value, int decimals);
+/* 1 node, 12,345 nodes */
+MS_API ms_view_number ms_view_counted(int64_t count, const char *noun);
+
+/* The colours of clusters, and of the classes that they are compared with. */
+
+/* Colours are numbered from 0. No cluster has the grey that follows the palette. */
+enum { MS_VIEW_COLOURS = 12, MS_VIEW_GREY = MS_VIEW_COLOURS };
+
+/* As 0xRRGGBB. Each is legible on black and on white, and is one of a terminal's 256. */
+MS_API uint32_t ms_view_colour(int32_t colour);
+
+/* Labels below `clusters`, or negative for none, with a colour for each. */
+typedef struct ms_view_colouring {
+    const int32_t *labels;
+    int32_t clusters;
+    uint8_t *colours;
+} ms_view_colouring;
+
+/* Gives each cluster the colour of the one that it mostly was `before`, which may be NULL. The
+ * largest clusters all differ. Labels are as ms_labels_renumber leaves them. */
+MS_API ms_status ms_view_inherit_colours(const ms_view_colouring *before,
+                                         const ms_view_colouring *now, int32_t nodes,
+                                         ms_context *context);
+/* Gives each class the colour of the cluster that ms_compare would match it with. The others share
+ * the colours that no cluster has, or are grey if there is none. */
+MS_API ms_status ms_view_match_colours(const ms_view_colouring *clusters,
+                                       const ms_view_colouring *classes, int32_t nodes,
+                                       ms_context *context);
+
+/* From values to places on a colour ramp. */
+
+typedef enum ms_view_spacing {
+    MS_VIEW_AUTOMATIC,
+    MS_VIEW_LINEAR,
+    MS_VIEW_LOG,
+    MS_VIEW_RANK
+} ms_view_spacing;
+
+/* NULL past the last. */
+MS_API const char *ms_view_spacing_name(int spacing);
+
+enum { MS_VIEW_KNOTS = 65 };
+
+typedef struct ms_view_scale {
+    ms_view_spacing spacing; /* never automatic */
+    bool diverging;
+    bool of_means;               /* a cell stands for several pairs of nodes, linked or not */
+    bool clipped;                /* some cells lie below the first knot, and share its colour */
+    double knots[MS_VIEW_KNOTS]; /* the magnitudes at even steps along the ramp */
+} ms_view_scale;
+
+/* Fits the scale, whose first three fields the caller has set, to these cells. The automatic
+ * spacing is logarithmic for heavy tails, and otherwise linear. */
+MS_API ms_status ms_view_scale_fit(ms_view_scale *scale, const double *cells, size_t count,
+                                   ms_context *context);
+/* Its place on the ramp: from 0 to 1, with the sign of the value. Only 0 gives 0. */
+MS_API double ms_view_scale_intensity(const ms_view_scale *scale, double value);
+/* Whether it has only one value, as the edges of an unweighted graph do. */
+MS_API bool ms_view_scale_is_uniform(const ms_view_scale *scale);
+/* What a colour bar says at an intensity. */
+MS_API ms_view_number ms_view_scale_label(const ms_view_scale *scale, double intensity);
+
+/* The history of a run in bounded memory. Steps share buckets as the run grows, and a bucket keeps
+ * its extremes, so that no spike is lost. */
+
+enum { MS_VIEW_TRACE_BUCKETS = 1024 };
+
+enum {
+    MS_VIEW_SCORE,
+    MS_VIEW_SERIES, /* the first of the method's own */
+    MS_VIEW_CLUSTERS = MS_VIEW_SERIES + MS_SERIES,
+    MS_VIEW_CHANNELS
+};
+
+/* Empty when low > high. */
+typedef struct ms_view_range {
+    double low, high;
+} ms_view_range;
+
+/* Plain data: start from all zeros with the method set, and copy freely. */
+typedef struct ms_view_trace {
+    const ms_method_info *method;
+    int64_t steps;
+    int64_t best_step; /* the latest that found a new best partition, or 0 */
+    double best;
+    int shift; /* a bucket holds 2^shift steps */
+    ms_view_range buckets[MS_VIEW_TRACE_BUCKETS][MS_VIEW_CHANNELS];
+} ms_view_trace;
+
+MS_API ms_view_range ms_view_range_empty(void);
+MS_API bool ms_view_range_is_empty(ms_view_range range);
+/* NaN leaves the range as it is. */
+MS_API void ms_view_range_include(ms_view_range *range, double value);
+
+/* Call after each step, in order. */
+MS_API void ms_view_trace_add(ms_view_trace *trace, const ms_step *step);
+
+/* One channel, ready to plot from left to right. */
+typedef struct ms_view_curve {
+    const char *name; /* NULL if the method has no such series */
+    bool logarithmic;
+    ms_view_range axis; /* empty if there is nothing to plot */
+} ms_view_curve;
+
+/* Lists the channels that have something to plot, and returns how many. */
+MS_API int ms_view_trace_channels(const ms_view_trace *trace, int channels[MS_VIEW_CHANNELS]);
+/* Fills `columns` ranges, which divide the steps evenly. */
+MS_API ms_view_curve ms_view_trace_curve(const ms_view_trace *trace, int channel, int columns,
+                                         ms_view_range *ranges);
+/* The column that holds a step. */
+MS_API int ms_view_trace_column(const ms_view_trace *trace, int64_t step, int columns);
+/* Whether it varies by no more than rounding. It is then drawn at half height. */
+MS_API bool ms_view_curve_is_flat(const ms_view_curve *curve);
+/* A value's height on the axis, from 0 to 1. */
+MS_API double ms_view_curve_height(const ms_view_curve *curve, double value);
+/* The value at a height. */
+MS_API double ms_view_curve_value(const ms_view_curve *curve, double height);
+
+/* The order in which nodes and clusters are shown. */
+
+typedef enum ms_view_within {
+    MS_VIEW_BY_SILHOUETTE,
+    MS_VIEW_BY_STRENGTH,
+    MS_VIEW_BY_NAME,
+    MS_VIEW_BY_FILE
+} ms_view_within;
+
+typedef enum ms_view_matrix {
+    MS_VIEW_WEIGHTS,
+    MS_VIEW_RESIDUAL, /* the weights minus the null model */
+    MS_VIEW_BLOCKS,   /* cluster by cluster */
+    MS_VIEW_MEMBERSHIPS,
+    MS_VIEW_COASSIGNMENT
+} ms_view_matrix;
+
+/* All zeros is the default. */
+typedef struct ms_view_look {
+    ms_view_matrix matrix;
+    ms_view_spacing spacing;
+    ms_view_within within;
+    bool related; /* put related clusters side by side, rather than the largest first */
+    bool file_order;
+} ms_view_look;
+
+MS_API bool ms_view_look_equals(ms_view_look left, ms_view_look right);
+/* Each is NULL past the last. */
+MS_API const char *ms_view_within_name(int within);
+MS_API const char *ms_view_matrix_name(int matrix);
+
+/* What is shown. */
+typedef struct ms_view_source {
+    const ms_objective *objective;
+    const ms_names *names;
+    const int32_t *labels; /* as ms_labels_renumber leaves them */
+    int32_t clusters;
+    /* The rest may be NULL, unless the look shows it. */
+    const ms_silhouette *silhouettes;
+    const ms_role *roles;
+    const uint8_t *memberships; /* nodes × columns, where 255 is certain */
+    int32_t columns;
+    const ms_ensemble *ensemble;
+} ms_view_source;
+
+/* The look, with the weights in place of a matrix that the source does not have. */
+MS_API ms_view_look ms_view_possible(ms_view_look look, const ms_view_source *source);
+
+/* The heatmap's rows are items: the nodes in order or, for MS_VIEW_BLOCKS, the clusters. */
+typedef struct ms_view_layout {
+    int32_t nodes, items;
+    bool of_clusters, in_file_order;
+    int32_t *order; /* the node at each position */
+    int32_t *item;  /* of each node; -1 if items are clusters and the node has none */
+    /* The clusters in order: each one's label, and its first position unless in file order.
+     * `start` has one more entry, where the nodes without a cluster begin. */
+    int32_t *sequence, *start;
+} ms_view_layout;
+
+/* The arrays come from the pool. */
+MS_API ms_status ms_view_arrange(const ms_view_source *source, const ms_view_look *look,
+                                 ms_pool *pool, ms_view_layout *layout, ms_context *context);
+/* The position of an item's first node. `items` gives the end of the last. */
+MS_API int32_t ms_view_position(const ms_view_layout *layout, int32_t item);
+
+/* Sorts by falling key with NaN last, then by name where there are names, then by index. */
+typedef struct ms_view_entry {
+    double key;
+    const char *name;
+    int32_t index;
+} ms_view_entry;
+
+MS_API void ms_view_sort(ms_view_entry *entries, int32_t count);
+
+/* A window on the heatmap, reduced to as many cells as there is room for. */
+
+/* `count` items from `first`, divided evenly among no more bins than that. */
+typedef struct ms_view_span {
+    int32_t first, count, bins;
+} ms_view_span;
+
+/* A bin's first item. `bins` gives the end of the last. */
+MS_API int32_t ms_view_span_item(ms_view_span span, int32_t bin);
+/* An item's bin, or -1 if it lies outside. */
+MS_API int32_t ms_view_span_bin(ms_view_span span, int32_t item);
+/* The bin to draw at one of `places` even places along the span. */
+MS_API int32_t ms_view_span_at(ms_view_span span, int place, int places);
+
+typedef struct ms_view_picture {
+    ms_view_span rows, columns;
+    double *cells; /* rows.bins × columns.bins means */
+    ms_view_scale scale;
+} ms_view_picture;
+
+/* Fills in a picture whose spans the caller has set, with cells from the pool. Memberships replace
+ * the span of the columns with their own. */
+MS_API ms_status ms_view_paint(const ms_view_source *source, const ms_view_look *look,
+                               const ms_view_layout *layout, ms_pool *pool,
+                               ms_view_picture *picture, ms_context *context);
+
+/* The nodes of one bin. */
+typedef struct ms_view_band {
+    int32_t nodes;
+    /* The worst misfit if there is one, or else the strongest of the majority. */
+    int32_t representative;
+    double mean; /* of the silhouettes, or NaN */
+    ms_view_range spread;
+} ms_view_band;
+
+MS_API ms_view_band ms_view_summarize(const ms_view_source *source, const ms_view_layout *layout,
+                                      ms_view_span span, int32_t bin);
+/* The label that most of the bin's nodes have, if there is such a majority, or else one of them. */
+MS_API int32_t ms_view_majority(const int32_t *labels, const ms_view_layout *layout,
+                                ms_view_span span, int32_t bin);
+/* Round ends for the axis of these silhouettes, which take in every mean and every highest. */
+MS_API ms_view_range ms_view_silhouette_axis(const ms_view_band *bands, int32_t count);
+
+/* Each node's weight to the nodes that have its label. */
+MS_API void ms_view_inner_weights(const ms_graph *graph, const int32_t *labels, double *weights);
+
+#endif
