@@ -69,6 +69,7 @@ typedef struct ms_listener {
     ms_status (*file_done)(void *user, const ms_result *result, ms_context *context);
     void *user;
     bool prints; /* the caller will write to standard output, so no table may go there */
+    bool traces; /* the caller may draw a figure later, which shows the trace of the run */
 } ms_listener;
 
 /* Checks the settings and the paths that they name, and runs their command. `listener` may be NULL.
@@ -97,7 +98,9 @@ MS_API void ms_result_free(ms_result *result);
 MS_API const ms_table *ms_result_table(const ms_result *result, const char *name);
 /* Each line ends in a newline, and is safe to show. */
 MS_API const char *ms_result_notes(const ms_result *result);
-/* Each of these four is NULL if the command has none. A trace is kept only for a `figure`. */
+MS_API const ms_settings *ms_result_settings(const ms_result *result);
+/* Each of these four is NULL if the command has none. A trace is kept only for a `figure`, or a
+ * listener that `traces`. */
 MS_API const ms_workspace *ms_result_workspace(const ms_result *result);
 MS_API const ms_assessment *ms_result_assessment(const ms_result *result);
 MS_API const ms_study *ms_result_study(const ms_result *result);
@@ -111,6 +114,11 @@ MS_API double ms_result_number(const ms_result *result, const char *field);
 /* Writes each table that the settings gave a path, standard output last, and adds to the notes. */
 MS_API ms_status ms_result_write(ms_result *result, const ms_listener *listener,
                                  ms_context *context);
+
+/* Writes the table of the output setting `name` to any path, and adds to the notes. A NULL `format`
+ * goes by the extension. */
+MS_API ms_status ms_result_export(ms_result *result, const char *name, const char *path,
+                                  const char *format, ms_context *context);
 
 /* Fails as the output setting `name`, such as "history", would for the folder, name or format of
  * `path`, and writes nothing. */

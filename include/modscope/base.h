@@ -9,10 +9,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A program that compiles the library into itself defines this as nothing. */
+#ifndef MS_API
 #ifdef __GNUC__
 #define MS_API __attribute__((visibility("default")))
 #else
 #define MS_API
+#endif
 #endif
 
 typedef enum ms_status {
@@ -50,7 +53,7 @@ typedef struct ms_context {
     int threads; /* 0 means every processor available */
     /* Optional. Called on the calling thread, with a fraction in [0, 1] or NaN if unknown. */
     void (*progress)(void *user, const char *stage, double fraction);
-    /* Optional. Polled by long loops, from any thread. */
+    /* Optional. Polled by long loops, from any thread, and always from the calling one too. */
     bool (*cancelled)(void *user);
     void *user;
     ms_error error; /* filled by the last call that failed */

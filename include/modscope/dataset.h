@@ -22,6 +22,8 @@ typedef struct ms_load_options {
     ms_reading as;
     const char *weight, *variable, *encoding, *names_file; /* each NULL unless given */
     int64_t slice;                                         /* -1 unless given */
+    const void *names_bytes; /* what names_file holds, if that is not to be opened */
+    size_t names_size;
     bool directed, keep_diagonal;
     bool nodes_are_columns; /* of a feature table */
     bool points_only;       /* read features or distances, and build no graph */

@@ -8,9 +8,13 @@ static bool is_graph(const ms_settings *settings, const char *name) {
 }
 
 /* `format` is for `output` alone. */
+static const char *format_for(const ms_settings *settings, const char *name) {
+    return strcmp(name, "output") == 0 ? settings->format : NULL;
+}
+
 static ms_write_options options_for(const ms_settings *settings, const char *name, ms_pool *pool) {
-    return (ms_write_options){strcmp(name, "output") == 0 ? settings->format : NULL,
-                              settings->raw_names, ms_list_inputs(settings, pool)};
+    return (ms_write_options){format_for(settings, name), settings->raw_names,
+                              ms_list_inputs(settings, pool)};
 }
 
 ms_status ms_settings_check_output(const ms_settings *settings, const char *name, const char *path,
@@ -43,12 +47,13 @@ ms_status ms_settings_open_output(const ms_settings *settings, const char *path,
     return status;
 }
 
-ms_status ms_export(ms_result *result, const char *name, const char *path, unsigned *lost,
-                    ms_context *context) {
+static ms_status export_as(ms_result *result, const char *name, const char *path,
+                           const char *format, unsigned *lost, ms_context *context) {
     const ms_workspace *input = result->workspace;
     ms_write_options options = options_for(result->settings, name, ms_shared_pool(result));
     if (!options.inputs)
         return MS_FAIL_MEMORY(context);
+    options.format = format;
     ms_written written = {0};
     MS_TRY(is_graph(result->settings, name)
                ? ms_write_graph(path, input->graph, input->names, &options, &written, context)
@@ -62,6 +67,18 @@ ms_status ms_export(ms_result *result, const char *name, const char *path, unsig
     if (lost)
         *lost = written.lost;
     return MS_OK;
+}
+
+ms_status ms_export(ms_result *result, const char *name, const char *path, unsigned *lost,
+                    ms_context *context) {
+    return export_as(result, name, path, format_for(result->settings, name), lost, context);
+}
+
+ms_status ms_result_export(ms_result *result, const char *name, const char *path,
+                           const char *format, ms_context *context) {
+    if (!ms_result_table(result, name) && !is_graph(result->settings, name))
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "this result has no table '%s'", name);
+    return export_as(result, name, path, format, NULL, context);
 }
 
 /* Files come first, since a reader that leaves the pipe early ends the process. */

@@ -108,6 +108,10 @@ const char *ms_result_notes(const ms_result *result) {
     return result->notes ? result->notes : "";
 }
 
+const ms_settings *ms_result_settings(const ms_result *result) {
+    return result->settings;
+}
+
 const ms_workspace *ms_result_workspace(const ms_result *result) {
     return result->workspace;
 }

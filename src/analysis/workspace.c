@@ -193,14 +193,19 @@ static ms_status load(const ms_settings *settings, ms_dataset **dataset, ms_cont
     ms_attachment input = example
                               ? (ms_attachment){example->name, NULL, example->bytes, example->size}
                               : ms_settings_attachment(settings, ms_settings_file(settings));
+    ms_load_options options = settings->load;
+    if (options.names_file) {
+        ms_attachment names = ms_settings_attachment(settings, options.names_file);
+        options.names_bytes = names.bytes;
+        options.names_size = names.size;
+    }
     if (input.arrays)
-        return ms_load_arrays(input.name, input.arrays, &settings->load, dataset, context);
+        return ms_load_arrays(input.name, input.arrays, &options, dataset, context);
     if (input.bytes)
-        return ms_load_memory(input.name, input.bytes, input.size, &settings->load, dataset,
-                              context);
+        return ms_load_memory(input.name, input.bytes, input.size, &options, dataset, context);
     if (settings->command == MS_COMMAND_EXPLORE && strcmp(input.name, "-") == 0)
         MS_TRY(ms_rewind_input(context));
-    return ms_load(input.name, &settings->load, dataset, context);
+    return ms_load(input.name, &options, dataset, context);
 }
 
 ms_status ms_workspace_open(const ms_settings *settings, ms_workspace **workspace,

@@ -24,6 +24,7 @@ static struct {
     pthread_cond_t turn;
     int callers, buffers, most_buffers;
     bool growing;     /* a thread waits for the callers to leave, to map more buffers */
+    int forks;        /* threads that wait for the same, to fork */
     int host_threads; /* what the first of the callers found */
     /* Only in the OpenMP build, where each thread has a thread count of its own. */
     int (*get_own_threads)(void);
@@ -63,7 +64,29 @@ static void map_buffers(int count) {
     blas.buffers = count;
 }
 
+/* A child has none of the other threads, so none may be inside when the process forks. */
+static void before_fork(void) {
+    pthread_mutex_lock(&blas.lock);
+    blas.forks++;
+    while (blas.callers > 0)
+        pthread_cond_wait(&blas.turn, &blas.lock);
+}
+
+static void resume_parent(void) {
+    blas.forks--;
+    pthread_cond_broadcast(&blas.turn);
+    pthread_mutex_unlock(&blas.lock);
+}
+
+static void resume_child(void) {
+    blas.forks = 0;
+    blas.growing = false;
+    pthread_cond_init(&blas.turn, NULL);
+    pthread_mutex_unlock(&blas.lock);
+}
+
 static void begin(void) {
+    pthread_atfork(before_fork, resume_parent, resume_child);
     identify_build();
     map_buffers(1);
 }
@@ -94,8 +117,8 @@ static int affordable_buffers(void) {
 }
 
 static void wait_for_buffer(void) {
-    while (blas.growing || blas.callers == blas.buffers) {
-        if (blas.growing || affordable_buffers() <= blas.buffers) {
+    while (blas.growing || blas.forks || blas.callers == blas.buffers) {
+        if (blas.growing || blas.forks || affordable_buffers() <= blas.buffers) {
             pthread_cond_wait(&blas.turn, &blas.lock);
             continue;
         }

@@ -1,8 +1,10 @@
 #include "base/parallel.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/context.h"
 #include "base/machine.h"
@@ -21,6 +23,9 @@ typedef struct team {
     ms_context *caller;
     atomic_int_fast64_t next;
     atomic_bool failed;
+    pthread_mutex_t lock;
+    pthread_cond_t finish;
+    int finished; /* workers */
 } team;
 
 typedef struct worker {
@@ -62,7 +67,30 @@ static void *work(void *argument) {
             atomic_store(&all->failed, true);
         }
     }
+    pthread_mutex_lock(&all->lock);
+    all->finished++;
+    pthread_cond_signal(&all->finish);
+    pthread_mutex_unlock(&all->lock);
     return NULL;
+}
+
+/* Some callers, such as Python, hear of an interruption only on their own thread. So that one goes
+ * on asking while the others end their jobs. */
+static void wait_for_team(team *all, int size) {
+    const long second = 1000000000, between_questions = second / 20;
+    pthread_mutex_lock(&all->lock);
+    while (all->caller->cancelled && all->finished < size) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + between_questions) / second;
+        until.tv_nsec = (until.tv_nsec + between_questions) % second;
+        if (pthread_cond_timedwait(&all->finish, &all->lock, &until) == ETIMEDOUT) {
+            pthread_mutex_unlock(&all->lock);
+            all->caller->cancelled(all->caller->user);
+            pthread_mutex_lock(&all->lock);
+        }
+    }
+    pthread_mutex_unlock(&all->lock);
 }
 
 bool ms_thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
@@ -77,7 +105,13 @@ bool ms_thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
 
 ms_status ms_parallel(ms_job *job, void *data, int64_t count, int workers, const char *stage,
                       ms_context *context) {
-    team all = {.job = job, .data = data, .count = count, .stage = stage, .caller = context};
+    team all = {.job = job,
+                .data = data,
+                .count = count,
+                .stage = stage,
+                .caller = context,
+                .lock = PTHREAD_MUTEX_INITIALIZER,
+                .finish = PTHREAD_COND_INITIALIZER};
     int wanted = (int)MS_MAX(MS_MIN(workers, count), 1);
     worker *members = ms_allocate((size_t)wanted, sizeof *members);
     if (!members)
@@ -94,6 +128,7 @@ ms_status ms_parallel(ms_job *job, void *data, int64_t count, int workers, const
     while (started < wanted && ms_thread_start(&members[started].thread, work, &members[started]))
         started++;
     work(&members[0]);
+    wait_for_team(&all, started);
     const worker *first = &members[0];
     for (int i = 1; i < started; i++) {
         pthread_join(members[i].thread, NULL);

@@ -70,7 +70,7 @@ static ms_status deliver(ms_result *result, const batch *self, const ms_listener
 static ms_status analyze(batch *self, ms_context *context) {
     char buffer[MS_VALUE_SIZE];
     const ms_settings *settings = self->request->settings;
-    const ms_listener listener = {print_note, report_file, self, self->request->json};
+    const ms_listener listener = {print_note, report_file, self, .prints = self->request->json};
     if (ms_settings_has(settings, "figure"))
         MS_TRY(figure_check_name(ms_settings_get(settings, "figure", buffer), context));
     ms_result *result = NULL;

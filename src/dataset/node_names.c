@@ -35,7 +35,7 @@ static ms_status pick_by_id(ms_reader *reader, const ms_names *ids, ms_names **n
 static ms_status read_given_names(ms_reader *reader, const ms_names *ids, int32_t count,
                                   ms_names **names) {
     const char *path = reader->options->names_file;
-    MS_TRY(reader->read_names(path, reader->options->encoding, count, names, reader->context));
+    MS_TRY(reader->read_names(reader->options, count, names, reader->context));
     if ((*names)->count > count && ids && reader->content.layout == MS_EDGES)
         MS_TRY(pick_by_id(reader, ids, names));
     if ((*names)->count != count)

@@ -49,8 +49,8 @@ typedef struct ms_reader {
     struct ms_source *source; /* for the formats; NULL for arrays */
     const int64_t *line;      /* the one being read, or NULL */
     /* Reads the options' names_file. The caller frees *names, even on failure. */
-    ms_status (*read_names)(const char *path, const char *encoding, int32_t expected,
-                            ms_names **names, ms_context *context);
+    ms_status (*read_names)(const ms_load_options *options, int32_t expected, ms_names **names,
+                            ms_context *context);
     const ms_load_options *options;
     ms_context *context;
     const char *format;

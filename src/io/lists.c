@@ -84,11 +84,16 @@ static ms_status read_names(ms_sheet *sheet, ms_names **names) {
     return read_columns(sheet, &field, &names, 1);
 }
 
-ms_status ms_read_names_file(const char *path, const char *encoding, int32_t expected,
-                             ms_names **names, ms_context *context) {
+ms_status ms_read_names_file(const ms_load_options *given, int32_t expected, ms_names **names,
+                             ms_context *context) {
     ms_source source;
-    ms_status status = ms_source_open(&source, path, context);
-    ms_load_options options = {.encoding = encoding};
+    ms_status status = MS_OK;
+    if (given->names_bytes)
+        source =
+            ms_source_memory(given->names_file, given->names_bytes, given->names_size, context);
+    else
+        status = ms_source_open(&source, given->names_file, context);
+    ms_load_options options = {.encoding = given->encoding};
     ms_reader reader = ms_reader_of(&source, &options);
     ms_sheet sheet = {0};
     const ms_format *format = NULL;

@@ -6,8 +6,8 @@
 
 /* One name a line, a column of a table, or one row. A header is known by being one too many for
  * `expected`. The caller frees *names, even on failure. */
-ms_status ms_read_names_file(const char *path, const char *encoding, int32_t expected,
-                             ms_names **names, ms_context *context);
+ms_status ms_read_names_file(const ms_load_options *given, int32_t expected, ms_names **names,
+                             ms_context *context);
 
 typedef struct ms_label_request {
     const char *column; /* or NULL */

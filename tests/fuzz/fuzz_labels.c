@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         abort();
     read_labels(path, nodes);
     read_labels(path, NULL);
-    ms_read_names_file(path, NULL, 3, &names, &context);
+    ms_read_names_file(&(ms_load_options){.names_file = path}, 3, &names, &context);
     ms_names_free(names);
     ms_names_free(nodes);
     close(descriptor);

@@ -29,7 +29,8 @@ static ms_status optimize(ms_result *self, ms_optimizer *optimizer, bool *interr
                           ms_context *context) {
     const ms_settings *settings = self->settings;
     const ms_method_info *method = ms_method_named(settings->optimizer.method);
-    if (settings->figure && !MS_TAKE(ms_shared_pool(self), self->trace, 1))
+    bool traces = settings->figure || (self->listener && self->listener->traces);
+    if (traces && !MS_TAKE(ms_shared_pool(self), self->trace, 1))
         return MS_FAIL_MEMORY(context);
     if (self->trace)
         self->trace->method = method;
