@@ -147,10 +147,6 @@ MS_API ms_status ms_write_graph_check(const char *path, const ms_write_options *
 MS_API ms_status ms_write_table(const char *path, const ms_table *table,
                                 const ms_write_options *options, ms_written *written,
                                 ms_context *context);
-/* A table of one row, such as a summary. In JSON it is one object, with true and false. */
-MS_API ms_status ms_write_record(const char *path, const ms_table *table,
-                                 const ms_write_options *options, ms_written *written,
-                                 ms_context *context);
 MS_API ms_status ms_write_graph(const char *path, const ms_graph *graph, const ms_names *names,
                                 const ms_write_options *options, ms_written *written,
                                 ms_context *context);

@@ -118,19 +118,6 @@ static void a_stream_equals_its_table(void **state) {
                      MS_ERROR_ARGUMENT);
 }
 
-static void a_record_stands_alone(void **state) {
-    (void)state;
-    ms_context context = {0};
-    const ms_column columns[] = {{"file", MS_COLUMN_TEXT, .values = (const char *[]){"a,\"b\""}},
-                                 {"z", MS_COLUMN_REAL, .values = &(double){NAN}},
-                                 {"signed", MS_COLUMN_BOOL, .values = &(bool){true}}};
-    ms_table table = {.rows = 1, .column_count = 3, .columns = columns};
-    assert_ok(ms_write_record("r.json", &table, &(ms_write_options){0}, NULL, &context));
-    assert_file("r.json", "{\"file\": \"a,\\\"b\\\"\", \"z\": null, \"signed\": true}\n");
-    assert_ok(ms_write_record("r.csv", &table, &(ms_write_options){0}, NULL, &context));
-    assert_file("r.csv", "file,z,signed\n\"a,\"\"b\"\"\",,1\n");
-}
-
 static void extensions_are_honoured_or_refused(void **state) {
     (void)state;
     /* A path and a format, then how a table and a graph begin, or NULL if they are refused. */
@@ -183,7 +170,6 @@ static void extensions_are_honoured_or_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(assignments_read_back), cmocka_unit_test(a_stream_equals_its_table),
-        cmocka_unit_test(a_record_stands_alone),
         cmocka_unit_test(extensions_are_honoured_or_refused), cmocka_unit_test(text_stays_text)};
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -17,7 +17,6 @@ struct ms_output {
     char *temporary; /* its replacement, once that has a name */
     /* For the writers. */
     bool raw_names;
-    bool is_record;   /* the table is one row that stands alone */
     bool is_streamed; /* the rows come in batches, and their number is known only at the end */
     char separator;
     int64_t rows; /* in the batches before this one */

@@ -145,9 +145,7 @@ static ms_status put_json_field(ms_output *output, const ms_column *column, int6
     ms_put(output, ": ");
     if (ms_column_is_text(column) && ms_column_is_defined(column, row))
         return put_json_text(output, ms_column_text(column, row));
-    if (output->is_record && column->type == MS_COLUMN_BOOL)
-        ms_put(output, integer_of(column, row) ? "true" : "false");
-    else if (!ms_column_is_text(column) && isfinite(real_of(column, row)))
+    if (!ms_column_is_text(column) && isfinite(real_of(column, row)))
         ms_put_number(output, column, row);
     else
         ms_put(output, "null");
@@ -156,14 +154,14 @@ static ms_status put_json_field(ms_output *output, const ms_column *column, int6
 
 static ms_status begin_json(ms_output *output, const ms_table *table) {
     (void)table;
-    ms_put(output, output->is_record ? "" : "[");
+    ms_put(output, "[");
     return MS_OK;
 }
 
 /* Record by record: a tree of a million of them would take a gigabyte. */
 static ms_status write_json(ms_output *output, const ms_table *table) {
     for (int64_t row = 0; row < table->rows; row++) {
-        ms_put(output, output->is_record ? "{" : output->rows + row ? ",\n{" : "\n{");
+        ms_put(output, output->rows + row ? ",\n{" : "\n{");
         for (int32_t c = 0; c < table->column_count; c++) {
             MS_TRY(put_json_field(output, &table->columns[c], row));
             ms_put(output, c + 1 < table->column_count ? ", " : "}");
@@ -175,7 +173,7 @@ static ms_status write_json(ms_output *output, const ms_table *table) {
 
 static ms_status end_json(ms_output *output, const ms_table *table) {
     (void)table;
-    ms_put(output, output->is_record ? "\n" : "\n]\n");
+    ms_put(output, "\n]\n");
     return MS_OK;
 }
 
@@ -258,9 +256,8 @@ ms_status ms_find_table_writer(const char *path, const char *format, const ms_wr
     return ms_find_writer(table_writers, MS_COUNT(table_writers), path, format, writer, context);
 }
 
-static ms_status write_table(const char *path, const ms_table *table, bool is_record,
-                             const ms_write_options *options, ms_written *written,
-                             ms_context *context) {
+ms_status ms_write_table(const char *path, const ms_table *table, const ms_write_options *options,
+                         ms_written *written, ms_context *context) {
     if (table->column_count < 1 ||
         (table->graph && ms_graph_describe(table->graph)->nodes != table->rows))
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
@@ -269,20 +266,7 @@ static ms_status write_table(const char *path, const ms_table *table, bool is_re
     ms_output *output = NULL;
     MS_TRY(ms_find_table_writer(path, options->format, &writer, context));
     MS_TRY(ms_writer_open(writer, path, options, &output, context));
-    output->is_record = is_record;
     return ms_writer_run(writer, output, table, written);
-}
-
-ms_status ms_write_table(const char *path, const ms_table *table, const ms_write_options *options,
-                         ms_written *written, ms_context *context) {
-    return write_table(path, table, false, options, written, context);
-}
-
-ms_status ms_write_record(const char *path, const ms_table *table, const ms_write_options *options,
-                          ms_written *written, ms_context *context) {
-    if (table->rows != 1)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "a record is a table of one row");
-    return write_table(path, table, true, options, written, context);
 }
 
 ms_status ms_write_table_check(const char *path, const ms_write_options *options,
