@@ -65,5 +65,6 @@ libfront_la_LIBADD = $(FRONT_LIBS)
 include src/figure/module.am
 include src/cli/module.am
 include src/tui/module.am
+include src/python/module.am
 include tests/bench/module.am
 endif

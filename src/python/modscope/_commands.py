@@ -1,0 +1,94 @@
+"""One function for each command."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from modscope._catalog import takes_options
+from modscope._labels import split
+from modscope._library import core
+from modscope._request import Request, request_of
+from modscope._result import Result, keep_result
+from modscope._steps import Steps
+
+if TYPE_CHECKING:
+    from _typeshed import StrOrBytesPath
+
+# The libraries whose objects these may be are optional, and so are their types.
+Data = object
+Labels = object
+
+
+def analyze(request: Request) -> Result:
+    try:
+        return Result(core.analyze(request.settings), request.origin)
+    except BaseException as error:
+        keep_result(error, request.origin)
+        raise
+
+
+@takes_options
+def cluster(data: Data = None, **options: Any) -> Result:
+    """Finds the clusters. The table has a row for each node or, of a list of inputs, for each input.
+
+    After Ctrl-C, the `result` of the KeyboardInterrupt is the best partition so far.
+    """
+    return analyze(request_of("cluster", data, (), options))
+
+
+@takes_options
+def score(data: Data = None, labels: Labels = None, **options: Any) -> Result:
+    """Measures a given partition: its modularity, and each node's silhouette and role."""
+    return analyze(request_of("score", data, () if labels is None else [labels], options))
+
+
+@takes_options
+def silhouette(data: Data, labels: Labels, **options: Any) -> Result:
+    """The silhouettes of a table of features, or of distances. It builds no graph."""
+    return analyze(request_of("silhouette", data, [labels], options))
+
+
+@takes_options
+def info(data: Data = None, **options: Any) -> Result:
+    """Says how the data is read, in the summary and the notes."""
+    return analyze(request_of("info", data, (), options))
+
+
+@takes_options
+def convert(data: Data = None, output: StrOrBytesPath | None = None, **options: Any) -> Result:
+    """Writes the graph, after any transforms, in the format of the output's extension."""
+    return analyze(request_of("convert", data, (), {**options, "output": output}))
+
+
+@takes_options
+def compare(*labels: Labels, **options: Any) -> Result:
+    """The agreement of partitions, which are joined by name if they have names."""
+    request = Request("compare", options)
+    request.add_labels(split(labels[0]) if len(labels) == 1 else labels)
+    return analyze(request)
+
+
+@takes_options
+def significance(data: Data = None, labels: Labels = None, **options: Any) -> Result:
+    """Tests modularity against a null model: that of the given partition, or of the best found."""
+    return analyze(request_of("significance", data, () if labels is None else [labels], options))
+
+
+@takes_options
+def consensus(data: Data = None, *labels: Labels, **options: Any) -> Result:
+    """One partition from many runs, or from the given partitions, with each node's stability."""
+    partitions = [partition for value in labels for partition in split(value)]
+    return analyze(request_of("consensus", data, partitions, options))
+
+
+@takes_options
+def sweep(data: Data = None, **options: Any) -> Result:
+    """Partitions across resolutions. The table has a row, and `partitions` a column, for each."""
+    return analyze(request_of("sweep", data, (), options))
+
+
+@takes_options
+def steps(data: Data = None, **options: Any) -> Steps:
+    """Iterates over the steps that cluster() would take."""
+    request = request_of("steps", data, (), options)
+    return Steps(request.settings, request.origin)

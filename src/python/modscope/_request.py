@@ -1,0 +1,136 @@
+"""From a function's arguments to the library's settings."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from modscope import _data, _graphs, _labels
+from modscope._catalog import KEYWORDS, OPTIONS, Option
+from modscope._library import core
+from modscope._result import Origin
+
+TAKE_LABELS = ("score", "silhouette", "significance", "consensus")
+
+
+def read_data(value: object, weight: str | None) -> _data.Input:
+    if _data.is_sparse(value):
+        return _data.read_sparse(value)
+    if _data.is_instance(value, "pandas", "DataFrame"):
+        return _data.read_frame(value)
+    if _data.is_instance(value, "networkx", "Graph"):
+        return _graphs.read_graph(_graphs.from_networkx(value), weight)
+    if _data.is_instance(value, "igraph", "Graph"):
+        return _graphs.read_graph(_graphs.from_igraph(value), weight)
+    return _data.read_array(value)
+
+
+def is_whole_input(item: object) -> bool:
+    """As against a row of a nested list."""
+    return _labels.is_path(item) or getattr(item, "ndim", 0) == 2 or hasattr(item, "is_directed")
+
+
+def split_data(data: object) -> Collection[object]:
+    if isinstance(data, (list, tuple)) and data and all(map(is_whole_input, data)):
+        return data
+    return () if data is None else (data,)
+
+
+def unknown_keyword(function: str, keyword: str) -> TypeError:
+    message = f"{function}() got an unexpected keyword argument {keyword!r}"
+    if keyword not in OPTIONS:
+        for likely in difflib.get_close_matches(keyword, KEYWORDS[function], 1):
+            message += f"; did you mean {likely!r}?"
+    return TypeError(message)
+
+
+class Request:
+    """Settings, with the caller's objects attached under names such as <array>."""
+
+    def __init__(self, function: str, options: Mapping[str, Any]) -> None:
+        self.options = options
+        command = "cluster" if function == "steps" else function
+        self.settings = core.create(core.COMMANDS.index(command))
+        self.origin = Origin(function)
+        self.titles: dict[str, int] = {}  # how many attachments have each
+        known = KEYWORDS[function]
+        for keyword, value in options.items():
+            if keyword not in known:
+                raise unknown_keyword(function, keyword)
+            if value is not None:
+                self.set(keyword, known[keyword], value)
+
+    def attach(self, title: str, content: _data.Arrays | bytes) -> bytes:
+        count = self.titles[title] = self.titles.get(title, 0) + 1
+        name = (f"<{title} {count}>" if count > 1 else f"<{title}>").encode()
+        if isinstance(content, bytes):
+            core.attach_bytes(self.settings, name, content)
+        else:
+            core.attach_arrays(self.settings, name, content)
+        return name
+
+    def path_of(self, title: str, value: Any, is_partition: bool = True) -> bytes:
+        if _labels.is_path(value):
+            return os.fsencode(value)
+        if is_partition:
+            return self.attach(title, _labels.read_labels(value))
+        read = _labels.read_names if title == "names" else _labels.read_table
+        return self.attach(title, read(value))
+
+    def texts_of(self, keyword: str, option: Option, value: Any) -> Iterable[bytes]:
+        if option.kind == "flag":
+            if not isinstance(value, (int, np.bool_)):
+                raise TypeError(f"{keyword} is True or False, not {value!r}")
+            return [b"on"] if value else []
+        if option.kind == "output":
+            return [os.fsencode(value)]
+        if option.kind != "value":
+            values = _labels.split(value) if option.kind == "inputs" else [value]
+            return [self.path_of(keyword, each, option.value == "LABELS") for each in values]
+        if not isinstance(value, (list, tuple)):
+            return [_data.encode(str(value))]
+        texts = [_data.encode(str(each)) for each in value]
+        return [b",".join(texts)] if "," in (option.value or "") else texts
+
+    def set(self, keyword: str, option: Option, value: object) -> None:
+        for earlier, text in enumerate(self.texts_of(keyword, option, value)):
+            core.set(self.settings, option.name, text)
+            if earlier and core.count_given(self.settings, option.name) == 1:
+                raise TypeError(f"{keyword} takes one value, not {value!r}")
+
+    def add_data(self, inputs: Collection[Any]) -> None:
+        for value in inputs:
+            if _labels.is_path(value):
+                core.add_operand(self.settings, os.fsencode(value))
+                continue
+            read = read_data(value, self.options.get("weight"))
+            core.add_operand(self.settings, self.attach(read.title, read.content))
+            self.origin.add(read.nodes, read.notes)
+
+    def add_labels(self, partitions: Iterable[object]) -> None:
+        for value in partitions:
+            core.add_operand(self.settings, self.path_of("labels", value))
+
+
+def request_of(
+    function: str, data: object, labels: Collection[object], options: Mapping[str, Any]
+) -> Request:
+    """An example takes the place of the data, so with one the first argument may be labels."""
+    request = Request(function, options)
+    if options.get("example") is None:
+        if data is None and function != "explore":
+            raise TypeError(f'{function}() needs data, or an example such as example="karate"')
+        inputs = split_data(data)
+        if len(inputs) > 1 and function in (*TAKE_LABELS, "steps"):
+            raise TypeError(f"{function}() takes one input, not a list of {len(inputs)}")
+        request.add_data(inputs)
+    elif data is not None:
+        if function not in TAKE_LABELS or labels and function != "consensus":
+            raise TypeError("example= takes the place of the data")
+        labels = [*_labels.split(data), *labels]
+    request.add_labels(labels)
+    return request
