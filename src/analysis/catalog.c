@@ -231,7 +231,7 @@ const ms_setting *ms_setting_at(int index) {
 const ms_setting *ms_setting_named(const char *name) {
     const ms_setting *setting = NULL;
     for (int i = 0; (setting = ms_setting_at(i)); i++)
-        if (strcmp(setting->name, name) == 0)
+        if (*setting->name == *name && strcmp(setting->name, name) == 0)
             break;
     return setting;
 }

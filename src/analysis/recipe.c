@@ -23,9 +23,10 @@ static void write_word(FILE *stream, const char *word) {
 }
 
 /* The method and the seed are named even when left to their defaults, which may change. */
-static void write_setting(FILE *stream, const ms_settings *settings, const ms_setting *setting) {
+static void write_setting(FILE *stream, const ms_settings *settings, const ms_setting *setting,
+                          bool given) {
     char buffer[MS_VALUE_SIZE];
-    const char *value = ms_settings_given(settings, setting->name, 0, buffer);
+    const char *value = given ? ms_settings_given(settings, setting->name, 0, buffer) : NULL;
     bool always = strcmp(setting->name, "method") == 0 || strcmp(setting->name, "seed") == 0;
     if (!value && always && !ms_settings_merge_files(settings))
         value = ms_settings_get(settings, setting->name, buffer);
@@ -50,7 +51,7 @@ char *ms_settings_recipe(const ms_settings *settings) {
     const ms_setting *setting = NULL;
     for (int i = 0; (setting = ms_setting_at(i)); i++)
         if (setting->stale && ms_setting_applies(setting, command))
-            write_setting(stream, settings, setting);
+            write_setting(stream, settings, setting, settings->given[i]);
     bool ended = false;
     for (size_t i = 0; i < settings->operands.count; i++) {
         const char *operand = settings->operands.at[i];

@@ -52,4 +52,11 @@ double ms_dot(const double *left, const double *right, size_t count);
 /* target += factor · source */
 void ms_add_scaled(double *target, double factor, const double *source, size_t count);
 
+/* 1 or 0. Of a plain product with a truth, compilers make a branch, and that is slow if the truth
+ * cannot be foreseen. */
+static inline double ms_indicator(bool truth) {
+    static const double values[] = {0, 1};
+    return values[truth];
+}
+
 #endif

@@ -37,7 +37,7 @@ static ms_role weigh_node(const role_task *all, int32_t node, ms_accumulator *po
             continue;
         double weight = row.value[k];
         strength += weight;
-        inside += weight * (cluster == all->labels[node]);
+        inside += weight * ms_indicator(cluster == all->labels[node]);
         weight = MS_MAX(weight, 0);
         total += weight;
         ms_accumulate(positive, cluster, weight);

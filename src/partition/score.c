@@ -19,7 +19,7 @@ MS_VECTORIZED static double weight_to_own_cluster(const ms_matrix *weights, cons
             sum += row.value[j] * (labels[j] == own);
     } else {
         for (int32_t k = 0; k < row.count; k++)
-            sum += row.value[k] * (labels[row.column[k]] == own);
+            sum += row.value[k] * ms_indicator(labels[row.column[k]] == own);
     }
     return sum;
 }

@@ -183,8 +183,9 @@ static void check_graph(int kind, ms_storage storage, ms_pool *pool) {
     ms_context context = {0};
     for (ms_metric metric = MS_METRIC_EUCLIDEAN; metric <= MS_METRIC_MANHATTAN; metric++) {
         fill_graph_distances(&known, graph, metric, pool);
-        for (int round = 0; round < 6; round++) {
-            known.clusters = round < 3 ? 5 : 500;
+        for (int round = 0; round < 9; round++) {
+            /* Enough for a table, for lists that meet most groups, and for lists that meet few. */
+            known.clusters = (const int32_t[]){5, 40, 500}[round / 3];
             int32_t *labels = sample_labels(pool, &random, NODES, known.clusters);
             labels[11] = -1;
             ms_silhouette_options options = {metric, (ms_between)(round % 3)};

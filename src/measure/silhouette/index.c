@@ -11,6 +11,8 @@
 
 /* Looking a group up in a long list costs about as much as reading this many postings. */
 enum { LOOKUP_COST = 2, LOOKAHEAD = 4 };
+/* Scanning this many groups costs about as much as keeping track of one posting. */
+enum { GROUPS_PER_POSTING = 4 };
 
 typedef struct term {
     ms_posting_list list;
@@ -220,6 +222,87 @@ static void measure_node(const job *all, int32_t node, term *terms, query *asked
     ms_accumulator_clear(&asked->sums);
 }
 
+/* A node's similarity to every group of a table. */
+MS_VECTORIZED static void read_table(const job *all, int32_t node, double *similarities) {
+    ms_row row = ms_matrix_row(all->rows->weights, node);
+    size_t padded = all->index.padded;
+    double factor = all->index.rows[node].factor;
+    for (size_t first = 0; first < padded; first += MS_TABLE_STEP) {
+        const double *table = all->index.table + first;
+        double sums[MS_TABLE_STEP];
+        for (size_t g = 0; g < MS_TABLE_STEP; g++)
+            sums[g] = all->rows->own[node] * factor * table[(size_t)node * padded + g];
+        for (int32_t k = 0; k < row.count; k++) {
+            if (row.column[k] == node)
+                continue;
+            const double *means = table + (size_t)row.column[k] * padded;
+            double weight = row.value[k] * factor;
+#pragma GCC unroll 8
+            for (size_t g = 0; g < MS_TABLE_STEP; g++)
+                sums[g] += weight * means[g];
+        }
+        memcpy(similarities + first, sums, sizeof sums);
+    }
+}
+
+/* The same from the lists, which is quicker than keeping track of the groups met if those are most
+ * of them. False, with nothing done, if they are not or if a list is long. */
+static bool read_short_lists(const job *all, int32_t node, double *similarities) {
+    const ms_posting_list *lists = all->index.lists;
+    ms_row row = ms_matrix_row(all->rows->weights, node);
+    int64_t postings = 0;
+    int32_t longest = lists[node].count;
+    for (int32_t k = 0; k < row.count; k++) {
+        ms_posting_list list = lists[row.column[k]];
+        __builtin_prefetch(list.postings);
+        __builtin_prefetch(list.postings + list.count);
+        postings += list.count;
+        longest = MS_MAX(longest, list.count);
+    }
+    if (longest >= MS_LONG_LIST || GROUPS_PER_POSTING * postings < all->task->groups.count)
+        return false;
+    double factor = all->index.rows[node].factor;
+    for (int32_t k = -1; k < row.count; k++) {
+        ms_posting_list list = lists[k < 0 ? node : row.column[k]];
+        double weight = k < 0 ? all->rows->own[node] : row.column[k] == node ? 0 : row.value[k];
+        weight *= factor;
+        for (int32_t p = 0; p < list.count; p++)
+            similarities[list.postings[p].group] += weight * list.postings[p].value;
+    }
+    return true;
+}
+
+MS_VECTORIZED static int32_t first_highest(const double *values, int32_t count) {
+    double highest = -INFINITY;
+#pragma omp simd reduction(max : highest)
+    for (int32_t k = 0; k < count; k++)
+        highest = MS_MAX(highest, values[k]);
+    int32_t first = 0;
+    while (values[first] < highest)
+        first++;
+    return first;
+}
+
+/* Measures a node from its similarity to every group, if that is the quick way. `similarities` are
+ * zeros before and after. */
+static bool measure_against_all(const job *all, int32_t node, double *similarities) {
+    const ms_groups *groups = &all->task->groups;
+    if (all->index.table)
+        read_table(all, node, similarities);
+    else if (!ms_wants_nearest_cosine(all->task) || !read_short_lists(all, node, similarities))
+        return false;
+    int32_t own = all->index.rows[node].group, size = ms_group_size(groups, own);
+    double inside = size * similarities[own];
+    similarities[own] = -INFINITY;
+    int32_t nearest = first_highest(similarities, groups->count);
+    ms_distance_sums summed = {.inside = size - inside - (all->index.rows[node].factor == 0),
+                               .nearest = 1 - similarities[nearest],
+                               .nearest_group = nearest};
+    ms_silhouette_store(all->task, node, &summed, 1);
+    memset(similarities, 0, (size_t)groups->count * sizeof *similarities);
+    return true;
+}
+
 /* Each of these loads needs the one before, so they start at different distances ahead. */
 static void prefetch_ahead(const job *all, const int32_t *coming) {
     const ms_matrix *weights = all->rows->weights;
@@ -249,9 +332,11 @@ static ms_status measure_members(void *data, int64_t index, int worker, ms_conte
     for (int64_t i = index * groups->members / all->index.jobs; i < end; i++) {
         if (i % 1024 == 0)
             MS_TRY(ms_check_cancelled(context));
-        if (i + LOOKAHEAD < end)
+        if (i + LOOKAHEAD < end && !all->index.table)
             prefetch_ahead(all, groups->member + i);
-        measure_node(all, groups->member[i], all->terms + (size_t)worker * all->most_terms, &asked);
+        if (!measure_against_all(all, groups->member[i], asked.sums.sum))
+            measure_node(all, groups->member[i], all->terms + (size_t)worker * all->most_terms,
+                         &asked);
     }
     return MS_OK;
 }

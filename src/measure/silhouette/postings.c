@@ -9,12 +9,12 @@
 #include "points/vectors.h"
 
 enum { ENTRIES_PER_JOB = 1 << 15, MOST_JOBS = 64, LOOKAHEAD = 24, DENSE_SHARE = 6 };
-
 typedef struct builder {
     const ms_silhouette_task *task;
     const ms_adjacency *rows;
     ms_postings *index;
     ms_pool *pools; /* one for each worker */
+    double *shares; /* for a table: one over the size of each group */
 } builder;
 
 static int32_t first_node(const builder *all, int64_t job) {
@@ -166,6 +166,47 @@ static ms_status list_columns(void *data, int64_t job, int worker, ms_context *c
     return MS_OK;
 }
 
+static ms_status tabulate_columns(void *data, int64_t job, int worker, ms_context *context) {
+    (void)worker;
+    (void)context;
+    const builder *all = data;
+    const ms_unit_row *rows = all->index->rows;
+    for (int32_t i = first_node(all, job), end = first_node(all, job + 1); i < end; i++) {
+        double *means = all->index->table + (size_t)i * all->index->padded;
+        ms_row column = ms_matrix_row(all->rows->weights, i);
+        if (rows[i].group >= 0)
+            means[rows[i].group] = all->rows->own[i] * rows[i].factor * all->shares[rows[i].group];
+        for (int32_t k = 0; k < column.count; k++) {
+            ms_unit_row row = rows[column.column[k]];
+            if (row.group >= 0 && column.column[k] != i)
+                means[row.group] += column.value[k] * row.factor * all->shares[row.group];
+        }
+    }
+    return MS_OK;
+}
+
+/* A table is faster than lists while it has few cells for each entry of the graph. It may have more
+ * if it stays in the cache. */
+static bool suits_table(const ms_silhouette_task *task, size_t nodes, size_t entries) {
+    enum { CELLS_PER_ENTRY = 2, CACHED_CELLS_PER_ENTRY = 4, CACHED_CELLS = 1 << 19 };
+    size_t cells = nodes * (size_t)task->groups.count;
+    return ms_wants_nearest_cosine(task) &&
+           cells <= entries * (cells <= CACHED_CELLS ? CACHED_CELLS_PER_ENTRY : CELLS_PER_ENTRY);
+}
+
+static ms_status build_table(builder *all, ms_pool *pool, ms_context *context) {
+    const ms_groups *groups = &all->task->groups;
+    ms_postings *index = all->index;
+    index->padded = ((size_t)groups->count + MS_TABLE_STEP - 1) / MS_TABLE_STEP * MS_TABLE_STEP;
+    MS_TAKE(pool, index->table, (size_t)all->rows->weights->size * index->padded);
+    MS_TAKE(pool, all->shares, groups->count);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t group = 0; group < groups->count; group++)
+        all->shares[group] = 1.0 / ms_group_size(groups, group);
+    return ms_parallel(tabulate_columns, all, index->jobs, index->workers, NULL, context);
+}
+
 static ms_status list_offsets(const builder *all, ms_context *context) {
     const ms_groups *groups = &all->task->groups;
     ms_accumulator sums = all->index->accumulators[0];
@@ -181,7 +222,7 @@ ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,
     size_t nodes = (size_t)rows->weights->size;
     size_t entries = rows->weights->start[nodes] + nodes;
     *postings = (ms_postings){.jobs = (int64_t)MS_MIN(entries / ENTRIES_PER_JOB + 1, MOST_JOBS)};
-    builder all = {task, rows, postings, NULL};
+    builder all = {.task = task, .rows = rows, .index = postings};
     postings->workers =
         ms_workers(context, postings->jobs, ms_accumulator_bytes(task->groups.count));
     all.pools = MS_TAKE(&task->pool, postings->pools, postings->workers);
@@ -196,6 +237,8 @@ ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,
     if (task->pool.failed)
         return MS_FAIL_MEMORY(context);
     MS_TRY(ms_parallel(normalize_rows, &all, postings->jobs, postings->workers, NULL, context));
+    if (suits_table(task, nodes, entries))
+        return build_table(&all, &task->pool, context);
     MS_TRY(ms_parallel(list_columns, &all, postings->jobs, postings->workers, NULL, context));
     return postings->offsets ? list_offsets(&all, context) : MS_OK;
 }

@@ -1,5 +1,6 @@
 /* The mean unit row of every group of a sparse graph, stored by column: a column lists only the
- * groups in which some member has an entry there. */
+ * groups in which some member has an entry there. If the groups are few, it simply holds them all.
+ */
 #ifndef MS_MEASURE_SILHOUETTE_POSTINGS_H
 #define MS_MEASURE_SILHOUETTE_POSTINGS_H
 
@@ -8,6 +9,8 @@
 
 /* A list at least this long can be searched: see ms_long_list. */
 enum { MS_LONG_LIST = 64 };
+/* A table's columns are padded to a multiple of this many groups. */
+enum { MS_TABLE_STEP = 8 };
 
 /* Packed, because there may be as many as there are edges. */
 typedef struct __attribute__((packed, aligned(4))) ms_posting {
@@ -55,12 +58,20 @@ typedef struct ms_postings {
     double *offsets; /* for correlation; otherwise NULL */
     /* One for each node, and last the groups' mean offsets. */
     ms_posting_list *lists;
+    /* In place of the lists, if not NULL: `padded` values for each column, by group. */
+    double *table;
+    size_t padded;
     double *totals; /* of each column over all members, if the task's b needs them */
     int64_t jobs;   /* how many parts a pass over the graph is worth cutting into */
     int workers;
     ms_pool *pools;               /* hold the lists; one for each worker */
     ms_accumulator *accumulators; /* over groups, for each worker */
 } ms_postings;
+
+/* The default, which alone has shortcuts for few groups. */
+static inline bool ms_wants_nearest_cosine(const ms_silhouette_task *task) {
+    return task->metric == MS_METRIC_COSINE && task->between == MS_BETWEEN_NEAREST;
+}
 
 /* Release the postings, even after a failure, before the task's pool. */
 ms_status ms_postings_build(ms_silhouette_task *task, const ms_adjacency *rows,
