@@ -23,7 +23,7 @@ extern const py_kind py_settings, py_result;
 /* Takes the object, even on failure. `parent` is the handle that must outlive it, or NULL. */
 PyObject *py_wrap(const py_kind *kind, void *object, PyObject *parent);
 /* NULL, with an exception, if it is no handle of that kind. */
-void *py_unwrap(const py_kind *kind, PyObject *handle);
+void *py_unwrap(const py_kind *kind, PyObject *capsule);
 /* Appends an item and lets go of it. If that fails, or the item is NULL, the list becomes NULL. */
 void py_append(PyObject **list, PyObject *item);
 /* A bytearray, or None for NULL. */

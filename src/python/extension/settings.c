@@ -133,13 +133,15 @@ static bool take_numbers(const Py_buffer *part, ms_numbers *numbers) {
                  {"QLIHB?", MS_UINT64, MS_UINT8}};
     if (!part->obj)
         return true;
-    for (size_t i = 0; i < MS_COUNT(kinds); i++)
+    for (size_t i = 0; strlen(part->format) == 1 && i < MS_COUNT(kinds); i++) {
+        if (!strchr(kinds[i].formats, *part->format))
+            continue;
         for (ms_number_type type = kinds[i].first; type <= kinds[i].last; type++)
-            if (strlen(part->format) == 1 && strchr(kinds[i].formats, *part->format) &&
-                ms_number_size(type) == (size_t)part->itemsize) {
+            if (ms_number_size(type) == (size_t)part->itemsize) {
                 *numbers = (ms_numbers){part->buf, type};
                 return true;
             }
+    }
     return refuse("the array does not hold this machine's real numbers");
 }
 
