@@ -229,11 +229,10 @@ const ms_setting *ms_setting_at(int index) {
 }
 
 const ms_setting *ms_setting_named(const char *name) {
-    const ms_setting *setting = NULL;
-    for (int i = 0; (setting = ms_setting_at(i)); i++)
+    for (const ms_setting *setting = table; setting < table + MS_COUNT(table); setting++)
         if (*setting->name == *name && strcmp(setting->name, name) == 0)
-            break;
-    return setting;
+            return setting;
+    return NULL;
 }
 
 bool ms_setting_applies(const ms_setting *setting, ms_command command) {

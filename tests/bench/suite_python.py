@@ -45,12 +45,18 @@ def neighbours(nodes: int) -> Any:
 
 
 def with_igraph(matrix: Any, weighted: bool, seed: int) -> Any:
-    """The quickest way found. Graph.Weighted_Adjacency, or an array of pairs, takes longer."""
+    """The quickest way found: an array of pairs takes longer. It is told if the weights are 1."""
     rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
     upper = rows < matrix.indices
     graph = igraph.Graph(matrix.shape[0], zip(rows[upper].tolist(), matrix.indices[upper].tolist()))
     weights = matrix.data[upper].tolist() if weighted else None
     return graph.community_leiden("modularity", weights).membership
+
+
+def with_adjacency(matrix: Any, seed: int) -> Any:
+    """The way that igraph's manual shows."""
+    graph = igraph.Graph.Weighted_Adjacency(scipy.sparse.csr_matrix(matrix), "upper")
+    return graph.community_leiden("modularity", "weight").membership
 
 
 def with_modscope(matrix: Any, threads: int | None, seed: int) -> Any:
@@ -80,16 +86,28 @@ def race(matrix: Any, tools: list[Callable[[int], Any]]) -> list[tuple[float, fl
 
 def rows(largest: int = 6) -> Iterator[list[object]]:
     for make, weighted, power in ((planted, False, largest), (neighbours, True, largest - 1)):
-        for nodes in 10 ** np.arange(2, power + 1):
-            matrix = make(int(nodes))
+        for nodes in (100, 300, *(10**exponent for exponent in range(3, power + 1))):
+            matrix = make(nodes)
             ours = [partial(with_modscope, matrix, threads) for threads in (1, None)]
-            one, every, peer = race(matrix, [*ours, partial(with_igraph, matrix, weighted)])
+            peers = [partial(with_igraph, matrix, weighted), partial(with_adjacency, matrix)]
+            one, every, peer, *usual = race(matrix, [*ours, *peers[: 1 + (nodes <= 10**4)]])
             scores = [f"{one[2]:.4f}", f"{peer[2]:.4f}"]
             speeds = [f"{1e3 * one[0]:.4g}", peer[0] / one[0], peer[1] / every[1]]
+            speeds.append(usual[0][0] / one[0] if usual else "")
             yield [make.__name__, nodes, matrix.nnz // 2, *scores, *speeds]
 
 
 def run(bench: Bench) -> None:
     igraph.set_random_number_generator(None)  # its own is quicker than Python's
-    header = ["graph", "nodes", "edges", "Q", "igraph Q", "ms", "× igraph", "× on all cores"]
+    header = [
+        "graph",
+        "nodes",
+        "edges",
+        "Q",
+        "igraph Q",
+        "ms",
+        "× igraph",
+        "× all cores",
+        "× usual",
+    ]
     print_table("Python, from a CSR matrix", header, rows())

@@ -185,8 +185,10 @@ def test_layout_does_not_matter(layout: str) -> None:
 def test_booleans_and_stacks() -> None:
     binary = modscope.cluster(planted(), binarize=True, method="leiden").table
     pd.testing.assert_frame_equal(modscope.cluster(planted() > 0, method="leiden").table, binary)
-    stack = np.stack([planted(5), planted() > 0])
-    pd.testing.assert_frame_equal(modscope.cluster(stack, slice=1, method="leiden").table, binary)
+    layers = [planted(5), planted() > 0]
+    for stack in (layers, np.stack(layers), np.dstack(layers)):
+        found = modscope.cluster(stack, slice=1, method="leiden")
+        pd.testing.assert_frame_equal(found.table, binary)
 
 
 def test_sparse_entries_may_repeat_in_any_order() -> None:

@@ -85,13 +85,14 @@ def array_of(value: Any) -> NDArray[Any]:
 
 def real_numbers(array: NDArray[Any]) -> NDArray[Any]:
     """The array itself, unless the library lacks its type."""
-    if array.dtype.kind not in "biuf":
-        raise TypeError(f"expected real numbers, not {array.dtype}")
-    if array.dtype.char == "g":
+    dtype = array.dtype
+    if dtype.kind not in "biuf":
+        raise TypeError(f"expected real numbers, not {dtype}")
+    if dtype.char == "g":
         return array.astype(np.float64)
-    if array.dtype.byteorder in "=|" and array.flags.aligned:
+    if dtype.byteorder in "=|" and array.flags.aligned:
         return array
-    return np.array(array, array.dtype.newbyteorder("="))
+    return np.array(array, dtype.newbyteorder("="))
 
 
 def read_array(value: object) -> Input:
@@ -118,13 +119,13 @@ def read_array(value: object) -> Input:
 
 
 def read_sparse(matrix: Any) -> Input:
-    if matrix.ndim != 2:
-        raise ValueError(f"a sparse matrix has two axes, not {matrix.ndim}")
+    shape = matrix.shape
+    if len(shape) != 2:
+        raise ValueError(f"a sparse matrix has two axes, not {len(shape)}")
     matrix = matrix.tocsr()
-    count = matrix.indptr[-1]  # the arrays may have room to spare
-    values = np.ascontiguousarray(real_numbers(matrix.data[:count]))
-    rows, columns = map(np.ascontiguousarray, (matrix.indptr, matrix.indices[:count]))
-    return Input("sparse matrix", Arrays("csr", values, matrix.shape, rows, columns))
+    values = real_numbers(matrix.data).ravel()  # which makes it contiguous
+    arrays = Arrays("csr", values, shape, matrix.indptr.ravel(), matrix.indices.ravel())
+    return Input("sparse matrix", arrays)
 
 
 def only_counts(index: Any) -> bool:

@@ -15,7 +15,7 @@ from modscope._steps import Step
 
 
 def is_path(value: object) -> bool:
-    return isinstance(value, (str, bytes, os.PathLike))
+    return isinstance(value, (str, bytes)) or hasattr(value, "__fspath__")
 
 
 def word_of(label: object) -> object:

@@ -34,10 +34,11 @@ def is_whole_input(item: object) -> bool:
     return _labels.is_path(item) or getattr(item, "ndim", 0) == 2 or hasattr(item, "is_directed")
 
 
-def split_data(data: object) -> Collection[object]:
-    if isinstance(data, (list, tuple)) and data and all(map(is_whole_input, data)):
-        return data
-    return () if data is None else (data,)
+def split_data(data: object, prefers_stack: bool) -> Collection[object]:
+    """A list of arrays can be several inputs, or one stack."""
+    if not (isinstance(data, (list, tuple)) and data and all(map(is_whole_input, data))):
+        return () if data is None else (data,)
+    return (data,) if prefers_stack and all(isinstance(a, np.ndarray) for a in data) else data
 
 
 def unknown_keyword(function: str, keyword: str) -> TypeError:
@@ -124,7 +125,7 @@ def request_of(
     if options.get("example") is None:
         if data is None and function != "explore":
             raise TypeError(f'{function}() needs data, or an example such as example="karate"')
-        inputs = split_data(data)
+        inputs = split_data(data, function != "cluster" or options.get("slice") is not None)
         if len(inputs) > 1 and function in (*TAKE_LABELS, "steps"):
             raise TypeError(f"{function}() takes one input, not a list of {len(inputs)}")
         request.add_data(inputs)
