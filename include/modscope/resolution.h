@@ -27,9 +27,10 @@ typedef struct ms_resolution {
     char account[2 * MS_REASON_SIZE]; /* all of the above, as one line */
 } ms_resolution;
 
-/* Searches as a sweep with default options does, and so makes the same choice. With `clusters`
- * above 0 it finds a partition of exactly that many instead, or fails with MS_ERROR_ARGUMENT if
- * there is none. All that the subject points to must outlive the choice. */
+/* Searches as a sweep by leiden with default options does, and so makes the same choice: of the
+ * subject's optimizer, only the seed and the constraints count. With `clusters` above 0 it finds a
+ * partition of exactly that many instead, or fails with MS_ERROR_ARGUMENT if there is none. All
+ * that the subject points to must outlive the choice. */
 MS_API ms_status ms_resolution_choose(const ms_subject *subject, int32_t clusters,
                                       ms_resolution **choice, ms_context *context);
 MS_API void ms_resolution_free(ms_resolution *choice);
@@ -38,5 +39,11 @@ MS_API void ms_resolution_free(ms_resolution *choice);
  * criterion prefers the choice's own partition, puts that in its place, and sets `replaced`. */
 MS_API ms_status ms_resolution_review(const ms_resolution *choice, int32_t *labels, bool *replaced,
                                       ms_context *context);
+
+/* A cheap check of the subject's resolution, from a partition found there and numbered by
+ * ms_labels_renumber. If it is far off, `better` is an estimate of the right one; otherwise zeros.
+ */
+MS_API ms_status ms_resolution_doubt(const ms_subject *subject, const int32_t *labels,
+                                     ms_scale *better, ms_context *context);
 
 #endif

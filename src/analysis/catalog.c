@@ -145,6 +145,8 @@ static const ms_setting table[] = {
     {"resolution", "GAMMA", "higher gives more clusters; auto chooses it",
      OBJECTIVE(SCORING & ~SWEEP), FIELD(NUMBER, objective.resolution), .most = INFINITY,
      .takes_auto = true},
+    {"clusters", "K", "choose the resolution to give exactly this many",
+     OBJECTIVE(EXPLORE | CLUSTER), COUNT(clusters, 1)},
 
     {"method", "NAME", "the optimizer", OPTIMIZER(OPTIMIZING), FIELD(WORD, optimizer.method),
      .choice = method_at},

@@ -77,6 +77,10 @@ ms_status ms_settings_check(const ms_settings *settings, ms_context *context) {
     if (ms_settings_has(settings, "neighbors") &&
         settings->load.construction.similarity != MS_SIMILARITY_KNN)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`neighbors` goes with `graph=knn`");
+    if (settings->clusters > 0 && ms_settings_has(settings, "resolution") &&
+        !ms_settings_is_auto(settings, "resolution"))
+        return MS_FAIL(context, MS_ERROR_ARGUMENT,
+                       "`clusters` chooses the resolution, so it does not go with `resolution`");
     if (settings->optimizer.random_start && settings->initial.count > 0)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`init` takes files or \"random\", not both");
     return settings->command == MS_COMMAND_EXPLORE ? MS_OK : check_in_batch(settings, context);

@@ -7,6 +7,8 @@ ms_optimizer_options ms_workspace_search(const ms_workspace *workspace) {
     options.initial = workspace->initial;
     options.initial_count = workspace->initial_count;
     options.pins = workspace->pins;
+    if (workspace->settings->clusters > 0)
+        options.max_clusters = workspace->settings->clusters;
     return options;
 }
 
@@ -42,15 +44,16 @@ bool ms_workspace_chooses(const ms_workspace *workspace) {
 
 ms_status ms_workspace_choose(const ms_workspace *workspace, ms_resolution **choice,
                               ms_context *context) {
-    /* The choice keeps to the constraints, but is the same whichever method is to follow. */
-    const ms_optimizer_options *given = &workspace->settings->optimizer;
     ms_subject subject = subject_of(workspace);
-    subject.optimizer = ms_subject_defaults(NULL).optimizer;
-    subject.optimizer.seed = given->seed;
-    subject.optimizer.max_clusters = given->max_clusters;
-    subject.optimizer.min_size = given->min_size;
     subject.optimizer.pins = workspace->pins;
-    return ms_resolution_choose(&subject, 0, choice, context);
+    return ms_resolution_choose(&subject, workspace->settings->clusters, choice, context);
+}
+
+ms_status ms_workspace_doubt(const ms_workspace *workspace, const int32_t *labels, ms_scale *better,
+                             ms_context *context) {
+    ms_subject subject = subject_of(workspace);
+    subject.optimizer.pins = workspace->pins;
+    return ms_resolution_doubt(&subject, labels, better, context);
 }
 
 ms_status ms_workspace_study(const ms_workspace *workspace, ms_command kind,

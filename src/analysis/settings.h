@@ -22,6 +22,7 @@ struct ms_settings {
 
     ms_load_options load;
     ms_objective_options objective;
+    int32_t clusters;   /* exactly so many, or 0 */
     int negative, axis; /* `negative` and `nodes` as given; `load` and `objective` follow them */
     ms_optimizer_options optimizer; /* without its label arrays */
     ms_paths initial;

@@ -155,7 +155,7 @@ static ms_status show_objective(whole_workspace *self, ms_context *context) {
     if (!self->objective) {
         if (!(self->objective = ms_shared_new(sizeof *self->objective, release_objective)))
             return MS_FAIL_MEMORY(context);
-        if (ms_workspace_chooses(&self->shown))
+        if (self->settings->clusters > 0 || ms_workspace_chooses(&self->shown))
             MS_TRY(choose_resolution(self, context));
     }
     objective_part *part = self->objective;

@@ -32,6 +32,10 @@ bool ms_workspace_chooses(const ms_workspace *workspace);
 ms_status ms_workspace_choose(const ms_workspace *workspace, ms_resolution **choice,
                               ms_context *context);
 
+/* ms_resolution_doubt, of a partition found at the workspace's resolution. */
+ms_status ms_workspace_doubt(const ms_workspace *workspace, const int32_t *labels, ms_scale *better,
+                             ms_context *context);
+
 /* What a study is of, besides the workspace. Each may be NULL, and must outlive the study. */
 typedef struct ms_study_input {
     const int32_t *tested;       /* significance: the partition, in place of the one it finds */

@@ -157,8 +157,7 @@ static ms_status measure_silhouette(const sweep *self, ms_sweep_level *level, ms
 
 static ms_status measure(const sweep *self, ms_sweep_level *level, ms_context *context) {
     int32_t nodes = self->study.subject.graph->info.nodes;
-    for (int32_t i = 0; i < nodes; i++)
-        level->clusters = MS_MAX(level->clusters, level->labels[i] + 1);
+    level->clusters = ms_count_clusters(self->study.subject.graph, level->labels);
     MS_TRY(ms_effective_clusters(level->labels, nodes, &level->effective_clusters, context));
     MS_TRY(ms_judge_rate(&self->judge, level->labels, level->clusters, &level->criterion, context));
     level->modularity = level->mean_silhouette = level->reference_ari = level->reference_ami = NAN;

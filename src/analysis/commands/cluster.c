@@ -7,6 +7,7 @@
 
 #include "analysis/outputs.h"
 #include "analysis/summary.h"
+#include "base/numeric.h"
 
 static ms_status take_steps(ms_result *self, ms_optimizer *optimizer, ms_table_stream *history,
                             ms_context *context) {
@@ -71,20 +72,37 @@ static ms_status search(ms_result *self, ms_optimizer **optimizer, int32_t *labe
 }
 
 /* The choice was made among the partitions of leiden and evolve, so these two end on its own unless
- * they find a better one. Whoever asks for another method wants to see what that method finds. */
+ * they find a better one. Whoever asks for another method wants to see what that method finds,
+ * unless it misses the number of clusters. */
 static ms_status review(ms_result *self, int32_t *labels, ms_context *context) {
     const char *method = self->settings->optimizer.method;
-    const ms_resolution *choice = self->workspace->choice;
-    if (!choice || (strcmp(method, "leiden") != 0 && strcmp(method, "evolve") != 0))
-        return MS_OK;
-    bool replaced = false;
-    ms_context deaf = {.threads = context->threads};
-    ms_status status = ms_resolution_review(choice, labels, &replaced, &deaf);
-    context->error = deaf.error;
+    int32_t clusters = 0;
+    for (int32_t node = 0; node < self->workspace->nodes; node++)
+        clusters = MS_MAX(clusters, labels[node] + 1);
+    bool replaced = false, missed = self->settings->clusters > clusters;
+    if (missed || strcmp(method, "leiden") == 0 || strcmp(method, "evolve") == 0)
+        MS_TRY(ms_resolution_review(self->workspace->choice, labels, &replaced, context));
     if (replaced)
         ms_result_note(self, "keeping the partition that was chosen, as %s found no better one",
                        method);
-    return status;
+    return MS_OK;
+}
+
+/* Only after the default search, beside which one more run of leiden costs little. */
+static ms_status doubt(ms_result *self, const int32_t *labels, ms_context *context) {
+    const ms_settings *settings = self->settings;
+    if (ms_settings_has(settings, "resolution") || settings->optimizer.seconds > 0 ||
+        strcmp(settings->optimizer.method, ms_optimizer_defaults().method) != 0)
+        return MS_OK;
+    ms_scale better;
+    ms_status status = ms_workspace_doubt(self->workspace, labels, &better, context);
+    if (status == MS_OK && better.clusters > 0)
+        ms_result_note(self,
+                       "resolution 1 is far off for this graph: about %.2g fits it better, with %d "
+                       "clusters; `resolution=auto` chooses one",
+                       better.resolution, better.clusters);
+    /* A hint is not worth losing the partition for. */
+    return status == MS_CANCELLED ? MS_OK : status;
 }
 
 ms_status ms_run_cluster(ms_result *self, ms_context *context) {
@@ -94,10 +112,13 @@ ms_status ms_run_cluster(ms_result *self, ms_context *context) {
     ms_optimizer *optimizer = NULL;
     bool (*cancelled)(void *) = context->cancelled;
     ms_status status = search(self, &optimizer, labels, context);
+    if (status == MS_OK && self->workspace->choice)
+        status = review(self, labels, context);
     context->cancelled = cancelled;
     /* Its memory is better spent on the silhouettes. */
     ms_optimizer_free(optimizer);
     MS_TRY(status);
-    MS_TRY(review(self, labels, context));
+    if (!self->workspace->choice)
+        MS_TRY(doubt(self, labels, context));
     return ms_add_partition(self, &(ms_assignment){.labels = labels}, context);
 }

@@ -14,7 +14,6 @@ static const char *const fields[] = {"file",
                                      "directed",
                                      "signed",
                                      "isolated",
-                                     "resolution",
                                      "quality",
                                      "modularity",
                                      "clusters",
@@ -24,7 +23,8 @@ static const char *const fields[] = {"file",
                                      "method",
                                      "seed",
                                      "steps",
-                                     "interrupted"};
+                                     "interrupted",
+                                     "resolution"};
 static const char *const agreement_fields[] = {"alignment_optimal", "ari", "nmi", "ami", "vi"};
 
 static bool copy_fields(json_t *row, const char *prefix, const json_t *summary,

@@ -16,7 +16,11 @@ static void release(void *object) {
 
 static ms_status search(whole_choice *self, const ms_subject *subject, int32_t clusters,
                         ms_context *context) {
-    MS_TRY(ms_sweep_create_bare(subject, clusters, &self->search, context));
+    if (clusters < 0)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "the number of clusters must not be negative");
+    ms_subject quick = *subject;
+    quick.optimizer = ms_constraints_of(&subject->optimizer, "leiden");
+    MS_TRY(ms_sweep_create_bare(&quick, clusters, &self->search, context));
     MS_TRY(ms_study_run(self->search, context));
     self->shown = *ms_study_sweep(self->search)->choice;
     return MS_OK;
@@ -36,9 +40,7 @@ void ms_resolution_free(ms_resolution *choice) {
 
 static ms_status accepts(const ms_judge *judge, const ms_resolution *choice, const int32_t *labels,
                          bool *accepted, ms_context *context) {
-    int32_t clusters = 0;
-    for (int32_t node = 0; node < judge->subject.graph->info.nodes; node++)
-        clusters = MS_MAX(clusters, labels[node] + 1);
+    int32_t clusters = ms_count_clusters(judge->subject.graph, labels);
     if (choice->no_clusters) {
         *accepted = clusters == 1;
         return MS_OK;

@@ -1,82 +1,203 @@
-/* The criterion for graphs: the partition that compresses the graph most. */
+#include "evidence/resolution/compression.h"
+
 #include <math.h>
-#include <stdio.h>
 
 #include "base/context.h"
 #include "base/numeric.h"
-#include "evidence/resolution/criterion.h"
-#include "graph/graph.h"
 
-typedef struct block {
-    double nodes, inner, strength;
-} block;
+/* Stands for 0 under a logarithm or a division. */
+static const double TINY = 1e-12;
 
-/* The likelihood of Prokhorenkova and Tikhonov (2019), for each edge, at its best mixing. */
-static double fit(const block *blocks, int32_t clusters, double total) {
-    enum { ROUNDS = 200 };
-    double mixing = 0.5, likelihood = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-        double outer = 1, by_chance = 0;
-        likelihood = 0;
-        for (const block *at = blocks; at < blocks + clusters; at++) {
-            if (at->inner == 0)
-                continue;
-            double ratio = (1 - mixing) * total / at->strength + mixing;
-            likelihood += at->inner / total * log(ratio);
-            by_chance += at->inner / total * mixing / ratio;
-            outer -= at->inner / total;
-        }
-        likelihood += outer > 0 ? outer * log(mixing) : 0;
-        mixing = MS_MAX(outer + by_chance, 1e-12);
-    }
-    return likelihood;
+static ms_row edges_out(const ms_graph *graph, int32_t node) {
+    return graph->sides && graph->sides[node] ? (ms_row){0} : ms_matrix_row(&graph->weights, node);
 }
 
-static ms_status rate(const ms_judge *judge, const int32_t *labels, int32_t clusters, double *merit,
-                      ms_context *context) {
-    const ms_graph *graph = judge->subject.graph;
-    ms_pool pool = {0};
-    block *blocks = MS_TAKE(&pool, blocks, clusters);
-    if (!blocks)
+static double weigh(const ms_edge_model *model, ms_row row, int32_t k, int32_t node) {
+    if (row.value[k] <= 0 || row.column[k] == node)
+        return 0;
+    return model->binary ? 1 : row.value[k] / model->heaviest;
+}
+
+/* Counts of a Poisson law scatter as much as their mean, so the squared residuals of the shares
+ * add up to one over their number (Wedderburn 1974). */
+static double count_independent_edges(const ms_edge_model *model, const ms_graph *graph) {
+    double residual = 0, out_squares = 0, in_squares = 0, own_squares = 0;
+    for (int32_t i = 0; i < graph->info.nodes; i++) {
+        ms_row row = edges_out(graph, i);
+        for (int32_t k = 0; k < row.count; k++) {
+            double share = weigh(model, row, k, i) / model->total;
+            residual +=
+                share * (share - 2 * model->out[i] * model->in[row.column[k]] / model->pairs);
+        }
+        out_squares += pow(model->out[i], 2);
+        in_squares += pow(model->in[i], 2);
+        own_squares += pow(model->out[i] * model->in[i], 2);
+    }
+    residual += (out_squares * in_squares - own_squares) / pow(model->pairs, 2);
+    bool stored_twice = !graph->info.directed && !graph->sides;
+    return 1 / MS_MAX(residual, TINY) / (stored_twice ? 2 : 1);
+}
+
+static ms_status fit_model(ms_edge_model *model, const ms_graph *graph, ms_pool *pool,
+                           ms_context *context) {
+    int32_t nodes = graph->info.nodes;
+    MS_TAKE(pool, model->out, nodes);
+    MS_TAKE(pool, model->in, nodes);
+    if (pool->failed)
         return MS_FAIL_MEMORY(context);
-    double total = 0, live = graph->info.nodes - graph->info.isolated;
+    for (int32_t i = 0; i < nodes; i++) {
+        ms_row row = edges_out(graph, i);
+        for (int32_t k = 0; k < row.count; k++) {
+            model->out[i] += weigh(model, row, k, i);
+            model->in[row.column[k]] += weigh(model, row, k, i);
+        }
+        model->total += model->out[i];
+    }
+    model->total = MS_MAX(model->total, TINY);
+    model->pairs = 1;
+    for (int32_t i = 0; i < nodes; i++) {
+        model->out[i] /= model->total;
+        model->in[i] /= model->total;
+        model->pairs -= model->out[i] * model->in[i];
+    }
+    model->edges = count_independent_edges(model, graph);
+    return ms_check_cancelled(context);
+}
+
+ms_status ms_compressor_init(ms_compressor *self, const ms_graph *graph, ms_pool *pool,
+                             ms_context *context) {
+    const double sparse_share = 0.25;
+    double lightest = INFINITY, heaviest = 0, count = 0;
     for (int32_t i = 0; i < graph->info.nodes; i++) {
         ms_row row = ms_matrix_row(&graph->weights, i);
         for (int32_t k = 0; k < row.count; k++) {
-            if (row.value[k] <= 0)
+            if (row.value[k] <= 0 || row.column[k] == i)
                 continue;
-            total += row.value[k];
-            blocks[labels[i]].strength += row.value[k] / 2;
-            blocks[labels[row.column[k]]].strength += row.value[k] / 2;
-            blocks[labels[i]].inner += labels[i] == labels[row.column[k]] ? row.value[k] : 0;
+            lightest = MS_MIN(lightest, row.value[k]);
+            heaviest = MS_MAX(heaviest, row.value[k]);
+            count++;
         }
-        if (labels[i] >= 0)
-            blocks[labels[i]].nodes++;
     }
-    double edges = (double)graph->info.edges;
-    double cost = ms_log_factorial(live) + ms_log_factorial(live - 1) -
-                  ms_log_factorial(clusters - 1) - ms_log_factorial(live - clusters) -
-                  ms_log_factorial(clusters) + log(edges);
-    for (int32_t c = 0; c < clusters; c++)
-        cost -= ms_log_factorial(blocks[c].nodes);
-    *merit = clusters > 1 ? edges * fit(blocks, clusters, total) - cost : 0;
-    ms_pool_release(&pool);
+    bool sparse = count < sparse_share * pow(graph->info.nodes - graph->info.isolated, 2);
+    *self = (ms_compressor){graph, sparse && lightest < heaviest ? 2 : 1,
+                            .models = {{.heaviest = heaviest}, {.binary = true}}};
+    for (int i = 0; i < self->model_count; i++)
+        MS_TRY(fit_model(&self->models[i], graph, pool, context));
     return MS_OK;
 }
 
-static ms_status choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_level *levels,
-                        ms_resolution *choice, int32_t *labels, ms_context *context) {
-    (void)context;
-    const ms_sweep_level *best = levels;
-    for (const ms_sweep_level *at = levels; at < levels + sweep->level_count; at++)
-        best = at->criterion > best->criterion ? at : best;
-    choice->no_clusters = best->criterion <= 0;
-    choice->resolution = best->resolution;
-    memcpy(labels, best->labels, (size_t)judge->subject.graph->info.nodes * sizeof *labels);
-    snprintf(choice->reason, sizeof choice->reason, "%s",
-             choice->no_clusters ? "no partition compresses the graph"
-                                 : "they compress the graph most");
-    return MS_OK;
+static ms_cluster_weight *weigh_clusters(const ms_edge_model *model, const ms_graph *graph,
+                                         const int32_t *labels, int32_t clusters, ms_pool *pool) {
+    ms_cluster_weight *weights = MS_TAKE(pool, weights, clusters);
+    if (!weights)
+        return NULL;
+    for (int32_t i = 0; i < graph->info.nodes; i++) {
+        if (labels[i] < 0)
+            continue;
+        ms_row row = edges_out(graph, i);
+        double inner = 0;
+        for (int32_t k = 0; k < row.count; k++)
+            inner += labels[row.column[k]] == labels[i] ? weigh(model, row, k, i) : 0;
+        ms_cluster_weight *own = &weights[labels[i]];
+        own->nodes++;
+        own->inner += inner / model->total;
+        own->expected += (model->out[i] * own->in + own->out * model->in[i]) / model->pairs;
+        own->out += model->out[i];
+        own->in += model->in[i];
+    }
+    return weights;
 }
 
-const ms_criterion ms_criterion_compression = {"nats saved", .rate = rate, .choose = choose};
+ms_cluster_weight *ms_weigh_clusters(const ms_compressor *self, const int32_t *labels,
+                                     int32_t clusters, ms_pool *pool) {
+    return weigh_clusters(self->models, self->graph, labels, clusters, pool);
+}
+
+/* The likelihood of Prokhorenkova and Tikhonov (2019): a share of every node's edges, the mixing,
+ * goes anywhere, and the rest stay in its cluster. The best mixing is found by expectation and
+ * maximization. */
+static double fit_one_mixing(const ms_cluster_weight *weights, int32_t clusters, double edges) {
+    enum { MOST_ROUNDS = 200 };
+    const ms_cluster_weight *end = weights + clusters;
+    double outer = 1, volume = 0;
+    for (const ms_cluster_weight *at = weights; at < end; at++) {
+        outer -= at->inner;
+        volume += sqrt(at->expected);
+    }
+    double mixing = MS_MAX(outer, TINY), before = 0;
+    for (int round = 0; round < MOST_ROUNDS && mixing - before > TINY; round++) {
+        before = mixing;
+        mixing = MS_MAX(outer, TINY);
+        for (const ms_cluster_weight *at = weights; at < end; at++)
+            if (at->inner > 0 && at->expected > 0)
+                mixing +=
+                    at->inner * before / ((1 - before) / (sqrt(at->expected) * volume) + before);
+        mixing = MS_MIN(mixing, 1);
+    }
+    double likelihood = MS_MAX(outer, 0) * log(mixing);
+    for (const ms_cluster_weight *at = weights; at < end; at++)
+        if (at->inner > 0 && at->expected > 0)
+            likelihood += at->inner * log((1 - mixing) / (sqrt(at->expected) * volume) + mixing);
+    return edges * likelihood;
+}
+
+double ms_outer_density(const ms_cluster_weight *weights, int32_t clusters) {
+    double weight = 1, expected = 1;
+    for (int32_t c = 0; c < clusters; c++) {
+        weight -= weights[c].inner;
+        expected -= weights[c].expected;
+    }
+    return expected > TINY ? MS_MAX(weight / expected, TINY) : 1;
+}
+
+double ms_own_density_gain(const ms_cluster_weight *cluster, double outer, double edges) {
+    double otherwise = outer * cluster->expected;
+    if (cluster->inner <= otherwise || otherwise <= 0)
+        return 0;
+    double gain = cluster->inner * log(cluster->inner / otherwise) - cluster->inner + otherwise;
+    return edges * gain - log1p(edges * cluster->inner) / 2;
+}
+
+/* The planted partition with a density for each cluster (Zhang and Peixoto 2020), less the cost of
+ * stating those. */
+static double fit_own_densities(const ms_cluster_weight *weights, int32_t clusters, double edges) {
+    double outer = ms_outer_density(weights, clusters);
+    double likelihood = edges * (log(outer) - outer + 1);
+    for (const ms_cluster_weight *at = weights; at < weights + clusters; at++)
+        likelihood += ms_own_density_gain(at, outer, edges);
+    return likelihood;
+}
+
+/* The sizes, and the members given the sizes; the clusters' order says nothing. */
+double ms_partition_cost(const ms_cluster_weight *weights, int32_t clusters) {
+    double nodes = 0, cost = -ms_log_factorial(clusters);
+    for (int32_t c = 0; c < clusters; c++) {
+        nodes += weights[c].nodes;
+        cost -= ms_log_factorial(weights[c].nodes);
+    }
+    double sizes = ms_log_factorial(nodes - 1) - ms_log_factorial(clusters - 1) -
+                   ms_log_factorial(nodes - clusters);
+    return cost + ms_log_factorial(nodes) + sizes;
+}
+
+ms_status ms_compress(const ms_compressor *self, const int32_t *labels, int32_t clusters,
+                      ms_compression *compression, ms_context *context) {
+    *compression = (ms_compression){0};
+    for (int i = 0; clusters > 1 && i < self->model_count; i++) {
+        const ms_edge_model *model = &self->models[i];
+        ms_pool pool = {0};
+        const ms_cluster_weight *weights =
+            weigh_clusters(model, self->graph, labels, clusters, &pool);
+        if (weights) {
+            double gain = fmax(fit_one_mixing(weights, clusters, model->edges),
+                               fit_own_densities(weights, clusters, model->edges));
+            compression->gain = fmax(compression->gain, gain);
+            double of_mixing = log1p((double)self->graph->info.edges);
+            compression->cost = ms_partition_cost(weights, clusters) + of_mixing;
+        }
+        ms_pool_release(&pool);
+        if (!weights)
+            return MS_FAIL_MEMORY(context);
+    }
+    return MS_OK;
+}

@@ -22,7 +22,8 @@ typedef struct ms_judge {
 typedef struct ms_criterion {
     const char *name; /* of what it measures, for the caption of a chart */
     ms_status (*prepare)(ms_judge *judge, ms_context *context);
-    /* One partition's merit, where more is better. The search looks closer around the best. */
+    /* One partition's merit, where more is better. The search looks closer around the best,
+     * if that is above 0. */
     ms_status (*rate)(const ms_judge *judge, const int32_t *labels, int32_t clusters, double *merit,
                       ms_context *context);
     /* Once, with all the levels by rising resolution, whose `criterion` it may rewrite. It sets the
@@ -37,8 +38,17 @@ typedef struct ms_criterion {
 } ms_criterion;
 
 extern const ms_criterion ms_criterion_compression;
+extern const ms_criterion ms_criterion_count;
 
 /* From judge.c. */
+
+/* Of labels that are numbered by ms_labels_renumber. */
+int32_t ms_count_clusters(const ms_graph *graph, const int32_t *labels);
+/* A method's defaults, with only the seed and the constraints of `given`. */
+ms_optimizer_options ms_constraints_of(const ms_optimizer_options *given, const char *method);
+/* One run of the subject's optimizer at another resolution. `score` may be NULL. */
+ms_status ms_optimize_at(const ms_subject *subject, double resolution, int32_t *labels,
+                         double *score, ms_context *context);
 
 /* Picks the criterion that suits the subject, and prepares it. */
 ms_status ms_judge_init(ms_judge *judge, const ms_subject *subject, int32_t wanted, ms_pool *pool,

@@ -12,6 +12,34 @@ static const ms_criterion *criterion_for(const ms_subject *subject) {
     return &ms_criterion_compression;
 }
 
+int32_t ms_count_clusters(const ms_graph *graph, const int32_t *labels) {
+    int32_t clusters = 0;
+    for (int32_t node = 0; node < graph->info.nodes; node++)
+        clusters = MS_MAX(clusters, labels[node] + 1);
+    return clusters;
+}
+
+ms_optimizer_options ms_constraints_of(const ms_optimizer_options *given, const char *method) {
+    ms_optimizer_options options = ms_optimizer_defaults();
+    options.method = method;
+    options.seed = given->seed;
+    options.max_clusters = given->max_clusters;
+    options.min_size = given->min_size;
+    options.pins = given->pins;
+    return options;
+}
+
+ms_status ms_optimize_at(const ms_subject *subject, double resolution, int32_t *labels,
+                         double *score, ms_context *context) {
+    ms_objective_options options = subject->objective;
+    options.resolution = resolution;
+    ms_objective *objective = NULL;
+    MS_TRY(ms_objective_create(subject->graph, &options, &objective, context));
+    ms_status status = ms_optimize(objective, &subject->optimizer, labels, score, context);
+    ms_objective_free(objective);
+    return status;
+}
+
 /* Past this, clusters are mere pairs and triples, or as many as the constraints allow. */
 static int32_t count_many(const ms_subject *subject) {
     enum { SMALLEST_OF_USE = 4 };
@@ -24,8 +52,8 @@ static int32_t count_many(const ms_subject *subject) {
 
 ms_status ms_judge_init(ms_judge *judge, const ms_subject *subject, int32_t wanted, ms_pool *pool,
                         ms_context *context) {
-    *judge = (ms_judge){criterion_for(subject), *subject, pool, .wanted = wanted,
-                        .many = count_many(subject)};
+    *judge = (ms_judge){wanted ? &ms_criterion_count : criterion_for(subject), *subject, pool,
+                        .wanted = wanted, .many = count_many(subject)};
     return judge->criterion->prepare ? judge->criterion->prepare(judge, context) : MS_OK;
 }
 

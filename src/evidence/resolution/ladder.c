@@ -104,7 +104,7 @@ static double rate_gap(const ms_sweep_level *lower, const ms_sweep_level *best,
 static const ms_sweep_level *best_level(const ms_sweep *sweep) {
     const ms_sweep_level *best = NULL;
     for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++)
-        if (at->clusters > 1 && at->criterion > (best ? best->criterion : -INFINITY))
+        if (at->clusters > 1 && at->criterion > (best ? best->criterion : 0))
             best = at;
     return best;
 }

@@ -1,0 +1,246 @@
+/* The criterion for graphs and matrices. The best partition is the one that compresses the graph
+ * most, and there are clusters at all only if the graph scores above its null graphs.
+ *
+ * Clusters can be real and yet too faint to compress much, and then the saving favours whatever
+ * says least. They are sought where the score is furthest above chance instead. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/context.h"
+#include "base/numeric.h"
+#include "evidence/resolution/chance.h"
+#include "evidence/resolution/criterion.h"
+#include "evidence/resolution/nesting.h"
+#include "measure/agreement/contingency.h"
+
+/* Partitions with this ARI are much the same; below the second, leiden has not found its way. */
+static const double ALIKE = 0.8, UNSETTLED = 0.7;
+/* Levels are worth comparing if their effective numbers of clusters have this ratio. */
+static const double SPACING = 1.4;
+enum { MOST_CANDIDATES = 16 };
+
+typedef struct decision {
+    const ms_judge *judge;
+    const ms_sweep *sweep;
+    ms_resolution *choice;
+    int32_t *labels, *spare;
+    ms_chance chance;
+    ms_pool pool;
+} decision;
+
+static ms_status prepare(ms_judge *judge, ms_context *context) {
+    ms_compressor *compressor = judge->state = MS_TAKE(judge->pool, compressor, 1);
+    return compressor ? ms_compressor_init(compressor, judge->subject.graph, judge->pool, context)
+                      : MS_FAIL_MEMORY(context);
+}
+
+static ms_status rate(const ms_judge *judge, const int32_t *labels, int32_t clusters, double *merit,
+                      ms_context *context) {
+    ms_compression found;
+    MS_TRY(ms_compress(judge->state, labels, clusters, &found, context));
+    *merit = found.gain - found.cost;
+    return MS_OK;
+}
+
+/* The saving; or if there is none, how near the partition comes to paying for itself, from −1. */
+static ms_status rate_faint(const ms_judge *judge, const int32_t *labels, double *merit,
+                            ms_context *context) {
+    int32_t clusters = ms_count_clusters(judge->subject.graph, labels);
+    ms_compression found;
+    MS_TRY(ms_compress(judge->state, labels, clusters, &found, context));
+    *merit = clusters == 1 ? -INFINITY : found.gain - found.cost;
+    if (clusters > 1 && *merit < 0)
+        *merit /= found.cost;
+    return MS_OK;
+}
+
+static void adopt(const decision *self, double resolution, const int32_t *labels) {
+    self->choice->resolution = resolution;
+    memcpy(self->labels, labels, (size_t)self->judge->subject.graph->info.nodes * sizeof *labels);
+}
+
+static ms_status divide_further(decision *self, ms_context *context) {
+    enum { DEPTH = 2 };
+    const ms_subject *subject = &self->judge->subject;
+    const ms_sweep *sweep = self->sweep;
+    for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++) {
+        MS_TRY(ms_check_cancelled(context));
+        if (at->resolution > self->choice->resolution)
+            MS_TRY(ms_subdivide(self->judge->state, at->labels, self->labels, context));
+    }
+    for (int depth = 0; depth < DEPTH && !subject->optimizer.pins; depth++) {
+        MS_TRY(ms_cluster_within(subject, self->labels, self->spare, context));
+        MS_TRY(ms_subdivide(self->judge->state, self->spare, self->labels, context));
+    }
+    return MS_OK;
+}
+
+/* Levels of well spaced numbers of clusters. Below resolution 1 the search for faint clusters tends
+ * to fall into one, so such a level counts only if its runs agree. */
+static int32_t list_candidates(const decision *self, const ms_sweep_level **candidates) {
+    const ms_sweep *sweep = self->sweep;
+    int32_t count = 0;
+    for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++) {
+        const ms_sweep_level *last = count > 0 ? candidates[count - 1] : NULL;
+        if (at->clusters == 1 || (at->resolution < 1 && at->agreement < UNSETTLED) || count == MOST_CANDIDATES ||
+            (last && at->clusters > self->judge->many))
+            continue;
+        if (!last || at->effective_clusters > SPACING * last->effective_clusters)
+            candidates[count++] = at;
+    }
+    return count;
+}
+
+/* leiden misses much of a faint structure, so evolve has a few steps at each of these levels. */
+static ms_status look_closer(decision *self, const ms_sweep_level **levels, int32_t count,
+                             ms_context *context) {
+    enum { STEPS = 10 };
+    ms_subject subject = self->judge->subject;
+    subject.optimizer = ms_constraints_of(&subject.optimizer, "evolve");
+    subject.optimizer.steps = STEPS;
+    double best = -INFINITY;
+    for (int32_t k = 0; k < count; k++) {
+        MS_TRY(ms_optimize_at(&subject, levels[k]->resolution, self->spare, NULL, context));
+        const int32_t *found[] = {levels[k]->labels, self->spare};
+        for (size_t i = 0; i < MS_COUNT(found); i++) {
+            double merit = 0;
+            MS_TRY(rate_faint(self->judge, found[i], &merit, context));
+            if (merit > best)
+                adopt(self, levels[k]->resolution, found[i]);
+            best = MS_MAX(best, merit);
+        }
+    }
+    return MS_OK;
+}
+
+static ms_status choose_faint(decision *self, bool *significant, ms_context *context) {
+    const ms_sweep_level *candidates[MOST_CANDIDATES];
+    double resolutions[MOST_CANDIDATES], by_chance[MOST_CANDIDATES];
+    int32_t count = list_candidates(self, candidates), best = 0;
+    if (count == 0)
+        return MS_OK;
+    for (int32_t k = 0; k < count; k++)
+        resolutions[k] = candidates[k]->resolution;
+    MS_TRY(ms_chance_scores(&self->chance, resolutions, count, by_chance, context));
+    for (int32_t k = 0; k < count; k++)
+        if (candidates[k]->score - by_chance[k] > candidates[best]->score - by_chance[best])
+            best = k;
+    MS_TRY(ms_chance_test(&self->chance, resolutions[best], significant, context));
+    /* So that the answer does not contradict the usual test of significance. */
+    if (!*significant && resolutions[best] != 1)
+        MS_TRY(ms_chance_test(&self->chance, 1, significant, context));
+    if (!*significant)
+        return MS_OK;
+    snprintf(self->choice->reason, MS_REASON_SIZE,
+             "they are faint, and about here the score is furthest above the null model's (%s)",
+             ms_null_at((int)self->chance.sampler.null)->name);
+    int32_t first = MS_MAX(best - 1, 0), last = MS_MIN(best + 1, count - 1);
+    return look_closer(self, candidates + first, last - first + 1, context);
+}
+
+/* Whether a notable share of the nodes are in clusters of three or fewer. */
+static bool is_dusty(const decision *self, const ms_sweep_level *level) {
+    const double notable = 0.05;
+    int32_t nodes = self->judge->subject.graph->info.nodes, *sizes = self->spare, dust = 0;
+    memset(sizes, 0, (size_t)nodes * sizeof *sizes);
+    for (int32_t node = 0; node < nodes; node++)
+        if (level->labels[node] >= 0)
+            sizes[level->labels[node]]++;
+    for (int32_t c = 0; c < level->clusters; c++)
+        dust += sizes[c] <= 3 ? sizes[c] : 0;
+    return dust > notable * nodes;
+}
+
+/* The coarser level and the finer one that add most to the choice, if they add clearly and their
+ * runs agree. */
+static ms_status name_scales(const decision *self, ms_context *context) {
+    const ms_graph *graph = self->judge->subject.graph;
+    const ms_sweep *sweep = self->sweep;
+    int32_t chosen = ms_count_clusters(graph, self->labels);
+    ms_scale scales[2] = {0};
+    double savings[2] = {0};
+    for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++) {
+        bool finer = at->clusters > chosen;
+        double ari = 0;
+        MS_TRY(ms_check_cancelled(context));
+        MS_TRY(ms_adjusted_rand(at->labels, self->labels, graph->info.nodes, &ari, context));
+        if (at->clusters == 1 || at->agreement < ALIKE || ari >= ALIKE || is_dusty(self, at))
+            continue;
+        ms_nesting added;
+        MS_TRY(ms_rate_nesting(self->judge->state, finer ? self->labels : at->labels,
+                               finer ? at->labels : self->labels, &added, context));
+        double saving = finer ? added.fine : added.coarse;
+        if (saving > savings[finer]) {
+            savings[finer] = saving;
+            scales[finer] = (ms_scale){at->resolution, at->clusters};
+        }
+    }
+    for (size_t i = 0; i < MS_COUNT(scales); i++)
+        if (ms_saving_is_clear(graph, savings[i]))
+            self->choice->scales[self->choice->scale_count++] = scales[i];
+    return MS_OK;
+}
+
+static ms_status choose_clear(decision *self, const ms_sweep_level *best, ms_context *context) {
+    const ms_subject *subject = &self->judge->subject;
+    adopt(self, best->resolution, best->labels);
+    if (best->agreement < UNSETTLED) {
+        const ms_sweep_level *candidates[MOST_CANDIDATES], *near[] = {best, best};
+        for (int32_t k = list_candidates(self, candidates); k-- > 0 && near[1] == best;)
+            if (SPACING * candidates[k]->effective_clusters < best->effective_clusters)
+                near[1] = candidates[k];
+        MS_TRY(look_closer(self, near, near[1] == best ? 1 : 2, context));
+    }
+    int32_t undivided = ms_count_clusters(subject->graph, self->labels);
+    if (subject->optimizer.max_clusters == 0 && subject->optimizer.min_size <= 1)
+        MS_TRY(divide_further(self, context));
+    bool divided = ms_count_clusters(subject->graph, self->labels) > undivided;
+    snprintf(self->choice->reason, MS_REASON_SIZE, "they compress the graph most%s",
+             divided ? ", after dividing some that this resolution joins" : "");
+    return name_scales(self, context);
+}
+
+static ms_status decide(decision *self, ms_context *context) {
+    const ms_subject *subject = &self->judge->subject;
+    const ms_compressor *compressor = self->judge->state;
+    const ms_sweep *sweep = self->sweep;
+    const ms_sweep_level *best = sweep->levels;
+    for (const ms_sweep_level *at = best; at < sweep->levels + sweep->level_count; at++)
+        best = at->criterion > best->criterion ? at : best;
+    if (!MS_TAKE(&self->pool, self->spare, subject->graph->info.nodes))
+        return MS_FAIL_MEMORY(context);
+    MS_TRY(ms_chance_init(&self->chance, subject, compressor->models->edges, &self->pool, context));
+    bool significant = false;
+    if (ms_saving_is_clear(subject->graph, best->criterion))
+        MS_TRY(ms_chance_test(&self->chance, best->resolution, &significant, context));
+    MS_TRY(significant ? choose_clear(self, best, context)
+                       : choose_faint(self, &significant, context));
+    if (significant)
+        return MS_OK;
+    self->choice->no_clusters = true;
+    snprintf(self->choice->reason, MS_REASON_SIZE,
+             "no partition scores significantly above the null model (%s)",
+             ms_null_at((int)self->chance.sampler.null)->name);
+    return MS_OK;
+}
+
+static ms_status choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_level *levels,
+                        ms_resolution *choice, int32_t *labels, ms_context *context) {
+    (void)levels;
+    decision self = {judge, sweep, choice, .labels = labels};
+    ms_status status = decide(&self, context);
+    ms_pool_release(&self.pool);
+    return status;
+}
+
+static ms_status accepts(const ms_judge *judge, const ms_resolution *choice, const int32_t *labels,
+                         int32_t clusters, bool *accepted, ms_context *context) {
+    (void)clusters;
+    double chosen = 0, offered = 0;
+    MS_TRY(rate_faint(judge, choice->labels, &chosen, context));
+    MS_TRY(rate_faint(judge, labels, &offered, context));
+    *accepted = offered >= chosen;
+    return MS_OK;
+}
+
+const ms_criterion ms_criterion_compression = {"nats saved", prepare, rate, choose, accepts};

@@ -1,0 +1,28 @@
+/* Clusters within clusters, as compression judges them. All partitions here are numbered by
+ * ms_labels_renumber. */
+#ifndef MS_EVIDENCE_RESOLUTION_NESTING_H
+#define MS_EVIDENCE_RESOLUTION_NESTING_H
+
+#include <modscope/evidence.h>
+
+#include "evidence/resolution/compression.h"
+
+/* No one resolution suits clusters of very different sizes: where the large ones are whole, the
+ * small ones are still joined. This divides each cluster as `finer` does, if that compresses the
+ * graph further. */
+ms_status ms_subdivide(const ms_compressor *compressor, const int32_t *finer, int32_t *labels,
+                       ms_context *context);
+/* A `finer` for it: what leiden finds in each cluster, taken as a graph of its own. Its labels tell
+ * nodes apart only within a cluster. */
+ms_status ms_cluster_within(const ms_subject *subject, const int32_t *labels, int32_t *finer,
+                            ms_context *context);
+
+/* The nats that each of two partitions saves in a model that has the other already. */
+typedef struct ms_nesting {
+    double coarse, fine;
+} ms_nesting;
+
+ms_status ms_rate_nesting(const ms_compressor *compressor, const int32_t *coarse,
+                          const int32_t *fine, ms_nesting *savings, ms_context *context);
+
+#endif
