@@ -20,11 +20,11 @@ static const char *const fields[] = {"file",
                                      "effective_clusters",
                                      "mean_silhouette",
                                      "metric",
+                                     "resolution",
                                      "method",
                                      "seed",
                                      "steps",
-                                     "interrupted",
-                                     "resolution"};
+                                     "interrupted"};
 static const char *const agreement_fields[] = {"alignment_optimal", "ari", "nmi", "ami", "vi"};
 
 static bool copy_fields(json_t *row, const char *prefix, const json_t *summary,

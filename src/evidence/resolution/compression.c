@@ -79,7 +79,7 @@ ms_status ms_compressor_init(ms_compressor *self, const ms_graph *graph, ms_pool
         }
     }
     bool sparse = count < sparse_share * pow(graph->info.nodes - graph->info.isolated, 2);
-    *self = (ms_compressor){graph, sparse && lightest < heaviest ? 2 : 1,
+    *self = (ms_compressor){graph, lightest == heaviest, sparse && lightest < heaviest ? 2 : 1,
                             .models = {{.heaviest = heaviest}, {.binary = true}}};
     for (int i = 0; i < self->model_count; i++)
         MS_TRY(fit_model(&self->models[i], graph, pool, context));

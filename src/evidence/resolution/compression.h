@@ -22,6 +22,7 @@ typedef struct ms_edge_model {
 /* A sparse weighted graph is read with and without its weights, and the better reading counts. */
 typedef struct ms_compressor {
     const ms_graph *graph;
+    bool unweighted;
     int model_count;
     ms_edge_model models[2];
 } ms_compressor;

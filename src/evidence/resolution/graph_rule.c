@@ -11,10 +11,10 @@
 #include "evidence/resolution/chance.h"
 #include "evidence/resolution/criterion.h"
 #include "evidence/resolution/nesting.h"
-#include "measure/agreement/contingency.h"
+#include "evidence/resolution/scales.h"
 
-/* Partitions with this ARI are much the same; below the second, leiden has not found its way. */
-static const double ALIKE = 0.8, UNSETTLED = 0.7;
+/* Where its runs agree by less than this ARI, leiden has not found its way. */
+static const double UNSETTLED = 0.7;
 /* Levels are worth comparing if their effective numbers of clusters have this ratio. */
 static const double SPACING = 1.4;
 enum { MOST_CANDIDATES = 16 };
@@ -82,8 +82,8 @@ static int32_t list_candidates(const decision *self, const ms_sweep_level **cand
     int32_t count = 0;
     for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++) {
         const ms_sweep_level *last = count > 0 ? candidates[count - 1] : NULL;
-        if (at->clusters == 1 || (at->resolution < 1 && at->agreement < UNSETTLED) || count == MOST_CANDIDATES ||
-            (last && at->clusters > self->judge->many))
+        if (at->clusters == 1 || (at->resolution < 1 && at->agreement < UNSETTLED) ||
+            count == MOST_CANDIDATES || (last && at->clusters > self->judge->many))
             continue;
         if (!last || at->effective_clusters > SPACING * last->effective_clusters)
             candidates[count++] = at;
@@ -138,49 +138,6 @@ static ms_status choose_faint(decision *self, bool *significant, ms_context *con
     return look_closer(self, candidates + first, last - first + 1, context);
 }
 
-/* Whether a notable share of the nodes are in clusters of three or fewer. */
-static bool is_dusty(const decision *self, const ms_sweep_level *level) {
-    const double notable = 0.05;
-    int32_t nodes = self->judge->subject.graph->info.nodes, *sizes = self->spare, dust = 0;
-    memset(sizes, 0, (size_t)nodes * sizeof *sizes);
-    for (int32_t node = 0; node < nodes; node++)
-        if (level->labels[node] >= 0)
-            sizes[level->labels[node]]++;
-    for (int32_t c = 0; c < level->clusters; c++)
-        dust += sizes[c] <= 3 ? sizes[c] : 0;
-    return dust > notable * nodes;
-}
-
-/* The coarser level and the finer one that add most to the choice, if they add clearly and their
- * runs agree. */
-static ms_status name_scales(const decision *self, ms_context *context) {
-    const ms_graph *graph = self->judge->subject.graph;
-    const ms_sweep *sweep = self->sweep;
-    int32_t chosen = ms_count_clusters(graph, self->labels);
-    ms_scale scales[2] = {0};
-    double savings[2] = {0};
-    for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++) {
-        bool finer = at->clusters > chosen;
-        double ari = 0;
-        MS_TRY(ms_check_cancelled(context));
-        MS_TRY(ms_adjusted_rand(at->labels, self->labels, graph->info.nodes, &ari, context));
-        if (at->clusters == 1 || at->agreement < ALIKE || ari >= ALIKE || is_dusty(self, at))
-            continue;
-        ms_nesting added;
-        MS_TRY(ms_rate_nesting(self->judge->state, finer ? self->labels : at->labels,
-                               finer ? at->labels : self->labels, &added, context));
-        double saving = finer ? added.fine : added.coarse;
-        if (saving > savings[finer]) {
-            savings[finer] = saving;
-            scales[finer] = (ms_scale){at->resolution, at->clusters};
-        }
-    }
-    for (size_t i = 0; i < MS_COUNT(scales); i++)
-        if (ms_saving_is_clear(graph, savings[i]))
-            self->choice->scales[self->choice->scale_count++] = scales[i];
-    return MS_OK;
-}
-
 static ms_status choose_clear(decision *self, const ms_sweep_level *best, ms_context *context) {
     const ms_subject *subject = &self->judge->subject;
     adopt(self, best->resolution, best->labels);
@@ -197,7 +154,7 @@ static ms_status choose_clear(decision *self, const ms_sweep_level *best, ms_con
     bool divided = ms_count_clusters(subject->graph, self->labels) > undivided;
     snprintf(self->choice->reason, MS_REASON_SIZE, "they compress the graph most%s",
              divided ? ", after dividing some that this resolution joins" : "");
-    return name_scales(self, context);
+    return ms_name_scales(subject, self->judge->state, self->sweep, self->choice, context);
 }
 
 static ms_status decide(decision *self, ms_context *context) {

@@ -21,8 +21,7 @@ static const double MARGIN = 0.1;
  * cross at its end, where they leave no room for another partition. */
 static const double FAVOUR = 4, DISFAVOUR = 0.1;
 
-/* To few digits, so that a user can type it again: it moves by at most about `slack` in log10. */
-static double round_off(double resolution, double slack) {
+double ms_round_off(double resolution, double slack) {
     double scale = pow(10, -floor(log10(slack)) - floor(log10(resolution)));
     return isfinite(scale) ? round(resolution * scale) / scale : resolution;
 }
@@ -33,7 +32,7 @@ static double even_step(const ms_sweep_options *options, int32_t level) {
     if (level == options->levels - 1)
         return options->highest;
     double step = (log10(options->highest) - log10(options->lowest)) / (options->levels - 1);
-    return round_off(pow(10, log10(options->lowest) + step * level), MS_MIN(step, 0.1) / 10);
+    return ms_round_off(pow(10, log10(options->lowest) + step * level), MS_MIN(step, 0.1) / 10);
 }
 
 static double inner_weight(const ms_sweep_level *level) {
@@ -54,7 +53,7 @@ static double stride_down(const ms_sweep *sweep, const ms_judge *judge) {
     }
     /* Nothing coarser wins until the resolution falls to about the share of weight that is cut. */
     next = MS_MIN(next, (1 - inner_weight(lowest)) / 2);
-    return next > LEAST_RESOLUTION ? round_off(next, 0.1) : 0;
+    return next > LEAST_RESOLUTION ? ms_round_off(next, 0.1) : 0;
 }
 
 static double stride_up(const ms_sweep *sweep, const ms_judge *judge) {
@@ -77,7 +76,7 @@ static bool is_inside(double share) {
 static double divide(const ms_sweep_level *lower) {
     double width = log10(lower[1].resolution / lower->resolution), share = crossing(lower);
     share = is_inside(share) ? MS_MIN(MS_MAX(share, MARGIN), 1 - MARGIN) : 0.5;
-    return round_off(lower->resolution * pow(10, share * width), MS_MIN(width * MARGIN, 0.1));
+    return ms_round_off(lower->resolution * pow(10, share * width), MS_MIN(width * MARGIN, 0.1));
 }
 
 /* The change is that of the entropy of the clusters' sizes, which chance moves far less than it

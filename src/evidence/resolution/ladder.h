@@ -11,5 +11,7 @@ enum { MS_ROUND = 3 };
  * options have their count of levels. */
 int32_t ms_ladder_extend(const ms_sweep *sweep, const ms_sweep_options *options,
                          const ms_judge *judge, double next[MS_ROUND]);
+/* To few digits, so that a user can type it again: it moves by at most about `slack` in log10. */
+double ms_round_off(double resolution, double slack);
 
 #endif

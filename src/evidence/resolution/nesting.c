@@ -159,6 +159,13 @@ static double count_pairs(const ms_cluster_weight *cluster) {
     return (double)cluster->nodes * (cluster->nodes - 1);
 }
 
+/* Edges that are there or not scatter less than counts do, the more so the denser they are. */
+static double scatter_within(const ms_compressor *compressor, const ms_cluster_weight *cluster) {
+    const double least = 0.1;
+    double density = cluster->inner * compressor->models->total / fmax(count_pairs(cluster), 1);
+    return compressor->unweighted ? fmax(1 - density, least) : 1;
+}
+
 /* A pair of nodes is in one part, or between the parts of a cluster, or between clusters. The fine
  * partition tells the first two apart, and the coarse one the last two. */
 static ms_nesting compare_densities(const ms_compressor *compressor, const overlay *cut) {
@@ -175,7 +182,8 @@ static ms_nesting compare_densities(const ms_compressor *compressor, const overl
             middle_pairs -= count_pairs(&cut->part[p]);
         }
         add(&rest, -1, in_parts);
-        fine += edges * contrast(in_parts, rest) - ms_partition_cost(cut->part + first, p - first);
+        fine += edges * contrast(in_parts, rest) / scatter_within(compressor, &cut->whole[c]) -
+                ms_partition_cost(cut->part + first, p - first);
         add(&middle, 1, rest);
         add(&outer, -1, cut->whole[c]);
         middle_pairs += count_pairs(&cut->whole[c]);
