@@ -14,6 +14,7 @@ class Bench:
     build: Path
     scratch: Path
     networks: Path | None
+    truth: Path | None
 
     def program(self, name: str, *arguments: object) -> Any:
         """Runs a program of the build, and parses the JSON that it prints."""

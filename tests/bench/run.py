@@ -13,12 +13,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--networks", default="", help="a folder of networks with a records.tsv")
+    parser.add_argument("--truth", default="", help="a folder of inputs with known classes")
     parser.add_argument("only", nargs="*", choices=suites)
     arguments = parser.parse_args()
     networks = Path(arguments.networks) if arguments.networks else None
+    truth = Path(arguments.truth) if arguments.truth else None
     for name in arguments.only or suites:
         with tempfile.TemporaryDirectory() as scratch:
-            bench = Bench(arguments.build, Path(scratch), networks)
+            bench = Bench(arguments.build, Path(scratch), networks, truth)
             importlib.import_module(f"suite_{name}").run(bench)
 
 

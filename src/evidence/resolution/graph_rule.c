@@ -75,19 +75,26 @@ static ms_status divide_further(decision *self, ms_context *context) {
     return MS_OK;
 }
 
-/* Levels of well spaced numbers of clusters. Below resolution 1 the search for faint clusters tends
- * to fall into one, so such a level counts only if its runs agree. */
+/* Below resolution 1 the search for faint clusters tends to fall into one, so such a level counts
+ * only if its runs agree. And how much dust a graph sheds is no evidence of clusters. */
+static bool is_candidate(const decision *self, const ms_sweep_level *level) {
+    const ms_graph *graph = self->judge->subject.graph;
+    double least_dust = ms_dust_share(graph, self->sweep->levels->labels, self->spare);
+    return level->clusters > 1 && !(level->resolution < 1 && level->agreement < UNSETTLED) &&
+           ms_dust_share(graph, level->labels, self->spare) < least_dust + MS_DUSTY / 2;
+}
+
+/* Levels of well spaced numbers of clusters. */
 static int32_t list_candidates(const decision *self, const ms_sweep_level **candidates) {
     const ms_sweep *sweep = self->sweep;
     int32_t count = 0;
-    for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++) {
-        const ms_sweep_level *last = count > 0 ? candidates[count - 1] : NULL;
-        if (at->clusters == 1 || (at->resolution < 1 && at->agreement < UNSETTLED) ||
-            count == MOST_CANDIDATES || (last && at->clusters > self->judge->many))
-            continue;
-        if (!last || at->effective_clusters > SPACING * last->effective_clusters)
+    double last = 0;
+    for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++)
+        if (count < MOST_CANDIDATES && at->effective_clusters > SPACING * last &&
+            is_candidate(self, at)) {
             candidates[count++] = at;
-    }
+            last = at->effective_clusters;
+        }
     return count;
 }
 
@@ -117,6 +124,9 @@ static ms_status choose_faint(decision *self, bool *significant, ms_context *con
     const ms_sweep_level *candidates[MOST_CANDIDATES];
     double resolutions[MOST_CANDIDATES], by_chance[MOST_CANDIDATES];
     int32_t count = list_candidates(self, candidates), best = 0;
+    for (int32_t k = 0; count == 0 && k < self->sweep->level_count; k++)
+        if (self->sweep->levels[k].clusters > 1)
+            candidates[count++] = &self->sweep->levels[k];
     if (count == 0)
         return MS_OK;
     for (int32_t k = 0; k < count; k++)
@@ -184,7 +194,8 @@ static ms_status decide(decision *self, ms_context *context) {
 static ms_status choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_level *levels,
                         ms_resolution *choice, int32_t *labels, ms_context *context) {
     (void)levels;
-    decision self = {judge, sweep, choice, .labels = labels};
+    decision self = {judge, sweep, .choice = choice};
+    self.labels = labels;
     ms_status status = decide(&self, context);
     ms_pool_release(&self.pool);
     return status;

@@ -112,7 +112,7 @@ static const ms_sweep_level *best_level(const ms_sweep *sweep) {
 static int32_t divide_gaps(const ms_sweep *sweep, const ms_judge *judge, int32_t most,
                            double *next) {
     const ms_sweep_level *best = best_level(sweep);
-    int32_t gaps[MS_ROUND], count = 0;
+    int32_t gaps[MS_ROUND] = {0}, count = 0;
     for (double enough = 0; count < most; count++) {
         double top = enough;
         for (int32_t gap = 0; gap + 1 < sweep->level_count; gap++) {

@@ -17,24 +17,11 @@ typedef struct survey {
     const int32_t *chosen;
     int32_t chosen_clusters;
     int32_t *labels, *sizes; /* scratch */
-    bool finer;              /* than the choice: what is sought */
+    double least_dust;
+    bool finer; /* than the choice: what is sought */
     ms_scale best;
     double saving;
 } survey;
-
-/* Weakly tied nodes fall out of their clusters, which saves nats but shows no scale. So a saving is
- * discounted, down to nothing when a tenth of the nodes are in clusters of three or fewer. */
-static double discount_dust(const survey *self, const int32_t *labels, int32_t clusters) {
-    const double too_many = 0.1;
-    int32_t nodes = self->subject->graph->info.nodes, dust = 0;
-    memset(self->sizes, 0, (size_t)clusters * sizeof *self->sizes);
-    for (int32_t node = 0; node < nodes; node++)
-        if (labels[node] >= 0)
-            self->sizes[labels[node]]++;
-    for (int32_t c = 0; c < clusters; c++)
-        dust += self->sizes[c] <= 3 ? self->sizes[c] : 0;
-    return fdim(1, dust / (too_many * nodes));
-}
 
 static ms_status consider(survey *self, double resolution, const int32_t *labels,
                           ms_context *context) {
@@ -47,8 +34,9 @@ static ms_status consider(survey *self, double resolution, const int32_t *labels
     MS_TRY(ms_adjusted_rand(labels, self->chosen, graph->info.nodes, &ari, context));
     MS_TRY(ms_rate_nesting(self->compressor, self->finer ? self->chosen : labels,
                            self->finer ? labels : self->chosen, &added, context));
-    double saving =
-        (self->finer ? added.fine : added.coarse) * discount_dust(self, labels, clusters);
+    /* Weakly tied nodes fall out of their clusters, which saves nats but shows no scale. */
+    double dust = ms_dust_share(graph, labels, self->sizes) - self->least_dust;
+    double saving = (self->finer ? added.fine : added.coarse) * fdim(1, fmax(dust, 0) / MS_DUSTY);
     if (ari < ALIKE && saving > self->saving) {
         self->saving = saving;
         self->best = (ms_scale){resolution, clusters};
@@ -81,6 +69,7 @@ static ms_status narrow(survey *self, const ms_sweep *sweep, ms_context *context
 
 static ms_status seek(survey self, const ms_sweep *sweep, ms_resolution *choice,
                       ms_context *context) {
+    self.least_dust = ms_dust_share(self.subject->graph, self.chosen, self.sizes);
     for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++)
         if (!(at->agreement < ALIKE))
             MS_TRY(consider(&self, at->resolution, at->labels, context));
@@ -89,6 +78,17 @@ static ms_status seek(survey self, const ms_sweep *sweep, ms_resolution *choice,
     if (ms_saving_is_clear(self.subject->graph, self.saving))
         choice->scales[choice->scale_count++] = self.best;
     return MS_OK;
+}
+
+double ms_dust_share(const ms_graph *graph, const int32_t *labels, int32_t *sizes) {
+    int32_t nodes = graph->info.nodes, dust = 0;
+    memset(sizes, 0, (size_t)nodes * sizeof *sizes);
+    for (int32_t node = 0; node < nodes; node++)
+        if (labels[node] >= 0)
+            sizes[labels[node]]++;
+    for (int32_t c = 0; c < nodes; c++)
+        dust += sizes[c] <= 3 ? sizes[c] : 0;
+    return (double)dust / (nodes - graph->info.isolated);
 }
 
 ms_status ms_name_scales(const ms_subject *subject, const ms_compressor *compressor,
