@@ -18,6 +18,14 @@ typedef enum ms_reading {
     MS_AS_BIPARTITE
 } ms_reading;
 
+/* What is done to the columns of a feature table. See modscope-evidence(7). */
+typedef enum ms_scaling {
+    MS_SCALING_DEFAULT, /* auto for a neighbour graph, and otherwise none */
+    MS_SCALING_AUTO,    /* standard if they are plainly in different units */
+    MS_SCALING_NONE,
+    MS_SCALING_STANDARD
+} ms_scaling;
+
 typedef struct ms_load_options {
     ms_reading as;
     const char *weight, *variable, *encoding, *names_file; /* each NULL unless given */
@@ -27,6 +35,8 @@ typedef struct ms_load_options {
     bool directed, keep_diagonal;
     bool nodes_are_columns; /* of a feature table */
     bool points_only;       /* read features or distances, and build no graph */
+    ms_scaling scaling;
+    int32_t components; /* if above 0, so many principal components replace the scaled features */
     ms_construction construction;
     ms_transform transform;
 } ms_load_options;
@@ -103,7 +113,7 @@ MS_API void ms_dataset_free(ms_dataset *dataset);
 MS_API const ms_graph *ms_dataset_graph(const ms_dataset *dataset);
 /* Before the transforms. */
 MS_API const ms_graph *ms_dataset_source(const ms_dataset *dataset);
-/* NULL unless the file held features or distances. */
+/* NULL unless the file held features or distances. Features are as prepared. */
 MS_API const ms_points *ms_dataset_points(const ms_dataset *dataset);
 /* Never NULL: unnamed nodes are numbered as their format numbers them. */
 MS_API const ms_names *ms_dataset_names(const ms_dataset *dataset);

@@ -64,6 +64,7 @@ typedef struct ms_construction {
     ms_similarity similarity;
     int32_t neighbors; /* 0 means 15, or √n if that is smaller */
     bool keep_diagonal;
+    ms_metric metric; /* by which features are neighbours */
 } ms_construction;
 
 MS_API ms_status ms_graph_from_points(const ms_points *points, const ms_construction *construction,

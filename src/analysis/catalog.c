@@ -58,6 +58,7 @@ enum {
 /* Each in the order of its enumeration. */
 CHOICES(reading_at, "", "matrix", "edges", "features", "distances", "bipartite")
 CHOICES(similarity_at, "knn", "correlation", "covariance", "cosine")
+CHOICES(scaling_at, "", "auto", "none", "standard")
 CHOICES(axis_at, "rows", "columns")
 CHOICES(negative_at, "signed", "gomez", "abs", "drop")
 CHOICES(quality_at, "modularity", "cpm")
@@ -96,7 +97,8 @@ static const char *null_at(int index) {
     .group = "Optimizer", .commands = (taken_by), .stale = MS_STALE_OPTIMIZER
 #define LABELS(taken_by, spoils)                                                                   \
     .group = "Label files", .commands = (taken_by), .stale = MS_STALE_LABELS | (spoils)
-#define DISTANCE .group = "Silhouette", .commands = MEASURING, .stale = MS_STALE_SILHOUETTE
+#define DISTANCE(taken_by)                                                                         \
+    .group = "Silhouette", .commands = (taken_by), .stale = MS_STALE_SILHOUETTE
 #define EVIDENCE(taken_by)                                                                         \
     .group = "Evidence", .commands = (taken_by) | EXPLORE, .stale = MS_STALE_EVIDENCE
 #define OUTPUT(taken_by) .group = "Output", .commands = (taken_by)
@@ -122,6 +124,10 @@ static const ms_setting table[] = {
      FIELD(FLAG, load.keep_diagonal)},
     {"nodes", "AXIS", "the nodes of a feature table", READING(LOADING), FIELD(CHOICE, axis),
      .choice = axis_at},
+    {"scale", "RULE", "of the features (auto; silhouette none)", READING(LOADING),
+     FIELD(CHOICE, load.scaling), .choice = scaling_at},
+    {"pca", "N", "take this many principal components of the features", READING(LOADING),
+     COUNT(load.components, 1)},
     {"graph", "KIND", "how features become a graph", READING(GRAPHING),
      FIELD(CHOICE, load.construction.similarity), .choice = similarity_at},
     {"neighbors", "K", "neighbours in a knn graph (15, or sqrt n if smaller)", READING(GRAPHING),
@@ -181,9 +187,9 @@ static const ms_setting table[] = {
      LABELS(EXPLORE | ASSIGNING | SILHOUETTE | COMPARE | SIGNIFICANCE | SWEEP, 0),
      FIELD(TEXT, column)},
 
-    {"metric", "NAME", "the distance", DISTANCE, FIELD(CHOICE, silhouette.metric),
-     .choice = metric_at},
-    {"between", "WHICH", "the other cluster that b comes from", DISTANCE,
+    {"metric", "NAME", "the distance, for neighbours too", DISTANCE(LOADING),
+     FIELD(CHOICE, silhouette.metric), .choice = metric_at},
+    {"between", "WHICH", "the other cluster that b comes from", DISTANCE(MEASURING),
      FIELD(CHOICE, silhouette.between), .choice = between_at},
 
     {"shuffles", "N", "shuffles behind the p-value of the alignment", EVIDENCE(COMPARE),

@@ -48,6 +48,9 @@ ms_status ms_weights_from_edges(ms_reader *reader, ms_matrix *matrix, bool *dire
 /* Refuses a cell of the grid. `problem` begins the message. */
 ms_status ms_refuse_cell(const ms_reader *reader, size_t cell, const char *problem);
 
+/* From features.c. Scales the points and takes their components. `titles` may be NULL. */
+ms_status ms_prepare_features(ms_reader *reader, ms_points *points, const ms_names *titles);
+
 /* From bipartite.c. */
 ms_status ms_interpret_bipartite(ms_reader *reader, ms_meaning *meaning);
 /* From interpret.c. Drops or keeps the diagonal, says so, and makes the graph of `matrix`. */

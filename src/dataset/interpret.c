@@ -120,6 +120,7 @@ static ms_status interpret_features(ms_reader *reader, ms_meaning *meaning) {
              turned ? "columns" : "rows", MS_PLURAL(content->columns));
     if (!reader->options->points_only)
         MS_TRY(note_identical(reader, meaning));
+    MS_TRY(ms_prepare_features(reader, meaning->points, turned ? NULL : content->column_names));
     return connect_points(reader, meaning);
 }
 
@@ -289,6 +290,10 @@ static ms_status check_options(const ms_reader *reader, ms_reading reading) {
         fault = "`graph` needs a table of features";
     else if (reading != MS_AS_FEATURES && options->nodes_are_columns)
         fault = "`nodes` needs a table of features";
+    else if (reading != MS_AS_FEATURES && options->scaling == MS_SCALING_STANDARD)
+        fault = "`scale` needs a table of features";
+    else if (reading != MS_AS_FEATURES && options->components)
+        fault = "`pca` needs a table of features";
     else if (options->directed && (points || reading == MS_AS_BIPARTITE))
         fault = "`directed` needs a matrix or a list of edges";
     return fault ? MS_FAIL(reader->context, MS_ERROR_ARGUMENT,

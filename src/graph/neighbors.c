@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "base/context.h"
+#include "points/distances.h"
+#include "points/prepare.h"
 
 void ms_nearest_clear(ms_nearest nearest) {
     for (int32_t i = 0; i < nearest.k; i++)
@@ -54,11 +56,64 @@ static ms_status search_features(const ms_points *points, int32_t k, int32_t *ne
     return status == MS_DONE ? ms_neighbors_by_tiles(&search, context) : status;
 }
 
-ms_status ms_find_neighbors(const ms_points *points, int32_t k, int32_t *neighbors,
-                            ms_context *context) {
+/* A point without a direction gets an axis of its own, at right angles to all the other points. */
+static ms_status search_directions(const ms_points *points, ms_metric metric, int32_t k,
+                                   int32_t *neighbors, ms_pool *pool, ms_context *context) {
+    ms_points directions = {.count = points->count, .dimensions = points->dimensions + 1};
+    size_t width = ms_points_width(&directions);
+    double *row = MS_TAKE(pool, directions.values, (size_t)points->count * width);
+    if (!row)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t i = 0; i < points->count; i++, row += width)
+        row[width - 1] = !ms_direction_of(points, i, metric, row);
+    return search_features(&directions, k, neighbors, pool, context);
+}
+
+/* `all` is the heap of the first point, which those of the others follow. */
+static ms_nearest nearest_of(const ms_nearest *all, int32_t point) {
+    return (ms_nearest){all->heap + (size_t)point * (size_t)all->k, all->k};
+}
+
+static void offer_row(void *all, ms_tile tile, int32_t row, const double *distances) {
+    for (int32_t j = 0; j < tile.columns; j++)
+        if (tile.left + j > row) {
+            ms_nearest_offer(nearest_of(all, row), distances[j], tile.left + j);
+            ms_nearest_offer(nearest_of(all, tile.left + j), distances[j], row);
+        }
+}
+
+static ms_status search_manhattan(const ms_points *points, int32_t k, int32_t *neighbors,
+                                  ms_pool *pool, ms_context *context) {
+    ms_nearest all = {.k = k};
+    MS_TAKE(pool, all.heap, (size_t)points->count * (size_t)k);
+    int32_t *members = MS_TAKE(pool, members, points->count);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t i = 0; i < points->count; i++) {
+        members[i] = i;
+        ms_nearest_clear(nearest_of(&all, i));
+    }
+    ms_distance_job job = {points,    members, points->count,     MS_METRIC_MANHATTAN,
+                           offer_row, &all,    MS_NEIGHBORS_STAGE};
+    double scale = 0;
+    MS_TRY(ms_distances_visit(&job, &scale, context));
+    for (int32_t i = 0; i < points->count; i++)
+        ms_nearest_store(nearest_of(&all, i), neighbors + (size_t)i * (size_t)k);
+    return MS_OK;
+}
+
+ms_status ms_find_neighbors(const ms_points *points, ms_metric metric, int32_t k,
+                            int32_t *neighbors, ms_context *context) {
     ms_pool pool = {0};
-    ms_status status = points->dimensions ? search_features(points, k, neighbors, &pool, context)
-                                          : search_distances(points, k, neighbors, &pool, context);
+    ms_status status = MS_OK;
+    if (!points->dimensions)
+        status = search_distances(points, k, neighbors, &pool, context);
+    else if (ms_metric_is_angular(metric))
+        status = search_directions(points, metric, k, neighbors, &pool, context);
+    else if (metric == MS_METRIC_MANHATTAN)
+        status = search_manhattan(points, k, neighbors, &pool, context);
+    else
+        status = search_features(points, k, neighbors, &pool, context);
     ms_pool_release(&pool);
     return status;
 }

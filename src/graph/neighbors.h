@@ -11,8 +11,8 @@
 /* How many neighbours each of this many points gets. */
 int32_t ms_construction_neighbors(const ms_construction *construction, int32_t points);
 /* Fills count × k neighbours, in no order within a row. 0 < k < count. */
-ms_status ms_find_neighbors(const ms_points *points, int32_t k, int32_t *neighbors,
-                            ms_context *context);
+ms_status ms_find_neighbors(const ms_points *points, ms_metric metric, int32_t k,
+                            int32_t *neighbors, ms_context *context);
 
 typedef struct ms_neighbor {
     double distance;

@@ -96,6 +96,10 @@ static ms_status visit_features(visit *all, ms_pool *pool, ms_context *context) 
     if (!manhattan)
         MS_TRY(ms_blas_prepare(context));
     MS_TRY(ms_frame_fit(job->points, job->members, job->count, pool, &all->frame, context));
+    /* Measured from one of the points, whole numbers stay exact, and equal distances equal. */
+    if (manhattan)
+        memcpy(all->frame.origin, ms_points_row(job->points, job->members[0]),
+               all->width * sizeof *all->frame.origin);
     MS_TAKE(pool, all->table, ((size_t)job->count + PANEL) * all->width);
     MS_TAKE(pool, all->squares, job->count);
     int workers = ms_tile_workers(job->count, TILE_CELLS * sizeof *all->tiles, context);

@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "points/prepare.h"
 
 /* Independent lanes hide the latency of addition, and fix its order on every processor. */
 enum { LANES = 8 };
@@ -72,6 +73,12 @@ bool ms_normalize(double *row, size_t width, bool center) {
     if (squares > 0)
         scale_and_shift(row, width, 1 / sqrt(squares), 0);
     return squares > 0;
+}
+
+bool ms_direction_of(const ms_points *points, int32_t point, ms_metric metric, double *direction) {
+    size_t width = ms_points_width(points);
+    memcpy(direction, ms_points_row(points, point), width * sizeof *direction);
+    return ms_normalize(direction, width, metric == MS_METRIC_CORRELATION);
 }
 
 /* Adds a share of half the difference of two rows to `sums`, and returns its largest magnitude. */

@@ -45,13 +45,12 @@ static ms_graph *build(ms_points *points, ms_construction construction) {
 
 /* Exactly k points come before the furthest neighbour or are it, ties going by number. */
 static void check_neighbors_of(int32_t point, const double *rows, int32_t count, int32_t width,
-                               const int32_t *found, int32_t k) {
+                               const int32_t *found, int32_t k, ms_metric metric) {
     const double *row = rows + (size_t)point * (size_t)width;
     ms_neighbor furthest = {-1, -1};
     for (int32_t c = 0; c < k; c++) {
-        ms_neighbor next = {sample_distance(row, rows + (size_t)found[c] * (size_t)width, width,
-                                            MS_METRIC_EUCLIDEAN),
-                            found[c]};
+        ms_neighbor next = {
+            sample_distance(row, rows + (size_t)found[c] * (size_t)width, width, metric), found[c]};
         furthest = ms_is_nearer(furthest, next) ? next : furthest;
         for (int32_t earlier = 0; earlier < c; earlier++)
             assert_int_not_equal(found[earlier], found[c]);
@@ -59,8 +58,7 @@ static void check_neighbors_of(int32_t point, const double *rows, int32_t count,
     }
     int32_t nearer = 0;
     for (int32_t j = 0; j < count; j++) {
-        double distance =
-            sample_distance(row, rows + (size_t)j * (size_t)width, width, MS_METRIC_EUCLIDEAN);
+        double distance = sample_distance(row, rows + (size_t)j * (size_t)width, width, metric);
         nearer += j != point && ms_is_nearer((ms_neighbor){distance, j}, furthest);
     }
     assert_int_equal(nearer, k - 1);
@@ -71,7 +69,7 @@ typedef struct cloud {
     double rounding, gap, scale; /* to make ties; between two clumps; of the whole */
 } cloud;
 
-static void check_cloud(cloud shape) {
+static void check_cloud(cloud shape, ms_metric metric) {
     ms_pool pool = {0};
     ms_random random = ms_random_seeded(7, 0);
     double *rows = sample_normals(&pool, &random, shape.count, shape.width);
@@ -84,10 +82,10 @@ static void check_cloud(cloud shape) {
     ms_points *points = sample_points(shape.count, shape.width, scaled);
     int32_t *found = SAMPLE(&pool, int32_t, (int64_t)shape.count * shape.k);
     ms_context context = {.threads = 3};
-    assert_ok(ms_find_neighbors(points, shape.k, found, &context));
+    assert_ok(ms_find_neighbors(points, metric, shape.k, found, &context));
     for (int32_t i = 0; i < shape.count; i += 1 + shape.count / 300)
         check_neighbors_of(i, rows, shape.count, shape.width, found + (size_t)i * (size_t)shape.k,
-                           shape.k);
+                           shape.k, metric);
     ms_points_free(points);
     ms_pool_release(&pool);
 }
@@ -101,7 +99,10 @@ static void neighbors_are_exact(void **state) {
         {9000, 2, 15, 0.25, 100, 1}, {9000, 1, 9, 100, 0, 1},      {8000, 8, 15, 0, 0, 1},
     };
     for (size_t c = 0; c < MS_COUNT(clouds); c++)
-        check_cloud(clouds[c]);
+        check_cloud(clouds[c], MS_METRIC_EUCLIDEAN);
+    for (ms_metric metric = MS_METRIC_COSINE; metric <= MS_METRIC_MANHATTAN; metric++)
+        check_cloud((cloud){700, 9, 15, 0, 3, 1e100}, metric);
+    check_cloud((cloud){700, 3, 15, 1, 0, 1}, MS_METRIC_MANHATTAN);
 }
 
 static void features_and_their_distances_give_one_graph(void **state) {
@@ -141,7 +142,8 @@ static void similarities_match_their_definitions(void **state) {
         rows[j] = 0.1;
     ms_graph *graphs[4];
     for (ms_similarity kind = MS_SIMILARITY_CORRELATION; kind <= MS_SIMILARITY_COSINE; kind++) {
-        graphs[kind] = build(sample_points(COUNT, WIDTH, rows), (ms_construction){kind, 0, true});
+        graphs[kind] = build(sample_points(COUNT, WIDTH, rows),
+                             (ms_construction){kind, .keep_diagonal = true});
         assert_int_equal(ms_graph_is_isolated(graphs[kind], 0), kind != MS_SIMILARITY_COSINE);
     }
     for (int32_t i = 1; i < COUNT; i++)

@@ -6,11 +6,8 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "graph/graph.h"
+#include "points/prepare.h"
 #include "points/vectors.h"
-
-static bool is_angular(ms_metric metric) {
-    return metric == MS_METRIC_COSINE || metric == MS_METRIC_CORRELATION;
-}
 
 void ms_silhouette_store(const ms_silhouette_task *task, int32_t node,
                          const ms_distance_sums *summed, double scale) {
@@ -21,7 +18,7 @@ void ms_silhouette_store(const ms_silhouette_task *task, int32_t node,
                : task->between == MS_BETWEEN_FURTHEST ? summed->furthest
                                                       : summed->outside / (groups->members - size);
     /* One minus a cosine of 1 leaves rounding errors, whose ratio would be any number. */
-    double noise = is_angular(task->metric) ? 1e-14 : 0;
+    double noise = ms_metric_is_angular(task->metric) ? 1e-14 : 0;
     a = a > noise ? a : 0;
     b = b > noise ? b : 0;
     task->results[node] = (ms_silhouette){.value = size > 1 && a != b ? (b - a) / MS_MAX(a, b) : 0,
@@ -75,7 +72,7 @@ ms_status ms_silhouette_points(const ms_points *points, const int32_t *labels,
     ms_status status =
         ms_groups_build(labels, points->count, NULL, &task.pool, &task.groups, context);
     if (status == MS_OK && task.groups.count > 1)
-        status = is_angular(task.metric)
+        status = ms_metric_is_angular(task.metric)
                      ? ms_silhouette_by_centroids(&task, &rows, context)
                      : ms_silhouette_by_pairs(&task, points, task.groups.member, context);
     ms_pool_release(&task.pool);
@@ -134,11 +131,11 @@ static ms_status measure_side(ms_silhouette_task *task, const ms_graph *graph,
     if (task->groups.count < 2)
         return MS_OK;
     if (!ms_matrix_is_dense(weights))
-        return is_angular(task->metric) ? ms_silhouette_by_index(task, &rows, context)
-                                        : ms_silhouette_by_overlaps(task, &rows, context);
+        return ms_metric_is_angular(task->metric) ? ms_silhouette_by_index(task, &rows, context)
+                                                  : ms_silhouette_by_overlaps(task, &rows, context);
     ms_row_source source = {(size_t)rows.width, fetch_weights, &rows};
-    return is_angular(task->metric) ? ms_silhouette_by_centroids(task, &source, context)
-                                    : dense_by_pairs(task, &rows, context);
+    return ms_metric_is_angular(task->metric) ? ms_silhouette_by_centroids(task, &source, context)
+                                              : dense_by_pairs(task, &rows, context);
 }
 
 ms_status ms_silhouette_graph(const ms_graph *graph, const int32_t *labels,

@@ -1,0 +1,62 @@
+/* Preparing a table of features as the options ask, and saying what was done. */
+#include <math.h>
+#include <strings.h>
+
+#include "base/numeric.h"
+#include "dataset/dataset.h"
+#include "points/prepare.h"
+
+static bool is_coordinate(const char *title) {
+    static const char *const axes[] = {"x", "y", "z", "lat", "lon", "latitude", "longitude"};
+    for (size_t i = 0; i < MS_COUNT(axes); i++)
+        if (strcasecmp(title, axes[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool are_coordinates(const ms_names *titles) {
+    for (int32_t i = 0; titles && i < ms_names_count(titles); i++)
+        if (!is_coordinate(ms_names_get(titles, i)))
+            return false;
+    return titles && ms_names_count(titles) > 0;
+}
+
+static ms_status scale_if_units_differ(ms_reader *reader, ms_points *points,
+                                       const ms_names *titles) {
+    static const char *const reasons[] = {[MS_UNITS_ALIKE] = "seem to share a unit",
+                                          [MS_UNITS_COMPONENTS] = "look like components",
+                                          [MS_UNITS_LEVELS] = "look like pixels or counts"};
+    ms_units units = MS_UNITS_ALIKE;
+    double ratio = 0;
+    MS_TRY(ms_judge_units(points, &units, &ratio, reader->context));
+    if (units != MS_UNITS_DIFFERENT || are_coordinates(titles)) {
+        ms_note(reader, "left the features unscaled, as they %s",
+                units == MS_UNITS_DIFFERENT ? "are coordinates" : reasons[units]);
+        return MS_OK;
+    }
+    ms_note(
+        reader,
+        "standardized the features, as their spreads differ %.*g times; `scale=none` keeps them",
+        ratio < 1e6 ? 6 : 1, round(ratio));
+    return ms_standardize(points, reader->context);
+}
+
+ms_status ms_prepare_features(ms_reader *reader, ms_points *points, const ms_names *titles) {
+    const ms_load_options *options = reader->options;
+    bool joins_neighbors =
+        !options->points_only && options->construction.similarity == MS_SIMILARITY_KNN;
+    if (options->scaling == MS_SCALING_STANDARD) {
+        MS_TRY(ms_standardize(points, reader->context));
+        ms_note(reader, "standardized the features");
+    } else if (options->scaling == MS_SCALING_AUTO ||
+               (options->scaling == MS_SCALING_DEFAULT && joins_neighbors)) {
+        MS_TRY(scale_if_units_differ(reader, points, titles));
+    }
+    if (!options->components)
+        return MS_OK;
+    double explained = 0;
+    MS_TRY(ms_take_components(points, options->components, &explained, reader->context));
+    ms_note(reader, "took %lld principal component%s, with %.1f%% of the variance",
+            MS_PLURAL(options->components), 100 * explained);
+    return MS_OK;
+}
