@@ -38,8 +38,18 @@ static ms_subject subject_of(const ms_workspace *workspace) {
     return subject;
 }
 
+/* Scores and tests stay at 1, where they can be compared between partitions and with a null. */
+static bool seeks_clusters(const ms_settings *settings) {
+    return settings->command != MS_COMMAND_SCORE && settings->command != MS_COMMAND_SIGNIFICANCE &&
+           settings->command != MS_COMMAND_SWEEP && !ms_settings_merge_files(settings);
+}
+
+/* Nobody cites the modularity of a graph that was built here, so its default is the best one. */
 bool ms_workspace_chooses(const ms_workspace *workspace) {
-    return ms_settings_is_auto(workspace->settings, "resolution");
+    const ms_settings *settings = workspace->settings;
+    if (ms_settings_has(settings, "resolution"))
+        return ms_settings_is_auto(settings, "resolution");
+    return workspace->points && seeks_clusters(settings);
 }
 
 ms_status ms_workspace_choose(const ms_workspace *workspace, ms_resolution **choice,

@@ -39,6 +39,7 @@ typedef struct ms_criterion {
 
 extern const ms_criterion ms_criterion_compression;
 extern const ms_criterion ms_criterion_count;
+extern const ms_criterion ms_criterion_separation;
 
 /* From judge.c. */
 

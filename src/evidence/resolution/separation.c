@@ -1,0 +1,184 @@
+/* The criterion for neighbour graphs: the partition most like the groups that valleys of density
+ * separate. Those groups depend a little on the pieces that they are made of, so they are found
+ * from pieces of several sizes, and each finding has a vote. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/context.h"
+#include "base/numeric.h"
+#include "evidence/resolution/criterion.h"
+#include "evidence/resolution/joining.h"
+#include "graph/graph.h"
+#include "measure/agreement/contingency.h"
+
+/* Depths, in standard errors. There are clusters only if some valley is as deep as the first. Once
+ * that is settled, the second is enough to count, as in Fisher's protected test. */
+static const double PROVES_CLUSTERS = 2.2, SEPARATES = 1.4;
+/* Indices that differ by less than this are equally good. */
+static const double TIE = 0.005;
+/* Another scale is well supported if it holds over this ratio of resolutions. */
+static const double WIDE_PLATEAU = 3;
+
+enum { VOTES = 3 };
+
+typedef struct vote {
+    int32_t *labels; /* each node's group */
+    int32_t pieces, groups;
+    double depth; /* of the deepest valley */
+} vote;
+
+typedef struct ballot {
+    vote votes[VOTES];
+    bool proven; /* by the mean of their depths */
+} ballot;
+
+static ms_status cut_pieces(const ms_subject *subject, double resolution, vote *self,
+                            ms_context *context) {
+    ms_subject plain = ms_subject_defaults(subject->graph);
+    plain.objective.resolution = resolution;
+    plain.optimizer.seed = subject->optimizer.seed;
+    ms_objective *objective = NULL;
+    MS_TRY(ms_objective_create(subject->graph, &plain.objective, &objective, context));
+    double score = 0;
+    ms_status status = ms_optimize(objective, &plain.optimizer, self->labels, &score, context);
+    ms_objective_free(objective);
+    MS_TRY(status);
+    return ms_labels_renumber(self->labels, subject->graph->info.nodes, subject->graph,
+                              &self->pieces, context);
+}
+
+static ms_status join_pieces(const ms_subject *subject, double resolution, vote *self,
+                             ms_pool *scratch, ms_context *context) {
+    ms_pieces pieces;
+    ms_joining joined;
+    MS_TRY(ms_pieces_init(&pieces, subject, self->labels, self->pieces, scratch, context));
+    MS_TRY(ms_join_pieces(&pieces, resolution, SEPARATES, &joined, context));
+    self->groups = joined.count;
+    self->depth = joined.depth;
+    for (int32_t node = 0; node < subject->graph->info.nodes; node++)
+        self->labels[node] = self->labels[node] < 0 ? -1 : joined.group[self->labels[node]];
+    return MS_OK;
+}
+
+static ms_status cast_vote(const ms_subject *subject, double resolution, vote *self,
+                           ms_context *context) {
+    MS_TRY(cut_pieces(subject, resolution, self, context));
+    /* So many pieces, at a resolution near 1, are all but disconnected: they are the groups. */
+    self->groups = self->pieces;
+    self->depth = INFINITY;
+    if (self->pieces > MS_MOST_PIECES)
+        return MS_OK;
+    ms_pool scratch = {0};
+    ms_status status = join_pieces(subject, resolution, self, &scratch, context);
+    ms_pool_release(&scratch);
+    return status;
+}
+
+/* If hardly any pieces were joined, some of them may hold several groups. */
+static bool may_be_too_coarse(const vote *self) {
+    const double joined = 0.25;
+    return self->groups > (1 - joined) * self->pieces && self->pieces <= MS_MOST_PIECES / 2;
+}
+
+/* The pieces are those of resolutions 1, 2 and 4, or of the last three if it takes more. */
+static ms_status prepare(ms_judge *judge, ms_context *context) {
+    enum { MOST_DOUBLINGS = 10 };
+    ballot *self = judge->state = MS_TAKE(judge->pool, self, 1);
+    for (int i = 0; self && i < VOTES; i++)
+        MS_TAKE(judge->pool, self->votes[i].labels, judge->subject.graph->info.nodes);
+    if (!self || judge->pool->failed)
+        return MS_FAIL_MEMORY(context);
+    for (int i = 0;
+         i < VOTES || (i < MOST_DOUBLINGS && may_be_too_coarse(&self->votes[(i - 2) % VOTES]));
+         i++) {
+        MS_TRY(ms_report(context, "looking for valleys", (double)i / (i + VOTES)));
+        MS_TRY(cast_vote(&judge->subject, ldexp(1, i), &self->votes[i % VOTES], context));
+    }
+    double depth = 0;
+    int32_t most = 0;
+    for (const vote *at = self->votes; at < self->votes + VOTES; at++) {
+        depth += at->depth / VOTES;
+        most = MS_MAX(most, at->groups);
+    }
+    self->proven = depth > PROVES_CLUSTERS;
+    if (!judge->wanted)
+        judge->many = MS_MIN(judge->many, 2 * most);
+    return MS_OK;
+}
+
+/* The mean adjusted Rand index with the votes that found groups. */
+static ms_status rate(const ms_judge *judge, const int32_t *labels, int32_t clusters, double *merit,
+                      ms_context *context) {
+    const ballot *self = judge->state;
+    *merit = !self->proven && clusters == 1;
+    for (int i = 0, counted = 0; self->proven && i < VOTES; i++) {
+        if (self->votes[i].groups == 1)
+            continue;
+        double ari = 0;
+        MS_TRY(ms_adjusted_rand(labels, self->votes[i].labels, judge->subject.graph->info.nodes,
+                                &ari, context));
+        *merit += (ari - *merit) / ++counted;
+    }
+    return MS_OK;
+}
+
+/* Of the best level and those around it that are as good, the one nearest to their middle, where
+ * an optimizer is least likely to end elsewhere. */
+static const ms_sweep_level *safest_best(const ms_sweep_level *levels, int32_t count) {
+    const ms_sweep_level *best = levels, *end = levels + count;
+    for (const ms_sweep_level *at = levels; at < end; at++)
+        if (best->clusters == 1 || (at->clusters > 1 && at->criterion > best->criterion))
+            best = at;
+    double enough = best->criterion - TIE;
+    const ms_sweep_level *first = best, *last = best;
+    while (first > levels && first[-1].clusters == best->clusters && first[-1].criterion >= enough)
+        first--;
+    while (last + 1 < end && last[1].clusters == best->clusters && last[1].criterion >= enough)
+        last++;
+    double middle = sqrt(first->resolution * last->resolution);
+    for (const ms_sweep_level *at = best = first; at <= last; at++)
+        if (fabs(log(at->resolution / middle)) < fabs(log(best->resolution / middle)))
+            best = at;
+    return best;
+}
+
+/* A level that cuts no edge holds all the way down to 0. */
+static bool is_wide(const ms_sweep_level *levels, const ms_plateau *plateau) {
+    return plateau->first == 0 ||
+           levels[plateau->last].resolution >= WIDE_PLATEAU * levels[plateau->first].resolution;
+}
+
+static void name_other_scales(const ms_sweep *sweep, const ms_sweep_level *levels,
+                              const ms_sweep_level *best, ms_resolution *choice) {
+    for (int32_t i = 0; i < sweep->level_count && choice->scale_count < MS_MAX_SCALES; i++) {
+        const ms_sweep_level *at = &levels[i];
+        if (at->plateau < 0 || at->plateau == best->plateau || at->clusters == best->clusters)
+            continue;
+        const ms_plateau *plateau = &sweep->plateaus[at->plateau];
+        if (plateau->typical == i && is_wide(levels, plateau))
+            choice->scales[choice->scale_count++] = (ms_scale){at->resolution, at->clusters};
+    }
+}
+
+static ms_status choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_level *levels,
+                        ms_resolution *choice, int32_t *labels, ms_context *context) {
+    (void)context;
+    const ballot *self = judge->state;
+    choice->no_clusters = !self->proven;
+    if (choice->no_clusters) {
+        snprintf(choice->reason, sizeof choice->reason,
+                 "no valley of density divides the points, though classes may overlap without one");
+        return MS_OK;
+    }
+    const ms_sweep_level *best = safest_best(levels, sweep->level_count);
+    choice->resolution = best->resolution;
+    memcpy(labels, best->labels, (size_t)judge->subject.graph->info.nodes * sizeof *labels);
+    snprintf(choice->reason, sizeof choice->reason,
+             "they best match the groups that valleys of density separate (ARI %.2f)",
+             best->criterion);
+    name_other_scales(sweep, levels, best, choice);
+    return MS_OK;
+}
+
+const ms_criterion ms_criterion_separation = {"agreement with valleys", prepare, rate, choose,
+                                              NULL};

@@ -1,0 +1,217 @@
+/* The resolution that is chosen for points, against planted answers. */
+#include <string.h>
+
+#include "measure/samples.h"
+
+static ms_context context;
+static ms_pool pool;
+static ms_random chance;
+
+typedef struct cloud {
+    int32_t count, width, classes;
+    /* Turns a row of normal numbers into a point of the class. */
+    void (*place)(double *row, int32_t width, int32_t class);
+} cloud;
+
+static double uniform(double normal) {
+    return erfc(normal / M_SQRT2) / 2;
+}
+
+static void rings(double *row, int32_t width, int32_t class) {
+    double angle = 2 * M_PI * uniform(row[0]), radius = 1 + class + 0.07 * row[width - 1];
+    row[0] = radius * cos(angle);
+    row[1] = radius * sin(angle);
+}
+
+static void moons(double *row, int32_t width, int32_t class) {
+    double angle = M_PI * uniform(row[0]), radius = (class ? -1 : 1) * (1 + 0.09 * row[width - 1]);
+    row[0] = radius * cos(angle) + class;
+    row[1] = radius * sin(angle) + 0.5 * class;
+}
+
+static void lattice(double *row, int32_t width, int32_t class) {
+    div_t cell = div(class, 10);
+    row[0] += 6 * cell.quot;
+    row[width - 1] += 6 * cell.rem;
+}
+
+/* Any two centres are 5 standard deviations apart, so the classes overlap. */
+static void corners(double *row, int32_t width, int32_t class) {
+    row[class % width] += 5 / M_SQRT2;
+}
+
+/* The classes differ in direction, and the points of each in length. */
+static void rays(double *row, int32_t width, int32_t class) {
+    double length = exp(3 * row[width - 1]);
+    row[class] += 10;
+    for (int32_t j = 0; j < width; j++)
+        row[j] *= length;
+}
+
+static void needle(double *row, int32_t width, int32_t class) {
+    row[class % width] *= 10;
+}
+
+static void cube(double *row, int32_t width, int32_t class) {
+    for (int32_t j = class; j < width; j++)
+        row[j] = uniform(row[j]);
+}
+
+static void skewed(double *row, int32_t width, int32_t class) {
+    for (int32_t j = class; j < width; j++)
+        row[j] = exp(row[j]);
+}
+
+static void heavy_tailed(double *row, int32_t width, int32_t class) {
+    double length = pow(ms_random_unit(&chance), -1.0 / 3);
+    for (int32_t j = class; j < width; j++)
+        row[j] *= length;
+}
+
+static double *draw(cloud shape, uint64_t seed) {
+    chance = ms_random_seeded(seed, 0);
+    double *rows = sample_normals(&pool, &chance, shape.count, shape.width);
+    for (int32_t i = 0; i < shape.count; i++)
+        shape.place(rows + (ptrdiff_t)i * shape.width, shape.width, i % shape.classes);
+    return rows;
+}
+
+/* `options` are names and values, ended by NULL. Rows of width 0 are distances. */
+static ms_result *run(ms_command command, cloud shape, const double *rows,
+                      const char *const *options) {
+    ms_arrays *arrays = SAMPLE(&pool, ms_arrays, 1);
+    *arrays = (ms_arrays){.shape = {shape.count, shape.width ? shape.width : shape.count},
+                          .values = {rows, MS_FLOAT64}};
+    ms_settings *settings = NULL;
+    assert_ok(ms_settings_create(command, &settings, &context));
+    assert_ok(ms_settings_attach(settings, &(ms_attachment){"data", .arrays = arrays}, &context));
+    assert_ok(ms_settings_add_operand(settings, "data", &context));
+    assert_ok(ms_settings_set(settings, "as", shape.width ? "features" : "distances", &context));
+    for (; *options; options += 2)
+        assert_ok(ms_settings_set(settings, options[0], options[1], &context));
+    ms_result *result = NULL;
+    assert_ok(ms_analyze(settings, NULL, &result, &context));
+    ms_settings_free(settings);
+    return result;
+}
+
+#define WITH(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define QUICKLY WITH("method", "leiden")
+
+/* The ARI with the planted classes. Frees the result. */
+static double agreement(ms_result *result, cloud shape) {
+    int32_t *classes = SAMPLE(&pool, int32_t, shape.count);
+    for (int32_t i = 0; i < shape.count; i++)
+        classes[i] = i % shape.classes;
+    ms_comparison *comparison = NULL;
+    assert_ok(ms_compare(ms_result_table(result, "output")->columns[1].values, classes, shape.count,
+                         &(ms_compare_options){0}, &comparison, &context));
+    double ari = comparison->ari;
+    ms_comparison_free(comparison);
+    ms_result_free(result);
+    return ari;
+}
+
+static void planted_classes_are_found_by_default(void **state) {
+    (void)state;
+    const cloud shapes[] = {{900, 2, 2, rings},    {600, 2, 2, moons},    {3000, 2, 60, lattice},
+                            {240, 10, 3, corners}, {600, 20, 6, corners}, {120, 2, 3, lattice}};
+    for (size_t i = 0; i < MS_COUNT(shapes); i++) {
+        double ari =
+            agreement(run(MS_COMMAND_CLUSTER, shapes[i], draw(shapes[i], i), QUICKLY), shapes[i]);
+        require(ari > 0.8, "shape %zu has an ARI of %g", i, ari);
+    }
+}
+
+static void one_cloud_has_no_clusters(void **state) {
+    (void)state;
+    enum { TRIALS = 5 };
+    const cloud shapes[] = {{300, 2, 1, corners}, {300, 200, 1, corners},   {300, 3, 1, needle},
+                            {300, 2, 1, cube},    {300, 5, 1, skewed},      {300, 2, 1, rings},
+                            {300, 2, 1, moons},   {300, 4, 1, heavy_tailed}};
+    size_t alarms = 0;
+    for (size_t trial = 0; trial < TRIALS * MS_COUNT(shapes); trial++) {
+        cloud shape = shapes[trial / TRIALS];
+        ms_result *result = run(MS_COMMAND_CLUSTER, shape, draw(shape, trial), QUICKLY);
+        bool none = strstr(ms_result_notes(result), "no clusters: no valley") != NULL;
+        assert_int_equal(ms_result_number(result, "clusters") == 1, none);
+        alarms += !none;
+        ms_result_free(result);
+    }
+    assert_in_range(alarms, 0, TRIALS * MS_COUNT(shapes) / 10);
+}
+
+static double resolution_of(ms_result *result) {
+    double resolution = ms_result_number(result, "resolution");
+    ms_result_free(result);
+    return resolution;
+}
+
+static void distances_in_any_unit_give_the_same_choice(void **state) {
+    (void)state;
+    cloud shape = {240, 10, 3, corners}, pairs = {shape.count, 0, shape.classes, NULL};
+    const double *rows = draw(shape, 1);
+    double chosen = resolution_of(run(MS_COMMAND_CLUSTER, shape, rows, QUICKLY));
+    double *distances = SAMPLE(&pool, double, (int64_t)shape.count *shape.count);
+    for (int power = -200; power <= 200; power += 200) {
+        for (ptrdiff_t i = 0; i < (ptrdiff_t)shape.count * shape.count; i++)
+            distances[i] = pow(10, power) * sample_distance(rows + i / shape.count * shape.width,
+                                                            rows + i % shape.count * shape.width,
+                                                            shape.width, MS_METRIC_EUCLIDEAN);
+        ms_result *result = run(MS_COMMAND_CLUSTER, pairs, distances, QUICKLY);
+        assert_near(ms_result_number(result, "resolution"), chosen, 0);
+        assert_true(agreement(result, shape) > 0.8);
+    }
+}
+
+static void the_choice_serves_other_methods_and_commands(void **state) {
+    (void)state;
+    cloud shape = {400, 2, 2, rings};
+    const double *rows = draw(shape, 2);
+    assert_near(agreement(run(MS_COMMAND_CLUSTER, shape, rows, WITH("method", "spectral")), shape),
+                1, 0);
+    assert_near(agreement(run(MS_COMMAND_CLUSTER, shape, rows, WITH("objective", "cpm")), shape), 1,
+                0);
+    assert_near(agreement(run(MS_COMMAND_CONSENSUS, shape, rows, WITH("restarts", "5")), shape), 1,
+                0);
+    assert_true(agreement(run(MS_COMMAND_CLUSTER, shape, rows, WITH("resolution", "1")), shape) <
+                0.3);
+    assert_near(resolution_of(run(MS_COMMAND_SIGNIFICANCE, shape, rows, WITH("seed", "1"))), 1, 0);
+}
+
+static void the_metric_decides_who_is_a_neighbor(void **state) {
+    (void)state;
+    cloud shape = {300, 6, 3, rays};
+    const double *rows = draw(shape, 3);
+    assert_true(agreement(run(MS_COMMAND_CLUSTER, shape, rows, WITH("scale", "none")), shape) <
+                0.8);
+    assert_near(
+        agreement(run(MS_COMMAND_CLUSTER, shape, rows, WITH("scale", "none", "metric", "cosine")),
+                  shape),
+        1, 0);
+}
+
+static void identical_points_are_one_cluster(void **state) {
+    (void)state;
+    for (int32_t count = 2; count < 200; count *= 3) {
+        cloud shape = {count, 3, 1, NULL};
+        ms_result *result =
+            run(MS_COMMAND_CLUSTER, shape, SAMPLE(&pool, double, 3L * count), QUICKLY);
+        assert_near(ms_result_number(result, "clusters"), 1, 0);
+        ms_result_free(result);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(planted_classes_are_found_by_default),
+        cmocka_unit_test(one_cloud_has_no_clusters),
+        cmocka_unit_test(distances_in_any_unit_give_the_same_choice),
+        cmocka_unit_test(the_choice_serves_other_methods_and_commands),
+        cmocka_unit_test(the_metric_decides_who_is_a_neighbor),
+        cmocka_unit_test(identical_points_are_one_cluster),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    ms_pool_release(&pool);
+    return failures;
+}
