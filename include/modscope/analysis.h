@@ -6,6 +6,7 @@
 #include <modscope/io.h>
 #include <modscope/resolution.h>
 #include <modscope/settings.h>
+#include <modscope/trust.h>
 #include <modscope/view.h>
 
 /* An input as the settings read it. It never changes, so threads may share it. */
@@ -56,6 +57,11 @@ typedef struct ms_assessment {
 MS_API ms_status ms_assess(const ms_workspace *workspace, const int32_t *labels,
                            ms_assessment **assessment, ms_context *context);
 MS_API void ms_assessment_free(ms_assessment *assessment);
+
+/* ms_trust_measure as `describe` does it: by leiden, at the workspace's seed and objective. */
+MS_API ms_status ms_workspace_trust(const ms_workspace *workspace, const int32_t *labels,
+                                    int32_t clusters, ms_cluster_trust *each, ms_trust_basis *basis,
+                                    ms_context *context);
 
 /* What a command found. */
 typedef struct ms_result ms_result;

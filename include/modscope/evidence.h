@@ -41,7 +41,8 @@ MS_API ms_status ms_study_run(ms_study *study, ms_context *context);
 MS_API double ms_study_progress(const ms_study *study);
 MS_API void ms_study_free(ms_study *study);
 
-/* Significance: the score of the graph beside those of null graphs, all optimized alike. */
+/* Significance: the score of the graph beside those of null graphs, all optimized alike; or,
+ * for a graph of neighbours, whether a gap separates the clusters of its points. */
 
 typedef enum ms_null {
     MS_NULL_AUTOMATIC, /* the one that suits the subject */
@@ -49,14 +50,15 @@ typedef enum ms_null {
     MS_NULL_WEIGHTS,   /* weights reassigned, keeping each node's strength nearly */
     MS_NULL_MOMENTS,   /* a random correlation or covariance matrix with matched moments */
     MS_NULL_PERMUTE,   /* each variable's observations permuted */
-    MS_NULL_GAUSSIAN   /* points from one Gaussian of the same covariance */
+    MS_NULL_GAUSSIAN,  /* points from one Gaussian of the same covariance */
+    MS_NULL_UNIMODAL   /* one cloud of any shape; it draws no graphs, and gives only a p-value */
 } ms_null;
 
 typedef struct ms_null_info {
     const char *name, *summary;
 } ms_null_info;
 
-/* auto, rewire, weights, moments, permute and gaussian, by ms_null; NULL past the last. */
+/* The name of each ms_null; NULL past the last. */
 MS_API const ms_null_info *ms_null_at(int index);
 
 /* All zeros is the default. */
@@ -67,17 +69,22 @@ typedef struct ms_significance_options {
     const int32_t *labels;
 } ms_significance_options;
 
+#define MS_SIGNIFICANCE_LEVEL 0.05
+enum { MS_VERDICT_SIZE = 320 };
+
 /* A figure is NaN until there are runs enough for it. */
 typedef struct ms_significance {
     ms_null null;          /* never automatic */
     double score;          /* of the partition that is tested */
     const int32_t *labels; /* that partition; NULL before the first step */
     /* What z and p set against the nulls: `score`, or if it is less, what the search that the nulls
-     * get finds in the graph itself. A longer search would otherwise make noise significant. */
+     * get finds in the graph itself. A longer search would otherwise make noise significant.
+     * Where a few weights dwarf the rest, both are taken with those capped. */
     double tested_score;
     int32_t samples, planned;
     const double *null_scores; /* `samples` of them so far */
     double null_mean, null_sd, z, p_value;
+    char verdict[MS_VERDICT_SIZE]; /* what that shows, in a sentence; empty until the last step */
 } ms_significance;
 
 /* A null model that cannot serve the subject is an MS_ERROR_ARGUMENT, and so is a start from given

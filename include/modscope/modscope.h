@@ -14,6 +14,7 @@
 #include <modscope/points.h>
 #include <modscope/resolution.h>
 #include <modscope/settings.h>
+#include <modscope/trust.h>
 #include <modscope/view.h>
 
 #endif

@@ -17,6 +17,7 @@ typedef enum ms_command {
     MS_COMMAND_SIGNIFICANCE,
     MS_COMMAND_CONSENSUS,
     MS_COMMAND_SWEEP,
+    MS_COMMAND_DESCRIBE,
     MS_COMMANDS
 } ms_command;
 

@@ -11,6 +11,7 @@ static ms_command_work *const work_of[MS_COMMANDS] = {
     [MS_COMMAND_SILHOUETTE] = ms_run_score,    [MS_COMMAND_INFO] = ms_tabulate_summary,
     [MS_COMMAND_COMPARE] = ms_run_compare,     [MS_COMMAND_SIGNIFICANCE] = ms_run_significance,
     [MS_COMMAND_CONSENSUS] = ms_run_consensus, [MS_COMMAND_SWEEP] = ms_run_sweep,
+    [MS_COMMAND_DESCRIBE] = ms_run_describe,
 };
 
 static ms_status open_input(ms_result *self, ms_context *context) {

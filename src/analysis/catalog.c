@@ -17,10 +17,11 @@ static const ms_command_info commands[MS_COMMANDS] = {
     [MS_COMMAND_INFO] = {"info", "FILE", "say how the file is read", 1, 1},
     [MS_COMMAND_CONVERT] = {"convert", "FILE", "write the graph in another format", 1, 1},
     [MS_COMMAND_COMPARE] = {"compare", "LABELS LABELS", "the agreement of two partitions", 2, 2},
-    [MS_COMMAND_SIGNIFICANCE] = {"significance", "FILE [LABELS]", "modularity against a null model",
-                                 1, 2},
+    [MS_COMMAND_SIGNIFICANCE] = {"significance", "FILE [LABELS]",
+                                 "test the clusters against a null model", 1, 2},
     [MS_COMMAND_CONSENSUS] = {"consensus", "FILE [LABELS...]", "one partition from many", 1, MANY},
     [MS_COMMAND_SWEEP] = {"sweep", "FILE", "partitions across resolutions", 1, 1},
+    [MS_COMMAND_DESCRIBE] = {"describe", "FILE [LABELS]", "how far to trust each cluster", 1, 2},
 };
 
 const ms_command_info *ms_command_at(int index) {
@@ -38,12 +39,13 @@ enum {
     SIGNIFICANCE = 1 << MS_COMMAND_SIGNIFICANCE,
     CONSENSUS = 1 << MS_COMMAND_CONSENSUS,
     SWEEP = 1 << MS_COMMAND_SWEEP,
+    DESCRIBE = 1 << MS_COMMAND_DESCRIBE,
 
     ALL = (1 << MS_COMMANDS) - 1,
     BATCH = ALL & ~EXPLORE,
     LOADING = ALL & ~COMPARE,
     GRAPHING = LOADING & ~SILHOUETTE,
-    OPTIMIZING = EXPLORE | CLUSTER | SIGNIFICANCE | CONSENSUS | SWEEP,
+    OPTIMIZING = EXPLORE | CLUSTER | SIGNIFICANCE | CONSENSUS | SWEEP | DESCRIBE,
     SCORING = OPTIMIZING | SCORE,
     ASSIGNING = CLUSTER | SCORE | CONSENSUS,
     MEASURING = ASSIGNING | EXPLORE | SILHOUETTE | SWEEP
@@ -184,7 +186,7 @@ static const ms_setting table[] = {
     {"reference", "LABELS", "known classes to compare the partition with",
      LABELS(EXPLORE | ASSIGNING | SWEEP, MS_STALE_EVIDENCE), FIELD(INPUT, reference)},
     {"column", "TITLE", "the column of the labels; with a reference, of that file alone",
-     LABELS(EXPLORE | ASSIGNING | SILHOUETTE | COMPARE | SIGNIFICANCE | SWEEP, 0),
+     LABELS(EXPLORE | ASSIGNING | SILHOUETTE | COMPARE | SIGNIFICANCE | SWEEP | DESCRIBE, 0),
      FIELD(TEXT, column)},
 
     {"metric", "NAME", "the distance, for neighbours too", DISTANCE(LOADING),

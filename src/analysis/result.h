@@ -72,13 +72,16 @@ ms_status ms_add_partitions(ms_result *self, const ms_sweep *sweep, ms_context *
  * many files, and whose summary describes the input. */
 typedef ms_status ms_command_work(ms_result *self, ms_context *context);
 ms_command_work ms_run_cluster, ms_run_many, ms_run_score, ms_run_compare, ms_run_significance,
-    ms_run_consensus, ms_run_sweep;
+    ms_run_consensus, ms_run_sweep, ms_run_describe;
 
 /* Does the work, deaf to cancellation if the result holds a search. */
 ms_status ms_result_persist(ms_result *self, ms_command_work *work, ms_context *context);
 /* ms_analyze after its checks. */
 ms_status ms_run_command(const ms_settings *settings, const ms_listener *listener,
                          ms_result **result, ms_context *context);
+/* The search of `cluster`, with its notes and its part of the summary. The result owns the labels.
+ */
+ms_status ms_find_partition(ms_result *self, int32_t **found, ms_context *context);
 /* Assesses the partition, and adds its table, its part of the summary, and its notes. */
 ms_status ms_add_partition(ms_result *self, const ms_assignment *assignment, ms_context *context);
 /* Reads a LABELS operand into given[0], in place of any before. */

@@ -66,6 +66,15 @@ ms_status ms_workspace_doubt(const ms_workspace *workspace, const int32_t *label
     return ms_resolution_doubt(&subject, labels, better, context);
 }
 
+ms_status ms_workspace_trust(const ms_workspace *workspace, const int32_t *labels, int32_t clusters,
+                             ms_cluster_trust *each, ms_trust_basis *basis, ms_context *context) {
+    ms_subject subject = subject_of(workspace);
+    subject.optimizer = ms_subject_defaults(NULL).optimizer;
+    subject.optimizer.seed = workspace->settings->optimizer.seed;
+    subject.optimizer.max_clusters = workspace->settings->optimizer.max_clusters;
+    return ms_trust_measure(&subject, labels, clusters, each, basis, context);
+}
+
 ms_status ms_workspace_study(const ms_workspace *workspace, ms_command kind,
                              const ms_study_input *input, ms_study **study, ms_context *context) {
     const ms_settings *settings = workspace->settings;

@@ -24,12 +24,27 @@ json_t *ms_json_append(json_t *array, json_t *item) {
     return NULL;
 }
 
+static json_t *json_cell(const ms_column *column, size_t row) {
+#define CELL(type)                                                                                 \
+    (*(type const *)((const char *)column->values +                                                \
+                     row * (column->stride ? column->stride : sizeof(type))))
+    switch (column->type) {
+    case MS_COLUMN_REAL:
+        return ms_json_real(CELL(double));
+    case MS_COLUMN_BOOL:
+        return json_boolean(CELL(bool));
+    case MS_COLUMN_TEXT:
+        return CELL(const char *) ? ms_json_text(CELL(const char *)) : json_null();
+    default:
+        return json_integer(CELL(int32_t));
+    }
+#undef CELL
+}
+
 static json_t *json_row(const ms_table *table, size_t row) {
     json_t *fields = json_object();
     for (const ms_column *at = table->columns; at < table->columns + table->column_count; at++) {
-        const void *cell = (const char *)at->values + row * at->stride;
-        json_t *value = at->type == MS_COLUMN_REAL ? ms_json_real(*(const double *)cell)
-                                                   : json_integer(*(const int32_t *)cell);
+        json_t *value = json_cell(at, row);
         if (json_object_set_new(fields, at->title, value) != 0) {
             json_decref(fields);
             return NULL;

@@ -11,7 +11,7 @@ json_t *ms_json_real(double number);
 json_t *ms_json_text(const char *text);
 /* Returns the array, or releases both and returns NULL. */
 json_t *ms_json_append(json_t *array, json_t *item);
-/* An object for each row of a table of reals and 32-bit integers. */
+/* An object for each row of a table without node names or 64-bit integers. */
 json_t *ms_json_rows(const ms_table *table);
 json_t *ms_json_agreement(const ms_comparison *comparison);
 

@@ -23,6 +23,8 @@ static void note_bar(double middle, int count, int most, const char *remark) {
 /* The bins span the nulls alone, which a distant observed score would squeeze into one. */
 void cli_note_histogram(const ms_significance *found) {
     static const char observed[] = " <- observed";
+    if (found->samples == 0)
+        return;
     double tested = found->tested_score;
     ms_view_range range = ms_view_range_empty();
     for (int32_t i = 0; i < found->samples; i++)

@@ -154,7 +154,7 @@ static ms_status conclude(ms_study *study, int32_t done, ms_context *context) {
     return MS_OK;
 }
 
-static const ms_study_kind kind = {"consensus runs", sizeof(consensus), plan, work, conclude};
+static const ms_study_kind kind = {"consensus runs", sizeof(consensus), plan, work, conclude, NULL};
 
 ms_status ms_consensus_create(const ms_subject *subject, const ms_consensus_options *options,
                               ms_study **study, ms_context *context) {

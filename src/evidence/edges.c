@@ -18,6 +18,18 @@ double ms_edge_density(const ms_graph *graph) {
     return pairs > 0 ? (double)graph->info.edges / pairs : 0;
 }
 
+bool ms_has_unequal_weights(const ms_graph *graph) {
+    const double *value = graph->weights.value;
+    size_t count = ms_matrix_offset(&graph->weights, graph->info.nodes);
+    double first = 0;
+    for (size_t k = 0; k < count; k++) {
+        if (first != 0 && value[k] != 0 && value[k] != first)
+            return true;
+        first = first != 0 ? first : value[k];
+    }
+    return false;
+}
+
 static bool is_listed(const ms_graph *graph, int32_t from, int32_t to) {
     if (graph->sides)
         return graph->sides[from] != graph->sides[to] && (graph->info.directed || graph->sides[to]);

@@ -11,6 +11,12 @@
 /* The share of the pairs of connected nodes that could be joined which are. */
 double ms_edge_density(const ms_graph *graph);
 
+bool ms_has_unequal_weights(const ms_graph *graph);
+
+static inline bool ms_is_dense_and_weighted(const ms_graph *graph) {
+    return ms_edge_density(graph) > MS_DENSE_SHARE && ms_has_unequal_weights(graph);
+}
+
 /* An undirected edge is listed once, and from side 0 if there are sides. The loops come last. */
 typedef struct ms_edge_list {
     ms_edge *edges;

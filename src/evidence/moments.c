@@ -11,6 +11,8 @@
 #include "points/vectors.h"
 
 enum { MOST_SAMPLED = 160, BALANCING_ROUNDS = 30, BISECTIONS = 50 };
+/* A null of a sparse graph is drawn whole before it is cut. */
+enum { MOST_THRESHOLDED_NODES = 5000 };
 
 typedef struct fitter {
     const ms_graph *graph;
@@ -212,6 +214,49 @@ static void unfold(ms_moments *moments, shape entries, double density) {
     }
 }
 
+/* The stored entries of a matrix that a threshold may have thinned. */
+typedef struct tail {
+    double least, mean, largest; /* magnitudes */
+    double negative_share;
+} tail;
+
+static tail measure_tail(const ms_graph *graph) {
+    tail found = {.least = INFINITY};
+    double count = 0;
+    for (int32_t i = 0; i < graph->info.nodes; i++) {
+        ms_row row = ms_matrix_row(&graph->weights, i);
+        for (int32_t k = 0; k < row.count; k++) {
+            double magnitude = fabs(row.value[k]);
+            if (magnitude == 0 || row.column[k] == i)
+                continue;
+            count++;
+            found.mean += magnitude;
+            found.least = MS_MIN(found.least, magnitude);
+            found.largest = MS_MAX(found.largest, magnitude);
+            found.negative_share += row.value[k] < 0;
+        }
+    }
+    found.mean /= count;
+    found.negative_share /= count;
+    return found;
+}
+
+/* The strongest correlations start at the threshold, crowd just above it, and stay under 1. */
+static bool is_tail_of_correlations(tail entries) {
+    double excess = entries.mean - entries.least;
+    return entries.largest < 1 && excess < entries.least &&
+           3 * excess < entries.largest - entries.least;
+}
+
+/* The two tails that a threshold on the magnitude leaves give the bell between them. */
+static void unfold_both_tails(ms_moments *moments, tail entries, double density) {
+    double below = invert(normal_share_below, density * entries.negative_share, -6, 6);
+    double above = -invert(normal_share_below, density * (1 - entries.negative_share), -6, 6);
+    moments->cut = entries.least;
+    moments->deviation = 2 * moments->cut / (above - below);
+    moments->mean = moments->cut - above * moments->deviation;
+}
+
 static double observations_for(const ms_moments *moments, double diagonal) {
     return pow(MS_MAX(diagonal - moments->mean, 0) / moments->deviation, 2);
 }
@@ -264,12 +309,33 @@ static bool suits(const fitter *state, shape entries, bulk spectrum, bool in_ran
     return (light_tailed && half_normal) || (transitive && spectrum.quantile_skewness > needed);
 }
 
+static void set_observations(ms_moments *moments, double estimate) {
+    moments->observations = floor(fmax(2, fmin(estimate, 1e9)));
+}
+
+static ms_status fit_tail(const fitter *state, tail stored, double density, ms_context *context) {
+    ms_moments *moments = state->moments;
+    shape entries;
+    set_scales(state, 1);
+    MS_TRY(could_be_correlations(state, &entries, &moments->suits, context));
+    moments->fold = MS_FOLD_CUT;
+    moments->keeps_negative = stored.negative_share > 0;
+    if (moments->keeps_negative)
+        unfold_both_tails(moments, stored, density);
+    else
+        unfold(moments, entries, density);
+    set_observations(moments, observations_for(moments, 1));
+    return MS_OK;
+}
+
 static ms_status fit(const fitter *state, ms_context *context) {
     ms_moments *moments = state->moments;
     double density = ms_edge_density(state->graph);
-    moments->fold = state->graph->info.is_signed ? MS_FOLD_NONE
-                    : density > 0.9              ? MS_FOLD_ABSOLUTE
-                                                 : MS_FOLD_CUT;
+    bool is_signed = state->graph->info.is_signed, is_whole = density > 0.9;
+    tail stored = measure_tail(state->graph);
+    if (!is_whole && is_tail_of_correlations(stored))
+        return fit_tail(state, stored, density, context);
+    moments->fold = is_signed ? MS_FOLD_NONE : is_whole ? MS_FOLD_ABSOLUTE : MS_FOLD_CUT;
     shape entries = {0};
     bool in_range = false;
     if (scale_by_diagonal(state))
@@ -293,14 +359,16 @@ static ms_status fit(const fitter *state, ms_context *context) {
     moments->observations = observations_for(moments, 1);
     if (!has_diagonal)
         MS_TRY(infer_observations(state, entries, spectrum, context));
-    moments->observations = floor(fmax(2, fmin(moments->observations, 1e9)));
+    set_observations(moments, moments->observations);
     return MS_OK;
 }
 
 bool ms_moments_can_fit(const ms_graph *graph) {
     const ms_graph_info *info = &graph->info;
-    return !info->directed && !info->bipartite && info->nodes - info->isolated >= 4 &&
-           ms_edge_density(graph) > MS_DENSE_SHARE;
+    if (info->directed || info->bipartite || info->nodes - info->isolated < 4)
+        return false;
+    return ms_edge_density(graph) > MS_DENSE_SHARE ||
+           (info->nodes <= MOST_THRESHOLDED_NODES && is_tail_of_correlations(measure_tail(graph)));
 }
 
 ms_status ms_moments_fit(const ms_graph *graph, ms_pool *pool, ms_moments *moments,

@@ -22,10 +22,12 @@ typedef struct ms_moments {
     double mean, deviation;
     double observations; /* T, a whole number from 2 */
     ms_fold fold;
-    double cut; /* for MS_FOLD_CUT: smaller entries are 0 */
+    double cut;          /* for MS_FOLD_CUT: smaller entries are 0 */
+    bool keeps_negative; /* and those below -cut are not */
 } ms_moments;
 
-/* Whether the graph is a dense symmetric matrix of at least four connected nodes. */
+/* Whether the graph is a symmetric matrix of at least four connected nodes, which is dense or holds
+ * the tail of a bell of correlations. */
 bool ms_moments_can_fit(const ms_graph *graph);
 /* Of such a graph. The pool owns the arrays. */
 ms_status ms_moments_fit(const ms_graph *graph, ms_pool *pool, ms_moments *moments,

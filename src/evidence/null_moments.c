@@ -40,11 +40,12 @@ MS_VECTORIZED static void finish_row(const ms_moments *moments, const double *sc
     double stretch = moments->deviation * sqrt(moments->observations);
     double mirror = moments->fold == MS_FOLD_ABSOLUTE ? -1 : 1;
     double cut = moments->fold == MS_FOLD_CUT ? moments->cut : -INFINITY;
+    double negative_cut = moments->keeps_negative ? -cut : -INFINITY;
 #pragma omp simd
     for (int32_t j = 0; j < count; j++) {
         double entry = mean + stretch * row[j];
         entry = MS_MAX(entry, mirror * entry);
-        row[j] = (entry < cut ? 0 : entry) * (own * scales[j]);
+        row[j] = (entry < cut && entry > negative_cut ? 0 : entry) * (own * scales[j]);
     }
 }
 
@@ -80,7 +81,8 @@ static ms_status fit(const ms_subject *subject, ms_pool *pool, const void **fitt
                      ms_context *context) {
     if (!ms_moments_can_fit(subject->source))
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
-                       "the moments null needs a dense symmetric matrix of at least 4 nodes");
+                       "the moments null needs a symmetric matrix of at least 4 nodes, dense or of "
+                       "thresholded correlations");
     ms_moments *moments = MS_TAKE(pool, moments, 1);
     if (!moments)
         return MS_FAIL_MEMORY(context);

@@ -117,12 +117,26 @@ static ms_status find_axes(const ms_points *points, int32_t size, ellipsoid *sha
     return MS_OK;
 }
 
+static ms_status need_neighbors(const ms_subject *subject, ms_pool *pool, const void **fitted,
+                                ms_context *context) {
+    (void)pool;
+    if (!subject->points || subject->construction.similarity != MS_SIMILARITY_KNN)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT,
+                       "this null needs a neighbour graph of features or distances");
+    *fitted = subject->points;
+    return MS_OK;
+}
+
+const ms_null_model ms_unimodal_null = {
+    {"unimodal", "one cloud of any shape, with no gap between its parts"},
+    false,
+    need_neighbors,
+    NULL};
+
 static ms_status fit_gaussian(const ms_subject *subject, ms_pool *pool, const void **fitted,
                               ms_context *context) {
     const ms_points *points = subject->points;
-    if (!points || subject->construction.similarity != MS_SIMILARITY_KNN)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT,
-                       "the gaussian null needs a neighbour graph of features or distances");
+    MS_TRY(need_neighbors(subject, pool, fitted, context));
     int32_t size = MS_MIN(MS_MIN(points->count, (int32_t)ms_points_width(points)), MOST_AXES);
     ellipsoid *shape = MS_TAKE(pool, shape, 1);
     if (!shape || !MS_TAKE(pool, shape->spread, size))

@@ -44,6 +44,8 @@ ms_status ms_study_create(const ms_study_kind *kind, const ms_subject *subject, 
 void ms_study_free(ms_study *study) {
     if (!study)
         return;
+    if (study->kind->release)
+        study->kind->release(study);
     ms_objective_free(study->objective);
     ms_pool_release(&study->pool);
     free(study);

@@ -16,6 +16,8 @@ typedef struct ms_study_kind {
     ms_status (*work)(const ms_study *study, int32_t job, ms_context *context);
     /* Brings the findings up to the first `done` jobs, or on failure leaves them as they were. */
     ms_status (*conclude)(ms_study *study, int32_t done, ms_context *context);
+    /* Frees what the pool does not own, even if `plan` failed or never ran. May be NULL. */
+    void (*release)(ms_study *study);
 } ms_study_kind;
 
 struct ms_study {

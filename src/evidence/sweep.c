@@ -241,7 +241,7 @@ static ms_status conclude(ms_study *study, int32_t done, ms_context *context) {
     return MS_OK;
 }
 
-static const ms_study_kind kind = {"resolutions", sizeof(sweep), plan, work, conclude};
+static const ms_study_kind kind = {"resolutions", sizeof(sweep), plan, work, conclude, NULL};
 
 static ms_status create(const ms_subject *subject, request asked, ms_study **study,
                         ms_context *context) {

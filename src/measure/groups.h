@@ -23,4 +23,13 @@ static inline int32_t ms_group_size(const ms_groups *groups, int32_t group) {
     return groups->start[group + 1] - groups->start[group];
 }
 
+typedef struct ms_members {
+    const int32_t *point;
+    int32_t count;
+} ms_members;
+
+static inline ms_members ms_group_members(const ms_groups *groups, int32_t group) {
+    return (ms_members){groups->member + groups->start[group], ms_group_size(groups, group)};
+}
+
 #endif

@@ -121,10 +121,40 @@ static void sweep_exports_every_partition(void **state) {
     assert_near(shell_number("levels.10.resolution"), 1, 1e-12);
 }
 
+static void significance_of_points_says_what_it_tested(void **state) {
+    (void)state;
+    assert_runs(
+        "awk 'BEGIN { print \"x,y,z\"; for (i = 0; i < 120; i++) print i %% 2 * 9 + sin(i * i),"
+        " cos(3 * i * i), sin(7 * i * i) }' OFS=, >two.csv &&"
+        " modscope significance two.csv --as features --json");
+    assert_string_equal(json_string_value(shell_field("null")), "unimodal");
+    assert_true(shell_number("p_value") < 0.001);
+    assert_true(json_is_null(shell_field("z")) && json_is_null(shell_field("null_mean")));
+    assert_contains(json_string_value(shell_field("verdict")), "separates");
+    assert_contains(shell.err, json_string_value(shell_field("verdict")));
+    assert_runs("modscope significance two.csv --as features --null gaussian --samples 3 --json");
+    assert_near(shell_number("samples"), 3, 0);
+}
+
+static void describe_is_of_what_cluster_finds(void **state) {
+    (void)state;
+    assert_runs(
+        "modscope cluster --example karate -o found.csv && modscope describe --example karate"
+        " >own.csv && modscope describe --example karate found.csv | cut -d, -f1-8 |"
+        " cmp - own.csv && cut -d, -f1-3 own.csv && head -n 1 own.csv");
+    assert_string_equal(shell.out, "cluster,name,size\n0,,12\n1,,11\n2,,6\n3,,5\n"
+                                   "cluster,name,size,conductance,stability,nearest_cluster,"
+                                   "separation,distinct\n");
+    assert_runs("modscope describe --example karate --json");
+    json_t *last = json_array_get(shell_field("description"), 3);
+    assert_near(json_number_value(json_object_get(last, "conductance")), 11.0 / 49, 1e-12);
+    assert_true(json_is_null(json_object_get(last, "name")));
+}
+
 static void studies_do_not_depend_on_threads(void **state) {
     (void)state;
     static const char *const commands[] = {"significance --samples 9", "consensus --restarts 9",
-                                           "sweep --levels 4"};
+                                           "sweep --levels 4", "describe"};
     for (size_t i = 0; i < MS_COUNT(commands); i++)
         assert_runs(
             "for n in 1 3; do modscope %s --example units --threads $n >$n.csv || exit; done;"
@@ -141,6 +171,8 @@ int main(void) {
         shell_test(features_stay_on_for_the_silhouette),
         shell_test(compare_names_the_nodes_that_differ),
         shell_test(significance_draws_its_histogram),
+        shell_test(significance_of_points_says_what_it_tested),
+        shell_test(describe_is_of_what_cluster_finds),
         shell_test(consensus_takes_runs_or_files),
         shell_test(sweep_exports_every_partition),
         shell_test(studies_do_not_depend_on_threads),

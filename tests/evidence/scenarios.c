@@ -1,6 +1,6 @@
 #include "evidence/scenarios.h"
 
-enum { SPARSE, DENSE, VARIABLES, CLOUD };
+enum { SPARSE, DENSE, VARIABLES, CLOUD, SHAPE };
 enum { GROUPS = 4, SPARSE_NODES = 200, DENSE_NODES = 60, CLOUD_POINTS = 200 };
 
 enum {
@@ -16,50 +16,119 @@ enum {
     HOLLOW = 512,    /* the diagonal is zeroed */
     FEATURES = 1024, /* the table itself is given */
     SPARSIFIED = 2048,
-    DISTANCES = 4096
+    DISTANCES = 4096,
+    ROUNDED = 1 << 13,
+    REPEATED = 1 << 14,    /* each point comes five times */
+    THRESHOLDED = 1 << 15, /* before it was saved, at 1.5 standard errors */
+    POSITIVE = 1 << 16,
+    BINARY = 1 << 17,
+    SAVED = 1 << 18,    /* only the neighbour graph is given */
+    OUTLIERS = 1 << 19, /* one weight in a hundred is a thousand times larger */
+    PARETO = 1 << 20    /* weights follow a power law without a mean */
 };
 
 static const scenario scenarios[] = {
-    {"sparse, even degrees", MS_NULL_REWIRE, SPARSE, 10, 0},
-    {"sparse, heavy-tailed degrees", MS_NULL_REWIRE, SPARSE, 10, HEAVY},
-    {"sparse, weighted", MS_NULL_REWIRE, SPARSE, 10, HEAVY | WEIGHTED},
-    {"sparse, directed", MS_NULL_REWIRE, SPARSE, 6, HEAVY | DIRECTED},
-    {"sparse, bipartite", MS_NULL_REWIRE, SPARSE, 20, HEAVY | BIPARTITE},
-    {"sparse, signed", MS_NULL_REWIRE, SPARSE, 14, SIGNED},
-    {"dense, uniform weights", MS_NULL_WEIGHTS, DENSE, 0, 0},
-    {"dense, log-normal weights", MS_NULL_WEIGHTS, DENSE, 0, HEAVY},
-    {"dense, unequal strengths", MS_NULL_WEIGHTS, DENSE, 0, HEAVY | UNEVEN},
-    {"dense, half zeros", MS_NULL_WEIGHTS, DENSE, 0, HOLES},
-    {"dense, directed and signed", MS_NULL_WEIGHTS, DENSE, 0, DIRECTED | SIGNED},
-    {"dense, bipartite", MS_NULL_WEIGHTS, DENSE, 0, BIPARTITE | UNEVEN},
-    {"correlation, 20 observations", MS_NULL_MOMENTS, VARIABLES, 20, 0},
-    {"correlation, 100 observations", MS_NULL_MOMENTS, VARIABLES, 100, 0},
-    {"correlation, common factor", MS_NULL_MOMENTS, VARIABLES, 100, FACTOR},
-    {"correlation, absolute, 20", MS_NULL_MOMENTS, VARIABLES, 20, ABSOLUTE},
-    {"correlation, absolute, 100", MS_NULL_MOMENTS, VARIABLES, 100, ABSOLUTE},
-    {"correlation, no diagonal, 20", MS_NULL_MOMENTS, VARIABLES, 20, HOLLOW},
-    {"correlation, no diagonal, 100", MS_NULL_MOMENTS, VARIABLES, 100, HOLLOW},
-    {"correlation, both, 20", MS_NULL_MOMENTS, VARIABLES, 20, ABSOLUTE | HOLLOW},
-    {"correlation, both, 100", MS_NULL_MOMENTS, VARIABLES, 100, ABSOLUTE | HOLLOW},
-    {"correlation, factor, no diagonal", MS_NULL_MOMENTS, VARIABLES, 100, FACTOR | HOLLOW},
-    {"correlation, negatives zeroed", MS_NULL_MOMENTS, VARIABLES, 100, HOLES | HOLLOW},
-    {"correlation, sparsified", MS_NULL_MOMENTS, VARIABLES, 100, SPARSIFIED},
-    {"covariance, 20 observations", MS_NULL_MOMENTS, VARIABLES, 20, UNEVEN},
-    {"covariance, absolute, 100", MS_NULL_MOMENTS, VARIABLES, 100, UNEVEN | ABSOLUTE},
-    {"covariance, no diagonal, 20", MS_NULL_MOMENTS, VARIABLES, 20, UNEVEN | HOLLOW},
-    {"covariance, no diagonal, 100", MS_NULL_MOMENTS, VARIABLES, 100, UNEVEN | HOLLOW},
-    {"covariance, both, 100", MS_NULL_MOMENTS, VARIABLES, 100, UNEVEN | ABSOLUTE | HOLLOW},
-    {"covariance, factor, no diagonal", MS_NULL_MOMENTS, VARIABLES, 100, UNEVEN | FACTOR | HOLLOW},
-    {"features, correlated, 20", MS_NULL_PERMUTE, VARIABLES, 20, FEATURES},
-    {"features, correlated, sparsified", MS_NULL_PERMUTE, VARIABLES, 100, FEATURES | SPARSIFIED},
-    {"neighbours, round cloud", MS_NULL_GAUSSIAN, CLOUD, 10, 0},
-    {"neighbours, elongated cloud", MS_NULL_GAUSSIAN, CLOUD, 10, UNEVEN},
-    {"neighbours, 300 features", MS_NULL_GAUSSIAN, CLOUD, 300, 0},
-    {"neighbours, from distances", MS_NULL_GAUSSIAN, CLOUD, 10, UNEVEN | DISTANCES},
+    {"sparse, even degrees", MS_NULL_REWIRE, SPARSE, 10, .traits = 0},
+    {"sparse, heavy-tailed degrees", MS_NULL_REWIRE, SPARSE, 10, .traits = HEAVY},
+    {"sparse, weighted", MS_NULL_REWIRE, SPARSE, 10, .traits = HEAVY | WEIGHTED},
+    {"sparse, directed", MS_NULL_REWIRE, SPARSE, 6, .traits = HEAVY | DIRECTED},
+    {"sparse, bipartite", MS_NULL_REWIRE, SPARSE, 20, .traits = HEAVY | BIPARTITE},
+    {"sparse, signed", MS_NULL_REWIRE, SPARSE, 14, .traits = SIGNED},
+    {"dense, uniform weights", MS_NULL_WEIGHTS, DENSE, 0, .traits = 0},
+    {"dense, log-normal weights", MS_NULL_WEIGHTS, DENSE, 0, .traits = HEAVY},
+    {"dense, unequal strengths", MS_NULL_WEIGHTS, DENSE, 0, .traits = HEAVY | UNEVEN},
+    {"dense, half zeros", MS_NULL_WEIGHTS, DENSE, 0, .traits = HOLES},
+    {"dense, directed and signed", MS_NULL_WEIGHTS, DENSE, 0, .traits = DIRECTED | SIGNED},
+    {"dense, bipartite", MS_NULL_WEIGHTS, DENSE, 0, .traits = BIPARTITE | UNEVEN},
+    {"correlation, 20 observations", MS_NULL_MOMENTS, VARIABLES, 20, .traits = 0},
+    {"correlation, 100 observations", MS_NULL_MOMENTS, VARIABLES, 100, .traits = 0},
+    {"correlation, common factor", MS_NULL_MOMENTS, VARIABLES, 100, .traits = FACTOR},
+    {"correlation, absolute, 20", MS_NULL_MOMENTS, VARIABLES, 20, .traits = ABSOLUTE},
+    {"correlation, absolute, 100", MS_NULL_MOMENTS, VARIABLES, 100, .traits = ABSOLUTE},
+    {"correlation, no diagonal, 20", MS_NULL_MOMENTS, VARIABLES, 20, .traits = HOLLOW},
+    {"correlation, no diagonal, 100", MS_NULL_MOMENTS, VARIABLES, 100, .traits = HOLLOW},
+    {"correlation, both, 20", MS_NULL_MOMENTS, VARIABLES, 20, .traits = ABSOLUTE | HOLLOW},
+    {"correlation, both, 100", MS_NULL_MOMENTS, VARIABLES, 100, .traits = ABSOLUTE | HOLLOW},
+    {"correlation, factor, no diagonal", MS_NULL_MOMENTS, VARIABLES, 100,
+     .traits = FACTOR | HOLLOW},
+    {"correlation, negatives zeroed", MS_NULL_MOMENTS, VARIABLES, 100, .traits = HOLES | HOLLOW},
+    {"correlation, sparsified", MS_NULL_MOMENTS, VARIABLES, 100, .traits = SPARSIFIED},
+    {"covariance, 20 observations", MS_NULL_MOMENTS, VARIABLES, 20, .traits = UNEVEN},
+    {"covariance, absolute, 100", MS_NULL_MOMENTS, VARIABLES, 100, .traits = UNEVEN | ABSOLUTE},
+    {"covariance, no diagonal, 20", MS_NULL_MOMENTS, VARIABLES, 20, .traits = UNEVEN | HOLLOW},
+    {"covariance, no diagonal, 100", MS_NULL_MOMENTS, VARIABLES, 100, .traits = UNEVEN | HOLLOW},
+    {"covariance, both, 100", MS_NULL_MOMENTS, VARIABLES, 100,
+     .traits = UNEVEN | ABSOLUTE | HOLLOW},
+    {"covariance, factor, no diagonal", MS_NULL_MOMENTS, VARIABLES, 100,
+     .traits = UNEVEN | FACTOR | HOLLOW},
+    {"features, correlated, 20", MS_NULL_PERMUTE, VARIABLES, 20, .traits = FEATURES},
+    {"features, correlated, sparsified", MS_NULL_PERMUTE, VARIABLES, 100,
+     .traits = FEATURES | SPARSIFIED},
+    {"neighbours, round cloud", MS_NULL_UNIMODAL, CLOUD, 10, .traits = 0},
+    {"neighbours, elongated cloud", MS_NULL_UNIMODAL, CLOUD, 10, .traits = UNEVEN},
+    {"neighbours, 300 features", MS_NULL_UNIMODAL, CLOUD, 300, .traits = 0},
+    {"neighbours, from distances", MS_NULL_UNIMODAL, CLOUD, 10, .traits = UNEVEN | DISTANCES},
+    {"correlation, thresholded", MS_NULL_MOMENTS, VARIABLES, 100, .traits = THRESHOLDED | POSITIVE},
+    {"correlation, thresholded, signed", MS_NULL_MOMENTS, VARIABLES, 100,
+     .traits = THRESHOLDED | HOLLOW},
+    {"correlation, thresholded, absolute", MS_NULL_MOMENTS, VARIABLES, 100,
+     .traits = THRESHOLDED | ABSOLUTE | HOLLOW},
+    {"sparse, dwarfing weights", MS_NULL_REWIRE, SPARSE, 10, .traits = WEIGHTED | OUTLIERS},
+    {"dense, dwarfing weights", MS_NULL_WEIGHTS, DENSE, 0, .traits = OUTLIERS},
+    {"saved neighbours, 2 features", MS_NULL_REWIRE, SHAPE, 2, SAVED, CLOUD_GAUSSIAN, 200},
+    {"saved neighbours, 20 features", MS_NULL_REWIRE, SHAPE, 20, SAVED, CLOUD_GAUSSIAN, 200},
+    {"cloud, Gaussian, 200 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_GAUSSIAN, 200},
+    {"cloud, Gaussian, 40 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_GAUSSIAN, 40},
+    {"cloud, Gaussian, 200 by 10", MS_NULL_UNIMODAL, SHAPE, 10, 0, CLOUD_GAUSSIAN, 200},
+    {"cloud, Gaussian, 200 by 50", MS_NULL_UNIMODAL, SHAPE, 50, 0, CLOUD_GAUSSIAN, 200},
+    {"cloud, long, 200 by 3", MS_NULL_UNIMODAL, SHAPE, 3, 0, CLOUD_LONG, 200},
+    {"cloud, uniform, 200 by 1", MS_NULL_UNIMODAL, SHAPE, 1, 0, CLOUD_UNIFORM, 200},
+    {"cloud, uniform, 40 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_UNIFORM, 40},
+    {"cloud, uniform, 200 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_UNIFORM, 200},
+    {"cloud, uniform, 1000 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_UNIFORM, 1000},
+    {"cloud, uniform, 200 by 10", MS_NULL_UNIMODAL, SHAPE, 10, 0, CLOUD_UNIFORM, 200},
+    {"cloud, skewed, 200 by 3", MS_NULL_UNIMODAL, SHAPE, 3, 0, CLOUD_SKEWED, 200},
+    {"cloud, log-normal, 200 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_LOG_NORMAL, 200},
+    {"cloud, log-normal, 200 by 20", MS_NULL_UNIMODAL, SHAPE, 20, 0, CLOUD_LOG_NORMAL, 200},
+    {"cloud, heavy-tailed, 200 by 5", MS_NULL_UNIMODAL, SHAPE, 5, 0, CLOUD_STUDENT, 200},
+    {"cloud, curve, 200 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_WAVE, 200},
+    {"cloud, spiral, 400 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_SPIRAL, 400},
+    {"cloud, ring, 60 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_RING, 60},
+    {"cloud, ring, 400 by 2", MS_NULL_UNIMODAL, SHAPE, 2, 0, CLOUD_RING, 400},
+    {"cloud, rounded, 400 by 2", MS_NULL_UNIMODAL, SHAPE, 2, ROUNDED, CLOUD_GAUSSIAN, 400},
+    {"cloud, rounded distances, 200 by 3", MS_NULL_UNIMODAL, SHAPE, 3, ROUNDED | DISTANCES,
+     CLOUD_GAUSSIAN, 200},
+    {"cloud, repeated, 400 by 3", MS_NULL_UNIMODAL, SHAPE, 3, REPEATED, CLOUD_GAUSSIAN, 400},
+    {"held out: exponential, 200 by 5", MS_NULL_UNIMODAL, SHAPE, 5, 0, CLOUD_EXPONENTIAL, 200},
+    {"held out: Cauchy, 200 by 3", MS_NULL_UNIMODAL, SHAPE, 3, 0, CLOUD_CAUCHY, 200},
+    {"held out: simplex, 200 by 6", MS_NULL_UNIMODAL, SHAPE, 6, 0, CLOUD_SIMPLEX, 200},
+    {"held out: helix, 300 by 3", MS_NULL_UNIMODAL, SHAPE, 3, 0, CLOUD_HELIX, 300},
+    {"held out: sphere, 300 by 3", MS_NULL_UNIMODAL, SHAPE, 3, 0, CLOUD_SPHERE, 300},
+    {"held out: Swiss roll, 600 by 3", MS_NULL_UNIMODAL, SHAPE, 3, 0, CLOUD_ROLL, 600},
+    {"held out: counts, 200 by 20", MS_NULL_UNIMODAL, SHAPE, 20, 0, CLOUD_COUNTS, 200},
+    {"held out: binary, 200 by 30", MS_NULL_UNIMODAL, SHAPE, 30, 0, CLOUD_BINARY, 200},
+    {"held out: triangle, 2000 by 3", MS_NULL_UNIMODAL, SHAPE, 3, 0, CLOUD_SIMPLEX, 2000},
+    {"held out: Gaussian, 40 by 1000", MS_NULL_UNIMODAL, SHAPE, 1000, 0, CLOUD_GAUSSIAN, 40},
+    {"held out: thresholded, factor", MS_NULL_MOMENTS, VARIABLES, 100,
+     .traits = THRESHOLDED | POSITIVE | FACTOR},
+    {"held out: thresholded, 30", MS_NULL_MOMENTS, VARIABLES, 30, .traits = THRESHOLDED | POSITIVE},
+    {"held out: thresholded, binary", MS_NULL_REWIRE, VARIABLES, 100,
+     .traits = THRESHOLDED | POSITIVE | BINARY},
+    {"held out: saved neighbours", MS_NULL_REWIRE, SHAPE, 3, SAVED, CLOUD_UNIFORM, 200},
+    {"held out: sparse, Pareto", MS_NULL_REWIRE, SPARSE, 10, .traits = PARETO},
+    {"held out: dense, Pareto", MS_NULL_WEIGHTS, DENSE, 0, .traits = PARETO},
 };
 
 const scenario *scenario_at(size_t index) {
     return index < MS_COUNT(scenarios) ? &scenarios[index] : NULL;
+}
+
+const scenario *scenario_named(const char *name) {
+    size_t index = 0;
+    while (index + 1 < MS_COUNT(scenarios) && strcmp(scenarios[index].name, name) != 0)
+        index++;
+    assert_string_equal(scenarios[index].name, name);
+    return &scenarios[index];
 }
 
 typedef struct drawing {
@@ -75,6 +144,12 @@ static bool has(const drawing *state, unsigned trait) {
 
 static double log_normal(drawing *state, double sigma) {
     return exp(sigma * ms_random_normal(&state->random) - sigma * sigma / 2);
+}
+
+static double dwarfing(drawing *state) {
+    if (has(state, PARETO))
+        return pow(1 - ms_random_unit(&state->random), -1 / 0.7);
+    return has(state, OUTLIERS) && ms_random_unit(&state->random) < 0.01 ? 1000 : 1;
 }
 
 /* `pull` is the product of the two nodes' propensities, of mean 1. */
@@ -115,6 +190,7 @@ static ms_graph *draw_network(drawing *state) {
                 continue;
             weights[i * n + j] = (sparse ? sparse_weight : dense_weight)(state, pull[i] * pull[j],
                                                                          i % GROUPS == j % GROUPS);
+            weights[i * n + j] *= dwarfing(state);
             if (!has(state, DIRECTED))
                 weights[j * n + i] = weights[i * n + j];
         }
@@ -139,17 +215,50 @@ static ms_points *draw_variables(drawing *state) {
     return sample_points(DENSE_NODES, width, rows);
 }
 
+static double threshold(const drawing *state, double weight) {
+    double cut = (has(state, FACTOR) ? 0.45 : 0) + 1.5 / sqrt(state->kind->size);
+    if ((has(state, POSITIVE) ? weight : fabs(weight)) < cut)
+        return 0;
+    return has(state, BINARY) ? 1 : weight;
+}
+
 /* The matrix of a graph as a file might hold it, with nothing to say where it came from. */
 static ms_graph *save_matrix(drawing *state, const ms_graph *graph) {
     double *weights = SAMPLE(&state->pool, double, (int64_t)DENSE_NODES *DENSE_NODES);
     for (int32_t i = 0; i < DENSE_NODES; i++)
         for (int32_t j = 0; j < DENSE_NODES; j++) {
             double weight = i == j && has(state, HOLLOW) ? 0 : ms_graph_weight(graph, i, j);
+            if (has(state, THRESHOLDED))
+                weight = threshold(state, weight);
             weights[i * DENSE_NODES + j] = has(state, ABSOLUTE) ? fabs(weight)
                                            : has(state, HOLES)  ? fmax(weight, 0)
                                                                 : weight;
         }
     return sample_graph(DENSE_NODES, weights, (ms_graph_options){0});
+}
+
+static ms_points *give_points(drawing *state, const double *rows, int32_t count) {
+    int32_t width = state->kind->size;
+    if (!has(state, DISTANCES))
+        return sample_points(count, width, rows);
+    double *distances = SAMPLE(&state->pool, double, (int64_t)count *count);
+    for (int64_t k = 0; k < (int64_t)count * count; k++)
+        distances[k] = sample_distance(rows + k / count * width, rows + k % count * width, width,
+                                       MS_METRIC_EUCLIDEAN);
+    return sample_points(count, 0, distances);
+}
+
+static ms_points *draw_shape(drawing *state) {
+    enum { COPIES = 5 };
+    const scenario *kind = state->kind;
+    int32_t distinct = kind->points / (has(state, REPEATED) ? COPIES : 1);
+    double *rows = SAMPLE(&state->pool, double, (int64_t)kind->points * kind->size);
+    cloud_draw(kind->shape, distinct, kind->size, state->planted, &state->random, rows);
+    for (int32_t k = 0; k < kind->points * kind->size; k++) {
+        double value = rows[k % (distinct * kind->size)];
+        rows[k] = has(state, ROUNDED) ? round(2 * value) : value;
+    }
+    return give_points(state, rows, kind->points);
 }
 
 /* An elongated cloud is five times as long along the diagonal as across. Planted centres lie six
@@ -165,20 +274,16 @@ static ms_points *draw_cloud(drawing *state) {
         if (state->planted)
             rows[i * width + i % GROUPS] += has(state, UNEVEN) || width > CLOUD_POINTS ? 12 : 6;
     }
-    if (!has(state, DISTANCES))
-        return sample_points(CLOUD_POINTS, width, rows);
-    double *distances = SAMPLE(&state->pool, double, (int64_t)CLOUD_POINTS *CLOUD_POINTS);
-    for (int64_t k = 0; k < (int64_t)CLOUD_POINTS * CLOUD_POINTS; k++)
-        distances[k] = sample_distance(rows + k / CLOUD_POINTS * width,
-                                       rows + k % CLOUD_POINTS * width, width, MS_METRIC_EUCLIDEAN);
-    return sample_points(CLOUD_POINTS, 0, distances);
+    return give_points(state, rows, CLOUD_POINTS);
 }
 
 static void draw_from_points(drawing *state, trial *drawn, ms_construction *construction) {
     ms_context context = {0};
-    bool cloud = state->kind->family == CLOUD;
+    bool cloud = state->kind->family >= CLOUD;
     bool saved = !cloud && !has(state, FEATURES);
-    drawn->points = cloud ? draw_cloud(state) : draw_variables(state);
+    drawn->points = state->kind->family == SHAPE ? draw_shape(state)
+                    : cloud                      ? draw_cloud(state)
+                                                 : draw_variables(state);
     *construction =
         (ms_construction){.similarity = cloud                ? MS_SIMILARITY_KNN
                                         : has(state, UNEVEN) ? MS_SIMILARITY_COVARIANCE
@@ -189,6 +294,10 @@ static void draw_from_points(drawing *state, trial *drawn, ms_construction *cons
         ms_graph *matrix = save_matrix(state, drawn->source);
         trial_release(drawn);
         drawn->source = matrix;
+    }
+    if (has(state, SAVED)) {
+        ms_points_free(drawn->points);
+        drawn->points = NULL;
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_EVIDENCE_SCENARIOS_H
 #define TESTS_EVIDENCE_SCENARIOS_H
 
-#include "measure/samples.h"
+#include "evidence/clouds.h"
 
 typedef struct scenario {
     const char *name;
@@ -10,10 +10,13 @@ typedef struct scenario {
     int family;
     int32_t size; /* observations, dimensions or mean degree */
     unsigned traits;
+    cloud_shape shape;
+    int32_t points; /* in a cloud; 0 means 200 */
 } scenario;
 
-/* NULL past the last. */
+/* NULL past the last. The names of those that no constant was fitted to begin "held out". */
 const scenario *scenario_at(size_t index);
+const scenario *scenario_named(const char *name);
 
 /* Owns what its subject points to. */
 typedef struct trial {

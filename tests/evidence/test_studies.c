@@ -277,8 +277,8 @@ static ms_status conclude_cramped(ms_study *study, int32_t done, ms_context *con
 
 static void a_study_short_of_memory_takes_fewer_workers(void **state) {
     (void)state;
-    static const ms_study_kind cramped = {"", sizeof(ms_study), plan_cramped, work_cramped,
-                                          conclude_cramped};
+    static const ms_study_kind cramped = {"",           sizeof(ms_study), plan_cramped,
+                                          work_cramped, conclude_cramped, NULL};
     static const size_t estimates[] = {SIZE_MAX / 2, 1}; /* foreseen, and not */
     trial drawn = trial_draw(scenario_at(1), false, 0);
     caller = pthread_self();

@@ -105,8 +105,8 @@ static ms_status doubt(ms_result *self, const int32_t *labels, ms_context *conte
     return status == MS_CANCELLED ? MS_OK : status;
 }
 
-ms_status ms_run_cluster(ms_result *self, ms_context *context) {
-    int32_t *labels = MS_TAKE(ms_shared_pool(self), labels, self->workspace->nodes);
+ms_status ms_find_partition(ms_result *self, int32_t **found, ms_context *context) {
+    int32_t *labels = MS_TAKE(ms_shared_pool(self), *found, self->workspace->nodes);
     if (!labels)
         return MS_FAIL_MEMORY(context);
     ms_optimizer *optimizer = NULL;
@@ -118,7 +118,11 @@ ms_status ms_run_cluster(ms_result *self, ms_context *context) {
     /* Its memory is better spent on the silhouettes. */
     ms_optimizer_free(optimizer);
     MS_TRY(status);
-    if (!self->workspace->choice)
-        MS_TRY(doubt(self, labels, context));
+    return self->workspace->choice ? MS_OK : doubt(self, labels, context);
+}
+
+ms_status ms_run_cluster(ms_result *self, ms_context *context) {
+    int32_t *labels = NULL;
+    MS_TRY(ms_find_partition(self, &labels, context));
     return ms_add_partition(self, &(ms_assignment){.labels = labels}, context);
 }

@@ -7,10 +7,14 @@
 static void note(ms_result *self, const ms_significance *found) {
     const ms_null_info *null = ms_null_at((int)found->null);
     ms_result_note(self, "null model %s: %s", null->name, null->summary);
-    if (found->tested_score < found->score)
+    if (found->null == MS_NULL_UNIMODAL) {
+        ms_result_note(self, "the test for a gap between clusters gives p %.3g", found->p_value);
+        return;
+    }
+    const double least_shown = 0.000005;
+    if (fabs(found->tested_score - found->score) > least_shown)
         ms_result_note(self,
-                       "the partition scores %.5f, but is credited only with what the nulls' own "
-                       "search finds in this graph",
+                       "the partition scores %.5f, but is tested on the same terms as the nulls",
                        found->score);
     char z[32] = "undefined";
     if (isfinite(found->z))
@@ -28,11 +32,12 @@ static ms_status summarize(ms_result *self, const ms_significance *found, ms_con
     json_t *scores = json_array();
     for (int32_t i = 0; i < found->samples; i++)
         scores = ms_json_append(scores, ms_json_real(found->null_scores[i]));
-    return ms_summarize(self, context, "{ss si so so so so so so}", "null",
+    return ms_summarize(self, context, "{ss si so so so so so ss so}", "null",
                         ms_null_at((int)found->null)->name, "samples", found->samples, "null_mean",
                         ms_json_real(found->null_mean), "null_sd", ms_json_real(found->null_sd),
                         "z", ms_json_real(found->z), "p_value", ms_json_real(found->p_value),
-                        "tested_score", ms_json_real(found->tested_score), "null_scores", scores);
+                        "tested_score", ms_json_real(found->tested_score), "verdict",
+                        found->verdict, "null_scores", scores);
 }
 
 ms_status ms_run_significance(ms_result *self, ms_context *context) {
@@ -47,6 +52,7 @@ ms_status ms_run_significance(ms_result *self, ms_context *context) {
     const ms_column scores = {"score", MS_COLUMN_REAL, .values = found->null_scores};
     MS_TRY(ms_result_add_table(self, "nulls", found->samples, &scores, 1, context));
     note(self, found);
+    ms_result_note(self, "%s", found->verdict);
     MS_TRY(summarize(self, found, context));
     return ms_tabulate_summary(self, context);
 }

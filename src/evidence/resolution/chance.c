@@ -23,7 +23,10 @@ ms_status ms_chance_init(ms_chance *self, const ms_subject *subject, double edge
     /* The scores of random graphs deviate by 0.1 to 0.3 over the root of their edges. At a low
      * resolution, though, several in a row may score alike, as one cluster. */
     *self = (ms_chance){.least_deviation = 0.05 / sqrt(edges)};
-    return ms_null_fit(subject, MS_NULL_AUTOMATIC, pool, &self->sampler, context);
+    MS_TRY(ms_null_fit(subject, MS_NULL_AUTOMATIC, pool, &self->sampler, context));
+    if (self->sampler.null != MS_NULL_UNIMODAL) /* which draws no graphs */
+        return MS_OK;
+    return ms_null_fit(subject, MS_NULL_GAUSSIAN, pool, &self->sampler, context);
 }
 
 /* Without the pins, which mean nothing in a null graph. */
