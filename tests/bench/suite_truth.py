@@ -12,6 +12,7 @@ import igraph
 import numpy as np
 import pandas as pd
 import planted
+import point_peers
 from harness import Bench, print_table
 from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
@@ -23,6 +24,7 @@ type Row = tuple[str, dict[str, Outcome]]
 
 # graph-tool takes many minutes above this.
 MOST_NODES_FOR_GRAPH_TOOL = 10_000
+UNPREPARED = ["--resolution", "1", "--scale", "none"]
 
 
 def agreement(measure: Measure, classes: Sequence[np.ndarray], labels: np.ndarray) -> float:
@@ -78,13 +80,12 @@ def score_graph(bench: Bench, stem: Path) -> dict[str, Outcome]:
 
 def score_table(bench: Bench, stem: Path) -> dict[str, Outcome]:
     found = {}
-    for name, options in (("resolution 1", ["--resolution", 1]), ("default", [])):
+    for name, options in (("resolution 1", UNPREPARED), ("default", [])):
         labels, seconds = cluster(bench, f"{stem}.csv.gz", "--as", "features", *options)
         found[name] = labels.to_numpy(), seconds
-    if find_spec("point_peers"):
-        points = pd.read_csv(f"{stem}.csv.gz").to_numpy(float)
-        for name, peer in importlib.import_module("point_peers").PEERS.items():
-            found[name] = timed_peer(peer, points)
+    points = pd.read_csv(f"{stem}.csv.gz").to_numpy(float)
+    for name, peer in point_peers.PEERS.items():
+        found[name] = timed_peer(peer, points)
     classes = list(pd.read_csv(f"{stem}.classes.csv.gz").to_numpy().T)
     return {
         name: (agreement(adjusted_rand_score, classes, labels), seconds)

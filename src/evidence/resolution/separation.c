@@ -35,14 +35,8 @@ typedef struct ballot {
 static ms_status cut_pieces(const ms_subject *subject, double resolution, vote *self,
                             ms_context *context) {
     ms_subject plain = ms_subject_defaults(subject->graph);
-    plain.objective.resolution = resolution;
     plain.optimizer.seed = subject->optimizer.seed;
-    ms_objective *objective = NULL;
-    MS_TRY(ms_objective_create(subject->graph, &plain.objective, &objective, context));
-    double score = 0;
-    ms_status status = ms_optimize(objective, &plain.optimizer, self->labels, &score, context);
-    ms_objective_free(objective);
-    MS_TRY(status);
+    MS_TRY(ms_optimize_at(&plain, resolution, self->labels, NULL, context));
     return ms_labels_renumber(self->labels, subject->graph->info.nodes, subject->graph,
                               &self->pieces, context);
 }
