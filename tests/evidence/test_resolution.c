@@ -230,7 +230,7 @@ static void neither_threads_nor_the_unit_of_weight_matter(void **state) {
     ms_graph *graphs[] = {plant(WEIGHTED, faint, 1, 5), plant(WEIGHTED, faint, 0x1p-40, 5)};
     ms_subject first = ms_subject_defaults(graphs[0]), second = ms_subject_defaults(graphs[1]);
     ms_resolution *choices[] = {choose(&first, 0, 1), choose(&second, 0, 3)};
-    assert_non_null(strstr(choices[0]->reason, "faint"));
+    assert_non_null(strstr(choices[0]->reason, "little"));
     assert_string_equal(choices[0]->account, choices[1]->account);
     assert_near(choices[0]->criterion, choices[1]->criterion, 1e-6);
     assert_memory_equal(choices[0]->labels, choices[1]->labels, NODES * sizeof(int32_t));

@@ -25,6 +25,7 @@ typedef struct decision {
     ms_resolution *choice;
     int32_t *labels, *spare;
     ms_chance chance;
+    bool tested_at_1;
     ms_pool pool;
 } decision;
 
@@ -52,6 +53,30 @@ static ms_status rate_faint(const ms_judge *judge, const int32_t *labels, double
     if (clusters > 1 && *merit < 0)
         *merit /= found.cost;
     return MS_OK;
+}
+
+/* `similarity` is that of `other` with its neighbour on the way from `level`. */
+static bool holds_still(const ms_sweep_level *level, const ms_sweep_level *other,
+                        double similarity) {
+    const double tolerance = 0.02;
+    return similarity >= 1 - tolerance &&
+           fabs(other->effective_clusters / level->effective_clusters - 1) <= tolerance;
+}
+
+/* The level nearest the middle of the range over which this one's partition holds. At an end of it,
+ * an optimizer might as well find another. */
+static const ms_sweep_level *centre(const ms_sweep *sweep, const ms_sweep_level *level) {
+    const ms_sweep_level *first = level, *last = level;
+    while (first > sweep->levels && holds_still(level, first - 1, first->similarity))
+        first--;
+    while (last + 1 < sweep->levels + sweep->level_count &&
+           holds_still(level, last + 1, last[1].similarity))
+        last++;
+    double middle = sqrt(first->resolution * last->resolution);
+    for (; first <= last; first++)
+        if (fabs(log(first->resolution / middle)) < fabs(log(level->resolution / middle)))
+            level = first;
+    return level;
 }
 
 static void adopt(const decision *self, double resolution, const int32_t *labels) {
@@ -92,7 +117,7 @@ static int32_t list_candidates(const decision *self, const ms_sweep_level **cand
     for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++)
         if (count < MOST_CANDIDATES && at->effective_clusters > SPACING * last &&
             is_candidate(self, at)) {
-            candidates[count++] = at;
+            candidates[count++] = centre(sweep, at);
             last = at->effective_clusters;
         }
     return count;
@@ -120,6 +145,16 @@ static ms_status look_closer(decision *self, const ms_sweep_level **levels, int3
     return MS_OK;
 }
 
+/* There, and once at resolution 1, so as not to contradict the usual test of significance. */
+static ms_status test(decision *self, double resolution, bool *significant, ms_context *context) {
+    if (resolution != 1)
+        MS_TRY(ms_chance_test(&self->chance, resolution, significant, context));
+    if (*significant || self->tested_at_1)
+        return MS_OK;
+    self->tested_at_1 = true;
+    return ms_chance_test(&self->chance, 1, significant, context);
+}
+
 static ms_status choose_faint(decision *self, bool *significant, ms_context *context) {
     const ms_sweep_level *candidates[MOST_CANDIDATES];
     double resolutions[MOST_CANDIDATES], by_chance[MOST_CANDIDATES];
@@ -135,14 +170,11 @@ static ms_status choose_faint(decision *self, bool *significant, ms_context *con
     for (int32_t k = 0; k < count; k++)
         if (candidates[k]->score - by_chance[k] > candidates[best]->score - by_chance[best])
             best = k;
-    MS_TRY(ms_chance_test(&self->chance, resolutions[best], significant, context));
-    /* So that the answer does not contradict the usual test of significance. */
-    if (!*significant && resolutions[best] != 1)
-        MS_TRY(ms_chance_test(&self->chance, 1, significant, context));
+    MS_TRY(test(self, resolutions[best], significant, context));
     if (!*significant)
         return MS_OK;
     snprintf(self->choice->reason, MS_REASON_SIZE,
-             "they are faint, and about here the score is furthest above the null model's (%s)",
+             "they compress the graph little, but score furthest above the null model (%s)",
              ms_null_at((int)self->chance.sampler.null)->name);
     int32_t first = MS_MAX(best - 1, 0), last = MS_MIN(best + 1, count - 1);
     return look_closer(self, candidates + first, last - first + 1, context);
@@ -150,7 +182,7 @@ static ms_status choose_faint(decision *self, bool *significant, ms_context *con
 
 static ms_status choose_clear(decision *self, const ms_sweep_level *best, ms_context *context) {
     const ms_subject *subject = &self->judge->subject;
-    adopt(self, best->resolution, best->labels);
+    adopt(self, centre(self->sweep, best)->resolution, best->labels);
     if (best->agreement < UNSETTLED) {
         const ms_sweep_level *candidates[MOST_CANDIDATES], *near[] = {best, best};
         for (int32_t k = list_candidates(self, candidates); k-- > 0 && near[1] == best;)
@@ -179,7 +211,7 @@ static ms_status decide(decision *self, ms_context *context) {
     MS_TRY(ms_chance_init(&self->chance, subject, compressor->models->edges, &self->pool, context));
     bool significant = false;
     if (ms_saving_is_clear(subject->graph, best->criterion))
-        MS_TRY(ms_chance_test(&self->chance, best->resolution, &significant, context));
+        MS_TRY(test(self, centre(sweep, best)->resolution, &significant, context));
     MS_TRY(significant ? choose_clear(self, best, context)
                        : choose_faint(self, &significant, context));
     if (significant)
