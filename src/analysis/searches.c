@@ -1,4 +1,6 @@
 /* The optimizers and studies that a workspace's settings ask for. */
+#include <string.h>
+
 #include "analysis/workspace.h"
 #include "base/context.h"
 
@@ -18,6 +20,12 @@ ms_status ms_workspace_optimizer(const ms_workspace *workspace, ms_optimizer **o
     if (!workspace->objective)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "this command has nothing to optimize");
     ms_optimizer_options options = ms_workspace_search(workspace);
+    /* The last digits of the score are no use where a criterion has the last word. */
+    enum { STEPS_IF_SETTLED = 6 };
+    bool unlimited = options.steps == 0 && options.seconds == 0 && options.initial_count == 0;
+    if (workspace->choice && workspace->choice->settled && unlimited &&
+        strcmp(options.method, "evolve") == 0)
+        options.steps = STEPS_IF_SETTLED;
     return ms_optimizer_create(workspace->objective, &options, optimizer, context);
 }
 

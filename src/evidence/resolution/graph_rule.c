@@ -91,11 +91,11 @@ static ms_status divide_further(decision *self, ms_context *context) {
     for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++) {
         MS_TRY(ms_check_cancelled(context));
         if (at->resolution > self->choice->resolution)
-            MS_TRY(ms_subdivide(self->judge->state, at->labels, self->labels, context));
+            MS_TRY(ms_divide_clusters(self->judge->state, at->labels, self->labels, context));
     }
     for (int depth = 0; depth < DEPTH && !subject->optimizer.pins; depth++) {
         MS_TRY(ms_cluster_within(subject, self->labels, self->spare, context));
-        MS_TRY(ms_subdivide(self->judge->state, self->spare, self->labels, context));
+        MS_TRY(ms_divide_clusters(self->judge->state, self->spare, self->labels, context));
     }
     return MS_OK;
 }

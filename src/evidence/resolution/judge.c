@@ -90,6 +90,14 @@ static void choose_none(const ms_judge *judge, const ms_sweep *sweep, ms_resolut
         memcpy(labels, sweep->levels[0].labels, size);
 }
 
+static bool runs_agree(const ms_sweep *sweep, const ms_resolution *choice) {
+    const double least_ari = 0.95;
+    for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++)
+        if (at->resolution == choice->resolution)
+            return at->agreement >= least_ari;
+    return false;
+}
+
 static void write_account(ms_resolution *choice) {
     char *text = choice->account;
     size_t size = sizeof choice->account;
@@ -114,6 +122,7 @@ ms_status ms_judge_choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep
     if (choice->no_clusters)
         choose_none(judge, sweep, choice, labels);
     MS_TRY(ms_labels_renumber(labels, graph->info.nodes, graph, &choice->clusters, context));
+    choice->settled = choice->no_clusters || (!judge->wanted && runs_agree(sweep, choice));
     write_account(choice);
     return ms_judge_rate(judge, labels, choice->clusters, &choice->criterion, context);
 }

@@ -90,8 +90,8 @@ static ms_status subdivide(const ms_compressor *compressor, const int32_t *finer
     return MS_OK;
 }
 
-ms_status ms_subdivide(const ms_compressor *compressor, const int32_t *finer, int32_t *labels,
-                       ms_context *context) {
+ms_status ms_divide_clusters(const ms_compressor *compressor, const int32_t *finer, int32_t *labels,
+                             ms_context *context) {
     ms_pool pool = {0};
     ms_status status = subdivide(compressor, finer, labels, &pool, context);
     ms_pool_release(&pool);

@@ -10,8 +10,8 @@
 /* No one resolution suits clusters of very different sizes: where the large ones are whole, the
  * small ones are still joined. This divides each cluster as `finer` does, if that compresses the
  * graph further. */
-ms_status ms_subdivide(const ms_compressor *compressor, const int32_t *finer, int32_t *labels,
-                       ms_context *context);
+ms_status ms_divide_clusters(const ms_compressor *compressor, const int32_t *finer, int32_t *labels,
+                             ms_context *context);
 /* A `finer` for it: what leiden finds in each cluster, taken as a graph of its own. Its labels tell
  * nodes apart only within a cluster. */
 ms_status ms_cluster_within(const ms_subject *subject, const int32_t *labels, int32_t *finer,
