@@ -272,7 +272,13 @@ def test_object_means_what_its_file_does(case: str, command: Command) -> None:
 
 def test_list_of_named_edges() -> None:
     expected = modscope.cluster(edge_frame(), method="leiden").table
-    for edges in (list(edge_frame().itertuples(index=False)), edge_frame().to_records(index=False)):
+    rows = list(edge_frame().itertuples(index=False))
+    for edges in (
+        rows,
+        [(source, target, {"weight": weight}) for source, target, weight in rows],
+        edge_frame().to_records(index=False),
+        edge_frame().set_index(["source", "target"]).weight,
+    ):
         pd.testing.assert_frame_equal(modscope.cluster(edges, method="leiden").table, expected)
 
 

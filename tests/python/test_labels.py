@@ -35,6 +35,7 @@ FORMS: dict[str, Callable[[], Any]] = {
     "series by position": lambda: pd.Series(CLASSES),
     "frame": lambda: SERIES.to_frame("cluster"),
     "dict": SERIES.to_dict,
+    "values of a dict": dict(enumerate(WORDS)).values,
     "sets": lambda: [set(SERIES.index[SERIES == word]) for word in WORDS[:3]],
     "igraph": lambda: igraph.Clustering(CLASSES.tolist()),
     "result": lambda: modscope.score(FRAME.iloc[::-1, ::-1], CLASSES[::-1]),

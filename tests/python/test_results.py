@@ -113,6 +113,15 @@ def test_notes_are_safe_and_in_keywords(capfd: pytest.CaptureFixture[str]) -> No
     assert capfd.readouterr() == ("", "")
 
 
+def test_tilde_is_the_home_folder(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    modscope.convert(planted(), "~/graph.graphml")
+    assert (
+        Path("graph.graphml").exists()
+        and modscope.info("~/graph.graphml").summary["nodes"] == NODES
+    )
+
+
 def test_input_is_never_replaced() -> None:
     np.save("data.npy", planted())
     with pytest.raises(OSError, match="input"):

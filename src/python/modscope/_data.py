@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import csv
 import io
+import os
 import re
 import sys
 from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from _typeshed import StrOrBytesPath
 
 # The start of a quoted cell that looks like a guarded formula.
 GUARDED = re.compile(r"""(?<![^,\n])"'(?='*[-=+@\t\r])""")
@@ -50,6 +54,11 @@ def is_sparse(value: object) -> bool:
 
 def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def encode_path(path: StrOrBytesPath) -> bytes:
+    """As the shell would have, it expands a tilde."""
+    return os.path.expanduser(os.fsencode(path))
 
 
 def encode_table(text: str) -> bytes:
@@ -106,7 +115,7 @@ def read_array(value: object) -> Input:
         return Input("array", csv_of([array.dtype.names, *array.ravel().tolist()]))
     if array.dtype.kind in "OSUT":
         cells = array.astype(str) if array.dtype.kind == "S" else array
-        if any(isinstance(cell, str) for cell in cells.flat):
+        if any(isinstance(cell, (str, dict)) for cell in cells.flat):
             if array.ndim != 2:
                 raise ValueError(f"an array with words in it has two axes, not {array.ndim}")
             return Input("array", csv_of(cells.tolist()))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, ValuesView
 from typing import Any
 
 import numpy as np
 
-from modscope._data import array_of, csv_of, frame_csv, is_instance, real_numbers
+from modscope._data import array_of, csv_of, encode_path, frame_csv, is_instance, real_numbers
 from modscope._result import Result
 from modscope._steps import Step
 
@@ -55,6 +55,8 @@ def holds_groups(value: object) -> bool:
 
 
 def read_labels(value: Any) -> bytes:
+    if isinstance(value, (Iterator, ValuesView)):
+        value = list(value)
     if isinstance(value, Step):
         value = value.result()
     if isinstance(value, Result):
@@ -89,7 +91,7 @@ def read_table(value: Any) -> bytes:
 def is_partition(item: Any) -> bool:
     """As against a single label. A word is one only if it names a file."""
     if isinstance(item, (str, bytes)):
-        return os.path.isfile(item)
+        return os.path.isfile(encode_path(item))
     return isinstance(item, (Collection, os.PathLike, Result, Step)) or np.ndim(item) > 0
 
 

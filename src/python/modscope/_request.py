@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import os
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -17,11 +16,13 @@ from modscope._result import Origin
 TAKE_LABELS = ("score", "silhouette", "significance", "consensus")
 
 
-def read_data(value: object, weight: str | None) -> _data.Input:
+def read_data(value: Any, weight: str | None) -> _data.Input:
     if _data.is_sparse(value):
         return _data.read_sparse(value)
     if _data.is_instance(value, "pandas", "DataFrame"):
         return _data.read_frame(value)
+    if _data.is_instance(value, "pandas", "Series"):
+        return _data.read_frame(value.to_frame())
     if _data.is_instance(value, "networkx", "Graph"):
         return _graphs.read_graph(_graphs.from_networkx(value), weight)
     if _data.is_instance(value, "igraph", "Graph"):
@@ -76,7 +77,7 @@ class Request:
 
     def path_of(self, title: str, value: Any, is_partition: bool = True) -> bytes:
         if _labels.is_path(value):
-            return os.fsencode(value)
+            return _data.encode_path(value)
         if is_partition:
             return self.attach(title, _labels.read_labels(value))
         read = _labels.read_names if title == "names" else _labels.read_table
@@ -88,7 +89,7 @@ class Request:
                 raise TypeError(f"{keyword} is True or False, not {value!r}")
             return [b"on"] if value else []
         if option.kind == "output":
-            return [os.fsencode(value)]
+            return [_data.encode_path(value)]
         if option.kind != "value":
             values = _labels.split(value) if option.kind == "inputs" else [value]
             return [self.path_of(keyword, each, option.value == "LABELS") for each in values]
@@ -106,7 +107,7 @@ class Request:
     def add_data(self, inputs: Collection[Any]) -> None:
         for value in inputs:
             if _labels.is_path(value):
-                core.add_operand(self.settings, os.fsencode(value))
+                core.add_operand(self.settings, _data.encode_path(value))
                 continue
             read = read_data(value, self.options.get("weight"))
             core.add_operand(self.settings, self.attach(read.title, read.content))
@@ -133,5 +134,7 @@ def request_of(
         if function not in TAKE_LABELS or labels and function != "consensus":
             raise TypeError("example= takes the place of the data")
         labels = [*_labels.split(data), *labels]
+    if function in ("score", "silhouette") and not labels:
+        raise TypeError(f"{function}() needs labels")
     request.add_labels(labels)
     return request

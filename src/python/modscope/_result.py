@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import tempfile
 import threading
 from collections.abc import Collection, Iterable, Sequence
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from modscope._data import encode_path
 from modscope._errors import keyword_of, reword
 from modscope._library import core
 
@@ -199,11 +199,11 @@ class Result:
         The formats are csv, tsv, json, npy, graphml and gephi.
         """
         with self._lock:
-            core.export_table(self._live(), self._setting(table), os.fsencode(path), format)
+            core.export_table(self._live(), self._setting(table), encode_path(path), format)
 
     def figure(self, path: StrOrBytesPath) -> None:
         """Draws the partition in a .png, .svg or .pdf file: heatmap, silhouettes and traces."""
-        core.export_figure(self._live(), os.fsencode(path))
+        core.export_figure(self._live(), encode_path(path))
 
     def _repr_png_(self) -> bytes | None:
         if self._handle is None or not core.has_figure(self._handle):
