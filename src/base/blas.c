@@ -29,10 +29,15 @@ static struct {
     /* Only in the OpenMP build, where each thread has a thread count of its own. */
     int (*get_own_threads)(void);
     void (*set_own_threads)(int);
+    /* A host that has loaded MKL for all to see, as conda's NumPy does, has it answer our calls.
+     * This sets the calling thread's count there, and returns the one before. */
+    int (*swap_mkl_threads)(int);
     /* OpenBLAS's allocator. A build that hides it maps its buffers a little later. */
     void *(*borrow)(int);
     void (*give_back)(void *);
 } blas = {.lock = PTHREAD_MUTEX_INITIALIZER, .turn = PTHREAD_COND_INITIALIZER};
+
+static _Thread_local int host_mkl_threads;
 
 static void find_function(const char *name, void *function) {
     void *address = dlsym(RTLD_DEFAULT, name);
@@ -50,6 +55,7 @@ static void identify_build(void) {
         find_function("omp_get_max_threads", &blas.get_own_threads);
         find_function("omp_set_num_threads", &blas.set_own_threads);
     }
+    find_function("MKL_Set_Num_Threads_Local", &blas.swap_mkl_threads);
     find_function("blas_memory_alloc", &blas.borrow);
     find_function("blas_memory_free", &blas.give_back);
 }
@@ -153,10 +159,14 @@ int ms_blas_enter(void) {
     }
     blas.callers++;
     pthread_mutex_unlock(&blas.lock);
+    if (blas.swap_mkl_threads)
+        host_mkl_threads = blas.swap_mkl_threads(1);
     return own_threads;
 }
 
 void ms_blas_leave(int own_threads) {
+    if (blas.swap_mkl_threads)
+        blas.swap_mkl_threads(host_mkl_threads);
     pthread_mutex_lock(&blas.lock);
     blas.callers--;
     if (blas.set_own_threads)

@@ -54,6 +54,10 @@ def saved(data: Any) -> str:
     return "data.npy"
 
 
+def named_networkx() -> Any:
+    return nx.relabel_nodes(nx.from_numpy_array(planted()), dict(enumerate(NAMES)))
+
+
 def named_igraph() -> Any:
     graph = igraph.Graph.Weighted_Adjacency(planted(), "undirected")
     graph.vs["name"] = NAMES
@@ -61,7 +65,7 @@ def named_igraph() -> Any:
 
 
 def edge_frame() -> Any:
-    return nx.to_pandas_edgelist(nx.from_numpy_array(planted(), nodelist=NAMES))
+    return nx.to_pandas_edgelist(named_networkx())
 
 
 KINDS: dict[str, Callable[[], Any]] = {
@@ -73,7 +77,7 @@ KINDS: dict[str, Callable[[], Any]] = {
     "matrix frame": lambda: pd.DataFrame(planted(), NAMES, NAMES),
     "feature frame": lambda: pd.DataFrame(features(), NAMES, list("abcde")),
     "edge frame": edge_frame,
-    "networkx": lambda: nx.from_numpy_array(planted(), nodelist=NAMES),
+    "networkx": named_networkx,
     "igraph": named_igraph,
     "path": lambda: Path(saved(planted())),
 }

@@ -97,8 +97,8 @@ def is_partition(item: Any) -> bool:
 
 def split(value: Any) -> list[Any]:
     """One partition, or several: a list of them, or an array with one in each row."""
-    if isinstance(value, np.ndarray) and value.ndim == 2 and min(value.shape) > 1:
-        return list(value)
+    if getattr(value, "ndim", 0) == 2 and min(value.shape) > 1 and not hasattr(value, "columns"):
+        return list(array_of(value))
     if not isinstance(value, (list, tuple)) or not value or holds_groups(value):
         return [value]
     return list(value) if all(map(is_partition, value)) else [value]

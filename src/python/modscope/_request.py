@@ -23,6 +23,8 @@ def read_data(value: Any, weight: str | None) -> _data.Input:
         return _data.read_frame(value)
     if _data.is_instance(value, "pandas", "Series"):
         return _data.read_frame(value.to_frame())
+    if _data.is_instance(value, "polars", "DataFrame"):
+        return _data.Input("DataFrame", _data.encode_table(value.write_csv()))
     if _data.is_instance(value, "networkx", "Graph"):
         return _graphs.read_graph(_graphs.from_networkx(value), weight)
     if _data.is_instance(value, "igraph", "Graph"):
