@@ -105,6 +105,8 @@ MS_API const ms_table *ms_result_table(const ms_result *result, const char *name
 /* Each line ends in a newline, and is safe to show. */
 MS_API const char *ms_result_notes(const ms_result *result);
 MS_API const ms_settings *ms_result_settings(const ms_result *result);
+/* The partition that was found, measured, tested or described; or NULL. */
+MS_API const int32_t *ms_result_labels(const ms_result *result);
 /* Each of these four is NULL if the command has none. A trace is kept only for a `figure`, or a
  * listener that `traces`. */
 MS_API const ms_workspace *ms_result_workspace(const ms_result *result);

@@ -112,6 +112,10 @@ const ms_settings *ms_result_settings(const ms_result *result) {
     return result->settings;
 }
 
+const int32_t *ms_result_labels(const ms_result *result) {
+    return result->assessment ? result->assessment->labels : result->labels;
+}
+
 const ms_workspace *ms_result_workspace(const ms_result *result) {
     return result->workspace;
 }

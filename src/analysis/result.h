@@ -15,6 +15,7 @@ struct ms_result {
     const ms_listener *listener; /* of the call that is at work on it, or NULL */
     bool holds_search;           /* it cost a search, so no cancellation may lose it */
 
+    const int32_t *labels; /* of a command that makes no assessment of them, or NULL */
     json_t *summary;
     struct {
         const char *name;

@@ -87,6 +87,7 @@ FUNCTIONS: dict[str, tuple[dict[str, Any], bool, list[str]]] = {
     "score": ({"resolution": 1.5}, True, []),
     "info": ({}, False, []),
     "significance": ({"samples": 5, "seed": 3}, True, ["nulls"]),
+    "describe": ({}, True, []),
     "consensus": ({"restarts": 4}, False, []),
     "sweep": ({"levels": 3, "restarts": 2}, False, ["partitions"]),
 }

@@ -93,6 +93,13 @@ def test_result_carries_its_pins() -> None:
     assert again.labels[0] == again.labels[1]
 
 
+@pytest.mark.parametrize("name", ["describe", "significance"])
+def test_result_without_a_row_for_each_node(name: str) -> None:
+    result = getattr(modscope, name)(FRAME)
+    assert list(result.labels) == list(CLASSES)
+    assert list(modscope.score(FRAME, result).labels) == list(CLASSES)
+
+
 def test_several_partitions() -> None:
     runs = np.array([CLASSES, CLASSES, np.arange(NODES) % 2])
     assert modscope.consensus(FRAME, runs).summary["partitions"] == 3

@@ -97,6 +97,7 @@ static ms_status take_partition(ms_result *self, description *found, ms_context 
 ms_status ms_run_describe(ms_result *self, ms_context *context) {
     description found = {0};
     MS_TRY(take_partition(self, &found, context));
+    self->labels = found.labels;
     if (!MS_TAKE(ms_shared_pool(self), found.trust, found.clusters + 1))
         return MS_FAIL_MEMORY(context);
     MS_TRY(ms_workspace_trust(self->workspace, found.labels, found.clusters, found.trust,

@@ -49,6 +49,7 @@ ms_status ms_run_significance(ms_result *self, ms_context *context) {
     MS_TRY(ms_run_study(self, &input, context));
 
     const ms_significance *found = ms_study_significance(self->study);
+    self->labels = found->labels;
     const ms_column scores = {"score", MS_COLUMN_REAL, .values = found->null_scores};
     MS_TRY(ms_result_add_table(self, "nulls", found->samples, &scores, 1, context));
     note(self, found);

@@ -109,10 +109,7 @@ static PyObject *labels(PyObject *module, PyObject *handle) {
     const ms_result *result = py_unwrap(&py_result, handle);
     if (!result)
         return NULL;
-    const ms_assessment *measured = ms_result_assessment(result);
-    const ms_study *study = ms_result_study(result);
-    const ms_significance *tested = study ? ms_study_significance(study) : NULL;
-    const int32_t *found = measured ? measured->labels : tested ? tested->labels : NULL;
+    const int32_t *found = ms_result_labels(result);
     return py_copy(found, found ? (size_t)ms_result_workspace(result)->nodes * sizeof *found : 0);
 }
 

@@ -75,6 +75,12 @@ def significance(data: Data = None, labels: Labels = None, **options: Any) -> Re
 
 
 @takes_options
+def describe(data: Data = None, labels: Labels = None, **options: Any) -> Result:
+    """A row for each cluster of the given partition, or of the best found: how far to trust it."""
+    return analyze(request_of("describe", data, () if labels is None else [labels], options))
+
+
+@takes_options
 def consensus(data: Data = None, *labels: Labels, **options: Any) -> Result:
     """One partition from many runs, or from the given partitions, with each node's stability."""
     partitions = [partition for value in labels for partition in split(value)]

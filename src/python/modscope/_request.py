@@ -13,7 +13,7 @@ from modscope._catalog import KEYWORDS, OPTIONS, Option
 from modscope._library import core
 from modscope._result import Origin
 
-TAKE_LABELS = ("score", "silhouette", "significance", "consensus")
+TAKE_LABELS = ("score", "silhouette", "significance", "describe", "consensus")
 
 
 def read_data(value: Any, weight: str | None) -> _data.Input:

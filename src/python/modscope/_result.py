@@ -188,7 +188,7 @@ class Result:
         if self._labels() is None:
             raise TypeError(f"this result of {self._origin.function}() is no partition")
         columns = self.columns()
-        if "cluster" not in columns:
+        if "node" not in columns:
             columns = {"node": self.nodes, "cluster": self.labels}
         kept = {title: v.tolist() for title, v in columns.items() if v.dtype.kind != "f"}
         return [list(kept), *zip(*kept.values())]
