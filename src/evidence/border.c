@@ -7,6 +7,7 @@
 #include "base/numeric.h"
 #include "graph/neighbors.h"
 #include "points/distances.h"
+#include "points/prepare.h"
 
 enum {
     MOST_POINTS = 1200,
@@ -14,6 +15,26 @@ enum {
     PROBES = 4,          /* points of the smaller set by which the larger is trimmed */
     REFERENCES = 10      /* how many points of a set are "the nearest few" */
 };
+
+ms_status ms_border_prepare(const ms_subject *subject, ms_pool *pool, ms_subject *prepared,
+                            ms_context *context) {
+    *prepared = *subject;
+    ms_metric metric = subject->construction.metric;
+    if (metric != MS_METRIC_MANHATTAN)
+        prepared->construction.metric = MS_METRIC_EUCLIDEAN;
+    if (!ms_metric_is_angular(metric) || !subject->points->dimensions)
+        return MS_OK;
+    size_t width = ms_points_width(subject->points);
+    ms_points *directions = MS_TAKE(pool, directions, 1);
+    double *values = MS_TAKE(pool, values, (size_t)subject->points->count * width);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t i = 0; i < subject->points->count; i++)
+        ms_direction_of(subject->points, i, metric, values + (size_t)i * width);
+    *directions = (ms_points){subject->points->count, subject->points->dimensions, values};
+    prepared->points = directions;
+    return MS_OK;
+}
 
 static double distance_between(const ms_frame *frame, int32_t left, int32_t right) {
     const double *row = ms_points_row(frame->points, left);
@@ -73,14 +94,11 @@ static void store_distances(void *data, ms_tile tile, int32_t row, const double 
             *distances++;
 }
 
-static ms_status measure(const ms_points *points, ms_border *border, ms_context *context) {
-    ms_distance_job job = {points,
-                           border->order,
-                           border->count[0] + border->count[1],
-                           MS_METRIC_EUCLIDEAN,
-                           store_distances,
-                           border,
-                           "looking for a gap"};
+static ms_status measure(const ms_points *points, ms_metric metric, ms_border *border,
+                         ms_context *context) {
+    ms_distance_job job = {
+        points, border->order,      border->count[0] + border->count[1], metric, store_distances,
+        border, "looking for a gap"};
     double scale = 1;
     return ms_distances_visit(&job, &scale, context);
 }
@@ -152,11 +170,11 @@ static double lattice_step(const ms_border *border) {
 }
 
 /* Only where a lattice is crowded do points coincide by chance, and then they all count. */
-static ms_status measure_sample(ms_points *sample, ms_border *border, ms_random *random,
-                                ms_context *context) {
+static ms_status measure_sample(ms_points *sample, ms_metric metric, ms_border *border,
+                                ms_random *random, ms_context *context) {
     ms_border whole = *border;
     number_in_order(border);
-    MS_TRY(measure(sample, border, context));
+    MS_TRY(measure(sample, metric, border, context));
     drop_copies(border);
     border->grain = lattice_step(border);
     if (!undo_rounding(sample, border->place, random))
@@ -165,7 +183,7 @@ static ms_status measure_sample(ms_points *sample, ms_border *border, ms_random 
         *border = whole;
         number_in_order(border);
     }
-    return measure(sample, border, context);
+    return measure(sample, metric, border, context);
 }
 
 ms_status ms_border_sample(const ms_subject *subject, const ms_members given[2], ms_random *random,
@@ -189,7 +207,8 @@ ms_status ms_border_sample(const ms_subject *subject, const ms_members given[2],
             }
     ms_points *sample = NULL;
     MS_TRY(ms_points_subset(subject->points, border->order, count, &sample, context));
-    ms_status status = measure_sample(sample, border, random, context);
+    ms_status status =
+        measure_sample(sample, subject->construction.metric, border, random, context);
     ms_points_free(sample);
     return status;
 }

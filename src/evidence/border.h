@@ -9,6 +9,11 @@
 #include "measure/groups.h"
 #include "points/vectors.h"
 
+/* The subject as the functions below need it: under an angular metric, its points become unit
+ * vectors, which the pool owns. */
+ms_status ms_border_prepare(const ms_subject *subject, ms_pool *pool, ms_subject *prepared,
+                            ms_context *context);
+
 /* A frame, for features or distances alike, at the scale of some of the points. */
 ms_status ms_border_frame(const ms_points *points, ms_members some, ms_pool *pool, ms_frame *frame,
                           ms_context *context);

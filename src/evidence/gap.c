@@ -14,7 +14,7 @@
 
 enum { HALVINGS = 4, MOST_CUTS = 6 };
 /* Fewer could hardly show a gap that was there. */
-enum { LEAST_BRIDGE_POINTS = 30 };
+enum { LEAST_BRIDGE_POINTS = 40 };
 /* How many points of one cluster, and of all, measure how far apart clusters are. */
 enum { MOST_PROBES = 32, ALL_PROBES = 1000 };
 
@@ -24,7 +24,9 @@ static const double NULL_DENSITY = 0.5;
 /* The formula for p is not to be believed further than this. */
 static const double LEAST_P = 1e-6;
 /* A link below this share of the median one is no bridge between its clusters. */
-static const double WEAK_LINK = 0.2;
+static const double WEAK_LINK = 1.0 / 3;
+/* A gap that edges bridge needs this much more evidence, by trials on spirals. */
+static const double BRIDGE_DOUBT = 5;
 
 /* One set's places, as distances that rise away from the other set. */
 typedef struct flank {
@@ -241,7 +243,7 @@ static ms_status measure_cut(const ms_subject *subject, const cluster_tree *tree
     MS_TRY(ms_gap_between(subject, pair, random, &bridge, context));
     gap.from_both = fmin(gap.from_both, bridge.from_both);
     if (bridge.points >= LEAST_BRIDGE_POINTS)
-        *chance = chance_of(gap);
+        *chance = BRIDGE_DOUBT * chance_of(gap);
     return MS_OK;
 }
 
@@ -269,9 +271,12 @@ ms_status ms_gap_test(const ms_subject *subject, const int32_t *labels, ms_rando
     *p_value = NAN;
     ms_pool pool = {0};
     cluster_tree tree;
-    ms_status status = grow_tree(subject, labels, &pool, &tree, context);
+    ms_subject prepared;
+    ms_status status = ms_border_prepare(subject, &pool, &prepared, context);
     if (status == MS_OK)
-        status = test_cuts(subject, &tree, random, p_value, context);
+        status = grow_tree(&prepared, labels, &pool, &tree, context);
+    if (status == MS_OK)
+        status = test_cuts(&prepared, &tree, random, p_value, context);
     ms_pool_release(&pool);
     return status;
 }

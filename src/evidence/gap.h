@@ -14,6 +14,7 @@ typedef struct ms_gap {
     int32_t points;    /* how many were looked at */
 } ms_gap;
 
+/* Of a subject from ms_border_prepare. */
 ms_status ms_gap_between(const ms_subject *subject, const ms_members sets[2], ms_random *random,
                          ms_gap *gap, ms_context *context);
 /* The p-value of the hypothesis that no gap parts some of the clusters from the others; NaN if no

@@ -46,7 +46,7 @@ static int32_t shared_neighbors(const ms_graph *graph, int32_t node, int32_t oth
  * one. And the ends of an edge lie close, so they share far more neighbours than their degrees
  * predict. That holds even between clusters, where in a network of communities it does not. */
 bool ms_looks_like_neighbors(const ms_graph *graph, const int32_t *labels) {
-    const double least_excess = 1.5;
+    const double least_excess = 1.25;
     int32_t nodes = graph->info.nodes;
     degrees all = measure_degrees(graph);
     bool all_list_alike = graph->info.directed && all.least > 1 && all.at_least == nodes;

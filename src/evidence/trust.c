@@ -7,6 +7,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "evidence/edges.h"
 #include "evidence/gap.h"
 #include "evidence/locality.h"
 #include "evidence/null.h"
@@ -17,13 +18,16 @@
 /* A large graph's runs cost more and differ less, so it gets fewer. */
 enum { MOST_RESAMPLES = 20, LEAST_RESAMPLES = 5, RESAMPLED_EDGES = 5000000 };
 enum { RESAMPLES_PER_NULL = 2 };
-/* The partition may come from a longer search than the null graphs get. */
-static const double SEARCH_ALLOWANCE = 1.1;
+/* The partition may come from a longer search than the null graphs get, and a background is
+ * sparser, and so easier to cut, than nulls that also hold the edges of the true clusters. */
+static const double SEARCH_ALLOWANCE = 1.15;
 
 typedef struct trust {
     ms_study study;
     ms_null_sampler sampler;
+    ms_subject bordered; /* for the gaps among points */
     ms_groups groups;
+    double density;
     ms_cut *cuts;
     ms_trust_basis basis;
     double *jaccards; /* resamples × groups; NaN where a resample holds none of the group */
@@ -41,9 +45,12 @@ static ms_status plan(ms_study *study, const void *labels, ms_context *context) 
                            context));
     MS_TRY(ms_null_fit_fairly(&study->subject, MS_NULL_AUTOMATIC, &study->pool, &self->sampler,
                               context));
+    self->density = ms_edge_density(graph);
     ms_null null = self->sampler.null;
     if (ms_null_moves_edges(null) && ms_looks_like_neighbors(self->sampler.subject->graph, labels))
         null = MS_NULL_AUTOMATIC;
+    if (null == MS_NULL_UNIMODAL)
+        MS_TRY(ms_border_prepare(&study->subject, &study->pool, &self->bordered, context));
     int64_t affordable = MS_MAX(RESAMPLED_EDGES / (graph->info.edges + 1), LEAST_RESAMPLES);
     int32_t resamples = (int32_t)MS_MIN(affordable, MOST_RESAMPLES), groups = self->groups.count;
     self->basis = (ms_trust_basis){resamples, ms_resampled_of(&study->subject), null};
@@ -58,7 +65,8 @@ static ms_status plan(ms_study *study, const void *labels, ms_context *context) 
     if (study->pool.failed)
         return MS_FAIL_MEMORY(context);
     /* The contrasts are to be set against those of the nulls, whose weights may be capped. */
-    return ms_measure_cuts(self->sampler.subject->graph, &self->groups, self->cuts, context);
+    return ms_measure_cuts(self->sampler.subject->graph, self->density, &self->groups, self->cuts,
+                           context);
 }
 
 /* The clusters of a graph drawn for a job, which may have no edges and so none. */
@@ -133,7 +141,7 @@ static ms_status highest_contrast(const trust *self, const ms_graph *graph, ms_r
     ms_cut *cuts = MS_TAKE(pool, cuts, found.count);
     if (!cuts)
         return MS_FAIL_MEMORY(context);
-    MS_TRY(ms_measure_cuts(graph, &found, cuts, context));
+    MS_TRY(ms_measure_cuts(graph, self->density, &found, cuts, context));
     *highest = 0;
     for (int32_t group = 0; group < found.count; group++)
         *highest = fmax(*highest, cuts[group].contrast);
@@ -170,7 +178,7 @@ static ms_status measure_gap(const trust *self, int32_t group, ms_random *random
                 rest[sets[1].count++] = groups->member[k];
     }
     ms_gap gap;
-    MS_TRY(ms_gap_between(&self->study.subject, sets, random, &gap, context));
+    MS_TRY(ms_gap_between(&self->bordered, sets, random, &gap, context));
     /* The largest of n normal numbers is about √(2 ln n). */
     if (gap.points > 0)
         *separation = gap.from_first / sqrt(2 * log(gap.points));
@@ -232,7 +240,8 @@ static ms_status report(trust *self, ms_cluster_trust *each, ms_context *context
     if (self->sampler.capped) {
         if (!MS_TAKE(&self->study.pool, uncapped, groups->count))
             return MS_FAIL_MEMORY(context);
-        MS_TRY(ms_measure_cuts(self->study.subject.graph, groups, uncapped, context));
+        MS_TRY(
+            ms_measure_cuts(self->study.subject.graph, self->density, groups, uncapped, context));
     }
     for (int32_t group = 0; group < groups->count; group++) {
         int32_t nearest = self->cuts[group].nearest;

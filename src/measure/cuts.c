@@ -16,6 +16,7 @@ typedef struct survey {
     const ms_matrix *weights;
     const ms_groups *groups;
     double scale; /* which keeps the squares in range */
+    double density;
     block whole;
     block *rows, *inner; /* of each group */
     block *toward;       /* from one group to each other */
@@ -94,6 +95,13 @@ static double contrast_of(const survey *all, int32_t group, int32_t nearest, blo
     return variance > 0 ? excess / sqrt(variance * size * other_size / (size + other_size)) : 0;
 }
 
+/* A search cuts a sparse graph into pieces that each leak a little to many others, so that any two
+ * look well apart. Where every pair is joined, weight that leaves says nothing of the kind. */
+static double retention_of(const survey *all, int32_t group) {
+    double inner = all->inner[group].magnitude, outward = all->rows[group].magnitude - inner;
+    return inner > 0 ? sqrt(inner / (inner + (1 - all->density) * outward)) : 0;
+}
+
 static ms_status measure(survey *all, ms_pool *pool, ms_cut *cuts, ms_context *context) {
     int32_t count = all->groups->count;
     MS_TAKE(pool, all->rows, count);
@@ -111,19 +119,21 @@ static ms_status measure(survey *all, ms_pool *pool, ms_cut *cuts, ms_context *c
         double smaller = fmin(volume, all->whole.positive - volume);
         block between = {0};
         int32_t nearest = find_nearest(all, group, &between);
-        cuts[group] =
-            (ms_cut){smaller > 0 ? (volume - all->inner[group].positive) / smaller : NAN, nearest,
-                     count > 1 ? contrast_of(all, group, nearest, between) : NAN};
+        cuts[group] = (ms_cut){
+            smaller > 0 ? (volume - all->inner[group].positive) / smaller : NAN, nearest,
+            count > 1 ? contrast_of(all, group, nearest, between) * retention_of(all, group) : NAN};
     }
     return MS_OK;
 }
 
-ms_status ms_measure_cuts(const ms_graph *graph, const ms_groups *groups, ms_cut *cuts,
-                          ms_context *context) {
+ms_status ms_measure_cuts(const ms_graph *graph, double density, const ms_groups *groups,
+                          ms_cut *cuts, ms_context *context) {
     ms_matrix symmetric = {0};
     if (graph->info.directed)
         MS_TRY(ms_matrix_symmetrized(&graph->weights, &symmetric, context));
-    survey all = {.weights = graph->info.directed ? &symmetric : &graph->weights, .groups = groups};
+    survey all = {.weights = graph->info.directed ? &symmetric : &graph->weights,
+                  .groups = groups,
+                  .density = density};
     ms_pool pool = {0};
     ms_status status = measure(&all, &pool, cuts, context);
     ms_pool_release(&pool);

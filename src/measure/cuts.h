@@ -11,12 +11,12 @@ typedef struct ms_cut {
      * if no edge leads to one. */
     int32_t nearest;
     /* In standard errors for each node, how much its edges prefer it to that group, or else to all
-     * other nodes. NaN if there is no other group. */
+     * other nodes; less in a sparse graph for what it leaks. NaN if there is no other group. */
     double contrast;
 } ms_cut;
 
-/* One cut for each group. */
-ms_status ms_measure_cuts(const ms_graph *graph, const ms_groups *groups, ms_cut *cuts,
-                          ms_context *context);
+/* One cut for each group. `density` is the share of the possible edges that the graph has. */
+ms_status ms_measure_cuts(const ms_graph *graph, double density, const ms_groups *groups,
+                          ms_cut *cuts, ms_context *context);
 
 #endif

@@ -268,6 +268,30 @@ static void a_gap_counts_only_where_the_given_partition_has_its_border(void **st
     trial_release(&drawn);
 }
 
+/* The sets lie along one ray, far apart, so only their lengths differ. */
+static void a_gap_is_sought_in_the_metric_of_the_graph(void **state) {
+    (void)state;
+    ms_pool pool = {0};
+    ms_random random = ms_random_seeded(0, 0);
+    double *rows = sample_normals(&pool, &random, 200, 3);
+    int32_t *labels = sample_blocks(&pool, 200, 100);
+    for (int32_t k = 0; k < 200 * 3; k++)
+        rows[k] = (rows[k] + 10) * (1 + 4 * labels[k / 3]);
+    for (ms_metric metric = MS_METRIC_EUCLIDEAN; metric <= MS_METRIC_MANHATTAN; metric++) {
+        ms_context context = {0};
+        ms_construction construction = {.metric = metric};
+        trial drawn = {.points = sample_points(200, 3, rows)};
+        assert_ok(ms_graph_from_points(drawn.points, &construction, &drawn.graph, &context));
+        drawn.subject = ms_subject_defaults(drawn.graph);
+        drawn.subject.points = drawn.points;
+        drawn.subject.construction = construction;
+        assert_int_equal(test_labels(&drawn, labels).p_value <= 0.05,
+                         metric == MS_METRIC_EUCLIDEAN || metric == MS_METRIC_MANHATTAN);
+        trial_release(&drawn);
+    }
+    ms_pool_release(&pool);
+}
+
 /* Among many features, a search can fit its borders to the accidents of every point. */
 static void a_partition_searched_for_in_one_cloud_shows_no_gap(void **state) {
     (void)state;
@@ -346,6 +370,7 @@ int main(void) {
         cmocka_unit_test(the_default_null_tells_clusters_from_noise),
         cmocka_unit_test(weights_near_1e300_and_its_inverse_give_the_same_nulls),
         cmocka_unit_test(a_gap_counts_only_where_the_given_partition_has_its_border),
+        cmocka_unit_test(a_gap_is_sought_in_the_metric_of_the_graph),
         cmocka_unit_test(a_partition_searched_for_in_one_cloud_shows_no_gap),
         cmocka_unit_test(a_verdict_claims_only_what_its_null_supports),
         cmocka_unit_test(a_symmetric_graph_that_is_read_as_directed_gets_the_same_test),

@@ -117,6 +117,29 @@ static void planted_clusters_stand_apart_among_points(void **state) {
     check_stand_apart(draw_points, MS_NULL_UNIMODAL, MS_RESAMPLED_NODES);
 }
 
+static void each_clique_of_a_ring_is_distinct(void **state) {
+    (void)state;
+    enum { CLIQUE = 5, CLIQUES = NODES / CLIQUE };
+    ms_pool pool = {0};
+    double *weights = SAMPLE(&pool, double, (int64_t)NODES *NODES);
+    for (int32_t i = 0; i < NODES; i++)
+        for (int32_t j = 0; j < NODES; j++)
+            weights[i * NODES + j] =
+                i / CLIQUE == j / CLIQUE || (i + 1) % NODES == j || (j + 1) % NODES == i;
+    trial drawn = subject_of(sample_graph(NODES, weights, (ms_graph_options){0}), NULL, 0);
+    ms_context context = {0};
+    ms_cluster_trust each[CLIQUES];
+    ms_trust_basis basis;
+    assert_ok(ms_trust_measure(&drawn.subject, sample_blocks(&pool, NODES, CLIQUE), CLIQUES, each,
+                               &basis, &context));
+    for (int32_t clique = 0; clique < CLIQUES; clique++) {
+        assert_true(each[clique].distinct);
+        assert_near(each[clique].conductance, 2.0 / 22, 1e-12);
+    }
+    trial_release(&drawn);
+    ms_pool_release(&pool);
+}
+
 /* Cluster 1 has no members, and every ninth node has no cluster. */
 static void conductance_follows_its_definition(void **state) {
     (void)state;
@@ -174,6 +197,7 @@ int main(void) {
         cmocka_unit_test(planted_clusters_stand_apart_in_a_graph),
         cmocka_unit_test(planted_clusters_stand_apart_in_correlations),
         cmocka_unit_test(planted_clusters_stand_apart_among_points),
+        cmocka_unit_test(each_clique_of_a_ring_is_distinct),
         cmocka_unit_test(conductance_follows_its_definition),
         cmocka_unit_test(no_cluster_of_a_saved_neighbour_graph_is_called_distinct),
     };
