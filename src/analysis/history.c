@@ -1,4 +1,6 @@
 /* A run's history as a table. */
+#include <string.h>
+
 #include "analysis/outputs.h"
 
 enum { COMMON_COLUMNS = 4, MOST_COLUMNS = COMMON_COLUMNS + MS_SERIES };
@@ -11,8 +13,9 @@ static ms_table row_of(const ms_method_info *method, const ms_step *step,
     columns[3] = (ms_column){"clusters", MS_COLUMN_INT32, .values = &step->clusters};
     ms_table row = {.rows = 1, .column_count = COMMON_COLUMNS, .columns = columns};
     for (int i = 0; i < MS_SERIES && method->series[i].name; i++)
-        columns[row.column_count++] =
-            (ms_column){method->series[i].name, MS_COLUMN_REAL, .values = &step->series[i]};
+        if (strcmp(method->series[i].name, columns[3].title) != 0) /* spectral plots its clusters */
+            columns[row.column_count++] =
+                (ms_column){method->series[i].name, MS_COLUMN_REAL, .values = &step->series[i]};
     return row;
 }
 

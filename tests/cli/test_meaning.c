@@ -26,6 +26,8 @@ static void a_history_has_the_format_of_its_name(void **state) {
     assert_int_equal(json_array_size(history), 5);
     assert_int_equal(json_integer_value(json_object_get(json_array_get(history, 4), "step")), 5);
     json_decref(history);
+    assert_runs("modscope cluster pair.csv --method spectral --history - -o /dev/null | head -n 1");
+    assert_string_equal(shell.out, "step,score,best,clusters,eigenvalue\n");
     assert_refused("modscope cluster pair.csv --time 1000 --history h.graphml", 2, "h.graphml");
 }
 

@@ -19,8 +19,13 @@ static ms_status summarize(ms_result *self, ms_context *context) {
 static void note(ms_result *self) {
     const ms_assessment *measured = self->assessment;
     bool has_scores = self->workspace->objective;
-    char modularity[48] = "", quality[48] = "", silhouette[64] = "silhouette undefined";
-    if (has_scores)
+    char modularity[96] = "", quality[48] = "", silhouette[64] = "silhouette undefined";
+    /* At a low resolution even one cluster scores high, so nobody should cite that figure alone. */
+    double resolution = self->workspace->resolution;
+    if (has_scores && resolution != 1 && self->settings->objective.quality == MS_QUALITY_MODULARITY)
+        snprintf(modularity, sizeof modularity, "modularity %.6g at resolution %g, ",
+                 measured->modularity, resolution);
+    else if (has_scores)
         snprintf(modularity, sizeof modularity, "modularity %.6g, ", measured->modularity);
     if (self->settings->objective.quality != MS_QUALITY_MODULARITY)
         snprintf(quality, sizeof quality, "quality %.6g, ", measured->quality);
