@@ -24,7 +24,8 @@ pkginclude_HEADERS = include/modscope/base.h include/modscope/evidence.h \
     include/modscope/graph.h include/modscope/io.h include/modscope/measure.h \
     include/modscope/modscope.h include/modscope/optimize.h include/modscope/partition.h \
     include/modscope/points.h include/modscope/dataset.h include/modscope/settings.h \
-    include/modscope/analysis.h include/modscope/support.h include/modscope/view.h include/modscope/resolution.h
+    include/modscope/analysis.h include/modscope/support.h include/modscope/view.h \
+    include/modscope/exploration.h include/modscope/resolution.h
 pkgconfig_DATA = data/modscope.pc
 
 bin_PROGRAMS =
@@ -56,6 +57,7 @@ include src/measure/module.am
 include src/evidence/module.am
 include src/view/module.am
 include src/analysis/module.am
+include src/exploration/module.am
 include tests/support/module.am
 
 if PROGRAM

@@ -30,6 +30,11 @@ typedef struct ms_workspace {
     const ms_names *classes;  /* what the reference calls its labels */
     const char *metric;       /* of its silhouettes, such as "cosine" */
     double load_seconds, choice_seconds;
+
+    /* In an exploration, and otherwise 0. */
+    uint64_t checksum; /* of FILE, as it was read */
+    int node_set;      /* equal for workspaces over the same nodes */
+    int revision;      /* equal for those that give the same scores and silhouettes */
 } ms_workspace;
 
 /* Reads FILE or the example, and the label files. After MS_ERROR_AMBIGUOUS, set one of the error's

@@ -6,6 +6,7 @@
 #include <modscope/base.h>
 #include <modscope/dataset.h>
 #include <modscope/evidence.h>
+#include <modscope/exploration.h>
 #include <modscope/graph.h>
 #include <modscope/io.h>
 #include <modscope/measure.h>

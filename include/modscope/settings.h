@@ -100,6 +100,8 @@ MS_API ms_command ms_settings_command(const ms_settings *settings);
  * value is wrong. */
 MS_API ms_status ms_settings_set(ms_settings *settings, const char *name, const char *text,
                                  ms_context *context);
+MS_API ms_status ms_settings_set_number(ms_settings *settings, const char *name, double number,
+                                        ms_context *context);
 /* Goes back to the default. */
 MS_API void ms_settings_unset(ms_settings *settings, const char *name);
 MS_API bool ms_settings_has(const ms_settings *settings, const char *name);
@@ -113,6 +115,8 @@ MS_API const char *ms_settings_get(const ms_settings *settings, const char *name
 MS_API const char *ms_settings_given(const ms_settings *settings, const char *name, int index,
                                      char buffer[MS_VALUE_SIZE]);
 
+/* The value in effect of a setting that takes a number. */
+MS_API double ms_settings_number(const ms_settings *settings, const char *name);
 /* What `threads` asks for, as an ms_context takes it. */
 MS_API int ms_settings_threads(const ms_settings *settings);
 
@@ -122,6 +126,14 @@ MS_API ms_status ms_settings_add_operand(ms_settings *settings, const char *path
 /* The operand FILE, or NULL for an example and for `compare`. */
 MS_API const char *ms_settings_file(const ms_settings *settings);
 
+/* A copy with `file` as its only operand, or with none if that is NULL. */
+MS_API ms_status ms_settings_for_file(const ms_settings *settings, const char *file,
+                                      ms_settings **copy, ms_context *context);
+
+/* A FILE of this extension is a saved exploration, which stands for its input and settings. */
+#define MS_SAVED_EXTENSION ".modscope"
+MS_API bool ms_is_saved_exploration(const char *path);
+
 /* Data in memory, which is read in place of a file wherever an operand or a setting gives its name:
  * arrays for FILE, or the bytes that any file would hold. */
 typedef struct ms_attachment {
@@ -129,9 +141,11 @@ typedef struct ms_attachment {
     const ms_arrays *arrays;
     const void *bytes;
     size_t size;
+    const void *owner; /* NULL, or the shared object (see support.h) that the data belongs to */
 } ms_attachment;
 
-/* Only the name is copied: the data must outlive the settings and all that is made from them. */
+/* It replaces any of the same name. Only the name is copied: unless the data has an owner, it must
+ * outlive the settings and all that is made from them. */
 MS_API ms_status ms_settings_attach(ms_settings *settings, const ms_attachment *attachment,
                                     ms_context *context);
 

@@ -54,6 +54,8 @@ typedef struct ms_pool {
 MS_API void *ms_pool_take(ms_pool *pool, size_t count, size_t size);
 #define MS_TAKE(pool, pointer, count)                                                              \
     ((pointer) = ms_pool_take(pool, (size_t)(count), sizeof *(pointer)))
+/* A copy, or NULL. */
+MS_API char *ms_pool_text(ms_pool *pool, const char *text);
 /* Frees every array, and leaves the pool ready for use. The pool may live inside one of them. */
 MS_API void ms_pool_release(ms_pool *pool);
 

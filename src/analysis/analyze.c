@@ -3,6 +3,7 @@
 
 #include "analysis/labels.h"
 #include "analysis/outputs.h"
+#include "analysis/saved.h"
 #include "analysis/summary.h"
 
 /* Its graph is all that `convert` needs. */
@@ -46,7 +47,10 @@ static ms_status run(ms_result *self, ms_context *context) {
 
 ms_status ms_run_command(const ms_settings *settings, const ms_listener *listener,
                          ms_result **result, ms_context *context) {
-    ms_status status = ms_result_create(settings, listener, result, context);
+    ms_settings *expanded = NULL;
+    MS_TRY(ms_settings_expand(settings, &expanded, context));
+    ms_status status = ms_result_create(expanded, listener, result, context);
+    ms_settings_free(expanded);
     return ms_result_finish(result, status == MS_OK ? run(*result, context) : status, context);
 }
 
@@ -56,8 +60,15 @@ ms_status ms_analyze(const ms_settings *settings, const ms_listener *listener, m
     if (settings->command == MS_COMMAND_EXPLORE)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "an exploration is no single analysis");
     MS_TRY(ms_settings_check(settings, context));
-    MS_TRY(ms_check_paths(settings, listener && listener->prints, context));
-    return ms_run_command(settings, listener, result, context);
+    ms_settings *expanded = NULL;
+    MS_TRY(ms_settings_expand(settings, &expanded, context));
+    ms_status status = ms_settings_check(expanded, context);
+    if (status == MS_OK)
+        status = ms_check_paths(expanded, listener && listener->prints, context);
+    if (status == MS_OK)
+        status = ms_run_command(expanded, listener, result, context);
+    ms_settings_free(expanded);
+    return status;
 }
 
 ms_status ms_read_given(ms_result *self, const char *path, ms_context *context) {

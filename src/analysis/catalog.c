@@ -134,6 +134,10 @@ static const ms_setting table[] = {
      FIELD(CHOICE, load.construction.similarity), .choice = similarity_at},
     {"neighbors", "K", "neighbours in a knn graph (15, or sqrt n if smaller)", READING(GRAPHING),
      COUNT(load.construction.neighbors, 1)},
+    {"input", "FILE", "where the input of a saved exploration is now", .group = "Reading",
+     .commands = LOADING, FIELD(TEXT, input)},
+    {"accept-changes", NULL, "use that input although it has changed", .group = "Reading",
+     .commands = LOADING, FIELD(FLAG, accept_changes)},
 
     {"normalize", NULL, "turn covariances into correlations", TRANSFORM,
      FIELD(FLAG, load.transform.normalize)},

@@ -1,12 +1,43 @@
 /* What the operands stand for, and which settings go together. */
 #include <string.h>
 
-#include "analysis/settings.h"
+#include "analysis/examples.h"
+#include "analysis/saved.h"
 #include "base/context.h"
 
 const char *ms_settings_file(const ms_settings *settings) {
     bool has_file = !settings->example && settings->command != MS_COMMAND_COMPARE;
     return has_file && settings->operands.count > 0 ? settings->operands.at[0] : NULL;
+}
+
+const ms_example *ms_settings_example(const ms_settings *settings) {
+    int index = 0;
+    while (settings->example && strcmp(ms_example_at(index)->name, settings->example) != 0)
+        index++;
+    return ms_settings_file(settings) ? NULL : ms_example_at(index);
+}
+
+bool ms_settings_is_attached(const ms_settings *settings, const char *name) {
+    ms_attachment attached = ms_settings_attachment(settings, name);
+    return attached.bytes || attached.arrays;
+}
+
+const char *ms_settings_input_file(const ms_settings *settings, const ms_setting *setting,
+                                   int index) {
+    char unused[MS_VALUE_SIZE];
+    bool reads = setting->kind == MS_SETTING_INPUT || setting->kind == MS_SETTING_INPUTS;
+    bool random = strcmp(setting->name, "init") == 0 && (size_t)index >= settings->initial.count;
+    return reads && !random ? ms_settings_given(settings, setting->name, index, unused) : NULL;
+}
+
+bool ms_settings_read(const ms_settings *settings, const char *name) {
+    const char *path = NULL;
+    for (int i = 0; ms_setting_at(i); i++)
+        for (int at = 0; (path = ms_settings_input_file(settings, ms_setting_at(i), at)); at++)
+            if (strcmp(path, name) == 0)
+                return true;
+    path = ms_settings_file(settings);
+    return path && strcmp(path, name) == 0;
 }
 
 const char *const *ms_settings_label_files(const ms_settings *settings, size_t *count) {
@@ -35,7 +66,11 @@ static ms_status check_operands(const ms_settings *settings, ms_context *context
     if (settings->example && count > 1 &&
         (info->most == 1 || settings->command == MS_COMMAND_CLUSTER))
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`example` takes the place of FILE");
-    if (count < (size_t)info->least || count > (size_t)info->most)
+    bool saved = ms_settings_name_saved(settings);
+    if ((settings->input || settings->accept_changes) && !saved)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "`%s` goes with one saved exploration",
+                       settings->input ? "input" : "accept-changes");
+    if ((count < (size_t)info->least && !saved) || count > (size_t)info->most)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "%s takes %s", info->name, info->operands);
     if (!ms_settings_have_many_files(settings))
         return MS_OK;
@@ -74,6 +109,9 @@ static ms_status check_in_batch(const ms_settings *settings, ms_context *context
 
 ms_status ms_settings_check(const ms_settings *settings, ms_context *context) {
     MS_TRY(check_operands(settings, context));
+    /* The rest depends on what was saved, and is checked when that has been read. */
+    if (ms_settings_name_saved(settings) && !settings->names_checksum)
+        return MS_OK;
     if (ms_settings_has(settings, "neighbors") &&
         settings->load.construction.similarity != MS_SIMILARITY_KNN)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`neighbors` goes with `graph=knn`");

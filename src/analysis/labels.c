@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/saved.h"
 #include "base/context.h"
 #include "base/shared.h"
 
@@ -22,6 +23,8 @@ ms_status ms_read_labels(const ms_settings *settings, const char *path, const ms
     bool titled = !settings->reference || path == settings->reference;
     ms_labeling_options options = {titled ? settings->column : NULL, settings->load.encoding};
     ms_input input = ms_settings_input(settings, path);
+    if (ms_is_saved_exploration(path))
+        return ms_read_saved_labels(&input, nodes, labeling, context);
     return ms_labeling_read(&input, &options, nodes, labeling, context);
 }
 

@@ -8,7 +8,8 @@
 #include "base/numeric.h"
 
 const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool) {
-    const char *single[] = {settings->load.names_file, settings->pin, settings->reference};
+    const char *single[] = {settings->load.names_file, settings->pin, settings->reference,
+                            settings->saved};
     const ms_paths *operands = &settings->operands, *initial = &settings->initial;
     const char **inputs = NULL;
     if (!MS_TAKE(pool, inputs, operands->count + initial->count + MS_COUNT(single) + 1))

@@ -131,10 +131,7 @@ static ms_status parse_number(const ms_setting *setting, const char *text, value
 
 /* Replaces a string, which may be NULL, with a copy that the settings own. */
 static bool own(ms_settings *settings, const char **text) {
-    size_t size = *text ? strlen(*text) + 1 : 0;
-    char *copy = size ? ms_pool_take(ms_shared_pool(settings), size, 1) : NULL;
-    *text = copy ? memcpy(copy, *text, size) : NULL;
-    return copy || size == 0;
+    return !*text || (*text = ms_pool_text(ms_shared_pool(settings), *text));
 }
 
 static ms_status append(ms_settings *settings, ms_paths *paths, const char *path,
@@ -192,6 +189,13 @@ ms_status ms_settings_set(ms_settings *settings, const char *name, const char *t
         return MS_FAIL_MEMORY(context);
     store(settings, setting, parsed, true);
     return MS_OK;
+}
+
+ms_status ms_settings_set_number(ms_settings *settings, const char *name, double number,
+                                 ms_context *context) {
+    char text[MS_VALUE_SIZE];
+    text[ms_format_real(number, text)] = '\0';
+    return ms_settings_set(settings, name, text, context);
 }
 
 void ms_settings_unset(ms_settings *settings, const char *name) {
@@ -272,7 +276,16 @@ ms_status ms_settings_attach(ms_settings *settings, const ms_attachment *attachm
         !MS_RESERVE(settings->attachments, settings->attachment_capacity,
                     settings->attachment_count + 1))
         return MS_FAIL_MEMORY(context);
-    settings->attachments[settings->attachment_count++] = kept;
+    size_t at = 0;
+    while (at < settings->attachment_count &&
+           strcmp(settings->attachments[at].name, kept.name) != 0)
+        at++;
+    ms_shared_hold(kept.owner);
+    if (at == settings->attachment_count)
+        settings->attachment_count++;
+    else
+        ms_shared_drop(settings->attachments[at].owner);
+    settings->attachments[at] = kept;
     return MS_OK;
 }
 
@@ -287,6 +300,8 @@ static void release(void *object) {
     ms_settings *self = object;
     free(self->operands.at);
     free(self->initial.at);
+    for (size_t i = 0; i < self->attachment_count; i++)
+        ms_shared_drop(self->attachments[i].owner);
     free(self->attachments);
 }
 
@@ -296,6 +311,8 @@ static ms_status fill(ms_settings *self, const ms_settings *from, const ms_paths
     self->operands = self->initial = (ms_paths){0};
     self->attachments = NULL;
     self->attachment_count = self->attachment_capacity = 0;
+    if (!own(self, &self->saved))
+        return MS_FAIL_MEMORY(context);
     const ms_setting *setting = NULL;
     for (int i = 0; (setting = ms_setting_at(i)); i++)
         if (holds_text(setting) && !own(self, (const char **)((char *)self + setting->offset)))
@@ -340,6 +357,15 @@ void ms_settings_free(ms_settings *settings) {
 
 ms_command ms_settings_command(const ms_settings *settings) {
     return settings->command;
+}
+
+double ms_settings_number(const ms_settings *settings, const char *name) {
+    const ms_setting *setting = ms_setting_named(name);
+    value held = setting ? fetch(settings, setting) : (value){.number = NAN};
+    return !setting || setting->kind == MS_SETTING_NUMBER ? held.number
+           : setting->kind == MS_SETTING_COUNT            ? held.count
+           : setting->kind == MS_SETTING_LARGE            ? (double)held.large
+                                                          : NAN;
 }
 
 int ms_settings_threads(const ms_settings *settings) {

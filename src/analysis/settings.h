@@ -20,6 +20,12 @@ struct ms_settings {
     ms_attachment *attachments;
     size_t attachment_count, attachment_capacity;
 
+    /* Of a saved exploration. The last two are set once its own settings are in place. */
+    const char *input;
+    bool accept_changes;
+    const char *saved;       /* its file, which a command must not replace */
+    uint64_t names_checksum; /* of the nodes that the input must have, or 0 */
+
     ms_load_options load;
     ms_objective_options objective;
     int32_t clusters;   /* exactly so many, or 0 */
@@ -43,13 +49,19 @@ struct ms_settings {
     bool automatic[MS_MAX_SETTINGS];
 };
 
-/* A copy with `file` as its only operand, or with none if that is NULL. */
-ms_status ms_settings_for_file(const ms_settings *settings, const char *file, ms_settings **copy,
-                               ms_context *context);
 /* What was attached under this name, or else an attachment of the name alone. */
 ms_attachment ms_settings_attachment(const ms_settings *settings, const char *name);
 
 bool ms_settings_is_auto(const ms_settings *settings, const char *name);
+
+bool ms_settings_is_attached(const ms_settings *settings, const char *name);
+/* The files that a setting reads, from 0; NULL past the last. */
+const char *ms_settings_input_file(const ms_settings *settings, const ms_setting *setting,
+                                   int index);
+/* Whether FILE or a setting names this input. */
+bool ms_settings_read(const ms_settings *settings, const char *name);
+/* NULL if the input is a file. */
+const struct ms_example *ms_settings_example(const ms_settings *settings);
 
 /* The operands that name label files. */
 const char *const *ms_settings_label_files(const ms_settings *settings, size_t *count);

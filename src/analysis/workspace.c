@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/capture.h"
 #include "analysis/examples.h"
 #include "analysis/labels.h"
-#include "analysis/spool.h"
+#include "analysis/saved.h"
 #include "base/context.h"
 #include "base/numeric.h"
 #include "base/shared.h"
@@ -70,14 +71,6 @@ static ms_status begin(const ms_settings *settings, data_part *data, whole_works
     return ms_settings_copy(settings, &self->settings, context);
 }
 
-/* NULL if the input is a file. */
-static const ms_example *example_of(const ms_settings *settings) {
-    int index = 0;
-    while (settings->example && strcmp(ms_example_at(index)->name, settings->example) != 0)
-        index++;
-    return ms_settings_file(settings) ? NULL : ms_example_at(index);
-}
-
 static const char *title_of(const char *file) {
     if (strcmp(file, "-") == 0)
         return "standard input";
@@ -111,7 +104,7 @@ static ms_status check_used(const ms_workspace *workspace, ms_context *context) 
 
 static void show_dataset(whole_workspace *self) {
     ms_workspace *shown = &self->shown;
-    const ms_example *example = example_of(self->settings);
+    const ms_example *example = ms_settings_example(self->settings);
     shown->settings = self->settings;
     shown->title = example ? example->name : title_of(ms_settings_file(self->settings));
     shown->credit = example ? example->credit : NULL;
@@ -189,10 +182,10 @@ static ms_status finish(whole_workspace *self, ms_status status, ms_workspace **
 }
 
 static ms_status load(const ms_settings *settings, ms_dataset **dataset, ms_context *context) {
-    const ms_example *example = example_of(settings);
-    ms_attachment input = example
-                              ? (ms_attachment){example->name, NULL, example->bytes, example->size}
-                              : ms_settings_attachment(settings, ms_settings_file(settings));
+    const ms_example *example = ms_settings_example(settings);
+    ms_attachment input =
+        example ? (ms_attachment){example->name, NULL, example->bytes, example->size, NULL}
+                : ms_settings_attachment(settings, ms_settings_file(settings));
     ms_load_options options = settings->load;
     if (options.names_file) {
         ms_attachment names = ms_settings_attachment(settings, options.names_file);
@@ -203,18 +196,35 @@ static ms_status load(const ms_settings *settings, ms_dataset **dataset, ms_cont
         return ms_load_arrays(input.name, input.arrays, &options, dataset, context);
     if (input.bytes)
         return ms_load_memory(input.name, input.bytes, input.size, &options, dataset, context);
-    if (settings->command == MS_COMMAND_EXPLORE && strcmp(input.name, "-") == 0)
-        MS_TRY(ms_rewind_input(context));
+
     return ms_load(input.name, &options, dataset, context);
+}
+
+/* A saved partition goes by position, so it means nothing for other nodes. Only the first load
+ * is held to them: an exploration may go on to others. */
+static ms_status check_nodes(whole_workspace *self, ms_context *context) {
+    uint64_t expected = self->settings->names_checksum;
+    self->settings->names_checksum = 0;
+    if (expected && expected != ms_names_checksum(ms_dataset_names(self->data->dataset)))
+        return MS_FAIL_AT(context, MS_ERROR_INPUT, ms_settings_file(self->settings), 0,
+                          "its nodes are not those of the saved exploration; `input=FILE` names "
+                          "the file that was explored");
+    return MS_OK;
 }
 
 ms_status ms_workspace_open(const ms_settings *settings, ms_workspace **workspace,
                             ms_context *context) {
     double start = ms_clock();
     whole_workspace *self = NULL;
-    ms_status status = begin(settings, NULL, &self, context);
+    ms_settings *expanded = NULL;
+    *workspace = NULL;
+    MS_TRY(ms_settings_expand(settings, &expanded, context));
+    ms_status status = begin(expanded, NULL, &self, context);
+    ms_settings_free(expanded);
     if (status == MS_OK)
         status = load(self->settings, &self->data->dataset, context);
+    if (status == MS_OK)
+        status = check_nodes(self, context);
     MS_TRY(finish(self, status, workspace, context));
     (*workspace)->load_seconds = ms_clock() - start - (*workspace)->choice_seconds;
     return MS_OK;

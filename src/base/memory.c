@@ -70,3 +70,9 @@ void ms_pool_release(ms_pool *pool) {
         block = next;
     }
 }
+
+char *ms_pool_text(ms_pool *pool, const char *text) {
+    size_t size = strlen(text) + 1;
+    char *copy = ms_pool_take(pool, size, 1);
+    return copy ? memcpy(copy, text, size) : NULL;
+}

@@ -22,7 +22,9 @@ typedef enum export_kind {
     EXPORT_FIGURE,
     EXPORT_HISTORY,
     EXPORT_MEMBERSHIPS,
-    EXPORT_PARTITIONS
+    EXPORT_PARTITIONS,
+    EXPORT_EXPLORATION,
+    EXPORT_RECIPE
 } export_kind;
 
 action act_export, act_open, act_quit;

@@ -15,8 +15,10 @@ static bool prepare(ui *self) {
     return true;
 }
 
-static void order_edit(ui *self, session_task *task, int64_t number) {
-    ui_order(self, (order){task, number, self->camera.node, .doing = "editing", .precious = true});
+static void order_edit(ui *self, order_kind kind, int64_t cluster) {
+    ui_order(self, (order){kind, .node = self->camera.node,
+                           .cluster = (int32_t)MS_MIN(cluster, INT32_MAX), .doing = "editing",
+                           .essential = true});
 }
 
 /* The cluster that the node would best move to, or else its nearest. */
@@ -39,16 +41,16 @@ static void explain_move(const ui *self, const char *text, bool asked, offers *f
 }
 
 ACTION(act_move) {
-    int64_t cluster = -1;
+    int64_t cluster = MS_NEW_CLUSTER;
     if (!prepare(self))
         return;
     if (!argument) {
         char label[96];
         snprintf(label, sizeof label, "Move %.60s to cluster: ",
-                 ms_names_get(self->now->subject->workspace->names, self->camera.node));
+                 ms_names_get(self->now->workspace->names, self->camera.node));
         ask_for_cluster(self, label, explain_move, act_move);
     } else if (strcmp(argument, "new") == 0 || parse_count(self, argument, &cluster)) {
-        order_edit(self, session_move, cluster);
+        order_edit(self, ORDER_MOVE, cluster);
     }
 }
 
@@ -62,32 +64,32 @@ ACTION(act_merge) {
                  "Merge cluster %d with cluster: ", self->now->shown->labels[self->camera.node]);
         ask_for_cluster(self, label, NULL, act_merge);
     } else if (parse_count(self, argument, &cluster)) {
-        order_edit(self, session_merge, cluster);
+        order_edit(self, ORDER_MERGE, cluster);
     }
 }
 
 ACTION(act_pin) {
     if (prepare(self))
-        order_edit(self, session_pin, which);
+        order_edit(self, which ? ORDER_PIN_CLUSTER : ORDER_PIN, 0);
 }
 
 ACTION(act_split) {
     if (prepare(self))
-        order_edit(self, session_split, 0);
+        order_edit(self, ORDER_SPLIT, 0);
 }
 
 ACTION(act_undo) {
     ui_pause(self);
-    order_edit(self, session_undo, which > 0);
+    order_edit(self, which ? ORDER_REDO : ORDER_UNDO, 0);
 }
 
 ACTION(act_enter) {
     if (prepare(self))
-        ui_order(self, (order){session_enter, .node = self->camera.node, .doing = "opening"});
+        ui_order(self, (order){ORDER_ENTER, .node = self->camera.node, .doing = "opening"});
 }
 
 static ACTION(leave) {
-    order_edit(self, session_leave, which);
+    order_edit(self, which ? ORDER_BRING_BACK : ORDER_LEAVE, 0);
 }
 
 ACTION(act_leave) {

@@ -8,23 +8,24 @@
 #include "figure/figure.h"
 #include "tui/actions.h"
 #include "tui/panels/panel.h"
-#include "tui/studies.h"
 
 static const struct {
     const char *label, *ending, *formats;
-    const char *output; /* the setting that writes the same in batch */
-    session_task *task;
+    const char *output; /* the setting that writes the same in batch, or is checked alike */
+    order_kind order;
 } exports[] = {
     [EXPORT_ASSIGNMENTS] = {"Export to: ", "clusters.csv",
                             ".csv .tsv .json .npy .graphml, or .png .svg .pdf for a figure",
-                            "output", session_export},
-    [EXPORT_FIGURE] = {"Figure to: ", "figure.png", ".png .svg .pdf", "figure",
-                       session_export_figure},
-    [EXPORT_HISTORY] = {"History to: ", "history.csv", ".csv", "history", session_export_history},
+                            "output", ORDER_EXPORT},
+    [EXPORT_FIGURE] = {"Figure to: ", "figure.png", ".png .svg .pdf", "figure", ORDER_FIGURE},
+    [EXPORT_HISTORY] = {"History to: ", "history.csv", ".csv", "history", ORDER_EXPORT},
     [EXPORT_MEMBERSHIPS] = {"Memberships to: ", "memberships.csv", ".csv .tsv .json .npy",
-                            "memberships", session_export_memberships},
+                            "memberships", ORDER_EXPORT},
     [EXPORT_PARTITIONS] = {"Partitions to: ", "sweep.csv", ".csv .tsv .json .npy", "partitions",
-                           session_export_partitions},
+                           ORDER_EXPORT},
+    [EXPORT_EXPLORATION] = {"Save as: ", "exploration" MS_SAVED_EXTENSION, MS_SAVED_EXTENSION,
+                            "figure", ORDER_SAVE},
+    [EXPORT_RECIPE] = {"Recipe to: ", "recipe.sh", "a shell script", "figure", ORDER_RECIPE},
 };
 
 static void expand_home(const char *typed, char path[PROMPT_SIZE]) {
@@ -62,27 +63,38 @@ static void complete_export(const ui *self, const char *text, bool asked, offers
 }
 
 static void suggest(ui *self, export_kind kind) {
-    const char *title = self->now->subject->workspace->title;
+    const char *title = self->now->workspace->title, *part = strstr(title, " › ");
+    int stem = (int)MS_MIN(strcspn(title, "."), part ? (size_t)(part - title) : SIZE_MAX);
     char name[PROMPT_SIZE];
-    int length = snprintf(name, sizeof name, "%.*s-%s%s", (int)strcspn(title, "."), title,
-                          self->now->depth ? "part-" : "", exports[kind].ending);
+    int length = snprintf(name, sizeof name, "%.*s-%s%s", stem, title,
+                          self->now->depth && kind != EXPORT_EXPLORATION ? "part-" : "",
+                          exports[kind].ending);
     for (int i = 0; i < length && name[i]; i++)
         if (name[i] == ' ')
             name[i] = '-';
-    prompt_open(self, (prompt_request){exports[kind].label, name + (*name == '-'), complete_export,
-                                       act_export, (int)kind});
+    bool saved_before = kind == EXPORT_EXPLORATION && self->saved_as;
+    prompt_open(self, (prompt_request){exports[kind].label,
+                                       saved_before ? self->saved_as : name + (*name == '-'),
+                                       complete_export, act_export, (int)kind});
 }
 
 static void write_file(ui *self, int confirmed, const char *path) {
     export_kind kind = (export_kind)self->exporting;
-    order given = {exports[kind].task, self->now->subject->family, .text = path,
-                   .look = self->look, .doing = "writing",         .precious = true};
-    given.object =
-        self->findings[kind == EXPORT_PARTITIONS ? MS_COMMAND_SWEEP : MS_COMMAND_CONSENSUS];
-    if (confirmed && (given.object || kind != EXPORT_PARTITIONS))
+    order given = {exports[kind].order, .text = path,
+                   .setting = ms_setting_named(exports[kind].output), .doing = "writing",
+                   .essential = true};
+    if (confirmed)
         ui_order(self, given);
     else
         ui_say(self, PLAIN, "Nothing was written.");
+}
+
+/* A saved exploration gets its extension, for it is known by that. */
+static const char *output_path(ui *self, const char *typed) {
+    char named[PROMPT_SIZE + sizeof MS_SAVED_EXTENSION];
+    bool lacks = self->exporting == EXPORT_EXPLORATION && *typed && !ms_is_saved_exploration(typed);
+    snprintf(named, sizeof named, "%s%s", typed, lacks ? MS_SAVED_EXTENSION : "");
+    return path_of(self, named);
 }
 
 ACTION(act_export) {
@@ -96,23 +108,45 @@ ACTION(act_export) {
         suggest(self, (export_kind)which);
         return;
     }
-    const char *path = path_of(self, argument);
+    const char *path = output_path(self, argument);
     if (!path)
         return;
+    if (which == EXPORT_ASSIGNMENTS && ms_is_saved_exploration(path))
+        self->exporting = EXPORT_EXPLORATION;
+    bool is_own = self->exporting == EXPORT_EXPLORATION && self->saved_as &&
+                  strcmp(path, self->saved_as) == 0;
     if (which == EXPORT_ASSIGNMENTS && figure_format_of(path) != FIGURE_NONE)
         self->exporting = EXPORT_FIGURE;
     ms_context context = {.threads = 1};
     struct stat existing;
     if ((self->exporting == EXPORT_FIGURE && figure_check_name(path, &context)) ||
-        ms_settings_check_output(self->now->settings, exports[self->exporting].output, path,
-                                 &context)) {
+        ms_settings_check_output(self->now->workspace->settings, exports[self->exporting].output,
+                                 path, &context)) {
         ui_say_error(self, &context.error);
-    } else if (stat(path, &existing) == 0 && S_ISREG(existing.st_mode)) {
+    } else if (!is_own && stat(path, &existing) == 0 && S_ISREG(existing.st_mode)) {
         ui_say(self, WARNING, "%s exists. Overwrite it?", path);
         ui_ask(self, write_file, path);
     } else {
         write_file(self, true, path);
     }
+}
+
+static void open_file(ui *self, int keeps, const char *path) {
+    order given = {keeps ? ORDER_OPEN_ALIKE : ORDER_OPEN, .text = path, .doing = "loading",
+                   .pace = (int)self->pace};
+    ui_pause(self);
+    ui_order(self, given);
+}
+
+/* The names of the options that the next file could be read with. False if there are none. */
+static bool list_input_options(const ms_settings *settings, char *names, size_t size) {
+    size_t length = 0;
+    const ms_setting *setting;
+    for (int i = 0; (setting = ms_setting_at(i)) && length < size; i++)
+        if (explorer_is_of_input(setting) && ms_settings_has(settings, setting->name))
+            length += (size_t)snprintf(names + length, size - length, "%s%s", length ? ", " : "",
+                                       setting->name);
+    return length > 0;
 }
 
 ACTION(act_open) {
@@ -123,9 +157,14 @@ ACTION(act_open) {
     const char *path = path_of(self, argument);
     if (!path)
         return;
-    order given = {session_open, .text = path, .doing = "loading", .pace = (int)self->pace};
-    ui_pause(self);
-    ui_order(self, given);
+    char names[256];
+    if (self->now && !ms_is_saved_exploration(path) &&
+        list_input_options(self->now->whole->settings, names, sizeof names)) {
+        ui_say(self, WARNING, "Keep the options of this file (%s)?", names);
+        ui_ask(self, open_file, path);
+    } else {
+        open_file(self, false, path);
+    }
 }
 
 static ACTION(quit) {
@@ -134,11 +173,13 @@ static ACTION(quit) {
 
 ACTION(act_quit) {
     ui_pause(self);
-    bool edits = self->now && self->now->unsaved_count > 0;
-    if (ui_has_precious_orders(self)) {
+    const ms_snapshot *now = self->now;
+    bool edits =
+        now && now->unsaved_edits > (self->hands_back && now->shows_unsaved && now->depth == 0);
+    if (ui_has_essential_orders(self)) {
         self->quitting = true;
-    } else if (edits || studies_are_unsaved(self)) {
-        ui_say(self, WARNING, "%s not been exported. Quit anyway?",
+    } else if (edits || (now && ms_snapshot_unsaved_studies(now) > 0)) {
+        ui_say(self, WARNING, "%s not been exported or saved. Quit anyway?",
                !edits                     ? "A finished study has"
                : self->now->shows_unsaved ? "Your edits have"
                                           : "Edits that are not on screen have");

@@ -129,7 +129,7 @@ static bool matches(const char *name, const char *text, int pass) {
 }
 
 void complete_name(const ui *self, const char *text, bool asked, offers *found) {
-    const ms_workspace *workspace = self->now->subject->workspace;
+    const ms_workspace *workspace = self->now->workspace;
     size_t length = strlen(text);
     /* A million names take too long to search at every letter. */
     int32_t end = asked ? workspace->nodes : MS_MIN(workspace->nodes, 100000);
@@ -162,7 +162,7 @@ ACTION(act_find) {
         prompt_open(self, (prompt_request){"Find: ", NULL, complete_name, .accept = act_find});
         return;
     }
-    int32_t node = search(self->now->subject->workspace, argument, self->camera.node);
+    int32_t node = search(self->now->workspace, argument, self->camera.node);
     if (node < 0)
         ui_say(self, WARNING, "No name has '%s' in it.", argument);
     if (node < 0 || !*argument)
@@ -191,12 +191,12 @@ ACTION(act_cancel) {
     bool studying = studies_pursue(self, self->panel->study);
     bool waiting = ui_has_orders(self);
     if (studying) {
-        worker_cancel(&self->scholar);
+        worker_cancel(&self->studier);
     } else if (self->panel != &panel_overview && !waiting) {
         panel_open(self, &panel_overview);
     } else if (ui_cancel_orders(self)) {
         ui_say(self, PLAIN, "%s", waiting ? "Cancelled." : "");
-    } else if (cancel_job(&self->measures.worker) || cancel_job(&self->scholar)) {
+    } else if (cancel_job(&self->measures.worker) || cancel_job(&self->studier)) {
         ui_say(self, PLAIN, "Cancelled.");
     } else {
         self->camera.node = self->camera.column = -1;

@@ -30,12 +30,12 @@ ACTION(act_finish) {
 
 ACTION(act_step) {
     ui_pause(self);
-    ui_order(self, (order){session_step, .number = which ? -1 : 1, .doing = "stepping"});
+    ui_order(self, (order){ORDER_STEP, .steps = which ? -1 : 1, .doing = "stepping"});
 }
 
 ACTION(act_next_change) {
     ui_pause(self);
-    ui_order(self, (order){session_next_change, .number = which ? -1 : 1, .doing = "stepping"});
+    ui_order(self, (order){which ? ORDER_PREVIOUS_CHANGE : ORDER_NEXT_CHANGE, .doing = "stepping"});
 }
 
 ACTION(act_speed) {
@@ -58,27 +58,26 @@ ACTION(act_go_to) {
         snprintf(best, sizeof best, "%lld", (long long)self->now->trace.best_step);
         prompt_open(self, (prompt_request){"Go to step: ", best, .accept = act_go_to});
     } else if (parse_count(self, argument, &step)) {
-        ui_order(self, (order){session_go_to, .number = step, .doing = "stepping"});
+        ui_order(self, (order){ORDER_GO_TO, .steps = step, .doing = "stepping"});
     }
 }
 
 ACTION(act_method) {
     if (ms_method_at(which))
-        ui_order(self, (order){session_choose_method, .text = ms_method_at(which)->name});
+        ui_order(self, (order){ORDER_METHOD, .text = ms_method_at(which)->name});
 }
 
 ACTION(act_best) {
     ui_pause(self);
-    ui_order(self, (order){.task = session_show_best});
+    ui_order(self, (order){.kind = ORDER_BEST});
 }
 
 ACTION(act_random) {
-    ui_order(self, (order){session_randomize, .doing = "starting"});
+    ui_order(self, (order){ORDER_RANDOMIZE, .doing = "starting"});
 }
 
 static void turn_setting(ui *self, const char *name, int which) {
-    ui_order(self,
-             (order){session_scale, .number = which ? 1 : -1, .setting = ms_setting_named(name)});
+    ui_order(self, (order){which ? ORDER_RAISE : ORDER_LOWER, .setting = ms_setting_named(name)});
 }
 
 ACTION(act_resolution) {

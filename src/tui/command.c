@@ -98,9 +98,9 @@ static void complete_command(const ui *self, const char *text, bool asked, offer
     if (parsed.setting && takes_file(parsed.setting))
         complete_file(self, value, asked, found);
     char buffer[MS_VALUE_SIZE];
-    const char *now = parsed.setting && self->now
-                          ? ms_settings_get(self->now->settings, parsed.setting->name, buffer)
-                          : "";
+    const char *now = parsed.setting && self->now ? ms_settings_get(self->now->workspace->settings,
+                                                                    parsed.setting->name, buffer)
+                                                  : "";
     if (parsed.setting)
         snprintf(found->hint, sizeof found->hint, "%s: %s%s%.100s",
                  parsed.setting->value ? parsed.setting->value : "on or off", parsed.setting->help,
@@ -114,7 +114,7 @@ static void set(ui *self, command parsed, const char *value) {
     if (!value && setting->value && !parsed.unset) {
         char buffer[MS_VALUE_SIZE];
         const char *now =
-            self->now ? ms_settings_get(self->now->settings, setting->name, buffer) : "";
+            self->now ? ms_settings_get(self->now->workspace->settings, setting->name, buffer) : "";
         ui_say(self, PLAIN, "%s is %s: %s.", setting->name, *now ? now : "not set", setting->help);
         return;
     }
@@ -126,10 +126,10 @@ static void set(ui *self, command parsed, const char *value) {
         ui_pause(self);
     if (opens && !parsed.unset)
         ui_order(self,
-                 (order){session_open, true, .text = value, .doing = "loading", .pace = before});
+                 (order){ORDER_OPEN_EXAMPLE, .text = value, .doing = "loading", .pace = before});
     else
-        ui_order(self, (order){session_set, parsed.unset, .text = value, .setting = setting,
-                               .doing = "applying", .pace = before});
+        ui_order(self, (order){parsed.unset ? ORDER_UNSET : ORDER_SET, .text = value,
+                               .setting = setting, .doing = "applying", .pace = before});
 }
 
 ACTION(act_command) {

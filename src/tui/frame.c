@@ -72,8 +72,8 @@ static void draw_header(const ui *self, line bar) {
         return;
     }
     draw_state(self, &bar);
-    const subject *of = self->now->subject;
-    const ms_graph_info *graph = ms_graph_describe(of->workspace->graph);
+    const ms_workspace *of = self->now->workspace;
+    const ms_graph_info *graph = ms_graph_describe(of->graph);
     char facts[160];
     int length =
         snprintf(facts, sizeof facts, "  %s  %s", ms_view_counted(graph->nodes, "node").text,
@@ -91,9 +91,9 @@ static void draw_header(const ui *self, line bar) {
 }
 
 /* Its remarks give way to a message of that width. */
-static void draw_summary(const snapshot *now, int message_width, line *status) {
-    const partition *shown = now->shown;
-    const ms_objective_options *objective = &now->settings->objective;
+static void draw_summary(const ms_snapshot *now, int message_width, line *status) {
+    const ms_clustering *shown = now->shown;
+    const ms_objective_options *objective = ms_objective_describe(now->workspace->objective);
     line_say_right(status, PLAIN, "  %s ", ms_view_counted(shown->clusters, "cluster").text);
     line_say_right(status, STRONG, "%s", ms_view_fixed(shown->score, 4).text);
     line_say_right(status, FAINT, objective->quality == MS_QUALITY_CPM ? "  quality " : "  Q ");

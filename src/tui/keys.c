@@ -114,6 +114,10 @@ static const binding table[] = {
      .complete = complete_file},
     {NULL, NULL, {0}, "export the sweep's", act_export, EXPORT_PARTITIONS, .command = "partitions",
      .complete = complete_file},
+    {NULL, NULL, {0}, "save the exploration", act_export, EXPORT_EXPLORATION, .command = "save",
+     .complete = complete_file},
+    {NULL, NULL, {0}, "how to repeat and cite it", act_recipe, .command = "recipe",
+     .complete = complete_file},
     {NULL, "O", {'O'}, "open a file", act_open, .command = "open", .complete = complete_file,
      .hint = "open", .hinted = IN_NOTHING, .anytime = true},
 

@@ -1,9 +1,11 @@
 #include "tui/schedule.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "tui/actions.h"
+#include "tui/autosave.h"
 #include "tui/camera.h"
 #include "tui/panels/panel.h"
 #include "tui/studies.h"
@@ -11,7 +13,7 @@
 
 /* The time between beats at the usual speed, and at the highest. A step that changes much gets
  * several beats to be looked at. */
-static const double BEAT = 0.08, SHORTEST_BEAT = 0.04, LEAP_BEATS = 5;
+static const double BEAT = 0.08, SHORTEST_BEAT = 0.04, BEATS_AFTER_MANY = 5;
 /* While a run goes at full speed, each product may take this share of a processor from it. */
 static const double SHARE_AT_FULL_SPEED = 0.025;
 static const double GRACE_SECONDS = 1;
@@ -20,13 +22,14 @@ enum { WORKERS = 5 };
 
 static worker *worker_at(ui *self, int index) {
     worker *all[WORKERS] = {&self->engine, &self->measures.worker, &self->scene.worker,
-                            &self->report.worker, &self->scholar};
+                            &self->report.worker, &self->studier};
     return all[index];
 }
 
-void schedule_init(ui *self) {
+void schedule_init(ui *self, void (*wake)(void)) {
     for (int i = 0; i < WORKERS; i++)
-        worker_init(worker_at(self, i), terminal_wake);
+        worker_init(worker_at(self, i), wake);
+    worker_init(&self->autosave.worker, wake);
 }
 
 static void forget(supply *of) {
@@ -43,26 +46,36 @@ static void forget_graph(ui *self) {
     forget(&self->measures);
     forget(&self->scene);
     forget(&self->report);
-    worker_cancel(&self->scholar);
+    worker_cancel(&self->studier);
     ms_shared_store(&self->other, NULL);
     self->camera = (camera){.node = -1, .column = -1};
 }
 
+static int name_length_of(const ms_workspace *workspace) {
+    enum { SAMPLES = 1000, LONGEST = 100 };
+    size_t length = 0;
+    for (int32_t node = workspace->nodes - 1; node >= 0; node -= 1 + workspace->nodes / SAMPLES)
+        length = MS_MAX(length, strnlen(ms_names_get(workspace->names, node), LONGEST));
+    return (int)length;
+}
+
 static bool take_snapshot(ui *self) {
-    snapshot *news = worker_take_news(&self->engine);
+    const ms_snapshot *news = worker_take_news(&self->engine);
     if (!news)
         return false;
-    if (!self->now || self->now->subject->family != news->subject->family) {
+    if (!self->now || self->now->workspace->node_set != news->workspace->node_set) {
         forget_graph(self);
+        self->name_length = name_length_of(news->workspace);
         if (self->now)
             panel_open(self, &panel_overview);
     }
     ms_shared_store(&self->now, news);
+    self->autosave.outdated = true;
     return true;
 }
 
 static void report_failure(ui *self, const ms_error *error) {
-    bool nothing_to_show = !self->now && self->current.task == session_start;
+    bool nothing_to_show = !self->now && self->current.kind == ORDER_START;
     ui_cancel_orders(self);
     self->pace = (pace)self->current.pace;
     if (error->status == MS_ERROR_AMBIGUOUS && error->choice_count > 0) {
@@ -71,27 +84,52 @@ static void report_failure(ui *self, const ms_error *error) {
         return;
     }
     ui_say_error(self, error);
+    size_t length = strlen(self->message);
+    if (self->explorer.advised)
+        snprintf(self->message + length, sizeof self->message - length, ". %s",
+                 self->explorer.message);
     if (nothing_to_show) {
-        ms_error_message(error, "--", self->message);
-        self->exit_status = error->status == MS_ERROR_ARGUMENT ? 2 : 1;
+        self->failure = *error;
+
         self->ended = true;
     }
 }
 
+/* What the screen has to add to an order that opened or saved something. */
+static void note_files(ui *self) {
+    bool was_open = self->current.node_set != 0;
+    const explorer *done = &self->explorer;
+    order_kind kind = self->current.kind;
+    bool opened = kind <= ORDER_UNSET && (!was_open || !done->attempt_renews);
+    const ms_viewpoint *viewpoint = opened ? ms_exploration_viewpoint(done->exploration) : NULL;
+    if (viewpoint)
+        ui_take_viewpoint(self, viewpoint);
+    if (opened)
+        self->saved_as = viewpoint ? ui_keep(self, ms_settings_file(done->attempt)) : NULL;
+    if (kind == ORDER_SAVE)
+        self->saved_as = self->current.text;
+    if (opened || kind == ORDER_SAVE)
+        self->autosave.searched = 0;
+    char paths[MESSAGE_SIZE / 2];
+    if (!was_open && recovery_take_news(paths, sizeof paths))
+        ui_say(self, WARNING, "Unsaved work was kept in %s; O opens it.", paths);
+}
+
 static void conclude_order(ui *self) {
     const worker *engine = &self->engine;
-    const char *message = session_message(self->session);
-    ms_shared_store(&self->current.object, NULL);
+    ms_shared_store(&self->current.clustering, NULL);
+    self->autosave.searched += self->current.yields ? engine->seconds : 0;
     if (engine->status != MS_OK && engine->status != MS_CANCELLED) {
         report_failure(self, &engine->context.error);
         return;
     }
-    char text[MESSAGE_SIZE];
-    if (engine->status == MS_OK && *message)
-        ui_say(self, PLAIN, "%s", ms_reword(message, ":", text, sizeof text));
+    if (engine->status == MS_OK && *self->explorer.message)
+        ui_say(self, PLAIN, "%s", self->explorer.message);
+    if (engine->status == MS_OK)
+        note_files(self);
     if (self->current.yields && self->now && self->now->step.done && self->order_count == 0)
         self->pace = PAUSED;
-    double beats = self->now && self->now->leapt ? LEAP_BEATS : 1;
+    double beats = self->now && self->now->moved_many ? BEATS_AFTER_MANY : 1;
     self->next_beat = engine->began + fmax(SHORTEST_BEAT, ldexp(BEAT * beats, -self->speed));
 }
 
@@ -121,7 +159,8 @@ bool schedule_collect(ui *self) {
     any |= collect_product(self, &self->scene);
     any |= collect_product(self, &self->report);
     any |= studies_collect(self);
-    if (self->quitting && !ui_has_precious_orders(self)) {
+    any |= autosave_collect(self);
+    if (self->quitting && !ui_has_essential_orders(self)) {
         self->quitting = false;
         act_quit(self, 0, NULL);
     }
@@ -129,12 +168,12 @@ bool schedule_collect(ui *self) {
 }
 
 static int threads_of(const ui *self) {
-    return self->now ? self->now->settings->threads : 0;
+    return self->now ? ms_settings_threads(self->now->workspace->settings) : 0;
 }
 
 static ms_status obey(void *job, ms_context *context) {
     ui *self = job;
-    return session_obey(self->session, &self->current, context);
+    return explorer_obey(&self->explorer, &self->current, context);
 }
 
 static double start_order(ui *self) {
@@ -144,13 +183,15 @@ static double start_order(ui *self) {
         self->current = self->orders[0];
         memmove(self->orders, self->orders + 1, (size_t)--self->order_count * sizeof(order));
     } else if (self->pace == FULL_SPEED) {
-        self->current = (order){session_finish, .yields = true};
+        self->current = (order){ORDER_FINISH, .yields = true};
     } else if (self->pace == PACED && ms_clock() >= self->next_beat) {
         int64_t beats = (int64_t)fmax(1, ldexp(SHORTEST_BEAT / BEAT, self->speed));
-        self->current = (order){session_beat, .number = beats, .yields = true};
+        self->current = (order){ORDER_ADVANCE, .steps = beats, .yields = true};
     } else {
         return self->pace == PACED ? self->next_beat : INFINITY;
     }
+    if (self->current.node_set == 0)
+        self->current.node_set = self->explorer.node_set;
     worker_start(&self->engine, obey, self, 0);
     return INFINITY;
 }
@@ -221,7 +262,8 @@ double schedule_start(ui *self) {
     if (!self->now)
         return due;
     studies_start(self);
-    request wanted = {measures_compute, self->now->subject, .shown = self->now->shown};
+    due = fmin(due, autosave_start(self));
+    request wanted = {measures_compute, self->now->workspace, .shown = self->now->shown};
     due = fmin(due, keep_up(self, &self->measures, &wanted));
     wanted = scene_wanted(self);
     due = fmin(due, keep_up(self, &self->scene, &wanted));
@@ -241,18 +283,19 @@ bool schedule_is_worth_waiting(ui *self, double since, double until) {
         const worker *each = worker_at(self, i);
         /* One order says nothing of how long the next will take. */
         double expected = each == &self->engine ? 0 : each->seconds;
-        if (each != &self->scholar && each->busy && each->began >= since &&
+        if (each != &self->studier && each->busy && each->began >= since &&
             each->began + expected < until)
             return true;
     }
     return false;
 }
 
-bool schedule_stop(ui *self) {
+bool schedule_stop(ui *self, bool patient) {
+    worker_cancel(&self->autosave.worker);
     for (int i = 0; i < WORKERS; i++)
-        if (worker_at(self, i) != &self->engine || !self->current.precious)
+        if (worker_at(self, i) != &self->engine || !self->current.essential)
             worker_cancel(worker_at(self, i));
-    double deadline = ms_clock() + GRACE_SECONDS;
+    double deadline = patient ? INFINITY : ms_clock() + GRACE_SECONDS;
     bool stopped = true;
     for (int i = 0; i < WORKERS; i++) {
         worker *each = worker_at(self, i);
@@ -260,6 +303,8 @@ bool schedule_stop(ui *self) {
             terminal_wait(deadline - ms_clock(), false);
         stopped &= !each->busy;
     }
+    if (self->current.yields)
+        self->autosave.searched += self->engine.seconds;
     take_snapshot(self);
     studies_collect(self);
     return stopped;
@@ -269,6 +314,7 @@ void schedule_release(ui *self) {
     ui_cancel_orders(self);
     forget_graph(self);
     studies_release(self);
-    ms_shared_drop(self->current.object);
+    ms_shared_drop(self->current.clustering);
     ms_shared_drop(self->now);
+    explorer_release(&self->explorer);
 }

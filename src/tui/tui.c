@@ -1,6 +1,7 @@
 /* The event loop. */
 #include "tui/tui.h"
 
+#include <locale.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,10 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tui/autosave.h"
 #include "tui/camera.h"
 #include "tui/frame.h"
 #include "tui/keys.h"
-#include "tui/model/rescue.h"
 #include "tui/panels/panel.h"
 #include "tui/prompt.h"
 #include "tui/schedule.h"
@@ -66,80 +67,111 @@ static void turn(ui *self, timing *clock) {
     terminal_wait(fmin(due, clock->dirty || busy ? next_frame : INFINITY) - now, reads);
 }
 
-static void tell(ms_status status, const char *what, const rescue_path *path, ms_context *context) {
-    char text[MS_MESSAGE_SIZE];
-    if (status == MS_OK && rescue_leave_notice(path, context) == MS_OK)
-        fprintf(stderr, "modscope: %s saved in %s\n", what,
-                ms_escape(path->text, text, sizeof text));
-    else
-        fprintf(stderr, "modscope: %s\n", ms_error_message(&context->error, "--", text));
-}
-
-static void save_work(const ui *self) {
-    ms_context context = {.threads = 1};
-    rescue_path path;
-    for (int i = 0; self->now && i < self->now->unsaved_count; i++)
-        tell(rescue_save(self->now->unsaved[i], &path, &context), "the edits are", &path, &context);
-    for (int i = 0; i < self->kept_count; i++)
-        if (findings_are_unsaved(self->kept[i]))
-            tell(rescue_save_study(self->kept[i], &path, &context), "a study is", &path, &context);
-}
-
-/* Returns the exit status, unless a signal or a stuck worker makes this the end. */
-static int finish(ui *self) {
-    terminal_close();
-    bool stopped = schedule_stop(self);
-    int ending = self->ended ? 0 : terminal_ending();
-    if (ending || self->exit_status == EXIT_INTERRUPTED)
-        save_work(self);
-    else if (self->exit_status != EXIT_SUCCESS)
-        fprintf(stderr, "modscope: %s\n", self->message);
-    if (ending) {
-        signal(ending, SIG_DFL);
-        raise(ending);
-    }
-    if (!stopped)
-        _exit(self->exit_status);
+static void release(ui *self) {
     schedule_release(self);
-    return self->exit_status;
+    free(self->prompt);
+    ms_pool_release(&self->texts);
+    free(self);
 }
 
-static int explore(ui *self, const char *file) {
+static ms_status take_terminal(const ms_settings *settings, ms_context *context) {
+    const char *file = ms_settings_file(settings);
+    if (file && strcmp(file, "-") == 0 && isatty(STDIN_FILENO))
+        return MS_FAIL(context, MS_ERROR_ARGUMENT,
+                       "- reads standard input, which is the terminal: pipe the data in");
     const char *obstacle = terminal_open();
-    if (obstacle) {
-        fprintf(stderr, "modscope: %s; without a screen, use: modscope cluster FILE\n", obstacle);
-        return 2;
+    if (obstacle)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT,
+                       "%s; without a screen, use: modscope cluster FILE", obstacle);
+    return MS_OK;
+}
+
+/* Until the user quits, or a signal says to stop. After MS_OK the terminal is the shell's again,
+ * but the workers are yet to be stopped, and terminal_release to be called. */
+static ms_status explore(const ms_settings *settings, bool hands_back, ui **made,
+                         ms_context *context) {
+    ui *self = *made = ms_allocate(1, sizeof *self);
+    if (!self)
+        return MS_FAIL_MEMORY(context);
+    schedule_init(self, terminal_wake);
+    ms_status status = (self->prompt = prompt_create())
+                           ? ms_settings_copy(settings, &self->explorer.attempt, context)
+                           : MS_FAIL_MEMORY(context);
+    if (status != MS_OK || (status = take_terminal(settings, context)) != MS_OK) {
+        release(self);
+        return status;
     }
+    self->hands_back = hands_back;
     self->outlines = true;
     self->camera = (camera){.node = -1, .column = -1};
-    schedule_init(self);
     panel_open(self, &panel_overview);
-    ui_order(self, (order){session_start, .text = file, .doing = "loading"});
+    ui_order(self, (order){ORDER_START, .text = ms_settings_file(settings), .doing = "loading"});
     timing clock = {0};
     wait_for_jobs(&clock, PATIENCE_AT_START, true);
     while (!self->ended && !terminal_ending())
         turn(self, &clock);
-    return finish(self);
+    terminal_close();
+    return MS_OK;
+}
+
+static bool was_forced(const ui *self) {
+    return !self->ended || self->exit_status == EXIT_INTERRUPTED;
+}
+
+static int report(const ms_error *error) {
+    char text[MS_MESSAGE_SIZE], escaped[4 * MS_MESSAGE_SIZE];
+    fprintf(stderr, "modscope: %s\n",
+            ms_escape(ms_error_message(error, "--", text), escaped, sizeof escaped));
+    return error->status == MS_ERROR_ARGUMENT ? 2 : EXIT_FAILURE;
 }
 
 int tui_run(const ms_settings *settings) {
-    const char *file = ms_settings_file(settings);
-    if (file && strcmp(file, "-") == 0 && isatty(STDIN_FILENO)) {
-        fputs("modscope: - reads standard input, which is the terminal: pipe the data in\n",
-              stderr);
-        return 2;
+    ms_context context = {.threads = 1};
+    ui *self;
+    if (explore(settings, false, &self, &context) != MS_OK)
+        return report(&context.error);
+    bool stopped = schedule_stop(self, false);
+    autosave_finish(self, was_forced(self));
+    int status = self->failure.status ? report(&self->failure) : self->exit_status;
+    if (!self->ended) {
+        signal(terminal_ending(), SIG_DFL);
+        raise(terminal_ending());
     }
-    ui *self = ms_allocate(1, sizeof *self);
-    int status = EXIT_FAILURE;
-    if (self && (self->session = session_create(settings)) && (self->prompt = prompt_create()))
-        status = explore(self, file);
-    else
-        fputs("modscope: out of memory\n", stderr);
-    if (self) {
-        session_free(self->session);
-        free(self->prompt);
-        ms_pool_release(&self->texts);
-    }
-    free(self);
+    if (!stopped)
+        _exit(status);
+    release(self);
+    return status;
+}
+
+static ms_status host(const ms_settings *settings, ms_result **left_with, ms_context *context) {
+    ui *self;
+    MS_TRY(explore(settings, true, &self, context));
+    schedule_stop(self, true);
+    autosave_finish(self, was_forced(self));
+    terminal_release();
+    ms_status status =
+        was_forced(self) ? MS_FAIL(context, MS_CANCELLED, "cancelled") : self->failure.status;
+    if (self->failure.status)
+        context->error = self->failure;
+    /* This is all that is left of the work, so it is past cancelling. */
+    ms_context deaf = {.threads = context->threads};
+    if (status == MS_OK && self->now &&
+        (status = ms_snapshot_result(self->now, 0, left_with, &deaf)) != MS_OK)
+        context->error = deaf.error;
+    release(self);
+    return status;
+}
+
+ms_status tui_explore(const ms_settings *settings, ms_result **left_with, ms_context *context) {
+    *left_with = NULL;
+    char *locale = strdup(setlocale(LC_ALL, NULL));
+    if (!locale)
+        return MS_FAIL_MEMORY(context);
+    /* Characters follow the environment, and numbers never do. */
+    setlocale(LC_CTYPE, "");
+    setlocale(LC_NUMERIC, "C");
+    ms_status status = host(settings, left_with, context);
+    setlocale(LC_ALL, locale);
+    free(locale);
     return status;
 }

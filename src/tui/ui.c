@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tui/panels/panel.h"
+
 /* Nobody can tell a delay this short from none. */
 static const double MOMENT = 0.06, NOTICEABLE = 0.25;
 
@@ -40,11 +42,33 @@ void ui_ask(ui *self, action *act, const char *argument) {
 }
 
 const char *ui_keep(ui *self, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *kept = ms_pool_take(&self->texts, size, 1);
+    const char *kept = ms_pool_text(&self->texts, text);
     if (!kept)
         ui_say(self, BAD, "out of memory");
-    return kept ? memcpy(kept, text, size) : NULL;
+    return kept;
+}
+
+ms_viewpoint ui_viewpoint(const ui *self) {
+    camera at = self->camera;
+    return (ms_viewpoint){self->look,
+                          self->outlines,
+                          at.values,
+                          at.span,
+                          at.top,
+                          at.left,
+                          at.node,
+                          at.column,
+                          panel_number(self->panel),
+                          self->list.selected};
+}
+
+void ui_take_viewpoint(ui *self, const ms_viewpoint *saved) {
+    panel_open(self, panel_at(saved->panel));
+    self->list.selected = saved->selected;
+    self->look = saved->look;
+    self->outlines = saved->outlines;
+    self->camera =
+        (camera){saved->rows, saved->values, saved->top, saved->left, saved->node, saved->column};
 }
 
 void ui_hotspot(ui *self, area place, action *act, int which) {
@@ -54,21 +78,23 @@ void ui_hotspot(ui *self, area place, action *act, int which) {
 
 /* A key that is held down must not build up a backlog. */
 static bool absorb(order *last, order given) {
-    if (last->task != given.task)
+    if (last->kind != given.kind)
         return false;
-    if (given.task == session_step && (last->number < 0) == (given.number < 0)) {
-        last->number += given.number;
+    if (given.kind == ORDER_STEP && (last->steps < 0) == (given.steps < 0)) {
+        last->steps += given.steps;
         return true;
     }
-    if (given.task != session_preview && given.task != session_go_to)
+    if (given.kind != ORDER_PREVIEW && given.kind != ORDER_GO_TO)
         return false;
-    ms_shared_hold(given.object);
-    ms_shared_drop(last->object);
+    ms_shared_hold(given.clustering);
+    ms_shared_drop(last->clustering);
     *last = given;
     return true;
 }
 
 void ui_order(ui *self, order given) {
+    given.node_set = self->now ? self->now->workspace->node_set : 0;
+    given.viewpoint = ui_viewpoint(self);
     if (self->engine.busy && self->current.yields)
         worker_cancel(&self->engine);
     if (self->order_count > 0 && absorb(&self->orders[self->order_count - 1], given))
@@ -77,7 +103,7 @@ void ui_order(ui *self, order given) {
         ui_say(self, WARNING, "Too much is waiting already. Esc cancels it.");
         return;
     }
-    ms_shared_hold(given.object);
+    ms_shared_hold(given.clustering);
     given.pace = MS_MAX(given.pace, (int)self->pace);
     self->orders[self->order_count++] = given;
 }
@@ -92,17 +118,17 @@ bool ui_has_orders(const ui *self) {
     return self->order_count > 0 || (self->engine.busy && !self->current.yields);
 }
 
-bool ui_has_precious_orders(const ui *self) {
+bool ui_has_essential_orders(const ui *self) {
     for (int i = 0; i < self->order_count; i++)
-        if (self->orders[i].precious)
+        if (self->orders[i].essential)
             return true;
-    return self->engine.busy && self->current.precious;
+    return self->engine.busy && self->current.essential;
 }
 
 bool ui_cancel_orders(ui *self) {
     bool any = self->pace != PAUSED || ui_has_orders(self);
     while (self->order_count > 0)
-        ms_shared_drop(self->orders[--self->order_count].object);
+        ms_shared_drop(self->orders[--self->order_count].clustering);
     self->pace = PAUSED;
     self->quitting = false;
     worker_cancel(&self->engine);
@@ -115,8 +141,9 @@ request ui_presented(const ui *self) {
     double took = fmax(measurer->seconds, measurer->busy ? ms_clock() - measurer->began : 0);
     bool coming = measurer->busy || measured == self->measures.attempt;
     if (measured && coming && took < MOMENT)
-        return (request){.subject = measured->request.subject, .shown = measured->request.shown};
-    return (request){.subject = self->now->subject, .shown = self->now->shown};
+        return (request){.workspace = measured->request.workspace,
+                         .shown = measured->request.shown};
+    return (request){.workspace = self->now->workspace, .shown = self->now->shown};
 }
 
 const scene *ui_scene(const ui *self) {

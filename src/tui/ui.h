@@ -3,10 +3,11 @@
 #ifndef TUI_UI_H
 #define TUI_UI_H
 
-#include "tui/model/scene.h"
-#include "tui/model/session.h"
-#include "tui/model/worker.h"
 #include "tui/term/canvas.h"
+#include "tui/work/explorer.h"
+#include "tui/work/recovery.h"
+#include "tui/work/scene.h"
+#include "tui/work/worker.h"
 
 typedef struct ui ui;
 typedef struct panel panel;
@@ -60,33 +61,45 @@ typedef struct hotspot {
 
 typedef enum pace { PAUSED, PACED, FULL_SPEED } pace;
 
-enum { MOST_STUDIES = 12 };
+/* See autosave.h. While its worker is busy, the file is the worker's. */
+typedef struct autosave {
+    worker worker;
+    recovery_file file;
+    const ms_snapshot *snapshot; /* that is being saved, or NULL while the file is removed */
+    ms_viewpoint viewpoint;
+    bool outdated, failing;
+    double searched; /* the seconds of runs since the user last saved */
+} autosave;
+
 enum { MOST_ORDERS = 128, MOST_HOTSPOTS = 512, MESSAGE_SIZE = 4096, EXIT_INTERRUPTED = 130 };
 
 struct ui {
-    session *session;
+    explorer explorer;
     worker engine;
     order current, orders[MOST_ORDERS];
     int order_count;
-    snapshot *now; /* NULL while nothing is open */
+    const ms_snapshot *now; /* NULL while nothing is open */
     pace pace;
     int speed; /* each step up doubles it */
     double next_beat, full_speed_since;
 
     supply measures, scene, report;
-    worker scholar;
-    study *study;                 /* the scholar's */
-    ms_command study_wanted;      /* MS_COMMAND_EXPLORE for none */
-    findings *kept[MOST_STUDIES]; /* the latest of each study, oldest study first */
-    int kept_count;
-    findings *findings[MS_COMMANDS]; /* those of what is on screen, by kind, or NULL */
+    worker studier;
+    const ms_snapshot *studied; /* these two are what it works on */
+    ms_command study_kind;
+    ms_command study_wanted;                  /* MS_COMMAND_EXPLORE for none */
+    const ms_findings *findings[MS_COMMANDS]; /* those of what is on screen, by kind, or NULL */
 
+    autosave autosave;
+    const char *saved_as; /* the file that :save may replace without a question, or NULL */
+
+    int name_length; /* enough for most of the nodes' names */
     ms_view_look look;
     bool outlines;
     camera camera;
     const panel *panel;
     list list;
-    partition *other; /* to compare with, or NULL for the reference */
+    const ms_clustering *other; /* to compare with, or NULL for the reference */
     char other_name[48];
     ms_error ambiguity; /* the question that an input asks, if it has choices */
 
@@ -105,9 +118,11 @@ struct ui {
     int pointer_x, pointer_y; /* where the button last went down, or the wheel turned */
 
     int exporting; /* the kind of export that is being asked about */
-    bool quitting; /* once the precious orders are done */
+    bool quitting; /* once the essential orders are done */
     bool ended;
     int exit_status;
+    ms_error failure; /* of the start, if that was the end */
+    bool hands_back;  /* the partition goes to the caller, so quitting does not lose it */
     ms_pool texts;
 };
 
@@ -122,16 +137,20 @@ void ui_ask(ui *self, action *act, const char *argument);
 const char *ui_keep(ui *self, const char *text);
 void ui_hotspot(ui *self, area place, action *act, int which);
 
-/* Queues the order, and holds its object. */
+/* What a saved exploration keeps of the screen. */
+ms_viewpoint ui_viewpoint(const ui *self);
+void ui_take_viewpoint(ui *self, const ms_viewpoint *viewpoint);
+
+/* Queues the order, and holds its clustering. */
 void ui_order(ui *self, order given);
 void ui_pause(ui *self);
-/* Whether the session has orders to carry out, other than running. */
+/* Whether there are orders to carry out, other than running. */
 bool ui_has_orders(const ui *self);
-bool ui_has_precious_orders(const ui *self);
+bool ui_has_essential_orders(const ui *self);
 /* Drops every order, and pauses. False if there was nothing to stop. */
 bool ui_cancel_orders(ui *self);
 
-/* The subject and partition to draw: the newest, unless its silhouettes will be here in a moment,
+/* The workspace and partition to draw: the newest, unless its silhouettes will be here in a moment,
  * for then the rows would jump twice. */
 request ui_presented(const ui *self);
 /* Each is NULL until there is one. */

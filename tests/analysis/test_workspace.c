@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/capture.h"
 #include "analysis/workspace.h"
 #include "support/check.h"
 
@@ -127,6 +128,7 @@ static void the_screen_reads_a_pipe_twice(void **state) {
             "no pipe");
     ms_settings *settings = settings_of(MS_COMMAND_EXPLORE);
     assert_ok(ms_settings_add_operand(settings, "-", &context));
+    assert_ok(ms_settings_capture(settings, NULL, &context));
     ms_workspace *first = NULL, *second = NULL;
     assert_ok(ms_workspace_open(settings, &first, &context));
     assert_ok(

@@ -123,11 +123,11 @@ static void edits_survive_a_forced_end(void **state) {
         else
             pty_hang_up();
         assert_int_equal(pty_finish(), 128 + (signals[i] ? signals[i] : SIGHUP));
-        pty_open("ring.csv --init modscope/ring_csv-*.csv");
-        pty_await("Unexported work was saved as");
+        pty_open("modscope/ring_csv-*.modscope");
+        pty_await("Unsaved work was kept in");
         pty_await("/modscope/ring_csv-");
-        pty_press("0", "1 pinned  Q 0.4104");
-        pty_shell("rm modscope/ring_csv-*.csv && rmdir modscope");
+        pty_press("0", "edited  1 pinned  Q 0.4104");
+        pty_shell("rm modscope/ring_csv-*.modscope && rmdir modscope");
     }
 }
 
@@ -179,9 +179,11 @@ static void finished_studies_are_asked_about_and_saved(void **state) {
     pty_press("q", "A finished study has not been exported");
     pty_signal(SIGTERM);
     assert_int_equal(pty_finish(), 128 + SIGTERM);
-    pty_shell(
-        "cd modscope && grep -q stability *-consensus-* && grep -q resolution_10 *-sweep-* && "
-        "[ $(wc -l <*-significance-*) = 5 ]");
+    pty_open("modscope/*.modscope");
+    pty_await("mean stability");
+    pty_press("W", "complete");
+    pty_press("q", "");
+    assert_int_equal(pty_finish(), 0);
 }
 
 static void results_are_scored_on_the_graph_shown(void **state) {

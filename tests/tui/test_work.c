@@ -10,6 +10,8 @@
 
 #include "base/numeric.h"
 #include "base/random.h"
+#include "exploration/equal.h"
+#include "tui/autosave.h"
 #include "tui/panels/panel.h"
 #include "tui/pty.h"
 #include "tui/schedule.h"
@@ -58,26 +60,24 @@ static void type(const char *keys) {
 static void start(const char *keys) {
     char folder[TEXT_SIZE];
     setenv("XDG_STATE_HOME", getcwd(folder, sizeof folder), true);
-    pty_shell("rm -rf modscope out.csv");
+    pty_shell("rm -rf modscope out.csv mine.modscope");
     *typed = '\0';
-    ms_settings *settings;
-    assert_ok(ms_settings_create(MS_COMMAND_EXPLORE, &settings, &context));
     screen = calloc(1, sizeof *screen);
-    screen->session = session_create(settings);
-    ms_settings_free(settings);
+    assert_ok(ms_settings_create(MS_COMMAND_EXPLORE, &screen->explorer.attempt, &context));
     screen->prompt = prompt_create();
-    schedule_init(screen);
-    screen->engine.wake = screen->scholar.wake = screen->measures.worker.wake = wake_nobody;
-    screen->scene.worker.wake = screen->report.worker.wake = wake_nobody;
+    schedule_init(screen, wake_nobody);
     panel_open(screen, &panel_overview);
-    ui_order(screen, (order){.task = session_start});
+    ui_order(screen, (order){.kind = ORDER_START});
     settle();
     type(keys);
 }
 
 static void stop(void) {
+    while (screen->autosave.worker.busy)
+        settle();
+    autosave_finish(screen, false);
     schedule_release(screen);
-    session_free(screen->session);
+
     free(screen->prompt);
     ms_pool_release(&screen->texts);
     free(screen);
@@ -98,24 +98,26 @@ static bool quitting_asks(void) {
 
 /* A partition as the test sees it, with the nodes that a transform took out. */
 typedef struct work {
-    int family, nodes, pins;
+    int node_set, nodes, pins, edits_made;
     int32_t labels[MOST_NODES];
     bool pinned[MOST_NODES], moved;
 } work;
 
-static work work_of(const subject *of, const partition *seen) {
-    partition *whole = partition_restore(seen);
-    work made = {.family = of->family, .nodes = seen->nodes};
+static work work_of(const ms_clustering *seen) {
+    ms_draft *whole = ms_clustering_restore(seen);
+    work made = {.node_set = seen->node_set, .nodes = seen->nodes};
     for (int node = 0; node < seen->nodes; node++) {
-        made.labels[node] = whole->labels[node];
-        made.pins += made.pinned[node] = whole->pinned[node];
+        made.labels[node] = whole->shown.labels[node];
+        made.pins += made.pinned[node] = whole->shown.pinned[node];
     }
     ms_shared_drop(whole);
     return made;
 }
 
 static work work_shown(void) {
-    return work_of(screen->now->subject, screen->now->shown);
+    work shown = work_of(screen->now->shown);
+    shown.edits_made = ms_behind(screen->now)->scopes[screen->now->depth]->edits_made;
+    return shown;
 }
 
 static bool same_pins(const work *left, const work *right) {
@@ -130,42 +132,62 @@ static bool same_work(const work *left, const work *right) {
     return same_pins(left, right);
 }
 
-static bool is_rescued(const work *edit) {
+/* Whether it is on screen or among the results; with `unsaved`, as work that quitting asks about.
+ */
+static bool holds(const ms_snapshot *snapshot, const work *edit, bool unsaved) {
+    for (int depth = 0; depth <= snapshot->depth; depth++) {
+        const ms_scope *scope = ms_behind(snapshot)->scopes[depth];
+        for (int i = -1; i < scope->result_count; i++) {
+            work held = work_of(i < 0 ? scope->shown : scope->results[i].clustering);
+            bool counts = i < 0 ? ms_scope_shows_unsaved(scope) : scope->results[i].unsaved;
+            if ((!unsaved || (counts && held.node_set == edit->node_set)) &&
+                held.nodes == edit->nodes && same_work(&held, edit))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool holds_study(const ms_snapshot *snapshot, const ms_findings *sought) {
+    const ms_study_job *job = ((const ms_whole_findings *)sought)->job;
+    bool same = false;
+    for (int depth = 0; depth <= snapshot->depth; depth++) {
+        const ms_whole_findings *held;
+        int node_set = ms_behind(snapshot)->scopes[depth]->workspace->node_set;
+        for (size_t i = 0;
+             (held = ms_studies_complete_at(ms_behind(snapshot)->studies, node_set, i)); i++) {
+            same |= held->job->kind == job->kind &&
+                    ms_clustering_equals(held->job->shown, job->shown) &&
+                    ms_provenance_same_study(job->kind, held->job->provenance, job->provenance);
+            ms_shared_drop(held);
+        }
+    }
+    return same;
+}
+
+/* Of the edit or else the study. The automatic save does not count, for it will be replaced. */
+static bool is_rescued(const work *edit, const ms_findings *study) {
     glob_t files = {0};
     bool found = false;
-    glob("modscope/*.csv", 0, NULL, &files);
-    for (size_t i = 0; i < files.gl_pathc && !found; i++) {
-        const char *row = read_file(files.gl_pathv[i]);
-        if (strncmp(row, "node,cluster,pinned\n", 20) != 0)
-            continue;
-        work saved = {0};
-        for (; (row = strchr(row + 1, '\n'))[1]; saved.nodes++) {
-            char *end;
-            saved.labels[saved.nodes] = (int32_t)strtol(strchr(row, ',') + 1, &end, 10);
-            saved.pinned[saved.nodes] = end[1] == '1';
-        }
-        found = same_work(&saved, edit);
+    glob("modscope/*.modscope", 0, NULL, &files);
+    for (size_t i = files.gl_pathc; i-- > 0 && !found;) {
+        char marker[TEXT_SIZE];
+        snprintf(marker, sizeof marker, "%s.open", files.gl_pathv[i]);
+        const ms_snapshot *saved =
+            access(marker, F_OK) == 0 ? NULL : open_saved(files.gl_pathv[i], &context);
+        found = saved && (edit ? holds(saved, edit, false) : holds_study(saved, study));
+        ms_shared_drop(saved);
     }
     globfree(&files);
     return found;
 }
 
-/* Whether a signal would save it. */
-static bool is_listed(const work *edit) {
-    for (int i = 0; i < screen->now->unsaved_count; i++) {
-        work listed = work_of(screen->now->unsaved[i].subject, screen->now->unsaved[i].partition);
-        if (listed.family == edit->family && same_work(&listed, edit))
-            return true;
-    }
-    return false;
-}
-
 /* What the user has made, and has neither exported nor built upon. */
 static struct {
     work edits[EVENTS];
-    work shown[MOST_DEPTH]; /* last, at each depth */
-    findings *studies[EVENTS];
-    int edit_count, study_count, last_edit;
+    work shown[MS_MAX_SCOPES]; /* last, at each depth */
+    const ms_findings *studies[EVENTS];
+    int edit_count, study_count;
 } owed;
 
 /* The user has taken this partition further, and with it the edits whose work it has. */
@@ -173,7 +195,7 @@ static bool build_upon(const work *taken) {
     bool moved = false;
     for (int i = owed.edit_count - 1; i >= 0; i--) {
         const work *edit = &owed.edits[i];
-        if (edit->family == taken->family &&
+        if (edit->node_set == taken->node_set &&
             (same_work(edit, taken) || (same_pins(edit, taken) && (edit->pins || !edit->moved)))) {
             moved |= edit->moved && !edit->pins;
             owed.edits[i] = owed.edits[--owed.edit_count];
@@ -183,53 +205,61 @@ static bool build_upon(const work *taken) {
 }
 
 static void note_work(const work *before) {
-    if (screen->now->shown->edit > owed.last_edit) {
-        work made = work_shown();
+    work made = work_shown();
+    const work *outside = &owed.shown[screen->now->depth];
+    if (made.node_set == outside->node_set && made.edits_made > outside->edits_made) {
         /* What comes out of a cluster builds on the partitions inside and outside. */
-        const work *outside = &owed.shown[screen->now->depth];
-        bool nested = made.family != before->family && build_upon(outside);
+        bool nested = made.node_set != before->node_set && build_upon(outside);
         made.moved =
             build_upon(before) || (!made.pins && !before->pins && !same_work(&made, before));
         made.moved |= nested;
         owed.edits[owed.edit_count++] = made;
-        owed.last_edit = screen->now->shown->edit;
-        require(made.family == before->family || made.pins >= before->pins, "pins stayed inside");
+
+        require(made.node_set == before->node_set || made.pins >= before->pins,
+                "pins stayed inside");
     } else if (strstr(screen->message, "Wrote out.csv")) {
         build_upon(before);
     }
-    findings *found = screen->findings[screen->panel->study];
+    const ms_findings *found = screen->findings[screen->panel->study];
     for (int i = 0; i < owed.study_count; i++)
         found = found == owed.studies[i] ? NULL : found;
     if (found && found->complete)
         owed.studies[owed.study_count++] = ms_shared_hold(found);
 }
 
+/* What is in a file is owed no longer. */
 static void assert_nothing_is_lost(void) {
     bool at_risk = false;
-    for (int i = 0; i < owed.edit_count; i++) {
-        bool listed = is_listed(&owed.edits[i]);
-        require(listed || is_rescued(&owed.edits[i]), "an edit was lost by %s", last_keys());
+    for (int i = owed.edit_count - 1; i >= 0; i--) {
+        bool listed = holds(screen->now, &owed.edits[i], true);
+        require(listed || is_rescued(&owed.edits[i], NULL), "an edit was lost by %s", last_keys());
+        if (!listed)
+            owed.edits[i] = owed.edits[--owed.edit_count];
         at_risk |= listed;
     }
-    size_t gone = 0;
-    for (int i = 0; i < owed.study_count; i++) {
-        bool kept = false, unsaved_study = findings_are_unsaved(owed.studies[i]);
-        for (int j = 0; j < screen->kept_count; j++)
-            kept |= screen->kept[j] == owed.studies[i];
-        at_risk |= kept && unsaved_study;
-        gone += !kept && unsaved_study;
+    for (int i = owed.study_count - 1; i >= 0; i--) {
+        const ms_study_job *job = ((const ms_whole_findings *)owed.studies[i])->job;
+        bool open = false;
+        for (int depth = 0; depth <= screen->now->depth; depth++)
+            open |=
+                ms_behind(screen->now)->scopes[depth]->workspace->node_set == job->shown->node_set;
+        bool kept = open && !job->saved;
+        require(job->saved || (open ? holds_study(screen->now, owed.studies[i])
+                                    : is_rescued(NULL, owed.studies[i])),
+                "a study was lost by %s", last_keys());
+        if (!kept) {
+            ms_shared_drop(owed.studies[i]);
+            owed.studies[i] = owed.studies[--owed.study_count];
+        }
+        at_risk |= kept;
     }
-    glob_t files = {0};
-    glob("modscope/*-[cs][oiw][nge]*.csv", 0, NULL, &files);
-    assert_int_equal(files.gl_pathc, gone);
-    globfree(&files);
     require(quitting_asks() || !at_risk, "q asked nothing after %s", last_keys());
 }
 
 typedef struct situation {
     work shown;
     double score;
-    findings *studies[MS_COMMANDS];
+    const ms_findings *studies[MS_COMMANDS];
     int results;
     char settings[TEXT_SIZE];
 } situation;
@@ -239,8 +269,9 @@ static situation situation_now(void) {
     memcpy(now.studies, screen->findings, sizeof now.studies);
     char buffer[MS_VALUE_SIZE];
     for (int i = 0, length = 0; ms_setting_at(i); i++)
-        length += sprintf(now.settings + length, "%s;",
-                          ms_settings_get(screen->now->settings, ms_setting_at(i)->name, buffer));
+        length += sprintf(
+            now.settings + length, "%s;",
+            ms_settings_get(screen->now->workspace->settings, ms_setting_at(i)->name, buffer));
     return now;
 }
 
@@ -257,11 +288,12 @@ static void assert_back_at(const situation *before) {
 static void fail_a_command(void) {
     static const char *const failures[] = {
         ":names typo.txt\r", ":init typo.csv\r", ":pin typo.csv\r", ":encoding typo\r",
-        ":resolution -1\r",  "Otypo.csv\r",      "etypo/out.csv\r"};
+        ":resolution -1\r",  "Otypo.modscope\r", "Otypo.csv\r",     "etypo/out.csv\r"};
     situation before = situation_now();
-    snapshot *then = ms_shared_hold(screen->now);
+    const ms_snapshot *then = ms_shared_hold(screen->now);
     const panel *open = screen->panel;
     type(ANY(failures));
+    type(screen->question.act ? "n" : "");
     require(screen->message_tone == BAD, "no failure after %s", last_keys());
     assert_back_at(&before);
     assert_ptr_equal(screen->now->shown, then->shown);
@@ -269,7 +301,7 @@ static void fail_a_command(void) {
     assert_int_equal(screen->now->result_count, then->result_count);
     assert_int_equal(screen->now->step.index, then->step.index);
     assert_int_equal(screen->now->trace.steps, then->trace.steps);
-    assert_int_equal(screen->now->unsaved_count, then->unsaved_count);
+    assert_int_equal(screen->now->unsaved_edits, then->unsaved_edits);
     ms_shared_drop(then);
 }
 
@@ -281,6 +313,31 @@ static void try_a_transform(void) {
     situation before = situation_now();
     type(ANY(trials));
     assert_back_at(&before);
+}
+
+static void assert_a_copy_is_equal(void) {
+    assert_ok(ms_snapshot_save(screen->now, NULL, "copy.modscope", &context));
+    const ms_snapshot *copy = open_saved("copy.modscope", &context);
+    require(copy, "%s after %s", context.error.cause, last_keys());
+    assert_same_exploration(screen->now, copy);
+    ms_shared_drop(copy);
+}
+
+static void assert_reopening_comes_back(void) {
+    type("vsa#c:save mine\r");
+    assert_said("Saved mine.modscope");
+    assert_false(quitting_asks());
+    const ms_snapshot *before = open_saved("mine.modscope", &context);
+    assert_same_exploration(before, screen->now);
+    ms_viewpoint then = ui_viewpoint(screen);
+    type(":example karate\rv#fOmine.modscope\r");
+    assert_said("Resumed");
+    assert_same_exploration(before, screen->now);
+    ms_viewpoint now = ui_viewpoint(screen);
+    assert_true(ms_view_look_equals(then.look, now.look) && then.outlines == now.outlines &&
+                then.node == now.node && then.panel == now.panel);
+    assert_false(quitting_asks());
+    ms_shared_drop(before);
 }
 
 static void no_keys_lose_work(void **state) {
@@ -320,7 +377,8 @@ static void no_keys_lose_work(void **state) {
                                           ":unset keep-diagonal\r",
                                           ":init out.csv\r",
                                           ":seed 7\r",
-                                          "Oring.csv\r",
+                                          "Oring.csv\ry",
+                                          "Oring.csv\rn",
                                           ":example lesmis\r"};
     for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
         print_message("seed %d\n", (int)seed);
@@ -342,7 +400,10 @@ static void no_keys_lose_work(void **state) {
                 note_work(&before);
             }
             assert_nothing_is_lost();
+            if (event % 20 == 0)
+                assert_a_copy_is_equal();
         }
+        assert_reopening_comes_back();
         while (owed.study_count > 0)
             ms_shared_drop(owed.studies[--owed.study_count]);
         stop();
@@ -356,7 +417,8 @@ static void run_batch(ms_command kind, const char *outputs, const char *check) {
                          ms_command_at((int)kind)->name, outputs);
     const ms_setting *setting;
     for (int i = 0; (setting = ms_setting_at(i)); i++) {
-        const char *value = ms_settings_given(screen->now->settings, setting->name, 0, buffer);
+        const char *value =
+            ms_settings_given(screen->now->workspace->settings, setting->name, 0, buffer);
         if (value && ms_setting_applies(setting, kind))
             length +=
                 sprintf(script + length, " --%s %s", setting->name, setting->value ? value : "");
@@ -432,7 +494,7 @@ static void a_study_is_that_of_a_fresh_start(void **state) {
     }
 }
 
-static void an_edit_in_the_undo_pile_is_asked_about(void **state) {
+static void an_edit_in_the_undo_stack_is_asked_about(void **state) {
     (void)state;
     start("4\r/javert\rm1\rbru");
     assert_true(quitting_asks());
@@ -445,16 +507,16 @@ static void an_edit_in_the_undo_pile_is_asked_about(void **state) {
     stop();
 }
 
-static void edits_outlast_a_full_pile(void **state) {
+static void edits_outlast_a_full_stack(void **state) {
     (void)state;
     start("4\r/javert\rmnew\r2");
     work first = work_shown();
     for (int i = 0; i < 501; i++)
         type("r");
-    assert_true(is_listed(&first));
-    for (int i = 0; i < MOST_EDITS; i++)
+    assert_true(holds(screen->now, &first, true));
+    for (int i = 0; i < MS_MAX_RESULTS; i++)
         type("rmnew\r");
-    assert_true(is_rescued(&first));
+    assert_true(is_rescued(&first, NULL));
     stop();
 }
 
@@ -462,8 +524,7 @@ static void pins_come_out_of_a_cluster(void **state) {
     (void)state;
     start("4\r/javert\ri4\r/javert\rp\177y");
     assert_int_equal(screen->now->shown->pins, 1);
-    assert_true(screen->now->shown
-                    ->pinned[ms_names_find(screen->now->subject->workspace->names, "Javert")]);
+    assert_true(screen->now->shown->pinned[ms_names_find(screen->now->workspace->names, "Javert")]);
     stop();
     start("4\r/javert\ri/javert\rP");
     int32_t inside = screen->now->shown->nodes;
@@ -489,10 +550,10 @@ static void an_isolated_node_gets_its_cluster_and_pin_back(void **state) {
 static void a_cluster_is_not_transformed_twice(void **state) {
     (void)state;
     start(":sparsify 0.5\r4\r/valjean\ri");
-    int64_t edges = ms_graph_describe(screen->now->subject->workspace->graph)->edges;
+    int64_t edges = ms_graph_describe(screen->now->workspace->graph)->edges;
     type(":binarize\r:unset binarize\r");
     assert_int_equal(screen->now->depth, 1);
-    assert_int_equal(ms_graph_describe(screen->now->subject->workspace->graph)->edges, edges);
+    assert_int_equal(ms_graph_describe(screen->now->workspace->graph)->edges, edges);
     stop();
 }
 
@@ -518,7 +579,7 @@ static void significance_is_of_the_partition_shown(void **state) {
 static void enter_ends_as_well_as_cluster(void **state) {
     (void)state;
     start("\r");
-    const ms_workspace *workspace = screen->now->subject->workspace;
+    const ms_workspace *workspace = screen->now->workspace;
     ms_optimizer_options options = ms_optimizer_defaults();
     int32_t labels[MOST_NODES];
     double score;
@@ -542,8 +603,8 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         PTY_TEST(no_keys_lose_work),
         PTY_TEST(a_study_is_that_of_a_fresh_start),
-        PTY_TEST(an_edit_in_the_undo_pile_is_asked_about),
-        PTY_TEST(edits_outlast_a_full_pile),
+        PTY_TEST(an_edit_in_the_undo_stack_is_asked_about),
+        PTY_TEST(edits_outlast_a_full_stack),
         PTY_TEST(pins_come_out_of_a_cluster),
         PTY_TEST(an_isolated_node_gets_its_cluster_and_pin_back),
         PTY_TEST(a_cluster_is_not_transformed_twice),

@@ -44,7 +44,7 @@ static void draw_hubs(const product *report, int32_t cluster, line *cell) {
     const tally *own = &((const tallies *)report->data)->of_cluster[cluster];
     for (int i = 0; i < own->hub_count && line_room(cell) > 4; i++)
         line_say(cell, PLAIN, "%s%s", i ? ", " : "",
-                 ms_names_get(report->request.subject->workspace->names, own->hubs[i]));
+                 ms_names_get(report->request.workspace->names, own->hubs[i]));
 }
 
 static const table clusters = {columns, COLUMNS, SIZE, value, draw_hubs};
@@ -64,14 +64,13 @@ static void offer_hub(tally *own, int32_t node, double weight) {
 }
 
 static void count_node(const request *asked, int32_t node, double within, tally *own) {
-    own->internal +=
-        ms_graph_describe(asked->subject->workspace->graph)->directed ? within : within / 2;
+    own->internal += ms_graph_describe(asked->workspace->graph)->directed ? within : within / 2;
     own->silhouettes += ((const measures *)asked->measured->data)->silhouettes[node].value;
     offer_hub(own, node, within);
 }
 
 static ms_status compute(product *made, ms_context *context) {
-    const partition *shown = made->request.shown;
+    const ms_clustering *shown = made->request.shown;
     MS_TRY(product_reserve(made, sizeof(tallies), context));
     tallies *all = made->data;
     double *within;
@@ -79,9 +78,9 @@ static ms_status compute(product *made, ms_context *context) {
         !MS_TAKE(ms_shared_pool(made), all->of_cluster, shown->clusters) ||
         !MS_TAKE(ms_shared_pool(made), all->shares, shown->clusters))
         return MS_FAIL_MEMORY(context);
-    MS_TRY(ms_score_clusters(made->request.subject->workspace->objective, shown->labels,
-                             shown->clusters, all->shares, context));
-    ms_view_inner_weights(made->request.subject->workspace->graph, shown->labels, within);
+    MS_TRY(ms_score_clusters(made->request.workspace->objective, shown->labels, shown->clusters,
+                             all->shares, context));
+    ms_view_inner_weights(made->request.workspace->graph, shown->labels, within);
     for (int32_t node = 0; node < shown->nodes; node++)
         if (shown->labels[node] >= 0)
             count_node(&made->request, node, within[node], &all->of_cluster[shown->labels[node]]);
@@ -96,7 +95,7 @@ static request ask(const ui *self) {
 }
 
 static void draw(ui *self, area room) {
-    const partition *shown = self->now->shown;
+    const ms_clustering *shown = self->now->shown;
     line title = canvas_title(&room, "clusters: %s (%.1f effective)",
                               ms_view_count(shown->clusters).text, shown->effective);
     ui_mark_stale(&title, self->report.worker.busy ? &self->report : &self->measures);

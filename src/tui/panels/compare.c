@@ -38,8 +38,7 @@ static void draw_label(const product *report, int32_t label, line *cell) {
     const request *asked = &report->request;
     ms_view_number number = ms_view_count(label);
     draw_class(cell, classes_of(report)->colours[label],
-               asked->other ? number.text
-                            : ms_names_get(asked->subject->workspace->classes, label));
+               asked->other ? number.text : ms_names_get(asked->workspace->classes, label));
 }
 
 static void draw_there(const product *report, int32_t node, line *cell) {
@@ -62,9 +61,10 @@ static int line_of(side *lines, int32_t label) {
 /* The request's node says whether to shuffle, which may be slow and so comes second. */
 static ms_status compute(product *made, ms_context *context) {
     const request *asked = &made->request;
-    const ms_settings *settings = asked->snapshot->settings;
-    ms_compare_options options = {.shuffles = asked->node ? settings->shuffles : 0,
-                                  .seed = settings->optimizer.seed};
+    const ms_settings *settings = asked->snapshot->workspace->settings;
+    ms_compare_options options = {
+        .shuffles = asked->node ? (int32_t)ms_settings_number(settings, "shuffles") : 0,
+        .seed = (uint64_t)ms_settings_number(settings, "seed")};
     MS_TRY(product_reserve(made, sizeof(contingency), context));
     contingency *corner = made->data;
     MS_TRY(scene_colour_classes(made, &corner->classes, context));
@@ -82,14 +82,14 @@ static ms_status compute(product *made, ms_context *context) {
 
 static request ask(const ui *self) {
     const product *report = ui_report(self);
-    snapshot *now = self->now;
-    if (!self->other && !now->subject->workspace->reference)
+    const ms_snapshot *now = self->now;
+    if (!self->other && !now->workspace->reference)
         return (request){0};
     bool compared = report && report->request.task == compute && report->request.snapshot == now &&
                     report->request.sort == self->list.sort &&
                     report->request.reversed == self->list.reversed;
     return (request){compute,
-                     now->subject,
+                     now->workspace,
                      now->shown,
                      .snapshot = now,
                      .other = self->other,
@@ -126,7 +126,7 @@ static void draw_extent(const ms_comparison *found, int rows, int shown, line no
 static void draw_contingency(const product *report, area *room) {
     const contingency *corner = report->data;
     const ms_comparison *found = report->comparison;
-    const partition *here = report->request.shown;
+    const ms_clustering *here = report->request.shown;
     int32_t largest = here->sizes[0];
     for (int column = 0; column < corner->here.count; column++)
         largest = MS_MAX(largest, corner->here.labels[column]);

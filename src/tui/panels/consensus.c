@@ -25,19 +25,18 @@ static ms_status compute(product *made, ms_context *context) {
 }
 
 static request ask(const ui *self) {
-    findings *found = self->findings[MS_COMMAND_CONSENSUS];
+    const ms_findings *found = self->findings[MS_COMMAND_CONSENSUS];
     if (!found || found->partition_count == 0)
         return (request){0};
-    return (request){compute,           found->study->subject,   found->partitions[0],
+    return (request){compute,           self->now->workspace,    found->partitions[0],
                      .findings = found, .sort = self->list.sort, .reversed = self->list.reversed};
 }
 
 static void show(ui *self, bool for_good) {
-    const findings *found = self->findings[MS_COMMAND_CONSENSUS];
+    const ms_findings *found = self->findings[MS_COMMAND_CONSENSUS];
     if (found && found->partition_count > 0)
-        ui_order(self,
-                 (order){for_good ? session_adopt : session_preview, self->now->subject->family,
-                         .text = "consensus", .object = found->partitions[0]});
+        ui_order(self, (order){for_good ? ORDER_ADOPT : ORDER_PREVIEW,
+                               .clustering = found->partitions[0]});
 }
 
 static void hear(ui *self) {
@@ -52,7 +51,7 @@ static void choose(ui *self) {
 }
 
 static void draw(ui *self, area room) {
-    const findings *found = draw_study(self, &room, "consensus");
+    const ms_findings *found = draw_study(self, &room, "consensus");
     if (!found || found->partition_count == 0)
         return;
     const ms_consensus *agreed = &found->consensus;

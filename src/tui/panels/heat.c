@@ -137,9 +137,8 @@ static void draw_column_names(const grid *on, int32_t cursor) {
         int32_t node = layout->order[ms_view_position(layout, item)];
         int32_t cluster = on->request->shown->labels[node];
         ms_view_number number = ms_view_count(cluster);
-        const char *name = layout->of_clusters
-                               ? number.text
-                               : ms_names_get(on->request->subject->workspace->names, node);
+        const char *name =
+            layout->of_clusters ? number.text : ms_names_get(on->request->workspace->names, node);
         line cell = cell_line(on, on->down.span.first, item);
         cell.y = on->place.y - 1;
         cell.end--;
@@ -149,7 +148,7 @@ static void draw_column_names(const grid *on, int32_t cursor) {
     }
 }
 
-void strip_draw(strip *self, const partition *of, int32_t cluster, int x, int y) {
+void strip_draw(strip *self, const ms_clustering *of, int32_t cluster, int x, int y) {
     self->changes += cluster != self->cluster && !theme_has_colours();
     self->cluster = cluster;
     if (cluster >= 0)

@@ -1,13 +1,12 @@
 /* The history of the run: sparklines in the overview, and full charts as a panel. */
 #include <math.h>
 
-#include "tui/model/relay.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
 
 enum { SPARKLINES = 3, AXIS_WIDTH = 10 };
 
-static double value_now(const snapshot *now, int channel) {
+static double value_now(const ms_snapshot *now, int channel) {
     if (now->step.index == 0)
         return channel == MS_VIEW_SCORE ? now->shown->score : NAN;
     if (channel == MS_VIEW_SCORE)
@@ -16,7 +15,8 @@ static double value_now(const snapshot *now, int channel) {
                                        : now->step.series[channel - MS_VIEW_SERIES];
 }
 
-static void draw_caption(const snapshot *now, int channel, const ms_view_curve *curve, line *row) {
+static void draw_caption(const ms_snapshot *now, int channel, const ms_view_curve *curve,
+                         line *row) {
     double value = value_now(now, channel);
     line_say(row, FAINT, " %s ", curve->name);
     ms_view_number number = channel == MS_VIEW_SCORE ? ms_view_fixed(value, 4)
@@ -29,7 +29,7 @@ static void draw_caption(const snapshot *now, int channel, const ms_view_curve *
         line_say_right(row, FAINT, " log");
 }
 
-static void draw_marks(const snapshot *now, line row, wchar_t rule) {
+static void draw_marks(const ms_snapshot *now, line row, wchar_t rule) {
     int width = line_room(&row), left = row.x;
     line_repeat(&row, theme_pen(RULE), rule, width);
     if (width == 0 || now->trace.steps == 0)
@@ -46,10 +46,10 @@ static ACTION(go_to_pointer) {
     int left = self->side.x + self->side.width - 1 - which;
     int64_t step = (self->pointer_x - left + 1) * self->now->trace.steps / which;
     ui_pause(self);
-    ui_order(self, (order){session_go_to, .number = MS_MAX(step, 0), .doing = "stepping"});
+    ui_order(self, (order){ORDER_GO_TO, .steps = MS_MAX(step, 0), .doing = "stepping"});
 }
 
-static void draw_sparkline(const snapshot *now, const ms_view_curve *curve,
+static void draw_sparkline(const ms_snapshot *now, const ms_view_curve *curve,
                            const ms_view_range *ranges, area plot) {
     double usual = 0, counted = 0;
     for (int x = 0; x < plot.width; x++)
@@ -76,7 +76,7 @@ int history_height(int spark_rows) {
 }
 
 void history_draw(ui *self, area room) {
-    const snapshot *now = self->now;
+    const ms_snapshot *now = self->now;
     int rows = (room.height - history_height(1)) / SPARKLINES + 1;
     bool brief = room.height < history_height(1);
     canvas_title(&room, "history");
@@ -129,7 +129,7 @@ static void to_heights(const ms_view_curve *curve, ms_view_range *ranges, int co
 }
 
 static void draw_chart(ui *self, int channel, area room) {
-    const snapshot *now = self->now;
+    const ms_snapshot *now = self->now;
     ms_view_range ranges[2 * CHART_MOST_WIDTH];
     int width = room.width - AXIS_WIDTH - 1;
     ms_view_curve curve = ms_view_trace_curve(&now->trace, channel, 2 * width, ranges);
@@ -147,7 +147,7 @@ static void draw_chart(ui *self, int channel, area room) {
     ui_hotspot(self, plot, go_to_pointer, width);
 }
 
-static void draw_step_axis(const snapshot *now, area room) {
+static void draw_step_axis(const ms_snapshot *now, area room) {
     enum { TICKS = 4 };
     line rule = line_take(&room), labels = line_take(&room);
     line_cell(&rule, AXIS_WIDTH, RULE, "└");
@@ -163,10 +163,11 @@ static void draw_step_axis(const snapshot *now, area room) {
 }
 
 static void draw_charts(ui *self, area room) {
-    const snapshot *now = self->now;
+    const ms_snapshot *now = self->now;
     int channels[MS_VIEW_CHANNELS], count = ms_view_trace_channels(&now->trace, channels);
-    line title = canvas_title(&room, "history of %s%s", now->trace.method->name,
-                              now->hands_over ? ", then " RELAY_FINISHER : "");
+    line title =
+        canvas_title(&room, "history of %s%s%s", now->trace.method->name,
+                     now->finisher ? ", then " : "", now->finisher ? now->finisher->name : "");
     if (count == 0) {
         canvas_paragraph(&room, FAINT, " No steps yet: space runs.");
         return;
@@ -191,7 +192,7 @@ static void draw_charts(ui *self, area room) {
 }
 
 static void scrub(ui *self, int down, int right) {
-    const snapshot *now = self->now;
+    const ms_snapshot *now = self->now;
     if (now->trace.steps == 0)
         return;
     int64_t stride = 1 + now->trace.steps / MS_MAX(self->side.width, 1);
@@ -199,7 +200,7 @@ static void scrub(ui *self, int down, int right) {
     double wanted = (double)from + ((double)down + right) * (double)stride;
     self->list.step = (int64_t)fmax(0, fmin(wanted, (double)now->trace.steps));
     ui_pause(self);
-    ui_order(self, (order){session_go_to, .number = self->list.step, .doing = "stepping"});
+    ui_order(self, (order){ORDER_GO_TO, .steps = self->list.step, .doing = "stepping"});
 }
 
 const panel panel_traces = {0, IN_TRACES, .draw = draw_charts, .move = scrub};

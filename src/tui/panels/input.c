@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tui/actions.h"
 #include "tui/panels/panel.h"
 
 static area inset(area room) {
@@ -13,7 +14,7 @@ static void draw_options(const ms_settings *settings, area room) {
     size_t length = 0;
     const ms_setting *setting;
     for (int i = 0; (setting = ms_setting_at(i)) && length < sizeof text; i++)
-        if (settings->given[i])
+        if (ms_settings_has(settings, setting->name))
             length +=
                 (size_t)snprintf(text + length, sizeof text - length, "--%s=%s ", setting->name,
                                  ms_settings_get(settings, setting->name, buffer));
@@ -24,11 +25,12 @@ static void draw_options(const ms_settings *settings, area room) {
 }
 
 static void draw_input(ui *self, area room) {
-    const ms_workspace *workspace = self->now->subject->workspace;
+    const ms_workspace *workspace = self->now->workspace;
     const ms_graph_info *graph = ms_graph_describe(workspace->graph);
     canvas_title(&room, "%s",
-                 ms_settings_file(self->now->settings) ? ms_settings_file(self->now->settings)
-                                                       : workspace->title);
+                 ms_settings_file(self->now->workspace->settings)
+                     ? ms_settings_file(self->now->workspace->settings)
+                     : workspace->title);
     area text = inset(room);
     if (workspace->credit)
         canvas_paragraph(&text, FAINT, workspace->credit);
@@ -43,18 +45,33 @@ static void draw_input(ui *self, area room) {
     draw_fact(&row, "total weight", ms_view_brief(graph->total_weight, 10).text);
     draw_fact(&row, "isolated", ms_view_count(graph->isolated).text);
     line_take(&room);
-    draw_options(self->now->settings, room);
+    draw_options(self->now->workspace->settings, room);
 }
 
 const panel panel_input = {48, IN_TEXT, .draw = draw_input};
+
+/* A choice that comes without the value that it needs is of a file, and asks for one. */
+static bool needs_file(const ms_choice *choice) {
+    const ms_setting *setting = ms_setting_named(choice->option);
+    return setting && setting->value && !*choice->value;
+}
 
 ACTION(act_answer) {
     if (which >= self->ambiguity.choice_count)
         return;
     const ms_choice *choice = &self->ambiguity.choices[which];
-    order given = {session_answer, .text = ui_keep(self, choice->value),
+    if (needs_file(choice) && !argument) {
+        prompt_open(self,
+                    (prompt_request){"It is now at: ", NULL, complete_file, act_answer, which});
+        return;
+    }
+    order given = {ORDER_ANSWER,
+                   .text = argument ? path_of(self, argument)
+                                    : ui_keep(self, *choice->value ? choice->value : "on"),
                    .setting = ms_setting_named(choice->option), .doing = "loading"};
-    if (given.text && given.setting)
+    if (!given.text)
+        return;
+    if (given.setting)
         ui_order(self, given);
     panel_open(self, &panel_overview);
 }
@@ -67,11 +84,17 @@ static void draw_question(ui *self, area room) {
     const ms_error *asked = &self->ambiguity;
     const char *slash = strrchr(asked->file, '/');
     const char *name = slash ? slash + 1 : asked->file;
-    canvas_title(&room, "How should %s be read?", *name ? name : "this");
+    bool of_input = ms_is_saved_exploration(name);
+    canvas_title(&room, of_input ? "Which is the input of %s?" : "How should %s be read?",
+                 *name ? name : "this");
     room = inset(room);
     line_take(&room);
     char cause[sizeof asked->cause];
-    canvas_paragraph(&room, PLAIN, ms_reword(asked->cause, ":", cause, sizeof cause));
+    ms_reword(asked->cause, ":", cause, sizeof cause);
+    /* The choices take the place of the cures that end it. */
+    if (of_input && strrchr(cause, ';'))
+        *strrchr(cause, ';') = '\0';
+    canvas_paragraph(&room, PLAIN, cause);
     line_take(&room);
     self->list.selected = MS_MIN(self->list.selected, asked->choice_count - 1);
     for (int i = 0; i < asked->choice_count; i++) {
@@ -80,7 +103,12 @@ static void draw_question(ui *self, area room) {
         if (i == self->list.selected)
             line_ground(&row, GROUND_SELECTED);
         line_say(&row, KEY, " %d  ", i + 1);
-        line_say(&row, PLAIN, "--%s %s", asked->choices[i].option, asked->choices[i].value);
+        if (of_input)
+            line_say(&row, PLAIN,
+                     needs_file(&asked->choices[i]) ? "Point to the file"
+                                                    : "Use it anyway, if its nodes are the same");
+        else
+            line_say(&row, PLAIN, "--%s %s", asked->choices[i].option, asked->choices[i].value);
     }
 }
 

@@ -16,15 +16,15 @@ static int even_height(int height, int32_t nodes) {
 }
 
 map_areas map_arrange(const ui *self, area room) {
-    const subject *of = self->now->subject;
-    int strips = 1 + (self->other || of->workspace->reference);
-    int longest = MS_MAX(of->name_length + 1, self->look.matrix == MS_VIEW_BLOCKS ? 11 : 0);
+    const ms_workspace *of = self->now->workspace;
+    int strips = 1 + (self->other || of->reference);
+    int longest = MS_MAX(self->name_length + 1, self->look.matrix == MS_VIEW_BLOCKS ? 11 : 0);
     int names =
         room.width < LEAST_FOR_NAMES ? 0 : MS_MIN(MS_MIN(longest, MOST_NAME), 3 + room.width / 8);
     int bars = MS_MAX(LEAST_BARS, MS_MIN(room.width / 7, MOST_BARS));
     int height =
         MS_MIN(room.height - ROWS_ABOVE - ROWS_BELOW, (room.width - names - strips - bars) / 2);
-    height = even_height(height, of->workspace->nodes);
+    height = even_height(height, of->nodes);
     int spare = room.width - names - strips - 2 * height - bars;
     int more_names = names ? MS_MIN(spare / 2, MS_MIN(longest, MOST_NAME) - names) : 0;
     names += more_names;
@@ -58,11 +58,11 @@ static void draw_title(const ui *self, const product *painted, area room) {
         ui_mark_stale(&title, behind && !self->scene.worker.busy ? &self->measures : &self->scene);
     if (!measured)
         return;
-    const subject *of = asked->measured->request.subject;
+    const ms_workspace *of = asked->measured->request.workspace;
     char words[3][64];
     ms_view_number mean = ms_view_fixed(measured->mean, 2);
     const char *figure = isnan(measured->mean) ? "undefined" : mean.text;
-    snprintf(words[0], sizeof *words, " silhouette (%s) %s ", of->workspace->metric, figure);
+    snprintf(words[0], sizeof *words, " silhouette (%s) %s ", of->metric, figure);
     snprintf(words[1], sizeof *words, " silhouette %s ", figure);
     snprintf(words[2], sizeof *words, " %s ", mean.text);
     size_t form = 0;
@@ -83,13 +83,12 @@ static void draw_name(const product *painted, int32_t bin, int32_t cursor, line 
         line_say(&field, shade, line_room(&field) > 9 ? "cluster %d" : "%d",
                  painted->request.shown->labels[node]);
     else
-        line_say(&field, shade, "%s",
-                 ms_names_get(painted->request.subject->workspace->names, node));
+        line_say(&field, shade, "%s", ms_names_get(painted->request.workspace->names, node));
 }
 
 static void draw_rows(const ui *self, const product *painted) {
     const scene *drawn = painted->data;
-    const partition *shown = painted->request.shown;
+    const ms_clustering *shown = painted->request.shown;
     map_areas place = self->map;
     int32_t node = self->camera.node;
     int32_t cursor = node < 0 ? -1 : ms_view_span_bin(drawn->span, drawn->layout.item[node]);
@@ -152,8 +151,7 @@ static void describe_item(const product *painted, int32_t node, int most, line *
     if (drawn->layout.of_clusters)
         line_say(&field, PLAIN, "cluster %d", painted->request.shown->labels[node]);
     else
-        line_say(&field, PLAIN, "%s",
-                 ms_names_get(painted->request.subject->workspace->names, node));
+        line_say(&field, PLAIN, "%s", ms_names_get(painted->request.workspace->names, node));
     row->x = field.x;
 }
 

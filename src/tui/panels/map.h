@@ -16,7 +16,7 @@ typedef struct strip {
     int32_t cluster, changes;
 } strip;
 
-void strip_draw(strip *self, const partition *of, int32_t cluster, int x, int y);
+void strip_draw(strip *self, const ms_clustering *of, int32_t cluster, int x, int y);
 /* The cells, outlines, values and cursor, and the row above them. */
 void heat_draw(const ui *self, const product *painted, area place);
 /* One row of the silhouettes. */

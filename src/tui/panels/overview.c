@@ -27,7 +27,7 @@ static void draw_methods(ui *self, area room) {
                     method == self->now->method, (hotspot){.act = act_method, .which = i});
     line_take(&room);
     draw_choice(self, &room, "space", "watch it run", false, (hotspot){.act = act_run});
-    draw_choice(self, &room, "Enter", self->now->hands_over ? "run, then evolve" : "run to the end",
+    draw_choice(self, &room, "Enter", self->now->finisher ? "run, then evolve" : "run to the end",
                 false, (hotspot){.act = act_finish});
     line_take(&room);
     area inset = {room.x + 1, room.y, room.width - 2, room.height};
@@ -36,7 +36,7 @@ static void draw_methods(ui *self, area room) {
         canvas_paragraph(&inset, FAINT, self->now->method->summary);
 }
 
-static void draw_candidate(const snapshot *now, const candidate *offer, line row) {
+static void draw_candidate(const ms_snapshot *now, const ms_offer *offer, line row) {
     line_say(&row, ACCENT, offer->chosen ? "›" : " ");
     line cluster = line_field(&row, 10);
     if (offer->cluster >= 0)
@@ -51,8 +51,8 @@ static void draw_candidate(const snapshot *now, const candidate *offer, line row
               offer->chance >= 0.0005 ? offer->chance : 0);
 }
 
-static void draw_last_step(const snapshot *now, area room) {
-    if (now->candidate_count == 0) {
+static void draw_last_step(const ms_snapshot *now, area room) {
+    if (now->offer_count == 0) {
         canvas_title(&room, "last step");
         line row = line_take(&room);
         line_say(&row, PLAIN, " %s",
@@ -61,15 +61,14 @@ static void draw_last_step(const snapshot *now, area room) {
                                   : now->step.action);
         return;
     }
-    canvas_title(&room, "last move: %s",
-                 ms_names_get(now->subject->workspace->names, now->step.move.node));
+    canvas_title(&room, "last move: %s", ms_names_get(now->workspace->names, now->step.move.node));
     line heading = line_take(&room);
     line_say(&heading, FAINT, " %-10s%8s%7s", "cluster", "gain", "chance");
-    for (int i = 0; i < now->candidate_count && room.height > 0; i++)
-        draw_candidate(now, &now->candidates[i], line_take(&room));
+    for (int i = 0; i < now->offer_count && room.height > 0; i++)
+        draw_candidate(now, &now->offers[i], line_take(&room));
 }
 
-static void draw_sizes(const partition *shown, area room) {
+static void draw_sizes(const ms_clustering *shown, area room) {
     line title = canvas_title(&room, "clusters: %s", ms_view_count(shown->clusters).text);
     char effective[48];
     snprintf(effective, sizeof effective, "(%.1f %s) ", shown->effective,
@@ -94,9 +93,9 @@ static void draw_sizes(const partition *shown, area room) {
 
 /* The legend of the heatmap's second strip, so its colours come from the same scene. */
 static void draw_classes(const product *painted, area room) {
-    if (!painted || painted->request.other || !painted->request.subject->workspace->reference)
+    if (!painted || painted->request.other || !painted->request.workspace->reference)
         return;
-    const ms_names *names = painted->request.subject->workspace->classes;
+    const ms_names *names = painted->request.workspace->classes;
     const ms_view_colouring *classes = &((const scene *)painted->data)->classes;
     canvas_title(&room, "reference: %s classes", ms_view_count(classes->clusters).text);
     for (int32_t label = 0; label < classes->clusters && room.height > 0; label++) {
@@ -110,7 +109,7 @@ static void draw_classes(const product *painted, area room) {
 }
 
 static void draw(ui *self, area room) {
-    const snapshot *now = self->now;
+    const ms_snapshot *now = self->now;
     int why = self->camera.node >= 0 ? MS_MIN(WHY_ROWS, room.height - history_height(0)) : 0;
     int rest = room.height - why;
     int history = rest < history_height(1) ? history_height(0)
@@ -128,7 +127,7 @@ static void draw(ui *self, area room) {
     if (why)
         why_draw(self,
                  area_take(&room, room.height - why < LEAST_CLUSTER_ROWS ? room.height : why));
-    const ms_workspace *workspace = now->subject->workspace;
+    const ms_workspace *workspace = now->workspace;
     bool has_legend = workspace->reference && room.height >= 2 * LEAST_CLUSTER_ROWS;
     int sizes = has_legend ? MS_MIN(now->shown->clusters + 1, room.height / 2) : room.height;
     if (sizes >= 2)

@@ -15,7 +15,19 @@ static const panel *const panels[] = {
     [PANEL_CONSENSUS] = &panel_consensus,
     [PANEL_SWEEP] = &panel_sweep,
     [PANEL_HELP] = &panel_help,
+    [PANEL_RECIPE] = &panel_recipe,
 };
+
+const panel *panel_at(int number) {
+    return panels[(size_t)number < MS_COUNT(panels) ? number : PANEL_OVERVIEW];
+}
+
+int panel_number(const panel *numbered) {
+    int number = MS_COUNT(panels) - 1;
+    while (number > PANEL_OVERVIEW && panels[number] != numbered)
+        number--;
+    return number;
+}
 
 void panel_open(ui *self, const panel *opened) {
     if (self->panel == &panel_consensus && self->look.matrix == MS_VIEW_COASSIGNMENT)
@@ -58,7 +70,7 @@ ACTION(act_choose) {
     self->panel->choose(self);
 }
 
-void draw_cluster(line *row, const partition *of, int32_t cluster) {
+void draw_cluster(line *row, const ms_clustering *of, int32_t cluster) {
     if (cluster < 0 || cluster >= of->clusters) {
         line_say(row, FAINT, "  –");
         return;
@@ -88,12 +100,12 @@ int scroll_text(ui *self, line *title, int rows, int room) {
     return place->selected;
 }
 
-const findings *draw_study(ui *self, area *room, const char *title) {
+const ms_findings *draw_study(ui *self, area *room, const char *title) {
     ms_command kind = self->panel->study;
-    const findings *found = self->findings[kind];
+    const ms_findings *found = self->findings[kind];
     bool active = self->study_wanted == kind || studies_pursue(self, kind);
     line rule = canvas_title(room, "%s", title);
-    bool stale = !found && !active && studies_have(self, kind);
+    bool stale = !found && !active && ms_snapshot_has_study(self->now, kind);
     if (stale)
         line_say_right(&rule, WARNING, " stale ");
     else if (!active && !(found && found->complete))

@@ -25,9 +25,10 @@ struct panel {
 
 extern const panel panel_overview, panel_clusters, panel_nodes, panel_traces, panel_results,
     panel_input, panel_significance, panel_consensus, panel_sweep, panel_compare, panel_help,
-    panel_question;
+    panel_question, panel_recipe;
 
-/* For the table of keys. Tab goes through those before the studies. */
+/* For the table of keys. Tab goes through those before the studies. Saved explorations hold
+ * these numbers, so new ones go last. */
 enum {
     PANEL_OVERVIEW,
     PANEL_CLUSTERS,
@@ -38,20 +39,25 @@ enum {
     PANEL_SIGNIFICANCE,
     PANEL_CONSENSUS,
     PANEL_SWEEP,
-    PANEL_HELP
+    PANEL_HELP,
+    PANEL_RECIPE
 };
+
+/* The overview stands in for one that has no number. */
+const panel *panel_at(int number);
+int panel_number(const panel *numbered);
 
 void panel_open(ui *self, const panel *opened);
 /* Keeps the selection of a table within it, and the cursor on the selection. */
 void panel_follow(ui *self);
 
 action act_panel, act_next_panel, act_study, act_compare, act_choose, act_answer, act_sort,
-    act_reverse;
+    act_reverse, act_recipe;
 
 /* Parts that panels share. */
 
 /* A swatch and a number. */
-void draw_cluster(line *row, const partition *of, int32_t cluster);
+void draw_cluster(line *row, const ms_clustering *of, int32_t cluster);
 /* A swatch and a name, of a class of the reference. */
 void draw_class(line *row, int32_t colour, const char *name);
 /* A `move` that changes the selection, which panel_follow or the panel keeps in range. */
@@ -59,7 +65,7 @@ void move_selection(ui *self, int down, int right);
 /* For text of so many rows: keeps the selection in range as the first row shown, and returns it. */
 int scroll_text(ui *self, line *title, int rows, int room);
 /* Draws the title and progress of the panel's study, and returns its findings, or NULL. */
-const findings *draw_study(ui *self, area *room, const char *title);
+const ms_findings *draw_study(ui *self, area *room, const char *title);
 /* The text of a label and a figure. */
 void draw_fact(line *row, const char *label, const char *figure);
 

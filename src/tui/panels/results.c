@@ -19,24 +19,16 @@ static const table_column columns[COLUMNS] = {
     [SECONDS] = {"seconds", 9, CELL_FIXED, 3, true},
 };
 
-/* Of a result on the graph and objective on screen, whatever it was found with. */
-typedef struct extra {
-    double score, silhouette;
-    int32_t clusters;
-    char found_with[160]; /* empty if nothing differs */
-    bool shown;
-} extra;
-
 static double value(const product *report, int32_t item, int column) {
-    const result *listed = &report->request.snapshot->results[item];
-    const extra *now = (const extra *)report->data + item;
+    const ms_entry *listed = &report->request.snapshot->results[item];
+    const ms_appraisal *now = (const ms_appraisal *)report->data + item;
     const double values[COLUMNS] = {
         [NUMBER] = listed->number,
         [METHOD] = listed->method[0] * 256 + listed->method[1],
-        [RESOLUTION] = listed->provenance->settings->objective.resolution,
+        [RESOLUTION] = listed->provenance.resolution,
         [SCORE] = now->score,
         [CLUSTERS] = now->clusters,
-        [SILHOUETTE] = now->silhouette,
+        [SILHOUETTE] = now->mean_silhouette,
         [STEPS] = listed->steps ? (double)listed->steps : NAN,
         [SECONDS] = listed->seconds,
     };
@@ -44,7 +36,7 @@ static double value(const product *report, int32_t item, int column) {
 }
 
 static void draw_method(const product *report, int32_t item, line *cell) {
-    const extra *now = (const extra *)report->data + item;
+    const ms_appraisal *now = (const ms_appraisal *)report->data + item;
     line_say(cell, PLAIN, "%s", report->request.snapshot->results[item].method);
     line_say(cell, WARNING, "%s", *now->found_with ? "*" : "");
     if (now->shown)
@@ -53,47 +45,13 @@ static void draw_method(const product *report, int32_t item, line *cell) {
 
 static const table results = {columns, COLUMNS, NUMBER, value, draw_method};
 
-static ms_status measure(partition *listed, const subject *of, ms_context *context) {
-    if (listed->measured_subject == of->serial)
-        return MS_OK;
-    ms_assessment *measured;
-    MS_TRY(ms_assess(of->workspace, listed->labels, &measured, context));
-    listed->mean_silhouette = measured->mean_silhouette;
-    listed->measured_subject = of->serial;
-    ms_assessment_free(measured);
-    return MS_OK;
-}
-
-static ms_status carry(partition *listed, const subject *onto, ms_context *context) {
-    if (listed->carried_subject == onto->serial)
-        return MS_OK;
-    partition *carried;
-    MS_TRY(partition_carry(listed, onto, &carried, context));
-    ms_shared_store(&listed->carried, carried);
-    listed->carried_subject = onto->serial;
-    return MS_OK;
-}
-
 /* The request's node says whether to measure, which may be slow and so comes second. */
 static ms_status compute(product *made, ms_context *context) {
-    const snapshot *now = made->request.snapshot;
-    MS_TRY(product_reserve(made, MOST_RESULTS * sizeof(extra), context));
-    for (int i = 0; i < now->result_count; i++) {
-        partition *listed = now->results[i].partition;
-        extra *row = (extra *)made->data + i;
-        if (provenance_differs(now->results[i].provenance, now->subject->provenance,
-                               row->found_with, sizeof row->found_with)) {
-            MS_TRY(carry(listed, now->subject, context));
-            listed = listed->carried;
-        }
-        if (made->request.node)
-            MS_TRY(measure(listed, now->subject, context));
-        row->score = listed->score;
-        row->clusters = listed->clusters;
-        row->silhouette =
-            listed->measured_subject == now->subject->serial ? listed->mean_silhouette : NAN;
-        row->shown = partition_equals(listed, now->shown);
-    }
+    const ms_snapshot *now = made->request.snapshot;
+    MS_TRY(product_reserve(made, MS_MAX_RESULTS * sizeof(ms_appraisal), context));
+    for (int i = 0; i < now->result_count; i++)
+        MS_TRY(ms_snapshot_appraise(now, i, made->request.node, (ms_appraisal *)made->data + i,
+                                    context));
     MS_TRY(table_sort(&results, made, NULL, now->result_count, context));
     for (int32_t row = 0; row < made->rows; row++)
         made->nodes[row] = -1;
@@ -108,7 +66,7 @@ static request ask(const ui *self) {
                      .reversed = self->list.reversed};
 }
 
-static const result *selected(const ui *self) {
+static const ms_entry *selected(const ui *self) {
     const product *report = ui_report(self);
     if (!report || report->request.task != compute || self->list.selected >= report->rows)
         return NULL;
@@ -116,34 +74,34 @@ static const result *selected(const ui *self) {
 }
 
 static void choose(ui *self) {
-    const result *chosen = selected(self);
+    const ms_entry *chosen = selected(self);
     if (!chosen)
         return;
     ui_pause(self);
-    ui_order(self, (order){session_adopt, self->now->subject->family, .object = chosen->partition});
+    ui_order(self, (order){ORDER_RETURN, .clustering = chosen->clustering});
     ui_say(self, PLAIN, "Back at result %d, of %s.", chosen->number, chosen->method);
     panel_open(self, &panel_overview);
 }
 
 /* The one selected in this panel, or else the latest that differs from what is shown. */
-static const result *to_compare_with(const ui *self) {
-    const snapshot *now = self->now;
+static const ms_entry *to_compare_with(const ui *self) {
+    const ms_snapshot *now = self->now;
     if (self->panel == &panel_results)
         return selected(self);
-    if (now->subject->workspace->reference)
+    if (now->workspace->reference)
         return NULL;
     for (int i = now->result_count - 1; i >= 0; i--)
-        if (!partition_equals(now->results[i].partition, now->shown))
+        if (!ms_clustering_equals(now->results[i].clustering, now->shown))
             return &now->results[i];
     return now->result_count ? &now->results[0] : NULL;
 }
 
 ACTION(act_compare) {
-    const result *other = to_compare_with(self);
+    const ms_entry *other = to_compare_with(self);
     if (self->panel == &panel_compare) {
         panel_open(self, &panel_overview);
-    } else if (other || self->now->subject->workspace->reference) {
-        ms_shared_store(&self->other, other ? ms_shared_hold(other->partition) : NULL);
+    } else if (other || self->now->workspace->reference) {
+        ms_shared_store(&self->other, other ? ms_shared_hold(other->clustering) : NULL);
         if (other)
             snprintf(self->other_name, sizeof self->other_name, "result %d, %s", other->number,
                      other->method);
@@ -156,7 +114,7 @@ ACTION(act_compare) {
 
 /* Explains the stars, by the selected row if it has one. */
 static void draw_note(const product *report, int32_t selection, area room) {
-    const extra *rows = report->data;
+    const ms_appraisal *rows = report->data;
     const char *found_with = rows[report->items[selection]].found_with;
     for (int32_t item = 0; !*found_with && item < report->rows; item++)
         if (*rows[item].found_with)

@@ -53,7 +53,7 @@ static const char *verdict(const ms_significance *test, bool complete) {
 }
 
 static void draw(ui *self, area room) {
-    const findings *found = draw_study(self, &room, "significance");
+    const ms_findings *found = draw_study(self, &room, "significance");
     if (!found)
         return;
     const ms_significance *test = &found->significance;

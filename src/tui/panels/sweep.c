@@ -25,7 +25,7 @@ typedef struct hierarchy {
 } hierarchy;
 
 /* Stable sorts from the finest level to the coarsest leave the nodes in the order of a tree. */
-static ms_status sample_nodes(const findings *found, hierarchy *made, ms_context *context) {
+static ms_status sample_nodes(const ms_findings *found, hierarchy *made, ms_context *context) {
     ms_pool pool = {0};
     int32_t nodes = found->partitions[0]->nodes, *sorted, *next, *keys;
     MS_TAKE(&pool, sorted, nodes);
@@ -48,12 +48,12 @@ static ms_status sample_nodes(const findings *found, hierarchy *made, ms_context
     return status;
 }
 
-static bool is_part(const partition *before, ms_overlap overlap) {
+static bool is_part(const ms_clustering *before, ms_overlap overlap) {
     return (int64_t)overlap.nodes * MOST_PARTS >= before->sizes[overlap.first];
 }
 
-static ms_status list_splits(const partition *before, const ms_comparison *change, hierarchy *made,
-                             ms_context *context) {
+static ms_status list_splits(const ms_clustering *before, const ms_comparison *change,
+                             hierarchy *made, ms_context *context) {
     split *all = ms_allocate((size_t)before->clusters, sizeof *all);
     if (!all)
         return MS_FAIL_MEMORY(context);
@@ -72,21 +72,21 @@ static ms_status list_splits(const partition *before, const ms_comparison *chang
 
 /* The request's node is the level selected. */
 static ms_status compute(product *made, ms_context *context) {
-    const findings *found = made->request.findings;
+    const ms_findings *found = made->request.findings;
     int32_t at = made->request.node;
     MS_TRY(product_reserve(made, sizeof(hierarchy), context));
     MS_TRY(sample_nodes(found, made->data, context));
     if (at == 0)
         return MS_OK;
-    const partition *before = found->partitions[at - 1];
+    const ms_clustering *before = found->partitions[at - 1];
     MS_TRY(ms_compare(before->labels, found->partitions[at]->labels, before->nodes,
                       &(ms_compare_options){0}, &made->comparison, context));
     return list_splits(before, made->comparison, made->data, context);
 }
 
 /* NULL until there is a level. */
-static findings *levels_of(const ui *self, int32_t *selected) {
-    findings *found = self->findings[MS_COMMAND_SWEEP];
+static const ms_findings *levels_of(const ui *self, int32_t *selected) {
+    const ms_findings *found = self->findings[MS_COMMAND_SWEEP];
     if (!found || found->partition_count == 0)
         return NULL;
     *selected = MS_MIN(self->list.selected, found->partition_count - 1);
@@ -95,18 +95,17 @@ static findings *levels_of(const ui *self, int32_t *selected) {
 
 static request ask(const ui *self) {
     int32_t at;
-    findings *found = levels_of(self, &at);
+    const ms_findings *found = levels_of(self, &at);
     return found ? (request){compute, .findings = found, .node = at} : (request){0};
 }
 
 static ACTION(select_level) {
     self->list.selected = MS_MAX(which, 0);
-    const findings *found = levels_of(self, &self->list.selected);
+    const ms_findings *found = levels_of(self, &self->list.selected);
     if (!found)
         return;
     ui_pause(self);
-    ui_order(self, (order){session_preview, self->now->subject->family,
-                           .object = found->partitions[self->list.selected]});
+    ui_order(self, (order){ORDER_PREVIEW, .clustering = found->partitions[self->list.selected]});
 }
 
 static void scrub(ui *self, int down, int right) {
@@ -120,7 +119,7 @@ static ACTION(click_level) {
 
 /* Until the user takes over, the selection rides the sweep and ends on its widest plateau. */
 static void hear(ui *self) {
-    const findings *found = self->findings[MS_COMMAND_SWEEP];
+    const ms_findings *found = self->findings[MS_COMMAND_SWEEP];
     const ms_sweep *sweep = &found->sweep;
     int32_t at = sweep->level_count - 1, widest = -1;
     for (int32_t i = 0; found->complete && i < sweep->level_count; i++)
@@ -139,30 +138,29 @@ static void hear(ui *self) {
 
 static void choose(ui *self) {
     int32_t at;
-    const findings *found = levels_of(self, &at);
+    const ms_findings *found = levels_of(self, &at);
     if (!found)
         return;
     char text[32];
     snprintf(text, sizeof text, "%.4g", found->sweep.levels[at].resolution);
     ui_pause(self);
-    ui_order(self, (order){session_set, .text = ui_keep(self, text),
+    ui_order(self, (order){ORDER_SET, .text = ui_keep(self, text),
                            .setting = ms_setting_named("resolution")});
-    ui_order(self, (order){session_adopt, self->now->subject->family, .text = "sweep",
-                           .object = found->partitions[at]});
+    ui_order(self, (order){ORDER_ADOPT, .clustering = found->partitions[at]});
     panel_open(self, &panel_overview);
 }
 
-static int32_t level_at(const findings *found, int x, int width) {
+static int32_t level_at(const ms_findings *found, int x, int width) {
     return ms_view_span_at((ms_view_span){0, found->sweep.planned, found->sweep.planned}, x, width);
 }
 
-static int32_t colour_at(const partition *level, const hierarchy *made, int pixel, int pixels) {
+static int32_t colour_at(const ms_clustering *level, const hierarchy *made, int pixel, int pixels) {
     int32_t cluster = level->labels[made->samples[(2 * pixel + 1) * SAMPLES / (2 * pixels)]];
     return cluster < 0 ? -1 : level->colours[cluster];
 }
 
 static void draw_tree(ui *self, const product *report, area plot) {
-    const findings *found = report->request.findings;
+    const ms_findings *found = report->request.findings;
     for (int x = 0; x < plot.width; x++) {
         int32_t at = level_at(found, x, plot.width);
         ui_hotspot(self, (area){plot.x + x, plot.y, 1, plot.height}, click_level, at);
@@ -185,7 +183,7 @@ static tone plateau_tone(int32_t plateau) {
 }
 
 /* The legend of the axis. It stands apart from it, where it marks no resolution. */
-static void draw_plateaus(const findings *found, line row) {
+static void draw_plateaus(const ms_findings *found, line row) {
     const ms_sweep *sweep = &found->sweep;
     if (sweep->plateau_count == 0)
         line_say(&row, FAINT, found->complete ? " no plateau" : " no plateau yet");
@@ -206,7 +204,7 @@ static void draw_plateaus(const findings *found, line row) {
     }
 }
 
-static void draw_axis(const findings *found, int32_t selected, area room) {
+static void draw_axis(const ms_findings *found, int32_t selected, area room) {
     const ms_sweep *sweep = &found->sweep;
     line marks = line_take(&room), ends = line_take(&room);
     for (int x = 0; x < room.width; x++) {
@@ -227,7 +225,7 @@ static double curve_value(const ms_sweep_level *level, int curve) {
     return values[curve];
 }
 
-static void draw_curve(const findings *found, int32_t selected, int which, area room) {
+static void draw_curve(const ms_findings *found, int32_t selected, int which, area room) {
     static const char *const names[CURVES] = {"clusters", "agreement of runs", "silhouette"};
     const ms_sweep *sweep = &found->sweep;
     ms_view_curve curve = {names[which], which == 0, ms_view_range_empty()};
@@ -246,7 +244,7 @@ static void draw_curve(const findings *found, int32_t selected, int which, area 
     }
 }
 
-static void draw_split(const split *one, const partition *before, const partition *after,
+static void draw_split(const split *one, const ms_clustering *before, const ms_clustering *after,
                        line row) {
     static const char rest[] = " + …";
     line_field(&row, 1);
@@ -263,7 +261,7 @@ static void draw_split(const split *one, const partition *before, const partitio
 }
 
 static void draw_splits(const product *report, area room) {
-    const findings *found = report->request.findings;
+    const ms_findings *found = report->request.findings;
     const hierarchy *made = report->data;
     int32_t at = report->request.node;
     if (at == 0)
@@ -281,7 +279,7 @@ static void draw_splits(const product *report, area room) {
 static void draw(ui *self, area room) {
     int32_t at;
     draw_study(self, &room, "sweep");
-    const findings *found = levels_of(self, &at);
+    const ms_findings *found = levels_of(self, &at);
     const product *report = ui_report(self);
     if (!found || !report || report->request.task != compute)
         return;

@@ -7,8 +7,8 @@ request table_request(const ui *self, ms_status (*task)(product *, ms_context *)
     product *measured = self->measures.latest;
     if (!measured)
         return (request){0};
-    return (request){task,     measured->request.subject, measured->request.shown,
-                     measured, .sort = self->list.sort,   .reversed = self->list.reversed};
+    return (request){task,     measured->request.workspace, measured->request.shown,
+                     measured, .sort = self->list.sort,     .reversed = self->list.reversed};
 }
 
 ms_status table_sort(const table *self, product *report, const int32_t *items, int32_t count,
@@ -26,7 +26,7 @@ ms_status table_sort(const table *self, product *report, const int32_t *items, i
         entries[i].index = items ? items[i] : i;
         double value = self->value(report, entries[i].index, asked->sort);
         if (by_name)
-            entries[i].name = ms_names_get(asked->subject->workspace->names, (int32_t)value);
+            entries[i].name = ms_names_get(asked->workspace->names, (int32_t)value);
         else if (column->kind == CELL_CLUSTER && value < 0)
             entries[i].key = NAN;
         else
@@ -146,8 +146,7 @@ static void draw_cell(const table *drawn, const product *report, int32_t item, i
     } else if (column->kind == CELL_NODE) {
         if (asked->shown->pinned[(int32_t)value])
             line_say(&cell, WARNING, "•");
-        line_say(&cell, PLAIN, "%s",
-                 ms_names_get(asked->subject->workspace->names, (int32_t)value));
+        line_say(&cell, PLAIN, "%s", ms_names_get(asked->workspace->names, (int32_t)value));
     } else {
         ms_view_number number = isnan(value) || column->kind == CELL_BRIEF ? ms_view_brief(value, 7)
                                 : column->kind == CELL_COUNT

@@ -26,7 +26,7 @@ typedef struct reasons {
 /* Edges in and out both count. Adds each to its cluster's weight. */
 static void list_ties(const request *asked, double *weights, ms_view_entry *entries,
                       reasons *found) {
-    const ms_graph *graph = asked->subject->workspace->graph;
+    const ms_graph *graph = asked->workspace->graph;
     bool directed = ms_graph_describe(graph)->directed;
     int32_t count = 0;
     for (int32_t other = 0; other < asked->shown->nodes; other++) {
@@ -46,7 +46,7 @@ static void list_ties(const request *asked, double *weights, ms_view_entry *entr
 
 static void list_pulls(const request *asked, const double *weights, const double *scores,
                        ms_view_entry *entries, reasons *found) {
-    const partition *shown = asked->shown;
+    const ms_clustering *shown = asked->shown;
     int32_t own = shown->labels[asked->node], count = 0;
     for (int32_t cluster = 0; cluster <= shown->clusters; cluster++) {
         bool is_new = cluster == shown->clusters;
@@ -66,7 +66,7 @@ static void list_pulls(const request *asked, const double *weights, const double
 
 static ms_status compute(product *made, ms_context *context) {
     const request *asked = &made->request;
-    const ms_workspace *workspace = asked->subject->workspace;
+    const ms_workspace *workspace = asked->workspace;
     MS_TRY(product_reserve(made, sizeof(reasons), context));
     if (ms_graph_is_isolated(workspace->graph, asked->node))
         return MS_OK;
@@ -113,7 +113,7 @@ int32_t why_best_move(const ui *self) {
 }
 
 static void draw_standing(const request *asked, area *room) {
-    const ms_workspace *workspace = asked->subject->workspace;
+    const ms_workspace *workspace = asked->workspace;
     int32_t cluster = asked->shown->labels[asked->node];
     line row = line_take(room);
     if (cluster < 0) {
@@ -192,14 +192,13 @@ static void draw_ties(const request *asked, const reasons *found, area room) {
         line cluster = line_field(&row, asked->shown->clusters > 100 ? 7 : 5);
         draw_cluster(&cluster, asked->shown, asked->shown->labels[found->ties[i].node]);
         line_say_right(&row, PLAIN, " %s", ms_view_brief(found->ties[i].weight, 6).text);
-        line_say(&row, PLAIN, "%s",
-                 ms_names_get(asked->subject->workspace->names, found->ties[i].node));
+        line_say(&row, PLAIN, "%s", ms_names_get(asked->workspace->names, found->ties[i].node));
     }
 }
 
 void why_draw(ui *self, area room) {
     request asked = why_ask(self);
-    const char *name = ms_names_get(asked.subject->workspace->names, asked.node);
+    const char *name = ms_names_get(asked.workspace->names, asked.node);
     bool roomy = canvas_width(name) + 18 <= room.width;
     line title = canvas_title(&room, roomy ? "why is %s here?" : "%s", name);
     const product *report = current_report(self);

@@ -42,6 +42,10 @@ static struct termios modes_before;
 static char reset_sequence[256];
 static double answer_due; /* to the question of the background, or 0 once it has come */
 
+/* curses reports events that arrive together as one key, and hands them out last first. */
+static MEVENT mouse_events[8];
+static size_t mouse_count;
+
 static void send_bytes(int file, const char *text, size_t length) {
     int saved = errno;
     ssize_t sent = write(file, text, length);
@@ -124,6 +128,17 @@ static const char *choose_type(void) {
     return NULL;
 }
 
+static void close_files(void) {
+    if (keyboard && keyboard != stdin)
+        fclose(keyboard);
+    keyboard = NULL;
+    for (size_t end = 0; end < MS_COUNT(wake_pipe); end++) {
+        if (wake_pipe[end] >= 0)
+            close(wake_pipe[end]);
+        wake_pipe[end] = -1;
+    }
+}
+
 static bool open_wake_pipe(void) {
     if (pipe(wake_pipe) != 0)
         return false;
@@ -141,10 +156,14 @@ const char *terminal_open(void) {
     if (!type)
         return "this terminal cannot move its cursor";
     keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
-    if (!keyboard || !open_wake_pipe())
-        return "there is no terminal to read keys from";
-    if (MS_MAX(fileno(keyboard), wake_pipe[0]) >= FD_SETSIZE)
-        return "too many files are open";
+    const char *obstacle = !keyboard || !open_wake_pipe() ? "there is no terminal to read keys from"
+                           : MS_MAX(fileno(keyboard), wake_pipe[0]) >= FD_SETSIZE
+                               ? "too many files are open"
+                               : NULL;
+    if (obstacle) {
+        close_files();
+        return obstacle;
+    }
     tcgetattr(STDOUT_FILENO, &modes_before);
     /* Before curses starts, so that it installs no handlers of its own. */
     handle(HANDLED, MS_COUNT(HANDLED), note_signal, handled_before);
@@ -155,6 +174,7 @@ const char *terminal_open(void) {
     screen = newterm(type, stdout, keyboard);
     if (!screen) {
         terminal_close();
+        terminal_release();
         return "curses cannot start";
     }
     snprintf(reset_sequence, sizeof reset_sequence, "%s%s%s%s%s",
@@ -186,11 +206,19 @@ void terminal_close(void) {
         delscreen(screen);
     }
     screen = NULL;
-    if (keyboard != stdin)
-        fclose(keyboard);
     restore_handlers(FATAL, fatal_before, MS_COUNT(FATAL));
     /* Requests to end stay harmless, for the program is ending and may have edits to save. */
     sigaction(SIGTSTP, &handled_before[1], NULL);
+}
+
+void terminal_release(void) {
+    restore_handlers(HANDLED, handled_before, MS_COUNT(HANDLED));
+    close_files();
+    for (size_t i = 0; i < MS_COUNT(HANDLED); i++)
+        atomic_store(&raised[HANDLED[i]], false);
+    atomic_store(&ending, 0);
+    answer_due = 0;
+    mouse_count = 0;
 }
 
 /* Waits to be woken or, unless `keys` is negative, for that file. True if reading it would not
@@ -278,10 +306,6 @@ static input read_background(void) {
         theme_set_light(green[1] > '7');
     return (input){.kind = INPUT_REDRAW};
 }
-
-/* curses reports events that arrive together as one key, and hands them out last first. */
-static MEVENT mouse_events[8];
-static size_t mouse_count;
 
 static input next_mouse_event(void) {
     MEVENT event = mouse_events[--mouse_count];

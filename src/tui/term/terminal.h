@@ -44,7 +44,10 @@ typedef struct input {
 
 /* NULL, or why there is no terminal to draw on. */
 const char *terminal_open(void);
+/* Gives it back, but goes on catching the signals to stop, and can still be waited on. */
 void terminal_close(void);
+/* Ends those too, once no thread will wake it. It can then be opened again. */
+void terminal_release(void);
 
 /* Sleeps until woken, or for so long, or with `for_input` until there is some or the terminal
  * hangs up. */

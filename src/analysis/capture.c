@@ -1,0 +1,135 @@
+#include "analysis/capture.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "analysis/examples.h"
+#include "base/context.h"
+
+enum { BLOCK_BYTES = 1 << 16, PATIENCE_MILLISECONDS = 50 };
+
+/* A shared object. */
+typedef struct contents {
+    char *bytes;
+    size_t size, capacity;
+} contents;
+
+static void release(void *object) {
+    free(((contents *)object)->bytes);
+}
+
+static bool is_standard_input(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+/* A size of 0 is the end. A slow pipe does not hold up a cancellation. */
+static ms_status read_block(int file, const char *path, char *block, size_t *size,
+                            ms_context *context) {
+    for (;;) {
+        MS_TRY(ms_report(context, is_standard_input(path) ? "reading standard input" : "", NAN));
+        if (poll(&(struct pollfd){file, POLLIN, 0}, 1, PATIENCE_MILLISECONDS) <= 0)
+            continue;
+        ssize_t count = read(file, block, BLOCK_BYTES);
+        *size = (size_t)count;
+        if (count >= 0)
+            return MS_OK;
+        if (errno != EINTR && errno != EAGAIN)
+            return MS_FAIL_AT(context, MS_ERROR_SYSTEM, path, 0, "%s", strerror(errno));
+    }
+}
+
+static ms_status read_all(int file, const char *path, contents *into, ms_context *context) {
+    for (size_t size = 1; size > 0; into->size += size) {
+        if (!MS_RESERVE(into->bytes, into->capacity, into->size + BLOCK_BYTES))
+            return MS_FAIL_MEMORY(context);
+        MS_TRY(read_block(file, path, into->bytes + into->size, &size, context));
+    }
+    return MS_OK;
+}
+
+static ms_status capture(ms_settings *settings, const char *path, ms_context *context) {
+    bool standard = is_standard_input(path);
+    if (standard && isatty(STDIN_FILENO))
+        return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, "standard input", 0,
+                          "it is the terminal; pipe the data in, or name a file");
+    int file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return MS_OK;
+    contents *copy = ms_shared_new(sizeof *copy, release);
+    ms_status status = copy ? read_all(file, path, copy, context) : MS_FAIL_MEMORY(context);
+    if (!standard)
+        close(file);
+    /* After a failure it is empty, so that no later read takes the rest of a pipe for the whole. */
+    ms_attachment attached = {path, .bytes = ""};
+    if (status == MS_OK)
+        attached = (ms_attachment){path, NULL, copy->bytes, copy->size, copy};
+    ms_status kept = ms_settings_attach(settings, &attached, context);
+    ms_shared_drop(copy);
+    return status == MS_OK ? kept : status;
+}
+
+static bool is_stream(const char *path) {
+    struct stat facts;
+    return is_standard_input(path) ||
+           (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode));
+}
+
+ms_status ms_settings_capture(ms_settings *settings, const char *renewed, ms_context *context) {
+    const char *path = ms_settings_file(settings);
+    if (path && !ms_settings_is_attached(settings, path) && is_stream(path))
+        MS_TRY(capture(settings, path, context));
+    const ms_setting *setting = NULL;
+    for (int i = 0; (setting = ms_setting_at(i)); i++) {
+        bool renews = renewed && strcmp(renewed, setting->name) == 0;
+        for (int at = 0; (path = ms_settings_input_file(settings, setting, at)); at++)
+            if (!ms_settings_is_attached(settings, path) || (renews && !is_stream(path)))
+                MS_TRY(capture(settings, path, context));
+    }
+    return MS_OK;
+}
+
+static uint64_t extend(uint64_t checksum, const void *bytes, size_t size) {
+    return ((checksum >> 32) + size) << 32 | crc32_z((uint32_t)checksum, bytes, size);
+}
+
+ms_status ms_file_checksum(const char *path, uint64_t *checksum, ms_context *context) {
+    *checksum = 0;
+    int file = is_stream(path) ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return MS_OK;
+    char block[BLOCK_BYTES];
+    size_t size = 0;
+    ms_status status = MS_OK;
+    while ((status = read_block(file, path, block, &size, context)) == MS_OK && size > 0)
+        *checksum = extend(*checksum, block, size);
+    close(file);
+    return status;
+}
+
+ms_status ms_input_checksum(const ms_settings *settings, uint64_t *checksum, ms_context *context) {
+    const char *file = ms_settings_file(settings);
+    if (file && !ms_settings_is_attached(settings, file))
+        return ms_file_checksum(file, checksum, context);
+    ms_attachment input = {.name = file ? file : ms_settings_example(settings)->name};
+    if (file)
+        input = ms_settings_attachment(settings, file);
+    *checksum = input.bytes ? extend(0, input.bytes, input.size)
+                            : extend(0, input.name, strlen(input.name) + 1);
+    return MS_OK;
+}
+
+uint64_t ms_names_checksum(const ms_names *names) {
+    uint64_t checksum = 0;
+    for (int32_t node = 0; node < ms_names_count(names); node++) {
+        const char *name = ms_names_get(names, node);
+        checksum = extend(checksum, name, strlen(name) + 1);
+    }
+    return checksum;
+}

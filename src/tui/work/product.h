@@ -1,0 +1,73 @@
+/* What workers derive from a snapshot for the screen to draw: silhouettes, the heatmap, and the
+ * panels' figures. Each is a shared object that remembers the request it answers, so the screen can
+ * tell when it has gone stale. */
+#ifndef TUI_WORK_PRODUCT_H
+#define TUI_WORK_PRODUCT_H
+
+#include <modscope/exploration.h>
+
+typedef struct product product;
+
+/* The part of the heatmap that is shown, in items, and the cells that it has. */
+typedef struct window {
+    int32_t top, rows, left, columns;
+    int height, width;
+} window;
+
+/* Fields that the task does not read stay zero. */
+typedef struct request {
+    ms_status (*task)(product *made, ms_context *context);
+
+    /* These change as a run goes on. */
+    const ms_workspace *workspace;
+    const ms_clustering *shown;
+    product *measured; /* by measures_compute; perhaps of an earlier const ms_clustering */
+    const ms_snapshot *snapshot;
+    const ms_findings *findings;
+
+    /* These change at the user's word. */
+    const ms_clustering *other;
+    ms_view_look look;
+    window window;
+    int32_t node;
+    int sort;
+    bool reversed;
+} request;
+
+bool request_same_wishes(const request *left, const request *right);
+bool request_equals(const request *left, const request *right);
+
+struct product {
+    request request;
+    product *base;             /* an earlier one that the task may borrow from, or NULL */
+    void *data;                /* the task's own, from the product's pool */
+    ms_comparison *comparison; /* these two are freed with the product */
+    ms_assessment *assessment;
+
+    /* The rows of a table, in order: what each stands for, and a node of it or -1. */
+    int32_t rows, *items, *nodes;
+};
+
+/* NULL if memory runs out. */
+product *product_create(const request *wanted, product *base);
+/* A worker's task. */
+ms_status product_make(void *job, ms_context *context);
+/* Zeroed room for the product's data. */
+ms_status product_reserve(product *made, size_t size, ms_context *context);
+
+typedef struct measures {
+    const ms_silhouette *silhouettes;
+    const ms_role *roles;
+    double mean;
+    int32_t worst; /* the node of the lowest silhouette, or 0 */
+} measures;
+
+/* What pictures are made from. All but the first two may be NULL. */
+ms_view_source source_of(const ms_workspace *workspace, const ms_clustering *shown,
+                         const ms_assessment *measured, const ms_snapshot *step,
+                         const ms_findings *consensus);
+
+/* Of the request's workspace and partition. */
+ms_status measures_compute(product *made, ms_context *context);
+
+#endif

@@ -1,0 +1,113 @@
+#include "tui/work/scene.h"
+
+/* In pixels. Among many clusters, small outlines are only noise. */
+enum { LEAST_BLOCK = 3, LEAST_BLOCK_OF_MANY = 5, MANY = 12 };
+
+product *scene_base(product *earlier, const request *wanted) {
+    if (!earlier)
+        return NULL;
+    request moved = earlier->request;
+    moved.window = wanted->window;
+    moved.look.spacing = wanted->look.spacing;
+    if (!request_equals(&moved, wanted))
+        return NULL;
+    return earlier->base ? earlier->base : earlier;
+}
+
+static bool any_pinned(const ms_clustering *shown, const scene *self, int32_t bin) {
+    int32_t first = ms_view_position(&self->layout, ms_view_span_item(self->span, bin));
+    for (int32_t i = 0; shown->pins && i < self->bands[bin].nodes; i++)
+        if (shown->pinned[self->layout.order[first + i]])
+            return true;
+    return false;
+}
+
+ms_status scene_colour_classes(product *made, ms_view_colouring *classes, ms_context *context) {
+    const ms_clustering *shown = made->request.shown, *other = made->request.other;
+    const ms_workspace *workspace = made->request.workspace;
+    *classes = (ms_view_colouring){other ? other->labels : workspace->reference, 0, NULL};
+    if (!classes->labels)
+        return MS_OK;
+    classes->clusters = other ? other->clusters : ms_names_count(workspace->classes);
+    if (!MS_TAKE(ms_shared_pool(made), classes->colours, classes->clusters))
+        return MS_FAIL_MEMORY(context);
+    ms_view_colouring clusters = {shown->labels, shown->clusters, shown->colours};
+    return ms_view_match_colours(&clusters, classes, shown->nodes, context);
+}
+
+static void summarize_rows(const request *asked, const ms_view_source *source, scene *self) {
+    const int32_t *classes = self->classes.labels;
+    for (int32_t bin = 0; bin < self->span.bins; bin++) {
+        self->bands[bin] = ms_view_summarize(source, &self->layout, self->span, bin);
+        int32_t label = classes ? ms_view_majority(classes, &self->layout, self->span, bin) : -1;
+        self->rows[bin] = (scene_row){
+            ms_view_majority(source->labels, &self->layout, self->span, bin),
+            label < 0 ? -1 : self->classes.colours[label], any_pinned(asked->shown, self, bin)};
+    }
+    self->axis = ms_view_silhouette_axis(self->bands, self->span.bins);
+}
+
+static void list_blocks(const request *asked, scene *self) {
+    const ms_view_layout *layout = &self->layout;
+    window shown = asked->window;
+    if (layout->in_file_order || asked->shown->clusters < 2 || layout->of_clusters ||
+        self->look.matrix == MS_VIEW_MEMBERSHIPS)
+        return;
+    int64_t least = asked->shown->clusters > MANY ? LEAST_BLOCK_OF_MANY : LEAST_BLOCK;
+    for (int32_t place = 0; place < asked->shown->clusters; place++) {
+        scene_block block = {layout->sequence[place], layout->start[place],
+                             layout->start[place + 1]};
+        bool large = (int64_t)(block.end - block.first) * 2 * shown.height >= least * shown.rows;
+        if (large && block.end > shown.top && block.first < shown.top + shown.rows &&
+            block.end > shown.left && block.first < shown.left + shown.columns)
+            self->blocks[self->block_count++] = block;
+    }
+}
+
+ms_status scene_compute(product *made, ms_context *context) {
+    const request *asked = &made->request;
+    window shown = asked->window;
+    ms_pool *pool = ms_shared_pool(made);
+    MS_TRY(product_reserve(made, sizeof(scene), context));
+    scene *self = made->data;
+    ms_view_source source = source_of(asked->workspace, asked->shown,
+                                      asked->measured ? asked->measured->assessment : NULL,
+                                      asked->snapshot, asked->findings);
+    self->look = ms_view_possible(asked->look, &source);
+    if (made->base) {
+        const scene *earlier = made->base->data;
+        self->layout = earlier->layout;
+        self->classes = earlier->classes;
+    } else {
+        MS_TRY(ms_view_arrange(&source, &self->look, pool, &self->layout, context));
+        MS_TRY(scene_colour_classes(made, &self->classes, context));
+    }
+
+    ms_view_picture *picture = &self->picture;
+    self->span = (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
+    picture->rows = (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, 2 * shown.height)};
+    picture->columns =
+        (ms_view_span){shown.left, shown.columns, MS_MIN(shown.columns, shown.width)};
+    if (self->look.matrix == MS_VIEW_MEMBERSHIPS)
+        picture->columns.bins = shown.width;
+    MS_TRY(ms_view_paint(&source, &self->look, &self->layout, pool, picture, context));
+
+    size_t cells = (size_t)picture->rows.bins * (size_t)picture->columns.bins;
+    MS_TAKE(pool, self->intensities, cells);
+    MS_TAKE(pool, self->column_clusters, picture->columns.bins);
+    MS_TAKE(pool, self->rows, self->span.bins);
+    MS_TAKE(pool, self->bands, self->span.bins);
+    MS_TAKE(pool, self->blocks, shown.height + 2);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    for (size_t i = 0; i < cells; i++)
+        self->intensities[i] = ms_view_scale_intensity(&picture->scale, picture->cells[i]);
+    for (int32_t bin = 0; bin < picture->columns.bins; bin++)
+        self->column_clusters[bin] =
+            self->look.matrix == MS_VIEW_MEMBERSHIPS
+                ? -1
+                : ms_view_majority(source.labels, &self->layout, picture->columns, bin);
+    summarize_rows(asked, &source, self);
+    list_blocks(asked, self);
+    return MS_OK;
+}
