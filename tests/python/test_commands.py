@@ -145,7 +145,7 @@ def test_compare(command: Command) -> None:
 
 
 def test_every_command_is_a_function() -> None:
-    assert set(modscope._core.COMMANDS) - {"explore"} <= set(modscope.__all__)
+    assert set(modscope._core.COMMANDS) <= set(modscope.__all__)
 
 
 def test_many_inputs(command: Command) -> None:

@@ -50,6 +50,7 @@ const ms_settings *py_settings_of(PyObject *handle);
 /* From results.c. Ends a call that made a result, which may be NULL. */
 PyObject *py_call_result(py_call *call, ms_status status, ms_result *result, PyObject *parent);
 
-extern PyMethodDef py_settings_functions[], py_result_functions[], py_step_functions[];
+extern PyMethodDef py_settings_functions[], py_result_functions[], py_step_functions[],
+    py_explore_functions[];
 
 #endif

@@ -51,6 +51,7 @@ PyMODINIT_FUNC PyInit__core(void) {
     if (module && PyModule_AddFunctions(module, py_settings_functions) == 0 &&
         PyModule_AddFunctions(module, py_result_functions) == 0 &&
         PyModule_AddFunctions(module, py_step_functions) == 0 &&
+        PyModule_AddFunctions(module, py_explore_functions) == 0 &&
         add(module, "VERSION", PyUnicode_FromString(ms_version())) &&
         add(module, "COMMANDS", list_commands()) && add(module, "SETTINGS", list_settings()))
         return module;

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import threading
 from typing import TYPE_CHECKING, Any
 
 from modscope._catalog import takes_options
@@ -98,3 +100,20 @@ def steps(data: Data = None, **options: Any) -> Steps:
     """Iterates over the steps that cluster() would take."""
     request = request_of("steps", data, (), options)
     return Steps(request.settings, request.origin)
+
+
+@takes_options
+def explore(data: Data = None, **options: Any) -> Result | None:
+    """Opens the screen, and returns the partition that the user leaves with, if there is one."""
+    # A notebook's kernel may have a terminal, but its user is not there.
+    if not (sys.stdout and sys.stdout.isatty()):
+        raise RuntimeError(
+            "explore() needs a terminal; without one, as in a notebook, "
+            "use cluster(), whose result shows its figure, or steps()"
+        )
+    if threading.current_thread() is not threading.main_thread():
+        raise RuntimeError("explore() runs only on the main thread")
+    request = request_of("explore", data, (), options)
+    sys.stdout.flush()
+    left_with = core.explore(request.settings)
+    return None if left_with is None else Result(left_with, request.origin)

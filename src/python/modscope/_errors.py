@@ -61,10 +61,12 @@ def system_error(file: str, cause: str, message: str) -> OSError:
 
 def exception_of(
     kind: str, file: str, line: int, cause: str, choices: list[tuple[str, bytes]]
-) -> Exception:
+) -> BaseException:
     """What the extension raises for an ms_error."""
     cause = reword(cause)
     message = f"{file}:{line}: {cause}" if line else f"{file}: {cause}" if file else cause
+    if kind == "cancelled":  # on the screen, which hears Ctrl-C by itself
+        return KeyboardInterrupt()
     if kind == "system":
         return system_error(file, cause, message)
     if kind == "memory":
