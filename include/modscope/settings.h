@@ -133,6 +133,10 @@ MS_API ms_status ms_settings_for_file(const ms_settings *settings, const char *f
 /* A FILE of this extension is a saved exploration, which stands for its input and settings. */
 #define MS_SAVED_EXTENSION ".modscope"
 MS_API bool ms_is_saved_exploration(const char *path);
+/* A copy in which its input, settings and partition take the place of such a FILE; or else another
+ * share of the same settings. ms_analyze does this by itself, and ms_workspace_open does not. */
+MS_API ms_status ms_settings_expand(const ms_settings *settings, ms_settings **expanded,
+                                    ms_context *context);
 
 /* Data in memory, which is read in place of a file wherever an operand or a setting gives its name:
  * arrays for FILE, or the bytes that any file would hold. */

@@ -27,10 +27,6 @@ ms_status ms_settings_override(ms_settings *settings, const ms_settings *over, m
 
 /* Whether FILE is a saved exploration. */
 bool ms_settings_name_saved(const ms_settings *settings);
-/* A copy in which its input, settings and partition take the place of such a FILE; or else another
- * share of the same settings. */
-ms_status ms_settings_expand(const ms_settings *settings, ms_settings **expanded,
-                             ms_context *context);
 /* The partition of a saved exploration of these nodes. */
 ms_status ms_read_saved_labels(const ms_input *input, const ms_names *nodes, ms_labeling **labeling,
                                ms_context *context);

@@ -119,18 +119,28 @@ def check_system(scratch: Path) -> None:
     require(missing)
 
 
+def pkg_config(*words: str) -> list[str]:
+    return shlex.split(output_of(*PKG_CONFIG, *words))
+
+
+def loader_name(module: str, function: str, scratch: Path) -> str | None:
+    """What the loader knows a shared library by, as the linker records it in a program."""
+    if run(*PKG_CONFIG, "--exists", module).returncode != 0:
+        return None
+    program = f"char {function}(void); int main(void) {{ return {function}(); }}"
+    linked = link_probe(program, scratch, *pkg_config("--libs", module))
+    name = re.search(rf"lib{module}[.0-9]*\.(so|dylib)[.0-9]*".encode(), linked)
+    return name[0].decode() if name else None
+
+
 def find_matio(scratch: Path) -> list[str]:
     """The flags with which the library loads matio when it meets a MATLAB file."""
-    found = run(*PKG_CONFIG, "--cflags", "--libs", "matio")
-    program = "char Mat_Open(void); int main(void) { return Mat_Open(); }"
-    linked = link_probe(program, scratch, *shlex.split(found.stdout))
-    recorded = re.search(rb"libmatio[.0-9]*\.(so|dylib)[.0-9]*", linked)
-    if found.returncode != 0 or not recorded:
+    name = loader_name("matio", "Mat_Open", scratch)
+    if not name:
         print("modscope: without matio (libmatio-dev), .mat files are not read", file=sys.stderr)
         return []
-    name = recorded[0].decode()
-    path = Path(output_of(*PKG_CONFIG, "--variable=libdir", "matio").strip(), name)
-    flags = shlex.split(output_of(*PKG_CONFIG, "--cflags", "matio"))
+    path = Path(*pkg_config("--variable=libdir", "matio"), name)
+    flags = pkg_config("--cflags", "matio")
     return [*flags, "-DHAVE_MATIO", f'-DMATIO_NAME="{name}"', f'-DMATIO_PATH="{path}"']
 
 
@@ -157,20 +167,25 @@ def compile_flags(scratch: Path) -> list[str]:
         "-DMS_API=",  # another libmodscope in the process must not replace these functions
         *find_target_clones(scratch),
         *find_matio(scratch),
-        *shlex.split(output_of(*PKG_CONFIG, "--cflags", *needed_modules())),
+        *pkg_config("--cflags", *needed_modules()),
         *words_of("CPPFLAGS"),
         *words_of("CFLAGS"),
     ]
 
 
-def link_flags() -> list[str]:
-    libraries = shlex.split(output_of(*PKG_CONFIG, "--libs", *needed_modules()))
+def link_flags(scratch: Path) -> list[str]:
+    libraries = pkg_config("--libs", *needed_modules())
     # pkg-config names only the folders that the system does not search.
     folders = [f"-Wl,-rpath,{flag[2:]}" for flag in libraries if flag.startswith("-L")]
     if sys.platform == "darwin":
         system = ["-bundle", "-undefined", "dynamic_lookup", "-liconv"]
     else:
         system = ["-shared", "-Wl,--as-needed", "-ldl"]
+        # A Python may bring its own ncurses. That of conda crashes with any terminfo library but
+        # the one that it loads by itself, so we name none.
+        if curses := loader_name("ncursesw", "newterm", scratch):
+            libraries = [flag for flag in libraries if not flag.startswith("-ltinfo")]
+            libraries[libraries.index("-lncursesw")] = f"-l:{curses}"
     return [*words_of("LDFLAGS"), *system, *folders, *libraries, "-lcsv", "-lm", "-pthread"]
 
 
@@ -195,7 +210,9 @@ def build_extension() -> bytes:
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = list(pool.map(compile_source, [s for s in sources if s.endswith(".c")]))
-        output_of(*CC, *words_of("CFLAGS"), *objects, "-o", scratch / EXTENSION, *link_flags())
+        output_of(
+            *CC, *words_of("CFLAGS"), *objects, "-o", scratch / EXTENSION, *link_flags(scratch)
+        )
         return (scratch / EXTENSION).read_bytes()
 
 

@@ -16,9 +16,9 @@ import pandas as pd
 import pytest
 from samples import NAMES, planted
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 30
 PRELUDE = """
-import fcntl, os, signal, termios, time, pandas, modscope
+import fcntl, os, readline, signal, termios, time, pandas, modscope
 fcntl.ioctl(0, termios.TIOCSCTTY)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 frame = pandas.read_pickle("frame.pickle")
@@ -32,7 +32,10 @@ class Terminal:
     def wait_for(self, text: str) -> None:
         while text.encode() not in self.unread:
             assert select.select([self.file], [], [], PATIENCE_SECONDS)[0], self.unread
-            self.unread += os.read(self.file, 1 << 16)
+            try:
+                self.unread += os.read(self.file, 1 << 16)
+            except OSError:  # the other side has closed
+                pytest.fail(f"no {text!r} in {self.unread[-2000:]!r}")
         self.unread = self.unread.partition(text.encode())[2]
 
     def type(self, keys: str, until: str) -> None:
@@ -88,6 +91,27 @@ def test_returns_what_the_user_leaves_with_and_opens_again() -> None:
     first, second = pd.read_csv("first.csv"), pd.read_csv("second.csv")
     assert list(first.cluster) == list(second.cluster) == list(expected.cluster)
     assert list(second.node[second.pinned == 1]) == ["unit 4"]
+
+
+def test_saved_exploration_holds_the_data() -> None:
+    with python_on_terminal("""
+        modscope.explore(frame, method="leiden", resolution=2, reference=[0, 1, 2] * 10)
+        print("returned")
+        modscope.explore("work.modscope").write("reopened.csv")
+    """) as terminal:
+        terminal.wait_for("30 nodes")
+        terminal.type("\r", until="done")
+        terminal.type(":save work.modscope\r", until="Saved")
+        terminal.type("q", until="returned")
+        terminal.wait_for("30 nodes")
+        os.write(terminal.file, b"q")
+    expected = modscope.cluster(pd.read_pickle("frame.pickle"), method="leiden", resolution=2)
+    assert list(pd.read_csv("reopened.csv").cluster) == list(expected.labels)
+    scored = modscope.score("work.modscope")
+    assert scored.summary["modularity"] == expected.summary["modularity"]
+    assert list(scored.nodes) == NAMES
+    first = next(modscope.steps("work.modscope"))
+    assert first.score == pytest.approx(expected.summary["modularity"])
 
 
 def test_ctrl_c_is_an_exception() -> None:

@@ -48,6 +48,13 @@ def test_steps_are_those_of_cluster(method: str) -> None:
             assert len(set(zip(hard, step.labels))) == len(set(hard))
 
 
+@pytest.mark.parametrize("options", [{}, {"clusters": 5}, {"method": "leiden"}])
+def test_steps_choose_the_resolution_as_cluster_does(options: dict[str, Any]) -> None:
+    run = modscope.steps(features(90), **options)
+    assert list(run)
+    assert list(run.result().labels) == list(modscope.cluster(features(90), **options).labels)
+
+
 def test_steps_can_be_left_and_taken_up() -> None:
     run = modscope.steps(example="karate", method="monte-carlo")
     assert next(run).index == 1

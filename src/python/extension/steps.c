@@ -16,6 +16,16 @@ static void free_run(void *object) {
 
 static const py_kind py_run = {"run", free_run};
 
+static ms_status open_run(run *self, const ms_settings *settings, ms_context *context) {
+    ms_settings *expanded = NULL;
+    MS_TRY(ms_settings_check(settings, context));
+    MS_TRY(ms_settings_expand(settings, &expanded, context));
+    ms_status status = ms_workspace_open(expanded, &self->workspace, context);
+    ms_settings_free(expanded);
+    MS_TRY(status);
+    return ms_workspace_optimizer(self->workspace, &self->optimizer, context);
+}
+
 static PyObject *start(PyObject *module, PyObject *handle) {
     (void)module;
     const ms_settings *settings = py_settings_of(handle);
@@ -27,12 +37,7 @@ static PyObject *start(PyObject *module, PyObject *handle) {
     *self = (run){0};
     py_call call;
     py_call_begin(&call, settings);
-    ms_status status = ms_settings_check(settings, &call.context);
-    if (status == MS_OK)
-        status = ms_workspace_open(settings, &self->workspace, &call.context);
-    if (status == MS_OK)
-        status = ms_workspace_optimizer(self->workspace, &self->optimizer, &call.context);
-    if (py_call_end(&call, status))
+    if (py_call_end(&call, open_run(self, settings, &call.context)))
         return py_wrap(&py_run, self, handle);
     free_run(self);
     return NULL;

@@ -45,9 +45,9 @@ def score(data: Data = None, labels: Labels = None, **options: Any) -> Result:
 
 
 @takes_options
-def silhouette(data: Data, labels: Labels, **options: Any) -> Result:
+def silhouette(data: Data, labels: Labels = None, **options: Any) -> Result:
     """The silhouettes of a table of features, or of distances. It builds no graph."""
-    return analyze(request_of("silhouette", data, [labels], options))
+    return analyze(request_of("silhouette", data, () if labels is None else [labels], options))
 
 
 @takes_options

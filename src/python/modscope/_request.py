@@ -136,7 +136,8 @@ def request_of(
         if function not in TAKE_LABELS or labels and function != "consensus":
             raise TypeError("example= takes the place of the data")
         labels = [*_labels.split(data), *labels]
-    if function in ("score", "silhouette") and not labels:
+    # A path may be that of a saved exploration, which has labels of its own.
+    if function in ("score", "silhouette") and not labels and not _labels.is_path(data):
         raise TypeError(f"{function}() needs labels")
     request.add_labels(labels)
     return request
