@@ -18,11 +18,11 @@ static const double BEAT = 0.08, SHORTEST_BEAT = 0.04, BEATS_AFTER_MANY = 5;
 static const double SHARE_AT_FULL_SPEED = 0.025;
 static const double GRACE_SECONDS = 1;
 
-enum { WORKERS = 5 };
+enum { WORKERS = 6 };
 
 static worker *worker_at(ui *self, int index) {
-    worker *all[WORKERS] = {&self->engine, &self->measures.worker, &self->scene.worker,
-                            &self->report.worker, &self->studier};
+    worker *all[WORKERS] = {&self->engine,        &self->measures.worker, &self->scene.worker,
+                            &self->report.worker, &self->studier,         &self->trust.worker};
     return all[index];
 }
 
@@ -44,6 +44,7 @@ static void forget(supply *of) {
 /* All that refers to the nodes of one graph. */
 static void forget_graph(ui *self) {
     forget(&self->measures);
+    forget(&self->trust);
     forget(&self->scene);
     forget(&self->report);
     worker_cancel(&self->studier);
@@ -156,6 +157,7 @@ bool schedule_collect(ui *self) {
     if (any && self->now)
         studies_follow(self);
     any |= collect_product(self, &self->measures);
+    any |= collect_product(self, &self->trust);
     any |= collect_product(self, &self->scene);
     any |= collect_product(self, &self->report);
     any |= studies_collect(self);
@@ -257,6 +259,13 @@ static request scene_wanted(const ui *self) {
     return wanted;
 }
 
+/* It takes many runs, so only for a partition that holds still in the table of clusters. */
+static request trust_wanted(const ui *self) {
+    if (self->panel != &panel_clusters || self->pace != PAUSED || self->now->shown->clusters == 0)
+        return (request){0};
+    return (request){trust_compute, self->now->workspace, .shown = self->now->shown};
+}
+
 double schedule_start(ui *self) {
     double due = start_order(self);
     if (!self->now)
@@ -265,6 +274,8 @@ double schedule_start(ui *self) {
     due = fmin(due, autosave_start(self));
     request wanted = {measures_compute, self->now->workspace, .shown = self->now->shown};
     due = fmin(due, keep_up(self, &self->measures, &wanted));
+    wanted = trust_wanted(self);
+    due = fmin(due, keep_up(self, &self->trust, &wanted));
     wanted = scene_wanted(self);
     due = fmin(due, keep_up(self, &self->scene, &wanted));
     wanted = self->panel->ask ? self->panel->ask(self) : (request){0};
@@ -283,8 +294,8 @@ bool schedule_is_worth_waiting(ui *self, double since, double until) {
         const worker *each = worker_at(self, i);
         /* One order says nothing of how long the next will take. */
         double expected = each == &self->engine ? 0 : each->seconds;
-        if (each != &self->studier && each->busy && each->began >= since &&
-            each->began + expected < until)
+        if (each != &self->studier && each != &self->trust.worker && each->busy &&
+            each->began >= since && each->began + expected < until)
             return true;
     }
     return false;

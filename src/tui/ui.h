@@ -83,7 +83,7 @@ struct ui {
     int speed; /* each step up doubles it */
     double next_beat, full_speed_since;
 
-    supply measures, scene, report;
+    supply measures, trust, scene, report;
     worker studier;
     const ms_snapshot *studied; /* these two are what it works on */
     ms_command study_kind;

@@ -139,10 +139,10 @@ static void significance_fills_in_and_stops(void **state) {
     pty_press(ESCAPE, "stopped");
     pty_press(":samples 39\rS", "39 of 39");
     pty_await("p 0.025");
-    pty_await("stronger than");
+    pty_await("more modular");
     pty_press("}", "stale");
-    pty_await_gone("stronger than");
-    pty_press("{", "stronger than");
+    pty_await_gone("more modular");
+    pty_press("{", "more modular");
 }
 
 static void consensus_shows_co_assignment(void **state) {

@@ -158,7 +158,8 @@ static void tables_sort(void **state) {
     (void)state;
     pty_open_ring("");
     pty_press("c", "clusters: 3 (3.0 effective)");
-    pty_await("4         6      0.1746");
+    pty_await("0.143       0.870  a1");
+    pty_await("yes");
     pty_press("n", "silhouette▲");
     pty_press(LEFT LEFT, "node▲");
     pty_until(strstr(pty_row(3), " a1 ") && strstr(pty_row(3), "0.375"));

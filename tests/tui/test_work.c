@@ -565,6 +565,24 @@ static void an_export_without_the_pins_saves_nothing(void **state) {
     stop();
 }
 
+static void the_table_of_clusters_is_trusted_as_describe_does(void **state) {
+    (void)state;
+    start("4\rc");
+    for (int round = 0; round < 2; round++, type("r")) {
+        const ms_clustering *shown = screen->now->shown;
+        const product *trusted = ui_report(screen)->request.trusted;
+        ms_cluster_trust each[MOST_NODES];
+        ms_trust_basis basis;
+        assert_ok(ms_workspace_trust(screen->now->workspace, shown->labels, shown->clusters, each,
+                                     &basis, &context));
+        assert_non_null(trusted);
+        for (int32_t cluster = 0; cluster < shown->clusters; cluster++)
+            assert_near(((const ms_cluster_trust *)trusted->data)[cluster].conductance,
+                        each[cluster].conductance, 0);
+    }
+    stop();
+}
+
 static void significance_is_of_the_partition_shown(void **state) {
     (void)state;
     start(":samples 19\rS");
@@ -609,6 +627,7 @@ int main(int count, char **arguments) {
         PTY_TEST(an_isolated_node_gets_its_cluster_and_pin_back),
         PTY_TEST(a_cluster_is_not_transformed_twice),
         PTY_TEST(an_export_without_the_pins_saves_nothing),
+        PTY_TEST(the_table_of_clusters_is_trusted_as_describe_does),
         PTY_TEST(significance_is_of_the_partition_shown),
         PTY_TEST(enter_ends_as_well_as_cluster),
     };

@@ -3,16 +3,33 @@
 
 #include "tui/panels/table.h"
 
-enum { CLUSTER, SIZE, INTERNAL, SHARE, SILHOUETTE, HUBS, COLUMNS };
+enum {
+    CLUSTER,
+    SIZE,
+    DISTINCT,
+    STABILITY,
+    CONDUCTANCE,
+    SILHOUETTE,
+    HUBS,
+    NEAREST,
+    SHARE,
+    INTERNAL,
+    COLUMNS
+};
 enum { MOST_HUBS = 4 };
 
+/* Those up to the hubs fit in 80 columns. */
 static const table_column columns[COLUMNS] = {
     [CLUSTER] = {"cluster", 9, CELL_CLUSTER, .rising = true},
     [SIZE] = {"size", 8, .kind = CELL_COUNT},
-    [INTERNAL] = {"internal", 10, .kind = CELL_BRIEF},
-    [SHARE] = {"share of Q", 12, CELL_FIT, .decimals = 4},
+    [DISTINCT] = {MS_TITLE_DISTINCT, 10, CELL_VERDICT, .decimals = 2},
+    [STABILITY] = {MS_TITLE_STABILITY, 11, CELL_FIXED, .decimals = 2},
+    [CONDUCTANCE] = {MS_TITLE_CONDUCTANCE, 13, CELL_FIXED, .decimals = 3, .rising = true},
     [SILHOUETTE] = {"silhouette", 12, CELL_FIT, .decimals = 3},
-    [HUBS] = {"hubs", 18, .kind = CELL_OWN},
+    [HUBS] = {"hubs", 17, .kind = CELL_OWN},
+    [NEAREST] = {MS_TITLE_NEAREST, 17, CELL_CLUSTER, .rising = true},
+    [SHARE] = {"share of Q", 12, CELL_FIT, .decimals = 4},
+    [INTERNAL] = {"internal", 10, .kind = CELL_BRIEF},
 };
 
 typedef struct tally {
@@ -31,12 +48,21 @@ static double value(const product *report, int32_t cluster, int column) {
     const tallies *all = report->data;
     const tally *own = &all->of_cluster[cluster];
     int32_t size = report->request.shown->sizes[cluster];
-    const double values[COLUMNS] = {cluster,
-                                    size,
-                                    own->internal,
-                                    all->shares[cluster],
-                                    own->silhouettes / size,
-                                    own->hub_weights[0]};
+    const product *trusted = report->request.trusted;
+    ms_cluster_trust trust = trusted ? ((const ms_cluster_trust *)trusted->data)[cluster]
+                                     : (ms_cluster_trust){NAN, NAN, -1, NAN, false};
+    const double values[COLUMNS] = {
+        [CLUSTER] = cluster,
+        [SIZE] = size,
+        [DISTINCT] = trust.separation,
+        [STABILITY] = trust.stability,
+        [CONDUCTANCE] = trust.conductance,
+        [SILHOUETTE] = own->silhouettes / size,
+        [HUBS] = own->hub_weights[0],
+        [NEAREST] = trust.nearest,
+        [SHARE] = all->shares[cluster],
+        [INTERNAL] = own->internal,
+    };
     return values[column];
 }
 
@@ -90,8 +116,14 @@ static ms_status compute(product *made, ms_context *context) {
     return MS_OK;
 }
 
+/* The table does not wait for the resampling, and takes it only of the partition that it shows. */
 static request ask(const ui *self) {
-    return table_request(self, compute);
+    request wanted = table_request(self, compute);
+    product *trusted = self->trust.latest;
+    if (wanted.task && trusted && trusted->request.shown == wanted.shown &&
+        trusted->request.workspace->revision == wanted.workspace->revision)
+        wanted.trusted = trusted;
+    return wanted;
 }
 
 static void draw(ui *self, area room) {
@@ -102,5 +134,5 @@ static void draw(ui *self, area room) {
     table_draw(self, &title, room);
 }
 
-const panel panel_clusters = {70,           IN_TABLE,   .table = &clusters,
+const panel panel_clusters = {119,          IN_TABLE,   .table = &clusters,
                               .draw = draw, .ask = ask, .move = move_selection};

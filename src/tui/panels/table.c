@@ -143,6 +143,9 @@ static void draw_cell(const table *drawn, const product *report, int32_t item, i
         drawn->draw_cell(report, item, &cell);
     } else if (column->kind == CELL_CLUSTER) {
         draw_cluster(&cell, asked->shown, (int32_t)value);
+    } else if (column->kind == CELL_VERDICT && !isnan(value)) {
+        line_say_right(&cell, value > 1 ? GOOD : WARNING, "%s %3s ",
+                       ms_view_fixed(value, column->decimals).text, value > 1 ? "yes" : "no");
     } else if (column->kind == CELL_NODE) {
         if (asked->shown->pinned[(int32_t)value])
             line_say(&cell, WARNING, "•");

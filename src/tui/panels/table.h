@@ -11,8 +11,9 @@ typedef enum cell_kind {
     CELL_COUNT,
     CELL_BRIEF,
     CELL_FIXED,
-    CELL_FIT, /* fixed, and a warning if negative */
-    CELL_OWN  /* only for sorting: the table draws the cell */
+    CELL_FIT,     /* fixed, and a warning if negative */
+    CELL_VERDICT, /* fixed, and yes if over 1 or else no */
+    CELL_OWN      /* only for sorting: the table draws the cell */
 } cell_kind;
 
 typedef struct table_column {

@@ -19,13 +19,14 @@ bool request_equals(const request *left, const request *right) {
     return request_same_wishes(left, right) &&
            revision_of(left->workspace) == revision_of(right->workspace) &&
            left->shown == right->shown && left->measured == right->measured &&
-           left->snapshot == right->snapshot && left->findings == right->findings;
+           left->trusted == right->trusted && left->snapshot == right->snapshot &&
+           left->findings == right->findings;
 }
 
 static void for_each_part(product *self, void (*visit)(const void *object)) {
     request *asked = &self->request;
-    const void *parts[] = {asked->workspace, asked->shown, asked->measured, asked->snapshot,
-                           asked->findings,  asked->other, self->base};
+    const void *parts[] = {asked->workspace, asked->shown,    asked->measured, asked->trusted,
+                           asked->snapshot,  asked->findings, asked->other,    self->base};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         visit(parts[i]);
 }
@@ -76,6 +77,14 @@ ms_status measures_compute(product *made, ms_context *context) {
             self->worst = node;
         }
     return MS_OK;
+}
+
+ms_status trust_compute(product *made, ms_context *context) {
+    const ms_clustering *shown = made->request.shown;
+    MS_TRY(product_reserve(made, (size_t)shown->clusters * sizeof(ms_cluster_trust), context));
+    ms_trust_basis basis;
+    return ms_workspace_trust(made->request.workspace, shown->labels, shown->clusters, made->data,
+                              &basis, context);
 }
 
 ms_view_source source_of(const ms_workspace *workspace, const ms_clustering *shown,

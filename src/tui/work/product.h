@@ -22,6 +22,7 @@ typedef struct request {
     const ms_workspace *workspace;
     const ms_clustering *shown;
     product *measured; /* by measures_compute; perhaps of an earlier const ms_clustering */
+    product *trusted;  /* by trust_compute, of this very partition; or NULL */
     const ms_snapshot *snapshot;
     const ms_findings *findings;
 
@@ -69,5 +70,7 @@ ms_view_source source_of(const ms_workspace *workspace, const ms_clustering *sho
 
 /* Of the request's workspace and partition. */
 ms_status measures_compute(product *made, ms_context *context);
+/* Likewise: an ms_cluster_trust for each cluster. */
+ms_status trust_compute(product *made, ms_context *context);
 
 #endif
