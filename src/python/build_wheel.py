@@ -192,6 +192,7 @@ def link_flags(scratch: Path) -> list[str]:
 def build_extension() -> bytes:
     """Compiles the library, the figure, the screen and the extension into one shared object."""
     python_flags = [f"-I{sysconfig.get_path(name)}" for name in ("include", "platinclude")]
+    python_flags += ["-U_XOPEN_SOURCE"]  # ncurses and Python each ask for their own
     python_flags += ["-DPy_LIMITED_API=0x030B0000"] if HAS_STABLE_ABI else []
     listed = declared("libcore_la_SOURCES") + declared("libfront_la_SOURCES")
     sources = [name for name in listed if not name.startswith("src/cli/")]
