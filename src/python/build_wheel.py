@@ -175,14 +175,15 @@ def compile_flags(scratch: Path) -> list[str]:
 
 def link_flags(scratch: Path) -> list[str]:
     libraries = pkg_config("--libs", *needed_modules())
-    # pkg-config names only the folders that the system does not search.
     folders = [f"-Wl,-rpath,{flag[2:]}" for flag in libraries if flag.startswith("-L")]
     if sys.platform == "darwin":
         system = ["-bundle", "-undefined", "dynamic_lookup", "-liconv"]
     else:
         system = ["-shared", "-Wl,--as-needed", "-ldl"]
-        # A Python may bring its own ncurses. That of conda crashes with any terminfo library but
-        # the one that it loads by itself, so we name none.
+        # A Python may bring its own ncurses, as conda's does, and one ncurses crashes with the
+        # terminfo library of another. So we name none, and leave Python's folders in the search,
+        # which the newer kind of run path would not.
+        system.append("-Wl,--disable-new-dtags")
         if curses := loader_name("ncursesw", "newterm", scratch):
             libraries = [flag for flag in libraries if not flag.startswith("-ltinfo")]
             libraries[libraries.index("-lncursesw")] = f"-l:{curses}"
