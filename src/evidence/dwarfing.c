@@ -9,7 +9,7 @@
 
 /* Log-normal weights count as a share exp(-sigma²) of their number: this is a sigma of 1.5. */
 static const double LEAST_EFFECTIVE_SHARE = 0.1;
-enum { EDGES_PER_CAPPED = 20 };
+enum { EDGES_PER_CAPPED = 4 };
 
 /* By Kish's effective sample size. */
 bool ms_weights_dwarf(const ms_graph *graph) {

@@ -7,7 +7,7 @@
 
 /* Whether the edges count, by their weights, as only a small share of their number. */
 bool ms_weights_dwarf(const ms_graph *graph);
-/* The graph with its heaviest twentieth of edges lowered to the magnitude of the next. */
+/* The graph with its heaviest quarter of edges lowered to the magnitude of the next. */
 ms_status ms_cap_weights(const ms_graph *graph, ms_graph **capped, ms_context *context);
 
 #endif

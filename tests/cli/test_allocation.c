@@ -136,6 +136,7 @@ static void in_a_study(void **state) {
         "significance signed.csv --samples 1",
         "significance points.csv --samples 1",
         "describe pair.csv pair.labels",
+        "describe points.csv --resolution 1 --method leiden",
         "consensus pair.csv --restarts 2",
         "consensus pair.csv pair.labels pair.labels",
         "sweep pair.csv --levels 2 --restarts 2 --partitions p.csv",

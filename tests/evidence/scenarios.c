@@ -115,8 +115,8 @@ static const scenario scenarios[] = {
     {"held out: thresholded, binary", MS_NULL_REWIRE, VARIABLES, 100,
      .traits = THRESHOLDED | POSITIVE | BINARY},
     {"held out: saved neighbours", MS_NULL_REWIRE, SHAPE, 3, SAVED, CLOUD_UNIFORM, 200},
-    {"held out: sparse, Pareto", MS_NULL_REWIRE, SPARSE, 10, .traits = PARETO},
-    {"held out: dense, Pareto", MS_NULL_WEIGHTS, DENSE, 0, .traits = PARETO},
+    {"sparse, Pareto", MS_NULL_REWIRE, SPARSE, 10, .traits = PARETO},
+    {"dense, Pareto", MS_NULL_WEIGHTS, DENSE, 0, .traits = PARETO},
 };
 
 const scenario *scenario_at(size_t index) {
