@@ -67,8 +67,9 @@ static ms_status restore_setting(ms_archive *archive, const char *name, const js
     if (!*text || strcmp(text, ms_settings_get(settings, name, buffer)) == 0)
         return archive->status;
     MS_TRY(ms_settings_set(settings, name, text, context));
-    /* An exploration picks its method, and that does not count as giving one. */
-    settings->given[setting - ms_setting_at(0)] = strcmp(name, "method") != 0;
+    /* An exploration picks its method and may choose a number, and neither counts as given. */
+    settings->given[setting - ms_setting_at(0)] =
+        !setting->takes_auto && strcmp(name, "method") != 0;
     return MS_OK;
 }
 
@@ -142,12 +143,16 @@ static bool is_free(const ms_settings *settings, const char *name) {
 }
 
 /* An exploration holds the settings of every method and command, and a command takes only its own.
- * The partition has taken the place of the files that it started from. */
+ * The partition has taken the place of the files that it started from, and the resolution follows.
+ */
 static ms_status inherit(ms_settings *settings, const ms_settings *saved, ms_context *context) {
     const ms_setting *setting = NULL;
     for (int i = 0; (setting = ms_setting_at(i)); i++) {
         const char *name = setting->name;
+        bool sized =
+            ms_settings_has(settings, "clusters") || ms_settings_has(settings, "resolution");
         bool wanted =
+            strcmp(name, "resolution") != 0 && (strcmp(name, "clusters") != 0 || !sized) &&
             strcmp(name, "init") != 0 && strcmp(name, "pin") != 0 &&
             (strcmp(name, "column") != 0 || settings->reference) &&
             (!setting->method || strcmp(setting->method, settings->optimizer.method) == 0);
@@ -174,6 +179,18 @@ static ms_status use_partition(ms_archive *archive, ms_settings *settings, bool 
     return ms_settings_add_operand(settings, archive->path, context);
 }
 
+/* One that was chosen for the exploration is not chosen again. */
+static ms_status use_resolution(ms_archive *archive, const ms_settings *asked,
+                                ms_settings *settings) {
+    const json_t *whole = json_array_get(json_object_get(archive->document, "scopes"), 0);
+    double resolution =
+        ms_archive_real(archive, json_object_get(whole, "provenance"), "resolution");
+    MS_TRY(archive->status);
+    if (!is_free(asked, "resolution") || ms_settings_has(settings, "clusters"))
+        return MS_OK;
+    return ms_settings_set_number(settings, "resolution", resolution, archive->context);
+}
+
 static ms_status expand(ms_archive *archive, const ms_settings *asked, const ms_settings *saved,
                         ms_settings **expanded) {
     ms_context *context = archive->context;
@@ -192,6 +209,7 @@ static ms_status expand(ms_archive *archive, const ms_settings *asked, const ms_
     if (!(settings->saved = ms_pool_text(ms_shared_pool(settings), archive->path)))
         return MS_FAIL_MEMORY(context);
     MS_TRY(inherit(settings, saved, context));
+    MS_TRY(use_resolution(archive, asked, settings));
     return use_partition(archive, settings, asked->operands.count > 1);
 }
 

@@ -144,7 +144,9 @@ static ms_status check_usage(const ms_settings *settings, char *const *operands,
                              ms_context *context) {
     ms_command command = ms_settings_command(settings);
     const ms_command_info *info = ms_command_at((int)command);
-    if (ms_settings_has(settings, "example") || (count >= info->least && count <= info->most))
+    bool saved = count == 1 && command != MS_COMMAND_COMPARE && ms_is_saved_exploration(*operands);
+    if (saved || ms_settings_has(settings, "example") ||
+        (count >= info->least && count <= info->most))
         return MS_OK;
     if (command != MS_COMMAND_EXPLORE)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "usage: modscope %s [OPTIONS] %s", info->name,

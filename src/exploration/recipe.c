@@ -55,8 +55,9 @@ static ms_status settings_for(ms_command command, ms_provenance then, const char
     if (method)
         MS_TRY(ms_settings_set(settings, "method", method, context));
     /* A run on screen ends on what it finds, and not on the partition of a choice. */
-    if (ms_settings_is_auto(settings, "resolution") || then.resolution != 1)
-        MS_TRY(ms_settings_set_number(settings, "resolution", then.resolution, context));
+    MS_TRY(ms_settings_set_number(settings, "resolution", then.resolution, context));
+    if (settings->clusters > 0)
+        MS_TRY(ms_settings_set_number(settings, "max-clusters", settings->clusters, context));
     ms_settings_unset(settings, "clusters");
     settings->command = command;
     return MS_OK;

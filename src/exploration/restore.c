@@ -323,6 +323,7 @@ static ms_status keep_resolution(ms_scope *scope, double resolution, ms_context 
     ms_settings *settings;
     ms_workspace *revised = NULL;
     MS_TRY(ms_settings_copy(scope->workspace->settings, &settings, context));
+    ms_settings_unset(settings, "clusters");
     ms_status status = ms_settings_set_number(settings, "resolution", resolution, context);
     if (status == MS_OK)
         status = ms_scope_revise(scope, settings, MS_STALE_OBJECTIVE, &revised, context);

@@ -134,6 +134,6 @@ ms_status ms_rescue_from(const ms_exploration *self, int depth, int but_for, ms_
 void ms_close_scopes(ms_exploration *self, int depth);
 
 /* From restore.c: fills an exploration that is empty but for its studies. */
-ms_status ms_restore(ms_exploration *self, const ms_settings *asked, ms_context *context);
+ms_status ms_restore(ms_exploration *exploration, const ms_settings *asked, ms_context *context);
 
 #endif

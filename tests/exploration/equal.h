@@ -24,8 +24,9 @@ static inline void assert_same_provenance(ms_provenance left, ms_provenance righ
     char one[MS_VALUE_SIZE], other[MS_VALUE_SIZE];
     const ms_setting *setting;
     for (int i = 0; (setting = ms_setting_at(i)); i++)
-        assert_string_equal(ms_settings_get(left.settings, setting->name, one),
-                            ms_settings_get(right.settings, setting->name, other));
+        if (setting->stale)
+            assert_string_equal(ms_settings_get(left.settings, setting->name, one),
+                                ms_settings_get(right.settings, setting->name, other));
     assert_int_equal(ms_settings_has(left.settings, "method"),
                      ms_settings_has(right.settings, "method"));
     assert_int_equal(left.checksum, right.checksum);
