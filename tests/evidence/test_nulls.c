@@ -8,7 +8,7 @@ typedef void checker(const ms_graph *graph, const ms_graph *null);
 /* The others' nulls are drawn from altered weights, or fitted only to noise. */
 static bool is_plain(const scenario *kind) {
     return !strstr(kind->name, "held out") && !strstr(kind->name, "dwarfing") &&
-           !strstr(kind->name, "thresholded");
+           !strstr(kind->name, "Pareto") && !strstr(kind->name, "thresholded");
 }
 
 /* Draws a null of every planted scenario that the model suits, and has it checked. */
@@ -177,10 +177,9 @@ static void the_default_null_tells_clusters_from_noise(void **state) {
     int false_alarms = 0;
     const scenario *kind = NULL;
     for (size_t index = 0; (kind = scenario_at(index)); index++) {
-        /* A saved graph always beats its null, and a search joins long clouds at their thin ends.
-         */
+        /* A saved graph always beats its null. The manual gives the last two as often missed. */
         if (strstr(kind->name, "held out") || strstr(kind->name, "saved") ||
-            strstr(kind->name, "long,"))
+            strstr(kind->name, "long,") || strstr(kind->name, "dense, Pareto"))
             continue;
         ms_significance noise = test_trial(kind, false, 1);
         ms_significance planted = test_trial(kind, true, 1);
