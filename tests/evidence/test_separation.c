@@ -48,6 +48,11 @@ static void rays(double *row, int32_t width, int32_t class) {
         row[j] *= length;
 }
 
+/* No gap: the density between the two centres is half of that at them. */
+static void twins(double *row, int32_t width, int32_t class) {
+    row[width - 1] += 3.3 * class;
+}
+
 static void needle(double *row, int32_t width, int32_t class) {
     row[class % width] *= 10;
 }
@@ -121,6 +126,13 @@ static void planted_classes_are_found_by_default(void **state) {
             agreement(run(MS_COMMAND_CLUSTER, shapes[i], draw(shapes[i], i), QUICKLY), shapes[i]);
         require(ari > 0.8, "shape %zu has an ARI of %g", i, ari);
     }
+}
+
+static void a_shallow_valley_is_found_among_enough_points(void **state) {
+    (void)state;
+    cloud shape = {3000, 2, 2, twins};
+    /* The best boundary misplaces 5% of the points, for an ARI of 0.81. */
+    assert_true(agreement(run(MS_COMMAND_CLUSTER, shape, draw(shape, 1), QUICKLY), shape) > 0.7);
 }
 
 static void one_cloud_has_no_clusters(void **state) {
@@ -205,6 +217,7 @@ static void identical_points_are_one_cluster(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_classes_are_found_by_default),
+        cmocka_unit_test(a_shallow_valley_is_found_among_enough_points),
         cmocka_unit_test(one_cloud_has_no_clusters),
         cmocka_unit_test(distances_in_any_unit_give_the_same_choice),
         cmocka_unit_test(the_choice_serves_other_methods_and_commands),

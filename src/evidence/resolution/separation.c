@@ -13,7 +13,7 @@
 
 /* Depths, in standard errors. There are clusters only if some valley is as deep as the first. Once
  * that is settled, the second is enough to count, as in Fisher's protected test. */
-static const double PROVES_CLUSTERS = 2.2, SEPARATES = 1.4;
+static const double PROVES_CLUSTERS = 2.2, SEPARATES = 1.6;
 /* Indices that differ by less than this are equally good. */
 static const double TIE = 0.005;
 /* Another scale is well supported if it holds over this ratio of resolutions. */

@@ -4,30 +4,26 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "evidence/resolution/profile.h"
 #include "points/vectors.h"
 
 /* The tube holds this share of the wider bank. */
 static const double TUBE_SHARE = 0.8;
 /* A valley must lie below this share of the lower peak. A cloud that is not quite log-concave has
  * shallower ones, which enough points would prove. */
-static const double SHALLOWEST = 0.85;
-/* What it costs, in standard errors, to look for a narrow valley as well as a wide one. */
-static const double NARROW_PENALTY = 0.5;
+static const double SHALLOWEST = 0.95;
 /* The most that it costs for the cloud to be thin. A boundary across a thin cloud is free to settle
- * on any chance valley, whereas in many dimensions it hardly follows the tube's counts. */
-static const double THIN_PENALTY = 1.5;
-/* If the banks touch only this far from their line, as a share of their mean squared distance from
- * it, the cloud is bent: the tube leaves it, and finds a valley that the cloud goes around. */
-static const double MOST_BEND = 0.3;
+ * on any chance valley, whereas in many dimensions it hardly follows the tube's counts. It settles
+ * among few points, so the cost is halved for banks of the second number. */
+static const double THIN_PENALTY = 1.8, THIN_POINTS = 200;
+/* If the banks meet this far from their line, as a share of their mean squared distance from it,
+ * the cloud is bent: the tube leaves it, and finds a valley that the cloud goes around. */
+static const double MOST_BEND = 0.25;
 /* A squared distance below this share of another is an error of rounding. */
 static const double ROUNDING = 1e-9;
 
 /* Banks of fewer points tell nothing, and larger ones no more. */
-enum { SMALLEST_BANK = 3, LARGEST_BANK = 600 };
-
-/* The line has SPAN bins between the centroids, and MARGIN more beyond each. Points are counted in
- * windows of WINDOW bins. */
-enum { SPAN = 24, MARGIN = 6, BINS = SPAN + 2 * MARGIN, WINDOW = SPAN / 3, CLEARANCE = 2 };
+enum { SMALLEST_BANK = 3, LARGEST_BANK = 1200 };
 
 /* A piece's role, besides 0 and 1 for being in that bank. */
 enum { FAR = -1, BESIDE = 2 };
@@ -181,7 +177,35 @@ static double contact_offset(const ms_valley_finder *self, ms_contact *contact, 
     return across;
 }
 
-static bool is_bent(const ms_valley_finder *self, double length, double width) {
+/* Counts the banks' samples in the middle third, and lists an even choice of `total` such. */
+static int32_t list_middle(const ms_valley_finder *self, int32_t total, ms_contact *middle) {
+    int32_t seen = 0;
+    for (int32_t i = 0; i < self->near_count; i++) {
+        const int32_t *start = self->pieces->start + self->near[i];
+        for (int32_t s = start[0]; self->role[self->near[i]] != BESIDE && s < start[1]; s++) {
+            if (fabs(self->along[s] - 0.5) >= 1.0 / 6)
+                continue;
+            if (total > 0 && seen * MS_CONTACT_POINTS >= middle->count * total &&
+                middle->count < MS_CONTACT_POINTS)
+                middle->sample[middle->count++] = s;
+            seen++;
+        }
+    }
+    return seen;
+}
+
+/* This finds a thick arc, whose inner edge may well touch the line. */
+static bool bulges(const ms_valley_finder *self, double length, double width) {
+    enum { FEWEST = 8 };
+    ms_contact middle = {0};
+    list_middle(self, list_middle(self, 0, &middle), &middle);
+    return middle.count >= FEWEST &&
+           contact_offset(self, &middle, length) >
+               (MOST_BEND + 1.0 / middle.count) * width + ROUNDING * length;
+}
+
+/* And this finds a ring, which bulges to both sides at once. */
+static bool meets_aside(const ms_valley_finder *self, double length, double width) {
     const bank *banks = self->banks;
     for (int32_t i = 0; i < banks[0].count; i++)
         for (int32_t k = 0; k < banks[1].count; k++) {
@@ -195,11 +219,17 @@ static bool is_bent(const ms_valley_finder *self, double length, double width) {
     return true;
 }
 
-/* Fills in how many points of the tube lie before each bin. Those of other pieces count too: any
- * two cells of a mosaic are narrower where they meet than at their centres. But they count only as
- * far as the cloud is thin, since a wide tube takes in clusters that lie well to its side. */
-static bool count_tube(const ms_valley_finder *self, double length, double thinness,
-                       double before[BINS + 1]) {
+/* Points of other pieces count in the tube, since any two cells of a mosaic are narrower where they
+ * meet than at their centres. The banks' own count outside it too, or a slight bend would cost the
+ * middle some. Both count only as far as the cloud is thin: a wide tube takes in clusters that lie
+ * well to its side, and what it leaves out are strays. */
+static double weigh_sample(bool own, bool inside, double thinness) {
+    if (inside)
+        return own ? 1 : thinness;
+    return own ? thinness * thinness : 0;
+}
+
+static double depth_in_tube(const ms_valley_finder *self, double length, double thinness) {
     double ends[2], radius = 0;
     for (int side = 0; side < 2; side++) {
         const bank *own = &self->banks[side];
@@ -209,45 +239,16 @@ static bool count_tube(const ms_valley_finder *self, double length, double thinn
         radius = fmax(radius, self->sorted[lround(TUBE_SHARE * (own->samples - 1))]);
     }
     if (ends[1] <= ends[0])
-        return false;
+        return -INFINITY;
+    ms_profile profile = {0};
     for (int32_t i = 0; i < self->near_count; i++) {
         const int32_t *start = self->pieces->start + self->near[i];
-        for (int32_t s = start[0]; s < start[1]; s++) {
-            double bin = (self->along[s] - ends[0]) / (ends[1] - ends[0]) * SPAN + MARGIN;
-            if (bin >= 0 && bin < BINS && self->across[s] <= radius + ROUNDING * length)
-                before[(int)bin + 1] += self->role[self->near[i]] == BESIDE ? thinness : 1;
-        }
+        for (int32_t s = start[0]; s < start[1]; s++)
+            ms_profile_add(&profile, (self->along[s] - ends[0]) / (ends[1] - ends[0]),
+                           weigh_sample(self->role[self->near[i]] != BESIDE,
+                                        self->across[s] <= radius + ROUNDING * length, thinness));
     }
-    for (int bin = 0; bin < BINS; bin++)
-        before[bin + 1] += before[bin];
-    return true;
-}
-
-/* The signed root of the likelihood ratio statistic for two Poisson counts, against the valley's
- * expecting `ratio` times as many as the peak. */
-static double deficit(double valley, double peak, double ratio) {
-    double expected = (valley + peak) * ratio / (1 + ratio);
-    double half = (valley > 0 ? valley * log(valley / expected) : 0) +
-                  (peak > 0 ? peak * log(peak * ratio / expected) : 0);
-    return copysign(sqrt(fmax(2 * half, 0)), expected - valley);
-}
-
-static double fullest_window(const double *before, int from, int to) {
-    double most = 0;
-    for (int bin = from; bin + WINDOW <= to; bin++)
-        most = fmax(most, before[bin + WINDOW] - before[bin]);
-    return most;
-}
-
-static double deepest_valley(const double *before, int width) {
-    double depth = -INFINITY;
-    for (int bin = MARGIN + CLEARANCE; bin + width <= MARGIN + SPAN - CLEARANCE; bin++) {
-        double peak =
-            fmin(fullest_window(before, 0, bin), fullest_window(before, bin + width, BINS));
-        depth = fmax(depth,
-                     deficit(before[bin + width] - before[bin], peak, SHALLOWEST * width / WINDOW));
-    }
-    return depth;
+    return ms_profile_depth(&profile, SHALLOWEST);
 }
 
 /* Leaves `depth` at -inf if these banks can tell nothing. */
@@ -267,13 +268,11 @@ static ms_status look_across(ms_valley_finder *self, double *depth, ms_context *
         (gather(self, &banks[0], self->across) + gather(self, &banks[1], self->across)) / 2;
     /* 1 for a line, and a half where points lie as far from it as the centroids from its middle. */
     double thinness = length / (length + 4 * width);
-    double before[BINS + 1] = {0};
     bool single_pieces = banks[0].count + banks[1].count == 2;
-    if ((single_pieces || !is_bent(self, length, width)) &&
-        count_tube(self, length, thinness, before))
-        *depth = fmax(deepest_valley(before, WINDOW),
-                      deepest_valley(before, WINDOW / 2) - NARROW_PENALTY) -
-                 THIN_PENALTY * thinness;
+    if (bulges(self, length, width) || (!single_pieces && meets_aside(self, length, width)))
+        return MS_OK;
+    double few = THIN_POINTS / (THIN_POINTS + MS_MIN(banks[0].samples, banks[1].samples));
+    *depth = depth_in_tube(self, length, thinness) - THIN_PENALTY * thinness * few;
     return MS_OK;
 }
 
