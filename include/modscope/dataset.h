@@ -123,6 +123,7 @@ MS_API ms_reading ms_dataset_reading(const ms_dataset *dataset);
 /* How the file was read, and all that was dropped, mirrored, merged or missing. Each line ends in
  * a newline, and is safe to show. */
 MS_API const char *ms_dataset_notes(const ms_dataset *dataset);
+MS_API bool ms_dataset_is_standardized(const ms_dataset *dataset);
 MS_API const ms_construction *ms_dataset_construction(const ms_dataset *dataset);
 MS_API const ms_transform *ms_dataset_transform(const ms_dataset *dataset);
 

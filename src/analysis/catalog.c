@@ -281,3 +281,8 @@ unsigned ms_setting_effects(const ms_setting *setting) {
         stale |= MS_STALE_OPTIMIZER | MS_STALE_EVIDENCE;
     return stale;
 }
+
+unsigned ms_settings_effects(const ms_settings *settings, const ms_setting *setting) {
+    bool rebuilds = settings->metric_builds_graph && setting == ms_setting_named("metric");
+    return ms_setting_effects(rebuilds ? ms_setting_named("neighbors") : setting);
+}

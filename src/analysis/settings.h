@@ -44,6 +44,9 @@ struct ms_settings {
     bool raw_names;
     int32_t threads;
 
+    /* Set in a workspace's own settings if its graph joins the neighbours among features. */
+    bool metric_builds_graph;
+
     bool given[MS_MAX_SETTINGS]; /* by position in the catalogue */
     /* Likewise: given as "auto". A workspace's own settings then hold the number it chose. */
     bool automatic[MS_MAX_SETTINGS];
@@ -51,6 +54,9 @@ struct ms_settings {
 
 /* What was attached under this name, or else an attachment of the name alone. */
 ms_attachment ms_settings_attachment(const ms_settings *settings, const char *name);
+
+/* As ms_setting_effects, but allowing for what the input turned out to be. */
+unsigned ms_settings_effects(const ms_settings *settings, const ms_setting *setting);
 
 bool ms_settings_is_auto(const ms_settings *settings, const char *name);
 

@@ -113,6 +113,9 @@ static void show_dataset(whole_workspace *self) {
     shown->nodes = ms_names_count(shown->names);
     shown->graph = ms_dataset_graph(shown->dataset);
     shown->points = ms_dataset_points(shown->dataset);
+    self->settings->metric_builds_graph =
+        ms_dataset_reading(shown->dataset) == MS_AS_FEATURES &&
+        ms_dataset_construction(shown->dataset)->similarity == MS_SIMILARITY_KNN;
     shown->metric = ms_metric_name(ms_silhouette_metric(ms_workspace_measured_points(shown),
                                                         self->settings->silhouette.metric));
 }

@@ -107,6 +107,7 @@ static ms_status take_part(const ms_dataset *dataset, const int32_t *nodes, int3
     const ms_meaning *whole = dataset->meaning;
     part->reading = whole->reading;
     part->construction = whole->construction;
+    part->standardized = whole->standardized;
     part->format = whole->format;
     if (whole->graph)
         MS_TRY(ms_graph_induce(ms_dataset_graph(dataset), nodes, count, &part->graph, context));
@@ -157,6 +158,10 @@ ms_reading ms_dataset_reading(const ms_dataset *dataset) {
 
 const char *ms_dataset_notes(const ms_dataset *dataset) {
     return dataset->notes ? dataset->notes : dataset->meaning->notes;
+}
+
+bool ms_dataset_is_standardized(const ms_dataset *dataset) {
+    return dataset->meaning->standardized;
 }
 
 const ms_construction *ms_dataset_construction(const ms_dataset *dataset) {

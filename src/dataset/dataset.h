@@ -11,6 +11,7 @@ typedef struct ms_meaning {
     ms_points *points;
     ms_names *names;
     ms_reading reading;
+    bool standardized;
     ms_construction construction;
     const char *format;
     char summary[160]; /* such as "an undirected 12x12 matrix" */
@@ -49,7 +50,7 @@ ms_status ms_weights_from_edges(ms_reader *reader, ms_matrix *matrix, bool *dire
 ms_status ms_refuse_cell(const ms_reader *reader, size_t cell, const char *problem);
 
 /* From features.c. Scales the points and takes their components. `titles` may be NULL. */
-ms_status ms_prepare_features(ms_reader *reader, ms_points *points, const ms_names *titles);
+ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, const ms_names *titles);
 
 /* From bipartite.c. */
 ms_status ms_interpret_bipartite(ms_reader *reader, ms_meaning *meaning);

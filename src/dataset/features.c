@@ -21,14 +21,13 @@ static bool are_coordinates(const ms_names *titles) {
     return titles && ms_names_count(titles) > 0;
 }
 
-static ms_status scale_if_units_differ(ms_reader *reader, ms_points *points,
-                                       const ms_names *titles) {
+static ms_status decide_scaling(ms_reader *reader, ms_meaning *meaning, const ms_names *titles) {
     static const char *const reasons[] = {[MS_UNITS_ALIKE] = "seem to share a unit",
                                           [MS_UNITS_COMPONENTS] = "look like components",
                                           [MS_UNITS_LEVELS] = "look like pixels or counts"};
     ms_units units = MS_UNITS_ALIKE;
     double ratio = 0;
-    MS_TRY(ms_judge_units(points, &units, &ratio, reader->context));
+    MS_TRY(ms_judge_units(meaning->points, &units, &ratio, reader->context));
     if (units != MS_UNITS_DIFFERENT || are_coordinates(titles)) {
         ms_note(reader, "left the features unscaled, as they %s",
                 units == MS_UNITS_DIFFERENT ? "are coordinates" : reasons[units]);
@@ -38,24 +37,27 @@ static ms_status scale_if_units_differ(ms_reader *reader, ms_points *points,
         reader,
         "standardized the features, as their spreads differ %.*g times; `scale=none` keeps them",
         ratio < 1e6 ? 6 : 1, round(ratio));
-    return ms_standardize(points, reader->context);
+    meaning->standardized = true;
+    return MS_OK;
 }
 
-ms_status ms_prepare_features(ms_reader *reader, ms_points *points, const ms_names *titles) {
+ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, const ms_names *titles) {
     const ms_load_options *options = reader->options;
     bool joins_neighbors =
         !options->points_only && options->construction.similarity == MS_SIMILARITY_KNN;
     if (options->scaling == MS_SCALING_STANDARD) {
-        MS_TRY(ms_standardize(points, reader->context));
+        meaning->standardized = true;
         ms_note(reader, "standardized the features");
     } else if (options->scaling == MS_SCALING_AUTO ||
                (options->scaling == MS_SCALING_DEFAULT && joins_neighbors)) {
-        MS_TRY(scale_if_units_differ(reader, points, titles));
+        MS_TRY(decide_scaling(reader, meaning, titles));
     }
+    if (meaning->standardized)
+        MS_TRY(ms_standardize(meaning->points, reader->context));
     if (!options->components)
         return MS_OK;
     double explained = 0;
-    MS_TRY(ms_take_components(points, options->components, &explained, reader->context));
+    MS_TRY(ms_take_components(meaning->points, options->components, &explained, reader->context));
     ms_note(reader, "took %lld principal component%s, with %.1f%% of the variance",
             MS_PLURAL(options->components), 100 * explained);
     return MS_OK;

@@ -120,7 +120,7 @@ static void name_preparation(prose *self, const ms_settings *settings) {
         char buffer[MS_VALUE_SIZE];
         const char *value = ms_settings_given(settings, setting->name, 0, buffer);
         bool plain = setting->kind < MS_SETTING_TEXT && strcmp(setting->name, "example") != 0;
-        if (!value || !plain || !(ms_setting_effects(setting) & MS_STALE_TRANSFORMS) ||
+        if (!value || !plain || !(ms_settings_effects(settings, setting) & MS_STALE_TRANSFORMS) ||
             strcmp(value, "off") == 0)
             continue;
         fprintf(self->text, "%s%s%s%s", count++ ? ", " : " (", setting->name,
@@ -135,6 +135,8 @@ void ms_write_methods_text(const ms_snapshot *snapshot, FILE *text) {
     prose self = {.text = text};
     fprintf(text, "A graph of %s and %s", ms_view_counted(workspace->nodes, "node").text,
             ms_view_counted(ms_graph_describe(workspace->graph)->edges, "edge").text);
+    if (ms_dataset_is_standardized(workspace->dataset))
+        fputs(" from standardized features", text);
     name_preparation(&self, workspace->settings);
     fprintf(text, " was divided into %s with modscope %s",
             ms_view_counted(shown->clusters, "cluster").text, ms_version());

@@ -30,7 +30,7 @@ unsigned ms_settings_changes(const ms_settings *before, const ms_settings *after
     unsigned stale = 0;
     const ms_setting *setting;
     for (int i = 0; (setting = ms_setting_at(i)); i++)
-        stale |= agree(setting, before, after) ? 0 : ms_setting_effects(setting);
+        stale |= agree(setting, before, after) ? 0 : ms_settings_effects(before, setting);
     return stale;
 }
 
@@ -42,7 +42,7 @@ bool ms_provenance_differs(ms_provenance then, ms_provenance now, char *text, si
                                                      : file);
     const ms_setting *setting;
     for (int i = 0; then.settings != now.settings && (setting = ms_setting_at(i)); i++) {
-        if (!(ms_setting_effects(setting) & MS_STALE_OBJECTIVE) ||
+        if (!(ms_settings_effects(now.settings, setting) & MS_STALE_OBJECTIVE) ||
             agree(setting, then.settings, now.settings))
             continue;
         char buffer[MS_VALUE_SIZE];

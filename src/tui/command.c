@@ -48,11 +48,33 @@ static void resolve(const char *typed, command *parsed) {
         *parsed = only;
 }
 
+static bool is_among(const char *(*choice)(int), const char *value) {
+    const char *word;
+    size_t length = strcspn(value, " ");
+    for (int i = 0; choice && (word = choice(i)); i++)
+        if (length > 0 && strlen(word) == length && strncmp(word, value, length) == 0)
+            return true;
+    return false;
+}
+
+/* `scale` is both a command and an option. The option gets it after "set", or with a word that is
+ * the option's alone. */
+static void settle_shared_name(command *parsed, bool after_set, const char *value) {
+    const ms_setting *setting = parsed->bound ? ms_setting_named(parsed->bound->command) : NULL;
+    if (setting && setting->choice &&
+        (after_set ||
+         (is_among(setting->choice, value) && !is_among(parsed->bound->choice, value)))) {
+        parsed->bound = NULL;
+        parsed->setting = setting;
+    }
+}
+
 static command parse(const char *text) {
     command parsed = {0};
     const char *next = text + strspn(text, " ");
     parsed.unset = strncmp(next, "unset ", 6) == 0;
-    if (parsed.unset || strncmp(next, "set ", 4) == 0)
+    bool after_set = strncmp(next, "set ", 4) == 0;
+    if (parsed.unset || after_set)
         next = strchr(next, ' ');
     next += strspn(next, " -");
     parsed.name_start = (size_t)(next - text);
@@ -61,6 +83,7 @@ static command parse(const char *text) {
     next += parsed.name_length;
     parsed.has_value = *next != '\0';
     parsed.value_start = (size_t)(next + strspn(next, " =") - text);
+    settle_shared_name(&parsed, after_set, text + parsed.value_start);
     return parsed;
 }
 

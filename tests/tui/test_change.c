@@ -219,6 +219,21 @@ static void compares_with_the_reference(void **state) {
     pty_await("class bee");
 }
 
+static void features_are_prepared_and_joined_again(void **state) {
+    (void)state;
+    /* Two rays from the origin, whose points are near only in angle. */
+    pty_shell(
+        "(echo a,b,c; for i in $(seq 20); do n=$((1 << i));"
+        " echo $((9 * n)),$((n + i)),$n.5; echo $((n + i)),$((9 * n)),$n.5; done) > rays.csv");
+    pty_open("rays.csv --as features --method leiden");
+    pty_press(":metric cosine\r", "Read as 40 rows");
+    pty_press("\r", "Q 0.");
+    pty_await("silhouette (cosine) 1.00");
+    pty_press(":scale standard\r", "Standardized");
+    pty_await_gone("unscaled");
+    pty_press(":set scale auto\r", "unscaled");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PTY_TEST(edits_are_undone_and_redone),
@@ -233,6 +248,7 @@ int main(void) {
         PTY_TEST(consensus_shows_co_assignment),
         PTY_TEST(the_heatmap_follows_the_sweep),
         PTY_TEST(a_failed_command_leaves_a_run_going),
+        PTY_TEST(features_are_prepared_and_joined_again),
         PTY_TEST(compares_with_the_reference),
         PTY_TEST(finished_studies_are_asked_about_and_saved),
         PTY_TEST(results_are_scored_on_the_graph_shown),
