@@ -24,7 +24,7 @@ static ms_settings *settings_for(ms_command command, const ms_arrays *arrays) {
 }
 
 static void add_labels(ms_settings *settings, const char *name, const char *text) {
-    ms_attachment labels = {name, NULL, text, strlen(text)};
+    ms_attachment labels = {name, .bytes = text, .size = strlen(text)};
     assert_ok(ms_settings_attach(settings, &labels, &context));
     assert_ok(ms_settings_add_operand(settings, name, &context));
 }
