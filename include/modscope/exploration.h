@@ -252,9 +252,9 @@ MS_API ms_status ms_snapshot_save(const ms_snapshot *snapshot, const ms_viewpoin
 /* What `score` would give for the partition of the scope at that depth, with its pins. */
 MS_API ms_status ms_snapshot_result(const ms_snapshot *snapshot, int depth, ms_result **result,
                                     ms_context *context);
-/* A shell script, for free(), that repeats the partition shown and writes it to clusters.csv. Its
- * comments end with a sentence for a methods section. A partition that no command gives, such as an
- * edited one, is in it as a table, unless it is to be `brief`. */
+/* A shell script, for free(), that repeats the partition shown and writes it to
+ * recipe-clusters.csv. Its comments end with a sentence for a methods section. A partition that no
+ * command gives, such as an edited one, is in it as a table, unless it is to be `brief`. */
 MS_API ms_status ms_snapshot_recipe(const ms_snapshot *snapshot, bool brief, char **script,
                                     ms_context *context);
 

@@ -4,8 +4,10 @@
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -19,14 +21,29 @@ enum { BLOCK_BYTES = 1 << 16, PATIENCE_MILLISECONDS = 50 };
 typedef struct contents {
     char *bytes;
     size_t size, capacity;
+    bool mapped;
 } contents;
 
 static void release(void *object) {
-    free(((contents *)object)->bytes);
+    contents *self = object;
+    if (self->mapped)
+        munmap(self->bytes, self->size);
+    else
+        free(self->bytes);
 }
 
 static bool is_standard_input(const char *path) {
     return strcmp(path, "-") == 0;
+}
+
+static bool is_pipe(const char *path) {
+    struct stat facts;
+    return is_standard_input(path) || (stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode));
+}
+
+static bool is_regular(const char *path) {
+    struct stat facts;
+    return !is_standard_input(path) && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
 }
 
 /* A size of 0 is the end. A slow pipe does not hold up a cancellation. */
@@ -54,42 +71,72 @@ static ms_status read_all(int file, const char *path, contents *into, ms_context
     return MS_OK;
 }
 
+static ms_status fail_to_keep(const char *path, ms_context *context) {
+    return MS_FAIL_AT(context, MS_ERROR_SYSTEM, is_standard_input(path) ? "standard input" : path,
+                      0, "cannot keep a copy: %s", strerror(errno));
+}
+
+static ms_status drain(int file, const char *path, FILE *copy, contents *into,
+                       ms_context *context) {
+    char block[BLOCK_BYTES];
+    for (size_t size = 1; size > 0; into->size += size) {
+        MS_TRY(read_block(file, path, block, &size, context));
+        if (fwrite(block, 1, size, copy) != size || (size == 0 && fflush(copy) != 0))
+            return fail_to_keep(path, context);
+    }
+    void *map = into->size ? mmap(NULL, into->size, PROT_READ, MAP_PRIVATE, fileno(copy), 0) : NULL;
+    if (map == MAP_FAILED)
+        return fail_to_keep(path, context);
+    into->bytes = map;
+    into->mapped = map;
+    return MS_OK;
+}
+
+/* A pipe may bring more than memory can spare, so its copy is a nameless file. */
+static ms_status read_pipe(int file, const char *path, contents *into, ms_context *context) {
+    FILE *copy = tmpfile();
+    if (!copy)
+        return fail_to_keep(path, context);
+    ms_status status = drain(file, path, copy, into, context);
+    fclose(copy);
+    return status;
+}
+
 static ms_status capture(ms_settings *settings, const char *path, ms_context *context) {
     bool standard = is_standard_input(path);
     if (standard && isatty(STDIN_FILENO))
         return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, "standard input", 0,
                           "it is the terminal; pipe the data in, or name a file");
-    int file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool piped = is_pipe(path);
+    int file = standard                    ? STDIN_FILENO
+               : piped || is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+                                           : -1;
     if (file < 0)
         return MS_OK;
     contents *copy = ms_shared_new(sizeof *copy, release);
-    ms_status status = copy ? read_all(file, path, copy, context) : MS_FAIL_MEMORY(context);
+    ms_status status =
+        copy ? (piped ? read_pipe : read_all)(file, path, copy, context) : MS_FAIL_MEMORY(context);
     if (!standard)
         close(file);
     /* After a failure it is empty, so that no later read takes the rest of a pipe for the whole. */
     ms_attachment attached = {path, .bytes = ""};
-    if (status == MS_OK)
+    if (status == MS_OK && copy->size > 0)
         attached = (ms_attachment){path, NULL, copy->bytes, copy->size, copy};
-    ms_status kept = ms_settings_attach(settings, &attached, context);
+    ms_status kept =
+        status == MS_OK || piped ? ms_settings_attach(settings, &attached, context) : MS_OK;
     ms_shared_drop(copy);
     return status == MS_OK ? kept : status;
 }
 
-static bool is_stream(const char *path) {
-    struct stat facts;
-    return is_standard_input(path) ||
-           (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode));
-}
-
 ms_status ms_settings_capture(ms_settings *settings, const char *renewed, ms_context *context) {
     const char *path = ms_settings_file(settings);
-    if (path && !ms_settings_is_attached(settings, path) && is_stream(path))
+    if (path && !ms_settings_is_attached(settings, path) && is_pipe(path))
         MS_TRY(capture(settings, path, context));
     const ms_setting *setting = NULL;
     for (int i = 0; (setting = ms_setting_at(i)); i++) {
         bool renews = renewed && strcmp(renewed, setting->name) == 0;
         for (int at = 0; (path = ms_settings_input_file(settings, setting, at)); at++)
-            if (!ms_settings_is_attached(settings, path) || (renews && !is_stream(path)))
+            if (!ms_settings_is_attached(settings, path) || (renews && is_regular(path)))
                 MS_TRY(capture(settings, path, context));
     }
     return MS_OK;
@@ -101,7 +148,7 @@ static uint64_t extend(uint64_t checksum, const void *bytes, size_t size) {
 
 ms_status ms_file_checksum(const char *path, uint64_t *checksum, ms_context *context) {
     *checksum = 0;
-    int file = is_stream(path) ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    int file = is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return MS_OK;
     char block[BLOCK_BYTES];

@@ -7,7 +7,7 @@
 #include "exploration/methods_text.h"
 #include "exploration/scope.h"
 
-static const char FINAL_FILE[] = "clusters.csv";
+static const char FINAL_FILE[] = "recipe-clusters.csv";
 
 typedef struct recipe {
     FILE *script;

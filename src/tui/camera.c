@@ -118,8 +118,8 @@ void camera_pan(ui *self, double down, double right) {
         at->column = node_of(&seen, seen.column + columns);
 }
 
-/* The levels are all the items; then 2^k of them to a row, down to one; then the values. */
-static void choose_level(camera *at, int32_t rows, int32_t items, int height, bool in) {
+/* The zooms are all the items; then 2^k of them to a row, down to one; then the values. */
+static void choose_zoom(camera *at, int32_t rows, int32_t items, int height, bool in) {
     int64_t span = height;
     if (in) {
         at->values = rows <= height;
@@ -142,7 +142,7 @@ void camera_zoom(ui *self, bool in, bool anchored) {
         return;
     int32_t items = seen.scene->layout.items;
     window before = seen.window;
-    choose_level(at, before.rows, items, before.height, in);
+    choose_zoom(at, before.rows, items, before.height, in);
     window after = camera_window(self, items);
     double down = anchored ? (double)(seen.row - before.top) / before.rows : 0.5;
     double across = anchored ? (double)(seen.column - before.left) / before.columns : 0.5;

@@ -16,7 +16,7 @@ void camera_follow(ui *self);
 void camera_move(ui *self, int down, int right);
 /* The window and the cursor together, by shares of the window. */
 void camera_pan(ui *self, double down, double right);
-/* In or out by one level, with the cursor in the middle or, if `anchored`, where it is. */
+/* In or out by one notch, with the cursor in the middle or, if `anchored`, where it is. */
 void camera_zoom(ui *self, bool in, bool anchored);
 /* Puts the cursor on a cell of the screen, in or beside the heatmap. */
 void camera_point(ui *self, int x, int y);

@@ -371,8 +371,9 @@ static void a_recipe_repeats_the_partition(void **state) {
             FILE *file = fopen("recipe.sh", "w");
             require(file && fputs(script, file) >= 0 && fclose(file) == 0, "cannot write");
             assert_ok(ms_exploration_export(exploration, "output", "shown.csv", &context));
-            shell_run("rm -f clusters.csv; sh recipe.sh && cut -d, -f1-4 shown.csv >a && cut -d, "
-                      "-f1-4 clusters.csv | cmp - a");
+            shell_run(
+                "rm -f recipe-clusters.csv; sh recipe.sh && cut -d, -f1-4 shown.csv >a && cut -d, "
+                "-f1-4 recipe-clusters.csv | cmp - a");
             require(shell.status == 0, "seed %d:\n%s%s", (int)seed, script, shell.err);
             free(script);
         }

@@ -67,7 +67,7 @@ static void a_moved_and_changed_input_is_asked_about(void **state) {
     pty_finish();
     pty_shell("echo >>ring.csv && mv ring.csv moved.csv");
     pty_run("exec modscope work.modscope", 80, 24);
-    pty_await("its input is not at");
+    pty_await("Its input is not at");
     pty_press("1", "It is now at:");
     pty_press("moved.csv\r", "has changed since it was saved");
     pty_press("1", "Resumed work.modscope");
@@ -89,11 +89,11 @@ static void the_next_file_may_keep_the_options(void **state) {
 static void the_recipe_is_shown_and_written(void **state) {
     (void)state;
     pty_open_ring("");
-    pty_press(":recipe\r", "modscope cluster -o clusters.csv");
+    pty_press(":recipe\r", "modscope cluster -o recipe-clusters.csv");
     pty_await("Eck 2019");
     pty_press(":recipe again.sh\r", "Wrote again.sh");
     pty_press("eshown.csv\r", "Wrote shown.csv");
-    pty_shell("PATH=" TEST_BUILD ":$PATH sh again.sh 2>notes && cmp shown.csv clusters.csv");
+    pty_shell("PATH=" TEST_BUILD ":$PATH sh again.sh 2>notes && cmp shown.csv recipe-clusters.csv");
 }
 
 static void ignore(int number) {

@@ -1,4 +1,5 @@
 /* How the input was read, and the question that an ambiguous one asks. */
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -92,8 +93,10 @@ static void draw_question(ui *self, area room) {
     char cause[sizeof asked->cause];
     ms_reword(asked->cause, ":", cause, sizeof cause);
     /* The choices take the place of the cures that end it. */
-    if (of_input && strrchr(cause, ';'))
+    if (of_input && strrchr(cause, ';')) {
         *strrchr(cause, ';') = '\0';
+        *cause = (char)toupper((unsigned char)*cause);
+    }
     canvas_paragraph(&room, PLAIN, cause);
     line_take(&room);
     self->list.selected = MS_MIN(self->list.selected, asked->choice_count - 1);

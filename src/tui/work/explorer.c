@@ -114,10 +114,10 @@ static ms_status set(explorer *self, const ms_setting *setting, bool gives, cons
     ms_settings_unset(next, setting->name);
     if (gives)
         MS_TRY(ms_settings_set(next, setting->name, text, context));
-    char buffer[MS_VALUE_SIZE], subject[64];
+    char buffer[MS_VALUE_SIZE], named[64];
     const char *value = ms_settings_get(next, setting->name, buffer);
-    snprintf(subject, sizeof subject, "%s is", setting->name);
-    say_of(self, subject, *value ? value : "not set");
+    snprintf(named, sizeof named, "%s is", setting->name);
+    say_of(self, named, *value ? value : "not set");
     return try_attempt(self, context);
 }
 

@@ -1,5 +1,5 @@
 /* Explorations that are saved unasked, in $XDG_STATE_HOME/modscope. While one is in use, a locked
- * marker stands beside it. A marker without its lock is therefore that of a session that ended
+ * marker stands beside it. A marker without its lock is therefore that of a program that ended
  * without warning, however it did, and the next start tells of its file. */
 #ifndef TUI_WORK_RECOVERY_H
 #define TUI_WORK_RECOVERY_H
