@@ -95,8 +95,7 @@ static ms_status prepare(ms_judge *judge, ms_context *context) {
         most = MS_MAX(most, at->groups);
     }
     self->proven = depth > PROVES_CLUSTERS;
-    if (!judge->wanted)
-        judge->many = MS_MIN(judge->many, 2 * most);
+    judge->many = MS_MIN(judge->many, 2 * most);
     return MS_OK;
 }
 
