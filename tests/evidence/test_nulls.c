@@ -275,7 +275,7 @@ static void a_gap_is_sought_in_the_metric_of_the_graph(void **state) {
     double *rows = sample_normals(&pool, &random, 200, 3);
     int32_t *labels = sample_blocks(&pool, 200, 100);
     for (int32_t k = 0; k < 200 * 3; k++)
-        rows[k] = (rows[k] + 10) * (1 + 4 * labels[k / 3]);
+        rows[k] = (rows[k] + 10) * (k < 100 * 3 ? 1 : 5);
     for (ms_metric metric = MS_METRIC_EUCLIDEAN; metric <= MS_METRIC_MANHATTAN; metric++) {
         ms_context context = {0};
         ms_construction construction = {.metric = metric};
