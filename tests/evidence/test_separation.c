@@ -53,6 +53,10 @@ static void twins(double *row, int32_t width, int32_t class) {
     row[width - 1] += 3.3 * class;
 }
 
+static void islands(double *row, int32_t width, int32_t class) {
+    row[class % width] += 100 * class;
+}
+
 static void needle(double *row, int32_t width, int32_t class) {
     row[class % width] *= 10;
 }
@@ -133,6 +137,16 @@ static void a_shallow_valley_is_found_among_enough_points(void **state) {
     cloud shape = {3000, 2, 2, twins};
     /* The best boundary misplaces 5% of the points, for an ARI of 0.81. */
     assert_true(agreement(run(MS_COMMAND_CLUSTER, shape, draw(shape, 1), QUICKLY), shape) > 0.7);
+}
+
+/* Cutting these up takes more pieces than can be joined. */
+static void hundreds_of_clusters_are_found(void **state) {
+    (void)state;
+    cloud shape = {450 * 24, 4, 450, islands};
+    ms_result *result =
+        run(MS_COMMAND_CLUSTER, shape, draw(shape, 1), WITH("method", "leiden", "scale", "none"));
+    assert_non_null(strstr(ms_result_notes(result), "separate (ARI 1.00)"));
+    assert_near(agreement(result, shape), 1, 0);
 }
 
 static void one_cloud_has_no_clusters(void **state) {
@@ -218,6 +232,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_classes_are_found_by_default),
         cmocka_unit_test(a_shallow_valley_is_found_among_enough_points),
+        cmocka_unit_test(hundreds_of_clusters_are_found),
         cmocka_unit_test(one_cloud_has_no_clusters),
         cmocka_unit_test(distances_in_any_unit_give_the_same_choice),
         cmocka_unit_test(the_choice_serves_other_methods_and_commands),

@@ -54,14 +54,20 @@ static ms_status join_pieces(const ms_subject *subject, double resolution, vote 
     return MS_OK;
 }
 
-static ms_status cast_vote(const ms_subject *subject, double resolution, vote *self,
-                           ms_context *context) {
+/* `coarser` is the vote before, or NULL for the first. */
+static ms_status cast_vote(const ms_subject *subject, double resolution, const vote *coarser,
+                           vote *self, ms_context *context) {
     MS_TRY(cut_pieces(subject, resolution, self, context));
-    /* So many pieces, at a resolution near 1, are all but disconnected: they are the groups. */
-    self->groups = self->pieces;
-    self->depth = INFINITY;
-    if (self->pieces > MS_MOST_PIECES)
+    /* Too many pieces to join leave the coarser vote to stand. At resolution 1, so many are all but
+     * disconnected: they are the groups. */
+    if (self->pieces > MS_MOST_PIECES) {
+        self->groups = coarser ? coarser->groups : self->pieces;
+        self->depth = coarser ? coarser->depth : INFINITY;
+        if (coarser)
+            memcpy(self->labels, coarser->labels,
+                   (size_t)subject->graph->info.nodes * sizeof *self->labels);
         return MS_OK;
+    }
     ms_pool scratch = {0};
     ms_status status = join_pieces(subject, resolution, self, &scratch, context);
     ms_pool_release(&scratch);
@@ -86,7 +92,8 @@ static ms_status prepare(ms_judge *judge, ms_context *context) {
          i < VOTES || (i < MOST_DOUBLINGS && may_be_too_coarse(&self->votes[(i - 2) % VOTES]));
          i++) {
         MS_TRY(ms_report(context, "looking for valleys", (double)i / (i + VOTES)));
-        MS_TRY(cast_vote(&judge->subject, ldexp(1, i), &self->votes[i % VOTES], context));
+        MS_TRY(cast_vote(&judge->subject, ldexp(1, i), i ? &self->votes[(i - 1) % VOTES] : NULL,
+                         &self->votes[i % VOTES], context));
     }
     double depth = 0;
     int32_t most = 0;
