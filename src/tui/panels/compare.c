@@ -127,7 +127,7 @@ static void draw_contingency(const product *report, area *room) {
     const contingency *corner = report->data;
     const ms_comparison *found = report->comparison;
     const ms_clustering *here = report->request.shown;
-    int32_t largest = here->sizes[0];
+    int32_t largest = here->clusters ? here->sizes[0] : 0;
     for (int column = 0; column < corner->here.count; column++)
         largest = MS_MAX(largest, corner->here.labels[column]);
     int width = MS_MAX(4, canvas_width(ms_view_count(largest).text) + 1);
