@@ -349,6 +349,43 @@ static bool act_at_random(ms_random *random) {
     return false;
 }
 
+static void assert_script_repeats(const char *script) {
+    FILE *file = fopen("recipe.sh", "w");
+    require(file && fputs(script, file) >= 0 && fclose(file) == 0, "cannot write");
+    assert_ok(ms_exploration_export(exploration, "output", "shown.csv", &context));
+    shell_run("rm -f recipe-clusters.csv; sh recipe.sh && cut -d, -f1-4 shown.csv >a && cut -d, "
+              "-f1-4 recipe-clusters.csv | cmp - a");
+    require(shell.status == 0, "%s%s", script, shell.err);
+}
+
+/* Their resolution is chosen, and their graph built, by defaults that differ between commands. */
+static void features_are_saved_and_repeated(void **state) {
+    (void)state;
+    assert_runs("awk 'BEGIN { print \"x,y,z\"; for (i = 0; i < 90; i++)"
+                " print i %% 3 * 9 + sin(i) \",\" 100 * cos(7 * i) \",\" i %% 3 + sin(3 * i) / 9 "
+                "}' >points.csv");
+    assert_ok(OPEN("points.csv", "as", "features", "restarts", "2"));
+    for (int round = 0; round < 3; round++) {
+        if (round == 1)
+            assert_ok(ms_exploration_randomize(exploration, &context));
+        if (round == 2)
+            set("metric", "cosine");
+        assert_ok(ms_exploration_finish(exploration, &context));
+        assert_ok(ms_exploration_save(exploration, NULL, "points.modscope", &context));
+        const ms_snapshot *copy = open_saved("points.modscope", &context);
+        require(copy, "%s", context.error.cause);
+        assert_same_clustering(now()->shown, copy->shown);
+        assert_same_number(now()->workspace->resolution, copy->workspace->resolution);
+        ms_shared_drop(copy);
+        assert_runs("modscope score points.modscope --json");
+        assert_near(shell_number("modularity"), now()->shown->score, 1e-9);
+        char *script;
+        assert_ok(ms_snapshot_recipe(now(), false, &script, &context));
+        assert_script_repeats(script);
+        free(script);
+    }
+}
+
 static void a_recipe_repeats_the_partition(void **state) {
     (void)state;
     int derived = 0;
@@ -368,13 +405,7 @@ static void a_recipe_repeats_the_partition(void **state) {
             ms_shared_drop(reopened);
             require(!edited || strstr(script, "The partition was edited by hand."), "%s", script);
             derived += !strstr(script, "<<");
-            FILE *file = fopen("recipe.sh", "w");
-            require(file && fputs(script, file) >= 0 && fclose(file) == 0, "cannot write");
-            assert_ok(ms_exploration_export(exploration, "output", "shown.csv", &context));
-            shell_run(
-                "rm -f recipe-clusters.csv; sh recipe.sh && cut -d, -f1-4 shown.csv >a && cut -d, "
-                "-f1-4 recipe-clusters.csv | cmp - a");
-            require(shell.status == 0, "seed %d:\n%s%s", (int)seed, script, shell.err);
+            assert_script_repeats(script);
             free(script);
         }
     }
@@ -392,6 +423,7 @@ int main(void) {
         shell_test(damaged_bytes_are_refused_or_harmless),
         shell_test(a_hostile_document_is_refused_or_usable),
         shell_test(a_recipe_repeats_the_partition),
+        shell_test(features_are_saved_and_repeated),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     ms_exploration_free(exploration);
