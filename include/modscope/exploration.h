@@ -150,7 +150,8 @@ MS_API ms_status ms_exploration_snapshot(const ms_exploration *exploration,
 
 /* Puts a changed copy of the innermost scope's settings into effect. The partition stays for as
  * long as the nodes do. The setting `renewed`, if any, counts as changed, and its file is read
- * again. */
+ * again.
+ * If it is `resolution=auto` or `clusters`, the partition that is chosen is shown. */
 MS_API ms_status ms_exploration_revise(ms_exploration *exploration, ms_settings *settings,
                                        const char *renewed, ms_context *context);
 

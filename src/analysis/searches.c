@@ -60,11 +60,11 @@ bool ms_workspace_chooses(const ms_workspace *workspace) {
     return workspace->points && seeks_clusters(settings);
 }
 
-ms_status ms_workspace_choose(const ms_workspace *workspace, ms_resolution **choice,
-                              ms_context *context) {
+ms_status ms_workspace_choose(const ms_workspace *workspace, const int32_t *pins, int32_t clusters,
+                              ms_resolution **choice, ms_context *context) {
     ms_subject subject = subject_of(workspace);
-    subject.optimizer.pins = workspace->pins;
-    return ms_resolution_choose(&subject, workspace->settings->clusters, choice, context);
+    subject.optimizer.pins = pins;
+    return ms_resolution_choose(&subject, clusters, choice, context);
 }
 
 ms_status ms_workspace_doubt(const ms_workspace *workspace, const int32_t *labels, ms_scale *better,
@@ -105,11 +105,6 @@ ms_status ms_workspace_study(const ms_workspace *workspace, ms_command kind,
         return ms_consensus_create(&subject, &options, study, context);
     }
     ms_sweep_options options = settings->sweep;
-    if (options.lowest == 0 && options.highest == 0) {
-        /* The screen takes the levels only in rising order. */
-        options.lowest = 0.1;
-        options.highest = 10;
-    }
     options.runs = runs;
     options.reference = workspace->reference;
     options.silhouette = settings->silhouette;

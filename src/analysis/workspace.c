@@ -140,7 +140,8 @@ static ms_status show_labels(whole_workspace *self, ms_context *context) {
 static ms_status choose_resolution(whole_workspace *self, ms_context *context) {
     double start = ms_clock();
     self->objective->labels = ms_shared_hold(self->labels);
-    MS_TRY(ms_workspace_choose(&self->shown, &self->objective->choice, context));
+    MS_TRY(ms_workspace_choose(&self->shown, self->shown.pins, self->settings->clusters,
+                               &self->objective->choice, context));
     self->shown.choice_seconds = ms_clock() - start;
     return MS_OK;
 }

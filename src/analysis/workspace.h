@@ -28,9 +28,9 @@ ms_optimizer_options ms_workspace_search(const ms_workspace *workspace);
 
 /* Whether the settings leave the resolution of this input to be chosen. */
 bool ms_workspace_chooses(const ms_workspace *workspace);
-/* That choice, for a workspace that has yet to get its objective. */
-ms_status ms_workspace_choose(const ms_workspace *workspace, ms_resolution **choice,
-                              ms_context *context);
+/* ms_resolution_choose for its graph. It need not have its objective yet. */
+ms_status ms_workspace_choose(const ms_workspace *workspace, const int32_t *pins, int32_t clusters,
+                              ms_resolution **choice, ms_context *context);
 
 /* ms_resolution_doubt, of a partition found at the workspace's resolution. */
 ms_status ms_workspace_doubt(const ms_workspace *workspace, const int32_t *labels, ms_scale *better,

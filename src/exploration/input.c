@@ -1,4 +1,5 @@
 /* Opening inputs, and changing settings. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,19 @@ static void note_input(const ms_exploration *self) {
     ms_tell_lines(self, plain_example ? workspace->credit : workspace->notes);
 }
 
+static ms_status show_choice(ms_exploration *self, const ms_resolution *choice,
+                             ms_context *context) {
+    const ms_scope *top = self->top;
+    ms_draft *made;
+    MS_TRY(ms_clustering_derive(top->workspace, top->shown, choice->labels, top->shown, NAN, &made,
+                                context));
+    made->shown.origin = ms_known_origin("chosen");
+    made->by_hand &= top->shown->pins > 0;
+    ms_status status = ms_exploration_adopt(self, &made->shown, true, context);
+    ms_shared_drop(made);
+    return status;
+}
+
 /* Closes all that was open, for an input of other nodes. */
 static ms_status replace(ms_exploration *self, const ms_workspace *loaded, ms_context *context) {
     ms_settings settings = *loaded->settings;
@@ -35,7 +49,9 @@ static ms_status replace(ms_exploration *self, const ms_workspace *loaded, ms_co
     ms_close_scopes(self, 0);
     self->top = self->scopes[0] = opened;
     note_input(self);
-    return MS_OK;
+    if (workspace->choice)
+        ms_tell_lines(self, workspace->choice->account);
+    return settings.clusters > 0 ? show_choice(self, workspace->choice, context) : MS_OK;
 }
 
 static bool have_same_nodes(const ms_workspace *left, const ms_workspace *right) {
@@ -110,6 +126,8 @@ static ms_status take_up(ms_exploration *self, int depth, const ms_workspace *wo
     const char *notes = workspace->notes;
     if (stale & OF_THE_INPUT)
         ms_tell_lines(self, stale & MS_STALE_LOAD ? notes : notes + strcspn(notes, "\n"));
+    if (workspace->choice && (stale & MS_STALE_OBJECTIVE))
+        ms_tell_lines(self, workspace->choice->account);
     return MS_OK;
 }
 
@@ -138,9 +156,45 @@ static ms_status check(const ms_settings *settings, ms_context *context) {
     return ms_settings_check(settings, context);
 }
 
+/* A workspace knows only the pins of a file. So with pins, the choice is made here, and the
+ * settings get its number. */
+static ms_status choose(ms_exploration *self, ms_settings *settings, unsigned stale,
+                        ms_context *context) {
+    const ms_scope *top = self->top;
+    ms_resolution *pinned = NULL;
+    ms_status status = MS_OK;
+    if (top->shown->pins > 0 || top->workspace->pins) {
+        MS_TRY(ms_workspace_choose(top->workspace, ms_inside(top->shown)->pin_groups,
+                                   settings->clusters, &pinned, context));
+        ms_settings_unset(settings, "clusters");
+        status = ms_settings_set_number(settings, "resolution", pinned->resolution, context);
+    }
+    if (status == MS_OK)
+        status = apply(self, self->depth, settings, stale, NULL, context);
+    if (status == MS_OK && pinned)
+        ms_tell_lines(self, pinned->account);
+    /* The settings are in effect by now, so this is past cancelling. */
+    ms_context unhurried = {.threads = context->threads};
+    if (status == MS_OK &&
+        show_choice(self, pinned ? pinned : top->workspace->choice, &unhurried) != MS_OK)
+        ms_tell(self, MS_ADVICE_NONE, "It cannot be shown: %s.", unhurried.error.cause);
+    ms_resolution_free(pinned);
+    return status;
+}
+
+/* Of `resolution` and `clusters`, the later one holds. Returns whether it asks for a choice. */
+static bool settle_resolution(ms_settings *settings, const char *renewed) {
+    bool by_count = strcmp(renewed, "clusters") == 0;
+    if ((!by_count && strcmp(renewed, "resolution") != 0) || !ms_settings_has(settings, renewed))
+        return false;
+    ms_settings_unset(settings, by_count ? "resolution" : "clusters");
+    return by_count || ms_settings_is_auto(settings, renewed);
+}
+
 ms_status ms_exploration_revise(ms_exploration *self, ms_settings *settings, const char *renewed,
                                 ms_context *context) {
     const ms_setting *setting = renewed ? ms_setting_named(renewed) : NULL;
+    bool chooses = setting && settle_resolution(settings, renewed);
     unsigned stale = ms_settings_changes(self->top->workspace->settings, settings) |
                      (setting ? ms_setting_effects(setting) : 0);
     MS_TRY(check(settings, context));
@@ -148,6 +202,8 @@ ms_status ms_exploration_revise(ms_exploration *self, ms_settings *settings, con
         ms_tell(self, MS_ADVICE_LEAVE, "%s", "");
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "that is for the whole graph");
     }
+    if (chooses)
+        return choose(self, settings, stale, context);
     MS_TRY(apply(self, self->depth, settings, stale, renewed, context));
     /* The setting has taken effect, even if no run can start from it. */
     if (setting == ms_setting_named("init") && settings->optimizer.random_start &&

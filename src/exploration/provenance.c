@@ -9,7 +9,8 @@
 const char MS_EDITED[] = "edited", MS_RELAYED[] = "mc + " MS_RELAY_FINISHER;
 
 const char *ms_known_origin(const char *word) {
-    const char *const words[] = {MS_EDITED, MS_RELAYED, "random", "best", "consensus", "sweep"};
+    const char *const words[] = {MS_EDITED,   MS_RELAYED, "random", "best",
+                                 "consensus", "sweep",    "chosen"};
     for (size_t i = 0; i < MS_COUNT(words); i++)
         if (strcmp(words[i], word) == 0)
             return words[i];

@@ -6,7 +6,7 @@
 
 /* actions_run.c */
 action act_run, act_finish, act_step, act_next_change, act_speed, act_go_to, act_method, act_best,
-    act_random, act_resolution, act_entropy;
+    act_random, act_resolution, act_auto, act_entropy;
 
 /* actions_look.c */
 action act_arrow, act_pan, act_end, act_zoom, act_fit, act_matrix, act_scale, act_order,

@@ -84,6 +84,12 @@ ACTION(act_resolution) {
     turn_setting(self, "resolution", which);
 }
 
+ACTION(act_auto) {
+    ui_pause(self);
+    ui_order(self, (order){ORDER_SET, .text = "auto", .setting = ms_setting_named("resolution"),
+                           .doing = "choosing the resolution"});
+}
+
 ACTION(act_entropy) {
     turn_setting(self, "entropy", which);
 }

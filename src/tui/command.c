@@ -57,13 +57,16 @@ static bool is_among(const char *(*choice)(int), const char *value) {
     return false;
 }
 
-/* `scale` is both a command and an option. The option gets it after "set", or with a word that is
- * the option's alone. */
+/* `scale` and `clusters` are each both a command and an option. The option gets the name after
+ * "set", or with a value that is the option's alone. */
 static void settle_shared_name(command *parsed, bool after_set, const char *value) {
     const ms_setting *setting = parsed->bound ? ms_setting_named(parsed->bound->command) : NULL;
-    if (setting && setting->choice &&
-        (after_set ||
-         (is_among(setting->choice, value) && !is_among(parsed->bound->choice, value)))) {
+    if (!setting || !ms_setting_applies(setting, MS_COMMAND_EXPLORE))
+        return;
+    bool its_own = setting->choice
+                       ? is_among(setting->choice, value) && !is_among(parsed->bound->choice, value)
+                       : *value != '\0';
+    if (after_set || its_own) {
         parsed->bound = NULL;
         parsed->setting = setting;
     }

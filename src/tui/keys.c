@@ -27,6 +27,7 @@ static const binding table[] = {
     {NULL, "b", {'b'}, "the best partition seen", act_best, .command = "best"},
     {NULL, "r", {'r'}, "start again, at random", act_random, .command = "random"},
     {NULL, "{ }", {'{', '}'}, "lower, raise the resolution", .act = act_resolution},
+    {NULL, "A", {'A'}, "choose the resolution", act_auto, .command = "auto", .hint = "auto"},
     {NULL, "( )", {'(', ')'}, "lower, raise the entropy", .act = act_entropy},
 
     {"Look", "hjkl",

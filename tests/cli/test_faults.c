@@ -191,7 +191,7 @@ static void an_interrupted_batch_keeps_its_rows(void **state) {
     (void)state;
     interrupt(shell_start("exec modscope cluster ring.csv pair.csv --time 1000"), SIGINT);
     assert_status(-SIGINT);
-    assert_contains(shell.out, ",interrupted\nring.csv,");
+    assert_contains(shell.out, ",interrupted,resolution\nring.csv,");
     assert_null(strstr(shell.out, "pair.csv"));
 }
 

@@ -158,7 +158,7 @@ static void consensus_shows_co_assignment(void **state) {
 
 static void the_heatmap_follows_the_sweep(void **state) {
     (void)state;
-    pty_open("ring.csv --levels 5");
+    pty_open("ring.csv --levels 5 --lowest 0.1 --highest 10");
     pty_press("W", "complete");
     pty_await("sweep  Q 0.5238  3 clusters");
     pty_press("\033OH", "resolution 0.1 ");
@@ -166,6 +166,29 @@ static void the_heatmap_follows_the_sweep(void **state) {
     pty_press(RIGHT RIGHT RIGHT RIGHT, "  12 clusters");
     pty_press(":partitions all.csv\r", "5 partitions");
     pty_press("\r", "resolution 10  Q");
+}
+
+static void the_resolution_is_chosen_and_carried_on_from(void **state) {
+    (void)state;
+    pty_open("--example karate");
+    pty_press("A", "gives 2 clusters: they compress");
+    pty_press("}", "resolution is 0.4.");
+    pty_press(":clusters 7\r", "gives 7 clusters: the number asked for");
+    pty_press("j", "  7 clusters ");
+    pty_press(":clusters 99\r", "needs 99 connected nodes");
+    pty_press("W", "◆ chosen: ");
+    pty_await("nats saved");
+}
+
+static void a_choice_keeps_to_pins_made_by_hand(void **state) {
+    (void)state;
+    pty_open("ring.csv --clusters 3");
+    pty_await("gives 3 clusters");
+    pty_press("jP", "4 pinned");
+    pty_press(":clusters 12\r", "with these pins");
+    pty_press(":clusters 9\r", "gives 9 clusters");
+    pty_press("j", "4 pinned");
+    pty_await("  9 clusters ");
 }
 
 static void finished_studies_are_asked_about_and_saved(void **state) {
@@ -247,6 +270,8 @@ int main(void) {
         PTY_TEST(significance_fills_in_and_stops),
         PTY_TEST(consensus_shows_co_assignment),
         PTY_TEST(the_heatmap_follows_the_sweep),
+        PTY_TEST(the_resolution_is_chosen_and_carried_on_from),
+        PTY_TEST(a_choice_keeps_to_pins_made_by_hand),
         PTY_TEST(a_failed_command_leaves_a_run_going),
         PTY_TEST(features_are_prepared_and_joined_again),
         PTY_TEST(compares_with_the_reference),

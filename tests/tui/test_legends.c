@@ -74,10 +74,11 @@ static void the_colour_bar_says_when_it_is_of_means(void **state) {
 static void plateaus_are_named_apart_from_the_axis(void **state) {
     (void)state;
     int x, y, axis;
-    pty_open_ring("");
+    pty_open_ring(" --lowest 0.1 --highest 10");
     pty_press("W", " complete ");
     pty_await("plateau 0.251━2.51");
     pty_await("agreement of runs");
+    pty_press("l", "▲");
     assert_true(pty_find("▲", &x, &axis));
     assert_true(pty_find("plateau", &x, &y));
     assert_true(y < axis - 1);

@@ -20,12 +20,13 @@ static const char *const fields[] = {"file",
                                      "effective_clusters",
                                      "mean_silhouette",
                                      "metric",
-                                     "resolution",
                                      "method",
                                      "seed",
                                      "steps",
                                      "interrupted"};
 static const char *const agreement_fields[] = {"alignment_optimal", "ari", "nmi", "ami", "vi"};
+/* Scripts take columns by position, so newer ones go here, at the end. */
+static const char *const last_fields[] = {"resolution"};
 
 static bool copy_fields(json_t *row, const char *prefix, const json_t *summary,
                         const char *const *names, size_t count) {
@@ -44,6 +45,7 @@ static ms_status add_row(ms_result *self, const json_t *summary, ms_context *con
     bool added = copy_fields(row, "", summary, fields, MS_COUNT(fields)) &&
                  copy_fields(row, "reference_", json_object_get(summary, "reference"),
                              agreement_fields, MS_COUNT(agreement_fields)) &&
+                 copy_fields(row, "", summary, last_fields, MS_COUNT(last_fields)) &&
                  json_array_append(self->rows, row) == 0;
     json_decref(row);
     return added ? MS_OK : MS_FAIL_MEMORY(context);

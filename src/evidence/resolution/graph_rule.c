@@ -23,7 +23,9 @@ typedef struct decision {
     const ms_judge *judge;
     const ms_sweep *sweep;
     ms_resolution *choice;
-    int32_t *labels, *spare;
+    int32_t *labels;
+    int32_t *spare, *sizes; /* scratch */
+    double least_dust;
     ms_chance chance;
     bool tested_at_1;
     ms_pool pool;
@@ -84,29 +86,17 @@ static void adopt(const decision *self, double resolution, const int32_t *labels
     memcpy(self->labels, labels, (size_t)self->judge->subject.graph->info.nodes * sizeof *labels);
 }
 
-static ms_status divide_further(decision *self, ms_context *context) {
-    enum { DEPTH = 2 };
-    const ms_subject *subject = &self->judge->subject;
-    const ms_sweep *sweep = self->sweep;
-    for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++) {
-        MS_TRY(ms_check_cancelled(context));
-        if (at->resolution > self->choice->resolution)
-            MS_TRY(ms_divide_clusters(self->judge->state, at->labels, self->labels, context));
-    }
-    for (int depth = 0; depth < DEPTH && !subject->optimizer.pins; depth++) {
-        MS_TRY(ms_cluster_within(subject, self->labels, self->spare, context));
-        MS_TRY(ms_divide_clusters(self->judge->state, self->spare, self->labels, context));
-    }
-    return MS_OK;
+/* How much dust a graph sheds as the resolution rises is no evidence of clusters. */
+static bool crumbles(const decision *self, const int32_t *labels) {
+    return ms_dust_share(self->judge->subject.graph, labels, self->sizes) >
+           self->least_dust + MS_DUSTY / 2;
 }
 
 /* Below resolution 1 the search for faint clusters tends to fall into one, so such a level counts
- * only if its runs agree. And how much dust a graph sheds is no evidence of clusters. */
+ * only if its runs agree. */
 static bool is_candidate(const decision *self, const ms_sweep_level *level) {
-    const ms_graph *graph = self->judge->subject.graph;
-    double least_dust = ms_dust_share(graph, self->sweep->levels->labels, self->spare);
     return level->clusters > 1 && !(level->resolution < 1 && level->agreement < UNSETTLED) &&
-           ms_dust_share(graph, level->labels, self->spare) < least_dust + MS_DUSTY / 2;
+           !crumbles(self, level->labels);
 }
 
 /* Levels of well spaced numbers of clusters. */
@@ -183,16 +173,10 @@ static ms_status choose_faint(decision *self, bool *significant, ms_context *con
 static ms_status choose_clear(decision *self, const ms_sweep_level *best, ms_context *context) {
     const ms_subject *subject = &self->judge->subject;
     adopt(self, centre(self->sweep, best)->resolution, best->labels);
-    if (best->agreement < UNSETTLED) {
-        const ms_sweep_level *candidates[MOST_CANDIDATES], *near[] = {best, best};
-        for (int32_t k = list_candidates(self, candidates); k-- > 0 && near[1] == best;)
-            if (SPACING * candidates[k]->effective_clusters < best->effective_clusters)
-                near[1] = candidates[k];
-        MS_TRY(look_closer(self, near, near[1] == best ? 1 : 2, context));
-    }
     int32_t undivided = ms_count_clusters(subject->graph, self->labels);
-    if (subject->optimizer.max_clusters == 0 && subject->optimizer.min_size <= 1)
-        MS_TRY(divide_further(self, context));
+    const ms_optimizer_options *limits = &subject->optimizer;
+    if (limits->max_clusters == 0 && limits->min_size <= 1 && !limits->pins)
+        MS_TRY(ms_divide_clusters(subject, self->judge->state, self->labels, context));
     bool divided = ms_count_clusters(subject->graph, self->labels) > undivided;
     snprintf(self->choice->reason, MS_REASON_SIZE, "they compress the graph most%s",
              divided ? ", after dividing some that this resolution joins" : "");
@@ -203,11 +187,18 @@ static ms_status decide(decision *self, ms_context *context) {
     const ms_subject *subject = &self->judge->subject;
     const ms_compressor *compressor = self->judge->state;
     const ms_sweep *sweep = self->sweep;
-    const ms_sweep_level *best = sweep->levels;
-    for (const ms_sweep_level *at = best; at < sweep->levels + sweep->level_count; at++)
-        best = at->criterion > best->criterion ? at : best;
-    if (!MS_TAKE(&self->pool, self->spare, subject->graph->info.nodes))
+    MS_TAKE(&self->pool, self->spare, subject->graph->info.nodes);
+    MS_TAKE(&self->pool, self->sizes, subject->graph->info.nodes);
+    if (self->pool.failed)
         return MS_FAIL_MEMORY(context);
+    const ms_sweep_level *best = sweep->levels;
+    self->least_dust = ms_dust_share(subject->graph, best->labels, self->sizes);
+    /* The entries of a dense matrix, such as correlations, are seldom independent, and then its
+     * dust seems to compress it. */
+    for (const ms_sweep_level *at = best; at < sweep->levels + sweep->level_count; at++)
+        if (at->criterion > best->criterion &&
+            !(subject->graph->info.dense && crumbles(self, at->labels)))
+            best = at;
     MS_TRY(ms_chance_init(&self->chance, subject, compressor->models->edges, &self->pool, context));
     bool significant = false;
     if (ms_saving_is_clear(subject->graph, best->criterion))

@@ -83,7 +83,7 @@ static double divide(const ms_sweep_level *lower) {
  * moves the labels. Its logarithm makes the first few splits count most. */
 static double rate_gap(const ms_sweep_level *lower, const ms_sweep_level *best,
                        const ms_judge *judge) {
-    const double least_change = 0.01, narrowest = 1e-6;
+    const double least_change = 0.01, narrowest = 1e-3;
     const ms_sweep_level *upper = lower + 1;
     double width = log(upper->resolution / lower->resolution);
     if (width < narrowest)

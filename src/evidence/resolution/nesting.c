@@ -90,14 +90,6 @@ static ms_status subdivide(const ms_compressor *compressor, const int32_t *finer
     return MS_OK;
 }
 
-ms_status ms_divide_clusters(const ms_compressor *compressor, const int32_t *finer, int32_t *labels,
-                             ms_context *context) {
-    ms_pool pool = {0};
-    ms_status status = subdivide(compressor, finer, labels, &pool, context);
-    ms_pool_release(&pool);
-    return status;
-}
-
 static ms_status cluster_members(const ms_subject *subject, const int32_t *members, int32_t count,
                                  int32_t *found, ms_context *context) {
     ms_graph *graph = NULL;
@@ -111,6 +103,7 @@ static ms_status cluster_members(const ms_subject *subject, const int32_t *membe
     return status;
 }
 
+/* The labels of `finer` tell nodes apart only within a cluster. */
 static ms_status cluster_within(const ms_subject *subject, const int32_t *labels, int32_t *finer,
                                 ms_pool *pool, ms_context *context) {
     /* Each subgraph takes a pass over all the nodes, so only the largest clusters get one. */
@@ -129,11 +122,23 @@ static ms_status cluster_within(const ms_subject *subject, const int32_t *labels
     return MS_OK;
 }
 
-ms_status ms_cluster_within(const ms_subject *subject, const int32_t *labels, int32_t *finer,
-                            ms_context *context) {
-    ms_pool pool = {0};
-    ms_status status = cluster_within(subject, labels, finer, &pool, context);
-    ms_pool_release(&pool);
+ms_status ms_divide_clusters(const ms_subject *subject, const ms_compressor *compressor,
+                             int32_t *labels, ms_context *context) {
+    enum { DEPTH = 2 };
+    ms_status status = MS_OK;
+    for (int32_t depth = 0, before = 0; status == MS_OK && depth < DEPTH; depth++) {
+        int32_t clusters = ms_count_clusters(subject->graph, labels);
+        if (clusters == before)
+            break;
+        before = clusters;
+        ms_pool pool = {0};
+        int32_t *finer = MS_TAKE(&pool, finer, subject->graph->info.nodes);
+        status = finer ? cluster_within(subject, labels, finer, &pool, context)
+                       : MS_FAIL_MEMORY(context);
+        if (status == MS_OK)
+            status = subdivide(compressor, finer, labels, &pool, context);
+        ms_pool_release(&pool);
+    }
     return status;
 }
 

@@ -8,14 +8,10 @@
 #include "evidence/resolution/compression.h"
 
 /* No one resolution suits clusters of very different sizes: where the large ones are whole, the
- * small ones are still joined. This divides each cluster as `finer` does, if that compresses the
- * graph further. */
-ms_status ms_divide_clusters(const ms_compressor *compressor, const int32_t *finer, int32_t *labels,
-                             ms_context *context);
-/* A `finer` for it: what leiden finds in each cluster, taken as a graph of its own. Its labels tell
- * nodes apart only within a cluster. */
-ms_status ms_cluster_within(const ms_subject *subject, const int32_t *labels, int32_t *finer,
-                            ms_context *context);
+ * small ones are still joined. This runs leiden in each cluster as a graph of its own, and keeps
+ * the divisions that compress the whole graph further. It heeds no constraints. */
+ms_status ms_divide_clusters(const ms_subject *subject, const ms_compressor *compressor,
+                             int32_t *labels, ms_context *context);
 
 /* The nats that each of two partitions saves in a model that has the other already. */
 typedef struct ms_nesting {

@@ -8,7 +8,9 @@
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
 
-enum { SAMPLES = 512, MOST_SPLITS = 12, CURVES = 3 };
+enum { SAMPLES = 512, MOST_SPLITS = 12 };
+/* In the order in which they get room. */
+typedef enum curve { CLUSTERS, CRITERION, REFERENCE, RUNS, SILHOUETTE, CURVES } curve;
 /* A tenth of a cluster is a part of it, and less is a few strays. */
 enum { MOST_PARTS = 10 };
 
@@ -117,21 +119,21 @@ static ACTION(click_level) {
     scrub(self, 0, which - self->list.selected);
 }
 
-/* Until the user takes over, the selection rides the sweep and ends on its widest plateau. */
+/* -1 until the sweep is over. */
+static int32_t chosen_level(const ms_sweep *sweep) {
+    int32_t at = sweep->choice ? sweep->level_count - 1 : -1;
+    while (at >= 0 && sweep->levels[at].resolution != sweep->choice->resolution)
+        at--;
+    return at;
+}
+
+/* Until the user takes over, the selection rides the sweep and ends on its choice. */
 static void hear(ui *self) {
-    const ms_findings *found = self->findings[MS_COMMAND_SWEEP];
-    const ms_sweep *sweep = &found->sweep;
-    int32_t at = sweep->level_count - 1, widest = -1;
-    for (int32_t i = 0; found->complete && i < sweep->level_count; i++)
-        if (fabs(log(sweep->levels[i].resolution)) < fabs(log(sweep->levels[at].resolution)))
+    const ms_sweep *sweep = &self->findings[MS_COMMAND_SWEEP]->sweep;
+    int32_t at = chosen_level(sweep);
+    for (int32_t i = 0; !sweep->choice && i < sweep->level_count; i++)
+        if (sweep->levels[i].order == sweep->level_count - 1)
             at = i;
-    for (int32_t i = 0; found->complete && i < sweep->plateau_count; i++) {
-        ms_plateau plateau = sweep->plateaus[i];
-        if (plateau.last - plateau.first > widest && sweep->levels[plateau.typical].clusters > 1) {
-            widest = plateau.last - plateau.first;
-            at = plateau.typical;
-        }
-    }
     if (!self->list.touched && self->pace == PAUSED)
         select_level(self, at, NULL);
 }
@@ -142,7 +144,7 @@ static void choose(ui *self) {
     if (!found)
         return;
     char text[32];
-    snprintf(text, sizeof text, "%.4g", found->sweep.levels[at].resolution);
+    snprintf(text, sizeof text, "%.15g", found->sweep.levels[at].resolution);
     ui_pause(self);
     ui_order(self, (order){ORDER_SET, .text = ui_keep(self, text),
                            .setting = ms_setting_named("resolution")});
@@ -204,6 +206,21 @@ static void draw_plateaus(const ms_findings *found, line row) {
     }
 }
 
+static int middle_of(const ms_findings *found, int32_t level, area room) {
+    return room.x + (2 * level + 1) * room.width / (2 * found->sweep.planned);
+}
+
+static void draw_choice(const ms_resolution *choice, line row) {
+    if (!choice)
+        return;
+    line_say(&row, STRONG, " ◆ ");
+    if (choice->no_clusters)
+        line_say(&row, FAINT, "chosen: no clusters");
+    else
+        line_say(&row, FAINT, "chosen: %.3g, with %s", choice->resolution,
+                 ms_view_counted(choice->clusters, "cluster").text);
+}
+
 static void draw_axis(const ms_findings *found, int32_t selected, area room) {
     const ms_sweep *sweep = &found->sweep;
     line marks = line_take(&room), ends = line_take(&room);
@@ -213,34 +230,41 @@ static void draw_axis(const ms_findings *found, int32_t selected, area room) {
         line_repeat(&marks, theme_pen(plateau < 0 ? RULE : plateau_tone(plateau)),
                     plateau < 0 ? L'─' : L'━', 1);
     }
+    int32_t chosen = chosen_level(sweep);
     if (marks.x > room.x)
-        canvas_glyph(room.x + (2 * selected + 1) * room.width / (2 * sweep->planned), marks.y,
-                     theme_pen(STRONG), L'▲');
+        canvas_glyph(middle_of(found, selected, room), marks.y, theme_pen(STRONG), L'▲');
+    if (marks.x > room.x && chosen >= 0)
+        canvas_glyph(middle_of(found, chosen, room), marks.y, theme_pen(STRONG), L'◆');
     line_say(&ends, FAINT, "%.3g", sweep->levels[0].resolution);
-    line_say_right(&ends, FAINT, "%.3g", sweep->levels[sweep->planned - 1].resolution);
+    line_say_right(&ends, FAINT, "%.3g", sweep->levels[sweep->level_count - 1].resolution);
 }
 
-static double curve_value(const ms_sweep_level *level, int curve) {
-    const double values[CURVES] = {level->clusters, level->agreement, level->mean_silhouette};
-    return values[curve];
+static double curve_value(const ms_sweep_level *level, curve which) {
+    const double values[CURVES] = {level->clusters, level->criterion, level->reference_ari,
+                                   level->agreement, level->mean_silhouette};
+    return values[which];
 }
 
-static void draw_curve(const ms_findings *found, int32_t selected, int which, area room) {
-    static const char *const names[CURVES] = {"clusters", "agreement of runs", "silhouette"};
+static void draw_curve(const ms_findings *found, int32_t selected, curve which, area room) {
     const ms_sweep *sweep = &found->sweep;
-    ms_view_curve curve = {names[which], which == 0, ms_view_range_empty()};
+    const char *const names[CURVES] = {"clusters", sweep->criterion, "ARI with the reference",
+                                       "agreement of runs", "silhouette"};
+    ms_view_curve shape = {names[which], which == CLUSTERS, ms_view_range_empty()};
     for (int32_t at = 0; at < sweep->level_count; at++)
-        ms_view_range_include(&curve.axis, curve_value(&sweep->levels[at], which));
+        ms_view_range_include(&shape.axis, curve_value(&sweep->levels[at], which));
     line caption = line_take(&room);
     double now = curve_value(&sweep->levels[selected], which);
-    line_say(&caption, FAINT, "%s ", curve.name);
+    line_say(&caption, FAINT, "%s ", shape.name);
     line_say(&caption, STRONG, "%s",
-             which ? ms_view_fixed(now, 3).text : ms_view_count((int64_t)now).text);
+             which == CLUSTERS || fabs(now) >= 100 ? ms_view_count(llround(now)).text
+                                                   : ms_view_fixed(now, 3).text);
+    int32_t marked = which == CRITERION ? chosen_level(sweep) : -1;
     for (int x = 0; x < room.width; x++) {
         int32_t at = level_at(found, x, room.width);
         double value = at < sweep->level_count ? curve_value(&sweep->levels[at], which) : NAN;
-        chart_column(room, x, theme_pen(at == selected ? WARNING : ACCENT),
-                     isnan(value) ? NAN : ms_view_curve_height(&curve, value));
+        tone ink = at == marked ? GOOD : ACCENT;
+        chart_column(room, x, theme_pen(at == selected ? WARNING : ink),
+                     isnan(value) ? NAN : ms_view_curve_height(&shape, value));
     }
 }
 
@@ -288,14 +312,19 @@ static void draw(ui *self, area room) {
     line_say(&row, FAINT, " resolution ");
     line_say(&row, STRONG, "%.3g ", found->sweep.levels[at].resolution);
     draw_fact(&row, "Q there", ms_view_fixed(found->sweep.levels[at].score, 4).text);
+    draw_choice(found->sweep.choice, line_take(&room));
     draw_plateaus(found, line_take(&room));
-    int curve_rows = 2 + room.height / 20, split_rows = MS_MAX(3, room.height / 6);
+    int curve_rows = 2 + room.height / 20, split_rows = MS_MAX(2, room.height / 6);
     area charts = area_take(&room, room.height - split_rows);
     charts = (area){charts.x + 1, charts.y, charts.width - 2, charts.height};
-    draw_tree(self, report, area_take(&charts, MS_MAX(3, charts.height - 2 - CURVES * curve_rows)));
+    bool has_reference = !isnan(found->sweep.levels->reference_ari);
+    int least_tree = MS_MAX(3, charts.height / 4);
+    int curves = MS_MIN(CURVES - !has_reference, (charts.height - 2 - least_tree) / curve_rows);
+    draw_tree(self, report, area_take(&charts, charts.height - 2 - curves * curve_rows));
     draw_axis(found, at, area_take(&charts, 2));
-    for (int curve = 0; curve < CURVES; curve++)
-        draw_curve(found, at, curve, area_take(&charts, curve_rows));
+    for (int i = 0; i < curves; i++)
+        draw_curve(found, at, (curve)(i + (i >= REFERENCE && !has_reference)),
+                   area_take(&charts, curve_rows));
     draw_splits(report, room);
 }
 

@@ -117,7 +117,9 @@ static ms_status set(explorer *self, const ms_setting *setting, bool gives, cons
     char buffer[MS_VALUE_SIZE], named[64];
     const char *value = ms_settings_get(next, setting->name, buffer);
     snprintf(named, sizeof named, "%s is", setting->name);
-    say_of(self, named, *value ? value : "not set");
+    /* A choice speaks for itself. */
+    if (strcmp(setting->name, "resolution") != 0 || strcmp(value, "auto") != 0)
+        say_of(self, named, *value ? value : "not set");
     return try_attempt(self, context);
 }
 
@@ -125,8 +127,10 @@ static ms_status turn(explorer *self, const ms_setting *setting, bool up, ms_con
     static const double round_values[] = {1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9};
     const int per_decade = MS_COUNT(round_values);
     double now = ms_settings_number(settings_now(self, false), setting->name), next = 0;
-    for (int rung = 0; rung <= 6 * per_decade; rung++) {
-        int decade = rung / per_decade - 3;
+    /* A resolution that was chosen may lie far below the usual ones. */
+    int lowest = now > 0 && now < 1e-3 ? (int)floor(log10(now)) - 1 : -3;
+    for (int rung = 0; rung <= (3 - lowest) * per_decade; rung++) {
+        int decade = rung / per_decade + lowest;
         double value = round_values[rung % per_decade] * pow(10, decade);
         if (up ? next < now * 1.001 || next == 0 : value < now * 0.999 || rung == 0)
             next = value;
