@@ -174,7 +174,7 @@ static void the_resolution_is_chosen_and_carried_on_from(void **state) {
     pty_press("A", "gives 2 clusters: they compress");
     pty_press("}", "resolution is 0.4.");
     pty_press(":clusters 7\r", "gives 7 clusters: the number asked for");
-    pty_press("j", "  7 clusters ");
+    pty_press("j", "  7 clusters");
     pty_press(":clusters 99\r", "needs 99 connected nodes");
     pty_press("W", "◆ chosen: ");
     pty_await("nats saved");
@@ -188,7 +188,7 @@ static void a_choice_keeps_to_pins_made_by_hand(void **state) {
     pty_press(":clusters 12\r", "with these pins");
     pty_press(":clusters 9\r", "gives 9 clusters");
     pty_press("j", "4 pinned");
-    pty_await("  9 clusters ");
+    pty_await("  9 clusters");
 }
 
 static void finished_studies_are_asked_about_and_saved(void **state) {

@@ -39,7 +39,7 @@ static ms_status prepare(ms_judge *judge, ms_context *context) {
                        "`clusters=%d` needs %lld connected nodes%s%s, and the graph has %d", wanted,
                        (long long)needed, least > 1 ? " of this `min-size`" : "",
                        groups > 0 ? " with these pins" : "", info->nodes - info->isolated);
-    judge->many = wanted + (wanted < info->nodes - info->isolated);
+    judge->many = wanted + (needed + least <= info->nodes - info->isolated);
     return MS_OK;
 }
 
