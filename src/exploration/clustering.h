@@ -14,7 +14,8 @@ typedef enum ms_start {
     MS_START_AT_RANDOM /* and with the pins */
 } ms_start;
 
-/* The command that gives a partition. */
+/* The command that gives a partition. No command gives an edit, but its `from` is still the last
+ * partition before it that one gave, if any. */
 typedef struct ms_derivation {
     ms_command command; /* MS_COMMAND_EXPLORE if none does */
     ms_provenance provenance;

@@ -59,6 +59,16 @@ static void list_edit(ms_scope *top, const ms_clustering *edited) {
     ms_scope_list(top, (ms_entry){edited, number, MS_EDITED, .seconds = NAN, .unsaved = true});
 }
 
+static void derive_edit(const ms_scope *top, ms_draft *draft) {
+    const ms_derivation *before = &ms_inside(top->shown)->derivation;
+    const ms_clustering *found = before->command == MS_COMMAND_EXPLORE ? before->from : top->shown;
+    if (found)
+        ms_draft_set_derivation(
+            draft, (ms_derivation){MS_COMMAND_EXPLORE, ms_provenance_of(top->workspace),
+                                   .start = MS_START_FROM_PARTITION, .from = found});
+    draft->by_hand = true;
+}
+
 /* Shows the draft, which may be NULL for want of memory. */
 static ms_status commit(ms_exploration *self, ms_draft *draft, ms_context *context) {
     ms_scope *top = self->top;
@@ -77,7 +87,7 @@ static ms_status commit(ms_exploration *self, ms_draft *draft, ms_context *conte
         status = make_room(self, context);
     if (!ms_shared_result(draft, status))
         return status;
-    draft->by_hand = true;
+    derive_edit(top, draft);
     edited->origin = MS_EDITED;
     edited->edit = ++top->edits_made;
     list_edit(top, edited);

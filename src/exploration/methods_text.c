@@ -80,6 +80,10 @@ static void name_method(prose *self, const char *method) {
 
 static void name_search(prose *self, const ms_derivation *how) {
     const ms_settings *settings = how->provenance.settings;
+    if (how->command == MS_COMMAND_EXPLORE) {
+        fputs("edits by hand", self->text);
+        return;
+    }
     if (how->command == MS_COMMAND_CONSENSUS)
         cite(self, "a consensus", CONSENSUS);
     if (how->command != MS_COMMAND_CLUSTER)
@@ -141,18 +145,19 @@ void ms_write_methods_text(const ms_snapshot *snapshot, FILE *text) {
     fprintf(text, " was divided into %s with modscope %s",
             ms_view_counted(shown->clusters, "cluster").text, ms_version());
 
-    /* The searches that led here, from the first. */
+    /* The searches and edits that led here, from the first. */
     const ms_derivation *searches[MS_MAX_DERIVATION + 1];
     int count = 0;
     for (const ms_derivation *how = &ms_inside(shown)->derivation;
-         how && how->command != MS_COMMAND_EXPLORE;) {
+         how && (how->command != MS_COMMAND_EXPLORE || how->from);) {
         searches[count++] = how;
         how = how->start == MS_START_FROM_PARTITION ? &ms_inside(how->from)->derivation : NULL;
     }
+    int edits = count > 0 && searches[0]->command == MS_COMMAND_EXPLORE;
     char unused[2];
     bool elsewhere =
-        count > 0 && ms_provenance_differs(searches[0]->provenance, ms_provenance_of(workspace),
-                                           unused, sizeof unused);
+        count > edits && ms_provenance_differs(searches[edits]->provenance,
+                                               ms_provenance_of(workspace), unused, sizeof unused);
     for (int i = count - 1; i >= 0; i--) {
         fputs(i == count - 1 ? ", by " : ", then ", text);
         name_search(&self, searches[i]);
@@ -162,8 +167,9 @@ void ms_write_methods_text(const ms_snapshot *snapshot, FILE *text) {
     name_objective(&self, workspace);
     fputs(".", text);
     if (ms_inside(shown)->by_hand)
-        fputs(count ? " The search started from a partition, or kept to pins, set by hand."
-                    : " The partition was edited by hand.",
+        fputs(count && !edits
+                  ? " The search started from a partition, or kept to pins, set by hand."
+                  : " The partition was edited by hand.",
               text);
     fputs("\n", text);
     for (int i = 0; i < WORKS; i++)

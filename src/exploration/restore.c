@@ -109,8 +109,8 @@ static void read_derivation(reader *self, const json_t *saved, ms_draft *draft) 
     ms_restore_fields(self->archive, ms_derivation_fields, saved, 0, &derivation);
     ms_command command = derivation.command;
     ms_archive_require(self->archive,
-                       (command == MS_COMMAND_CLUSTER || command == MS_COMMAND_CONSENSUS ||
-                        command == MS_COMMAND_SWEEP) &&
+                       (command == MS_COMMAND_EXPLORE || command == MS_COMMAND_CLUSTER ||
+                        command == MS_COMMAND_CONSENSUS || command == MS_COMMAND_SWEEP) &&
                            (derivation.from || derivation.start != MS_START_FROM_PARTITION),
                        "derivation");
     if (is_well(self))

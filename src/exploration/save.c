@@ -70,7 +70,7 @@ static json_t *save_clustering(saver *self, const ms_clustering *shown) {
     const ms_draft *draft = ms_inside(shown);
     const ms_derivation *derivation = &draft->derivation;
     json_t *derived = json_null();
-    if (derivation->command != MS_COMMAND_EXPLORE)
+    if (derivation->command != MS_COMMAND_EXPLORE || derivation->from)
         derived =
             ms_save_fields(ms_derivation_fields, derivation,
                            json_pack("{so so}", "from", save_clustering(self, derivation->from),

@@ -110,6 +110,7 @@ static void commands_take_it_as_their_input(void **state) {
     save_karate();
     assert_runs("cd work/saved && modscope score k.modscope --json");
     assert_near(shell_number("modularity"), now()->shown->score, 1e-12);
+    assert_runs("modscope score work/saved/k.modscope | cmp - shown.csv");
     assert_runs("modscope significance work/saved/k.modscope --samples 3 --json");
     assert_near(shell_number("modularity"), now()->shown->score, 1e-12);
     assert_runs(
@@ -126,6 +127,22 @@ static void commands_take_it_as_their_input(void **state) {
                    "will not replace");
     assert_refused("modscope score -q pair.csv work/saved/k.modscope", 1, "other nodes");
     assert_refused("modscope info pair.csv --input x", 2, "--input goes with one saved");
+}
+
+static void the_methods_text_names_the_search_before_the_edits(void **state) {
+    (void)state;
+    save_karate();
+    assert_ok(OPEN("work/saved/k.modscope", "threads", "1"));
+    char *script;
+    assert_ok(ms_snapshot_recipe(now(), true, &script, &context));
+    assert_contains(script,
+                    "Leiden algorithm (Traag, Waltman and van Eck 2019), then edits by hand;");
+    free(script);
+    assert_ok(ms_exploration_choose_method(exploration, "evolve", &context));
+    assert_ok(ms_exploration_finish(exploration, &context));
+    assert_ok(ms_snapshot_recipe(now(), true, &script, &context));
+    assert_contains(script, "2019), then edits by hand, then an evolutionary search");
+    free(script);
 }
 
 static void a_chosen_resolution_is_kept(void **state) {
@@ -416,6 +433,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(version_1_opens_whole),
         shell_test(commands_take_it_as_their_input),
+        shell_test(the_methods_text_names_the_search_before_the_edits),
         shell_test(a_chosen_resolution_is_kept),
         shell_test(a_moved_or_changed_input_is_asked_about),
         shell_test(data_from_memory_and_label_files_are_inside),

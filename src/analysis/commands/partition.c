@@ -2,6 +2,7 @@
  * `silhouette` on a workspace without a graph. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "analysis/summary.h"
 
@@ -82,8 +83,18 @@ ms_status ms_add_partition(ms_result *self, const ms_assignment *assignment, ms_
 
 ms_status ms_run_score(ms_result *self, ms_context *context) {
     size_t count = 0;
-    MS_TRY(ms_read_given(self, *ms_settings_label_files(self->settings, &count), context));
-    return ms_add_partition(self, &(ms_assignment){.labels = self->given[0]->labels}, context);
+    const char *path = *ms_settings_label_files(self->settings, &count);
+    MS_TRY(ms_read_given(self, path, context));
+    ms_labeling *given = self->given[0];
+    if (!ms_is_saved_exploration(path))
+        return ms_add_partition(self, &(ms_assignment){.labels = given->labels}, context);
+    /* The table of a saved exploration is its export: with its pins, and no column `given`. */
+    self->given[0] = NULL;
+    bool has_pins = given->pinned && memchr(given->pinned, true, (size_t)given->nodes);
+    ms_assignment saved = {given->labels, .pinned = has_pins ? given->pinned : NULL};
+    ms_status status = ms_add_partition(self, &saved, context);
+    ms_labeling_free(given);
+    return status;
 }
 
 ms_status ms_result_of(const ms_workspace *workspace, const ms_assignment *assignment,
