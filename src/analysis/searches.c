@@ -14,19 +14,34 @@ ms_optimizer_options ms_workspace_search(const ms_workspace *workspace) {
     return options;
 }
 
+/* The last digits of the score are no use where a criterion has the last word. */
+static void shorten(const ms_workspace *workspace, ms_optimizer_options *options) {
+    enum { STEPS_IF_SETTLED = 6 };
+    bool unlimited = options->steps == 0 && options->seconds == 0 && options->initial_count == 0;
+    if (workspace->choice && workspace->choice->settled && unlimited &&
+        strcmp(options->method, "evolve") == 0)
+        options->steps = STEPS_IF_SETTLED;
+}
+
 ms_status ms_workspace_optimizer(const ms_workspace *workspace, ms_optimizer **optimizer,
                                  ms_context *context) {
     *optimizer = NULL;
     if (!workspace->objective)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "this command has nothing to optimize");
     ms_optimizer_options options = ms_workspace_search(workspace);
-    /* The last digits of the score are no use where a criterion has the last word. */
-    enum { STEPS_IF_SETTLED = 6 };
-    bool unlimited = options.steps == 0 && options.seconds == 0 && options.initial_count == 0;
-    if (workspace->choice && workspace->choice->settled && unlimited &&
-        strcmp(options.method, "evolve") == 0)
-        options.steps = STEPS_IF_SETTLED;
+    shorten(workspace, &options);
     return ms_optimizer_create(workspace->objective, &options, optimizer, context);
+}
+
+ms_status ms_workspace_conclude(const ms_workspace *workspace, int32_t *labels,
+                                ms_context *context) {
+    ms_optimizer_options options = ms_workspace_search(workspace);
+    bool replaced = false, has_run = strcmp(options.method, "evolve") == 0;
+    options.method = "evolve";
+    shorten(workspace, &options);
+    if (!has_run || workspace->choice->settled)
+        MS_TRY(ms_optimize(workspace->objective, &options, labels, NULL, context));
+    return ms_resolution_review(workspace->choice, labels, &replaced, context);
 }
 
 static ms_subject subject_of(const ms_workspace *workspace) {

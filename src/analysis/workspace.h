@@ -32,6 +32,10 @@ bool ms_workspace_chooses(const ms_workspace *workspace);
 ms_status ms_workspace_choose(const ms_workspace *workspace, const int32_t *pins, int32_t clusters,
                               ms_resolution **choice, ms_context *context);
 
+/* For a workspace with a choice: turns the best labels of a whole run of its method into those that
+ * `cluster` ends on by default. */
+ms_status ms_workspace_conclude(const ms_workspace *workspace, int32_t *labels,
+                                ms_context *context);
 /* ms_resolution_doubt, of a partition found at the workspace's resolution. */
 ms_status ms_workspace_doubt(const ms_workspace *workspace, const int32_t *labels, ms_scale *better,
                              ms_context *context);

@@ -19,12 +19,11 @@ static void note_input(const ms_exploration *self) {
     ms_tell_lines(self, plain_example ? workspace->credit : workspace->notes);
 }
 
-static ms_status show_choice(ms_exploration *self, const ms_resolution *choice,
-                             ms_context *context) {
+ms_status ms_show_chosen(ms_exploration *self, const int32_t *labels, ms_context *context) {
     const ms_scope *top = self->top;
     ms_draft *made;
-    MS_TRY(ms_clustering_derive(top->workspace, top->shown, choice->labels, top->shown, NAN, &made,
-                                context));
+    MS_TRY(
+        ms_clustering_derive(top->workspace, top->shown, labels, top->shown, NAN, &made, context));
     made->shown.origin = ms_known_origin("chosen");
     made->by_hand &= top->shown->pins > 0;
     ms_status status = ms_exploration_adopt(self, &made->shown, true, context);
@@ -51,7 +50,7 @@ static ms_status replace(ms_exploration *self, const ms_workspace *loaded, ms_co
     note_input(self);
     if (workspace->choice)
         ms_tell_lines(self, workspace->choice->account);
-    return settings.clusters > 0 ? show_choice(self, workspace->choice, context) : MS_OK;
+    return settings.clusters > 0 ? ms_show_chosen(self, workspace->choice->labels, context) : MS_OK;
 }
 
 static bool have_same_nodes(const ms_workspace *left, const ms_workspace *right) {
@@ -175,8 +174,8 @@ static ms_status choose(ms_exploration *self, ms_settings *settings, unsigned st
         ms_tell_lines(self, pinned->account);
     /* The settings are in effect by now, so this is past cancelling. */
     ms_context unhurried = {.threads = context->threads};
-    if (status == MS_OK &&
-        show_choice(self, pinned ? pinned : top->workspace->choice, &unhurried) != MS_OK)
+    if (status == MS_OK && ms_show_chosen(self, (pinned ? pinned : top->workspace->choice)->labels,
+                                          &unhurried) != MS_OK)
         ms_tell(self, MS_ADVICE_NONE, "It cannot be shown: %s.", unhurried.error.cause);
     ms_resolution_free(pinned);
     return status;

@@ -1,5 +1,6 @@
 /* A scope's run, and moving through it. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "exploration/scope.h"
@@ -310,9 +311,35 @@ ms_status ms_exploration_advance(ms_exploration *self, int64_t changes, ms_conte
     return settle(self, run_until(self, until, context), context);
 }
 
+/* Whether the run is what `cluster` would do at a resolution that it chose: the user has picked
+ * neither its method nor its start. */
+static bool is_left_to_the_choice(const ms_scope *self) {
+    const ms_clustering *from = self->run.from;
+    return self->workspace->choice && from && !self->method_chosen &&
+           !ms_settings_has(self->workspace->settings, "method") &&
+           self->run.derivation.start != MS_START_AT_RANDOM &&
+           (ms_inside(from)->opening || (from->origin == ms_known_origin("chosen") && !from->pins));
+}
+
+static ms_status end_as_cluster_does(ms_exploration *self, ms_context *context) {
+    const ms_scope *top = self->top;
+    size_t size = (size_t)top->shown->nodes * sizeof(int32_t);
+    int32_t *labels = ms_allocate(size, 1);
+    if (!labels)
+        return MS_FAIL_MEMORY(context);
+    memcpy(labels, (ms_inside(top->run.from)->opening ? top->best : top->run.from)->labels, size);
+    ms_status status = ms_workspace_conclude(top->workspace, labels, context);
+    if (status == MS_OK && memcmp(labels, top->shown->labels, size) != 0 &&
+        (status = ms_show_chosen(self, labels, context)) == MS_OK)
+        ms_tell(self, MS_ADVICE_NONE, "This is the partition that the criterion prefers.");
+    free(labels);
+    return status;
+}
+
 ms_status ms_exploration_finish(ms_exploration *self, ms_context *context) {
     MS_TRY(prepare_forward(self, context));
-    return settle(self, run_until(self, THE_END, context), context);
+    MS_TRY(settle(self, run_until(self, THE_END, context), context));
+    return is_left_to_the_choice(self->top) ? end_as_cluster_does(self, context) : MS_OK;
 }
 
 ms_status ms_exploration_choose_method(ms_exploration *self, const char *method,

@@ -97,6 +97,9 @@ int ms_scope_count_unsaved(const ms_scope *self, int but_for);
 /* That edit has been built upon or exported; or with 0, all have been saved. */
 void ms_scope_settle_edit(ms_scope *self, int edit);
 
+/* From input.c: shows and lists the partition that goes with a chosen resolution. */
+ms_status ms_show_chosen(ms_exploration *self, const int32_t *labels, ms_context *context);
+
 /* From run.c. */
 
 /* Notes the run's best partition, and lists it as a result. */

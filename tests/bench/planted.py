@@ -45,7 +45,7 @@ def mixed(
 
 
 def symmetric(weights: np.ndarray | sparse.csr_array) -> np.ndarray | sparse.csr_array:
-    if sparse.issparse(weights):
+    if not isinstance(weights, np.ndarray):
         return weights.maximum(weights.T)
     return np.triu(weights, 1) + np.triu(weights, 1).T
 

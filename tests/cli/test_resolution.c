@@ -66,12 +66,55 @@ static void every_method_ends_on_the_number_of_clusters(void **state) {
     assert_refused("modscope cluster pair.csv --clusters 2 --resolution 3", 2, "does not go with");
 }
 
+static ms_settings *settings_of(ms_command command, const char *file, const char *name,
+                                const char *value) {
+    ms_context context = {0};
+    ms_settings *settings = NULL;
+    assert_ok(ms_settings_create(command, &settings, &context));
+    assert_ok(ms_settings_add_operand(settings, file, &context));
+    assert_ok(ms_settings_set(settings, name, value, &context));
+    return settings;
+}
+
+/* Long clouds of points, which the highest score cuts across. */
+static void an_exploration_ends_where_cluster_does(void **state) {
+    (void)state;
+    assert_runs("awk 'BEGIN { print \"x,y,z\"; for (i = 0; i < 300; i++)"
+                " print i %% 150 / 10 + sin(i) / 9 \",\" 9 * int(i / 150) + cos(7 * i) / 3"
+                " \",\" sin(3 * i) / 3 }' >two.csv; head -151 two.csv >one.csv");
+    static const char *const cases[][3] = {
+        {"two.csv", "seed", "1"}, {"one.csv", "seed", "2"}, {"two.csv", "clusters", "7"}};
+    for (size_t i = 0; i < MS_COUNT(cases); i++) {
+        ms_context context = {0};
+        ms_settings *batch = settings_of(MS_COMMAND_CLUSTER, cases[i][0], cases[i][1], cases[i][2]);
+        ms_settings *screen =
+            settings_of(MS_COMMAND_EXPLORE, cases[i][0], cases[i][1], cases[i][2]);
+        ms_result *result = NULL;
+        ms_exploration *exploration = NULL;
+        const ms_snapshot *now = NULL;
+        assert_ok(ms_settings_set(batch, "as", "features", &context));
+        assert_ok(ms_settings_set(screen, "as", "features", &context));
+        assert_ok(ms_analyze(batch, NULL, &result, &context));
+        assert_ok(ms_exploration_open(screen, NULL, &exploration, &context));
+        assert_ok(ms_exploration_finish(exploration, &context));
+        assert_ok(ms_exploration_snapshot(exploration, &now, &context));
+        assert_memory_equal(now->shown->labels, ms_result_assessment(result)->labels,
+                            (size_t)now->shown->nodes * sizeof(int32_t));
+        ms_shared_drop(now);
+        ms_exploration_free(exploration);
+        ms_result_free(result);
+        ms_settings_free(screen);
+        ms_settings_free(batch);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(auto_finds_the_cliques_and_its_command_repeats_it),
         shell_test(a_run_says_when_resolution_1_is_far_off),
         shell_test(the_karate_club_has_clusters_and_a_star_has_none),
         shell_test(every_method_ends_on_the_number_of_clusters),
+        shell_test(an_exploration_ends_where_cluster_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
