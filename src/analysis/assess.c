@@ -5,7 +5,6 @@
 
 #include "analysis/workspace.h"
 #include "base/context.h"
-#include "base/shared.h"
 
 /* How long a user who has asked to stop is kept waiting for the silhouettes. */
 enum { GRACE_MILLISECONDS = 500 };

@@ -5,7 +5,6 @@
 
 #include "analysis/saved.h"
 #include "base/context.h"
-#include "base/shared.h"
 
 static void release(void *object) {
     ms_label_files *labels = object;

@@ -6,7 +6,6 @@
 
 #include "analysis/workspace.h"
 #include "base/context.h"
-#include "base/shared.h"
 
 enum { MS_MAX_TABLES = 3 };
 

@@ -8,6 +8,7 @@
 #include "analysis/saved.h"
 #include "analysis/summary.h"
 #include "base/context.h"
+#include "io/write/paths.h"
 
 enum { AXES = 3 };
 
@@ -141,16 +142,10 @@ static ms_status restore_attachment(ms_archive *archive, const json_t *saved,
     return archive->status;
 }
 
-/* How much of a path names its folder, with the slash. */
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
 /* Links are followed in the folder alone, for a link to the input is copied along with it. */
 static bool make_absolute(const char *path, char absolute[PATH_MAX]) {
     char folder[PATH_MAX], real[PATH_MAX];
-    int length = folder_length(path);
+    int length = ms_folder_length(path);
     snprintf(folder, sizeof folder, "%.*s.", length, path);
     return realpath(folder, real) &&
            snprintf(absolute, PATH_MAX, "%s/%s", real[1] ? real : "", path + length) < PATH_MAX;
@@ -209,7 +204,7 @@ static ms_status find(ms_archive *archive, const json_t *input, const ms_setting
     char beside[PATH_MAX];
     const char *places[] = {asked->input, NULL};
     if (!asked->input && ms_archive_has(input, "relative")) {
-        snprintf(beside, sizeof beside, "%.*s%s", folder_length(archive->path), archive->path,
+        snprintf(beside, sizeof beside, "%.*s%s", ms_folder_length(archive->path), archive->path,
                  ms_archive_text(archive, json_object_get(input, "relative")));
         places[0] = beside;
         places[1] = ms_archive_text(archive, json_object_get(input, "absolute"));

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "base/context.h"
-#include "base/shared.h"
 #include "dataset/number.h"
 
 enum { DEFAULT_SHUFFLES = 10000 };

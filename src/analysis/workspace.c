@@ -10,7 +10,6 @@
 #include "analysis/saved.h"
 #include "base/context.h"
 #include "base/numeric.h"
-#include "base/shared.h"
 
 /* The parts that workspaces share. Each is NULL until it is built. */
 typedef struct data_part {

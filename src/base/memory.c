@@ -1,9 +1,9 @@
-#include "base/memory.h"
-
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include <modscope/support.h>
 
 struct ms_block {
     alignas(max_align_t) struct ms_block *next;

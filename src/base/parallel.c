@@ -8,7 +8,6 @@
 
 #include "base/context.h"
 #include "base/machine.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 
 enum { MAX_THREADS = 1024, STACK_BYTES = 2 << 20 };

@@ -1,8 +1,8 @@
-#include "base/shared.h"
-
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include <modscope/support.h>
 
 typedef struct header {
     _Alignas(max_align_t) atomic_int owners;

@@ -1,7 +1,8 @@
 /* The reader of ms_arrays. */
 #include <math.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 #include "dataset/array.h"
 #include "dataset/edge_buffer.h"

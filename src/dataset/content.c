@@ -2,7 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 #include "dataset/reader.h"
 

@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <modscope/support.h>
+
 #include "base/escape.h"
-#include "base/shared.h"
 
 ms_load_options ms_load_defaults(void) {
     return (ms_load_options){.slice = -1};

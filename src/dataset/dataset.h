@@ -5,6 +5,8 @@
 #include "dataset/reader.h"
 #include "graph/graph.h"
 
+#include <modscope/support.h>
+
 /* What an input means, before any transform. Datasets share it, through base/shared.h. */
 typedef struct ms_meaning {
     ms_graph *graph;

@@ -1,7 +1,8 @@
 /* Telling distances from weights: far pairs weigh most, so no split of the nodes raises Q. */
 #include <math.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 #include "base/random.h"
 #include "dataset/dataset.h"

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 
 /* Ids below SMALL are numbered through a bitmap, which stays in the cache as no table would. */

@@ -1,8 +1,9 @@
 /* Finding identical rows of features, by sorting their hashes. */
-#include "base/memory.h"
 #include "base/random.h"
 #include "dataset/dataset.h"
 #include "points/points.h"
+
+#include <modscope/support.h>
 
 /* A sum, so that no term waits for the last. Adding 0 makes -0 and 0 the same bits. */
 static uint64_t hash_of(const double *row, int32_t width) {

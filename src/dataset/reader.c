@@ -5,9 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <modscope/support.h>
+
 #include "base/escape.h"
 #include "base/machine.h"
-#include "base/memory.h"
 
 void ms_reader_release(ms_reader *reader) {
     ms_content *content = &reader->content;

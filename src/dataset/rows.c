@@ -1,6 +1,6 @@
 #include "dataset/rows.h"
 
-#include "base/memory.h"
+#include <modscope/support.h>
 
 /* An entry takes twice the room of a cell, so entries give way well before they would be larger. */
 enum { WIDE = 500, SPARSE_SHARE = 5 };

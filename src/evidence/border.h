@@ -3,8 +3,8 @@
 #define MS_EVIDENCE_BORDER_H
 
 #include <modscope/evidence.h>
+#include <modscope/support.h>
 
-#include "base/memory.h"
 #include "base/random.h"
 #include "measure/groups.h"
 #include "points/vectors.h"

@@ -2,8 +2,9 @@
 #ifndef MS_EVIDENCE_EDGES_H
 #define MS_EVIDENCE_EDGES_H
 
-#include "base/memory.h"
 #include "graph/graph.h"
+
+#include <modscope/support.h>
 
 /* Above this density a null model treats a graph as a matrix, whose zeros are weights too. */
 #define MS_DENSE_SHARE (1.0 / 3)

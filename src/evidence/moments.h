@@ -8,8 +8,9 @@
 #ifndef MS_EVIDENCE_MOMENTS_H
 #define MS_EVIDENCE_MOMENTS_H
 
-#include "base/memory.h"
 #include "graph/graph.h"
+
+#include <modscope/support.h>
 
 /* What was done to the entries before the matrix was saved. */
 typedef enum ms_fold { MS_FOLD_NONE, MS_FOLD_ABSOLUTE, MS_FOLD_CUT } ms_fold;

@@ -3,8 +3,8 @@
 #define MS_EVIDENCE_NULL_H
 
 #include <modscope/evidence.h>
+#include <modscope/support.h>
 
-#include "base/memory.h"
 #include "base/random.h"
 #include "graph/graph.h"
 

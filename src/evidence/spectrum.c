@@ -5,7 +5,6 @@
 
 #include "base/blas.h"
 #include "base/context.h"
-#include "base/memory.h"
 #include "points/vectors.h"
 
 static void center(double *matrix, size_t n, double *means) {

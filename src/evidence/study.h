@@ -3,8 +3,8 @@
 #define MS_EVIDENCE_STUDY_H
 
 #include <modscope/evidence.h>
+#include <modscope/support.h>
 
-#include "base/memory.h"
 #include "base/random.h"
 
 typedef struct ms_study_kind {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
 
 /* The candidates, the changes and the memberships follow it. */
 typedef struct entry {

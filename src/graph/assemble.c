@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 
 bool ms_arcs_reserve(ms_arcs *arcs, size_t needed, bool weighted) {

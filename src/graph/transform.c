@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "graph/graph.h"
 
 bool ms_transform_is_identity(const ms_transform *transform) {

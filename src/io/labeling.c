@@ -1,7 +1,8 @@
 /* From the text of labels to clusters, and joining them to nodes. */
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 #include "io/formats/network.h"
 #include "io/lists.h"

@@ -2,7 +2,7 @@
 #ifndef MS_MEASURE_ACCUMULATOR_H
 #define MS_MEASURE_ACCUMULATOR_H
 
-#include "base/memory.h"
+#include <modscope/support.h>
 
 typedef struct ms_accumulator {
     double *sum;

@@ -2,7 +2,7 @@
 #ifndef MS_MEASURE_GROUPS_H
 #define MS_MEASURE_GROUPS_H
 
-#include "base/memory.h"
+#include <modscope/support.h>
 
 /* Groups are numbered as by ms_labels_renumber, so nothing depends on the labels' own numbers. */
 typedef struct ms_groups {

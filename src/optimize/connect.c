@@ -1,7 +1,6 @@
 #include "optimize/connect.h"
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "base/union_find.h"
 

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "optimize/method.h"
 

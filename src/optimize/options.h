@@ -2,8 +2,9 @@
 #ifndef MS_OPTIMIZE_OPTIONS_H
 #define MS_OPTIMIZE_OPTIONS_H
 
-#include "base/memory.h"
 #include "optimize/method.h"
+
+#include <modscope/support.h>
 
 /* Fills search->options from the given ones, with arrays from the pool. */
 ms_status ms_options_adopt(ms_search *search, const ms_method *method,

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "optimize/method.h"
 #include "optimize/multilevel/constrain.h"

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "graph/graph.h"
 

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 
 enum { POSITIVE, NEGATIVE, PARTS };

@@ -2,8 +2,9 @@
 #ifndef MS_PARTITION_PARTITION_H
 #define MS_PARTITION_PARTITION_H
 
-#include "base/memory.h"
 #include "partition/objective.h"
+
+#include <modscope/support.h>
 
 typedef struct ms_partition {
     const ms_objective *objective;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "partition/labels.h"
 #include "partition/objective.h"

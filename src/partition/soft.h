@@ -2,8 +2,9 @@
 #ifndef MS_PARTITION_SOFT_H
 #define MS_PARTITION_SOFT_H
 
-#include "base/memory.h"
 #include "partition/objective.h"
+
+#include <modscope/support.h>
 
 typedef struct ms_soft {
     const ms_objective *objective;

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 
 const char *ms_metric_name(ms_metric metric) {

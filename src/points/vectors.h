@@ -2,8 +2,9 @@
 #ifndef MS_POINTS_VECTORS_H
 #define MS_POINTS_VECTORS_H
 
-#include "base/memory.h"
 #include "points/points.h"
+
+#include <modscope/support.h>
 
 double ms_sum(const double *values, size_t count);
 void ms_sort_values(double *values, size_t count);

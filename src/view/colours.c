@@ -3,7 +3,6 @@
 #include <modscope/view.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "measure/agreement/contingency.h"
 
 uint32_t ms_view_colour(int32_t colour) {

@@ -6,7 +6,6 @@
 #include <modscope/view.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 
 enum { LAST_KNOT = MS_VIEW_KNOTS - 1, HEAVY_TAIL = 15 };

@@ -1,7 +1,6 @@
 #include <stdatomic.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "base/random.h"

@@ -2,7 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 #include "base/random.h"
 #include "graph/graph.h"

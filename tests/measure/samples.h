@@ -2,10 +2,11 @@
 #ifndef TESTS_MEASURE_SAMPLES_H
 #define TESTS_MEASURE_SAMPLES_H
 
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "base/random.h"
 #include "support/check.h"
+
+#include <modscope/support.h>
 
 /* Zeroed memory, or a failed test. */
 void *sample_take(ms_pool *pool, int64_t count, size_t size);

@@ -1,6 +1,6 @@
 #include "support/problem.h"
 
-#include "base/memory.h"
+#include <modscope/support.h>
 
 static bool is_bipartite(const problem *made) {
     return (made->kind & (PROBLEM_BIPARTITE | PROBLEM_DIRECTED)) == PROBLEM_BIPARTITE;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
 
 enum { NAME, FUNCTION, INPUTS, PARAMETERS, EXPECTED, TOLERANCE, FIELDS, MAX_CASES = 400 };
 

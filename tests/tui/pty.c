@@ -12,7 +12,6 @@
 #include <vterm.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 
 /* Only a failing test ever waits this long. */
 static double new_deadline(void) {

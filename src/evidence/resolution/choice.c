@@ -1,7 +1,6 @@
 /* A choice on its own: a shared object that keeps the sweep which made it. */
 #include "base/context.h"
 #include "base/numeric.h"
-#include "base/shared.h"
 #include "evidence/sweep.h"
 #include "graph/graph.h"
 

@@ -6,8 +6,9 @@
 #ifndef MS_EVIDENCE_RESOLUTION_COMPRESSION_H
 #define MS_EVIDENCE_RESOLUTION_COMPRESSION_H
 
-#include "base/memory.h"
 #include "graph/graph.h"
+
+#include <modscope/support.h>
 
 /* One way to read the graph. A bipartite graph's edges all go out of its first side. */
 typedef struct ms_edge_model {

@@ -3,8 +3,7 @@
 #define MS_EVIDENCE_RESOLUTION_CRITERION_H
 
 #include <modscope/resolution.h>
-
-#include "base/memory.h"
+#include <modscope/support.h>
 
 /* What each function of a criterion is given. */
 typedef struct ms_judge {

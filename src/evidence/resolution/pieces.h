@@ -5,8 +5,7 @@
 #define MS_EVIDENCE_RESOLUTION_PIECES_H
 
 #include <modscope/evidence.h>
-
-#include "base/memory.h"
+#include <modscope/support.h>
 
 enum { MS_MOST_PIECES = 1024, MS_CONTACT_POINTS = 24 };
 

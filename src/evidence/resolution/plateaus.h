@@ -3,8 +3,7 @@
 #define MS_EVIDENCE_RESOLUTION_PLATEAUS_H
 
 #include <modscope/evidence.h>
-
-#include "base/memory.h"
+#include <modscope/support.h>
 
 typedef struct ms_plateau_finder {
     const ms_graph_info *graph;

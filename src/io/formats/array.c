@@ -1,7 +1,8 @@
 #include "io/formats/array.h"
 
+#include <modscope/support.h>
+
 #include "base/escape.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 
 /* How much of the stream is converted at a time. */

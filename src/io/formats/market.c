@@ -1,7 +1,8 @@
 /* Matrix Market. */
 #include <strings.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "io/reader.h"
 
 typedef struct market {

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 
 /* A longer text is cut one byte past the limit, which is enough to have it refused as a name. */

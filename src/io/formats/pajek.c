@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "io/formats/network.h"
 
 typedef enum section { OTHER, VERTICES, PAIRS, LISTS, MATRIX } section;

@@ -1,7 +1,8 @@
 /* Choosing among the arrays of one file. */
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "io/formats/array.h"
 
 bool ms_variables_add(ms_variables *variables, const char *name, size_t length,

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 
 /* The sample is this many bytes or lines, whichever is longer, but at most MOST_RECORDS rows. */

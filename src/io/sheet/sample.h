@@ -2,8 +2,9 @@
 #ifndef MS_IO_SHEET_SAMPLE_H
 #define MS_IO_SHEET_SAMPLE_H
 
-#include "base/memory.h"
 #include "io/reader.h"
+
+#include <modscope/support.h>
 
 typedef struct ms_sample {
     char separator;

@@ -2,8 +2,9 @@
 #ifndef MS_IO_SHEET_SHEET_H
 #define MS_IO_SHEET_SHEET_H
 
-#include "base/memory.h"
 #include "io/sheet/sample.h"
+
+#include <modscope/support.h>
 
 #define MS_NO_FIELD SIZE_MAX
 

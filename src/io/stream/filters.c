@@ -7,7 +7,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 #include "io/stream/source.h"
 

@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 #include "dataset/number.h"
 #include "io/write/output.h"

@@ -6,7 +6,7 @@
 #include <emmintrin.h>
 #endif
 
-#include "base/memory.h"
+#include <modscope/support.h>
 
 MS_INLINE bool is_blank(char character) {
     return character == ' ' || character == '\t';

@@ -6,7 +6,8 @@
 #include <csv.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
+
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "io/stream/split.h"

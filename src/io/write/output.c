@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "io/write/paths.h"
 #include "io/write/permissions.h"

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 
 enum { MAX_LINKS = 40 }; /* as Linux allows */
 

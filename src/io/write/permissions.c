@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include <modscope/support.h>
 
 #ifdef __linux__
 #include <sys/xattr.h>

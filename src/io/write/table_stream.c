@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/context.h"
-#include "base/memory.h"
 #include "io/write/output.h"
 
 struct ms_table_stream {

@@ -7,7 +7,6 @@
 
 #include "base/context.h"
 #include "base/escape.h"
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "graph/names.h"
 #include "io/write/output.h"

@@ -3,9 +3,10 @@
 #ifndef MS_OPTIMIZE_METHODS_GROUP_H
 #define MS_OPTIMIZE_METHODS_GROUP_H
 
-#include "base/memory.h"
 #include "base/random.h"
 #include "partition/objective.h"
+
+#include <modscope/support.h>
 
 /* B(g) = weights − pull·massᵀ − diag(row_sums), never formed for a large group. It is in the units
  * of the objective's weights, before their scale. */

@@ -4,9 +4,10 @@
 #ifndef MS_OPTIMIZE_MULTILEVEL_QUOTIENT_H
 #define MS_OPTIMIZE_MULTILEVEL_QUOTIENT_H
 
-#include "base/memory.h"
 #include "base/numeric.h"
 #include "optimize/method.h"
+
+#include <modscope/support.h>
 
 /* What all the quotients of one objective share. */
 typedef struct ms_model {

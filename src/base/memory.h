@@ -1,2 +1,0 @@
-/* Allocation and pools are public. */
-#include <modscope/support.h>

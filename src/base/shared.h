@@ -1,2 +1,0 @@
-/* Shared objects are public. */
-#include <modscope/support.h>
