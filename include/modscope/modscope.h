@@ -7,6 +7,7 @@
 #include <modscope/dataset.h>
 #include <modscope/evidence.h>
 #include <modscope/exploration.h>
+#include <modscope/features.h>
 #include <modscope/graph.h>
 #include <modscope/io.h>
 #include <modscope/measure.h>

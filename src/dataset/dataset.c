@@ -14,6 +14,7 @@ ms_load_options ms_load_defaults(void) {
 static void release_meaning(void *object) {
     ms_meaning *meaning = object;
     ms_graph_free(meaning->graph);
+    ms_features_free(meaning->features);
     ms_points_free(meaning->points);
     ms_names_free(meaning->names);
     free(meaning->notes);
@@ -114,6 +115,9 @@ static ms_status take_part(const ms_dataset *dataset, const int32_t *nodes, int3
         MS_TRY(ms_graph_induce(ms_dataset_graph(dataset), nodes, count, &part->graph, context));
     if (whole->points)
         MS_TRY(ms_points_subset(whole->points, nodes, count, &part->points, context));
+    if (whole->features)
+        MS_TRY(ms_features_subset(whole->features, nodes, count, part->points, &part->features,
+                                  context));
     part->names = ms_names_subset(whole->names, nodes, count);
     if (asprintf(&part->notes, "%skept %d of %d nodes\n", ms_dataset_notes(dataset), count,
                  whole->names->count) < 0)
@@ -143,6 +147,10 @@ const ms_graph *ms_dataset_source(const ms_dataset *dataset) {
 
 const ms_points *ms_dataset_points(const ms_dataset *dataset) {
     return dataset->meaning->points;
+}
+
+const ms_features *ms_dataset_features(const ms_dataset *dataset) {
+    return dataset->meaning->features;
 }
 
 const ms_names *ms_dataset_names(const ms_dataset *dataset) {

@@ -2,6 +2,7 @@
 #ifndef MS_DATASET_DATASET_H
 #define MS_DATASET_DATASET_H
 
+#include "dataset/measured.h"
 #include "dataset/reader.h"
 #include "graph/graph.h"
 
@@ -11,6 +12,7 @@
 typedef struct ms_meaning {
     ms_graph *graph;
     ms_points *points;
+    ms_features *features;
     ms_names *names;
     ms_reading reading;
     bool standardized;
@@ -51,8 +53,9 @@ ms_status ms_weights_from_edges(ms_reader *reader, ms_matrix *matrix, bool *dire
 /* Refuses a cell of the grid. `problem` begins the message. */
 ms_status ms_refuse_cell(const ms_reader *reader, size_t cell, const char *problem);
 
-/* From features.c. Scales the points and takes their components. `titles` may be NULL. */
-ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, const ms_names *titles);
+/* From features.c. Keeps the points as the features, named by *titles, which it takes over and
+ * which may be NULL. Then scales them and takes their components. */
+ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, ms_names **titles);
 
 /* From bipartite.c. */
 ms_status ms_interpret_bipartite(ms_reader *reader, ms_meaning *meaning);

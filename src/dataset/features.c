@@ -41,7 +41,29 @@ static ms_status decide_scaling(ms_reader *reader, ms_meaning *meaning, const ms
     return MS_OK;
 }
 
-ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, const ms_names *titles) {
+/* The points as they were read stay on as the features. */
+static void replace_points(ms_meaning *meaning, ms_points *points) {
+    if (meaning->features->borrowed)
+        meaning->features->borrowed = false;
+    else
+        ms_points_free(meaning->points);
+    meaning->points = points;
+}
+
+static ms_status standardize(ms_meaning *meaning, ms_context *context) {
+    const ms_points *points = meaning->points;
+    ms_points *copy = NULL;
+    MS_TRY(
+        ms_points_from_features(points->count, points->dimensions, points->values, &copy, context));
+    replace_points(meaning, copy);
+    return ms_standardize(copy, context);
+}
+
+ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, ms_names **titles) {
+    MS_TRY(ms_features_create(titles, meaning->points->dimensions, reader->content.first_number,
+                              &meaning->features, reader->context));
+    meaning->features->dense = meaning->points;
+    meaning->features->borrowed = true;
     const ms_load_options *options = reader->options;
     bool joins_neighbors =
         !options->points_only && options->construction.similarity == MS_SIMILARITY_KNN;
@@ -50,14 +72,17 @@ ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, const ms_n
         ms_note(reader, "standardized the features");
     } else if (options->scaling == MS_SCALING_AUTO ||
                (options->scaling == MS_SCALING_DEFAULT && joins_neighbors)) {
-        MS_TRY(decide_scaling(reader, meaning, titles));
+        MS_TRY(decide_scaling(reader, meaning, meaning->features->names));
     }
     if (meaning->standardized)
-        MS_TRY(ms_standardize(meaning->points, reader->context));
+        MS_TRY(standardize(meaning, reader->context));
     if (!options->components)
         return MS_OK;
     double explained = 0;
-    MS_TRY(ms_take_components(meaning->points, options->components, &explained, reader->context));
+    ms_points *components = NULL;
+    MS_TRY(ms_take_components(meaning->points, options->components, &explained, &components,
+                              reader->context));
+    replace_points(meaning, components);
     ms_note(reader, "took %lld principal component%s, with %.1f%% of the variance",
             MS_PLURAL(options->components), 100 * explained);
     return MS_OK;

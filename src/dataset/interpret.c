@@ -120,7 +120,8 @@ static ms_status interpret_features(ms_reader *reader, ms_meaning *meaning) {
              turned ? "columns" : "rows", MS_PLURAL(content->columns));
     if (!reader->options->points_only)
         MS_TRY(note_identical(reader, meaning));
-    MS_TRY(ms_prepare_features(reader, meaning, turned ? NULL : content->column_names));
+    MS_TRY(ms_prepare_features(reader, meaning,
+                               turned ? &content->row_names : &content->column_names));
     return connect_points(reader, meaning);
 }
 

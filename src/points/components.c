@@ -124,8 +124,9 @@ static ms_status analyse(analysis *self, const ms_points *points, double *compon
     return MS_OK;
 }
 
-ms_status ms_take_components(ms_points *points, int32_t count, double *explained,
-                             ms_context *context) {
+ms_status ms_take_components(const ms_points *points, int32_t count, double *explained,
+                             ms_points **result, ms_context *context) {
+    *result = NULL;
     analysis self = {.rows = points->count,
                      .width = points->dimensions,
                      .count = count,
@@ -139,8 +140,7 @@ ms_status ms_take_components(ms_points *points, int32_t count, double *explained
         components ? analyse(&self, points, components, context) : MS_FAIL_MEMORY(context);
     if (status == MS_OK) {
         *explained = self.total > 0 ? ms_sum(self.values, (size_t)count) / self.total : 1;
-        free(points->values);
-        *points = (ms_points){points->count, count, components};
+        status = ms_points_adopt(points->count, count, components, result, context);
     } else {
         free(components);
     }

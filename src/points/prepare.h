@@ -22,10 +22,10 @@ ms_status ms_standardize(ms_points *points, ms_context *context);
 
 /* From components.c. */
 
-/* Puts the first `count` principal components in place of the features, each turned so that its
- * largest loading is positive. `explained` is their share of the variance. */
-ms_status ms_take_components(ms_points *points, int32_t count, double *explained,
-                             ms_context *context);
+/* The first `count` principal components, each turned so that its largest loading is positive.
+ * `explained` is their share of the variance. */
+ms_status ms_take_components(const ms_points *points, int32_t count, double *explained,
+                             ms_points **result, ms_context *context);
 
 /* From vectors.c. */
 

@@ -88,9 +88,13 @@ static void check_components(int32_t rows, int32_t width, double unit) {
     }
     ms_points *points = sample_points(rows, width, values);
     double explained = 0;
-    assert_int_equal(ms_take_components(points, MS_MIN(rows, width) + 1, &explained, &context),
-                     MS_ERROR_ARGUMENT);
-    assert_ok(ms_take_components(points, 2, &explained, &context));
+    ms_points *components = NULL;
+    assert_int_equal(
+        ms_take_components(points, MS_MIN(rows, width) + 1, &explained, &components, &context),
+        MS_ERROR_ARGUMENT);
+    assert_ok(ms_take_components(points, 2, &explained, &components, &context));
+    ms_points_free(points);
+    points = components;
     assert_int_equal(ms_points_dimensions(points), 2);
     assert_near(explained, 2900.0 / 2925, 1e-12);
     for (int32_t i = 0; i < 2 * rows; i++)
