@@ -103,4 +103,47 @@ typedef struct ms_bins {
 MS_API ms_status ms_coassignment(const ms_ensemble *ensemble, const ms_bins *rows,
                                  const ms_bins *columns, double *cells, ms_context *context);
 
+/* How clusters vary over layers, subjects or checkpoints. A node that is absent from one of them
+ * has a negative label there. The formulas are in modscope-layers(7). */
+
+/* Renames the clusters of independent partitions so that a label means the same in all, and fills
+ * count × nodes labels. No partition is changed.
+ *
+ * Without a reference, each partition is matched to the votes of all the others, until no renaming
+ * of one raises their agreement; the labels then count from 0 by falling total size. With one, a
+ * cluster takes the label of the class that it is optimally matched with, and the clusters left
+ * over are matched to each other, under labels past those of the reference. */
+MS_API ms_status ms_match_labels(const ms_ensemble *ensemble, const int32_t *reference,
+                                 int32_t *matched, ms_context *context);
+
+/* Fills nodes × nodes cells with the share of the partitions in which two nodes are in one cluster,
+ * of those in which both have a cluster; NaN if there are none. Labels need not be matched. */
+MS_API ms_status ms_allegiance(const ms_ensemble *ensemble, double *cells, ms_context *context);
+
+/* The rest take labels that mean the same in every partition. */
+
+/* For each node, the share of its steps on which its cluster changes. A step joins two partitions
+ * in which the node has a cluster: if `ordered` each with the next such, and otherwise every pair.
+ * NaN for a node without steps. */
+MS_API ms_status ms_flexibility(const ms_ensemble *ensemble, bool ordered, double *flexibility,
+                                ms_context *context);
+
+/* For each node, the cluster that it is in most often, the lowest of equals, or -1 if it never has
+ * one. `shares` may be NULL, or gets the share of the node's clusters that are that one, or NaN. */
+MS_API ms_status ms_group_partition(const ms_ensemble *ensemble, int32_t *group, double *shares,
+                                    ms_context *context);
+
+/* The share of the nodes with a cluster in both partitions whose labels differ, or NaN. */
+MS_API double ms_label_change(const int32_t *before, const int32_t *after, int32_t nodes);
+
+/* The nodes that go from one cluster to another. A cluster of -1 stands for having none. */
+typedef struct ms_flow {
+    int32_t from, to;
+    int32_t nodes;
+} ms_flow;
+
+/* Lists the flows between two partitions by `from` and then `to`, and returns how many. `flows`
+ * needs room for one a node. Nodes without a cluster in either are left out. */
+MS_API int32_t ms_flows(const int32_t *before, const int32_t *after, int32_t nodes, ms_flow *flows);
+
 #endif
