@@ -39,12 +39,21 @@ typedef enum ms_kind { MS_NUMBER, MS_WORD, MS_MISSING, MS_EMPTY } ms_kind;
 /* The value is NaN unless the cell is a number. While commas are unseen, "1,234" is a word. */
 ms_kind ms_cell_read_slowly(ms_cell cell, ms_commas commas, double *value);
 
-static inline ms_kind ms_cell_read(ms_cell cell, ms_commas commas, double *value) {
+static inline char ms_decimal_mark(ms_commas commas) {
+    return commas == MS_COMMAS_DECIMAL ? ',' : '.';
+}
+
+/* Whether the cell is a number with nothing around or among its digits. */
+static inline bool ms_cell_read_plain(ms_cell cell, char decimal_mark, double *value) {
     if (cell.length == 1 && (unsigned char)(*cell.text - '0') < 10) {
         *value = *cell.text - '0';
-        return MS_NUMBER;
+        return true;
     }
-    return ms_parse_real(cell.text, cell.length, commas == MS_COMMAS_DECIMAL ? ',' : '.', value)
+    return ms_parse_real(cell.text, cell.length, decimal_mark, value);
+}
+
+static inline ms_kind ms_cell_read(ms_cell cell, ms_commas commas, double *value) {
+    return ms_cell_read_plain(cell, ms_decimal_mark(commas), value)
                ? MS_NUMBER
                : ms_cell_read_slowly(cell, commas, value);
 }

@@ -78,7 +78,46 @@ static void records_survive_chunks(void **state) {
             check_records(*separator, threads);
 }
 
+/* Numbers in every spelling, whichever thread reads them. */
+static void numbers_survive_chunks(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        ms_kind kind;
+        double value;
+    } cells[] = {{"7", MS_NUMBER, 7},         {"-0,125", MS_NUMBER, -0.125},
+                 {"\"2,5\"", MS_NUMBER, 2.5}, {"1.234,5", MS_NUMBER, 1234.5},
+                 {"true", MS_NUMBER, 1},      {"NA", MS_MISSING, NAN},
+                 {"a", MS_WORD, NAN},         {"", MS_EMPTY, NAN}};
+    enum { KINDS = MS_COUNT(cells), ROWS = 100000 };
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&bytes, &size);
+    for (int r = 0; r < ROWS; r++)
+        fprintf(out, "%d;%s\n", r, cells[r % KINDS].text);
+    fclose(out);
+    for (int threads = 1; threads <= 3; threads++) {
+        ms_context context = {.threads = threads};
+        ms_source source = ms_source_memory("text", bytes, size, &context);
+        ms_splitter splitter = {.source = &source, .separator = ';', .decimal_mark = ','};
+        for (int r = 0; r < ROWS; r++) {
+            double values[3];
+            ms_kind kinds[3];
+            assert_ok(ms_split(&splitter));
+            for (size_t i = 0; i < 3; i++)
+                kinds[i] = ms_split_read(&splitter, i, MS_COMMAS_DECIMAL, &values[i]);
+            require(values[0] == r && kinds[1] == cells[r % KINDS].kind && kinds[2] == MS_EMPTY &&
+                        (kinds[1] != MS_NUMBER || values[1] == cells[r % KINDS].value),
+                    "row %d differs", r);
+        }
+        ms_splitter_release(&splitter);
+        ms_source_close(&source);
+    }
+    free(bytes);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(records_survive_chunks)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(records_survive_chunks),
+                                       cmocka_unit_test(numbers_survive_chunks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

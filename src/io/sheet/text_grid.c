@@ -87,12 +87,12 @@ static bool has_blank_diagonal(const grid_reading *grid) {
     return sheet->rows->line - sheet->first_line < (int64_t)grid->width;
 }
 
-static ms_status read_values(grid_reading *grid, const ms_record *record) {
+static ms_status read_values(grid_reading *grid) {
     double *values = NULL;
     MS_TRY(ms_rows_next(&grid->rows, &values));
     ms_commas commas = grid->sheet->sample.commas;
     for (size_t c = 0; c < grid->width; c++) {
-        ms_kind kind = ms_cell_read(ms_record_at(record, grid->fields[c]), commas, &values[c]);
+        ms_kind kind = ms_split_read(&grid->sheet->splitter, grid->fields[c], commas, &values[c]);
         if (kind == MS_WORD)
             return ms_sheet_refuse_word(grid->sheet, grid->fields[c]);
         grid->filled[c] |= kind != MS_EMPTY;
@@ -133,7 +133,7 @@ static ms_status read_row(grid_reading *grid, const ms_record *record) {
         MS_TRY(ms_add_name(reader, &content->row_names, ms_record_at(record, grid->name_field),
                            record->line));
     content->lines[rows] = record->line;
-    MS_TRY(grid->sheet->step ? read_ragged(grid, record) : read_values(grid, record));
+    MS_TRY(grid->sheet->step ? read_ragged(grid, record) : read_values(grid));
     if (!ms_record_is_empty(record))
         grid->filled_rows = (size_t)content->rows;
     return MS_OK;
@@ -246,6 +246,7 @@ ms_status ms_sheet_read_grid(ms_sheet *sheet) {
     if (!sheet->step)
         grid.rows = ms_rows_begin(reader, grid.width, 0);
     sheet->keep_empty_rows = has_blank_diagonal(&grid);
+    sheet->splitter.decimal_mark = ms_decimal_mark(sheet->sample.commas);
     for (;;) {
         MS_TRY(ms_sheet_next(sheet));
         if (!sheet->splitter.record.line)

@@ -2,6 +2,8 @@
 #ifndef MS_IO_STREAM_SPLIT_H
 #define MS_IO_STREAM_SPLIT_H
 
+#include <math.h>
+
 #include "dataset/cells.h"
 #include "io/stream/source.h"
 
@@ -21,8 +23,10 @@ typedef struct ms_batch ms_batch;
 typedef struct ms_splitter {
     ms_source *source;
     char separator;
-    ms_record record; /* valid until the next split */
-    ms_cell *cells;   /* between blanks */
+    char decimal_mark;     /* once set, the threads that split records may read their numbers too */
+    ms_record record;      /* valid until the next split */
+    const double *numbers; /* NULL, or one for each of its cells: NaN unless that is plainly one */
+    ms_cell *cells;        /* between blanks */
     size_t capacity;
     ms_batch *batch; /* with a separator: the records split ahead, which point into the window */
 } ms_splitter;
@@ -32,6 +36,17 @@ ms_status ms_split(ms_splitter *splitter);
 /* The same, past empty lines and those that begin with % or #. */
 ms_status ms_split_data(ms_splitter *splitter);
 void ms_splitter_release(ms_splitter *splitter);
+
+/* ms_cell_read of a cell of the record. Those past its end are empty. */
+static inline ms_kind ms_split_read(const ms_splitter *splitter, size_t field, ms_commas commas,
+                                    double *value) {
+    if (field >= splitter->record.count)
+        return ms_cell_read_slowly(ms_cell_of(""), commas, value);
+    if (!splitter->numbers || isnan(splitter->numbers[field]))
+        return ms_cell_read(splitter->record.cells[field], commas, value);
+    *value = splitter->numbers[field];
+    return MS_NUMBER;
+}
 
 /* The rest is shared by split.c and split_csv.c. */
 typedef enum ms_split_outcome {

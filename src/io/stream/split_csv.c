@@ -4,6 +4,7 @@
  * cut may fall within quotes, so a chunk counts only if it begins where the one before it stopped.
  */
 #include <csv.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include <modscope/support.h>
@@ -23,13 +24,14 @@ typedef struct split_record {
 
 typedef struct chunk {
     const ms_source *source;
-    char separator;
+    char separator, decimal_mark;
     const char *begin, *limit; /* it holds the records that begin between these */
     const char *end;           /* of the last whole record */
     ms_split_outcome outcome;  /* why it ends before its limit, if it does */
     ms_cell *cells;
+    double *numbers; /* for each cell, if there is a decimal mark */
     split_record *records;
-    size_t cell_count, cell_capacity, record_count, record_capacity;
+    size_t cell_count, cell_capacity, number_capacity, record_count, record_capacity;
     ms_pool copies; /* of the cells that differ from their text in the window */
     /* The record being split. */
     size_t first_cell;
@@ -138,8 +140,17 @@ static ms_split_outcome split_record_at_end(chunk *part, struct csv_parser *pars
     }
 }
 
+static ms_status read_numbers(chunk *part, ms_context *context) {
+    if (!MS_RESERVE(part->numbers, part->number_capacity, part->cell_capacity + 1))
+        return MS_FAIL_MEMORY(context);
+    for (size_t c = 0; c < part->cell_count; c++)
+        if (!ms_cell_read_plain(part->cells[c], part->decimal_mark, &part->numbers[c]))
+            part->numbers[c] = NAN;
+    return MS_OK;
+}
+
 static ms_status split_chunk(void *data, int64_t index, int worker, ms_context *context) {
-    (void)worker, (void)context;
+    (void)worker;
     chunk *part = (chunk *)data + index;
     struct csv_parser parser;
     csv_init(&parser, 0);
@@ -159,7 +170,9 @@ static ms_status split_chunk(void *data, int64_t index, int worker, ms_context *
             part->end = part->records[part->record_count++].next;
     }
     csv_free(&parser);
-    return MS_OK;
+    if (part->copies.failed)
+        return MS_FAIL_MEMORY(context);
+    return part->decimal_mark ? read_numbers(part, context) : MS_OK;
 }
 
 /* Splits at least one record, unless the source has ended. */
@@ -177,6 +190,8 @@ static ms_status split_batch(ms_splitter *splitter) {
             const char *cut = source->at + MS_MIN((k + 1) * share, held);
             chunks[k].source = source;
             chunks[k].separator = splitter->separator;
+            /* A lone thread would only read the numbers further from where they go. */
+            chunks[k].decimal_mark = jobs > 1 ? splitter->decimal_mark : '\0';
             chunks[k].begin = k ? chunks[k - 1].limit : source->at;
             chunks[k].limit = ms_after_line_end(cut + strcspn(cut, "\r\n"));
         }
@@ -199,8 +214,8 @@ ms_status ms_split_csv(ms_splitter *splitter) {
         if (!splitter->batch)
             return MS_FAIL_MEMORY(source->context);
         bool small = source->size >= 0 && source->size < CHUNK_BYTES;
-        splitter->batch->workers =
-            ms_workers(source->context, small ? 1 : MOST_CHUNKS, CHUNK_BYTES * sizeof(ms_cell));
+        splitter->batch->workers = ms_workers(source->context, small ? 1 : MOST_CHUNKS,
+                                              CHUNK_BYTES * (sizeof(ms_cell) + sizeof(double)));
     }
     ms_batch *batch = splitter->batch;
     if (batch->chunk == batch->count) {
@@ -214,6 +229,7 @@ ms_status ms_split_csv(ms_splitter *splitter) {
     splitter->record = (ms_record){.cells = next.cells ? part->cells + batch->cell : NULL,
                                    .count = next.cells,
                                    .line = source->line + 1};
+    splitter->numbers = part->decimal_mark ? part->numbers + batch->cell : NULL;
     source->line += next.lines;
     source->at = next.next;
     batch->cell += next.cells;
@@ -227,6 +243,7 @@ ms_status ms_split_csv(ms_splitter *splitter) {
 void ms_batch_free(ms_batch *batch) {
     for (size_t k = 0; batch && k < MOST_CHUNKS; k++) {
         free(batch->chunks[k].cells);
+        free(batch->chunks[k].numbers);
         free(batch->chunks[k].records);
         ms_pool_release(&batch->chunks[k].copies);
     }
