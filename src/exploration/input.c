@@ -48,8 +48,9 @@ static ms_status replace(ms_exploration *self, const ms_workspace *loaded, ms_co
     ms_close_scopes(self, 0);
     self->top = self->scopes[0] = opened;
     note_input(self);
-    if (workspace->choice)
-        ms_tell_lines(self, workspace->choice->account);
+    if (!workspace->choice)
+        return MS_OK;
+    ms_tell_lines(self, workspace->choice->account);
     return settings.clusters > 0 ? ms_show_chosen(self, workspace->choice->labels, context) : MS_OK;
 }
 

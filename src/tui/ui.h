@@ -139,7 +139,7 @@ void ui_hotspot(ui *self, area place, action *act, int which);
 
 /* What a saved exploration keeps of the screen. */
 ms_viewpoint ui_viewpoint(const ui *self);
-void ui_take_viewpoint(ui *self, const ms_viewpoint *viewpoint);
+void ui_take_viewpoint(ui *self, const ms_viewpoint *saved);
 
 /* Queues the order, and holds its clustering. */
 void ui_order(ui *self, order given);

@@ -35,8 +35,8 @@ static void the_rows_of_many_files_have_the_agreement(void **state) {
     (void)state;
     assert_runs("cp pair.csv twin.csv; modscope cluster pair.csv twin.csv --reference pair.labels");
     assert_contains(shell.out, ",reference_alignment_optimal,reference_ari,reference_nmi,"
-                               "reference_ami,reference_vi\npair.csv,");
-    assert_contains(shell.out, ",1,1,1,1,0\ntwin.csv,");
+                               "reference_ami,reference_vi,resolution\npair.csv,");
+    assert_contains(shell.out, ",1,1,1,1,0,1\ntwin.csv,");
 }
 
 static void a_partition_is_not_taken_for_the_graph(void **state) {

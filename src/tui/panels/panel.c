@@ -18,12 +18,14 @@ static const panel *const panels[] = {
     [PANEL_RECIPE] = &panel_recipe,
 };
 
+enum { PANEL_COUNT = sizeof panels / sizeof(const panel *) };
+
 const panel *panel_at(int number) {
-    return panels[(size_t)number < MS_COUNT(panels) ? number : PANEL_OVERVIEW];
+    return panels[number >= 0 && number < PANEL_COUNT ? number : PANEL_OVERVIEW];
 }
 
 int panel_number(const panel *numbered) {
-    int number = MS_COUNT(panels) - 1;
+    int number = PANEL_COUNT - 1;
     while (number > PANEL_OVERVIEW && panels[number] != numbered)
         number--;
     return number;
