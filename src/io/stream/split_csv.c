@@ -191,7 +191,7 @@ static ms_status split_batch(ms_splitter *splitter) {
             chunks[k].source = source;
             chunks[k].separator = splitter->separator;
             /* A lone thread would only read the numbers further from where they go. */
-            chunks[k].decimal_mark = jobs > 1 ? splitter->decimal_mark : '\0';
+            chunks[k].decimal_mark = (char)(jobs > 1 ? splitter->decimal_mark : 0);
             chunks[k].begin = k ? chunks[k - 1].limit : source->at;
             chunks[k].limit = ms_after_line_end(cut + strcspn(cut, "\r\n"));
         }
