@@ -26,12 +26,49 @@ typedef enum ms_scaling {
     MS_SCALING_STANDARD
 } ms_scaling;
 
+/* A count of 0 gives none. */
+typedef struct ms_texts {
+    const char *const *texts;
+    int64_t count;
+} ms_texts;
+
+/* What a column of a table is for. */
+typedef enum ms_column_role {
+    MS_ROLE_IGNORED,
+    MS_ROLE_END,
+    MS_ROLE_WEIGHT,
+    MS_ROLE_LAYER, /* or time */
+    MS_ROLE_NAME,
+    MS_ROLE_FEATURE, /* or a column of a matrix */
+    MS_ROLE_ANNOTATION,
+    MS_ROLE_DIRECTION /* says whether each edge is directed, and is known by its title alone */
+} ms_column_role;
+
+/* "ignored", "end", "weight", "layer", "name", "feature", "annotation" or "direction"; NULL past
+ * the last. */
+MS_API const char *ms_column_role_name(ms_column_role role);
+
+/* How the weights of an edge that is listed several times merge. */
+typedef enum ms_repeats {
+    MS_REPEATS_DEFAULT, /* summed; but once, if every edge is listed both ways with one weight */
+    MS_REPEATS_SUM,
+    MS_REPEATS_MEAN,
+    MS_REPEATS_MAX
+} ms_repeats;
+
 typedef struct ms_load_options {
     ms_reading as;
     const char *weight, *variable, *encoding, *names_file; /* each NULL unless given */
     int64_t slice;                                         /* -1 unless given */
     const void *names_bytes; /* what names_file holds, if that is not to be opened */
     size_t names_size;
+    /* Columns, each by its title or its number from 1, that take these roles. `ends` is "A,B".
+     * `layer` and `name_column` may be "none", as `weight` may. */
+    const char *ends, *layer, *name_column;
+    ms_texts features, annotated, ignored;
+    const char *relation; /* the one layer of edges to keep, or "all" to add them together */
+    bool layered;         /* keep the layers of edges apart */
+    ms_repeats repeats;
     bool directed, keep_diagonal;
     bool nodes_are_columns; /* of a feature table */
     bool points_only;       /* read features or distances, and build no graph */
@@ -66,12 +103,6 @@ typedef struct ms_numbers {
     ms_number_type type;
 } ms_numbers;
 
-/* A count of 0 gives none. */
-typedef struct ms_texts {
-    const char *const *texts;
-    int64_t count;
-} ms_texts;
-
 typedef enum ms_arrays_form {
     MS_ARRAYS_DENSE, /* means what a .npy file would */
     MS_ARRAYS_CSR,   /* means what SciPy's .npz file would */
@@ -97,6 +128,20 @@ typedef struct ms_arrays {
     /* As beside and above a table in a file. The nodes of edges take the row names. */
     ms_texts row_names, column_names;
 } ms_arrays;
+
+/* How an input begins, and what its columns are taken for. It owns everything that it points to.
+ * Its texts are the input's bytes, and may repeat. */
+typedef struct ms_preview {
+    const char *format;
+    int32_t rows, columns; /* no columns, unless the input is a table */
+    ms_names *titles;      /* of each column, and empty for one without; or NULL */
+    ms_names *cells;       /* of the first rows, row by row; or NULL */
+    ms_column_role *roles; /* of each column; where the reading is in doubt, the likelier ones */
+    int32_t ends[2];       /* the columns from which and to which edges run, or -1 */
+    ms_names *variables;   /* the values that `variable` may take, such as sheets; or NULL */
+} ms_preview;
+
+MS_API void ms_preview_free(ms_preview *preview);
 
 /* The next two make a dataset that may outlive the one it came from. */
 /* The same source under another transform, in place of the dataset's own. Copies no source. */

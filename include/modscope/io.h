@@ -6,8 +6,8 @@
 #include <modscope/dataset.h>
 #include <modscope/graph.h>
 
-/* The path "-" is standard input. MS_ERROR_AMBIGUOUS offers choices among the options "as",
- * "weight", "variable" and "slice". A file without edges is refused, unless points_only. */
+/* The path "-" is standard input. MS_ERROR_AMBIGUOUS offers choices among the options, by the
+ * names of their settings. A file without edges is refused, unless points_only. */
 MS_API ms_status ms_load(const char *path, const ms_load_options *options, ms_dataset **dataset,
                          ms_context *context);
 /* `name` stands for the file in messages. The bytes are not kept. */
@@ -54,7 +54,12 @@ typedef struct ms_input {
     size_t size;
 } ms_input;
 
-/* The same two, from files or from memory. */
+/* Reads no more of a table than its head. Input that ms_load refuses or asks about is no failure:
+ * the preview then holds what was found out. */
+MS_API ms_status ms_preview_read(const ms_input *input, const ms_load_options *options,
+                                 ms_preview **preview, ms_context *context);
+
+/* ms_labeling_load and ms_labeling_load_pair, from files or from memory. */
 MS_API ms_status ms_labeling_read(const ms_input *input, const ms_labeling_options *options,
                                   const ms_names *nodes, ms_labeling **labeling,
                                   ms_context *context);

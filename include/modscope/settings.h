@@ -40,6 +40,7 @@ typedef enum ms_setting_kind {
     MS_SETTING_LARGE,   /* one of 64 */
     MS_SETTING_NUMBER,
     MS_SETTING_TEXT,
+    MS_SETTING_TEXTS,  /* a text, any number of times */
     MS_SETTING_INPUT,  /* a file to read */
     MS_SETTING_INPUTS, /* a file to read, any number of times */
     MS_SETTING_OUTPUT  /* a file to write */
@@ -152,6 +153,14 @@ typedef struct ms_attachment {
  * outlive the settings and all that is made from them. */
 MS_API ms_status ms_settings_attach(ms_settings *settings, const ms_attachment *attachment,
                                     ms_context *context);
+
+/* ms_preview_read for FILE or the example. Standard input must be attached, or it is used up. */
+MS_API ms_status ms_settings_preview(const ms_settings *settings, ms_preview **preview,
+                                     ms_context *context);
+/* Changes the settings so that a column of their preview, from 0, takes this role, and the table is
+ * read as the role needs. A new end becomes the target, and the old target the source. */
+MS_API ms_status ms_settings_give_role(ms_settings *settings, const ms_preview *preview,
+                                       int32_t column, ms_column_role role, ms_context *context);
 
 /* MS_ERROR_ARGUMENT if the operands are too few or too many, or the method or another setting
  * leaves a setting without effect. An exploration can change its method, so there the settings of

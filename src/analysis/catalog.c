@@ -59,6 +59,7 @@ enum {
 
 /* Each in the order of its enumeration. */
 CHOICES(reading_at, "", "matrix", "edges", "features", "distances", "bipartite")
+CHOICES(repeats_at, "", "sum", "mean", "max")
 CHOICES(similarity_at, "knn", "correlation", "covariance", "cosine")
 CHOICES(scaling_at, "", "auto", "none", "standard")
 CHOICES(axis_at, "rows", "columns")
@@ -111,8 +112,24 @@ static const ms_setting table[] = {
      FIELD(WORD, example), .choice = example_at},
     {"as", "KIND", "what the file holds", READING(LOADING), FIELD(CHOICE, load.as),
      .choice = reading_at},
+    {"ends", "A,B", "the columns of an edge's ends, by title or number", READING(GRAPHING),
+     FIELD(TEXT, load.ends)},
     {"weight", "COLUMN", "the column or attribute that weighs the edges, or none",
      READING(GRAPHING), FIELD(TEXT, load.weight)},
+    {"layer", "COLUMN", "the column of an edge's layer or time, or none", READING(GRAPHING),
+     FIELD(TEXT, load.layer)},
+    {"relation", "NAME", "read the edges of this layer alone, or of all together",
+     READING(GRAPHING), FIELD(TEXT, load.relation)},
+    {"repeats", "RULE", "how the weights of a repeated edge merge", READING(GRAPHING),
+     FIELD(CHOICE, load.repeats), .choice = repeats_at},
+    {"name-column", "COLUMN", "the column that names the rows, or none", READING(LOADING),
+     FIELD(TEXT, load.name_column)},
+    {"feature", "COLUMN", "this column is a feature; repeatable", READING(LOADING),
+     FIELD(TEXTS, load.features)},
+    {"annotate", "COLUMN", "this column describes the nodes; repeatable", READING(LOADING),
+     FIELD(TEXTS, load.annotated)},
+    {"ignore", "COLUMN", "leave this column out; repeatable", READING(LOADING),
+     FIELD(TEXTS, load.ignored)},
     {"variable", "NAME", "which array of a .mat or .npz file", READING(LOADING),
      FIELD(TEXT, load.variable)},
     {"slice", "I", "which matrix of a stack, from 0", READING(LOADING), FIELD(LARGE, load.slice),

@@ -38,6 +38,7 @@ typedef union value {
     int64_t large;
     double number;
     const char *text;
+    ms_texts texts;
 } value;
 
 _Static_assert(sizeof(ms_metric) == sizeof(int32_t), "enumerations have the size of a count");
@@ -53,13 +54,15 @@ static size_t field_size(const ms_setting *setting) {
     case MS_SETTING_LARGE:
     case MS_SETTING_NUMBER:
         return sizeof(int64_t);
+    case MS_SETTING_TEXTS:
+        return sizeof(ms_texts);
     default:
         return sizeof(const char *);
     }
 }
 
 static value fetch(const ms_settings *settings, const ms_setting *setting) {
-    value held = {.large = 0};
+    value held = {.texts = {0}};
     memcpy(&held, (const char *)settings + setting->offset, field_size(setting));
     return held;
 }
@@ -141,6 +144,34 @@ static ms_status append(ms_settings *settings, ms_paths *paths, const char *path
     return MS_OK;
 }
 
+/* Replaces a list with a copy that the settings own, followed by `more` unless that is NULL. */
+static bool own_list(ms_settings *settings, ms_texts *list, const char *more) {
+    int64_t count = list->count + (more != NULL);
+    const char **texts = count ? MS_TAKE(ms_shared_pool(settings), texts, count) : NULL;
+    for (int64_t i = 0; texts && i < count; i++) {
+        texts[i] = i < list->count ? list->texts[i] : more;
+        /* A list that grows owns its earlier texts already. */
+        if ((!more || i == list->count) && !own(settings, &texts[i]))
+            return false;
+    }
+    if (texts)
+        *list = (ms_texts){texts, count};
+    return texts || !count;
+}
+
+static ms_status add_text(ms_settings *settings, const ms_setting *setting, const char *text,
+                          ms_context *context) {
+    enum { MOST_TEXTS = 1024 };
+    value held = fetch(settings, setting);
+    if (held.texts.count == MOST_TEXTS)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "`%s` takes at most %d values", setting->name,
+                       MOST_TEXTS);
+    if (!own_list(settings, &held.texts, text))
+        return MS_FAIL_MEMORY(context);
+    store(settings, setting, held, true);
+    return MS_OK;
+}
+
 static bool holds_text(const ms_setting *setting) {
     return setting->kind == MS_SETTING_TEXT || setting->kind == MS_SETTING_INPUT ||
            setting->kind == MS_SETTING_OUTPUT;
@@ -173,6 +204,8 @@ ms_status ms_settings_set(ms_settings *settings, const char *name, const char *t
     value parsed = {.text = text};
     if (setting->kind == MS_SETTING_INPUTS)
         return add_start(settings, setting, text, context);
+    if (setting->kind == MS_SETTING_TEXTS)
+        return add_text(settings, setting, text, context);
     if (setting->takes_auto && strcmp(text, "auto") == 0) {
         ms_settings_unset(settings, name);
         settings->given[position(setting)] = settings->automatic[position(setting)] = true;
@@ -248,6 +281,8 @@ const char *ms_settings_get(const ms_settings *settings, const char *name,
     case MS_SETTING_NUMBER:
         buffer[ms_format_real(held.number, buffer)] = '\0';
         return setting->above && held.number <= setting->least ? "" : buffer;
+    case MS_SETTING_TEXTS:
+        return held.texts.count ? held.texts.texts[0] : "";
     case MS_SETTING_INPUTS:
         return start_at(settings, 0) ? start_at(settings, 0) : "";
     default:
@@ -259,7 +294,12 @@ const char *ms_settings_given(const ms_settings *settings, const char *name, int
                               char buffer[MS_VALUE_SIZE]) {
     if (!ms_settings_has(settings, name))
         return NULL;
-    if (ms_setting_named(name)->kind == MS_SETTING_INPUTS)
+    const ms_setting *setting = ms_setting_named(name);
+    if (setting->kind == MS_SETTING_TEXTS) {
+        ms_texts list = fetch(settings, setting).texts;
+        return index < list.count ? list.texts[index] : NULL;
+    }
+    if (setting->kind == MS_SETTING_INPUTS)
         return start_at(settings, (size_t)index);
     return index == 0 ? ms_settings_get(settings, name, buffer) : NULL;
 }
@@ -313,9 +353,12 @@ static ms_status fill(ms_settings *self, const ms_settings *from, const ms_paths
     if (!own(self, &self->saved))
         return MS_FAIL_MEMORY(context);
     const ms_setting *setting = NULL;
-    for (int i = 0; (setting = ms_setting_at(i)); i++)
-        if (holds_text(setting) && !own(self, (const char **)((char *)self + setting->offset)))
+    for (int i = 0; (setting = ms_setting_at(i)); i++) {
+        void *field = (char *)self + setting->offset;
+        if (setting->kind == MS_SETTING_TEXTS ? !own_list(self, field, NULL)
+                                              : holds_text(setting) && !own(self, field))
             return MS_FAIL_MEMORY(context);
+    }
     for (size_t i = 0; i < operands->count; i++)
         MS_TRY(append(self, &self->operands, operands->at[i], context));
     for (size_t i = 0; i < from->initial.count; i++)

@@ -6,7 +6,7 @@
 #include <modscope/io.h>
 #include <modscope/settings.h>
 
-enum { MS_MAX_SETTINGS = 80 };
+enum { MS_MAX_SETTINGS = 128 };
 
 typedef struct ms_paths {
     const char **at;

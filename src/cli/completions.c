@@ -86,13 +86,13 @@ static void print_bash(void) {
 }
 
 static void print_zsh_flag(const ms_setting *setting) {
+    bool repeats = setting->kind == MS_SETTING_INPUTS || setting->kind == MS_SETTING_TEXTS;
     printf("\n        ");
     if (cli_option_letter(setting))
         printf("{-%c,--%s%s}'[", cli_option_letter(setting), setting->name,
                setting->value ? "=" : "");
     else
-        printf("'%s--%s%s[", setting->kind == MS_SETTING_INPUTS ? "*" : "", setting->name,
-               setting->value ? "=" : "");
+        printf("'%s--%s%s[", repeats ? "*" : "", setting->name, setting->value ? "=" : "");
     print_help(setting->help);
     putchar(']');
     if (setting->value)

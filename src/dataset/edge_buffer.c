@@ -18,7 +18,38 @@ bool ms_is_unweighted(const ms_load_options *options) {
 void ms_edge_buffer_release(ms_edge_buffer *list) {
     ms_names_free(list->ids);
     ms_names_free(list->pending);
-    list->ids = list->pending = NULL;
+    ms_names_free(list->layer_name);
+    list->ids = list->pending = list->layer_name = NULL;
+}
+
+ms_status ms_edge_buffer_enter_layer(ms_edge_buffer *list, ms_layer_kind kind, ms_cell name) {
+    ms_reader *reader = list->reader;
+    ms_edge_layers *layers = &reader->content.layers;
+    if (layers->names && ms_cells_equal(name, ms_cell_of(ms_names_get(layers->names, list->layer))))
+        return MS_OK;
+    if (!layers->names) {
+        layers->kind = kind;
+        layers->capacity = reader->content.arcs.count;
+        layers->of_arc = ms_allocate(layers->capacity, sizeof *layers->of_arc);
+        layers->names = ms_names_new();
+    }
+    if (list->layer_name)
+        list->layer_name->count = 0;
+    MS_TRY(ms_add_name(reader, &list->layer_name, name, ms_reader_line(reader)));
+    return layers->of_arc && layers->names &&
+                   ms_names_intern(layers->names, list->layer_name, &list->layer)
+               ? MS_OK
+               : MS_FAIL_MEMORY(reader->context);
+}
+
+MS_INLINE bool append_arc(ms_content *content, uint64_t ends, double weight, int32_t layer) {
+    ms_edge_layers *layers = &content->layers;
+    if (layers->names) {
+        if (!MS_RESERVE(layers->of_arc, layers->capacity, content->arcs.count + 1))
+            return false;
+        layers->of_arc[content->arcs.count] = layer;
+    }
+    return ms_arcs_add(&content->arcs, ends, weight);
 }
 
 static uint64_t with_ends(uint64_t arc, int32_t from, int32_t to) {
@@ -65,8 +96,8 @@ MS_INLINE ms_status add_arc(ms_edge_buffer *list, uint64_t ends, double weight, 
     list->missing += isnan(weight) != 0;
     list->zeros += weight == 0;
     list->directed += directed;
-    if (!ms_arcs_add(&list->reader->content.arcs, directed ? ends | DIRECTED : ends,
-                     isnan(weight) ? 0 : weight))
+    if (!append_arc(&list->reader->content, directed ? ends | DIRECTED : ends,
+                    isnan(weight) ? 0 : weight, list->layer))
         return MS_FAIL_MEMORY(list->reader->context);
     return MS_OK;
 }
@@ -246,10 +277,12 @@ static ms_status mirror_undirected(const ms_edge_buffer *list) {
         return MS_OK;
     ms_note(reader, "took %lld undirected edge%s among the directed ones to run both ways",
             MS_PLURAL(count - list->directed));
+    const ms_edge_layers *layers = &reader->content.layers;
     for (size_t k = 0; k < count; k++)
         if (!(arcs->ends[k] & DIRECTED) &&
-            !ms_arcs_add(arcs, ms_arc(ms_arc_to(arcs->ends[k]), ms_arc_from(arcs->ends[k])),
-                         ms_arc_weight(arcs, k)))
+            !append_arc(&reader->content,
+                        ms_arc(ms_arc_to(arcs->ends[k]), ms_arc_from(arcs->ends[k])),
+                        ms_arc_weight(arcs, k), layers->names ? layers->of_arc[k] : 0))
             return MS_FAIL_MEMORY(reader->context);
     return MS_OK;
 }
@@ -283,6 +316,14 @@ ms_status ms_edge_buffer_finish_nodes(ms_edge_buffer *list, int32_t nodes) {
     reader->took_weight = true;
     reader->content.layout = MS_EDGES;
     reader->content.rows = reader->content.columns = nodes;
+    const ms_arcs *arcs = &reader->content.arcs;
+    size_t listed = arcs->count;
+    MS_TRY(ms_settle_layers(reader));
+    if (arcs->count < listed) {
+        list->directed = 0;
+        for (size_t k = 0; k < arcs->count; k++)
+            list->directed += (arcs->ends[k] & DIRECTED) != 0;
+    }
     if (list->missing)
         ms_note(reader, "left out %lld edge%s without a weight", MS_PLURAL(list->missing));
     if (list->zeros)

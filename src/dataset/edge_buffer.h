@@ -13,8 +13,13 @@ typedef struct ms_edge_buffer {
     ms_names *pending; /* the ids of the last arcs, two for each, not yet looked up */
     int32_t largest;
     size_t directed, missing, zeros;
+    int32_t layer;        /* of the edges being added */
+    ms_names *layer_name; /* a list of one, for looking a layer up */
 } ms_edge_buffer;
 
+/* The next edges belong to the layer of this name, which may be new, and need not get any. Edges
+ * that come before the first call belong to the first layer. */
+ms_status ms_edge_buffer_enter_layer(ms_edge_buffer *list, ms_layer_kind kind, ms_cell name);
 /* A NaN weight is missing: the nodes exist, and the edge does not. */
 ms_status ms_edge_buffer_add(ms_edge_buffer *list, ms_cell from, ms_cell to, double weight,
                              bool directed);
@@ -29,6 +34,10 @@ ms_status ms_edge_buffer_add_nodes(ms_edge_buffer *list, int32_t from, int32_t t
                                    bool directed);
 ms_status ms_edge_buffer_finish_nodes(ms_edge_buffer *list, int32_t nodes);
 void ms_edge_buffer_release(ms_edge_buffer *list);
+
+/* From relations.c. Orders the layers, and then keeps them apart, pools them or keeps the edges of
+ * one, as the options say. */
+ms_status ms_settle_layers(ms_reader *reader);
 
 /* Whether the user asked for no weights. */
 bool ms_is_unweighted(const ms_load_options *options);

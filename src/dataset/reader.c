@@ -14,6 +14,9 @@ void ms_reader_release(ms_reader *reader) {
     ms_content *content = &reader->content;
     free(content->values);
     ms_arcs_release(&content->arcs);
+    ms_names_free(content->layers.names);
+    free(content->layers.of_arc);
+    ms_preview_release(&reader->preview);
     ms_names_free(content->row_names);
     ms_names_free(content->column_names);
     free(content->sides);

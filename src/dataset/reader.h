@@ -19,11 +19,28 @@ typedef enum ms_layout {
     MS_EDGES    /* `arcs` holds edges among `rows` nodes */
 } ms_layout;
 
+/* What the layers of edges are, which decides what becomes of them unless they are kept apart. */
+typedef enum ms_layer_kind {
+    MS_LAYERS_TIMES,    /* pooled */
+    MS_LAYERS_TYPES,    /* pooled if no two of them join the same nodes, and otherwise relations */
+    MS_LAYERS_RELATIONS /* one must be chosen, or all */
+} ms_layer_kind;
+
+/* See ms_edge_buffer_enter_layer. Once the edges are read, they have layers only if the options are
+ * `layered`. */
+typedef struct ms_edge_layers {
+    ms_layer_kind kind;
+    ms_names *names; /* distinct: numbers in rising order, words as they first appear; or NULL */
+    int32_t *of_arc;
+    size_t capacity;
+} ms_edge_layers;
+
 typedef struct ms_content {
     ms_layout layout;
     int32_t rows, columns;
     double *values;
     ms_arcs arcs;
+    ms_edge_layers layers;
     /* Plain lists, which may repeat a name; or NULL for numbers from `first_number`. Edges have
      * only row names, and those are distinct and searchable. */
     ms_names *row_names, *column_names;
@@ -56,6 +73,11 @@ typedef struct ms_reader {
     const char *format;
     bool may_be_guarded; /* the format is one whose exports guard names that look like formulas */
     bool took_weight, took_variable, took_slice; /* the options that only some files can use */
+    bool took_roles, took_relation;
+    const struct ms_records *records; /* what the source's text was made from, or NULL */
+    /* Only the preview is wanted: a format may stop with MS_DONE once it has filled that. */
+    bool previewing;
+    ms_preview preview;
     ms_content content;
     ms_notes notes;
     /* Set to read labels: a format with node attributes lists each node's value of these. */
@@ -98,6 +120,13 @@ ms_status ms_entries_to_grid(ms_reader *reader);
 ms_status ms_take_leading_ids(ms_reader *reader);
 /* For row names that were only a guess: drops them unless they are all there and distinct. */
 ms_status ms_keep_distinct_names(ms_reader *reader, const char *origin);
+
+/* From preview.c. */
+/* Lists a value that `variable` may take. */
+ms_status ms_preview_add_variable(ms_reader *reader, const char *name);
+/* Hands over the reader's preview. */
+ms_status ms_preview_take(ms_reader *reader, ms_preview **preview);
+void ms_preview_release(ms_preview *preview);
 
 /* Whether an option is given that only features or distances can use. */
 bool ms_asks_for_points(const ms_load_options *options);

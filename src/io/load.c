@@ -34,6 +34,23 @@ ms_status ms_load_memory(const char *name, const void *bytes, size_t size,
     return load(&source, MS_OK, options, dataset);
 }
 
+ms_status ms_preview_read(const ms_input *input, const ms_load_options *options,
+                          ms_preview **preview, ms_context *context) {
+    *preview = NULL;
+    ms_source source = ms_source_memory(input->name, input->bytes, input->size, context);
+    ms_status status = input->bytes ? MS_OK : ms_source_open(&source, input->name, context);
+    ms_reader reader = ms_reader_of(&source, options);
+    reader.previewing = true;
+    if (status == MS_OK)
+        status = read_file(&reader);
+    if (status != MS_CANCELLED && status != MS_ERROR_SYSTEM && status != MS_ERROR_MEMORY)
+        status = ms_preview_take(&reader, preview);
+    ms_blame(source.name, status, context);
+    ms_reader_release(&reader);
+    ms_source_close(&source);
+    return status;
+}
+
 ms_status ms_load_arrays(const char *name, const ms_arrays *arrays, const ms_load_options *options,
                          ms_dataset **dataset, ms_context *context) {
     ms_reader reader = {.read_names = ms_read_names_file, .options = options, .context = context};

@@ -126,6 +126,34 @@ static bool has_assignment_keys(const ms_source *source) {
     return strstr(source->at, "\"node\":") && strstr(source->at, "\"cluster\":");
 }
 
+static ms_status fill_preview(ms_sheet *sheet, const size_t *ends) {
+    enum { SHOWN_ROWS = 20 };
+    ms_reader *reader = sheet->reader;
+    ms_preview *preview = &reader->preview;
+    preview->rows = (int32_t)MS_MIN(sheet->row_count, SHOWN_ROWS);
+    preview->columns = (int32_t)sheet->width;
+    preview->roles = ms_allocate(sheet->width, sizeof *preview->roles);
+    if (!preview->roles)
+        return MS_FAIL_MEMORY(reader->context);
+    size_t name = ms_sheet_name_field(sheet);
+    for (size_t field = 0; field < sheet->width; field++) {
+        MS_TRY(ms_add_name(reader, &preview->titles, ms_sheet_title(sheet, field), 0));
+        if (!ms_sheet_is_text(sheet, field))
+            preview->roles[field] = ends ? MS_ROLE_WEIGHT : MS_ROLE_FEATURE;
+        if (!ends && field == name)
+            preview->roles[field] = MS_ROLE_NAME;
+    }
+    for (int end = 0; end < 2; end++) {
+        preview->ends[end] = ends ? (int32_t)ends[end] : -1;
+        if (ends)
+            preview->roles[ends[end]] = MS_ROLE_END;
+    }
+    for (int32_t r = 0; r < preview->rows; r++)
+        for (size_t field = 0; field < sheet->width; field++)
+            MS_TRY(ms_add_name(reader, &preview->cells, ms_record_at(&sheet->rows[r], field), 0));
+    return MS_DONE;
+}
+
 static ms_status read_sheet(ms_sheet *sheet) {
     const ms_load_options *options = sheet->reader->options;
     ms_context *context = sheet->reader->context;
@@ -142,6 +170,8 @@ static ms_status read_sheet(ms_sheet *sheet) {
     verdict kind = possible ? judge(sheet, ends) : GRID;
     if (sheet->pool.failed)
         return MS_FAIL_MEMORY(context);
+    if (sheet->reader->previewing)
+        return fill_preview(sheet, kind == GRID ? NULL : ends);
     if (options->as == MS_AS_EDGES && !possible)
         return MS_REFUSE(context, sheet->rows->line, "an edge list needs two fields in every row");
     if (options->as == MS_AS_EDGES || (options->as == MS_AS_BIPARTITE && kind == EDGES))
@@ -161,7 +191,7 @@ static ms_status read_sheet(ms_sheet *sheet) {
 }
 
 static ms_status read_delimited(ms_reader *reader) {
-    bool json = ms_looks_like_json(reader->source);
+    bool json = !reader->records && ms_looks_like_json(reader->source);
     if (json && reader->options->as == MS_AS_DETECTED && has_assignment_keys(reader->source))
         return refuse_partition(reader->context);
     if (json)

@@ -5,6 +5,7 @@
 #include <modscope/support.h>
 
 #include "base/numeric.h"
+#include "io/sheet/records.h"
 
 /* The sample is this many bytes or lines, whichever is longer, but at most MOST_RECORDS rows. */
 enum { LEAST_BYTES = 64 << 10, LEAST_LINES = 12, MOST_RECORDS = 1000, SCORED_CELLS = 2000 };
@@ -206,6 +207,10 @@ static ms_status interpret_commas(const ms_reader *reader, ms_sample *sample) {
 static ms_status choose_separator(const ms_reader *reader, size_t length, ms_context *quiet,
                                   ms_sample *sample) {
     const ms_source *source = reader->source;
+    if (reader->records) {
+        sample->separator = MS_RECORDS_SEPARATOR;
+        return split_head(source, length, quiet, sample);
+    }
     score best = {0};
     for (const char *separator = "\t;|, "; *separator; separator++) {
         bool last = *separator == MS_BLANKS && best.split == 0;
@@ -241,5 +246,5 @@ ms_status ms_sample_take(ms_reader *reader, ms_sample *sample) {
         reader->context->error = quiet.error;
         return status;
     }
-    return interpret_commas(reader, sample);
+    return reader->records ? MS_OK : interpret_commas(reader, sample);
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/numeric.h"
+#include "io/sheet/records.h"
 
 static size_t filled(ms_kinds kinds) {
     return kinds.of[MS_NUMBER] + kinds.of[MS_WORD] + kinds.of[MS_MISSING];
@@ -195,9 +196,15 @@ static size_t find_triangle(ms_sheet *sheet) {
 }
 
 static ms_status find_table(ms_sheet *sheet, const ms_record *comment) {
-    size_t above = find_triangle(sheet);
-    size_t titles = above - (sheet->titles.cells != NULL);
-    while (!sheet->step && above + 1 < sheet->row_count && is_title(sheet, above))
+    bool titled = sheet->reader->records && sheet->reader->records->titled;
+    if (titled) {
+        sheet->titles = *sheet->rows++;
+        sheet->row_count--;
+        sheet->width = sheet->titles.count;
+    }
+    size_t above = titled ? 0 : find_triangle(sheet);
+    size_t titles = above - (above && sheet->titles.cells);
+    while (!titled && !sheet->step && above + 1 < sheet->row_count && is_title(sheet, above))
         titles = ++above;
     if (titles)
         ms_note(sheet->reader, "skipped %lld line%s above the table", MS_PLURAL(titles));
@@ -207,7 +214,7 @@ static ms_status find_table(ms_sheet *sheet, const ms_record *comment) {
     MS_TAKE(&sheet->pool, sheet->used, sheet->width);
     if (sheet->pool.failed)
         return MS_FAIL_MEMORY(sheet->reader->context);
-    if (!sheet->step)
+    if (!titled && !sheet->step)
         MS_TRY(ms_sheet_find_header(sheet, comment));
     ms_sheet_survey(sheet);
     /* Empty rows just before the first may belong to a matrix that leaves its zeros blank. */
@@ -220,7 +227,7 @@ static ms_status find_table(ms_sheet *sheet, const ms_record *comment) {
 
 ms_status ms_sheet_open(ms_reader *reader, ms_sheet *sheet) {
     *sheet = (ms_sheet){.reader = reader, .splitter.source = reader->source};
-    reader->may_be_guarded = true;
+    reader->may_be_guarded = !reader->records;
     ms_sample *sample = &sheet->sample;
     MS_TRY(ms_sample_take(reader, sample));
     sheet->splitter.separator = sample->separator;
@@ -249,6 +256,8 @@ void ms_sheet_describe(ms_sheet *sheet) {
     static const char *const names[] = {"tabs", "semicolons", "bars", "commas", "blanks"};
     const char *found = strchr(separators, sheet->sample.separator);
     ms_reader *reader = sheet->reader;
+    if (reader->records)
+        return;
     reader->format = *found == '\t' ? "tsv" : *found == MS_BLANKS ? "text" : "csv";
     ms_detail(reader, "separated by %s", names[found - separators]);
     if (sheet->sample.commas)
