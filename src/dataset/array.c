@@ -121,7 +121,7 @@ static ms_status ask_for_slice(const ms_reader *reader, const int64_t *shape, in
 }
 
 /* Narrows the view of a stack to one matrix, in its first two axes. */
-static ms_status select_matrix(ms_reader *reader, bool stacks_last, view *matrix) {
+static ms_status select_matrix(ms_reader *reader, const ms_array *array, view *matrix) {
     int64_t *shape = matrix->shape;
     int64_t slice = reader->options->slice;
     if (matrix->rank > 3)
@@ -131,7 +131,8 @@ static ms_status select_matrix(ms_reader *reader, bool stacks_last, view *matrix
     if (matrix->rank == 2)
         return MS_OK;
     bool first_two_match = shape[0] == shape[1];
-    bool last = first_two_match == (shape[1] == shape[2]) ? stacks_last : first_two_match;
+    bool shape_tells = !array->is_stack && first_two_match != (shape[1] == shape[2]);
+    bool last = shape_tells ? first_two_match : array->stacks_last;
     int axis = last ? 2 : 0;
     if (slice < 0 || slice >= shape[axis])
         return ask_for_slice(reader, shape, shape[axis]);
@@ -221,7 +222,7 @@ ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items
     if (count > 0x1p53)
         return ms_check_size(reader, count, 1, count);
     view matrix = squeeze(array);
-    MS_TRY(select_matrix(reader, array->stacks_last, &matrix));
+    MS_TRY(select_matrix(reader, array, &matrix));
     double cells = (double)matrix.shape[0] * (double)matrix.shape[1];
     MS_TRY(ms_check_size(reader, (double)matrix.shape[0], (double)matrix.shape[1],
                          cells * (double)array->item));

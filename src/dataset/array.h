@@ -12,6 +12,7 @@ typedef struct ms_array {
     bool swapped; /* not in this machine's byte order */
     bool column_major;
     bool stacks_last; /* a cube's matrices lie along its last axis, and not its first */
+    bool is_stack;    /* they do so whatever its shape, because the file keeps them apart */
     int rank;
     int64_t shape[MS_MAX_AXES];
     const int64_t *strides; /* in bytes, or NULL if the items are packed */

@@ -8,6 +8,10 @@
 /* How much of the stream is converted at a time. */
 enum { BLOCK_BYTES = 64 << 10 };
 
+/* UTF-16 spells a character from FIRST_PAIRED on with a surrogate of each half. */
+enum { HIGH_HALF = 0xd800, LOW_HALF = 0xdc00, SURROGATES = 0x400, FIRST_PAIRED = 0x10000 };
+enum { REPLACEMENT = 0xfffd };
+
 static int64_t position_of(const ms_source *source) {
     return source->pulled - (int64_t)ms_source_held(source);
 }
@@ -88,21 +92,36 @@ ms_status ms_array_read_content(ms_reader *reader, ms_source *source, const ms_a
     return ms_source_drain(source);
 }
 
+static uint32_t unit_at(const ms_array *unit, const char *bytes) {
+    enum { LAST_POINT = 0x10ffff };
+    double value = 0;
+    ms_array_convert(unit, bytes, 0, 1, &value);
+    return value >= 0 && value <= LAST_POINT ? (uint32_t)value : REPLACEMENT;
+}
+
+static bool is_surrogate(uint32_t point, uint32_t half) {
+    return point >= half && point < half + SURROGATES;
+}
+
 ms_status ms_array_add_text(const ms_reader *reader, ms_names **texts, const ms_array *unit,
                             const char *bytes, size_t size) {
-    enum { LAST_POINT = 0x10ffff, REPLACEMENT = 0xfffd };
     char text[MS_MAX_NAME + 4];
     size_t length = 0;
     for (size_t at = 0; at + unit->item <= size && length <= MS_MAX_NAME; at += unit->item) {
-        double point = 0;
-        ms_array_convert(unit, bytes + at, 0, 1, &point);
+        uint32_t point = unit_at(unit, bytes + at);
         if (point == 0)
             break;
+        uint32_t next = at + 2 * unit->item <= size ? unit_at(unit, bytes + at + unit->item) : 0;
+        if (is_surrogate(point, HIGH_HALF) && is_surrogate(next, LOW_HALF)) {
+            point = FIRST_PAIRED + (point - HIGH_HALF) * SURROGATES + (next - LOW_HALF);
+            at += unit->item;
+        } else if (is_surrogate(point, HIGH_HALF) || is_surrogate(point, LOW_HALF)) {
+            point = REPLACEMENT;
+        }
         if (unit->item == 1)
             text[length++] = bytes[at];
         else
-            length += ms_utf8_encode(
-                point > 0 && point <= LAST_POINT ? (uint32_t)point : REPLACEMENT, text + length);
+            length += ms_utf8_encode(point, text + length);
     }
     return ms_add_name(reader, texts, (ms_cell){text, (uint32_t)length, true}, 0);
 }

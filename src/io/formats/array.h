@@ -13,7 +13,7 @@ ms_status ms_array_read_all(ms_reader *reader, ms_source *source, const ms_array
 /* Reads the array, or the chosen slice of a stack, into the reader's content. */
 ms_status ms_array_read_content(ms_reader *reader, ms_source *source, const ms_array *array);
 /* Adds a string to a list. It ends at a NUL or after `size` bytes, and is made of bytes, or of code
- * points if `unit` is a wider type. */
+ * points or UTF-16 if `unit` is a wider type. */
 ms_status ms_array_add_text(const ms_reader *reader, ms_names **texts, const ms_array *unit,
                             const char *bytes, size_t size);
 

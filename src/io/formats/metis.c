@@ -17,8 +17,8 @@ static bool parse_header(const uint64_t *given, size_t count, header *sizes) {
         return false;
     memcpy(numbers, given, count * sizeof *given);
     uint64_t code = numbers[2];
-    *sizes =
-        (header){numbers[0], numbers[1], code / 100 + code / 10 % 10 * numbers[3], 1 + code % 10};
+    uint64_t weights = code / 10 % 10 * MS_MAX(numbers[3], 1); /* METIS takes 0 of them for 1 */
+    *sizes = (header){numbers[0], numbers[1], code / 100 + weights, 1 + code % 10};
     return numbers[0] > 0 && code < 112 && code / 10 % 10 < 2 && code % 10 < 2 &&
            numbers[3] < MS_MAX_LINE;
 }

@@ -26,9 +26,11 @@ static bool parse_shape(const char *at, ms_array *array) {
     }
 }
 
-/* A structured type, or one of objects, is left without a kind. */
+/* A structured type is left without a kind. */
 static void parse_type(const char *at, ms_array *array) {
     uint64_t size = 0;
+    if (strncmp(at, "|O", 2) == 0)
+        array->kind = 'O';
     if (!at[0] || !strchr("<>|=", at[0]) || !at[1] ||
         !ms_parse_unsigned(at + 2, strspn(at + 2, "0123456789"), &size) || size > MS_MAX_NAME)
         return;

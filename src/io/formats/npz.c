@@ -164,6 +164,17 @@ static ms_status verify_others(ms_reader *reader, zip_t *archive, const ms_varia
     return MS_OK;
 }
 
+/* pandas keeps text as objects, which NumPy saves as a pickle: a program for Python to run. */
+static void note_pickled_names(ms_reader *reader, const ms_variables *variables) {
+    for (int32_t i = 0; !reader->options->names_file && i < variables->names->count; i++)
+        if (variables->arrays[i].kind == 'O' &&
+            ms_array_count(&variables->arrays[i]) == reader->content.rows)
+            ms_note(reader,
+                    "did not name the nodes by %.60s, which is pickled; save it with astype(str), "
+                    "or give `names=FILE`",
+                    ms_names_get(variables->names, i));
+}
+
 static ms_status read_dense(ms_reader *reader, zip_t *archive, ms_variables *variables) {
     MS_TRY(list_arrays(reader, archive, variables));
     ms_detail(reader, "NumPy archive");
@@ -179,8 +190,10 @@ static ms_status read_dense(ms_reader *reader, zip_t *archive, ms_variables *var
     ms_source_close(&member);
     MS_TRY(status);
     int32_t names = ms_variables_find_names(reader, variables);
-    if (names < 0)
+    if (names < 0) {
+        note_pickled_names(reader, variables);
         return MS_OK;
+    }
     MS_TRY(read_texts(reader, archive, ms_names_get(variables->names, names),
                       &reader->content.row_names));
     return ms_keep_distinct_names(reader, ms_names_get(variables->names, names));

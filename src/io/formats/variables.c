@@ -60,18 +60,24 @@ ms_status ms_variables_choose(ms_reader *reader, const ms_variables *variables, 
         fitness fit = fitness_of(&variables->arrays[i]);
         counts[fit]++;
         last[fit] = i;
-        if (fit != UNFIT)
+        if (fit != UNFIT) {
             ms_list_word(list, sizeof list, ms_cell_of(ms_names_get(variables->names, i)));
+            MS_TRY(ms_preview_add_variable(reader, ms_names_get(variables->names, i)));
+        }
         if (given && strcmp(given, ms_names_get(variables->names, i)) == 0)
             *chosen = i;
     }
+    if (reader->previewing)
+        return MS_DONE;
     bool features = reader->options->as == MS_AS_FEATURES || reader->options->as == MS_AS_BIPARTITE;
     fitness best = counts[SQUARE] && !(features && counts[OBLONG]) ? SQUARE : OBLONG;
     if (!given && counts[best] == 1)
         *chosen = last[best];
     if (*chosen < 0)
         return *list ? ask(reader, variables, list)
-                     : MS_REFUSE(reader->context, 0, "the file holds no matrix of real numbers");
+                     : MS_REFUSE(reader->context, 0,
+                                 "the file holds no matrix of real numbers; save one as a plain "
+                                 "array of doubles, and not as a table or an object");
     ms_detail(reader, "variable %s", ms_names_get(variables->names, *chosen));
     if (!given && counts[SQUARE] + counts[OBLONG] > 1)
         ms_note(reader, "`variable` chooses among %s", list);
