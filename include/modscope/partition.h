@@ -7,7 +7,7 @@
 #define MODSCOPE_PARTITION_H
 
 #include <modscope/base.h>
-#include <modscope/graph.h>
+#include <modscope/layers.h>
 
 /* Never changes once built, so threads may share it. Its graph must outlive it. */
 typedef struct ms_objective ms_objective;
@@ -24,6 +24,8 @@ typedef struct ms_objective_options {
     ms_quality quality;
     ms_signs signs;
     double resolution;
+    /* For a layered graph: the weight, in the units of its edges, between coupled pairs. */
+    double coupling;
 } ms_objective_options;
 
 MS_API ms_objective_options ms_objective_defaults(void);

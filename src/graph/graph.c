@@ -6,16 +6,24 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "graph/layers.h"
 #include "points/points.h"
 
-void ms_graph_free(ms_graph *graph) {
-    if (!graph)
-        return;
+static void release(void *object) {
+    ms_graph *graph = object;
     ms_matrix_release(&graph->weights);
     free(graph->live);
     free(graph->sides);
     free(graph->diagonal);
-    free(graph);
+    ms_shared_drop(graph->layers);
+}
+
+ms_graph *ms_graph_new(void) {
+    return ms_shared_new(sizeof(ms_graph), release);
+}
+
+void ms_graph_free(ms_graph *graph) {
+    ms_shared_drop(graph);
 }
 
 /* Counts the loops, or moves them out of the weights. */
@@ -109,7 +117,7 @@ static ms_status complete(ms_graph *graph, const ms_graph_options *options, ms_c
 ms_status ms_graph_adopt(ms_matrix *weights, const ms_graph_options *options, ms_graph **graph,
                          ms_context *context) {
     *graph = NULL;
-    ms_graph *made = ms_allocate(1, sizeof *made);
+    ms_graph *made = ms_graph_new();
     if (!made) {
         ms_matrix_release(weights);
         return MS_FAIL_MEMORY(context);
@@ -143,6 +151,8 @@ ms_status ms_graph_induce(const ms_graph *graph, const int32_t *nodes, int32_t c
                           ms_graph **subgraph, ms_context *context) {
     *subgraph = NULL;
     MS_TRY(ms_check_members(nodes, count, graph->info.nodes, "node", context));
+    if (graph->layers)
+        return ms_layers_induce(graph->layers, nodes, count, subgraph, context);
     uint8_t *sides = ms_allocate((size_t)count, sizeof *sides);
     if (!sides)
         return MS_FAIL_MEMORY(context);
@@ -168,8 +178,15 @@ static bool has_node(const ms_graph *graph, int32_t node) {
 }
 
 double ms_graph_weight(const ms_graph *graph, int32_t from, int32_t to) {
-    return has_node(graph, from) && has_node(graph, to) ? ms_matrix_at(&graph->weights, from, to)
-                                                        : NAN;
+    if (!has_node(graph, from) || !has_node(graph, to))
+        return NAN;
+    const ms_layers *layers = graph->layers;
+    if (!layers)
+        return ms_matrix_at(&graph->weights, from, to);
+    int32_t s = layers->layer[from], first = layers->first[s];
+    if (layers->layer[to] != s)
+        return 0;
+    return ms_matrix_at(&layers->each[s].graph->weights, from - first, to - first);
 }
 
 bool ms_graph_is_isolated(const ms_graph *graph, int32_t node) {
@@ -179,5 +196,10 @@ bool ms_graph_is_isolated(const ms_graph *graph, int32_t node) {
 int ms_graph_side(const ms_graph *graph, int32_t node) {
     if (!has_node(graph, node))
         return -1;
+    if (graph->layers) {
+        int32_t s = graph->layers->layer[node];
+        node -= graph->layers->first[s];
+        graph = graph->layers->each[s].graph;
+    }
     return graph->sides ? graph->sides[node] : 0;
 }

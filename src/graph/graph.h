@@ -2,10 +2,11 @@
 #ifndef MS_GRAPH_GRAPH_H
 #define MS_GRAPH_GRAPH_H
 
-#include <modscope/graph.h>
+#include <modscope/layers.h>
 
 #include "graph/matrix.h"
 
+/* A shared object. */
 struct ms_graph {
     ms_graph_info info;
     /* A_ij is the edge from i to j. Symmetric unless the graph is directed, bipartite or not. */
@@ -13,7 +14,12 @@ struct ms_graph {
     bool *live;       /* the node has an edge, in or out */
     uint8_t *sides;   /* 0 or 1 for each node of a bipartite graph, else NULL */
     double *diagonal; /* what was dropped, or NULL if nothing was */
+    /* NULL unless it is layered. Then `weights` has no entries: they stay in the layers' graphs. */
+    const ms_layers *layers;
 };
+
+/* Zeroed, or NULL. */
+ms_graph *ms_graph_new(void);
 
 /* All zeros is the default: undirected, without the diagonal. */
 typedef struct ms_graph_options {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/context.h"
-#include "graph/graph.h"
+#include "graph/layers.h"
 
 bool ms_transform_is_identity(const ms_transform *transform) {
     return !transform->normalize && !transform->symmetrize &&
@@ -109,6 +109,8 @@ ms_status ms_graph_transform(const ms_graph *graph, const ms_transform *transfor
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "the threshold must not be negative");
     if (!(transform->sparsify >= 0 && transform->sparsify <= 1))
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "the fraction to keep must be from 0 to 1");
+    if (graph->layers)
+        return ms_layers_transform(graph->layers, transform, result, context);
     ms_graph_options options = {.directed = graph->info.directed && !transform->symmetrize,
                                 .keep_diagonal = true,
                                 .sides = graph->sides};

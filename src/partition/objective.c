@@ -6,6 +6,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "partition/multilayer.h"
 
 enum { POSITIVE, NEGATIVE, PARTS };
 
@@ -19,12 +20,14 @@ typedef struct parts {
 } parts;
 
 ms_objective_options ms_objective_defaults(void) {
-    return (ms_objective_options){.resolution = 1};
+    return (ms_objective_options){.resolution = 1, .coupling = 1};
 }
 
 void ms_objective_free(ms_objective *objective) {
     if (!objective)
         return;
+    if (objective->multilayer)
+        ms_multilayer_release(objective);
     const ms_matrix *given = &objective->graph->weights;
     if (objective->weights.column != given->column)
         ms_matrix_release(&objective->weights);
@@ -71,21 +74,25 @@ static void share_parts(const ms_objective_options *options, const parts *sums, 
 
 /* The usual graph needs no copy: it is symmetric, has one sign, and is of a safe magnitude. */
 MS_VECTORIZED static ms_status fill_weights(ms_objective *objective, const parts *sums,
-                                            const double *share, ms_context *context) {
+                                            const double *share, bool is_layer,
+                                            ms_context *context) {
     const ms_matrix *given = &objective->graph->weights;
     size_t stored = ms_matrix_offset(given, given->size);
     double scale = sums->scale;
     double positive = share[POSITIVE] / MS_MAX(sums->total[POSITIVE], DBL_MIN);
     double negative = share[NEGATIVE] / MS_MAX(sums->total[NEGATIVE], DBL_MIN);
     double factor = MS_MAX(sums->total[POSITIVE] > 0 ? positive : 0, negative);
+    objective->strength =
+        1 / ((long double)scale * (sums->total[POSITIVE] > 0 ? positive : negative));
     objective->heaviest = MS_MIN(sums->heaviest * factor, 1);
     const ms_graph_info *info = &objective->graph->info;
-    if (!info->directed && !info->is_signed && fabs(log2(scale)) < 64) {
+    if (!info->directed && (is_layer || !info->is_signed) && fabs(log2(scale)) < 64) {
         objective->weights = *given;
         objective->scale = scale * positive;
+        objective->negative_scale = scale * negative;
         return MS_OK;
     }
-    objective->scale = 1;
+    objective->scale = objective->negative_scale = 1;
     double *value = ms_allocate(stored, sizeof *value);
     if (!value)
         return MS_FAIL_MEMORY(context);
@@ -106,7 +113,8 @@ MS_VECTORIZED static ms_status fill_weights(ms_objective *objective, const parts
  * edges out, the other has all the edges in, and each edge counts once. */
 static void fill_modularity_null(ms_objective *objective, const parts *sums, const double *share) {
     const ms_graph *graph = objective->graph;
-    int width = graph->info.directed || graph->sides ? 2 : 1;
+    objective->two_sided = graph->info.directed || graph->sides;
+    int width = objective->two_sided ? 2 : 1;
     for (int part = 0; part * width < objective->rank; part++) {
         int first = part * width;
         int last = first + width - 1;
@@ -139,9 +147,9 @@ static void fill_potts_null(ms_objective *objective) {
     for (int32_t i = 0; i < objective->nodes; i++) {
         ms_row row = ms_matrix_row(&objective->weights, i);
         for (int32_t k = 0; k < row.count; k++) {
-            double weight = row.column[k] == i ? 0 : row.value[k] * objective->scale;
-            total[POSITIVE] += MS_MAX(weight, 0);
-            total[NEGATIVE] -= MS_MIN(weight, 0);
+            double weight = row.column[k] == i ? 0 : row.value[k];
+            total[POSITIVE] += MS_MAX(weight, 0) * objective->scale;
+            total[NEGATIVE] -= MS_MIN(weight, 0) * objective->negative_scale;
         }
         objective->mass[i] = graph->live[i] ? 1 / live : 0;
     }
@@ -150,7 +158,7 @@ static void fill_potts_null(ms_objective *objective) {
         objective->coupling[0][0] = objective->options.resolution * between * live / (live - 1);
 }
 
-static ms_status build(ms_objective *objective, ms_pool *pool, ms_context *context) {
+static ms_status build(ms_objective *objective, bool is_layer, ms_pool *pool, ms_context *context) {
     const ms_graph_info *info = &objective->graph->info;
     bool potts = objective->options.quality == MS_QUALITY_CPM;
     objective->rank =
@@ -166,7 +174,7 @@ static ms_status build(ms_objective *objective, ms_pool *pool, ms_context *conte
     sum_parts(objective->graph, &sums);
     double share[PARTS];
     share_parts(&objective->options, &sums, share);
-    MS_TRY(fill_weights(objective, &sums, share, context));
+    MS_TRY(fill_weights(objective, &sums, share, is_layer, context));
     if (potts)
         fill_potts_null(objective);
     else
@@ -174,11 +182,13 @@ static ms_status build(ms_objective *objective, ms_pool *pool, ms_context *conte
     return MS_OK;
 }
 
-ms_status ms_objective_create(const ms_graph *graph, const ms_objective_options *options,
-                              ms_objective **objective, ms_context *context) {
+static ms_status create(const ms_graph *graph, const ms_objective_options *options, bool is_layer,
+                        ms_objective **objective, ms_context *context) {
     *objective = NULL;
     if (!(options->resolution >= 0 && options->resolution <= 1e15))
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "the resolution must lie between 0 and 1e15");
+    if (graph->layers && !(options->coupling >= 0 && isfinite(options->coupling)))
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "the coupling must be a number from 0 up");
     if (graph->info.edges == 0)
         return MS_FAIL(context, MS_ERROR_INPUT, "%d node%s and no edges: modularity is undefined",
                        graph->info.nodes, graph->info.nodes == 1 ? "" : "s");
@@ -187,13 +197,24 @@ ms_status ms_objective_create(const ms_graph *graph, const ms_objective_options 
         return MS_FAIL_MEMORY(context);
     *made = (ms_objective){.graph = graph, .options = *options, .nodes = graph->info.nodes};
     ms_pool pool = {0};
-    ms_status status = build(made, &pool, context);
+    ms_status status =
+        graph->layers ? ms_multilayer_build(made, context) : build(made, is_layer, &pool, context);
     ms_pool_release(&pool);
     if (status == MS_OK)
         *objective = made;
     else
         ms_objective_free(made);
     return status;
+}
+
+ms_status ms_objective_create(const ms_graph *graph, const ms_objective_options *options,
+                              ms_objective **objective, ms_context *context) {
+    return create(graph, options, false, objective, context);
+}
+
+ms_status ms_objective_of_layer(const ms_graph *graph, const ms_objective_options *options,
+                                ms_objective **objective, ms_context *context) {
+    return create(graph, options, true, objective, context);
 }
 
 const ms_graph *ms_objective_graph(const ms_objective *objective) {

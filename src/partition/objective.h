@@ -1,5 +1,6 @@
 /* Every objective as one form: the sum, over pairs i and j in one cluster, of W_ij − N_ij.
- * W is symmetric, and the null term N_ij = mass_iᵀ · coupling · mass_j has rank 1, 2 or 4. */
+ * W is symmetric, and the null term N_ij = mass_iᵀ · coupling · mass_j has rank 1, 2 or 4.
+ * That of a layered graph has rank 0 and no `weights`: see multilayer.h for its terms. */
 #ifndef MS_PARTITION_OBJECTIVE_H
 #define MS_PARTITION_OBJECTIVE_H
 
@@ -9,6 +10,8 @@
 
 enum { MS_MAX_NULL_RANK = 4 };
 
+typedef struct ms_multilayer ms_multilayer;
+
 struct ms_objective {
     const ms_graph *graph;
     ms_objective_options options;
@@ -17,11 +20,23 @@ struct ms_objective {
      * graph's own. */
     ms_matrix weights;
     double scale;
-    double heaviest; /* above 0, and no magnitude in W is larger */
+    double negative_scale; /* takes its place for the negative weights of a layer's objective */
+    long double strength;  /* the sum of the graph's weights that the score is a share of */
+    double heaviest;       /* above 0, and no magnitude in W is larger */
     int rank;
-    double *mass; /* nodes × rank, zero for an isolated node */
+    bool two_sided; /* the masses come in twos, out and in */
+    double *mass;   /* nodes × rank, zero for an isolated node */
     double coupling[MS_MAX_NULL_RANK][MS_MAX_NULL_RANK]; /* symmetric; includes the resolution */
+    ms_multilayer *multilayer;                           /* NULL unless the graph is layered */
 };
+
+/* The part of the null term of a partition that grows with the resolution. Labels are below the
+ * number of nodes. */
+ms_status ms_objective_expect(const ms_objective *objective, const int32_t *labels,
+                              double *expected, ms_context *context);
+/* As ms_objective_create, but signed weights are not copied either. */
+ms_status ms_objective_of_layer(const ms_graph *graph, const ms_objective_options *options,
+                                ms_objective **objective, ms_context *context);
 
 static inline const double *ms_objective_mass(const ms_objective *objective, int32_t node) {
     return objective->mass + (size_t)node * (size_t)objective->rank;
