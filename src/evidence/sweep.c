@@ -102,25 +102,6 @@ static ms_status plan(ms_study *study, const void *asked, ms_context *context) {
     return MS_OK;
 }
 
-/* The null term of a partition, at resolution 1. */
-static ms_status expect(const ms_objective *objective, const int32_t *labels, double *expected,
-                        ms_context *context) {
-    size_t rank = (size_t)objective->rank;
-    ms_pool pool = {0};
-    double *masses = MS_TAKE(&pool, masses, (size_t)objective->nodes * rank);
-    if (!masses)
-        return MS_FAIL_MEMORY(context);
-    for (int32_t node = 0; node < objective->nodes; node++)
-        for (size_t r = 0; labels[node] >= 0 && r < rank; r++)
-            masses[(size_t)labels[node] * rank + r] += ms_objective_mass(objective, node)[r];
-    *expected = 0;
-    for (size_t cluster = 0; cluster < (size_t)objective->nodes; cluster++)
-        *expected += ms_objective_null(objective, masses + cluster * rank, masses + cluster * rank);
-    *expected /= objective->options.resolution;
-    ms_pool_release(&pool);
-    return MS_OK;
-}
-
 static ms_status work(const ms_study *study, int32_t job, ms_context *context) {
     const sweep *self = (const sweep *)study;
     int32_t runs = self->asked.options.runs, place = job - self->findings.level_count * runs;
@@ -133,7 +114,8 @@ static ms_status work(const ms_study *study, int32_t job, ms_context *context) {
     ms_status status =
         ms_study_optimize(study, objective, &random, result->labels, &result->score, context);
     if (status == MS_OK)
-        status = expect(objective, result->labels, &result->expected, context);
+        status = ms_objective_expect(objective, result->labels, &result->expected, context);
+    result->expected /= options.resolution; /* the null term at resolution 1 */
     ms_objective_free(objective);
     return status;
 }

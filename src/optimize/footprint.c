@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "partition/objective.h"
+#include "partition/multilayer.h"
 
 enum {
     BYTES_PER_NODE = 256,
+    BYTES_PER_MASS = 128, /* a sparse one, in two tallies and the contractions */
     /* A graph without clusters keeps most of its edges through several contractions. */
     CONTRACTED_COPIES = 3,
     POPULATION_LABELS = 256, /* the most label arrays that evolve holds */
@@ -16,12 +17,13 @@ enum {
 
 size_t ms_multilevel_bytes(const ms_objective *objective) {
     const ms_matrix *weights = &objective->weights;
-    size_t stored = ms_matrix_offset(weights, weights->size);
+    size_t stored = ms_objective_entries(objective);
     /* Contraction at least halves the side of a dense matrix. */
     size_t contracted = ms_matrix_is_dense(weights)
                             ? stored * sizeof(float) / 2
                             : stored * (sizeof(float) + sizeof(int32_t)) * CONTRACTED_COPIES;
-    return (size_t)objective->nodes * BYTES_PER_NODE + contracted;
+    size_t masses = objective->multilayer ? ms_masses_count(&objective->multilayer->masses) : 0;
+    return (size_t)objective->nodes * BYTES_PER_NODE + masses * BYTES_PER_MASS + contracted;
 }
 
 static bool uses(const ms_optimizer_options *options, const char *method) {
@@ -31,7 +33,7 @@ static bool uses(const ms_optimizer_options *options, const char *method) {
 size_t ms_optimizer_bytes(const ms_objective *objective, const ms_optimizer_options *options) {
     size_t nodes = (size_t)objective->nodes;
     /* Most methods work on a copy of the weights, or of a part of them. */
-    size_t bytes = ms_matrix_bytes(&objective->weights) + ms_multilevel_bytes(objective);
+    size_t bytes = ms_objective_bytes(objective) + ms_multilevel_bytes(objective);
     if (uses(options, "evolve"))
         bytes += nodes * POPULATION_LABELS * sizeof(int32_t);
     if (uses(options, "gradient")) {

@@ -6,7 +6,6 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
-#include "graph/layers.h"
 #include "optimize/connect.h"
 #include "optimize/options.h"
 
@@ -155,7 +154,6 @@ ms_status ms_optimizer_create_on_clock(const ms_objective *objective,
                                        const ms_optimizer_options *options, ms_clock_reader *clock,
                                        ms_optimizer **optimizer, ms_context *context) {
     *optimizer = NULL;
-    MS_TRY(ms_refuse_layers(objective->graph, "the optimizer", context));
     const ms_method *method = ms_method_find(options->method);
     if (!method)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "there is no method called %s",

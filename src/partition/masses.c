@@ -1,5 +1,7 @@
 #include "partition/masses.h"
 
+#include <stdlib.h>
+
 #include "base/context.h"
 
 ms_status ms_masses_reserve(ms_masses *masses, int32_t nodes, int32_t dimensions, size_t entries,
@@ -52,25 +54,54 @@ ms_status ms_masses_select(const ms_masses *masses, const int32_t *nodes, int32_
     return MS_OK;
 }
 
+/* Takes the dimensions in turn, which keeps each group's in order. `next` has where each node's
+ * entries begin, and `end` where each group's do. */
+static void merge_entries(const ms_masses *masses, const int32_t *groups, size_t *next, size_t *end,
+                          ms_masses *merged) {
+    for (int32_t d = 0; d < masses->dimensions; d++)
+        for (size_t k = masses->first_holder[d]; k < masses->first_holder[d + 1]; k++) {
+            int32_t node = masses->holders[k], group = groups[node];
+            if (end[group] == merged->start[group] ||
+                merged->entries[end[group] - 1].dimension != d)
+                merged->entries[end[group]++] = (ms_mass){d, 0};
+            merged->entries[end[group] - 1].amount += masses->entries[next[node]++].amount;
+        }
+}
+
+ms_status ms_masses_merge(const ms_masses *masses, const int32_t *groups, int32_t count,
+                          ms_masses *merged, ms_context *context) {
+    MS_TRY(ms_masses_reserve(merged, count, masses->dimensions, ms_masses_count(masses), context));
+    size_t *end = ms_allocate((size_t)count + (size_t)masses->nodes, sizeof *end);
+    if (!end)
+        return MS_FAIL_MEMORY(context);
+    size_t *next = memcpy(end + count, masses->start, (size_t)masses->nodes * sizeof *next);
+    /* Each group first has room for all its nodes' entries, and then the gaps are closed. */
+    for (int32_t i = 0; i < masses->nodes; i++)
+        end[groups[i]] += masses->start[i + 1] - masses->start[i];
+    for (int32_t group = 0; group < count; group++) {
+        merged->start[group + 1] = merged->start[group] + end[group];
+        end[group] = merged->start[group];
+    }
+    merge_entries(masses, groups, next, end, merged);
+    size_t at = 0;
+    for (int32_t group = 0; group < count; group++) {
+        size_t begin = merged->start[group];
+        merged->start[group] = at;
+        while (begin < end[group])
+            merged->entries[at++] = merged->entries[begin++];
+    }
+    merged->start[count] = at;
+    free(end);
+    ms_masses_index(merged);
+    return MS_OK;
+}
+
 double ms_masses_null(const ms_masses *masses, const double *coefficients, int32_t left,
                       int32_t right) {
     ms_mass_list one = ms_masses_of(masses, left), other = ms_masses_of(masses, right);
     double null = 0;
-    while (one.begin < one.end && other.begin < other.end) {
-        int32_t dimension = one.begin->dimension, others = other.begin->dimension;
-        if (dimension == others)
-            null += coefficients[dimension] * one.begin->amount * other.begin->amount;
-        one.begin += dimension <= others;
-        other.begin += others <= dimension;
-    }
-    return null;
-}
-
-double ms_masses_own_null(const ms_masses *masses, const double *coefficients, int32_t node) {
-    ms_mass_list own = ms_masses_of(masses, node);
-    double null = 0;
-    for (const ms_mass *mass = own.begin; mass < own.end; mass++)
-        null += coefficients[mass->dimension] * mass->amount * mass->amount;
+    for (; ms_masses_meet(&one, &other); one.begin++, other.begin++)
+        null += coefficients[one.begin->dimension] * one.begin->amount * other.begin->amount;
     return null;
 }
 
@@ -171,14 +202,4 @@ double ms_tally_amount(const ms_tally *tally, int32_t dimension, int32_t cluster
     table part = table_of(tally, dimension);
     int32_t place = part.places[find_slot(part, cluster)];
     return place ? part.sums[place - 1].amount : 0;
-}
-
-double ms_tally_null(const ms_tally *tally, const double *coefficients, int32_t node,
-                     int32_t cluster) {
-    ms_mass_list own = ms_masses_of(tally->masses, node);
-    double null = 0;
-    for (const ms_mass *mass = own.begin; mass < own.end; mass++)
-        null += coefficients[mass->dimension] * mass->amount *
-                ms_tally_amount(tally, mass->dimension, cluster);
-    return null;
 }

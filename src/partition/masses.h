@@ -35,6 +35,16 @@ static inline ms_mass_list ms_masses_of(const ms_masses *masses, int32_t node) {
                           masses->entries + masses->start[node + 1]};
 }
 
+/* Advances two lists to the next dimension that both have. False if there is none. */
+static inline bool ms_masses_meet(ms_mass_list *one, ms_mass_list *other) {
+    while (one->begin < one->end && other->begin < other->end) {
+        if (one->begin->dimension == other->begin->dimension)
+            return true;
+        (one->begin->dimension < other->begin->dimension ? one : other)->begin++;
+    }
+    return false;
+}
+
 static inline size_t ms_masses_count(const ms_masses *masses) {
     return masses->start ? masses->start[masses->nodes] : 0;
 }
@@ -47,6 +57,10 @@ void ms_masses_index(ms_masses *masses);
 /* The masses of the given nodes, in that order. */
 ms_status ms_masses_select(const ms_masses *masses, const int32_t *nodes, int32_t count,
                            ms_masses *selected, ms_context *context);
+
+/* The masses of `count` groups of the nodes. */
+ms_status ms_masses_merge(const ms_masses *masses, const int32_t *groups, int32_t count,
+                          ms_masses *merged, ms_context *context);
 
 /* One cluster's mass in one dimension. */
 typedef struct ms_sum {
@@ -78,13 +92,8 @@ MS_INLINE ms_sum *ms_tally_list(const ms_tally *tally, int32_t dimension) {
 
 /* The cluster's mass in a dimension that has holders. */
 double ms_tally_amount(const ms_tally *tally, int32_t dimension, int32_t cluster);
-/* The null term between a node and a cluster, with the node's own if it is a member. */
-double ms_tally_null(const ms_tally *tally, const double *coefficients, int32_t node,
-                     int32_t cluster);
 /* The null term between two nodes. */
 double ms_masses_null(const ms_masses *masses, const double *coefficients, int32_t left,
                       int32_t right);
-/* That of a node with itself. */
-double ms_masses_own_null(const ms_masses *masses, const double *coefficients, int32_t node);
 
 #endif

@@ -100,12 +100,13 @@ ms_status ms_multilayer_build(ms_objective *objective, ms_context *context) {
     objective->weights = objective->graph->weights;
     objective->scale = 1;
     ms_multilayer *self = objective->multilayer = ms_allocate(1, sizeof *self);
+    objective->mass = ms_allocate(0, sizeof *objective->mass);
     if (!self)
         return MS_FAIL_MEMORY(context);
     self->layers = layers;
     MS_TAKE(&self->pool, self->parts, layers->count);
     MS_TAKE(&self->pool, self->shares, layers->count);
-    if (self->pool.failed)
+    if (self->pool.failed || !objective->mass)
         return MS_FAIL_MEMORY(context);
     for (int32_t s = 0; s < layers->count; s++) {
         const ms_graph *graph = layers->each[s].graph;
@@ -166,4 +167,9 @@ size_t ms_objective_entries(const ms_objective *objective) {
     for (int32_t s = 0; s < self->layers->count; s++)
         entries += self->parts[s] ? ms_objective_entries(self->parts[s]) : 0;
     return entries;
+}
+
+size_t ms_objective_bytes(const ms_objective *objective) {
+    size_t layered = objective->multilayer ? ms_objective_entries(objective) : 0;
+    return ms_matrix_bytes(&objective->weights) + layered * (sizeof(double) + sizeof(int32_t));
 }

@@ -50,5 +50,7 @@ static inline ms_row ms_objective_row(const ms_objective *objective, int32_t nod
 
 /* How many entries the rows of any objective have in all. */
 size_t ms_objective_entries(const ms_objective *objective);
+/* What a copy of them takes. */
+size_t ms_objective_bytes(const ms_objective *objective);
 
 #endif

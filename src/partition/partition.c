@@ -61,6 +61,9 @@ ms_status ms_partition_init(ms_partition *partition, const ms_objective *objecti
     MS_TAKE(&partition->pool, partition->mass, (size_t)nodes * (size_t)objective->rank);
     if (ms_matrix_is_dense(&objective->weights))
         MS_TAKE(&partition->pool, partition->links, nodes);
+    ms_row_buffer_init(&partition->buffer, objective, &partition->pool);
+    if (objective->multilayer)
+        ms_tally_init(&partition->tally, &objective->multilayer->masses, &partition->pool);
     if (partition->pool.failed)
         return MS_FAIL_MEMORY(context);
     for (int32_t i = 0; i < nodes; i++) {
@@ -70,6 +73,8 @@ ms_status ms_partition_init(ms_partition *partition, const ms_objective *objecti
     for (int32_t i = 0; i < nodes; i++)
         if (objective->graph->live[i])
             MS_TRY(join(partition, i, labels[i], context));
+    if (objective->multilayer)
+        ms_tally_load(&partition->tally, &objective->multilayer->masses, partition->labels);
     return ms_score(objective, partition->labels, &partition->score, context);
 }
 
@@ -80,11 +85,28 @@ static void gather_links(const ms_partition *partition, int32_t node, double *li
         return;
     }
     memset(links, 0, (size_t)partition->clusters * sizeof *links);
-    ms_row row = ms_matrix_row(&partition->objective->weights, node);
+    ms_row row = ms_objective_row(partition->objective, node, partition->buffer);
     for (int32_t k = 0; k < row.count; k++)
         if (row.column[k] != node)
             links[partition->place[partition->labels[row.column[k]]]] +=
                 row.value[k] * partition->objective->scale;
+}
+
+/* Returns the size of the terms. */
+static double subtract_sparse_nulls(const ms_partition *partition, int32_t node, double *gains) {
+    const ms_multilayer *terms = partition->objective->multilayer;
+    ms_mass_list own = ms_masses_of(&terms->masses, node);
+    double magnitude = 0;
+    for (const ms_mass *mass = own.begin; mass < own.end; mass++) {
+        double pull = terms->coefficients[mass->dimension] * mass->amount;
+        const ms_sum *sums = ms_tally_list(&partition->tally, mass->dimension);
+        for (int32_t k = 0; k < partition->tally.length[mass->dimension]; k++) {
+            gains[partition->place[sums[k].cluster]] -= pull * sums[k].amount;
+            magnitude += fabs(pull * sums[k].amount);
+        }
+        gains[partition->place[partition->labels[node]]] += pull * mass->amount;
+    }
+    return magnitude;
 }
 
 double ms_partition_price(const ms_partition *partition, int32_t node, double *gains) {
@@ -103,6 +125,8 @@ double ms_partition_price(const ms_partition *partition, int32_t node, double *g
         for (int32_t p = 0; p < clusters; p++)
             gains[p] -= pull[r] * partition->mass[(size_t)partition->order[p] * rank + r];
     }
+    if (objective->multilayer)
+        magnitude += subtract_sparse_nulls(partition, node, gains);
     int32_t own = partition->place[partition->labels[node]];
     gains[own] += ms_objective_null(objective, mass, mass);
     gains[clusters] = 0;
@@ -117,6 +141,8 @@ ms_status ms_partition_move(ms_partition *partition, int32_t node, int32_t label
     int32_t from = partition->labels[node];
     MS_TRY(join(partition, node, label, context));
     account(partition, node, from, -1);
+    if (partition->objective->multilayer)
+        ms_tally_move(&partition->tally, node, from, label);
     if (partition->size[from] == 0)
         put_at(partition, from, --partition->clusters);
     partition->score += gain;

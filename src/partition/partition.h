@@ -2,7 +2,7 @@
 #ifndef MS_PARTITION_PARTITION_H
 #define MS_PARTITION_PARTITION_H
 
-#include "partition/objective.h"
+#include "partition/multilayer.h"
 
 #include <modscope/support.h>
 
@@ -18,6 +18,9 @@ typedef struct ms_partition {
     /* For a dense graph, links[c][i] is the weight from node i into cluster c, so that pricing
      * does not read the node's row. For a sparse graph, NULL. */
     double **links;
+    /* For a layered graph. */
+    ms_tally tally;
+    ms_row_buffer buffer;
     ms_pool pool;
 } ms_partition;
 

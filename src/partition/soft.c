@@ -14,7 +14,7 @@ enum { TILE_WORK = 8 << 20, MIN_TILE_ROWS = 128 };
 
 static int32_t tile_rows(const ms_soft *soft) {
     const ms_matrix *weights = &soft->objective->weights;
-    double stored = (double)ms_matrix_offset(weights, weights->size);
+    double stored = (double)ms_objective_entries(soft->objective);
     /* Sparse products run several times slower than dgemm. */
     double work = stored * soft->columns * (ms_matrix_is_dense(weights) ? 1 : 8);
     double rows = TILE_WORK * (double)weights->size / MS_MAX(work, TILE_WORK);
@@ -25,6 +25,11 @@ static int32_t count_tiles(const ms_soft *soft) {
     return (soft->objective->nodes - 1) / tile_rows(soft) + 1;
 }
 
+static size_t count_dimensions(const ms_objective *objective) {
+    return (size_t)(objective->multilayer ? objective->multilayer->masses.dimensions
+                                          : objective->rank);
+}
+
 ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t columns, ms_pool *pool,
                        ms_context *context) {
     if (columns < 1)
@@ -33,7 +38,7 @@ ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t col
     size_t cells = (size_t)objective->nodes * (size_t)columns;
     MS_TAKE(pool, soft->memberships, cells);
     MS_TAKE(pool, soft->gradient, cells);
-    MS_TAKE(pool, soft->pull, (size_t)objective->rank * (size_t)columns);
+    MS_TAKE(pool, soft->pull, count_dimensions(objective) * (size_t)columns);
     MS_TAKE(pool, soft->terms, objective->nodes);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
@@ -85,15 +90,22 @@ MS_INLINE void add_scaled(double *target, double factor, const double *source, s
         target[c] += factor * source[c];
 }
 
+/* None, unless the graph is layered. */
+static ms_mass_list sparse_masses(const ms_objective *objective, int32_t node) {
+    return objective->multilayer ? ms_masses_of(&objective->multilayer->masses, node)
+                                 : (ms_mass_list){0};
+}
+
 /* Finishes rows of BP, whose dense part is in place, and turns them into the gradient. */
-MS_VECTORIZED static void differentiate(ms_soft *soft, int32_t first, int32_t end) {
+MS_VECTORIZED static void differentiate(ms_soft *soft, int32_t first, int32_t end,
+                                        ms_row_buffer buffer) {
     const ms_objective *objective = soft->objective;
     size_t columns = (size_t)soft->columns;
     for (int32_t i = first; i < end; i++) {
         double *field = soft->gradient + (size_t)i * columns;
         const double *own = soft->memberships + (size_t)i * columns;
         if (!ms_matrix_is_dense(&objective->weights)) {
-            ms_row row = ms_matrix_row(&objective->weights, i);
+            ms_row row = ms_objective_row(objective, i, buffer);
             memset(field, 0, columns * sizeof *field);
             for (int32_t k = 0; k < row.count; k++)
                 add_scaled(field, objective->scale * row.value[k],
@@ -102,6 +114,9 @@ MS_VECTORIZED static void differentiate(ms_soft *soft, int32_t first, int32_t en
         for (size_t r = 0; r < (size_t)objective->rank; r++)
             add_scaled(field, -ms_objective_mass(objective, i)[r], soft->pull + r * columns,
                        columns);
+        for (ms_mass_list rest = sparse_masses(objective, i); rest.begin != rest.end; rest.begin++)
+            add_scaled(field, -rest.begin->amount,
+                       soft->pull + (size_t)rest.begin->dimension * columns, columns);
         double term = ms_dot(own, field, columns);
         soft->terms[i] = term;
 #pragma omp simd
@@ -112,7 +127,6 @@ MS_VECTORIZED static void differentiate(ms_soft *soft, int32_t first, int32_t en
 
 static ms_status evaluate_tile(void *data, int64_t tile, int worker, ms_context *context) {
     (void)worker;
-    (void)context;
     ms_soft *soft = data;
     const ms_matrix *weights = &soft->objective->weights;
     int32_t first = (int32_t)tile * tile_rows(soft);
@@ -123,20 +137,33 @@ static ms_status evaluate_tile(void *data, int64_t tile, int worker, ms_context 
                             ms_matrix_row(weights, first).value, weights->size, soft->memberships,
                             soft->columns, 0,
                             soft->gradient + (size_t)first * (size_t)soft->columns, soft->columns));
-    differentiate(soft, first, first + rows);
-    return MS_OK;
+    ms_pool pool = {0};
+    ms_row_buffer buffer;
+    ms_row_buffer_init(&buffer, soft->objective, &pool);
+    ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
+    if (status == MS_OK)
+        differentiate(soft, first, first + rows, buffer);
+    ms_pool_release(&pool);
+    return status;
 }
 
 ms_status ms_soft_evaluate(ms_soft *soft, ms_context *context) {
     const ms_objective *objective = soft->objective;
     size_t columns = (size_t)soft->columns;
-    memset(soft->pull, 0, (size_t)objective->rank * columns * sizeof *soft->pull);
+    memset(soft->pull, 0, count_dimensions(objective) * columns * sizeof *soft->pull);
     for (int32_t i = 0; i < objective->nodes; i++) {
         double pull[MS_MAX_NULL_RANK];
         ms_objective_pull(objective, i, pull);
         for (size_t r = 0; r < (size_t)objective->rank; r++)
             ms_add_scaled(soft->pull + r * columns, pull[r],
                           soft->memberships + (size_t)i * columns, columns);
+        for (ms_mass_list rest = sparse_masses(objective, i); rest.begin != rest.end;
+             rest.begin++) {
+            size_t d = (size_t)rest.begin->dimension;
+            ms_add_scaled(soft->pull + d * columns,
+                          objective->multilayer->coefficients[d] * rest.begin->amount,
+                          soft->memberships + (size_t)i * columns, columns);
+        }
     }
     int32_t tiles = count_tiles(soft);
     MS_TRY(ms_parallel(evaluate_tile, soft, tiles, ms_workers(context, tiles, 0), NULL, context));

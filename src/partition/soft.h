@@ -2,7 +2,7 @@
 #ifndef MS_PARTITION_SOFT_H
 #define MS_PARTITION_SOFT_H
 
-#include "partition/objective.h"
+#include "partition/multilayer.h"
 
 #include <modscope/support.h>
 
@@ -13,7 +13,7 @@ typedef struct ms_soft {
     double *gradient;    /* likewise: dQ/dlogits */
     double score;
     double entropy; /* the mean over the connected nodes, set with the logits */
-    double *pull;   /* rank × columns: the coupling times each column's mass */
+    double *pull;   /* dimensions × columns: the coupling times each column's mass */
     double *terms;  /* each node's term of the score */
 } ms_soft;
 

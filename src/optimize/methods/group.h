@@ -4,7 +4,7 @@
 #define MS_OPTIMIZE_METHODS_GROUP_H
 
 #include "base/random.h"
-#include "partition/objective.h"
+#include "partition/multilayer.h"
 
 #include <modscope/support.h>
 
@@ -15,15 +15,25 @@ typedef struct ms_group {
     int rank;
     ms_matrix weights;
     double *mass, *pull; /* each rank × size */
+    /* For a layered graph, in place of those. */
+    const ms_multilayer *terms;
+    ms_masses sparse;
+    double *totals; /* scratch, one for each dimension */
     double *row_sums;
     double magnitude; /* bounds the eigenvalues; rounding is judged against it */
     ms_pool pool;
 } ms_group;
 
+/* None, unless the graph is layered. */
+static inline ms_mass_list ms_group_masses(const ms_group *group, int32_t node) {
+    return group->terms ? ms_masses_of(&group->sparse, node) : (ms_mass_list){0};
+}
+
 /* `nodes` are in rising order. `place` is scratch for one number per node of the objective, all
- * zero before and after. Release the group's pool even on failure. */
+ * zero before and after. Release the group even on failure. */
 ms_status ms_group_init(ms_group *group, const ms_objective *objective, const int32_t *nodes,
                         int32_t count, int32_t *place, ms_context *context);
+void ms_group_release(ms_group *group);
 /* product = B(g)·vector */
 void ms_group_multiply(const ms_group *group, const double *vector, double *product);
 

@@ -120,7 +120,8 @@ static ms_status find_split(spectral *self, ms_search *search, const ms_group *g
                             const int32_t *nodes, double *gain, ms_context *context) {
     /* The eigenvector would peel off one piece a step, which takes quadratic time. */
     enum { FEW_NODES = 128 };
-    if (group->size > FEW_NODES && !search->objective->graph->info.is_signed &&
+    /* Between the layers of a graph, pieces gain nothing by parting. */
+    if (group->size > FEW_NODES && !search->objective->graph->info.is_signed && !group->terms &&
         ms_group_halve_pieces(group, self->leaving, self->signs))
         MS_TRY(price_split(self, search, group, nodes, gain, context));
     if (*gain > 0)
@@ -165,7 +166,7 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
         ms_group_init(&group, search->objective, nodes, cluster.count, self->place, context);
     if (status == MS_OK)
         status = find_split(self, search, &group, nodes, &gain, context);
-    ms_pool_release(&group.pool);
+    ms_group_release(&group);
     MS_TRY(status);
     self->head++;
     self->work_done += work_of_try(search, cluster);

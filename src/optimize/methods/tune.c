@@ -21,6 +21,7 @@ typedef struct tuner {
     double *signs;
     double *field;                    /* Σ_j W_ij·s_j, without j = i */
     double balance[MS_MAX_NULL_RANK]; /* Σ_j mass_j·s_j */
+    double *sparse_balance;           /* likewise, for sparse masses */
     candidate *candidates;
     double negligible;
 } tuner;
@@ -33,6 +34,11 @@ static double gain_of_flip(const tuner *self, int32_t node) {
     for (int r = 0; r < group->rank; r++) {
         size_t at = (size_t)r * (size_t)group->size + (size_t)node;
         field -= group->pull[at] * (self->balance[r] - sign * group->mass[at]);
+    }
+    for (ms_mass_list rest = ms_group_masses(group, node); rest.begin != rest.end; rest.begin++) {
+        ms_mass mass = *rest.begin;
+        field -= group->terms->coefficients[mass.dimension] * mass.amount *
+                 (self->sparse_balance[mass.dimension] - sign * mass.amount);
     }
     return -2 * sign * field;
 }
@@ -49,6 +55,8 @@ static void add_node(tuner *self, int32_t node, double amount) {
     self->field[node] = own;
     for (int r = 0; r < group->rank; r++)
         self->balance[r] += amount * group->mass[(size_t)r * (size_t)group->size + (size_t)node];
+    for (ms_mass_list rest = ms_group_masses(group, node); rest.begin != rest.end; rest.begin++)
+        self->sparse_balance[rest.begin->dimension] += amount * rest.begin->amount;
 }
 
 static void flip(tuner *self, int32_t node) {
@@ -119,6 +127,7 @@ ms_status ms_group_tune(const ms_group *group, const bool *fixed, double *signs,
     tuner self = {.group = group, .fixed = fixed, .negligible = 1e-11 * group->magnitude};
     self.signs = signs;
     MS_TAKE(&pool, self.field, group->size);
+    MS_TAKE(&pool, self.sparse_balance, group->sparse.dimensions);
     MS_TAKE(&pool, self.candidates, group->size);
     ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
     for (int32_t i = 0; status == MS_OK && i < group->size; i++)

@@ -59,15 +59,25 @@ static int by_rising_key(const void *left, const void *right) {
 
 static void weigh_partner(const ms_quotient *quotient, merger *offer, int32_t partner,
                           double link) {
-    int rank = quotient->model.rank;
     if (partner == offer->cluster ||
         (quotient->pin[partner] >= 0 && quotient->pin[offer->cluster] >= 0))
         return;
-    double pull[MS_MAX_NULL_RANK] = {0};
-    ms_quotient_pull(quotient, ms_quotient_mass(quotient, offer->cluster, rank), rank, pull);
-    double loss = ms_null_term(pull, ms_quotient_mass(quotient, partner, rank), rank) - link;
+    double loss = ms_quotient_null(quotient, offer->cluster, partner) - link;
     if (loss < offer->key)
         *offer = (merger){loss, offer->cluster, partner};
+}
+
+/* In unordered layers, the clusters that have the same nodes elsewhere are neighbours too. A few of
+ * those nodes are enough to find them. */
+static void weigh_coupled(const ms_quotient *clusters, merger *offer) {
+    enum { ENOUGH_TIES = 4 };
+    const ms_masses *masses = &clusters->sparse;
+    ms_mass_list ties = ms_quotient_ties(clusters, offer->cluster);
+    for (int taken = 0; ties.begin < ties.end && taken < ENOUGH_TIES; taken++) {
+        const size_t *first = masses->first_holder + (ties.begin++)->dimension;
+        for (size_t k = first[0]; k < first[1]; k++)
+            weigh_partner(clusters, offer, masses->holders[k], 0);
+    }
 }
 
 /* Finds each cluster's cheapest merger: with a neighbour, or with a non-neighbour that is small. */
@@ -84,6 +94,7 @@ static void list_mergers(const ms_quotient *clusters, merger *by_size, merger *o
         ms_float_row arcs = ms_quotient_row(clusters, offers[i].cluster);
         for (int32_t k = 0; k < arcs.count; k++)
             weigh_partner(clusters, &offers[i], arcs.node[k], arcs.weight[k]);
+        weigh_coupled(clusters, &offers[i]);
         /* Pairing by size lets a round merge many non-neighbours, and not all into one. */
         for (int32_t j = MS_MAX(i - 1, 0); j < MS_MIN(i + 2, count); j++)
             weigh_partner(clusters, &offers[i], by_size[j].cluster, 0);

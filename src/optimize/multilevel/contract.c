@@ -109,6 +109,8 @@ ms_status ms_contract(ms_contractor *contractor, const ms_quotient *quotient, co
                                context));
     contractor->work += ms_quotient_work(quotient);
     sum_nodes(quotient, groups, coarse);
+    if (quotient->model.rank == MS_SPARSE)
+        MS_TRY(ms_masses_merge(&quotient->sparse, groups, count, &coarse->sparse, context));
     ms_labels_group(groups, quotient->size, count, contractor->first, contractor->members);
     if (quotient->dense)
         return sum_dense_rows(contractor, quotient, coarse, context);

@@ -24,6 +24,10 @@ ms_status ms_mover_init(ms_mover *mover, const ms_quotient *quotient, ms_context
 
 MS_INLINE int add_masses(ms_mover *mover, int rank) {
     const ms_quotient *quotient = mover->quotient;
+    if (rank == MS_SPARSE) {
+        ms_tally_load(mover->links.tally, &quotient->sparse, mover->labels);
+        mover->work += MS_MASS_WORK * (int64_t)ms_masses_count(&quotient->sparse);
+    }
     for (int32_t i = 0; i < quotient->size; i++) {
         double *mass = ms_links_mass(&mover->links, mover->labels[i], rank);
         for (int r = 0; r < rank; r++)
@@ -46,7 +50,7 @@ void ms_mover_load(ms_mover *mover, const ms_quotient *quotient, int32_t *labels
     mover->head = mover->tail = 0;
     mover->tabulated = false;
     memset(mover->links.slots, 0,
-           size * (size_t)(quotient->model.rank + 1) * sizeof *mover->links.slots);
+           size * ms_links_width(quotient->model.rank) * sizeof *mover->links.slots);
     memset(mover->members, 0, size * sizeof *mover->members);
     memset(mover->queued, 0, size * sizeof *mover->queued);
     MS_BY_RANK(quotient, add_masses, mover);
@@ -84,7 +88,9 @@ double ms_mover_node_term(const ms_mover *mover, int32_t node) {
     int32_t label = mover->labels[node];
     double pull[MS_MAX_NULL_RANK] = {0};
     ms_quotient_pull(quotient, ms_quotient_mass(quotient, node, rank), rank, pull);
-    double null = ms_null_term(pull, ms_links_mass(&mover->links, label, rank), rank);
+    double null = rank == MS_SPARSE
+                      ? ms_links_null(mover->links, quotient, node, label)
+                      : ms_null_term(pull, ms_links_mass(&mover->links, label, rank), rank);
     bool alone = mover->members[label] == quotient->members[node];
     return (alone ? 0 : weight_within(quotient, mover->labels, node)) - null;
 }
@@ -130,5 +136,6 @@ void ms_mover_queue_around(ms_mover *mover, const bool *marked) {
         ms_mover_enqueue(mover, i, true);
         for (int32_t k = 0; k < arcs.count; k++)
             ms_mover_enqueue(mover, arcs.node[k], true);
+        ms_mover_enqueue_coupled(mover, i, -1);
     }
 }

@@ -79,4 +79,16 @@ MS_INLINE void ms_mover_enqueue(ms_mover *mover, int32_t node, bool wanted) {
         mover->tail = 0;
 }
 
+/* Queues the nodes that unordered layers couple to this one, unless they are in `cluster`. */
+MS_INLINE void ms_mover_enqueue_coupled(ms_mover *mover, int32_t node, int32_t cluster) {
+    const ms_masses *masses = &mover->quotient->sparse;
+    ms_mass_list ties = ms_quotient_ties(mover->quotient, node);
+    for (const ms_mass *tie = ties.begin; tie < ties.end; tie++) {
+        const size_t *first = masses->first_holder + tie->dimension;
+        for (size_t k = first[0]; k < first[1]; k++)
+            ms_mover_enqueue(mover, masses->holders[k],
+                             mover->labels[masses->holders[k]] != cluster);
+    }
+}
+
 #endif

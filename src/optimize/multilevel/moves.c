@@ -45,10 +45,15 @@ MS_INLINE int32_t gather(ms_mover *mover, int32_t node, bool dense, int rank) {
     const int32_t *labels = mover->labels;
     ms_float_row arcs = ms_quotient_row(mover->quotient, node);
     if (!dense) {
-        int32_t count = arcs.count;
-        for (int32_t k = 0; k < count; k++) {
-            mover->links.touched[k] = labels[arcs.node[k]];
-            ms_links_add(&mover->links, mover->links.touched[k], arcs.weight[k], rank);
+        int32_t count = rank == MS_SPARSE ? 0 : arcs.count;
+        for (int32_t k = 0; k < arcs.count; k++) {
+            if (rank == MS_SPARSE) {
+                count = ms_links_touch(&mover->links, count, labels[arcs.node[k]],
+                                       (int64_t)arcs.weight[k]);
+            } else {
+                mover->links.touched[k] = labels[arcs.node[k]];
+                ms_links_add(&mover->links, mover->links.touched[k], arcs.weight[k], rank);
+            }
         }
         if (mover->quotient->model.attracts) {
             /* Try one non-neighbour too, with a link too small to count but not zero. */
@@ -66,6 +71,21 @@ MS_INLINE int32_t gather(ms_mover *mover, int32_t node, bool dense, int rank) {
         for (int32_t j = 0; j < arcs.count; j++)
             ms_links_add(&mover->links, labels[j], arcs.weight[j], rank);
     return mover->limit;
+}
+
+/* With sparse masses: completes the candidates, sets their null terms and that of the node's own
+ * cluster, and returns how many there are. */
+MS_INLINE int32_t gather_nulls(ms_mover *mover, int32_t node, int32_t count, bool dense) {
+    const ms_quotient *quotient = mover->quotient;
+    for (int32_t c = 0; dense && c < count; c++)
+        mover->links.touched[c] = c;
+    if (!dense) {
+        count = ms_links_nominate(mover->links, quotient, node, NULL, count);
+        mover->work += ms_quotient_row(quotient, node).count;
+    }
+    mover->links.touched[count] = mover->labels[node];
+    mover->work += ms_links_set_nulls(mover->links, quotient, node, count + 1);
+    return count;
 }
 
 MS_INLINE int32_t open_cluster(ms_mover *mover) {
@@ -87,6 +107,8 @@ MS_INLINE void relocate(ms_mover *mover, int32_t node, int32_t to, bool dense, i
         ms_links_mass(&mover->links, from, rank)[r] -= mass;
         ms_links_mass(&mover->links, to, rank)[r] += mass;
     }
+    if (rank == MS_SPARSE)
+        ms_tally_move(mover->links.tally, node, from, to);
     mover->members[to] += quotient->members[node];
     mover->members[from] -= quotient->members[node];
     bool emptied = mover->members[from] == 0;
@@ -112,6 +134,8 @@ MS_INLINE void relocate(ms_mover *mover, int32_t node, int32_t to, bool dense, i
     bool repels = quotient->model.repels;
     for (int32_t k = 0; k < arcs.count; k++)
         ms_mover_enqueue(mover, arcs.node[k], (mover->labels[arcs.node[k]] != to) | repels);
+    if (rank == MS_SPARSE)
+        ms_mover_enqueue_coupled(mover, node, to);
 }
 
 MS_INLINE bool may_leave(const ms_mover *mover, int32_t node) {
@@ -141,12 +165,16 @@ MS_INLINE void visit(ms_mover *mover, int32_t node, double temperature, bool hot
     const double *mass = ms_quotient_mass(quotient, node, rank);
     int32_t own = mover->labels[node];
     int32_t count = gather(mover, node, dense, rank);
+    if (rank == MS_SPARSE)
+        count = gather_nulls(mover, node, count, dense);
     mover->work += MS_NODE_WORK + count + (dense && !mover->tabulated ? quotient->size / 4 : 0);
     double pull[MS_MAX_NULL_RANK];
     ms_quotient_pull(quotient, mass, rank, pull);
     double own_link = (double)ms_links_take(&mover->links, own, rank);
-    double own_null = ms_null_term(pull, ms_links_mass(&mover->links, own, rank), rank);
-    double staying = own_link - own_null + ms_null_term(pull, mass, rank);
+    double own_null = ms_links_get_null(&mover->links, own, pull, rank);
+    double self_null =
+        rank == MS_SPARSE ? ms_quotient_null(quotient, node, node) : ms_null_term(pull, mass, rank);
+    double staying = own_link - own_null + self_null;
     /* The 2 exceeds the token link of a non-neighbour. */
     double margin = 2 + ROUNDING * (quotient->model.edge + fabs(own_link) + fabs(own_null));
 

@@ -7,6 +7,27 @@ void ms_part_finder_init(ms_part_finder *finder, const ms_quotient *quotient, ms
     /* One more lets a node be listed before it is known to be reached. */
     MS_TAKE(pool, finder->found, (size_t)quotient->size + 1);
     MS_TAKE(pool, finder->part_of_pin, quotient->size);
+    MS_TAKE(pool, finder->searched_from, quotient->sparse.dimensions);
+}
+
+/* Claims the open nodes of the cluster that unordered layers couple to this one. Returns how many
+ * are now found. */
+static int32_t reach_coupled(ms_part_finder *finder, const ms_quotient *quotient, int32_t node,
+                             int32_t label, int32_t count) {
+    const ms_masses *masses = &quotient->sparse;
+    ms_mass_list ties = ms_quotient_ties(quotient, node);
+    for (const ms_mass *tie = ties.begin; tie < ties.end; tie++) {
+        if (finder->searched_from[tie->dimension] == finder->found[0])
+            continue;
+        finder->searched_from[tie->dimension] = finder->found[0];
+        const size_t *first = masses->first_holder + tie->dimension;
+        for (size_t k = first[0]; k < first[1]; k++)
+            if (finder->open[masses->holders[k]] == label) {
+                finder->open[masses->holders[k]] = -1;
+                finder->found[count++] = masses->holders[k];
+            }
+    }
+    return count;
 }
 
 int32_t ms_find_parts(ms_part_finder *finder, const ms_quotient *quotient, const int32_t *labels,
@@ -19,6 +40,8 @@ int32_t ms_find_parts(ms_part_finder *finder, const ms_quotient *quotient, const
     memcpy(open, labels, bytes);
     memset(finder->part_of_pin, -1, bytes);
     memset(unclaimed, 0, bytes);
+    memset(finder->searched_from, -1, (size_t)quotient->sparse.dimensions * sizeof *labels);
+    bool layered = quotient->model.rank == MS_SPARSE;
     for (int32_t i = 0; i < quotient->size; i++)
         unclaimed[labels[i]]++;
     int32_t part_count = 0;
@@ -38,6 +61,8 @@ int32_t ms_find_parts(ms_part_finder *finder, const ms_quotient *quotient, const
                 open[other] |= -(int32_t)reached;
                 count += reached;
             }
+            if (layered)
+                count = reach_coupled(finder, quotient, found[i], label, count);
         }
         unclaimed[label] -= count;
         int32_t part = part_count;

@@ -10,6 +10,7 @@ typedef struct ms_part_finder {
     int32_t *unclaimed; /* how many nodes of each cluster are open */
     int32_t *found;     /* the nodes of the part that is being searched */
     int32_t *part_of_pin;
+    int32_t *searched_from; /* of each sparse dimension: the latest root whose search took it */
 } ms_part_finder;
 
 void ms_part_finder_init(ms_part_finder *finder, const ms_quotient *quotient, ms_pool *pool);

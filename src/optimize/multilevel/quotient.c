@@ -9,6 +9,7 @@
 void ms_quotient_release(ms_quotient *quotient) {
     free(quotient->column);
     free(quotient->weight);
+    ms_pool_release(&quotient->sparse.pool);
     ms_pool_release(&quotient->pool);
     *quotient = (ms_quotient){0};
 }
@@ -31,6 +32,7 @@ ms_status ms_quotient_reserve(ms_quotient *quotient, int32_t size, bool dense, s
         return MS_FAIL_MEMORY(context);
     quotient->size = size;
     quotient->dense = dense;
+    quotient->first_column = quotient->start;
     quotient->start[0] = 0;
     for (int32_t i = 0; dense && i < size; i++) {
         quotient->column[i] = i;
@@ -61,11 +63,13 @@ static ms_model model_of(const ms_search *search) {
             model.coupling[r][s] = (float)coupling;
             model.attracts |= coupling < 0;
         }
+    if (objective->multilayer) {
+        model.terms = objective->multilayer;
+        model.resolution = 1;
+        model.per_unit = 1 / model.unit;
+        model.attracts |= graph->is_signed && objective->options.quality == MS_QUALITY_MODULARITY;
+    }
     return model;
-}
-
-static float whole(double weight) {
-    return truncf((float)weight);
 }
 
 /* `place` numbers the connected nodes. */
@@ -81,12 +85,12 @@ MS_VECTORIZED static void copy_row(ms_quotient *quotient, const ms_objective *ob
         if (row.count == quotient->size && !renumbered) {
 #pragma omp simd
             for (int32_t k = 0; k < row.count; k++)
-                weights[k] = whole(row.value[k] * scale);
+                weights[k] = ms_whole_weight(row.value[k] * scale);
         } else {
             memset(weights, 0, (size_t)quotient->size * sizeof *weights);
             for (int32_t k = 0; k < row.count; k++)
                 if (row.value[k] != 0)
-                    weights[place[row.column[k]]] = whole(row.value[k] * scale);
+                    weights[place[row.column[k]]] = ms_whole_weight(row.value[k] * scale);
         }
         quotient->inside += weights[own];
         weights[own] = 0;
@@ -95,7 +99,7 @@ MS_VECTORIZED static void copy_row(ms_quotient *quotient, const ms_objective *ob
     for (int32_t k = 0; k < row.count; k++) {
         int32_t other = row.column[k];
         quotient->column[at] = renumbered ? place[other] : other;
-        quotient->weight[at] = whole(row.value[k] * scale);
+        quotient->weight[at] = ms_whole_weight(row.value[k] * scale);
         if (other == node)
             quotient->inside += quotient->weight[at];
         else
@@ -110,6 +114,8 @@ ms_status ms_quotient_from_search(ms_quotient *quotient, const ms_search *search
     const ms_matrix *weights = &objective->weights;
     quotient->model = model_of(search);
     quotient->inside = 0;
+    if (objective->multilayer)
+        return ms_quotient_stack_layers(quotient, search, context);
     bool dense =
         ms_matrix_is_dense(weights) || ms_quotient_needs_whole_rows(quotient, search->live);
     MS_TRY(ms_quotient_reserve(quotient, search->live, dense,
@@ -169,8 +175,25 @@ void ms_quotient_add_row(const ms_quotient *quotient, int32_t node, double facto
     add_floats(sums, factor, ms_quotient_row(quotient, node).weight, quotient->size);
 }
 
+double ms_quotient_null(const ms_quotient *quotient, int32_t left, int32_t right) {
+    int rank = quotient->model.rank;
+    if (rank != MS_SPARSE) {
+        double pull[MS_MAX_NULL_RANK] = {0};
+        ms_quotient_pull(quotient, ms_quotient_mass(quotient, left, rank), rank, pull);
+        return ms_null_term(pull, ms_quotient_mass(quotient, right, rank), rank);
+    }
+    ms_mass_list one = ms_masses_of(&quotient->sparse, left);
+    ms_mass_list other = ms_masses_of(&quotient->sparse, right);
+    double null = 0;
+    for (; ms_masses_meet(&one, &other); one.begin++, other.begin++)
+        null += ms_quotient_coefficient(quotient, one.begin->dimension) * one.begin->amount *
+                other.begin->amount;
+    return null;
+}
+
 ms_quotient ms_quotient_at_resolution(const ms_quotient *quotient, double factor) {
     ms_quotient scaled = *quotient;
+    scaled.model.resolution *= factor;
     for (int r = 0; r < quotient->model.rank; r++)
         for (int s = 0; s < quotient->model.rank; s++)
             scaled.model.coupling[r][s] *= factor;

@@ -4,10 +4,16 @@
 #ifndef MS_OPTIMIZE_MULTILEVEL_QUOTIENT_H
 #define MS_OPTIMIZE_MULTILEVEL_QUOTIENT_H
 
+#include <math.h>
+
 #include "base/numeric.h"
 #include "optimize/method.h"
+#include "partition/multilayer.h"
 
 #include <modscope/support.h>
+
+/* The rank of a layered graph, whose masses are sparse. */
+enum { MS_SPARSE = 0 };
 
 /* What all the quotients of one objective share. */
 typedef struct ms_model {
@@ -19,6 +25,9 @@ typedef struct ms_model {
     bool repels;   /* some weights are negative */
     bool pinned;   /* some nodes are */
     int32_t max_clusters, min_size;
+    /* For sparse masses: the objective's terms, and a multiple of their resolution. */
+    const ms_multilayer *terms;
+    double resolution, per_unit;
 } ms_model;
 
 /* Symmetric, and without loops. Start from {0}; the arrays are reused when it is built again. */
@@ -27,10 +36,12 @@ typedef struct ms_quotient {
     int32_t size;
     bool dense; /* the rows are whole, and share `column` */
     size_t *start;
+    size_t *first_column; /* of each row: `start`, unless the rows of dense layers share theirs */
     int32_t *column;
     float *weight;
     double inside;    /* the weight hidden within the nodes */
     double *mass;     /* size × rank */
+    ms_masses sparse; /* in place of `mass`, for a layered graph */
     int32_t *members; /* how many of the graph's nodes each node stands for */
     int32_t *pin;     /* the pinned cluster that holds the node, or -1 */
     int32_t node_room;
@@ -47,13 +58,14 @@ typedef struct ms_float_row {
 static inline ms_float_row ms_quotient_row(const ms_quotient *quotient, int32_t node) {
     size_t first = quotient->start[node];
     return (ms_float_row){(int32_t)(quotient->start[node + 1] - first),
-                          quotient->column + (quotient->dense ? 0 : first),
+                          quotient->column + (quotient->dense ? 0 : quotient->first_column[node]),
                           quotient->weight + first};
 }
 
 enum {
     MS_WHOLE_ROWS = 128, /* the most nodes of a quotient that is made dense */
     MS_NODE_WORK = 10,   /* a visit to a node takes as long as this many arcs */
+    MS_MASS_WORK = 4,    /* and so many more for each of its sparse masses */
     MS_DENSE_SPEEDUP = 8 /* this many weights of a dense row take as long as one arc */
 };
 
@@ -66,7 +78,8 @@ static inline bool ms_quotient_needs_whole_rows(const ms_quotient *quotient, int
 /* The effort of one sweep over a quotient, in about the time that one arc takes. */
 static inline int64_t ms_quotient_work(const ms_quotient *quotient) {
     return (int64_t)(quotient->start[quotient->size] / (quotient->dense ? MS_DENSE_SPEEDUP : 1)) +
-           MS_NODE_WORK * (int64_t)quotient->size;
+           MS_NODE_WORK * (int64_t)quotient->size +
+           2 * MS_MASS_WORK * (int64_t)ms_masses_count(&quotient->sparse);
 }
 
 MS_INLINE const double *ms_quotient_mass(const ms_quotient *quotient, int32_t node, int rank) {
@@ -90,15 +103,43 @@ MS_INLINE double ms_null_term(const double *pull, const double *mass, int rank) 
     return sum;
 }
 
+MS_INLINE double ms_quotient_coefficient(const ms_quotient *quotient, int32_t dimension) {
+    const ms_model *model = &quotient->model;
+    return model->terms->coefficients[dimension] * model->per_unit *
+           (dimension < model->terms->layer_dimensions ? model->resolution : 1);
+}
+
+/* The masses by which unordered layers couple the node to others: those of the common nodes. */
+static inline ms_mass_list ms_quotient_ties(const ms_quotient *quotient, int32_t node) {
+    if (!quotient->model.terms)
+        return (ms_mass_list){0};
+    ms_mass_list own = ms_masses_of(&quotient->sparse, node);
+    const ms_mass *first = own.end;
+    while (first > own.begin && first[-1].dimension >= quotient->model.terms->layer_dimensions)
+        first--;
+    return (ms_mass_list){first, own.end};
+}
+
+/* The null term between two nodes. */
+double ms_quotient_null(const ms_quotient *quotient, int32_t left, int32_t right);
+
+static inline float ms_whole_weight(double weight) {
+    return truncf((float)weight);
+}
+
 /* Calls `function` with the quotient's rank as a constant last argument, so that it unrolls. */
 #define MS_BY_RANK(quotient, function, ...)                                                        \
-    ((quotient)->model.rank == 1   ? function(__VA_ARGS__, 1)                                      \
-     : (quotient)->model.rank == 2 ? function(__VA_ARGS__, 2)                                      \
-                                   : function(__VA_ARGS__, MS_MAX_NULL_RANK))
+    ((quotient)->model.rank == 1           ? function(__VA_ARGS__, 1)                              \
+     : (quotient)->model.rank == 2         ? function(__VA_ARGS__, 2)                              \
+     : (quotient)->model.rank == MS_SPARSE ? function(__VA_ARGS__, MS_SPARSE)                      \
+                                           : function(__VA_ARGS__, MS_MAX_NULL_RANK))
 
 /* The finest quotient: the search's connected nodes, in order. */
 ms_status ms_quotient_from_search(ms_quotient *quotient, const ms_search *search,
                                   ms_context *context);
+/* Its part for a layered graph, once the model is set. */
+ms_status ms_quotient_stack_layers(ms_quotient *quotient, const ms_search *search,
+                                   ms_context *context);
 /* Takes the finest quotient's labels from the graph's, which are as ms_labels_complete leaves them.
  */
 void ms_quotient_import(const ms_search *search, const int32_t *graph_labels, int32_t *labels);

@@ -28,6 +28,12 @@ MS_INLINE int32_t gather_within(const ms_refiner *refiner, const ms_quotient *qu
             int32_t group = refiner->links.touched[i] = groups[inside[i]];
             ms_links_add(&refiner->links, group, arcs.weight[inside[i]], rank);
         }
+    } else if (rank == MS_SPARSE) {
+        count = 0;
+        for (int32_t k = 0; k < arcs.count; k++)
+            count =
+                ms_links_touch(&refiner->links, count, groups[arcs.node[k]],
+                               (int64_t)arcs.weight[k] & -(int64_t)(labels[arcs.node[k]] == own));
     } else {
         for (int32_t k = 0; k < count; k++) {
             int32_t other = arcs.node[k];
@@ -35,6 +41,10 @@ MS_INLINE int32_t gather_within(const ms_refiner *refiner, const ms_quotient *qu
             ms_links_slot(&refiner->links, group, rank)->link +=
                 (int64_t)arcs.weight[k] & -(int64_t)(labels[other] == own);
         }
+    }
+    if (rank == MS_SPARSE) {
+        count = ms_links_nominate(refiner->links, quotient, node, labels, count);
+        ms_links_set_nulls(refiner->links, quotient, node, count);
     }
     return count;
 }
@@ -50,6 +60,8 @@ MS_INLINE ms_status grow_groups(const ms_refiner *refiner, const ms_quotient *qu
         for (int r = 0; r < rank; r++)
             ms_links_mass(&refiner->links, i, rank)[r] = ms_quotient_mass(quotient, i, rank)[r];
     }
+    if (rank == MS_SPARSE)
+        ms_tally_load(refiner->links.tally, &quotient->sparse, groups);
     for (int32_t i = 0; i < quotient->size; i++) {
         MS_TRY(ms_check_cancelled_at(i, context));
         int32_t node = refiner->order[i];
@@ -71,6 +83,8 @@ MS_INLINE ms_status grow_groups(const ms_refiner *refiner, const ms_quotient *qu
             continue;
         groups[node] = best;
         joined[best] = true;
+        if (rank == MS_SPARSE)
+            ms_tally_move(refiner->links.tally, node, node, best);
         for (int r = 0; r < rank; r++)
             ms_links_mass(&refiner->links, best, rank)[r] += mass[r];
     }
