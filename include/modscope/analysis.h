@@ -2,6 +2,8 @@
 #ifndef MODSCOPE_ANALYSIS_H
 #define MODSCOPE_ANALYSIS_H
 
+#include <modscope/annotations.h>
+#include <modscope/description.h>
 #include <modscope/evidence.h>
 #include <modscope/io.h>
 #include <modscope/resolution.h>
@@ -18,12 +20,13 @@ typedef struct ms_workspace {
     const ms_dataset *dataset;
     int32_t nodes;
     const ms_names *names;
-    const ms_graph *graph;         /* after the transforms; NULL for `silhouette` */
-    const ms_points *points;       /* NULL unless the input held features or distances */
-    const ms_objective *objective; /* NULL for `silhouette`, `info` and `convert` */
-    double resolution;             /* of the objective */
-    const ms_resolution *choice;   /* NULL unless the resolution was chosen from the data */
-    const int32_t *const *initial; /* of `init` */
+    const ms_annotations *annotations; /* the input's own, and then those of `annotations` */
+    const ms_graph *graph;             /* after the transforms; NULL for `silhouette` */
+    const ms_points *points;           /* NULL unless the input held features or distances */
+    const ms_objective *objective;     /* NULL for `silhouette`, `info` and `convert` */
+    double resolution;                 /* of the objective */
+    const ms_resolution *choice;       /* NULL unless the resolution was chosen from the data */
+    const int32_t *const *initial;     /* of `init` */
     int32_t initial_count;
     const int32_t *pins;      /* of `pin`, else those of an export given to `init`, else NULL */
     const int32_t *reference; /* NULL without `reference` */
@@ -67,6 +70,13 @@ MS_API void ms_assessment_free(ms_assessment *assessment);
 MS_API ms_status ms_workspace_trust(const ms_workspace *workspace, const int32_t *labels,
                                     int32_t clusters, ms_cluster_trust *each, ms_trust_basis *basis,
                                     ms_context *context);
+
+/* What each cluster is, of labels that are below `clusters`. It can be cancelled. The measures of
+ * trust are apart, in ms_workspace_trust. */
+MS_API ms_status ms_describe(const ms_workspace *workspace, const int32_t *labels, int32_t clusters,
+                             const ms_description_options *options, ms_description **description,
+                             ms_context *context);
+MS_API void ms_description_free(ms_description *description);
 
 /* What a command found. */
 typedef struct ms_result ms_result;

@@ -3,8 +3,10 @@
 #define MODSCOPE_MODSCOPE_H
 
 #include <modscope/analysis.h>
+#include <modscope/annotations.h>
 #include <modscope/base.h>
 #include <modscope/dataset.h>
+#include <modscope/description.h>
 #include <modscope/evidence.h>
 #include <modscope/exploration.h>
 #include <modscope/features.h>

@@ -110,6 +110,7 @@ static void show_dataset(whole_workspace *self) {
     shown->dataset = self->data->dataset;
     shown->names = ms_dataset_names(shown->dataset);
     shown->nodes = ms_names_count(shown->names);
+    shown->annotations = ms_dataset_annotations(shown->dataset);
     shown->graph = ms_dataset_graph(shown->dataset);
     shown->points = ms_dataset_points(shown->dataset);
     self->settings->metric_builds_graph =

@@ -74,6 +74,8 @@ static ms_status stack_sides(ms_reader *reader, bipartition *state, const char *
     ms_content *content = &reader->content;
     MS_TRY(ms_check_size(reader, (double)content->rows + content->columns, 1, 0));
     MS_TRY(join_names(reader, first, second));
+    if (!ms_builder_stack(&content->annotations, content->column_annotations, content->rows))
+        return MS_FAIL_MEMORY(reader->context);
     for (size_t k = 0; k < content->arcs.count; k++)
         content->arcs.ends[k] += (uint64_t)content->rows;
     free(state->sides);

@@ -17,6 +17,7 @@ static void release_meaning(void *object) {
     ms_features_free(meaning->features);
     ms_points_free(meaning->points);
     ms_names_free(meaning->names);
+    ms_shared_drop(meaning->annotations);
     free(meaning->notes);
 }
 
@@ -73,6 +74,13 @@ static void note_foreign_bytes(ms_reader *reader, const ms_names *names) {
         }
 }
 
+static ms_status take_annotations(const ms_reader *reader, ms_meaning *meaning) {
+    const ms_content *content = &reader->content;
+    bool turned = meaning->reading == MS_AS_FEATURES && reader->options->nodes_are_columns;
+    return ms_builder_finish(turned ? content->column_annotations : content->annotations,
+                             meaning->names->count, &meaning->annotations, reader->context);
+}
+
 static ms_status find_meaning(ms_reader *reader, ms_meaning *meaning) {
     reader->line = NULL;
     MS_TRY(ms_report(reader->context, "building the graph", 0));
@@ -81,6 +89,7 @@ static ms_status find_meaning(ms_reader *reader, ms_meaning *meaning) {
         return MS_REFUSE(reader->context, 0,
                          "the graph has %lld node%s and no edges, so modularity is undefined",
                          MS_PLURAL(meaning->names->count));
+    MS_TRY(take_annotations(reader, meaning));
     note_foreign_bytes(reader, meaning->names);
     meaning->format = reader->format;
     meaning->notes = ms_notes_text(&reader->notes, meaning->summary);
@@ -118,6 +127,7 @@ static ms_status take_part(const ms_dataset *dataset, const int32_t *nodes, int3
     if (whole->features)
         MS_TRY(ms_features_subset(whole->features, nodes, count, part->points, &part->features,
                                   context));
+    MS_TRY(ms_annotations_subset(whole->annotations, nodes, count, &part->annotations, context));
     part->names = ms_names_subset(whole->names, nodes, count);
     if (asprintf(&part->notes, "%skept %d of %d nodes\n", ms_dataset_notes(dataset), count,
                  whole->names->count) < 0)
@@ -155,6 +165,10 @@ const ms_features *ms_dataset_features(const ms_dataset *dataset) {
 
 const ms_names *ms_dataset_names(const ms_dataset *dataset) {
     return dataset->meaning->names;
+}
+
+const ms_annotations *ms_dataset_annotations(const ms_dataset *dataset) {
+    return dataset->meaning->annotations;
 }
 
 const char *ms_dataset_format(const ms_dataset *dataset) {

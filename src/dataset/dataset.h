@@ -14,6 +14,7 @@ typedef struct ms_meaning {
     ms_points *points;
     ms_features *features;
     ms_names *names;
+    ms_annotations *annotations;
     ms_reading reading;
     bool standardized;
     ms_construction construction;

@@ -19,6 +19,8 @@ void ms_reader_release(ms_reader *reader) {
     ms_preview_release(&reader->preview);
     ms_names_free(content->row_names);
     ms_names_free(content->column_names);
+    ms_builder_free(content->annotations);
+    ms_builder_free(content->column_annotations);
     free(content->sides);
     free(content->lines);
     free(content->fields);

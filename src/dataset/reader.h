@@ -5,6 +5,7 @@
 
 #include <modscope/dataset.h>
 
+#include "dataset/annotations.h"
 #include "dataset/bounds.h"
 #include "dataset/cells.h"
 #include "graph/assemble.h"
@@ -45,6 +46,8 @@ typedef struct ms_content {
      * only row names, and those are distinct and searchable. */
     ms_names *row_names, *column_names;
     int32_t first_number;
+    /* Of the rows, or the nodes of edges; and of the columns. Either may be NULL. */
+    ms_annotation_builder *annotations, *column_annotations;
     int64_t *lines;    /* of each row in a text file, or NULL */
     int32_t *fields;   /* of each column, from 1, or NULL */
     uint8_t *sides;    /* 0 or 1 for each node, if a list of edges declares them; or NULL */
