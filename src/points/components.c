@@ -99,7 +99,7 @@ static ms_status analyse_wide(analysis *self, ms_context *context) {
 }
 
 /* Loadings that differ only by rounding count as equal, so that every machine picks the first. */
-static double sign_of_largest(const double *loadings, size_t width) {
+double ms_sign_of_largest(const double *loadings, size_t width) {
     double nearly = ms_largest_magnitude(loadings, width) * (1 - 1e-9);
     while (fabs(*loadings) < nearly)
         loadings++;
@@ -117,10 +117,18 @@ static ms_status analyse(analysis *self, const ms_points *points, double *compon
         return MS_FAIL_MEMORY(context);
     MS_TRY(width <= rows ? analyse_tall(self, context) : analyse_wide(self, context));
     for (size_t k = 0; k < count; k++) {
-        double factor = sign_of_largest(self->loadings + k * width, width) / self->frame.scale;
+        double factor = ms_sign_of_largest(self->loadings + k * width, width) / self->frame.scale;
         for (size_t i = 0; i < rows; i++)
             components[i * count + count - 1 - k] = self->scores[i * count + k] * factor;
     }
+    return MS_OK;
+}
+
+ms_status ms_check_components(int32_t count, int32_t rows, int32_t width, ms_context *context) {
+    if (count < 1 || count > MS_MIN(rows, width))
+        return MS_FAIL(context, MS_ERROR_ARGUMENT,
+                       "`pca` must be from 1 to %d for a table of %d points by %d features",
+                       MS_MIN(rows, width), rows, width);
     return MS_OK;
 }
 
@@ -131,10 +139,7 @@ ms_status ms_take_components(const ms_points *points, int32_t count, double *exp
                      .width = points->dimensions,
                      .count = count,
                      .size = MS_MIN(points->count, points->dimensions)};
-    if (count < 1 || count > self.size)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT,
-                       "`pca` must be from 1 to %d for a table of %d points by %d features",
-                       self.size, self.rows, self.width);
+    MS_TRY(ms_check_components(count, self.rows, self.width, context));
     double *components = ms_allocate((size_t)self.rows * (size_t)count, sizeof *components);
     ms_status status =
         components ? analyse(&self, points, components, context) : MS_FAIL_MEMORY(context);

@@ -3,6 +3,7 @@
 #define MS_POINTS_PREPARE_H
 
 #include "points/points.h"
+#include "points/sparse.h"
 
 /* From scaling.c. */
 
@@ -26,6 +27,18 @@ ms_status ms_standardize(ms_points *points, ms_context *context);
  * `explained` is their share of the variance. */
 ms_status ms_take_components(const ms_points *points, int32_t count, double *explained,
                              ms_points **result, ms_context *context);
+
+/* Refuses more components than such a table has. */
+ms_status ms_check_components(int32_t count, int32_t rows, int32_t width, ms_context *context);
+/* 1 or -1: what turns a component so that its largest loading is positive. */
+double ms_sign_of_largest(const double *loadings, size_t width);
+
+/* From sparse_components.c. */
+
+/* The same of a tidy sparse table, which has a row for each point and is never filled in. With
+ * `standardize`, its columns count as if they had been. */
+ms_status ms_take_sparse_components(const ms_sparse *table, int32_t count, bool standardize,
+                                    double *explained, ms_points **result, ms_context *context);
 
 /* From vectors.c. */
 

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <modscope/support.h>
+#include "base/context.h"
+#include "base/numeric.h"
+#include "base/parallel.h"
 
 ms_status ms_sparse_create(int32_t rows, int32_t columns, size_t entries, ms_sparse *table,
                            ms_context *context) {
@@ -20,20 +22,117 @@ void ms_sparse_release(ms_sparse *table) {
     *table = (ms_sparse){0};
 }
 
-ms_status ms_sparse_transposed(const ms_sparse *table, ms_sparse *result, ms_context *context) {
-    size_t entries = ms_sparse_entries(table);
-    MS_TRY(ms_sparse_create(table->columns, table->rows, entries, result, context));
-    size_t *end = result->start;
-    for (size_t k = 0; k < entries; k++)
-        end[table->column[k]]++;
-    for (int32_t j = 0; j < table->columns; j++)
-        end[j + 1] += end[j];
-    for (int32_t i = table->rows - 1; i >= 0; i--)
-        for (size_t k = table->start[i]; k < table->start[i + 1]; k++) {
-            size_t place = --end[table->column[k]];
-            result->column[place] = i;
-            result->value[place] = table->value[k];
+/* Each band of rows counts its entries in every column, and so knows where to put them. */
+typedef struct transposition {
+    const ms_sparse *table;
+    ms_sparse *result;
+    int bands;
+    size_t *next; /* bands × columns */
+} transposition;
+
+static int32_t band_top(const transposition *self, int64_t band) {
+    return (int32_t)(band * self->table->rows / self->bands);
+}
+
+static ms_status count_band(void *data, int64_t band, int worker, ms_context *context) {
+    (void)worker;
+    const transposition *self = data;
+    const ms_sparse *table = self->table;
+    size_t *counts = self->next + band * table->columns;
+    size_t end = table->start[band_top(self, band + 1)];
+    for (size_t k = table->start[band_top(self, band)]; k < end; k++)
+        counts[table->column[k]]++;
+    return ms_check_cancelled(context);
+}
+
+static ms_status place_band(void *data, int64_t band, int worker, ms_context *context) {
+    (void)worker;
+    const transposition *self = data;
+    const ms_sparse table = *self->table, result = *self->result;
+    size_t *next = self->next + band * table.columns;
+    for (int32_t i = band_top(self, band), bottom = band_top(self, band + 1); i < bottom; i++) {
+        MS_TRY(ms_check_cancelled_at(i, context));
+        for (size_t k = table.start[i], end = table.start[i + 1]; k < end; k++) {
+            size_t place = next[table.column[k]]++;
+            result.column[place] = i;
+            result.value[place] = table.value[k];
         }
+    }
+    return MS_OK;
+}
+
+static ms_status transpose(transposition *self, ms_context *context) {
+    size_t columns = (size_t)self->table->columns, place = 0;
+    MS_TRY(ms_parallel(count_band, self, self->bands, self->bands, NULL, context));
+    for (size_t j = 0; j < columns; j++) {
+        for (size_t band = 0; band < (size_t)self->bands; band++) {
+            size_t count = self->next[band * columns + j];
+            self->next[band * columns + j] = place;
+            place += count;
+        }
+        self->result->start[j + 1] = place;
+    }
+    return ms_parallel(place_band, self, self->bands, self->bands, NULL, context);
+}
+
+ms_status ms_sparse_transposed(const ms_sparse *table, ms_sparse *result, ms_context *context) {
+    enum { ENTRIES_PER_BAND = 1 << 16 };
+    size_t entries = ms_sparse_entries(table), bytes = (size_t)table->columns * sizeof(size_t);
+    MS_TRY(ms_sparse_create(table->columns, table->rows, entries, result, context));
+    int bands = ms_workers(context, (int64_t)(entries / ENTRIES_PER_BAND) + 1, bytes);
+    transposition self = {table, result, bands, ms_allocate((size_t)bands, bytes)};
+    ms_status status = self.next ? transpose(&self, context) : MS_FAIL_MEMORY(context);
+    free(self.next);
+    return status;
+}
+
+ms_status ms_sparse_transpose(ms_sparse *table, ms_context *context) {
+    ms_sparse turned = {0};
+    ms_status status = ms_sparse_transposed(table, &turned, context);
+    ms_sparse_release(table);
+    *table = turned;
+    return status;
+}
+
+typedef struct disorder {
+    int unsorted, repeats, zeros;
+} disorder;
+
+MS_VECTORIZED static disorder find_disorder(const ms_sparse *table) {
+    int unsorted = 0, repeats = 0, zeros = 0;
+    const int32_t *column = table->column;
+    for (int32_t i = 0; i < table->rows; i++) {
+        size_t first = table->start[i], end = table->start[i + 1];
+        zeros |= first < end && table->value[first] == 0;
+#pragma omp simd reduction(| : unsorted, repeats, zeros)
+        for (size_t k = first + 1; k < end; k++) {
+            unsorted |= column[k] < column[k - 1];
+            repeats |= column[k] == column[k - 1];
+            zeros |= table->value[k] == 0;
+        }
+    }
+    return (disorder){unsorted, repeats, zeros};
+}
+
+ms_status ms_sparse_tidy(ms_sparse *table, ms_context *context) {
+    disorder found = find_disorder(table);
+    if (!found.unsorted && !found.repeats && !found.zeros)
+        return MS_OK;
+    for (int turn = 0; found.unsorted && turn < 2; turn++)
+        MS_TRY(ms_sparse_transpose(table, context));
+    size_t k = 0, kept = 0;
+    for (int32_t i = 0; i < table->rows; i++) {
+        for (size_t end = table->start[i + 1]; k < end;) {
+            int32_t column = table->column[k];
+            float sum = 0;
+            while (k < end && table->column[k] == column)
+                sum += table->value[k++];
+            table->column[kept] = column;
+            table->value[kept] = sum;
+            kept += sum != 0;
+        }
+        table->start[i + 1] = kept;
+    }
     return MS_OK;
 }
 

@@ -31,4 +31,9 @@ ms_status ms_sparse_of_columns(const ms_sparse *table, const int32_t *columns, i
                                ms_sparse *result, ms_context *context);
 void ms_sparse_release(ms_sparse *table);
 
+/* After a failure of these two, the table is fit only to be released. */
+ms_status ms_sparse_transpose(ms_sparse *table, ms_context *context);
+/* Sorts each row by column, sums repeats and drops zeros. */
+ms_status ms_sparse_tidy(ms_sparse *table, ms_context *context);
+
 #endif
