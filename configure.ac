@@ -22,30 +22,36 @@ AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([iconv_open], [iconv])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is missing])])
 PKG_CHECK_MODULES([CORE], [openblas lapacke zlib libzip expat jansson])
-AC_ARG_WITH([matio], [AS_HELP_STRING([--without-matio], [do not read MATLAB .mat files])],
-    [], [with_matio=check])
-AS_IF([test "$with_matio" != no],
-    [PKG_CHECK_MODULES([MATIO], [matio],
-        [with_matio=found],
-        [AS_IF([test "$with_matio" = yes], [AC_MSG_ERROR([matio is missing])])])])
-# matio and the dozens of libraries behind it are loaded only for a MATLAB file: by the name that
-# the linker records, which is plain text in a program of any format, and from where it was found.
-AS_IF([test "$with_matio" = found], [
-    saved_LIBS=$LIBS
-    LIBS="$MATIO_LIBS $LIBS"
-    AC_LINK_IFELSE([AC_LANG_CALL([], [Mat_Open])],
-        [[matio_name=`LC_ALL=C tr -cs 'A-Za-z0-9._' '[\n*]' <conftest$EXEEXT |
-            $EGREP '^libmatio[.0-9]*\.(so|dylib)' | sed 1q`]])
-    LIBS=$saved_LIBS
-    AS_IF([test -z "$matio_name"], [AC_MSG_ERROR([matio has no shared library; use --without-matio])])
-    matio_path=$matio_name
-    for flag in $LDFLAGS $MATIO_LIBS; do
-        AS_CASE([$flag], [-L/*], [AS_IF([test -f "${flag#-L}/$matio_name"],
-            [matio_path=${flag#-L}/$matio_name; break])])
-    done
-    AC_DEFINE([HAVE_MATIO], [1], [MATLAB files can be read.])
-    AC_DEFINE_UNQUOTED([MATIO_PATH], ["$matio_path"], [Where matio was found.])
-    AC_DEFINE_UNQUOTED([MATIO_NAME], ["$matio_name"], [What the loader knows matio by.])])
+
+# MS_ON_DEMAND(PREFIX, MODULE, LEAST VERSION, FUNCTION, WHAT IT READS)
+# An optional library with dozens of others behind it is loaded only for a file that needs it: by the
+# name that the linker records, which is plain text in a program of any format, and from where it was
+# found.
+AC_DEFUN([MS_ON_DEMAND], [
+    AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [do not read $5])], [], [with_$2=check])
+    AS_IF([test "$with_$2" != no],
+        [PKG_CHECK_MODULES([$1], [$2 >= $3],
+            [with_$2=found],
+            [AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([$2 is missing])])])])
+    AS_IF([test "$with_$2" = found], [
+        saved_LIBS=$LIBS
+        LIBS="$$1_LIBS $LIBS"
+        loader_name=
+        AC_LINK_IFELSE([AC_LANG_CALL([], [$4])],
+            [[loader_name=`LC_ALL=C tr -cs 'A-Za-z0-9._' '[\n*]' <conftest$EXEEXT |
+                $EGREP '^lib$2[_a-z]*[.0-9]*\.(so|dylib)' | sed 1q`]])
+        LIBS=$saved_LIBS
+        AS_IF([test -z "$loader_name"], [AC_MSG_ERROR([$2 has no shared library; use --without-$2])])
+        loader_path=$loader_name
+        for flag in $LDFLAGS $$1_LIBS; do
+            AS_CASE([$flag], [-L/*], [AS_IF([test -f "${flag#-L}/$loader_name"],
+                [loader_path=${flag#-L}/$loader_name; break])])
+        done
+        AC_DEFINE([HAVE_$1], [1], [$5 can be read.])
+        AC_DEFINE_UNQUOTED([$1_PATH], ["$loader_path"], [Where $2 was found.])
+        AC_DEFINE_UNQUOTED([$1_NAME], ["$loader_name"], [What the loader knows $2 by.])])])
+MS_ON_DEMAND([MATIO], [matio], [1.5], [Mat_Open], [MATLAB .mat files])
+MS_ON_DEMAND([HDF5], [hdf5], [1.10.7], [H5open], [.h5ad and .h5 files])
 
 # The program
 AC_ARG_ENABLE([program],

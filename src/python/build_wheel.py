@@ -125,23 +125,26 @@ def pkg_config(*words: str) -> list[str]:
 
 def loader_name(module: str, function: str, scratch: Path) -> str | None:
     """What the loader knows a shared library by, as the linker records it in a program."""
-    if run(*PKG_CONFIG, "--exists", module).returncode != 0:
-        return None
     program = f"char {function}(void); int main(void) {{ return {function}(); }}"
     linked = link_probe(program, scratch, *pkg_config("--libs", module))
-    name = re.search(rf"lib{module}[.0-9]*\.(so|dylib)[.0-9]*".encode(), linked)
+    name = re.search(rf"lib{module}[_a-z]*[.0-9]*\.(so|dylib)[.0-9]*".encode(), linked)
     return name[0].decode() if name else None
 
 
-def find_matio(scratch: Path) -> list[str]:
-    """The flags with which the library loads matio when it meets a MATLAB file."""
-    name = loader_name("matio", "Mat_Open", scratch)
-    if not name:
-        print("modscope: without matio (libmatio-dev), .mat files are not read", file=sys.stderr)
-        return []
-    path = Path(*pkg_config("--variable=libdir", "matio"), name)
-    flags = pkg_config("--cflags", "matio")
-    return [*flags, "-DHAVE_MATIO", f'-DMATIO_NAME="{name}"', f'-DMATIO_PATH="{path}"']
+def find_on_demand(scratch: Path) -> list[str]:
+    """The flags with which the library loads each optional one, when a file needs it."""
+    flags = []
+    listed = re.findall(r"^MS_ON_DEMAND\(\[(.*)\]\)", CONFIGURE, re.MULTILINE)
+    for prefix, module, least, function, files in (each.split("], [") for each in listed):
+        is_there = run(*PKG_CONFIG, f"--atleast-version={least}", module).returncode == 0
+        name = loader_name(module, function, scratch) if is_there else None
+        if not name:
+            print(f"modscope: without lib{module}-dev, {files} are not read", file=sys.stderr)
+            continue
+        path = Path(*pkg_config("--variable=libdir", module), name)
+        flags += [*pkg_config("--cflags", module), f"-DHAVE_{prefix}"]
+        flags += [f'-D{prefix}_NAME="{name}"', f'-D{prefix}_PATH="{path}"']
+    return flags
 
 
 def find_target_clones(scratch: Path) -> list[str]:
@@ -166,7 +169,7 @@ def compile_flags(scratch: Path) -> list[str]:
         f'-DPACKAGE_VERSION="{VERSION}"',
         "-DMS_API=",  # another libmodscope in the process must not replace these functions
         *find_target_clones(scratch),
-        *find_matio(scratch),
+        *find_on_demand(scratch),
         *pkg_config("--cflags", *needed_modules()),
         *words_of("CPPFLAGS"),
         *words_of("CFLAGS"),
