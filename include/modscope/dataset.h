@@ -69,6 +69,11 @@ typedef struct ms_load_options {
     const char *relation; /* the one layer of edges to keep, or "all" to add them together */
     bool layered;         /* keep the layers of edges apart */
     ms_repeats repeats;
+    ms_layering layering;
+    bool average;        /* the mean of the layers takes their place */
+    const char *windows; /* LENGTH[,STEP], or NULL */
+    /* Windows over a time series find the axis of its nodes, and correlate them, by themselves. */
+    bool guesses_axis, guesses_graph;
     bool directed, keep_diagonal;
     bool nodes_are_columns; /* of a feature table */
     bool points_only;       /* read features or distances, and build no graph */
@@ -79,6 +84,8 @@ typedef struct ms_load_options {
 } ms_load_options;
 
 MS_API ms_load_options ms_load_defaults(void);
+/* Whether they have `layering`, `average` or `windows`. */
+MS_API bool ms_asks_for_layers(const ms_load_options *options);
 
 /* In this machine's byte order. Booleans are MS_UINT8. */
 typedef enum ms_number_type {
@@ -129,6 +136,16 @@ typedef struct ms_arrays {
     ms_texts row_names, column_names;
 } ms_arrays;
 
+/* An input: arrays, or the bytes that any file would hold, or with neither the file of this name.
+ */
+typedef struct ms_attachment {
+    const char *name;
+    const ms_arrays *arrays;
+    const void *bytes;
+    size_t size;
+    const void *owner; /* NULL, or the shared object (see support.h) that the data belongs to */
+} ms_attachment;
+
 /* How an input begins, and what its columns are taken for. It owns everything that it points to.
  * Its texts are the input's bytes, and may repeat. */
 typedef struct ms_preview {
@@ -160,8 +177,13 @@ MS_API const ms_graph *ms_dataset_graph(const ms_dataset *dataset);
 MS_API const ms_graph *ms_dataset_source(const ms_dataset *dataset);
 /* NULL unless the file held features or distances. Features are as prepared. */
 MS_API const ms_points *ms_dataset_points(const ms_dataset *dataset);
-/* Never NULL: unnamed nodes are numbered as their format numbers them. */
+/* The same for one layer of a layered graph, which has no points of its own. */
+MS_API const ms_points *ms_dataset_layer_points(const ms_dataset *dataset, int32_t layer);
+/* Never NULL: unnamed nodes are numbered as their format numbers them. The nodes of a layered graph
+ * are pairs, which are named NODE@LAYER. */
 MS_API const ms_names *ms_dataset_names(const ms_dataset *dataset);
+/* Those of the common nodes of a layered graph, and otherwise the same. */
+MS_API const ms_names *ms_dataset_node_names(const ms_dataset *dataset);
 MS_API const char *ms_dataset_format(const ms_dataset *dataset);
 /* What the file was taken for: never MS_AS_DETECTED. */
 MS_API ms_reading ms_dataset_reading(const ms_dataset *dataset);

@@ -19,6 +19,12 @@ MS_API ms_status ms_load_arrays(const char *name, const ms_arrays *arrays,
                                 const ms_load_options *options, ms_dataset **dataset,
                                 ms_context *context);
 
+/* The layers of one input or several, joined by the names of their nodes; or their mean. Those
+ * above come here if their options ask for layers. See modscope-layers(7). */
+MS_API ms_status ms_load_layers(const ms_attachment *inputs, int32_t count,
+                                const ms_load_options *options, ms_dataset **dataset,
+                                ms_context *context);
+
 /* A partition read from a file. It owns everything that it points to. */
 typedef struct ms_labeling {
     int32_t nodes, clusters;

@@ -1,5 +1,6 @@
 /* Measures of a partition: silhouettes, node roles, and agreement with another.
- * Labels are as in partition.h, and the formulas are in modscope-evidence(7). */
+ * Labels are as in partition.h, and the formulas are in modscope-evidence(7). On a layered graph,
+ * silhouettes and roles are those within each layer. */
 #ifndef MODSCOPE_MEASURE_H
 #define MODSCOPE_MEASURE_H
 
@@ -105,6 +106,9 @@ MS_API ms_status ms_coassignment(const ms_ensemble *ensemble, const ms_bins *row
 
 /* How clusters vary over layers, subjects or checkpoints. A node that is absent from one of them
  * has a negative label there. The formulas are in modscope-layers(7). */
+
+/* The labels of a layered graph's pairs as layers × common nodes. */
+MS_API void ms_spread_labels(const ms_layers *layers, const int32_t *labels, int32_t *spread);
 
 /* Renames the clusters of independent partitions so that a label means the same in all, and fills
  * count × nodes labels. No partition is changed.

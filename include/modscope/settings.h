@@ -139,18 +139,9 @@ MS_API bool ms_is_saved_exploration(const char *path);
 MS_API ms_status ms_settings_expand(const ms_settings *settings, ms_settings **expanded,
                                     ms_context *context);
 
-/* Data in memory, which is read in place of a file wherever an operand or a setting gives its name:
- * arrays for FILE, or the bytes that any file would hold. */
-typedef struct ms_attachment {
-    const char *name;
-    const ms_arrays *arrays;
-    const void *bytes;
-    size_t size;
-    const void *owner; /* NULL, or the shared object (see support.h) that the data belongs to */
-} ms_attachment;
-
-/* It replaces any of the same name. Only the name is copied: unless the data has an owner, it must
- * outlive the settings and all that is made from them. */
+/* Its data is read in place of a file wherever an operand or a setting gives its name. It replaces
+ * any of the same name. Only the name is copied: unless the data has an owner, it must outlive the
+ * settings and all that is made from them. */
 MS_API ms_status ms_settings_attach(ms_settings *settings, const ms_attachment *attachment,
                                     ms_context *context);
 

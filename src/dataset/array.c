@@ -5,6 +5,7 @@
 
 #include "base/numeric.h"
 #include "dataset/edge_buffer.h"
+#include "dataset/layers/stack.h"
 #include "dataset/rows.h"
 
 enum { WIDEST = 16 };
@@ -109,20 +110,38 @@ static view squeeze(const ms_array *array) {
     return result;
 }
 
-static ms_status ask_for_slice(const ms_reader *reader, const int64_t *shape, int64_t slices) {
-    ms_status status = MS_ASK(reader->context, 0,
-                              "the array has shape (%lld, %lld, %lld), a stack of %lld matrices; "
-                              "choose one with `slice=I`, from 0 to %lld",
-                              (long long)shape[0], (long long)shape[1], (long long)shape[2],
-                              (long long)slices, (long long)slices - 1);
+ms_status ms_ask_for_slice(const ms_reader *reader, const int64_t *shape, int64_t slices) {
+    bool offers_layers = ms_offers_layers(reader) && reader->options->slice < 0;
+    ms_status status =
+        MS_ASK(reader->context, 0,
+               "the array has shape (%lld, %lld, %lld), a stack of %lld matrices; "
+               "choose one with `slice=I`, from 0 to %lld%s",
+               (long long)shape[0], (long long)shape[1], (long long)shape[2], (long long)slices,
+               (long long)slices - 1, offers_layers ? MS_OR_LAYERS : "");
     for (int64_t i = 0; i < MS_MIN(slices, MS_MAX_CHOICES); i++)
         ms_offer_choice(reader->context, "slice", (const char[]){(char)('0' + i), '\0'});
+    if (offers_layers)
+        ms_offer_layers(reader->context);
     return status;
 }
 
-/* Narrows the view of a stack to one matrix, in its first two axes. */
+/* The axis along which the matrices of a stack lie: 0 or 2. */
+static int stack_axis(const ms_array *array, const view *stack) {
+    bool first_two_match = stack->shape[0] == stack->shape[1];
+    bool shape_tells = first_two_match != (stack->shape[1] == stack->shape[2]);
+    return (shape_tells ? first_two_match : array->stacks_last) ? 2 : 0;
+}
+
+static view slice_of(const view *stack, int axis, int64_t slice) {
+    int first = axis == 0;
+    return (view){.rank = 2,
+                  .shape = {stack->shape[first], stack->shape[first + 1]},
+                  .strides = {stack->strides[first], stack->strides[first + 1]},
+                  .offset = slice * stack->strides[axis]};
+}
+
+/* Narrows the view of a stack to one matrix. */
 static ms_status select_matrix(ms_reader *reader, const ms_array *array, view *matrix) {
-    int64_t *shape = matrix->shape;
     int64_t slice = reader->options->slice;
     if (matrix->rank > 3)
         return MS_REFUSE(reader->context, 0, "the array has %d axes, and a stack of matrices has 3",
@@ -130,19 +149,12 @@ static ms_status select_matrix(ms_reader *reader, const ms_array *array, view *m
     reader->took_slice = matrix->rank == 3 || slice == 0;
     if (matrix->rank == 2)
         return MS_OK;
-    bool first_two_match = shape[0] == shape[1];
-    bool shape_tells = !array->is_stack && first_two_match != (shape[1] == shape[2]);
-    bool last = shape_tells ? first_two_match : array->stacks_last;
-    int axis = last ? 2 : 0;
-    if (slice < 0 || slice >= shape[axis])
-        return ask_for_slice(reader, shape, shape[axis]);
+    int axis = stack_axis(array, matrix);
+    if (slice < 0 || slice >= matrix->shape[axis])
+        return ms_ask_for_slice(reader, matrix->shape, matrix->shape[axis]);
     ms_detail(reader, "slice %lld of %lld along the %s axis", (long long)slice,
-              (long long)shape[axis], last ? "last" : "first");
-    matrix->offset = slice * matrix->strides[axis];
-    for (; axis < 2; axis++) {
-        shape[axis] = shape[axis + 1];
-        matrix->strides[axis] = matrix->strides[axis + 1];
-    }
+              (long long)matrix->shape[axis], axis ? "last" : "first");
+    *matrix = slice_of(matrix, axis, slice);
     return MS_OK;
 }
 
@@ -167,6 +179,66 @@ static ms_status read_rows(ms_reader *reader, const ms_array *array, ms_items it
     }
     MS_TRY(ms_rows_finish(&rows, true));
     return turned ? ms_transpose_grid(reader) : MS_OK;
+}
+
+/* For a stream in which the matrices' cells alternate. `line` has room for a row or a column of
+ * each, whichever lies together. */
+static ms_status deal_cells(ms_items items, const view *matrix, int64_t step, ms_content *slices,
+                            size_t count, double *line) {
+    int inner = matrix->strides[0] < matrix->strides[1] ? 0 : 1;
+    size_t length = (size_t)matrix->shape[inner];
+    size_t jumps[2] = {(size_t)matrix->shape[1], 1};
+    for (int64_t r = 0; r < matrix->shape[!inner]; r++) {
+        MS_TRY(items.fetch(items.stream, r * matrix->strides[!inner], step, length * count, line));
+        for (size_t s = 0; s < count; s++)
+            for (size_t k = 0; k < length; k++)
+                slices[s].values[(size_t)r * jumps[!inner] + k * jumps[inner]] =
+                    line[k * count + s];
+    }
+    return MS_OK;
+}
+
+static ms_status read_alternating(ms_reader *reader, const ms_array *array, ms_items items,
+                                  const view *matrix, size_t count) {
+    size_t rows = (size_t)matrix->shape[0];
+    size_t columns = (size_t)matrix->shape[1];
+    MS_TRY(ms_stack_check_size(reader, (double)count, 8.0 * (double)(rows * columns)));
+    for (size_t s = 0; s < count; s++) {
+        reader->content = (ms_content){.rows = (int32_t)rows,
+                                       .columns = (int32_t)columns,
+                                       .values = ms_allocate(rows * columns, sizeof(double)),
+                                       .precision = ms_array_precision(array)};
+        MS_TRY(reader->content.values ? ms_stack_push(reader, NULL)
+                                      : MS_FAIL_MEMORY(reader->context));
+    }
+    double *line = ms_allocate(MS_MAX(rows, columns) * count, sizeof *line);
+    ms_status status =
+        line ? deal_cells(items, matrix, (int64_t)array->item, reader->stack->slices, count, line)
+             : MS_FAIL_MEMORY(reader->context);
+    free(line);
+    return status;
+}
+
+/* Every matrix becomes a layer, in one pass over the items. */
+static ms_status read_stack(ms_reader *reader, const ms_array *array, ms_items items,
+                            const view *stack) {
+    int axis = stack_axis(array, stack);
+    int64_t count = stack->shape[axis];
+    view matrix = slice_of(stack, axis, 0);
+    double bytes = (double)matrix.shape[0] * (double)matrix.shape[1] * (double)array->item;
+    MS_TRY(ms_check_size(reader, (double)matrix.shape[0], (double)matrix.shape[1], bytes));
+    MS_TRY(ms_stack_check_size(reader, (double)count, bytes));
+    ms_detail(reader, "stacked along the %s axis", axis ? "last" : "first");
+    if (!items.memory && stack->strides[axis] == (int64_t)array->item)
+        return read_alternating(reader, array, items, &matrix, (size_t)count);
+    for (int64_t slice = 0; slice < count; slice++) {
+        matrix = slice_of(stack, axis, slice);
+        reader->content.precision = ms_array_precision(array);
+        MS_TRY(read_rows(reader, array, items, &matrix));
+        MS_TRY(ms_stack_push(reader, NULL));
+        MS_TRY(ms_check_cancelled(reader->context));
+    }
+    return MS_OK;
 }
 
 /* Two long rows, as in PyTorch's edge_index. */
@@ -222,6 +294,9 @@ ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items
     if (count > 0x1p53)
         return ms_check_size(reader, count, 1, count);
     view matrix = squeeze(array);
+    bool takes_all = array->rank >= 3 && ms_takes_all_slices(reader);
+    if (takes_all && matrix.rank == 3)
+        return read_stack(reader, array, items, &matrix);
     MS_TRY(select_matrix(reader, array, &matrix));
     double cells = (double)matrix.shape[0] * (double)matrix.shape[1];
     MS_TRY(ms_check_size(reader, (double)matrix.shape[0], (double)matrix.shape[1],
@@ -234,6 +309,8 @@ ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items
                          cells);
     content->precision = ms_array_precision(array);
     MS_TRY(read_rows(reader, array, items, &matrix));
+    if (takes_all && !options->windows && reader->stack->inputs == 1)
+        return ms_stack_push(reader, NULL);
     bool guessed = options->as == MS_AS_DETECTED && !ms_asks_for_points(options) &&
                    resembles_edges(content, array);
     if (guessed && content->column_names && !options->weight)

@@ -12,7 +12,7 @@ typedef struct ms_array {
     bool swapped; /* not in this machine's byte order */
     bool column_major;
     bool stacks_last; /* a cube's matrices lie along its last axis, and not its first */
-    bool is_stack;    /* they do so whatever its shape, because the file keeps them apart */
+    bool is_stack;    /* the file keeps its matrices apart, as the items of a list */
     int rank;
     int64_t shape[MS_MAX_AXES];
     const int64_t *strides; /* in bytes, or NULL if the items are packed */
@@ -40,6 +40,9 @@ typedef struct ms_items {
 
 /* Reads the array, or the chosen slice of a stack, into the reader's content. */
 ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items);
+
+/* The question about a stack of this shape, of which no slice was chosen. */
+ms_status ms_ask_for_slice(const ms_reader *reader, const int64_t *shape, int64_t slices);
 
 /* From arrays.c. */
 ms_status ms_arrays_read(ms_reader *reader, const ms_arrays *arrays);

@@ -6,6 +6,7 @@
 #include <modscope/support.h>
 
 #include "base/escape.h"
+#include "dataset/layers/stack.h"
 
 ms_load_options ms_load_defaults(void) {
     return (ms_load_options){.slice = -1};
@@ -18,7 +19,12 @@ static void release_meaning(void *object) {
     ms_points_free(meaning->points);
     ms_names_free(meaning->names);
     ms_shared_drop(meaning->annotations);
+    ms_shared_drop(meaning->layers);
     free(meaning->notes);
+}
+
+ms_meaning *ms_meaning_new(void) {
+    return ms_shared_new(sizeof(ms_meaning), release_meaning);
 }
 
 void ms_dataset_free(ms_dataset *dataset) {
@@ -74,7 +80,8 @@ static void note_foreign_bytes(ms_reader *reader, const ms_names *names) {
         }
 }
 
-static ms_status take_annotations(const ms_reader *reader, ms_meaning *meaning) {
+ms_status ms_interpret_content(ms_reader *reader, ms_meaning *meaning) {
+    MS_TRY(ms_interpret(reader, meaning));
     const ms_content *content = &reader->content;
     bool turned = meaning->reading == MS_AS_FEATURES && reader->options->nodes_are_columns;
     return ms_builder_finish(turned ? content->column_annotations : content->annotations,
@@ -84,12 +91,12 @@ static ms_status take_annotations(const ms_reader *reader, ms_meaning *meaning) 
 static ms_status find_meaning(ms_reader *reader, ms_meaning *meaning) {
     reader->line = NULL;
     MS_TRY(ms_report(reader->context, "building the graph", 0));
-    MS_TRY(ms_interpret(reader, meaning));
+    MS_TRY(reader->stack ? ms_stack_interpret(reader, meaning)
+                         : ms_interpret_content(reader, meaning));
     if (meaning->graph && ms_graph_describe(meaning->graph)->edges == 0)
         return MS_REFUSE(reader->context, 0,
                          "the graph has %lld node%s and no edges, so modularity is undefined",
                          MS_PLURAL(meaning->names->count));
-    MS_TRY(take_annotations(reader, meaning));
     note_foreign_bytes(reader, meaning->names);
     meaning->format = reader->format;
     meaning->notes = ms_notes_text(&reader->notes, meaning->summary);
@@ -98,7 +105,7 @@ static ms_status find_meaning(ms_reader *reader, ms_meaning *meaning) {
 
 ms_status ms_dataset_create(ms_reader *reader, ms_status status, ms_dataset **dataset) {
     *dataset = NULL;
-    ms_meaning *meaning = ms_shared_new(sizeof *meaning, release_meaning);
+    ms_meaning *meaning = ms_meaning_new();
     if (status == MS_OK)
         status = meaning ? find_meaning(reader, meaning) : MS_FAIL_MEMORY(reader->context);
     ms_reader_release(reader);
@@ -122,6 +129,8 @@ static ms_status take_part(const ms_dataset *dataset, const int32_t *nodes, int3
     part->format = whole->format;
     if (whole->graph)
         MS_TRY(ms_graph_induce(ms_dataset_graph(dataset), nodes, count, &part->graph, context));
+    if (whole->layers)
+        MS_TRY(ms_take_layers_part(whole, nodes, part, context));
     if (whole->points)
         MS_TRY(ms_points_subset(whole->points, nodes, count, &part->points, context));
     if (whole->features)
@@ -138,7 +147,7 @@ static ms_status take_part(const ms_dataset *dataset, const int32_t *nodes, int3
 ms_status ms_dataset_subset(const ms_dataset *dataset, const int32_t *nodes, int32_t count,
                             ms_dataset **subset, ms_context *context) {
     *subset = NULL;
-    ms_meaning *part = ms_shared_new(sizeof *part, release_meaning);
+    ms_meaning *part = ms_meaning_new();
     ms_status status =
         part ? take_part(dataset, nodes, count, part, context) : MS_FAIL_MEMORY(context);
     if (status == MS_OK)

@@ -15,6 +15,7 @@ typedef struct ms_meaning {
     ms_features *features;
     ms_names *names;
     ms_annotations *annotations;
+    struct ms_layer_data *layers; /* shared; NULL unless the graph is layered */
     ms_reading reading;
     bool standardized;
     ms_construction construction;
@@ -33,6 +34,11 @@ struct ms_dataset {
 /* Makes a dataset of what the reader has read, unless `status` says that reading failed. Releases
  * the reader either way. */
 ms_status ms_dataset_create(ms_reader *reader, ms_status status, ms_dataset **dataset);
+
+/* Empty, or NULL. */
+ms_meaning *ms_meaning_new(void);
+/* ms_interpret, and then the annotations of the nodes. */
+ms_status ms_interpret_content(ms_reader *reader, ms_meaning *meaning);
 
 /* Decides what the reader's content is, and takes it over. */
 ms_status ms_interpret(ms_reader *reader, ms_meaning *meaning);

@@ -10,13 +10,11 @@
 #include "base/escape.h"
 #include "base/machine.h"
 
-void ms_reader_release(ms_reader *reader) {
-    ms_content *content = &reader->content;
+void ms_content_release(ms_content *content) {
     free(content->values);
     ms_arcs_release(&content->arcs);
     ms_names_free(content->layers.names);
     free(content->layers.of_arc);
-    ms_preview_release(&reader->preview);
     ms_names_free(content->row_names);
     ms_names_free(content->column_names);
     ms_builder_free(content->annotations);
@@ -25,6 +23,11 @@ void ms_reader_release(ms_reader *reader) {
     free(content->lines);
     free(content->fields);
     *content = (ms_content){0};
+}
+
+void ms_reader_release(ms_reader *reader) {
+    ms_content_release(&reader->content);
+    ms_preview_release(&reader->preview);
     for (int i = 0; i < MS_ATTRIBUTES; i++) {
         ms_names_free(reader->attributes[i]);
         reader->attributes[i] = NULL;
@@ -139,4 +142,8 @@ ms_status ms_add_name(const ms_reader *reader, ms_names **names, ms_cell cell, i
 bool ms_asks_for_points(const ms_load_options *options) {
     return options->points_only || options->nodes_are_columns || options->construction.neighbors ||
            options->construction.similarity != MS_SIMILARITY_KNN;
+}
+
+bool ms_asks_for_layers(const ms_load_options *options) {
+    return options->layering != MS_LAYERS_NONE || options->average || options->windows;
 }

@@ -81,6 +81,8 @@ typedef struct ms_reader {
     /* Only the preview is wanted: a format may stop with MS_DONE once it has filled that. */
     bool previewing;
     ms_preview preview;
+    struct ms_stack *stack; /* collects the layers, if the options ask for them; or NULL */
+    bool mirrored;          /* a lone triangle was taken for a symmetric matrix */
     ms_content content;
     ms_notes notes;
     /* Set to read labels: a format with node attributes lists each node's value of these. */
@@ -92,6 +94,7 @@ static inline int64_t ms_reader_line(const ms_reader *reader) {
     return reader->line ? *reader->line : 0;
 }
 
+void ms_content_release(ms_content *content);
 void ms_reader_release(ms_reader *reader);
 /* Names the file in the error, unless it names one already, and returns the status. */
 ms_status ms_blame(const char *name, ms_status status, ms_context *context);

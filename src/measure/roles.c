@@ -105,8 +105,8 @@ static ms_status find_roles(role_task *all, const int32_t *labels, ms_pool *pool
     return MS_OK;
 }
 
-ms_status ms_node_roles(const ms_graph *graph, const int32_t *labels, ms_role *roles,
-                        ms_context *context) {
+static ms_status measure_graph(const ms_graph *graph, const int32_t *labels, ms_role *roles,
+                               ms_context *context) {
     ms_matrix symmetric = {0};
     if (graph->info.directed)
         MS_TRY(ms_matrix_symmetrized(&graph->weights, &symmetric, context));
@@ -118,4 +118,15 @@ ms_status ms_node_roles(const ms_graph *graph, const int32_t *labels, ms_role *r
     ms_pool_release(&pool);
     ms_matrix_release(&symmetric);
     return status;
+}
+
+ms_status ms_node_roles(const ms_graph *graph, const int32_t *labels, ms_role *roles,
+                        ms_context *context) {
+    const ms_layers *layers = graph->layers;
+    if (!layers)
+        return measure_graph(graph, labels, roles, context);
+    for (int32_t s = 0; s < layers->count; s++)
+        MS_TRY(measure_graph(layers->each[s].graph, labels + layers->first[s],
+                             roles + layers->first[s], context));
+    return MS_OK;
 }

@@ -27,8 +27,10 @@ typedef struct ms_variables {
 bool ms_variables_add(ms_variables *variables, const char *name, size_t length,
                       const ms_array *array);
 void ms_variables_release(ms_variables *variables);
-/* The one asked for, or else the only matrix, or else the only square one. */
-ms_status ms_variables_choose(ms_reader *reader, const ms_variables *variables, int32_t *chosen);
+/* Has `read` fill the content from the one asked for, or else the only matrix, or else the only
+ * square one. For layers it reads the only stack, or else all those matrices. */
+ms_status ms_variables_read(ms_reader *reader, const ms_variables *variables,
+                            ms_status (*read)(ms_reader *, void *file, int32_t index), void *file);
 /* The only list of text that is as long as the content has rows, or -1. */
 int32_t ms_variables_find_names(const ms_reader *reader, const ms_variables *variables);
 

@@ -89,6 +89,18 @@ static ms_status follow(const ms_matio *api, ms_reader *reader, mat_t *file, con
     return status;
 }
 
+typedef struct listed_file {
+    const ms_matio *api;
+    mat_t *file;
+    const ms_variables *variables;
+} listed_file;
+
+static ms_status read_variable(ms_reader *reader, void *file, int32_t index) {
+    const listed_file *self = file;
+    return follow(self->api, reader, self->file, ms_names_get(self->variables->names, index),
+                  ms_matlab_read_numbers);
+}
+
 static ms_status read_file(const ms_matio *api, ms_reader *reader, mat_t *file,
                            ms_variables *variables) {
     for (matvar_t *variable = NULL; (variable = api->VarReadNextInfo(file));) {
@@ -102,10 +114,8 @@ static ms_status read_file(const ms_matio *api, ms_reader *reader, mat_t *file,
     if (!variables->names)
         return ms_matlab_refuse(reader->context);
     ms_detail(reader, "MATLAB");
-    int32_t chosen = 0;
-    MS_TRY(ms_variables_choose(reader, variables, &chosen));
     MS_TRY(
-        follow(api, reader, file, ms_names_get(variables->names, chosen), ms_matlab_read_numbers));
+        ms_variables_read(reader, variables, read_variable, &(listed_file){api, file, variables}));
     int32_t names = ms_variables_find_names(reader, variables);
     if (names < 0)
         return MS_OK;

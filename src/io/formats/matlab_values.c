@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/escape.h"
+#include "dataset/layers/stack.h"
 
 /* Only numbers and text get a kind. */
 static ms_array type_of(const ms_matio *api, enum matio_types type) {
@@ -129,55 +130,31 @@ static ms_status read_matrix(ms_reader *reader, const ms_matio *api, const matva
     return ms_array_read(reader, &array, (ms_items){.memory = variable->data});
 }
 
-/* A stack is read as an array of doubles would be from a stream: one column at a time. */
-static ms_status fetch_column(void *stream, int64_t offset, int64_t step, size_t rows,
-                              double *values) {
-    const ms_matlab_value *stack = stream;
-    (void)step;
-    size_t columns = member_of(*stack, 0)->dims[1];
-    size_t before = (size_t)offset / sizeof(double) / rows;
-    size_t column = before % columns;
-    const matvar_t *matrix = member_of(*stack, (int64_t)(before / columns));
-    ms_array array = describe_plain(stack->api, matrix);
-    if (matrix->class_type != MAT_C_SPARSE) {
-        ms_array_convert(&array, (const char *)matrix->data + column * rows * array.item,
-                         (int64_t)array.item, rows, values);
-        return MS_OK;
-    }
-    const mat_sparse_t *sparse = matrix->data;
-    memset(values, 0, rows * sizeof *values);
-    for (size_t k = sparse->jc[column]; k < sparse->jc[column + 1]; k++)
-        values[sparse->ir[k]] = number_at(&array, sparse->data, k);
-    return MS_OK;
-}
-
-static ms_status check_members(const ms_reader *reader, ms_matlab_value value,
-                               const ms_array *stack) {
-    for (int64_t i = 1; i <= stack->shape[2]; i++) {
-        const matvar_t *member = member_of(value, i - 1);
+static ms_status read_members(ms_reader *reader, ms_matlab_value value, int64_t count) {
+    MS_TRY(ms_stack_check_size(reader, (double)count, 0));
+    for (int64_t i = 0; i < count; i++) {
+        const matvar_t *member = member_of(value, i);
         ms_array array = describe_plain(value.api, member);
-        if (!array.kind || array.rank != 2 || array.shape[0] != stack->shape[0] ||
-            array.shape[1] != stack->shape[1])
+        if (!array.kind || array.rank != 2 || ms_array_count(&array) == 0)
             return MS_REFUSE(reader->context, 0,
-                             "the matrices 0 and %lld differ in size, and so are no stack; choose "
-                             "one with `slice=I`, from 0 to %lld",
-                             (long long)i - 1, (long long)stack->shape[2] - 1);
-        if (!is_whole(member, &array))
-            return ms_matlab_refuse(reader->context);
+                             "item %lld of the stack is no matrix of real numbers; take it out",
+                             (long long)i);
+        MS_TRY(read_matrix(reader, value.api, member));
+        MS_TRY(ms_stack_push(reader, NULL));
     }
     return MS_OK;
 }
 
+/* Each matrix is read for itself: they may differ in size, and may stay sparse. */
 ms_status ms_matlab_read_numbers(ms_reader *reader, ms_matlab_value value) {
     ms_array stack = ms_matlab_describe(value);
     if (!stack.is_stack)
         return read_matrix(reader, value.api, value.variable);
-    int64_t slice = reader->options->slice;
-    if (slice < 0 || slice >= stack.shape[2]) {
-        MS_TRY(check_members(reader, value, &stack));
-        return ms_array_read(reader, &stack, (ms_items){.fetch = fetch_column, .stream = &value});
-    }
-    /* One matrix is read for itself: the others may differ in size, and it may stay sparse. */
+    if (ms_takes_all_slices(reader))
+        return read_members(reader, value, stack.shape[2]);
+    int64_t slice = MS_MAX(reader->options->slice, stack.shape[2] == 1 ? 0 : -1);
+    if (slice < 0 || slice >= stack.shape[2])
+        return ms_ask_for_slice(reader, stack.shape, stack.shape[2]);
     MS_TRY(read_matrix(reader, value.api, member_of(value, slice)));
     ms_detail(reader, "slice %lld of %lld", (long long)slice, (long long)stack.shape[2]);
     reader->took_slice = true;

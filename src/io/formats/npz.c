@@ -175,20 +175,32 @@ static void note_pickled_names(ms_reader *reader, const ms_variables *variables)
                     ms_names_get(variables->names, i));
 }
 
-static ms_status read_dense(ms_reader *reader, zip_t *archive, ms_variables *variables) {
-    MS_TRY(list_arrays(reader, archive, variables));
-    ms_detail(reader, "NumPy archive");
-    int32_t chosen = 0;
-    MS_TRY(ms_variables_choose(reader, variables, &chosen));
-    MS_TRY(verify_others(reader, archive, variables, chosen));
+typedef struct listed_archive {
+    zip_t *archive;
+    const ms_variables *variables;
+    bool verified;
+} listed_archive;
+
+static ms_status read_variable(ms_reader *reader, void *file, int32_t index) {
+    listed_archive *self = file;
+    if (!self->verified)
+        MS_TRY(verify_others(reader, self->archive, self->variables, index));
+    self->verified = true;
     ms_source member;
     ms_array array;
-    ms_status status =
-        open_member(reader, archive, ms_names_get(variables->names, chosen), &member, &array);
+    ms_status status = open_member(reader, self->archive,
+                                   ms_names_get(self->variables->names, index), &member, &array);
     if (status == MS_OK)
         status = ms_array_read_content(reader, &member, &array);
     ms_source_close(&member);
-    MS_TRY(status);
+    return status;
+}
+
+static ms_status read_dense(ms_reader *reader, zip_t *archive, ms_variables *variables) {
+    MS_TRY(list_arrays(reader, archive, variables));
+    ms_detail(reader, "NumPy archive");
+    MS_TRY(ms_variables_read(reader, variables, read_variable,
+                             &(listed_archive){archive, variables, false}));
     int32_t names = ms_variables_find_names(reader, variables);
     if (names < 0) {
         note_pickled_names(reader, variables);

@@ -7,6 +7,14 @@
 #include "base/context.h"
 #include "base/numeric.h"
 
+void ms_spread_labels(const ms_layers *layers, const int32_t *labels, int32_t *spread) {
+    size_t nodes = (size_t)layers->nodes;
+    for (size_t k = 0; k < (size_t)layers->count * nodes; k++)
+        spread[k] = -1;
+    for (int32_t pair = 0; pair < layers->first[layers->count]; pair++)
+        spread[(size_t)layers->layer[pair] * nodes + (size_t)layers->node[pair]] = labels[pair];
+}
+
 /* The clusters that a node is in, in the order of the partitions. Returns how many. */
 static int32_t list_visits(const ms_ensemble *ensemble, int32_t node, int32_t *visits) {
     int32_t count = 0;

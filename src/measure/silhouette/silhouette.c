@@ -138,9 +138,9 @@ static ms_status measure_side(ms_silhouette_task *task, const ms_graph *graph,
                                               : dense_by_pairs(task, &rows, context);
 }
 
-ms_status ms_silhouette_graph(const ms_graph *graph, const int32_t *labels,
-                              const ms_silhouette_options *options, ms_silhouette *silhouettes,
-                              ms_context *context) {
+static ms_status measure_graph(const ms_graph *graph, const int32_t *labels,
+                               const ms_silhouette_options *options, ms_silhouette *silhouettes,
+                               ms_context *context) {
     ms_silhouette_task task = {.results = silhouettes};
     MS_TRY(begin_task(&task, NULL, graph->info.nodes, options, context));
     ms_matrix symmetric = {0};
@@ -156,6 +156,18 @@ ms_status ms_silhouette_graph(const ms_graph *graph, const int32_t *labels,
     }
     ms_matrix_release(&symmetric);
     return status;
+}
+
+ms_status ms_silhouette_graph(const ms_graph *graph, const int32_t *labels,
+                              const ms_silhouette_options *options, ms_silhouette *silhouettes,
+                              ms_context *context) {
+    const ms_layers *layers = graph->layers;
+    if (!layers)
+        return measure_graph(graph, labels, options, silhouettes, context);
+    for (int32_t s = 0; s < layers->count; s++)
+        MS_TRY(measure_graph(layers->each[s].graph, labels + layers->first[s], options,
+                             silhouettes + layers->first[s], context));
+    return MS_OK;
 }
 
 double ms_silhouette_mean(const ms_silhouette *silhouettes, int32_t nodes) {

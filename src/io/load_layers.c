@@ -1,0 +1,70 @@
+/* From a stack, or from several inputs, to one dataset. */
+#include <stdio.h>
+
+#include "dataset/layers/stack.h"
+#include "io/lists.h"
+#include "io/load.h"
+
+/* How many bytes of folders begin every name. */
+static size_t count_shared_folders(const ms_attachment *inputs, int32_t count) {
+    const char *first = inputs[0].name;
+    size_t shared = strlen(first);
+    for (int32_t i = 0; i < count; i++)
+        while (shared > 0 &&
+               (first[shared - 1] != '/' || strncmp(first, inputs[i].name, shared) != 0))
+            shared--;
+    return shared;
+}
+
+static void drop_extension(char *name) {
+    char *dot = strrchr(name, '.');
+    if (dot && dot > name && !strchr(dot, '/'))
+        *dot = '\0';
+}
+
+/* A file's layer goes by its path, past the shared folders and without extensions. A name such as
+ * <array> only stands in for one. */
+static void name_layer(const ms_attachment *input, size_t shared, char title[MS_MAX_NAME]) {
+    bool is_file = !input->bytes && !input->arrays;
+    snprintf(title, MS_MAX_NAME, "%s", *input->name == '<' ? "" : input->name + shared);
+    if (is_file && ms_ends_with(title, ".gz"))
+        drop_extension(title);
+    if (is_file)
+        drop_extension(title);
+}
+
+static ms_status add_input(ms_stack *stack, const ms_attachment *input, const char *title,
+                           ms_context *context) {
+    ms_source source;
+    ms_reader reader = {.options = stack->options, .context = context, .stack = stack};
+    ms_status status = ms_read_input(input, &source, &reader);
+    if (status == MS_OK)
+        status = ms_stack_take(&reader, title);
+    return ms_close_input(input, &reader, status);
+}
+
+ms_status ms_load_layers(const ms_attachment *inputs, int32_t count, const ms_load_options *options,
+                         ms_dataset **dataset, ms_context *context) {
+    *dataset = NULL;
+    if (count < 1 || count > MS_MAX_LAYERS)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "layers need from 1 to %d inputs",
+                       MS_MAX_LAYERS);
+    ms_load_options own = *options;
+    own.layered = count == 1;
+    own.points_only = false;
+    if (own.layering == MS_LAYERS_NONE)
+        own.layering = own.windows ? MS_LAYERS_ORDERED : MS_LAYERS_UNORDERED;
+    ms_stack stack = {.options = &own, .inputs = count};
+    size_t shared = count_shared_folders(inputs, count);
+    ms_status status = MS_OK;
+    for (int32_t i = 0; status == MS_OK && i < count; i++) {
+        char title[MS_MAX_NAME];
+        name_layer(&inputs[i], shared, title);
+        status = add_input(&stack, &inputs[i], title, context);
+    }
+    ms_reader whole = {
+        .read_names = ms_read_names_file, .options = &own, .context = context, .stack = &stack};
+    status = ms_dataset_create(&whole, status, dataset);
+    ms_stack_release(&stack);
+    return count == 1 ? ms_blame(inputs->name, status, context) : status;
+}
