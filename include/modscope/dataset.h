@@ -77,6 +77,10 @@ typedef struct ms_load_options {
     bool directed, keep_diagonal;
     bool nodes_are_columns; /* of a feature table */
     bool points_only;       /* read features or distances, and build no graph */
+    /* That the features are counts, to be normalized and reduced to components; or that they are
+     * not, although a file of cells has only whole numbers. */
+    bool counts, no_counts;
+    bool without_features; /* skip those that a file has beside its components or its graph */
     ms_scaling scaling;
     int32_t components; /* if above 0, so many principal components replace the scaled features */
     ms_construction construction;

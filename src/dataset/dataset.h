@@ -64,6 +64,19 @@ ms_status ms_refuse_cell(const ms_reader *reader, size_t cell, const char *probl
  * which may be NULL. Then scales them and takes their components. */
 ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, ms_names **titles);
 
+/* The second step alone. */
+ms_status ms_prepare_points(ms_reader *reader, ms_meaning *meaning);
+void ms_note_components(ms_reader *reader, int32_t count, double explained);
+
+/* From reduce.c. */
+/* Whether a table of features is one for the next, which makes its names, features and points. */
+bool ms_stays_sparse(const ms_reader *reader);
+ms_status ms_interpret_sparse(ms_reader *reader, ms_meaning *meaning);
+/* Does for counts what ms_prepare_features does for other points. */
+ms_status ms_reduce_counts(ms_reader *reader, ms_meaning *meaning, ms_names **titles);
+/* Makes features of any expression that the content has beside what was interpreted. */
+ms_status ms_keep_expression(ms_reader *reader, ms_meaning *meaning);
+
 /* From bipartite.c. */
 ms_status ms_interpret_bipartite(ms_reader *reader, ms_meaning *meaning);
 /* From interpret.c. Drops or keeps the diagonal, says so, and makes the graph of `matrix`. */

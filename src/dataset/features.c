@@ -5,6 +5,7 @@
 #include "base/numeric.h"
 #include "dataset/dataset.h"
 #include "points/prepare.h"
+#include "points/vectors.h"
 
 static bool is_coordinate(const char *title) {
     static const char *const axes[] = {"x", "y", "z", "lat", "lon", "latitude", "longitude"};
@@ -59,11 +60,41 @@ static ms_status standardize(ms_meaning *meaning, ms_context *context) {
     return ms_standardize(copy, context);
 }
 
+/* Whole numbers in many columns, and a few far above the rest, which pixels and scores are not. */
+static bool look_like_counts(const ms_points *points) {
+    enum { MANY_FEATURES = 100, TIMES_THE_MEAN = 30 };
+    size_t cells = (size_t)points->count * (size_t)points->dimensions;
+    if (points->dimensions < MANY_FEATURES)
+        return false;
+    for (size_t k = 0; k < cells; k++)
+        if (!ms_is_id(points->values[k]))
+            return false;
+    double most = ms_largest_magnitude(points->values, cells);
+    return most > 1 && most > TIMES_THE_MEAN * ms_sum(points->values, cells) / (double)cells;
+}
+
 ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, ms_names **titles) {
+    if (reader->options->counts && !reader->content.expression.table.start)
+        return ms_reduce_counts(reader, meaning, titles);
+    if (!reader->options->no_counts && look_like_counts(meaning->points))
+        ms_note(reader, "these look like counts, which `counts` normalizes%s",
+                reader->options->nodes_are_columns ||
+                        meaning->points->count < meaning->points->dimensions
+                    ? ""
+                    : ", with `nodes=columns` if the rows are genes");
     MS_TRY(ms_features_create(titles, meaning->points->dimensions, reader->content.first_number,
                               &meaning->features, reader->context));
     meaning->features->dense = meaning->points;
     meaning->features->borrowed = true;
+    return ms_prepare_points(reader, meaning);
+}
+
+void ms_note_components(ms_reader *reader, int32_t count, double explained) {
+    ms_note(reader, "took %lld principal component%s, with %.1f%% of the variance",
+            MS_PLURAL(count), 100 * explained);
+}
+
+ms_status ms_prepare_points(ms_reader *reader, ms_meaning *meaning) {
     const ms_load_options *options = reader->options;
     bool joins_neighbors =
         !options->points_only && options->construction.similarity == MS_SIMILARITY_KNN;
@@ -83,7 +114,6 @@ ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, ms_names *
     MS_TRY(ms_take_components(meaning->points, options->components, &explained, &components,
                               reader->context));
     replace_points(meaning, components);
-    ms_note(reader, "took %lld principal component%s, with %.1f%% of the variance",
-            MS_PLURAL(options->components), 100 * explained);
+    ms_note_components(reader, options->components, explained);
     return MS_OK;
 }

@@ -13,6 +13,8 @@
 void ms_content_release(ms_content *content) {
     free(content->values);
     ms_arcs_release(&content->arcs);
+    ms_sparse_release(&content->expression.table);
+    ms_names_free(content->expression.names);
     ms_names_free(content->layers.names);
     free(content->layers.of_arc);
     ms_names_free(content->row_names);
@@ -140,8 +142,8 @@ ms_status ms_add_name(const ms_reader *reader, ms_names **names, ms_cell cell, i
 }
 
 bool ms_asks_for_points(const ms_load_options *options) {
-    return options->points_only || options->nodes_are_columns || options->construction.neighbors ||
-           options->construction.similarity != MS_SIMILARITY_KNN;
+    return options->points_only || options->counts || options->nodes_are_columns ||
+           options->construction.neighbors || options->construction.similarity != MS_SIMILARITY_KNN;
 }
 
 bool ms_asks_for_layers(const ms_load_options *options) {

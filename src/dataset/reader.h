@@ -8,6 +8,7 @@
 #include "dataset/annotations.h"
 #include "dataset/bounds.h"
 #include "dataset/cells.h"
+#include "dataset/expression.h"
 #include "graph/assemble.h"
 #include "graph/names.h"
 
@@ -41,6 +42,7 @@ typedef struct ms_content {
     int32_t rows, columns;
     double *values;
     ms_arcs arcs;
+    ms_expression expression;
     ms_edge_layers layers;
     /* Plain lists, which may repeat a name; or NULL for numbers from `first_number`. Edges have
      * only row names, and those are distinct and searchable. */
@@ -55,6 +57,7 @@ typedef struct ms_content {
     bool one_triangle; /* the entries are one triangle of what the file calls symmetric */
     bool directed;     /* the file says that its edges are */
     bool declared;     /* the file lists its nodes, so an id means the same at either end */
+    bool are_features; /* the file says that its columns are */
 } ms_content;
 
 typedef struct ms_notes {
