@@ -20,9 +20,10 @@ typedef struct ms_study ms_study;
 typedef struct ms_subject {
     const ms_graph *graph;
     /* How the graph came about, which decides its null model and the points of its silhouettes. */
-    const ms_graph *source;       /* before the transform, or NULL if there was none */
-    const ms_points *points;      /* what the source was built from, or NULL */
-    ms_construction construction; /* how, if there are points */
+    const ms_graph *source;               /* before the transform, or NULL if there was none */
+    const ms_points *points;              /* what the source was built from, or NULL */
+    const ms_points *const *layer_points; /* in their place, those of each layer; or NULL */
+    ms_construction construction;         /* how, if there are points */
     ms_transform transform;
 
     ms_objective_options objective;

@@ -7,6 +7,7 @@
 #include "evidence/dwarfing.h"
 #include "evidence/edges.h"
 #include "evidence/moments.h"
+#include "graph/layers.h"
 #include "points/vectors.h"
 
 static const ms_null_model automatic = {.info = {"auto", "the one that suits the input"}};
@@ -45,6 +46,7 @@ static ms_status fit(const ms_subject *subject, ms_null null, ms_pool *pool,
                      ms_null_sampler *sampler, ms_context *context) {
     sampler->subject = subject;
     sampler->null = null;
+    MS_TRY(ms_refuse_layers(subject->graph, "this null model", context));
     if (!ms_null_at((int)null))
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "there is no null model %d", (int)null);
     if (null == MS_NULL_AUTOMATIC)
@@ -99,9 +101,15 @@ ms_status ms_null_fit_fairly(const ms_subject *subject, ms_null null, ms_pool *p
     return fit(fair, null, pool, sampler, context);
 }
 
-void ms_null_release(ms_null_sampler *sampler) {
+static void free_graphs(const ms_null_sampler *sampler) {
     for (size_t k = 0; k < MS_NULL_OWN_GRAPHS; k++)
         ms_graph_free(sampler->own[k]);
+}
+
+void ms_null_release(ms_null_sampler *sampler) {
+    free_graphs(sampler);
+    for (int32_t s = 0; s < sampler->layer_count; s++)
+        free_graphs(&sampler->layers[s]);
     *sampler = (ms_null_sampler){0};
 }
 

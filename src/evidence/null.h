@@ -36,6 +36,9 @@ typedef struct ms_null_sampler {
     const void *fitted;
     bool capped; /* the heaviest weights of its subject's graph, and of its draws, are lowered */
     ms_graph *own[MS_NULL_OWN_GRAPHS]; /* the graphs that it made for its subject, or NULL */
+    struct ms_null_sampler
+        *layers; /* for a layered graph; that of a layer without edges is empty */
+    int32_t layer_count;
 } ms_null_sampler;
 
 ms_status ms_null_fit(const ms_subject *subject, ms_null null, ms_pool *pool,
@@ -50,5 +53,13 @@ void ms_null_release(ms_null_sampler *sampler);
 size_t ms_null_bytes(const ms_subject *subject);
 ms_status ms_null_draw(const ms_null_sampler *sampler, ms_random *random, ms_graph **graph,
                        ms_context *context);
+
+/* From null_layers.c: ms_null_fit_fairly, ms_null_bytes and ms_null_draw for a layered graph, which
+ * they themselves do not take. */
+ms_status ms_null_fit_layers(const ms_subject *subject, ms_null null, ms_pool *pool,
+                             ms_null_sampler *sampler, ms_context *context);
+size_t ms_null_layers_bytes(const ms_subject *subject);
+ms_status ms_null_draw_layers(const ms_null_sampler *sampler, ms_random *random, ms_graph **graph,
+                              ms_context *context);
 
 #endif

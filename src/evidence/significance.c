@@ -40,15 +40,16 @@ static ms_status plan(ms_study *study, const void *given, ms_context *context) {
                        "significance cannot start from given labels or pins, because the null "
                        "graphs would not get the same help");
     int32_t samples = options->samples ? options->samples : DEFAULT_SAMPLES;
-    MS_TRY(
-        ms_null_fit_fairly(&study->subject, options->null, &study->pool, &self->sampler, context));
+    bool layered = study->subject.graph->layers;
+    MS_TRY((layered ? ms_null_fit_layers : ms_null_fit_fairly)(
+        &study->subject, options->null, &study->pool, &self->sampler, context));
     if (self->sampler.subject->graph != study->subject.graph)
         MS_TRY(ms_objective_create(self->sampler.subject->graph, &study->subject.objective,
                                    &self->fair, context));
     if (self->sampler.null == MS_NULL_UNIMODAL)
         samples = 0;
     study->planned = samples + 1;
-    study->job_bytes += ms_null_bytes(&study->subject);
+    study->job_bytes += (layered ? ms_null_layers_bytes : ms_null_bytes)(&study->subject);
     int32_t nodes = study->subject.graph->info.nodes;
     MS_TAKE(&study->pool, self->labels, nodes);
     MS_TAKE(&study->pool, self->scores, samples);
@@ -105,7 +106,7 @@ static ms_status score_subject(const significance *self, ms_random *random, ms_c
     MS_TRY(ms_score(objective, tested, &own, context));
     self->first->tested_score = self->given ? fmin(own, found) : own;
     self->first->looks_like_neighbors =
-        ms_null_moves_edges(self->sampler.null) &&
+        ms_null_moves_edges(self->sampler.null) && !self->sampler.layers &&
         ms_looks_like_neighbors(self->sampler.subject->graph, self->labels);
     return ms_score(study->objective, tested, &self->first->score, context);
 }
@@ -117,7 +118,8 @@ static ms_status work(const ms_study *study, int32_t job, ms_context *context) {
         return self->sampler.null == MS_NULL_UNIMODAL ? seek_gap(self, &random, context)
                                                       : score_subject(self, &random, context);
     ms_graph *graph = NULL;
-    MS_TRY(ms_null_draw(&self->sampler, &random, &graph, context));
+    MS_TRY((self->sampler.layers ? ms_null_draw_layers : ms_null_draw)(&self->sampler, &random,
+                                                                       &graph, context));
     ms_status status = score_null(study, graph, &random, &self->scores[job - 1], context);
     ms_graph_free(graph);
     return status;
@@ -127,6 +129,7 @@ static ms_circumstances circumstances(const significance *self) {
     const ms_moments *moments = self->sampler.null == MS_NULL_MOMENTS ? self->sampler.fitted : NULL;
     return (ms_circumstances){.undivided = isnan(self->first->gap_p_value),
                               .capped = self->sampler.capped,
+                              .layered = self->sampler.layers,
                               .bipartite = self->study.subject.graph->info.bipartite,
                               .neighbors = self->first->looks_like_neighbors,
                               .thresholded = moments && moments->fold == MS_FOLD_CUT};

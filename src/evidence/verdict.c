@@ -27,6 +27,10 @@ static const char *rival(ms_null null, ms_circumstances known) {
 
 /* What else, besides clusters, beats this null or fails to. */
 static const char *reservation(ms_null null, bool beaten, ms_circumstances known) {
+    if (known.layered)
+        return beaten ? ", drawn for each layer by itself, as layers that only resemble each other "
+                        "can also be"
+                      : ", drawn for each layer by itself";
     if (null == MS_NULL_GAUSSIAN)
         return beaten ? ", as one cloud of another shape can also be"
                       : ", which does not rule out clusters that lie far apart";

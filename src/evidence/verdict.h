@@ -10,6 +10,7 @@ typedef struct ms_circumstances {
     bool bipartite;   /* so no threshold or rule of neighbours joined like to like */
     bool neighbors;   /* as ms_looks_like_neighbors */
     bool thresholded; /* the moments null cuts its weak entries, as the input's seem to have been */
+    bool layered;     /* each layer was drawn by itself */
 } ms_circumstances;
 
 /* Writes the verdict of finished findings. */
