@@ -18,6 +18,7 @@ typedef struct evolve {
     ms_quotient quotient;
     ms_leiden leiden;
     ms_member leiden_result; /* from nothing; it has no clusters until the first step is over */
+    int32_t *spare;          /* for leiden, on coupled layers */
     bool leiden_competed;
 
     int32_t **initial;
@@ -44,8 +45,9 @@ static void release(void *state) {
 
 static int64_t default_budget(const ms_quotient *quotient) {
     double scale = (double)ms_quotient_work(quotient) / MS_TUNING.budget.typical_sweep;
-    return (int64_t)(MS_TUNING.budget.least +
-                     MS_TUNING.budget.typical * pow(scale, MS_TUNING.budget.growth));
+    double budget =
+        MS_TUNING.budget.least + MS_TUNING.budget.typical * pow(scale, MS_TUNING.budget.growth);
+    return (int64_t)(budget * (quotient->pairs ? MS_TUNING.layers.budget_share : 1));
 }
 
 /* The initial labels as labels of the quotient, with the pins in place. Each is offered at once, so
@@ -76,10 +78,11 @@ static ms_status prepare_breeders(evolve *self, int count, ms_context *context) 
     return MS_OK;
 }
 
-/* Leaves its labels for the caller to set. */
-static ms_leiden *renew_leiden(evolve *self) {
-    self->leiden = (ms_leiden){.quotient = &self->quotient, .cycle = &self->breeders[0]->cycle};
-    return &self->leiden;
+static void renew_leiden(evolve *self, int32_t *labels) {
+    ms_breeder *breeder = self->breeders[0];
+    self->leiden = (ms_leiden){.quotient = &self->quotient, .cycle = &breeder->cycle};
+    self->leiden.labels = labels;
+    self->leiden.spare = labels == self->leiden_result.labels ? self->spare : NULL;
 }
 
 static ms_status start(void *state, ms_search *search, ms_context *context) {
@@ -97,10 +100,11 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
     if (self->budget == 0)
         ms_population_add_founders(&self->population, self->initial, options->initial_count);
     int32_t *apart = MS_TAKE(&self->pool, self->leiden_result.labels, self->quotient.size);
-    if (!apart)
+    MS_TAKE(&self->pool, self->spare, self->quotient.pairs ? self->quotient.size : 0);
+    if (self->pool.failed)
         return MS_FAIL_MEMORY(context);
     ms_quotient_separate(&self->quotient, apart);
-    renew_leiden(self)->labels = options->initial_count > 0 ? self->initial[0] : apart;
+    renew_leiden(self, options->initial_count > 0 ? self->initial[0] : apart);
     return ms_leiden_begin(&self->leiden, search, context);
 }
 
@@ -112,7 +116,7 @@ static ms_status run_leiden(evolve *self, ms_search *search, ms_context *context
             MS_TRY(ms_leiden_step(&self->leiden, search, context));
         if (self->leiden.labels == result->labels)
             break;
-        renew_leiden(self)->labels = result->labels;
+        renew_leiden(self, result->labels);
         MS_TRY(ms_leiden_begin(&self->leiden, search, context));
     }
     ms_breeder_assess(self->breeders[0], result);

@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "optimize/evolve/tuning.h"
+#include "optimize/multilevel/align.h"
 #include "optimize/multilevel/constrain.h"
 #include "partition/labels.h"
 
@@ -42,14 +43,16 @@ static double draw(ms_breeder *breeder, ms_range range) {
 
 /* A pass at a multiple of the resolution, which puts the borders in other places. */
 static ms_status pass_at(ms_breeder *breeder, const ms_quotient *quotient, double factor,
-                         int32_t *labels, ms_context *context) {
+                         int32_t *labels, ms_pass pass, ms_context *context) {
     ms_quotient scaled = ms_quotient_at_resolution(quotient, pow(factor, breeder->spread));
-    return ms_cycle_run(&breeder->cycle, &scaled, labels, (ms_pass){0}, context);
+    return ms_cycle_run(&breeder->cycle, &scaled, labels, pass, context);
 }
 
-/* Meets the constraints, and then makes a pass. */
+/* Aligns any layers, meets the constraints, and then makes a pass. */
 static ms_status climb(ms_breeder *breeder, const ms_quotient *quotient, int32_t *labels,
                        ms_pass pass, ms_context *context) {
+    if (quotient->pairs)
+        MS_TRY(ms_align_layers(&breeder->cycle, quotient, labels, context));
     MS_TRY(ms_constrain_sizes(&breeder->cycle, quotient, labels, context));
     return ms_cycle_run(&breeder->cycle, quotient, labels, pass, context);
 }
@@ -79,9 +82,13 @@ static ms_status found(ms_breeder *breeder, const ms_recipe *recipe, int32_t *la
         copy_labels(labels, recipe->given, quotient);
         return climb(breeder, quotient, labels, (ms_pass){0}, context);
     }
-    ms_quotient_separate(quotient, labels);
-    MS_TRY(
-        pass_at(breeder, quotient, draw(breeder, MS_TUNING.founder.resolution), labels, context));
+    bool pooled = quotient->pairs && happens(breeder, MS_TUNING.layers.pooling_chance);
+    if (pooled)
+        MS_TRY(ms_join_copies(&breeder->cycle, quotient, labels, context));
+    else
+        ms_quotient_separate(quotient, labels);
+    MS_TRY(pass_at(breeder, quotient, draw(breeder, MS_TUNING.founder.resolution), labels,
+                   (ms_pass){.grouped = pooled}, context));
     if (is_constrained(quotient, breeder->cycle.clusters) &&
         happens(breeder, MS_TUNING.founder.perturbation_chance))
         MS_TRY(perturb(breeder, labels, context));
@@ -98,7 +105,7 @@ static ms_status mutate(ms_breeder *breeder, const ms_recipe *recipe, ms_context
         return perturb(breeder, breeder->mutant, context);
     if (recipe->sweeps == 0 || happens(breeder, MS_TUNING.mutation.reclustering_chance))
         return pass_at(breeder, quotient, draw(breeder, MS_TUNING.mutation.resolution),
-                       breeder->mutant, context);
+                       breeder->mutant, (ms_pass){0}, context);
     ms_pass pass = {.settled = true,
                     .sweeps = recipe->sweeps,
                     .temperature = draw(breeder, MS_TUNING.mutation.temperature)};
@@ -155,7 +162,7 @@ static ms_status search_overlay(ms_breeder *breeder, int32_t effort, bool *impro
         } else {
             ms_quotient_separate(overlay, breeder->trial);
             MS_TRY(pass_at(breeder, overlay, draw(breeder, MS_TUNING.overlay.resolution),
-                           breeder->trial, context));
+                           breeder->trial, (ms_pass){0}, context));
         }
         ms_pass pass = {.sweeps = MS_TUNING.overlay.sweeps,
                         .temperature = draw(breeder, MS_TUNING.overlay.temperature)};
@@ -190,6 +197,8 @@ static ms_status recombine(ms_breeder *breeder, const ms_recipe *recipe, int32_t
         return MS_OK;
     for (int32_t i = 0; i < quotient->size; i++)
         labels[i] = breeder->kept[breeder->cells[i]];
+    if (quotient->pairs)
+        MS_TRY(ms_align_layers(&breeder->cycle, quotient, labels, context));
     return ms_cycle_run(&breeder->cycle, quotient, labels, (ms_pass){0}, context);
 }
 

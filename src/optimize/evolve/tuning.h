@@ -68,6 +68,11 @@ typedef struct ms_tuning {
          * reading whole rows, which is slower than counted once they outgrow the cache. */
         double budget_share;
     } dense;
+    struct {
+        /* Coupled layers repeat one another, so a search ends with less to find. */
+        double budget_share;
+        double pooling_chance; /* a founder starts from the sum of the layers */
+    } layers;
 } ms_tuning;
 
 static const ms_tuning MS_TUNING = {
@@ -99,6 +104,7 @@ static const ms_tuning MS_TUNING = {
                 .sweeps = 10,
                 .temperature = {0.7, 5}},
     .dense = {.least_nodes = 1000, .least_spread = 0.1, .budget_share = 0.6},
+    .layers = {.budget_share = 0.2, .pooling_chance = 0.5},
 };
 
 #endif

@@ -3,9 +3,14 @@
 #include <math.h>
 
 #include "base/context.h"
+#include "optimize/multilevel/align.h"
 #include "optimize/multilevel/constrain.h"
 
 enum { PASSES = 2, LOOSENING_ROUNDS = 2, LOOSENING_RESOLUTION = 3 };
+/* Aligning layers opens new moves, and moves a new alignment. So they get more passes, for as long
+ * as each adds this share of the score. */
+enum { MOST_LAYERED_PASSES = 8 };
+static const double WORTHWHILE_GAIN = 1e-3;
 
 static void publish(const ms_leiden *self, ms_search *search) {
     ms_cycle_project(self->cycle);
@@ -42,6 +47,7 @@ static ms_status take_phase(ms_leiden *self, ms_search *search, ms_context *cont
     search->step.series[1] = (double)cycle->moves;
     if (cycle->moves > 0)
         publish(self, search);
+    self->aligned = false;
     self->passes += cycle->phase == MS_FINISHED;
     return MS_OK;
 }
@@ -71,11 +77,37 @@ static ms_status loosen(ms_leiden *self, ms_search *search, ms_context *context)
     return begin_afresh(self, search, context);
 }
 
+static ms_status align(ms_leiden *self, ms_search *search, ms_context *context) {
+    search->step.action = "align the layers";
+    double before_pass = self->score;
+    MS_TRY(ms_align_layers(self->cycle, self->quotient, self->labels, context));
+    self->aligned = true;
+    MS_TRY(begin_afresh(self, search, context));
+    self->rising = self->score - before_pass > WORTHWHILE_GAIN * fabs(self->score);
+    self->cycle->phase = MS_FINISHED; /* the next step decides on another pass */
+    return MS_OK;
+}
+
+static ms_status begin_pooled(ms_leiden *self, ms_search *search, ms_context *context) {
+    search->step.action = "pool the layers";
+    memcpy(self->spare, self->labels, (size_t)self->quotient->size * sizeof *self->labels);
+    self->spare_score = self->score;
+    self->pooled = true;
+    self->passes = 0;
+    MS_TRY(ms_join_copies(self->cycle, self->quotient, self->labels, context));
+    MS_TRY(begin_afresh(self, search, context));
+    return ms_cycle_begin(self->cycle, self->quotient, self->labels, (ms_pass){.grouped = true},
+                          context);
+}
+
 static ms_status finish(ms_leiden *self, ms_search *search, ms_context *context) {
     bool split = false;
     search->step.action = "split loose parts";
+    bool goes_back = self->pooled && self->spare_score > self->score;
+    if (goes_back)
+        memcpy(self->labels, self->spare, (size_t)self->quotient->size * sizeof *self->labels);
     MS_TRY(ms_cycle_connect(self->cycle, self->quotient, self->labels, &split, context));
-    if (split)
+    if (split || goes_back)
         MS_TRY(begin_afresh(self, search, context));
     ms_search_note_connected(search);
     self->finished = true;
@@ -86,15 +118,20 @@ ms_status ms_leiden_step(ms_leiden *self, ms_search *search, ms_context *context
     ms_cycle *cycle = self->cycle;
     if (cycle->phase != MS_FINISHED)
         return take_phase(self, search, context);
+    if (self->quotient->pairs && !self->aligned)
+        return align(self, search, context);
     if (!self->feasible)
         return meet_constraints(self, search, context);
-    if (self->passes == PASSES)
+    bool enough = self->passes >= (self->rising ? MOST_LAYERED_PASSES : PASSES);
+    if (enough && self->quotient->pairs && self->spare && !self->pooled)
+        return begin_pooled(self, search, context);
+    if (enough)
         return finish(self, search, context);
     if (self->quotient->dense && self->quotient->model.repels)
         return loosen(self, search, context);
     self->score += cycle->gain;
-    MS_TRY(
-        ms_cycle_begin(cycle, self->quotient, self->labels, (ms_pass){.settled = true}, context));
+    MS_TRY(ms_cycle_begin(cycle, self->quotient, self->labels, (ms_pass){.settled = !self->aligned},
+                          context));
     return take_phase(self, search, context);
 }
 
@@ -124,15 +161,17 @@ static ms_status start(void *opaque, ms_search *search, ms_context *context) {
     MS_TRY(ms_quotient_from_search(&self->quotient, search, context));
     MS_TRY(ms_cycle_init(&self->cycle, &self->quotient, context));
     int32_t *labels = MS_TAKE(&self->pool, labels, self->quotient.size);
-    if (!labels)
+    bool runs_twice = self->quotient.pairs && search->options.initial_count == 0;
+    int32_t *spare = runs_twice ? MS_TAKE(&self->pool, spare, self->quotient.size) : NULL;
+    if (self->pool.failed)
         return MS_FAIL_MEMORY(context);
     if (search->options.initial_count > 0)
         MS_TRY(ms_constrain_import(search, &self->quotient, search->options.initial[0], labels,
                                    context));
     else
         ms_quotient_separate(&self->quotient, labels);
-    self->leiden =
-        (ms_leiden){.quotient = &self->quotient, .cycle = &self->cycle, .labels = labels};
+    self->leiden = (ms_leiden){
+        .quotient = &self->quotient, .cycle = &self->cycle, .labels = labels, .spare = spare};
     return ms_leiden_begin(&self->leiden, search, context);
 }
 
@@ -141,6 +180,7 @@ static ms_status step(void *opaque, ms_search *search, ms_context *context) {
     MS_TRY(ms_leiden_step(&self->leiden, search, context));
     /* The work so far over the usual total, bent so that a longer run never reaches 1. */
     double usual = PASSES * MS_SWEEPS_PER_PASS * (double)ms_quotient_work(&self->quotient);
+    usual *= self->leiden.spare ? 2 : 1;
     search->progress = tanh((double)ms_cycle_work(&self->cycle) / usual);
     search->finished = self->leiden.finished;
     return MS_OK;

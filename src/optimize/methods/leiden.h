@@ -1,5 +1,8 @@
 /* Two passes of the Leiden algorithm, and then a check that every cluster is connected. It is the
- * method leiden, and also how evolve begins. */
+ * method leiden, and also how evolve begins.
+ *
+ * Coupled layers are aligned after each pass. From nothing, they get a second run that starts with
+ * the layers pooled, and the better one counts: either can end far below the other. */
 #ifndef MS_OPTIMIZE_METHODS_LEIDEN_H
 #define MS_OPTIMIZE_METHODS_LEIDEN_H
 
@@ -10,12 +13,17 @@ typedef struct ms_leiden {
     const ms_quotient *quotient;
     ms_cycle *cycle;
     int32_t *labels;
+    int32_t *spare; /* room for as many, if the labels are from nothing; else NULL */
 
     double score; /* before this pass */
     bool feasible;
     int passes; /* finished */
     bool loosening;
     ms_quotient finer; /* the quotient at the resolution for loosening */
+    bool aligned;      /* since the latest pass */
+    bool rising;       /* that pass and the alignment gained enough to go on */
+    bool pooled;       /* the second run has begun, and `spare` has the labels of the first */
+    double spare_score;
     bool finished;
 } ms_leiden;
 

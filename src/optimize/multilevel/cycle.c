@@ -83,6 +83,14 @@ ms_status ms_cycle_begin(ms_cycle *cycle, const ms_quotient *quotient, int32_t *
     cycle->phase = pass.settled ? MS_REFINE : MS_MOVE;
     cycle->in_phase = false;
     cycle->gain = 0;
+    if (pass.grouped) {
+        ms_tier *tier = &cycle->tiers[0];
+        tier->group_count = cycle->clusters =
+            ms_cycle_compact(cycle, labels, quotient->size, quotient->size);
+        memcpy(tier->groups, labels, (size_t)quotient->size * sizeof *labels);
+        tier->unsettled = true;
+        cycle->phase = MS_CONTRACT;
+    }
     return MS_OK;
 }
 

@@ -30,6 +30,13 @@ typedef struct ms_model {
     double resolution, per_unit;
 } ms_model;
 
+/* How the nodes of a finest quotient lie in their layers. */
+typedef struct ms_pairs {
+    int32_t *first;    /* node of each layer, and then their number */
+    int32_t *previous; /* the node that each is coupled to in the ordered layer before, or -1 */
+    int32_t *earliest; /* the first node that stands for the same common node */
+} ms_pairs;
+
 /* Symmetric, and without loops. Start from {0}; the arrays are reused when it is built again. */
 typedef struct ms_quotient {
     ms_model model;
@@ -44,6 +51,7 @@ typedef struct ms_quotient {
     ms_masses sparse; /* in place of `mass`, for a layered graph */
     int32_t *members; /* how many of the graph's nodes each node stands for */
     int32_t *pin;     /* the pinned cluster that holds the node, or -1 */
+    ms_pairs *pairs;  /* NULL but in the finest quotient of layers that are coupled */
     int32_t node_room;
     size_t column_room, weight_room;
     ms_pool pool;

@@ -1,5 +1,6 @@
 /* The finest quotient of a layered graph. */
 #include "base/context.h"
+#include "graph/layers.h"
 #include "optimize/multilevel/quotient.h"
 
 /* The layer's connected pairs are the quotient's nodes from `first` up to `end`. */
@@ -79,6 +80,30 @@ static ms_status copy_rows(stacker *self, ms_context *context) {
     return MS_OK;
 }
 
+static ms_status list_pairs(const stacker *self, ms_context *context) {
+    const ms_layers *layers = self->objective->graph->layers;
+    ms_quotient *quotient = self->quotient;
+    ms_pairs *pairs = MS_TAKE(&quotient->pool, quotient->pairs, 1);
+    if (!pairs || !MS_TAKE(&quotient->pool, pairs->first, (size_t)layers->count + 1) ||
+        !MS_TAKE(&quotient->pool, pairs->previous, quotient->size) ||
+        !MS_TAKE(&quotient->pool, pairs->earliest, quotient->size))
+        return MS_FAIL_MEMORY(context);
+    for (int32_t s = 0; s <= layers->count; s++)
+        pairs->first[s] = self->place[layers->first[s]];
+    for (int32_t common = 0; common < layers->nodes; common++) {
+        int32_t earliest = -1;
+        for (int32_t k = layers->first_copy[common]; k < layers->first_copy[common + 1]; k++) {
+            int32_t pair = layers->copies[k], node = self->place[pair], adjacent[2];
+            if (!self->objective->graph->live[pair])
+                continue;
+            bool follows = ms_layers_adjacent(layers, pair, adjacent) > 0 && adjacent[0] < pair;
+            pairs->previous[node] = follows ? self->place[adjacent[0]] : -1;
+            pairs->earliest[node] = earliest = earliest < 0 ? node : earliest;
+        }
+    }
+    return MS_OK;
+}
+
 static ms_status stack(stacker *self, const ms_search *search, ms_context *context) {
     const ms_objective *objective = self->objective;
     ms_quotient *quotient = self->quotient;
@@ -101,6 +126,8 @@ static ms_status stack(stacker *self, const ms_search *search, ms_context *conte
     /* With the digits of a float, sums of masses are exact. */
     for (size_t k = 0; k < ms_masses_count(masses); k++)
         masses->entries[k].amount = (float)masses->entries[k].amount;
+    if (objective->multilayer->tie > 0)
+        MS_TRY(list_pairs(self, context));
     return copy_rows(self, context);
 }
 
