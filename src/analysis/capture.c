@@ -14,6 +14,7 @@
 
 #include "analysis/examples.h"
 #include "base/context.h"
+#include "io/formats/cell_ranger.h"
 
 enum { BLOCK_BYTES = 1 << 16, PATIENCE_MILLISECONDS = 50 };
 
@@ -146,8 +147,7 @@ static uint64_t extend(uint64_t checksum, const void *bytes, size_t size) {
     return ((checksum >> 32) + size) << 32 | crc32_z((uint32_t)checksum, bytes, size);
 }
 
-ms_status ms_file_checksum(const char *path, uint64_t *checksum, ms_context *context) {
-    *checksum = 0;
+static ms_status extend_by_file(const char *path, uint64_t *checksum, ms_context *context) {
     int file = is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return MS_OK;
@@ -158,6 +158,16 @@ ms_status ms_file_checksum(const char *path, uint64_t *checksum, ms_context *con
         *checksum = extend(*checksum, block, size);
     close(file);
     return status;
+}
+
+ms_status ms_file_checksum(const char *path, uint64_t *checksum, ms_context *context) {
+    ms_cell_files files;
+    *checksum = 0;
+    if (!ms_find_cell_files(path, &files))
+        return extend_by_file(path, checksum, context);
+    for (int i = 0; i < MS_CELL_FILES; i++)
+        MS_TRY(extend_by_file(files.paths[i], checksum, context));
+    return MS_OK;
 }
 
 ms_status ms_input_checksum(const ms_settings *settings, uint64_t *checksum, ms_context *context) {

@@ -73,8 +73,11 @@ static ms_status begin(const ms_settings *settings, data_part *data, whole_works
 static const char *title_of(const char *file) {
     if (strcmp(file, "-") == 0)
         return "standard input";
-    const char *slash = strrchr(file, '/');
-    return slash ? slash + 1 : file;
+    const char *title = file;
+    for (const char *at = file; *at; at++)
+        if (*at == '/' && at[1] && at[1] != '/') /* a folder's name may end in one */
+            title = at + 1;
+    return title;
 }
 
 const ms_points *ms_workspace_measured_points(const ms_workspace *workspace) {
@@ -185,12 +188,18 @@ static ms_status finish(whole_workspace *self, ms_status status, ms_workspace **
     return status;
 }
 
+static bool shows_features(const ms_settings *settings) {
+    return settings->command == MS_COMMAND_EXPLORE || settings->command == MS_COMMAND_DESCRIBE ||
+           settings->command == MS_COMMAND_INFO || settings->figure;
+}
+
 static ms_status load(const ms_settings *settings, ms_dataset **dataset, ms_context *context) {
     const ms_example *example = ms_settings_example(settings);
     ms_attachment input =
         example ? (ms_attachment){example->name, NULL, example->bytes, example->size, NULL}
                 : ms_settings_attachment(settings, ms_settings_file(settings));
     ms_load_options options = settings->load;
+    options.without_features = !shows_features(settings);
     if (options.names_file) {
         ms_attachment names = ms_settings_attachment(settings, options.names_file);
         options.names_bytes = names.bytes;

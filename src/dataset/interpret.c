@@ -96,6 +96,10 @@ static ms_status note_identical(ms_reader *reader, const ms_meaning *meaning) {
 
 static ms_status interpret_features(ms_reader *reader, ms_meaning *meaning) {
     ms_content *content = &reader->content;
+    if (ms_stays_sparse(reader)) {
+        MS_TRY(ms_interpret_sparse(reader, meaning));
+        return connect_points(reader, meaning);
+    }
     if (content->layout == MS_ENTRIES)
         MS_TRY(ms_entries_to_grid(reader));
     for (size_t k = 0; k < (size_t)content->rows * (size_t)content->columns; k++)
@@ -254,7 +258,12 @@ static ms_status choose_reading(ms_reader *reader, ms_reading *reading) {
     const ms_load_options *options = reader->options;
     bool square = content->rows == content->columns;
     *reading = options->as;
-    if (content->layout == MS_EDGES) {
+    if (content->expression.alone && *reading != MS_AS_DETECTED && *reading != MS_AS_FEATURES)
+        return MS_FAIL(reader->context, MS_ERROR_ARGUMENT,
+                       "the genes of cells are read `as=features`");
+    if (content->are_features && *reading == MS_AS_DETECTED) {
+        *reading = MS_AS_FEATURES;
+    } else if (content->layout == MS_EDGES) {
         if (options->points_only || *reading == MS_AS_FEATURES || *reading == MS_AS_DISTANCES)
             return MS_REFUSE(reader->context, 0,
                              "the input holds a graph, and no features or distances");
@@ -295,6 +304,8 @@ static ms_status check_options(const ms_reader *reader, ms_reading reading) {
         fault = "`scale` needs a table of features";
     else if (reading != MS_AS_FEATURES && options->components)
         fault = "`pca` needs a table of features";
+    else if (reading != MS_AS_FEATURES && options->counts)
+        fault = "`counts` needs a table of features";
     else if (options->directed && (points || reading == MS_AS_BIPARTITE))
         fault = "`directed` needs a matrix or a list of edges";
     return fault ? MS_FAIL(reader->context, MS_ERROR_ARGUMENT,
@@ -323,5 +334,5 @@ ms_status ms_interpret(ms_reader *reader, ms_meaning *meaning) {
     ms_matrix_release(&matrix);
     if (status == MS_OK && meaning->graph)
         note_isolated(reader, meaning);
-    return status;
+    return status == MS_OK ? ms_keep_expression(reader, meaning) : status;
 }

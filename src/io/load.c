@@ -3,12 +3,14 @@
 
 #include "dataset/array.h"
 #include "dataset/dataset.h"
+#include "io/formats/cell_ranger.h"
 #include "io/lists.h"
 
 static ms_status read_file(ms_reader *reader) {
     const ms_format *format = NULL;
     MS_TRY(ms_detect_format(reader, &format));
-    return ms_read_format(reader, format);
+    MS_TRY(ms_read_format(reader, format));
+    return format == &ms_format_market ? ms_read_cell_lists(reader) : MS_OK;
 }
 
 ms_status ms_read_input(const ms_attachment *input, ms_source *source, ms_reader *reader) {
@@ -19,7 +21,7 @@ ms_status ms_read_input(const ms_attachment *input, ms_source *source, ms_reader
     reader->source = source;
     reader->line = &source->line;
     if (!input->bytes)
-        MS_TRY(ms_source_open(source, input->name, reader->context));
+        MS_TRY(ms_source_open_input(source, input->name, reader->context));
     return read_file(reader);
 }
 

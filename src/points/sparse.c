@@ -22,47 +22,56 @@ void ms_sparse_release(ms_sparse *table) {
     *table = (ms_sparse){0};
 }
 
-/* Each band of rows counts its entries in every column, and so knows where to put them. */
+/* Each band of rows counts its entries in every column, and so knows where to put them. Values and
+ * rows are put in separate passes: each then writes to half as many cache lines, and the second can
+ * use the memory that the first has done with. */
 typedef struct transposition {
-    const ms_sparse *table;
+    ms_sparse table;
     ms_sparse *result;
     int bands;
     size_t *next; /* bands × columns */
 } transposition;
 
 static int32_t band_top(const transposition *self, int64_t band) {
-    return (int32_t)(band * self->table->rows / self->bands);
+    return (int32_t)(band * self->table.rows / self->bands);
 }
 
 static ms_status count_band(void *data, int64_t band, int worker, ms_context *context) {
     (void)worker;
     const transposition *self = data;
-    const ms_sparse *table = self->table;
-    size_t *counts = self->next + band * table->columns;
-    size_t end = table->start[band_top(self, band + 1)];
-    for (size_t k = table->start[band_top(self, band)]; k < end; k++)
-        counts[table->column[k]]++;
+    size_t *counts = self->next + band * self->table.columns;
+    size_t end = self->table.start[band_top(self, band + 1)];
+    for (size_t k = self->table.start[band_top(self, band)]; k < end; k++)
+        counts[self->table.column[k]]++;
     return ms_check_cancelled(context);
 }
 
-static ms_status place_band(void *data, int64_t band, int worker, ms_context *context) {
+static ms_status place_values(void *data, int64_t band, int worker, ms_context *context) {
     (void)worker;
     const transposition *self = data;
-    const ms_sparse table = *self->table, result = *self->result;
-    size_t *next = self->next + band * table.columns;
-    for (int32_t i = band_top(self, band), bottom = band_top(self, band + 1); i < bottom; i++) {
-        MS_TRY(ms_check_cancelled_at(i, context));
-        for (size_t k = table.start[i], end = table.start[i + 1]; k < end; k++) {
-            size_t place = next[table.column[k]]++;
-            result.column[place] = i;
-            result.value[place] = table.value[k];
-        }
-    }
-    return MS_OK;
+    const ms_sparse table = self->table;
+    size_t *next = self->next + band * table.columns, end = table.start[band_top(self, band + 1)];
+    float *values = self->result->value;
+    for (size_t k = table.start[band_top(self, band)]; k < end; k++)
+        values[next[table.column[k]]++] = table.value[k];
+    return ms_check_cancelled(context);
 }
 
-static ms_status transpose(transposition *self, ms_context *context) {
-    size_t columns = (size_t)self->table->columns, place = 0;
+/* Back over the places that the values took. */
+static ms_status place_rows(void *data, int64_t band, int worker, ms_context *context) {
+    (void)worker;
+    const transposition *self = data;
+    const ms_sparse table = self->table;
+    size_t *next = self->next + band * table.columns;
+    int32_t *rows = self->result->column;
+    for (int32_t i = band_top(self, band + 1), top = band_top(self, band); i-- > top;)
+        for (size_t k = table.start[i], end = table.start[i + 1]; k < end; k++)
+            rows[--next[table.column[k]]] = i;
+    return ms_check_cancelled(context);
+}
+
+static ms_status run_passes(transposition *self, ms_context *context) {
+    size_t columns = (size_t)self->table.columns, place = 0;
     MS_TRY(ms_parallel(count_band, self, self->bands, self->bands, NULL, context));
     for (size_t j = 0; j < columns; j++) {
         for (size_t band = 0; band < (size_t)self->bands; band++) {
@@ -72,25 +81,39 @@ static ms_status transpose(transposition *self, ms_context *context) {
         }
         self->result->start[j + 1] = place;
     }
-    return ms_parallel(place_band, self, self->bands, self->bands, NULL, context);
+    MS_TRY(ms_parallel(place_values, self, self->bands, self->bands, NULL, context));
+    return ms_parallel(place_rows, self, self->bands, self->bands, NULL, context);
 }
 
-ms_status ms_sparse_transposed(const ms_sparse *table, ms_sparse *result, ms_context *context) {
+/* The result takes over `column`, which may be the table's values. */
+static ms_status transpose(ms_sparse table, int32_t *column, ms_sparse *result,
+                           ms_context *context) {
     enum { ENTRIES_PER_BAND = 1 << 16 };
-    size_t entries = ms_sparse_entries(table), bytes = (size_t)table->columns * sizeof(size_t);
-    MS_TRY(ms_sparse_create(table->columns, table->rows, entries, result, context));
+    size_t entries = ms_sparse_entries(&table), bytes = (size_t)table.columns * sizeof(size_t);
+    *result = (ms_sparse){table.columns, table.rows,
+                          ms_allocate((size_t)table.columns + 1, sizeof *result->start), NULL,
+                          ms_allocate(entries, sizeof *result->value)};
+    result->column = column;
     int bands = ms_workers(context, (int64_t)(entries / ENTRIES_PER_BAND) + 1, bytes);
     transposition self = {table, result, bands, ms_allocate((size_t)bands, bytes)};
-    ms_status status = self.next ? transpose(&self, context) : MS_FAIL_MEMORY(context);
+    ms_status status = self.next && result->start && column && result->value
+                           ? run_passes(&self, context)
+                           : MS_FAIL_MEMORY(context);
     free(self.next);
     return status;
 }
 
+ms_status ms_sparse_transposed(const ms_sparse *table, ms_sparse *result, ms_context *context) {
+    return transpose(*table, ms_allocate(ms_sparse_entries(table), sizeof(int32_t)), result,
+                     context);
+}
+
 ms_status ms_sparse_transpose(ms_sparse *table, ms_context *context) {
-    ms_sparse turned = {0};
-    ms_status status = ms_sparse_transposed(table, &turned, context);
-    ms_sparse_release(table);
-    *table = turned;
+    _Static_assert(sizeof *table->value == sizeof *table->column, "either fits the other's memory");
+    ms_sparse old = *table;
+    ms_status status = transpose(old, (void *)old.value, table, context);
+    free(old.start);
+    free(old.column);
     return status;
 }
 

@@ -24,7 +24,7 @@ enum {
     WORK_PER_ROW = 70 /* for LAPACK */
 };
 /* Of an eigenvector's residual, relative to its eigenvalue. */
-static const double TOLERANCE = 1e-4;
+static const double TOLERANCE = 1e-3;
 
 typedef struct lanczos {
     const ms_sparse *table;

@@ -1,5 +1,6 @@
 /* MATLAB's .mat, through matio. */
 #include "io/formats/matio_api.h"
+#include "io/hdf5/store.h"
 
 static ms_status refuse_without_matio(ms_reader *reader) {
     return MS_REFUSE(reader->context, 0,
@@ -128,7 +129,7 @@ static void ignore_message(int level, __attribute__((unused)) char *message) {
     (void)level;
 }
 
-static ms_status read_matlab(ms_reader *reader) {
+static ms_status read_with_matio(ms_reader *reader) {
     ms_matio *api = &(ms_matio){0};
     if (!load_matio(api))
         return refuse_without_matio(reader);
@@ -147,6 +148,14 @@ static ms_status read_matlab(ms_reader *reader) {
     status = read_file(api, reader, file, &variables);
     ms_variables_release(&variables);
     api->Close(file);
+    return status;
+}
+
+/* A file of version 7.3 is one of HDF5. */
+static ms_status read_matlab(ms_reader *reader) {
+    ms_hdf5_lock();
+    ms_status status = read_with_matio(reader);
+    ms_hdf5_unlock();
     return status;
 }
 #else
