@@ -128,6 +128,8 @@ MS_API const ms_workspace *ms_result_workspace(const ms_result *result);
 MS_API const ms_assessment *ms_result_assessment(const ms_result *result);
 MS_API const ms_study *ms_result_study(const ms_result *result);
 MS_API const ms_view_trace *ms_result_trace(const ms_result *result);
+/* What `compare` was given; otherwise NULL. */
+MS_API const ms_partition_list *ms_result_partitions(const ms_result *result);
 
 /* The summary as a JSON object, for free(); NULL if memory runs out. */
 MS_API char *ms_result_summary(const ms_result *result, bool indented);

@@ -34,12 +34,32 @@ typedef struct ms_labeling {
     ms_names *words;
     ms_names *names; /* the nodes, if none were given and the file names them; otherwise NULL */
     char *notes;     /* as for a dataset */
+    bool has_column; /* the one that was asked for */
+
+    /* Of a file of several partitions, `labels` and `pinned` hold layers × nodes. */
+    int32_t layers;        /* 1 unless it is such a file */
+    ms_names *layer_names; /* NULL likewise */
+    bool layered;          /* it has a column `layer`, so a label means the same in all */
 } ms_labeling;
+
+/* Where an array or a wide table holds its partitions. */
+typedef enum ms_label_axis {
+    MS_LABELS_AS_USUAL,
+    MS_LABELS_IN_ROWS,
+    MS_LABELS_IN_COLUMNS
+} ms_label_axis;
 
 /* All zeros is the default. */
 typedef struct ms_labeling_options {
     const char *column; /* the title of the labels' column, offered as the choice "column" */
     const char *encoding;
+    bool several; /* a file may hold several partitions: the layers of an export, or an array */
+    ms_label_axis axis;
+    const char *variable; /* of a .mat or .npz file */
+
+    /* For ms_labeling_read_all. */
+    bool unites;          /* a file may bring more nodes, and then has the `names` of all so far */
+    bool column_optional; /* no file need have `column` */
 } ms_labeling_options;
 
 /* Reads an assignments table in any format that ms_write_table writes, names with labels, or one
@@ -71,6 +91,11 @@ MS_API ms_status ms_labeling_read(const ms_input *input, const ms_labeling_optio
                                   ms_context *context);
 MS_API ms_status ms_labeling_read_pair(const ms_input inputs[2], const ms_labeling_options *options,
                                        ms_labeling *pair[2], ms_context *context);
+/* As for a pair, each file is joined to those before it. A lone file that may hold `several` may
+ * also be a table with a partition in each column, or a .mat or .npz file. */
+MS_API ms_status ms_labeling_read_all(const ms_input *inputs, size_t count,
+                                      const ms_labeling_options *options, ms_labeling **labelings,
+                                      ms_context *context);
 MS_API void ms_labeling_free(ms_labeling *labeling);
 
 /* A file that is written whole or not at all. It follows symbolic links, and keeps the owner,

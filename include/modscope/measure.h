@@ -93,6 +93,55 @@ typedef struct ms_ensemble {
     const int32_t *const *labels;
 } ms_ensemble;
 
+enum { MS_MAX_PARTITIONS = 4000 };
+
+/* Two partitions of an ensemble, with what ms_compare says of them. The measures are NaN if no node
+ * has a cluster in both. */
+typedef struct ms_agreement {
+    int32_t first, second;
+    int32_t nodes, first_clusters, second_clusters;
+    double alignment_optimal, ari, nmi, ami, vi;
+} ms_agreement;
+
+static inline int64_t ms_pair_count(int32_t count) {
+    return (int64_t)count * (count - 1) / 2;
+}
+
+/* Fills ms_pair_count pairs, in the order (0, 1), (0, 2), ..., (1, 2), ... */
+MS_API ms_status ms_compare_all(const ms_ensemble *ensemble, ms_agreement *pairs,
+                                ms_context *context);
+
+/* Partitions of the same nodes, such as layers, subjects or checkpoints. */
+typedef struct ms_partition_list {
+    ms_ensemble ensemble;
+    const char *const *titles; /* of each; any bytes */
+    const ms_names *names;     /* of the nodes, or NULL */
+    const ms_names *words;     /* of the clusters, if a label means the same in all; else NULL */
+    const char *const *groups; /* of each, or NULL for one without; NULL if there are none */
+    const ms_agreement *pairs; /* or NULL */
+} ms_partition_list;
+
+/* Mean NMI, over the pairs of partitions within a group and those between groups. The other figures
+ * are of their difference, when the partitions are dealt to the groups at random. Each is NaN if
+ * there is no such pair, or no shuffle. */
+typedef struct ms_group_test {
+    int32_t partitions;
+    double within, between;
+    double null_mean, null_sd, p_value;
+    double p_adjusted; /* for one of several groups, by Holm's method; otherwise p_value */
+} ms_group_test;
+
+typedef struct ms_grouping {
+    int32_t partitions, groups;
+    const int32_t *group; /* of each partition, or -1 to leave it out */
+} ms_grouping;
+
+/* The test of Alexander-Bloch et al. (2012). Fills groups + 1 tests: each group against the rest,
+ * and then all of them at once. MS_ERROR_INPUT if a pair has no measure. */
+MS_API ms_status ms_test_groups(const ms_agreement *pairs, const ms_grouping *grouping,
+                                const ms_compare_options *options, ms_group_test *tests,
+                                ms_context *context);
+
 /* The rows, or the columns, of a heatmap. */
 typedef struct ms_bins {
     int32_t count;

@@ -97,6 +97,8 @@ static ms_status check_in_batch(const ms_settings *settings, ms_context *context
     }
     if (!settings->output && settings->command == MS_COMMAND_CONVERT)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "convert needs `output=FILE`");
+    if (settings->tests && !settings->groups)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "`tests` needs `groups=FILE`");
     if (!settings->output && settings->format)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`format` needs `output=FILE`");
     if (settings->column && !has_label_operands(settings) && settings->initial.count == 0 &&

@@ -20,7 +20,8 @@ ms_input ms_settings_input(const ms_settings *settings, const char *path) {
 ms_status ms_read_labels(const ms_settings *settings, const char *path, const ms_names *nodes,
                          ms_labeling **labeling, ms_context *context) {
     bool titled = !settings->reference || path == settings->reference;
-    ms_labeling_options options = {titled ? settings->column : NULL, settings->load.encoding};
+    ms_labeling_options options = {.column = titled ? settings->column : NULL,
+                                   .encoding = settings->load.encoding};
     ms_input input = ms_settings_input(settings, path);
     if (ms_is_saved_exploration(path))
         return ms_read_saved_labels(&input, nodes, labeling, context);

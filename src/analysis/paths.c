@@ -9,7 +9,7 @@
 
 const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool) {
     const char *single[] = {settings->load.names_file, settings->pin, settings->reference,
-                            settings->saved};
+                            settings->saved, settings->groups};
     const ms_paths *operands = &settings->operands, *initial = &settings->initial;
     const char **inputs = NULL;
     if (!MS_TAKE(pool, inputs, operands->count + initial->count + MS_COUNT(single) + 1))

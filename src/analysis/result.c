@@ -15,7 +15,8 @@ static void release(void *object) {
     ms_comparison_free(self->comparison);
     ms_study_free(self->study);
     ms_labeling_free(self->given[0]);
-    ms_labeling_free(self->given[1]);
+    for (size_t i = 0; i < self->file_count; i++)
+        ms_labeling_free(self->files[i]);
     ms_assessment_free(self->assessment);
     ms_workspace_free(self->workspace);
     ms_settings_free(self->settings);

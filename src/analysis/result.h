@@ -29,7 +29,10 @@ struct ms_result {
     ms_workspace *workspace;
     ms_assessment *assessment;
     ms_study *study;
-    ms_labeling *given[2];
+    ms_labeling *given[1];
+    ms_labeling **files; /* the operands of `compare` */
+    size_t file_count;
+    ms_partition_list partitions;
     ms_comparison *comparison;
     json_t *rows;
     ms_view_trace *trace;

@@ -27,6 +27,10 @@ ms_status ms_settings_override(ms_settings *settings, const ms_settings *over, m
 
 /* Whether FILE is a saved exploration. */
 bool ms_settings_name_saved(const ms_settings *settings);
+/* The file of labels that holds its partition, by position, and the checksum of the nodes' names.
+ */
+ms_input ms_saved_table(ms_archive *archive, uint64_t *checksum, ms_pool *pool);
+ms_status ms_refuse_other_nodes(const char *path, ms_context *context);
 /* The partition of a saved exploration of these nodes. */
 ms_status ms_read_saved_labels(const ms_input *input, const ms_names *nodes, ms_labeling **labeling,
                                ms_context *context);

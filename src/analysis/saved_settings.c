@@ -230,17 +230,25 @@ ms_status ms_settings_expand(const ms_settings *settings, ms_settings **expanded
     return status;
 }
 
-static ms_status read_labels(ms_archive *archive, const ms_names *nodes, ms_labeling **labeling) {
+ms_input ms_saved_table(ms_archive *archive, uint64_t *checksum, ms_pool *pool) {
     const json_t *document = archive->document, *partition = json_object_get(document, "partition");
-    uint64_t expected =
-        ms_archive_checksum(archive, json_object_get(document, "input"), "names_checksum");
+    *checksum = ms_archive_checksum(archive, json_object_get(document, "input"), "names_checksum");
     ms_input table = {.name = archive->path};
-    table.bytes =
-        ms_archive_bytes(archive, json_object_get(partition, "table"), &table.size, &archive->pool);
+    table.bytes = ms_archive_bytes(archive, json_object_get(partition, "table"), &table.size, pool);
+    return table;
+}
+
+ms_status ms_refuse_other_nodes(const char *path, ms_context *context) {
+    return MS_FAIL_AT(context, MS_ERROR_INPUT, path, 0,
+                      "this explores other nodes; export its partition to join it by name");
+}
+
+static ms_status read_labels(ms_archive *archive, const ms_names *nodes, ms_labeling **labeling) {
+    uint64_t expected = 0;
+    ms_input table = ms_saved_table(archive, &expected, &archive->pool);
     MS_TRY(archive->status);
     if (!nodes || ms_names_checksum(nodes) != expected)
-        return MS_FAIL_AT(archive->context, MS_ERROR_INPUT, archive->path, 0,
-                          "this explores other nodes; export its partition to join it by name");
+        return ms_refuse_other_nodes(archive->path, archive->context);
     return ms_labeling_read(&table, &(ms_labeling_options){0}, nodes, labeling, archive->context);
 }
 

@@ -36,11 +36,12 @@ struct ms_settings {
     ms_silhouette_options silhouette;
 
     int32_t shuffles;
+    const char *groups;
     ms_significance_options significance;
     ms_sweep_options sweep; /* its range and levels: see ms_workspace_study */
 
     const char *output, *format, *history, *figure, *memberships, *assignments;
-    const char *nulls, *partitions, *contingency, *differing;
+    const char *nulls, *partitions, *contingency, *differing, *tests;
     bool raw_names;
     int32_t threads;
 

@@ -33,13 +33,15 @@ static ms_status add_value(ms_reader *reader, ms_names **list, const json_t *val
 }
 
 static ms_status add_record(ms_reader *reader, const json_t *record, const json_t *first,
-                            const char *field) {
-    const char *const keys[] = {field, "node", "pinned"};
+                            const char *field, ms_label_request *request) {
+    const char *const keys[] = {field, "node", "pinned", "layer", "layer_name"};
+    enum { OF_ONE_PARTITION = 3 };
     ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE], &reader->content.row_names,
-                                &reader->attributes[MS_PIN_ATTRIBUTE]};
+                                &reader->attributes[MS_PIN_ATTRIBUTE], &request->clues.layers,
+                                &request->clues.layer_names};
     if (!json_object_get(record, keys[0]))
         return MS_REFUSE(reader->context, 0, "a record has no field %s", keys[0]);
-    for (size_t i = 0; i < MS_COUNT(keys); i++)
+    for (size_t i = 0; i < (request->several ? MS_COUNT(keys) : OF_ONE_PARTITION); i++)
         if (i == 0 || json_object_get(first, keys[i]))
             MS_TRY(add_value(reader, lists[i], json_object_get(record, keys[i])));
     return MS_OK;
@@ -71,7 +73,7 @@ static ms_status add_all(ms_reader *reader, json_t *root, ms_label_request *requ
     if (json_is_object(first))
         MS_TRY(choose_field(reader, first, request, &field));
     for (size_t i = 0; i < json_array_size(root); i++)
-        MS_TRY(field ? add_record(reader, json_array_get(root, i), first, field)
+        MS_TRY(field ? add_record(reader, json_array_get(root, i), first, field, request)
                      : add_value(reader, labels, json_array_get(root, i)));
     for (void *at = json_object_iter(root); at; at = json_object_iter_next(root, at)) {
         MS_TRY(ms_add_name(reader, &reader->content.row_names, ms_cell_of(json_object_iter_key(at)),

@@ -1,10 +1,11 @@
-/* From the text of labels to clusters, and joining them to nodes. */
+/* Joining the labels of a file to nodes. */
 #include <stdlib.h>
 
 #include <modscope/support.h>
 
-#include "base/numeric.h"
+#include "base/context.h"
 #include "io/formats/network.h"
+#include "io/label_words.h"
 #include "io/lists.h"
 
 void ms_labeling_free(ms_labeling *labeling) {
@@ -14,6 +15,7 @@ void ms_labeling_free(ms_labeling *labeling) {
     free(labeling->pinned);
     ms_names_free(labeling->words);
     ms_names_free(labeling->names);
+    ms_names_free(labeling->layer_names);
     free(labeling->notes);
     free(labeling);
 }
@@ -22,7 +24,10 @@ typedef struct joining {
     ms_reader reader;
     ms_pool pool;
     int32_t *places; /* the node of each of the file's rows, or -1 */
-    ms_names *spellings, *escaped;
+    ms_names *escaped;
+    ms_label_layout layout;
+    bool unites;      /* names that are no node's become nodes */
+    ms_names *united; /* the nodes and those names, if there were any */
 } joining;
 
 /* Whether the names are 0, 1, 2 or 1, 2, 3. */
@@ -49,6 +54,21 @@ static ms_status find_escaped(joining *state, const ms_names *nodes, const char 
         return MS_FAIL_MEMORY(state->reader.context);
     *node = ms_names_find(state->escaped, name);
     return MS_OK;
+}
+
+static ms_status add_unknown_nodes(joining *state, const ms_names *nodes) {
+    const ms_names *names = state->reader.content.row_names;
+    ms_names *united = state->united = ms_names_new();
+    bool made = united != NULL;
+    for (int32_t i = 0; made && i < nodes->count; i++)
+        made = ms_names_append(united, ms_names_get(nodes, i), ms_names_length(nodes, i));
+    for (int32_t i = 0; made && i < names->count; i++)
+        if (state->places[i] < 0) {
+            state->places[i] = united->count;
+            made = ms_names_append(united, ms_names_get(names, i), ms_names_length(names, i));
+        }
+    return made && ms_names_index(united, NULL) >= 0 ? MS_OK
+                                                     : MS_FAIL_MEMORY(state->reader.context);
 }
 
 /* Leaves the rows where they are if their names, or the nodes', only count them. */
@@ -78,6 +98,8 @@ static ms_status join_by_name(joining *state, const ms_names *nodes) {
         return MS_REFUSE(reader->context, 0,
                          "none of the names, such as \"%.60s\", is a node's, such as \"%.60s\"",
                          example, ms_names_get(nodes, 0));
+    if (state->unites)
+        return unknown ? add_unknown_nodes(state, nodes) : MS_OK;
     if (unknown)
         ms_note(reader, "ignored the labels of %lld unknown node%s, such as %.60s",
                 MS_PLURAL(unknown), example);
@@ -117,7 +139,7 @@ static ms_status join(joining *state, const ms_names *nodes, int32_t count) {
     if (reader->content.column_names)
         MS_TRY(choose_gephi_names(reader, nodes));
     ms_names *names = reader->content.row_names;
-    int32_t rows = reader->attributes[MS_LABEL_ATTRIBUTE]->count;
+    int32_t rows = state->layout.nodes;
     int32_t pair[2] = {0};
     int32_t repeats = names ? ms_names_index(names, pair) : 0;
     if (repeats < 0 || !MS_TAKE(&state->pool, state->places, rows))
@@ -139,83 +161,49 @@ static ms_status join(joining *state, const ms_names *nodes, int32_t count) {
     return MS_OK;
 }
 
-/* Reads a label. An integer is spelled as one, and none at all as the empty string. */
-static ms_cell spell(const char *label, char *buffer, bool *integer) {
-    ms_cell cell = ms_cell_of(label);
-    double value = 0;
-    *integer = false;
-    if (cell.length > MS_NUMBER_SIZE)
-        return cell;
-    memcpy(buffer, label, cell.length);
-    if (!ms_parse_real(buffer, cell.length, '.', &value))
-        return ms_cell_is(cell, "nan|<na>") || strcmp(label, "NA") == 0 ? ms_cell_of("") : cell;
-    if (value == -1)
-        return ms_cell_of("");
-    *integer = value < 0x1p53 && ms_is_id(value);
-    return *integer
-               ? (ms_cell){buffer, (uint32_t)ms_format_unsigned((uint64_t)value, buffer), false}
-               : cell;
+/* From the place of each of the file's nodes to that of each of its labels. */
+static ms_status spread_places(joining *state, int32_t nodes) {
+    const ms_label_layout *layout = &state->layout;
+    int32_t count = state->reader.attributes[MS_LABEL_ATTRIBUTE]->count;
+    if ((double)layout->layers * nodes > INT32_MAX)
+        return MS_REFUSE(state->reader.context, 0, "%d nodes in %d layers are too many", nodes,
+                         layout->layers);
+    int32_t *places = MS_TAKE(&state->pool, places, count);
+    if (!places)
+        return MS_FAIL_MEMORY(state->reader.context);
+    for (int32_t i = 0; i < count; i++) {
+        int32_t node = state->places[layout->node_of[i]];
+        places[i] = node < 0 ? -1 : layout->layer_of[i] * nodes + node;
+    }
+    state->places = places;
+    return MS_OK;
 }
 
-/* Integers keep their order, so that an export's clusters keep their numbers. */
-static ms_status sort_words(joining *state, ms_labeling *labeling) {
-    size_t count = (size_t)labeling->clusters;
-    uint64_t *keys = MS_TAKE(&state->pool, keys, count);
-    double *old = MS_TAKE(&state->pool, old, count);
-    int32_t *order = MS_TAKE(&state->pool, order, count);
-    int32_t *ranks = MS_TAKE(&state->pool, ranks, count);
-    if (state->pool.failed)
-        return MS_FAIL_MEMORY(state->reader.context);
-    for (int32_t c = 0; c < labeling->clusters; c++) {
-        keys[c] = strtoull(ms_names_get(labeling->words, c), NULL, 10);
-        old[c] = c;
-    }
-    MS_TRY(ms_sort_keys(keys, old, count, 53, state->reader.context));
-    for (int32_t c = 0; c < labeling->clusters; c++) {
-        order[c] = (int32_t)old[c];
-        ranks[order[c]] = c;
-    }
-    for (int32_t i = 0; i < labeling->nodes; i++)
-        labeling->labels[i] = labeling->labels[i] < 0 ? -1 : ranks[labeling->labels[i]];
-    ms_names *sorted = ms_names_subset(labeling->words, order, labeling->clusters);
-    ms_names_free(labeling->words);
-    labeling->words = sorted;
-    return sorted ? MS_OK : MS_FAIL_MEMORY(state->reader.context);
+static size_t count_cells(const ms_labeling *labeling) {
+    return (size_t)labeling->layers * (size_t)labeling->nodes;
 }
 
 static ms_status number_clusters(joining *state, ms_labeling *labeling) {
     const ms_names *texts = state->reader.attributes[MS_LABEL_ATTRIBUTE];
-    int32_t *nodes = MS_TAKE(&state->pool, nodes, texts->count);
     int32_t *numbers = MS_TAKE(&state->pool, numbers, texts->count);
-    state->spellings = ms_names_new();
-    labeling->words = ms_names_new();
-    bool made = !state->pool.failed && state->spellings && labeling->words;
-    bool integers = true;
-    for (int32_t i = 0; made && i < texts->count; i++) {
-        char buffer[MS_NUMBER_SIZE + MS_PADDING] = "";
-        bool integer = false;
-        ms_cell word = spell(ms_names_get(texts, i), buffer, &integer);
-        if (word.length == 0 || state->places[i] < 0)
-            continue;
-        integers &= integer;
-        nodes[state->spellings->count] = state->places[i];
-        made = ms_names_append(state->spellings, word.text, word.length);
-    }
-    if (!made || !ms_names_intern(labeling->words, state->spellings, numbers))
+    labeling->labels = ms_allocate(count_cells(labeling), sizeof *labeling->labels);
+    if (!numbers || !labeling->labels)
         return MS_FAIL_MEMORY(state->reader.context);
-    for (int32_t i = 0; i < labeling->nodes; i++)
+    MS_TRY(ms_number_words(texts, state->places, numbers, &labeling->words, state->reader.context));
+    for (size_t i = 0; i < count_cells(labeling); i++)
         labeling->labels[i] = -1;
-    for (int32_t k = 0; k < state->spellings->count; k++)
-        labeling->labels[nodes[k]] = numbers[k];
+    for (int32_t i = 0; i < texts->count; i++)
+        if (numbers[i] >= 0)
+            labeling->labels[state->places[i]] = numbers[i];
     labeling->clusters = labeling->words->count;
-    return integers ? sort_words(state, labeling) : MS_OK;
+    return MS_OK;
 }
 
 static ms_status read_pins(const joining *state, ms_labeling *labeling) {
     const ms_names *pins = state->reader.attributes[MS_PIN_ATTRIBUTE];
     if (!pins || pins->start[pins->count] == (size_t)pins->count)
         return MS_OK;
-    labeling->pinned = ms_allocate((size_t)labeling->nodes, sizeof *labeling->pinned);
+    labeling->pinned = ms_allocate(count_cells(labeling), sizeof *labeling->pinned);
     if (!labeling->pinned)
         return MS_FAIL_MEMORY(state->reader.context);
     for (int32_t i = 0; i < pins->count; i++)
@@ -231,32 +219,47 @@ static ms_status read_labeling(joining *state, ms_label_request *request, const 
     MS_TRY(ms_read_label_texts(reader, request));
     if (reader->source->inner)
         MS_TRY(ms_source_drain(reader->source));
-    labeling->nodes =
-        request->expected ? request->expected : reader->attributes[MS_LABEL_ATTRIBUTE]->count;
+    ms_label_layout *layout = &state->layout;
+    MS_TRY(ms_lay_out_labels(reader, &request->clues, request->axis, request->expected,
+                             &state->pool, layout));
+    labeling->layers = layout->layers;
+    labeling->layered = layout->layered;
+    labeling->has_column = request->found;
+    labeling->nodes = request->expected ? request->expected : layout->nodes;
     MS_TRY(join(state, nodes, labeling->nodes));
-    labeling->labels = ms_allocate((size_t)labeling->nodes, sizeof *labeling->labels);
-    labeling->notes = ms_notes_text(&reader->notes, NULL);
-    if (!labeling->labels || !labeling->notes)
+    if (state->united)
+        labeling->nodes = state->united->count;
+    if (layout->layer_of)
+        MS_TRY(spread_places(state, labeling->nodes));
+    if (!(labeling->notes = ms_notes_text(&reader->notes, NULL)))
         return MS_FAIL_MEMORY(reader->context);
     MS_TRY(number_clusters(state, labeling));
-    if (!nodes) {
-        labeling->names = reader->content.row_names;
-        reader->content.row_names = NULL;
-    }
+    ms_names **own = nodes ? &state->united : &reader->content.row_names;
+    labeling->names = *own;
+    labeling->layer_names = layout->names;
+    *own = layout->names = NULL;
     return read_pins(state, labeling);
 }
 
-static ms_status load(const ms_input *input, const char *encoding, ms_label_request *request,
-                      const ms_names *nodes, ms_labeling **labeling, ms_context *context) {
+static ms_status load(const ms_input *input, const ms_labeling_options *options,
+                      ms_label_request *request, const ms_names *nodes, ms_labeling **labeling,
+                      ms_context *context) {
     ms_source source;
     ms_status status = MS_OK;
     if (input->bytes)
         source = ms_source_memory(input->name, input->bytes, input->size, context);
     else
         status = ms_source_open(&source, input->name, context);
-    ms_load_options plain = {.encoding = encoding, .weight = "none"};
+    ms_load_options plain = {.encoding = options->encoding,
+                             .weight = "none",
+                             .variable = options->variable,
+                             .slice = -1};
+    request->column = options->column;
+    request->several = options->several;
+    request->axis = options->axis;
     joining state = {
-        .reader = {.source = &source, .line = &source.line, .options = &plain, .context = context}};
+        .reader = {.source = &source, .line = &source.line, .options = &plain, .context = context},
+        .unites = options->unites};
     ms_labeling *made = ms_allocate(1, sizeof *made);
     if (status == MS_OK)
         status = made ? read_labeling(&state, request, nodes, made) : MS_FAIL_MEMORY(context);
@@ -266,7 +269,9 @@ static ms_status load(const ms_input *input, const char *encoding, ms_label_requ
     ms_blame(source.name, status, context);
     ms_reader_release(&state.reader);
     ms_pool_release(&state.pool);
-    ms_names_free(state.spellings);
+    ms_layer_clues_release(&request->clues);
+    ms_names_free(state.layout.names);
+    ms_names_free(state.united);
     ms_names_free(state.escaped);
     ms_source_close(&source);
     return status;
@@ -274,27 +279,47 @@ static ms_status load(const ms_input *input, const char *encoding, ms_label_requ
 
 ms_status ms_labeling_read(const ms_input *input, const ms_labeling_options *options,
                            const ms_names *nodes, ms_labeling **labeling, ms_context *context) {
-    ms_label_request request = {.column = options->column, .expected = nodes ? nodes->count : 0};
-    return load(input, options->encoding, &request, nodes, labeling, context);
+    ms_label_request request = {.expected = nodes ? nodes->count : 0};
+    return load(input, options, &request, nodes, labeling, context);
+}
+
+static ms_status load_all(const ms_input *inputs, size_t count, const ms_labeling_options *options,
+                          ms_labeling **labelings, ms_context *context) {
+    const ms_names *nodes = NULL;
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        ms_label_request request = {.optional = true,
+                                    .alone = count == 1 && options->several,
+                                    .expected = i ? labelings[i - 1]->nodes : 0};
+        MS_TRY(ms_check_cancelled(context));
+        MS_TRY(load(&inputs[i], options, &request, nodes, &labelings[i], context));
+        nodes = labelings[i]->names ? labelings[i]->names : nodes;
+        found |= request.found;
+    }
+    if (!options->column || found || options->column_optional)
+        return MS_OK;
+    if (count == 2)
+        return MS_FAIL(context, MS_ERROR_INPUT, "neither %s nor %s has a column %s", inputs[0].name,
+                       inputs[1].name, options->column);
+    return MS_FAIL(context, MS_ERROR_INPUT, "no file of labels has a column %s", options->column);
+}
+
+ms_status ms_labeling_read_all(const ms_input *inputs, size_t count,
+                               const ms_labeling_options *options, ms_labeling **labelings,
+                               ms_context *context) {
+    for (size_t i = 0; i < count; i++)
+        labelings[i] = NULL;
+    ms_status status = load_all(inputs, count, options, labelings, context);
+    for (size_t i = 0; i < count && status != MS_OK; i++) {
+        ms_labeling_free(labelings[i]);
+        labelings[i] = NULL;
+    }
+    return status;
 }
 
 ms_status ms_labeling_read_pair(const ms_input inputs[2], const ms_labeling_options *options,
                                 ms_labeling *pair[2], ms_context *context) {
-    pair[1] = NULL;
-    ms_label_request first = {.column = options->column, .optional = true};
-    ms_status status = load(&inputs[0], options->encoding, &first, NULL, &pair[0], context);
-    if (status != MS_OK)
-        return status;
-    ms_label_request second = {options->column, .optional = true, .expected = pair[0]->nodes};
-    status = load(&inputs[1], options->encoding, &second, pair[0]->names, &pair[1], context);
-    if (status == MS_OK && options->column && !first.found && !second.found)
-        status = MS_FAIL(context, MS_ERROR_INPUT, "neither %s nor %s has a column %s",
-                         inputs[0].name, inputs[1].name, options->column);
-    for (int i = 0; i < 2 && status != MS_OK; i++) {
-        ms_labeling_free(pair[i]);
-        pair[i] = NULL;
-    }
-    return status;
+    return ms_labeling_read_all(inputs, 2, options, pair, context);
 }
 
 ms_status ms_labeling_load(const char *path, const ms_labeling_options *options,

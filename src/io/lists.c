@@ -137,11 +137,68 @@ static ms_status read_label_table(ms_sheet *sheet, ms_label_request *request) {
     ms_reader *reader = sheet->reader;
     ms_label_fields found;
     MS_TRY(ms_find_label_fields(sheet, request, &found));
-    const size_t fields[] = {found.label, found.name, found.pinned, found.gephi_label};
-    ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE], &reader->content.row_names,
+    size_t layer = request->several ? ms_sheet_find(sheet, "layer") : MS_NO_FIELD;
+    size_t layer_name = layer == MS_NO_FIELD ? layer : ms_sheet_find(sheet, "layer_name");
+    const size_t fields[] = {found.label,       found.name, found.pinned,
+                             found.gephi_label, layer,      layer_name};
+    ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE],
+                                &reader->content.row_names,
                                 &reader->attributes[MS_PIN_ATTRIBUTE],
-                                &reader->content.column_names};
+                                &reader->content.column_names,
+                                &request->clues.layers,
+                                &request->clues.layer_names};
     return read_columns(sheet, fields, lists, MS_COUNT(fields));
+}
+
+/* Whether each column, or each row, is a partition, as in what `sweep` writes. */
+static bool is_grid(const ms_sheet *sheet, const ms_label_request *request) {
+    return request->alone && !request->column && is_table(sheet) && sheet->row_count > 1 &&
+           sheet->used_count > 2 && ms_sheet_find(sheet, "cluster|layer") == MS_NO_FIELD;
+}
+
+/* Words above words are titles if none is a label further down its column. */
+static bool begins_with_titles(const ms_sheet *sheet) {
+    for (size_t u = 0; u < sheet->used_count; u++) {
+        ms_cell first = ms_record_at(sheet->rows, sheet->used[u]);
+        if (ms_cell_kind(first, MS_COMMAS_UNSEEN) == MS_NUMBER)
+            return false;
+        for (size_t r = 1; r < sheet->row_count; r++)
+            if (ms_cells_equal(first, ms_record_at(&sheet->rows[r], sheet->used[u])))
+                return false;
+    }
+    return true;
+}
+
+/* Without titles it is an array, unless its rows have names. */
+static ms_status read_label_grid(ms_sheet *sheet, ms_layer_clues *grid) {
+    ms_reader *reader = sheet->reader;
+    const ms_record *record = &sheet->splitter.record;
+    if (!sheet->titles.cells && begins_with_titles(sheet)) {
+        sheet->titles = *sheet->rows++;
+        sheet->row_count--;
+        sheet->first_line = sheet->rows->line;
+    }
+    size_t names = ms_sheet_name_field(sheet);
+    if (names != MS_NO_FIELD && ms_sheet_repeats(sheet, names, MS_NO_FIELD) > 0)
+        names = MS_NO_FIELD;
+    if (sheet->pool.failed)
+        return MS_FAIL_MEMORY(reader->context);
+    grid->columns = (int32_t)sheet->used_count - (names != MS_NO_FIELD);
+    grid->axis =
+        sheet->titles.cells || names != MS_NO_FIELD ? MS_LABELS_IN_COLUMNS : MS_LABELS_IN_ROWS;
+    for (size_t u = 0; sheet->titles.cells && u < sheet->used_count; u++)
+        if (sheet->used[u] != names)
+            MS_TRY(ms_add_name(reader, &grid->titles, ms_sheet_title(sheet, sheet->used[u]), 0));
+    for (;; grid->rows++) {
+        MS_TRY(ms_sheet_next(sheet));
+        if (!record->line)
+            return MS_OK;
+        for (size_t u = 0; u < sheet->used_count; u++)
+            MS_TRY(ms_add_name(reader,
+                               sheet->used[u] == names ? &reader->content.row_names
+                                                       : &reader->attributes[MS_LABEL_ATTRIBUTE],
+                               ms_record_at(record, sheet->used[u]), record->line));
+    }
 }
 
 static ms_status read_label_sheet(ms_sheet *sheet, ms_label_request *request) {
@@ -149,9 +206,12 @@ static ms_status read_label_sheet(ms_sheet *sheet, ms_label_request *request) {
     ms_names **labels = &reader->attributes[MS_LABEL_ATTRIBUTE];
     if (is_one_row(sheet))
         return read_row(reader, sheet->sample.records, labels);
+    if (is_grid(sheet, request))
+        return read_label_grid(sheet, &request->clues);
     /* "cell type" is one label, and "Ann 3" a name and a label: names do not repeat. */
-    if (is_table(sheet) && (sheet->sample.separator != MS_BLANKS ||
-                            ms_sheet_repeats(sheet, sheet->used[0], MS_NO_FIELD) == 0))
+    if (is_table(sheet) &&
+        (sheet->sample.separator != MS_BLANKS || ms_sheet_find(sheet, "layer") != MS_NO_FIELD ||
+         ms_sheet_repeats(sheet, sheet->used[0], MS_NO_FIELD) == 0))
         return sheet->pool.failed ? MS_FAIL_MEMORY(reader->context)
                                   : read_label_table(sheet, request);
     MS_TRY(read_lines(reader, request->expected, labels));
@@ -159,23 +219,67 @@ static ms_status read_label_sheet(ms_sheet *sheet, ms_label_request *request) {
     return MS_OK;
 }
 
-static ms_status read_label_array(ms_reader *reader) {
+static ms_status spell_values(ms_reader *reader, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        char text[MS_NUMBER_SIZE];
+        size_t length = ms_format_real(reader->content.values[i], text);
+        MS_TRY(ms_add_name(reader, &reader->attributes[MS_LABEL_ATTRIBUTE],
+                           (ms_cell){text, (uint32_t)length, false}, 0));
+    }
+    return MS_OK;
+}
+
+/* From the order of Fortran to that of C. */
+static ms_status transpose_labels(ms_reader *reader, const ms_layer_clues *grid) {
     ms_names **labels = &reader->attributes[MS_LABEL_ATTRIBUTE];
+    int32_t count = (*labels)->count;
+    int32_t *order = ms_allocate((size_t)count, sizeof *order);
+    for (int32_t i = 0; order && i < count; i++)
+        order[i] = i % grid->columns * grid->rows + i / grid->columns;
+    ms_names *turned = order ? ms_names_subset(*labels, order, count) : NULL;
+    free(order);
+    ms_names_free(*labels);
+    *labels = turned;
+    return turned ? MS_OK : MS_FAIL_MEMORY(reader->context);
+}
+
+static ms_status read_label_array(ms_reader *reader, ms_label_request *request) {
     ms_array array;
     MS_TRY(ms_npy_read_header(reader->source, &array));
     double count = ms_array_count(&array);
-    if (array.rank == 0 || count == 0 ||
-        (count != (double)array.shape[0] && count != (double)array.shape[array.rank - 1]))
-        return MS_REFUSE(reader->context, 0, "an array of labels must be a vector");
-    if (array.kind == 'U' || array.kind == 'S')
-        return ms_npy_read_texts(reader, reader->source, &array, labels);
-    MS_TRY(ms_array_read_all(reader, reader->source, &array, &reader->content.values));
-    for (size_t i = 0; i < (size_t)count; i++) {
-        char text[MS_NUMBER_SIZE];
-        size_t length = ms_format_real(reader->content.values[i], text);
-        MS_TRY(ms_add_name(reader, labels, (ms_cell){text, (uint32_t)length, false}, 0));
+    bool is_vector = array.rank > 0 && (count == (double)array.shape[0] ||
+                                        count == (double)array.shape[array.rank - 1]);
+    bool is_matrix = !is_vector && array.rank == 2 && count <= INT32_MAX;
+    if (count == 0 || !(is_vector || (is_matrix && request->several)))
+        return MS_REFUSE(reader->context, 0, "an array of labels must be a vector%s",
+                         request->several ? " or a matrix" : "");
+    if (array.kind == 'U' || array.kind == 'S') {
+        MS_TRY(ms_npy_read_texts(reader, reader->source, &array,
+                                 &reader->attributes[MS_LABEL_ATTRIBUTE]));
+    } else {
+        MS_TRY(ms_array_read_all(reader, reader->source, &array, &reader->content.values));
+        MS_TRY(spell_values(reader, (size_t)count));
     }
-    return MS_OK;
+    if (is_vector)
+        return MS_OK;
+    request->clues = (ms_layer_clues){.rows = (int32_t)array.shape[0],
+                                      .columns = (int32_t)array.shape[1],
+                                      .axis = MS_LABELS_IN_ROWS};
+    return array.column_major ? transpose_labels(reader, &request->clues) : MS_OK;
+}
+
+/* MATLAB's toolboxes keep a partition in each column. */
+static ms_status read_label_variable(ms_reader *reader, const ms_format *format,
+                                     ms_layer_clues *grid) {
+    const ms_content *content = &reader->content;
+    MS_TRY(ms_read_format(reader, format));
+    if (content->layout != MS_GRID || (double)content->rows * content->columns > INT32_MAX)
+        return MS_REFUSE(reader->context, 0, "labels must be a full matrix, not a sparse one");
+    *grid = (ms_layer_clues){.rows = content->rows,
+                             .columns = content->columns,
+                             .axis = format == &ms_format_matlab ? MS_LABELS_IN_COLUMNS
+                                                                 : MS_LABELS_IN_ROWS};
+    return spell_values(reader, (size_t)content->rows * (size_t)content->columns);
 }
 
 static bool has_any_text(const ms_names *texts) {
@@ -207,7 +311,9 @@ ms_status ms_read_label_texts(ms_reader *reader, ms_label_request *request) {
     const ms_format *format = NULL;
     MS_TRY(ms_detect_format(reader, &format));
     if (format == &ms_format_npy)
-        return read_label_array(reader);
+        return read_label_array(reader, request);
+    if (request->alone && (format == &ms_format_matlab || format == &ms_format_npz))
+        return read_label_variable(reader, format, &request->clues);
     if (format == &ms_format_graphml || format == &ms_format_gexf || format == &ms_format_gml)
         return read_label_attributes(reader, format, request);
     if (format != &ms_format_delimited && format != &ms_format_metis)

@@ -2,6 +2,7 @@
 #ifndef MS_IO_LISTS_H
 #define MS_IO_LISTS_H
 
+#include "io/label_layers.h"
 #include "io/sheet/sheet.h"
 
 /* One name a line, a column of a table, or one row. A header is known by being one too many for
@@ -14,6 +15,10 @@ typedef struct ms_label_request {
     bool optional;      /* a file that lacks the column is read as if none were given */
     int32_t expected;   /* the number of nodes, or 0 if that is unknown */
     bool found;         /* set if the file has the column */
+    bool several;       /* as in ms_labeling_options, like the next */
+    ms_label_axis axis;
+    bool alone;           /* no other file is read, so this must hold several partitions */
+    ms_layer_clues clues; /* filled if it does */
 } ms_label_request;
 
 /* Leaves the text of each label, and any pins, in the reader's attributes, and any names in its

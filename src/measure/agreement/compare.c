@@ -85,7 +85,7 @@ static ms_status compare(const int32_t *first, const int32_t *second, int32_t no
     result->findings = (ms_comparison){.nodes = table.rows.members,
                                        .first_clusters = table.rows.count,
                                        .second_clusters = table.columns.count};
-    ms_contingency_indices(&table, &result->findings);
+    ms_contingency_indices(&table, NULL, &result->findings);
     int32_t *partner = MS_TAKE(scratch, partner, table.rows.count);
     if (!partner)
         return MS_FAIL_MEMORY(context);

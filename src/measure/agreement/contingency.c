@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "base/random.h"
 #include "measure/accumulator.h"
 
 ms_status ms_contingency_build(const int32_t *first, const int32_t *second, int32_t nodes,
@@ -16,6 +17,10 @@ ms_status ms_contingency_build(const int32_t *first, const int32_t *second, int3
         in_both[i] = first[i] >= 0 && second[i] >= 0;
     MS_TRY(ms_groups_build(first, nodes, in_both, pool, &table->rows, context));
     MS_TRY(ms_groups_build(second, nodes, in_both, pool, &table->columns, context));
+    return ms_contingency_fill(table, pool, context);
+}
+
+ms_status ms_contingency_fill(ms_contingency *table, ms_pool *pool, ms_context *context) {
     const ms_groups *rows = &table->rows;
     MS_TAKE(pool, table->cells, MS_MIN(rows->members, (int64_t)rows->count * table->columns.count));
     MS_TAKE(pool, table->row_start, (size_t)rows->count + 1);
@@ -108,6 +113,18 @@ static double expected_information(ms_hypergeometric urn) {
     return sum / mass;
 }
 
+static double recall_information(ms_urn_cache *cache, int32_t total, int32_t marked,
+                                 int32_t draws) {
+    ms_hypergeometric urn = {total, marked, draws};
+    if (!cache)
+        return expected_information(urn);
+    uint64_t hash = ms_mix((uint64_t)total << 40 ^ (uint64_t)marked << 20 ^ (uint64_t)draws);
+    struct ms_cached_urn *slot = &cache->slots[hash % MS_CACHED_URNS];
+    if (slot->total != total || slot->marked != marked || slot->draws != draws)
+        *slot = (struct ms_cached_urn){total, marked, draws, expected_information(urn)};
+    return slot->information;
+}
+
 /* Groups come by falling size, so this skips to the next size. */
 static int32_t end_of_size(const ms_groups *groups, int32_t group) {
     int32_t size = ms_group_size(groups, group);
@@ -117,15 +134,16 @@ static int32_t end_of_size(const ms_groups *groups, int32_t group) {
 }
 
 /* The sum over cells, taken once for each pair of distinct sizes: at most 2n of them. */
-static double expected_mutual_information(const ms_groups *rows, const ms_groups *columns) {
+static double expected_mutual_information(const ms_groups *rows, const ms_groups *columns,
+                                          ms_urn_cache *cache) {
     double sum = 0;
     for (int32_t row = 0, next_row = 0; row < rows->count; row = next_row) {
         next_row = end_of_size(rows, row);
         for (int32_t column = 0, next = 0; column < columns->count; column = next) {
             next = end_of_size(columns, column);
-            ms_hypergeometric urn = {rows->members, ms_group_size(rows, row),
-                                     ms_group_size(columns, column)};
-            sum += (double)(next_row - row) * (next - column) * expected_information(urn);
+            sum += (double)(next_row - row) * (next - column) *
+                   recall_information(cache, rows->members, ms_group_size(rows, row),
+                                      ms_group_size(columns, column));
         }
     }
     return sum;
@@ -140,7 +158,8 @@ static double entropy(const ms_groups *groups) {
     return sum;
 }
 
-void ms_contingency_indices(const ms_contingency *table, ms_comparison *comparison) {
+void ms_contingency_indices(const ms_contingency *table, ms_urn_cache *cache,
+                            ms_comparison *comparison) {
     comparison->ari = adjusted_rand(table);
     if (is_diagonal(table)) {
         comparison->nmi = comparison->ami = 1;
@@ -156,7 +175,7 @@ void ms_contingency_indices(const ms_contingency *table, ms_comparison *comparis
     }
     mutual = MS_MAX(mutual, 0);
     double mean_entropy = (entropy(&table->rows) + entropy(&table->columns)) / 2;
-    double expected = expected_mutual_information(&table->rows, &table->columns);
+    double expected = expected_mutual_information(&table->rows, &table->columns, cache);
     comparison->nmi = mutual / mean_entropy;
     comparison->ami = (mutual - expected) / (mean_entropy - expected);
     comparison->vi = 2 * (mean_entropy - mutual);

@@ -21,12 +21,26 @@ typedef struct ms_contingency {
 /* The pool owns the arrays. */
 ms_status ms_contingency_build(const int32_t *first, const int32_t *second, int32_t nodes,
                                ms_pool *pool, ms_contingency *table, ms_context *context);
+/* The same for a table that has its rows and columns, and nothing else. */
+ms_status ms_contingency_fill(ms_contingency *table, ms_pool *pool, ms_context *context);
 
 /* The adjusted Rand index of two label arrays. */
 ms_status ms_adjusted_rand(const int32_t *first, const int32_t *second, int32_t nodes, double *ari,
                            ms_context *context);
-/* Fills in ari, nmi, ami and vi. */
-void ms_contingency_indices(const ms_contingency *table, ms_comparison *comparison);
+
+/* The expected information of two clusters depends only on their sizes, which recur among many
+ * partitions. Start from zeros. */
+enum { MS_CACHED_URNS = 1 << 16 };
+typedef struct ms_urn_cache {
+    struct ms_cached_urn {
+        int32_t total, marked, draws;
+        double information;
+    } slots[MS_CACHED_URNS];
+} ms_urn_cache;
+
+/* Fills in ari, nmi, ami and vi. The cache may be NULL, and changes no result. */
+void ms_contingency_indices(const ms_contingency *table, ms_urn_cache *cache,
+                            ms_comparison *comparison);
 
 /* The one-to-one matching that shares the most nodes: each row's column, or -1. */
 ms_status ms_match_optimally(const ms_contingency *table, int32_t *partner, ms_context *context);

@@ -7,7 +7,8 @@ import threading
 from typing import TYPE_CHECKING, Any
 
 from modscope._catalog import takes_options
-from modscope._labels import split
+from modscope._data import encode, encode_path
+from modscope._labels import is_path, read_labels, split, titled
 from modscope._library import core
 from modscope._request import Request, request_of
 from modscope._result import Result, keep_result
@@ -64,9 +65,16 @@ def convert(data: Data = None, output: StrOrBytesPath | None = None, **options: 
 
 @takes_options
 def compare(*labels: Labels, **options: Any) -> Result:
-    """The agreement of partitions, which are joined by name if they have names."""
+    """The agreement of partitions, which are joined by name if they have names.
+
+    More than two give a row for each pair. They may come as a list or the rows of an array, which
+    are called by their numbers, or as a dict from names to partitions.
+    """
     request = Request("compare", options)
-    request.add_labels(split(labels[0]) if len(labels) == 1 else labels)
+    for title, value in titled(labels):
+        if not is_path(value):
+            core.attach_bytes(request.settings, encode(title), read_labels(value))
+        core.add_operand(request.settings, encode_path(value) if is_path(value) else encode(title))
     return analyze(request)
 
 

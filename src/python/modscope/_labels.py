@@ -102,3 +102,13 @@ def split(value: Any) -> list[Any]:
     if not isinstance(value, (list, tuple)) or not value or holds_groups(value):
         return [value]
     return list(value) if all(map(is_partition, value)) else [value]
+
+
+def titled(values: tuple[Any, ...]) -> list[tuple[str, Any]]:
+    """The partitions that are to be compared, each with its key or its number."""
+    if len(values) != 1:
+        return [(str(number), value) for number, value in enumerate(values)]
+    only = values[0]
+    if isinstance(only, Mapping) and only and all(map(is_partition, only.values())):
+        return [(str(key), value) for key, value in only.items()]
+    return [(str(number), value) for number, value in enumerate(split(only))]

@@ -71,8 +71,8 @@ class Result:
     """What a function found: the tables, the summary and the notes of its command.
 
     Its further tables are attributes too, named as the options that write them: `nulls` of
-    significance, `partitions` of sweep, `contingency` and `differing` of compare, and `memberships`
-    of the method gradient. `tables` lists those that it has.
+    significance, `partitions` of sweep, `contingency`, `differing` and `tests` of compare, and
+    `memberships` of the method gradient. `tables` lists those that it has.
 
     A result can be pickled. The copy has no graph, so it can neither write nor draw.
     """
