@@ -40,11 +40,12 @@ bool ms_is_utf8(const char *text) {
     return true;
 }
 
-/* Controls, separators of lines, marks that reorder text, and the two that XML forbids. */
+/* Controls, separators of lines, marks that reorder text, and noncharacters, which XML or cairo
+ * refuse. */
 static bool is_unsafe(uint32_t point) {
     return point < 0x20 || (point >= 0x7f && point < 0xa0) ||
            (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069) ||
-           point == 0xfffe || point == 0xffff;
+           (point >= 0xfdd0 && point <= 0xfdef) || (point & 0xfffe) == 0xfffe;
 }
 
 size_t ms_safe_length(const char *text) {

@@ -45,8 +45,7 @@ static bool append_side(ms_names *all, const ms_names *names, const char *prefix
     return made;
 }
 
-/* Names the rows and then the columns, with prefixes if some name is among both. */
-static ms_status join_names(ms_reader *reader, const char *first, const char *second) {
+ms_status ms_join_side_names(ms_reader *reader, const char *first, const char *second) {
     ms_content *content = &reader->content;
     if (!content->row_names)
         content->row_names = ms_names_numbered(content->rows, content->first_number);
@@ -73,7 +72,7 @@ static ms_status stack_sides(ms_reader *reader, bipartition *state, const char *
                              const char *second) {
     ms_content *content = &reader->content;
     MS_TRY(ms_check_size(reader, (double)content->rows + content->columns, 1, 0));
-    MS_TRY(join_names(reader, first, second));
+    MS_TRY(ms_join_side_names(reader, first, second));
     if (!ms_builder_stack(&content->annotations, content->column_annotations, content->rows))
         return MS_FAIL_MEMORY(reader->context);
     for (size_t k = 0; k < content->arcs.count; k++)

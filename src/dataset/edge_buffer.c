@@ -165,6 +165,13 @@ ms_status ms_edge_buffer_add(ms_edge_buffer *list, ms_cell from, ms_cell to, dou
     return add_by_name(list, from, to, weight, directed);
 }
 
+/* A loop of weight 0 names the node, and is no edge. */
+ms_status ms_edge_buffer_add_lone(ms_edge_buffer *list, ms_cell id) {
+    MS_TRY(ms_edge_buffer_add(list, id, id, 0, false));
+    list->zeros--;
+    return MS_OK;
+}
+
 /* 32 ids: which of them occur, and how many occur before them. */
 typedef struct id_block {
     uint32_t present;

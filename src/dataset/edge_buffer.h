@@ -23,6 +23,8 @@ ms_status ms_edge_buffer_enter_layer(ms_edge_buffer *list, ms_layer_kind kind, m
 /* A NaN weight is missing: the nodes exist, and the edge does not. */
 ms_status ms_edge_buffer_add(ms_edge_buffer *list, ms_cell from, ms_cell to, double weight,
                              bool directed);
+/* A node that need have no edges. */
+ms_status ms_edge_buffer_add_lone(ms_edge_buffer *list, ms_cell id);
 /* For ids that are integers from 0. */
 ms_status ms_edge_buffer_add_integers(ms_edge_buffer *list, uint64_t from, uint64_t to,
                                       double weight, bool directed);

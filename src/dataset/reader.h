@@ -25,6 +25,7 @@ typedef enum ms_layout {
 typedef enum ms_layer_kind {
     MS_LAYERS_TIMES,    /* pooled */
     MS_LAYERS_TYPES,    /* pooled if no two of them join the same nodes, and otherwise relations */
+    MS_LAYERS_MATRICES, /* relations, of which the first is taken unless another is chosen */
     MS_LAYERS_RELATIONS /* one must be chosen, or all */
 } ms_layer_kind;
 
@@ -118,6 +119,10 @@ ms_status ms_ask_edges_or_features(ms_context *context);
 ms_status ms_check_size(const ms_reader *reader, double rows, double columns, double bytes);
 /* Adds a node's name to a list, which it makes if need be. Takes off a formula guard. */
 ms_status ms_add_name(const ms_reader *reader, ms_names **names, ms_cell cell, int64_t line);
+
+/* From bipartite.c. Makes the row names those of the rows and then the columns, with these prefixes
+ * if some name is among both. */
+ms_status ms_join_side_names(ms_reader *reader, const char *first, const char *second);
 
 /* From content.c. */
 /* Checks the size of a sparse matrix, and readies the content for its entries. */

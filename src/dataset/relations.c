@@ -62,7 +62,7 @@ static ms_status order_layers(ms_reader *reader) {
     return status;
 }
 
-/* Whether edges of two layers join the same nodes, in either direction. */
+/* Whether edges of two layers join the same two nodes, in either direction. */
 static ms_status find_overlap(const ms_reader *reader, bool *overlap) {
     const ms_arcs *arcs = &reader->content.arcs;
     ms_pool pool = {0};
@@ -77,7 +77,8 @@ static ms_status find_overlap(const ms_reader *reader, bool *overlap) {
     ms_status status = pool.failed ? MS_FAIL_MEMORY(reader->context)
                                    : ms_sort_keys(pairs, layers, arcs->count, 63, reader->context);
     for (size_t k = 1; status == MS_OK && k < arcs->count; k++)
-        *overlap |= pairs[k] == pairs[k - 1] && layers[k] != layers[k - 1];
+        *overlap |= pairs[k] == pairs[k - 1] && layers[k] != layers[k - 1] &&
+                    ms_arc_from(pairs[k]) != ms_arc_to(pairs[k]);
     ms_pool_release(&pool);
     return status;
 }
@@ -123,6 +124,12 @@ static ms_status merge_layers(ms_reader *reader) {
     if (chosen >= 0) {
         keep_layer(&reader->content, chosen);
         ms_detail(reader, "relation %.60s of %d", given, count);
+        return MS_OK;
+    }
+    if (!given && layers->kind == MS_LAYERS_MATRICES && count > 1) {
+        keep_layer(&reader->content, 0);
+        ms_note(reader, "read the first of %d relations (%s); `relation` takes another, or all",
+                count, list);
         return MS_OK;
     }
     bool must_ask =

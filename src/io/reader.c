@@ -24,6 +24,39 @@ ms_status ms_read_index(const ms_reader *reader, ms_cell cell, int32_t count, in
     return MS_OK;
 }
 
+ms_status ms_intern_name(const ms_reader *reader, ms_names **names, ms_names **scratch,
+                         ms_cell name, int32_t *place) {
+    if (*scratch)
+        (*scratch)->count = 0;
+    MS_TRY(ms_add_name(reader, scratch, name, ms_reader_line(reader)));
+    if (!*names)
+        *names = ms_names_new();
+    return *names && ms_names_intern(*names, *scratch, place) ? MS_OK
+                                                              : MS_FAIL_MEMORY(reader->context);
+}
+
+const char *ms_list_names(const ms_names *names, char list[MS_LIST_SIZE]) {
+    *list = '\0';
+    for (int32_t i = 0; i < names->count; i++)
+        ms_list_word(list, MS_LIST_SIZE, ms_cell_of(ms_names_get(names, i)));
+    return list;
+}
+
+ms_status ms_ask_for_variable(const ms_reader *reader, const char *things, const ms_names *names) {
+    const char *given = reader->options->variable;
+    char list[MS_LIST_SIZE];
+    ms_list_names(names, list);
+    ms_status status =
+        given ? MS_ASK(reader->context, 0, "there is no variable %s; the %s are %s", given, things,
+                       list)
+              : MS_ASK(reader->context, 0,
+                       "the file holds several %s: %s; choose one with `variable=NAME`", things,
+                       list);
+    for (int32_t i = 0; i < names->count; i++)
+        ms_offer_cell(reader->context, "variable", ms_cell_of(ms_names_get(names, i)));
+    return status;
+}
+
 bool ms_ends_with(const char *text, const char *ending) {
     size_t length = strlen(text);
     return length >= strlen(ending) && strcasecmp(text + length - strlen(ending), ending) == 0;

@@ -10,9 +10,17 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
+/* Some formats are known by their extension. */
+static const char *file_name(void) {
+    return &FORMAT == &ms_format_sif         ? "input.sif"
+           : &FORMAT == &ms_format_adjacency ? "input.adjlist"
+           : &FORMAT == &ms_format_market    ? "input.mtx"
+                                             : "input";
+}
+
 static bool is_of_format(const uint8_t *bytes, size_t size, const ms_load_options *options) {
     ms_context context = {0};
-    ms_source source = ms_source_memory("input", bytes, size, &context);
+    ms_source source = ms_source_memory(file_name(), bytes, size, &context);
     ms_reader reader = ms_reader_of(&source, options);
     const ms_format *format = NULL;
     ms_detect_format(&reader, &format);
@@ -56,14 +64,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
                                .directed = choice & 16,
                                .keep_diagonal = choice & 32,
                                .nodes_are_columns = choice >> 6 == 1,
-                               .weight = choice >> 6 == 2 ? "w" : NULL};
-    bool declares =
-        &FORMAT == &ms_format_market || &FORMAT == &ms_format_metis || &FORMAT == &ms_format_pajek;
+                               .weight = choice >> 6 == 2 ? "w" : NULL,
+                               .relation = choice >> 6 == 3 ? "all" : NULL};
+    bool declares = &FORMAT == &ms_format_market || &FORMAT == &ms_format_metis ||
+                    &FORMAT == &ms_format_pajek || &FORMAT == &ms_format_ucinet ||
+                    &FORMAT == &ms_format_afni;
     if (!is_of_format(bytes, size, &options) || (declares && has_long_number(bytes, size)))
         return 0;
     ms_context context = {.threads = 1};
     ms_dataset *dataset = NULL;
-    if (ms_load_memory("input", bytes, size, &options, &dataset, &context) == MS_OK)
+    if (ms_load_memory(file_name(), bytes, size, &options, &dataset, &context) == MS_OK)
         check(dataset);
     ms_dataset_free(dataset);
     return 0;

@@ -17,7 +17,7 @@ static bool is_unread(const char *file) {
     if (strstr(file, ".mat"))
         return true;
 #endif
-    return strstr(file, ".xlsx") || strstr(file, ".pt");
+    return strstr(file, ".pt");
 }
 
 /* Edge lists order their nodes as they come, so the person is found by name where there is one. */
@@ -104,7 +104,6 @@ static void every_form_gives_the_graph(void **state) {
 static void refusals_give_the_facts(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"excel_workbook.xlsx", "workbook|CSV"},
         {"torch_tensor.pt", "PyTorch|.npy"},
         {"refuse/ragged_row.csv", "ragged_row.csv:6:|found 12 fields, expected 13"},
         {"refuse/text_in_cell.csv", ":5:|field 8 (José)|2 approx"},

@@ -64,7 +64,7 @@ static void text_stays_text(void **state) {
     assert_file("t", "Id,Label,value\n=SUM(A1),=SUM(A1),0.1\n-3,-3,\nb\x1b,b\x1b,-2\n");
     assert_ok(write_sample("t.json", (ms_write_options){0}, NULL, &context));
     assert_file("t.json", "[\n{\"node\": \"=SUM(A1)\", \"value\": 0.1},\n{\"node\": \"-3\", "
-                          "\"value\": null},\n{\"node\": \"b\\\\x1B\", \"value\": -2}\n]\n");
+                          "\"value\": null},\n{\"node\": \"b\\u001B\", \"value\": -2}\n]\n");
     assert_int_equal(write_sample("t.xlsx", (ms_write_options){0}, NULL, &context),
                      MS_ERROR_ARGUMENT);
     char shown[64];

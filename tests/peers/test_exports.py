@@ -174,8 +174,6 @@ def read_assignments(path: Path, tool: str) -> pd.DataFrame:
 def test_assignments(extension: str, tool: str, tmp_path: Path) -> None:
     """Two cliques with one node pinned in each, and an isolated node."""
     names = QUOTED + BARE
-    if extension == "json":
-        names = [name for name in names if name.isprintable()]
     graph = nx.compose(nx.complete_graph(names[:10]), nx.complete_graph(names[10:-1]))
     graph.add_node(names[-1])
     clusters = [0] * 10 + [1] * (len(names) - 11) + [-1]

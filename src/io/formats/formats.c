@@ -1,18 +1,24 @@
 /* The table of formats, and of those that are only recognized. */
 #include "base/numeric.h"
-#include "io/reader.h"
+#include "io/formats/signs.h"
+#include "io/formats/tables.h"
+#include "io/hdf5/format.h"
 
 enum { HEAD = 64 << 10 };
 
 /* Tried in order, the binary ones first. The last matches any text. */
 static const ms_format *const formats[] = {
-    &ms_format_npy,  &ms_format_npz, &ms_format_matlab, &ms_format_market, &ms_format_graphml,
-    &ms_format_gexf, &ms_format_gml, &ms_format_pajek,  &ms_format_metis,  &ms_format_delimited};
+    &ms_format_hdf5,   &ms_format_npy,      &ms_format_npz,       &ms_format_workbook,
+    &ms_format_matlab, &ms_format_market,   &ms_format_node_link, &ms_format_graphml,
+    &ms_format_gexf,   &ms_format_gml,      &ms_format_pajek,     &ms_format_ucinet,
+    &ms_format_arff,   &ms_format_afni,     &ms_format_adjacency, &ms_format_sif,
+    &ms_format_metis,  &ms_format_delimited};
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 
-static const char workbook[] = "this is a spreadsheet workbook (Excel or OpenDocument); save the "
-                               "sheet as CSV, or run: libreoffice --headless --convert-to csv FILE";
+static const char workbook[] =
+    "this is a workbook that is .ods, .xls or locked by a password; save it as .xlsx or CSV, or "
+    "run: libreoffice --headless --convert-to xlsx FILE";
 static const char torch[] = "this is a PyTorch file; save the tensor as .npy: "
                             "numpy.save('out.npy', torch.load(FILE).detach().cpu().numpy())";
 static const char r_data[] = "this is an R data file (.rds or .RData); save it as CSV in R: "
@@ -24,16 +30,10 @@ static const struct {
     size_t length;
     const char *inside, *advice;
 } foreign[] = {
-    {MAGIC("PK\x03\x04"), "[Content_Types].xml", workbook},
-    {MAGIC("PK\x03\x04"), "xl/worksheets/", workbook},
-    {MAGIC("PK\x03\x04"), "docProps/app.xml", workbook},
     {MAGIC("PK\x03\x04"), "opendocument.spreadsheet", workbook},
     {MAGIC("\xd0\xcf\x11\xe0"), NULL, workbook},
     {MAGIC("PK\x03\x04"), "/data.pkl", torch},
     {MAGIC("\x80\x02\x8a\x0a"), NULL, torch},
-    {MAGIC("\x89HDF"), NULL,
-     "this is an HDF5 file, such as .h5ad; save the graph as .npz: "
-     "scipy.sparse.save_npz('out.npz', anndata.read_h5ad(FILE).obsp['connectivities'])"},
     {MAGIC("X\n\0\0"), NULL, r_data},
     {MAGIC("RDX2\n"), NULL, r_data},
     {MAGIC("RDX3\n"), NULL, r_data},
@@ -49,7 +49,8 @@ static const struct {
     {MAGIC("<!DOCTYPE html"), NULL, "this is a web page, not the data; download the raw file"},
     {MAGIC("<!doctype html"), NULL, "this is a web page, not the data; download the raw file"},
     {MAGIC("<html"), NULL, "this is a web page, not the data; download the raw file"},
-    {MAGIC("<?xml"), NULL, "this is XML, but neither GraphML nor GEXF"}};
+    {MAGIC("<?xml"), NULL,
+     "this is XML, but neither GraphML nor GEXF; export the graph as one of those"}};
 
 static ms_status refuse_foreign(const ms_source *source) {
     for (size_t i = 0; i < MS_COUNT(foreign); i++)
@@ -57,7 +58,22 @@ static ms_status refuse_foreign(const ms_source *source) {
             (!foreign[i].inside || memmem(source->at, ms_source_held(source), foreign[i].inside,
                                           strlen(foreign[i].inside))))
             return MS_REFUSE(source->context, 0, "%s", foreign[i].advice);
+    if (ms_looks_like_graphviz(source))
+        return MS_REFUSE(
+            source->context, 0,
+            "this is Graphviz's DOT, which is not read; run: gv2gml FILE | modscope -");
+    if (ms_looks_like_lgl(source))
+        return MS_REFUSE(
+            source->context, 0,
+            "this is LGL, which is not read; save it as GraphML: "
+            "igraph.Graph.Read_Lgl(FILE, directed=False).write_graphml('out.graphml')");
     return MS_OK;
+}
+
+/* A format that has no signature gives way to the user, who names the columns of a table. */
+static bool is_overruled(const ms_format *format, const ms_load_options *options) {
+    return options->ends && (format == &ms_format_sif || format == &ms_format_adjacency ||
+                             format == &ms_format_metis);
 }
 
 ms_status ms_detect_format(ms_reader *reader, const ms_format **format) {
@@ -74,7 +90,7 @@ ms_status ms_detect_format(ms_reader *reader, const ms_format **format) {
             decoded = true;
         }
         *format = formats[i];
-        if (formats[i]->matches(source))
+        if (!is_overruled(formats[i], reader->options) && formats[i]->matches(source))
             break;
     }
     reader->format = (*format)->name;
@@ -86,4 +102,15 @@ ms_status ms_detect_format(ms_reader *reader, const ms_format **format) {
 ms_status ms_read_format(ms_reader *reader, const ms_format *format) {
     MS_TRY(format->read(reader));
     return reader->source->inner ? ms_source_drain(reader->source) : MS_OK;
+}
+
+ms_status ms_read_as_delimited(ms_reader *reader, void *data) {
+    (void)data;
+    return ms_format_delimited.read(reader);
+}
+
+ms_status ms_with_table(ms_reader *reader, const ms_format *format, ms_table_use *use, void *data) {
+    if (format == &ms_format_workbook)
+        return ms_with_workbook(reader, false, use, data);
+    return format == &ms_format_arff ? ms_with_arff(reader, use, data) : use(reader, data);
 }

@@ -1,10 +1,6 @@
 /* GEXF, as Gephi and NetworkX write it. */
 #include "io/formats/xml.h"
 
-static bool says(const char **attributes, const char *name, const char *words) {
-    return ms_cell_is(ms_cell_of(ms_xml_attribute(attributes, name)), words);
-}
-
 static ms_status start(ms_xml *xml, const char *element, const char **attributes) {
     if (strcmp(element, "attvalue") == 0) {
         const char *key = ms_xml_attribute(attributes, "for");
@@ -13,16 +9,17 @@ static ms_status start(ms_xml *xml, const char *element, const char **attributes
     }
     if (strcmp(element, "attribute") == 0)
         return ms_xml_declare(xml, ms_xml_attribute(attributes, "id"),
-                              ms_xml_attribute(attributes, "title"));
+                              ms_xml_attribute(attributes, "title"),
+                              ms_xml_attribute(attributes, "type"));
     if (strcmp(element, "attributes") == 0)
-        xml->declaring = says(attributes, "class", "edge") ? MS_EDGE_ITEM : MS_NODE_ITEM;
+        xml->declaring = ms_xml_says(attributes, "class", "edge") ? MS_EDGE_ITEM : MS_NODE_ITEM;
     if (strcmp(element, "graph") == 0)
-        xml->directed = says(attributes, "defaultedgetype", "directed");
+        xml->directed[xml->stream.depth] = ms_xml_says(attributes, "defaultedgetype", "directed");
     MS_TRY(ms_xml_begin_item(xml, element, attributes));
     if (strcmp(element, "edge") != 0)
         return MS_OK;
     if (*ms_xml_attribute(attributes, "type"))
-        xml->edge_directed = says(attributes, "type", "directed");
+        xml->edge_directed = ms_xml_says(attributes, "type", "directed");
     const char *weight = ms_xml_attribute(attributes, "weight");
     if (*weight)
         ms_network_edge_attribute(&xml->network, ms_cell_of("weight"), ms_cell_of(weight));

@@ -15,8 +15,30 @@ typedef struct gml {
     int depth;
     scope scopes[MS_MAX_NESTING + 1];
     int graphs;
-    bool directed;
+    bool directed;      /* the graph's default */
+    bool edge_directed; /* the open edge */
+    bool is_mixed;      /* some edge says for itself, as in Gephi's files */
 } gml;
+
+/* GML's own entities are those of ISO 8859-1, from the no-break space on. */
+static size_t read_latin_entity(const char *at, uint32_t *point) {
+    enum { FIRST = 0xa0 };
+    static const char names[] =
+        "nbsp;iexcl;cent;pound;curren;yen;brvbar;sect;uml;copy;ordf;laquo;not;shy;reg;macr;"
+        "deg;plusmn;sup2;sup3;acute;micro;para;middot;cedil;sup1;ordm;raquo;frac14;frac12;frac34;"
+        "iquest;Agrave;Aacute;Acirc;Atilde;Auml;Aring;AElig;Ccedil;Egrave;Eacute;Ecirc;Euml;"
+        "Igrave;Iacute;Icirc;Iuml;ETH;Ntilde;Ograve;Oacute;Ocirc;Otilde;Ouml;times;Oslash;Ugrave;"
+        "Uacute;Ucirc;Uuml;Yacute;THORN;szlig;agrave;aacute;acirc;atilde;auml;aring;aelig;ccedil;"
+        "egrave;eacute;ecirc;euml;igrave;iacute;icirc;iuml;eth;ntilde;ograve;oacute;ocirc;otilde;"
+        "ouml;divide;oslash;ugrave;uacute;ucirc;uuml;yacute;thorn;yuml;";
+    *point = FIRST;
+    for (const char *name = names; *name; name = strchr(name, ';') + 1, ++*point) {
+        size_t length = strcspn(name, ";") + 1;
+        if (strncmp(at + 1, name, length) == 0)
+            return length + 1;
+    }
+    return 0;
+}
 
 /* Reads an entity such as &amp; or &#235;, and returns its length, or 0 if there is none. */
 static size_t read_entity(const char *at, uint32_t *point) {
@@ -27,7 +49,7 @@ static size_t read_entity(const char *at, uint32_t *point) {
             return strlen(names[i]);
         }
     if (at[1] != '#')
-        return 0;
+        return read_latin_entity(at, point);
     char *end = NULL;
     unsigned long number = at[2] == 'x' ? strtoul(at + 3, &end, 16) : strtoul(at + 2, &end, 10);
     *point = (uint32_t)number;
@@ -99,6 +121,8 @@ static ms_status open_list(gml *file, ms_cell key) {
         inner = GRAPH;
     else if (file->scopes[file->depth] == GRAPH && ms_cell_is(key, "node|edge"))
         inner = ms_cell_is(key, "node") ? NODE : EDGE;
+    if (inner == EDGE)
+        file->edge_directed = file->directed;
     file->scopes[++file->depth] = inner;
     return MS_OK;
 }
@@ -107,22 +131,32 @@ static ms_status close_list(gml *file) {
     scope closed = file->scopes[file->depth--];
     if (closed == NODE)
         return ms_network_add_node(&file->network);
-    return closed == EDGE ? ms_network_add_edge(&file->network, false) : MS_OK;
+    return closed == EDGE ? ms_network_add_edge(&file->network, file->edge_directed) : MS_OK;
 }
 
-static void take_pair(gml *file, ms_cell key, ms_cell value) {
+static void direct_edge(gml *file, ms_cell value) {
+    file->edge_directed = ms_cell_is(value, "1|true");
+    file->is_mixed = true;
+}
+
+static ms_status take_pair(gml *file, ms_cell key, ms_cell value) {
     scope within = file->scopes[file->depth];
     if (within == GRAPH && ms_cell_is(key, "directed"))
         file->directed = ms_cell_is(value, "1|true");
     else if (within == NODE && ms_cell_is(key, "id"))
         ms_network_set(&file->network, MS_PART_ID, value);
     else if (within == NODE)
-        ms_network_node_attribute(&file->network, key, value);
+        return ms_network_node_attribute(&file->network, key, value,
+                                         value.quoted ? MS_ANNOTATION_CLASSES
+                                                      : MS_ANNOTATION_INFERRED);
+    else if (within == EDGE && ms_cell_is(key, "directed"))
+        direct_edge(file, value);
     else if (within == EDGE && ms_cell_is(key, "source|target"))
         ms_network_set(&file->network, (*key.text | 0x20) == 's' ? MS_PART_SOURCE : MS_PART_TARGET,
                        value);
     else if (within == EDGE)
         ms_network_edge_attribute(&file->network, key, value);
+    return MS_OK;
 }
 
 static ms_status read_pairs(gml *file) {
@@ -147,10 +181,7 @@ static ms_status read_pairs(gml *file) {
         if (!value.text || is_bracket(value, ']'))
             return MS_REFUSE(source->context, source->line, "the key %.*s has no value%s",
                              MS_CELL(key), value.text ? "" : ": the file is truncated");
-        if (is_bracket(value, '['))
-            MS_TRY(open_list(file, key));
-        else
-            take_pair(file, key, value);
+        MS_TRY(is_bracket(value, '[') ? open_list(file, key) : take_pair(file, key, value));
     }
 }
 
@@ -164,7 +195,8 @@ static ms_status read_all(gml *file, ms_reader *reader) {
     if (file->graphs > 1)
         ms_note(reader, "read only the first of %d graphs", file->graphs);
     MS_TRY(ms_network_finish(&file->network, MS_PART_LABEL));
-    reader->content.directed = file->directed;
+    /* The graph may say so after its edges. */
+    reader->content.directed |= file->directed && !file->is_mixed;
     return MS_OK;
 }
 

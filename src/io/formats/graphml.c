@@ -1,6 +1,12 @@
 /* GraphML. */
 #include "io/formats/xml.h"
 
+static ms_item item_called(ms_cell target) {
+    if (ms_cell_is(target, "node|edge"))
+        return ms_cell_is(target, "node") ? MS_NODE_ITEM : MS_EDGE_ITEM;
+    return target.length == 0 || ms_cell_is(target, "all") ? MS_NO_ITEM : MS_OTHER_ITEM;
+}
+
 static ms_status start(ms_xml *xml, const char *element, const char **attributes) {
     if (strcmp(element, "data") == 0) {
         const char *key = ms_xml_attribute(attributes, "key");
@@ -10,17 +16,18 @@ static ms_status start(ms_xml *xml, const char *element, const char **attributes
         return MS_OK;
     }
     if (strcmp(element, "key") == 0) {
-        const char *target = ms_xml_attribute(attributes, "for");
-        xml->declaring = strcmp(target, "edge") == 0             ? MS_EDGE_ITEM
-                         : *target && strcmp(target, "all") != 0 ? MS_NODE_ITEM
-                                                                 : MS_NO_ITEM;
+        xml->declaring = item_called(ms_cell_of(ms_xml_attribute(attributes, "for")));
         return ms_xml_declare(xml, ms_xml_attribute(attributes, "id"),
-                              ms_xml_attribute(attributes, "attr.name"));
+                              ms_xml_attribute(attributes, "attr.name"),
+                              ms_xml_attribute(attributes, "attr.type"));
     }
     if (strcmp(element, "hyperedge") == 0)
-        return MS_REFUSE(xml->reader->context, 0, "hyperedges are not read");
-    if (strcmp(element, "graph") == 0 && xml->depth == 2)
-        xml->directed = strcmp(ms_xml_attribute(attributes, "edgedefault"), "directed") == 0;
+        return MS_REFUSE(xml->reader->context, 0,
+                         "hyperedges are not read; list each one's members as edges from it to "
+                         "them, and read that with `as=bipartite`");
+    const char *edges = ms_xml_attribute(attributes, "edgedefault");
+    if (strcmp(element, "graph") == 0 && *edges)
+        xml->directed[xml->stream.depth] = strcmp(edges, "directed") == 0;
     MS_TRY(ms_xml_begin_item(xml, element, attributes));
     const char *directed = ms_xml_attribute(attributes, "directed");
     if (*directed)
@@ -29,7 +36,8 @@ static ms_status start(ms_xml *xml, const char *element, const char **attributes
 }
 
 static ms_status end(ms_xml *xml, const char *element) {
-    if (strcmp(element, "data") == 0)
+    /* Data that holds elements is a drawing. */
+    if (strcmp(element, "data") == 0 && xml->stream.is_leaf)
         return ms_xml_take_value(xml, xml->key, ms_xml_text(xml));
     /* yEd keeps the label among the graphics. */
     if (strcmp(element, "NodeLabel") == 0 && xml->item == MS_NODE_ITEM && ms_xml_text(xml).length)

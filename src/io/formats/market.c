@@ -3,16 +3,45 @@
 
 #include <modscope/support.h>
 
-#include "io/reader.h"
+#include "io/formats/signs.h"
 
 typedef struct market {
     ms_reader *reader;
     ms_splitter lines;
     bool sparse, pattern, symmetric;
+    bool is_ahead; /* the first entry has been split */
     uint64_t entries;
 } market;
 
+/* Some archives write the banner with a single percent sign. */
+static bool has_banner(const ms_source *source) {
+    size_t marks = strspn(source->at, "%");
+    return marks > 0 && strncasecmp(source->at + marks, "MatrixMarket ", 13) == 0;
+}
+
+/* Without a banner, the first line must be a size: rows and columns that no entry in the file's
+ * head lies beyond, and a count of entries that is right for all that can be seen. */
+static bool begins_with_size(const ms_source *source, bool *pattern) {
+    const char *at = ms_skip_comments(source->at);
+    uint64_t size[3] = {0};
+    uint64_t entries = 0;
+    if (ms_scan_integers(&at, size, 3, &(uint64_t){0}) != 3)
+        return false;
+    for (; *(at = ms_skip_comments(at)) && ms_is_whole_line(source, at); entries++) {
+        uint64_t place[2] = {0};
+        *pattern = ms_scan_integers(&at, place, 2, &(uint64_t){0}) == 2;
+        if (place[0] - 1 >= size[0] || place[1] - 1 >= size[1])
+            return false;
+    }
+    return source->ended ? entries == size[2] : entries <= size[2];
+}
+
 static ms_status read_banner(market *file) {
+    if (!has_banner(file->reader->source)) {
+        ms_note(file->reader, "found no banner, and took the first line for the matrix's size");
+        file->sparse = begins_with_size(file->reader->source, &file->pattern);
+        return MS_OK;
+    }
     MS_TRY(ms_split(&file->lines));
     const ms_record *record = &file->lines.record;
     const ms_cell *cells = record->cells;
@@ -22,23 +51,51 @@ static ms_status read_banner(market *file) {
         !ms_cell_is(cells[4], "general|symmetric|hermitian"))
         return MS_REFUSE(file->reader->context, 1,
                          "of Matrix Market files, only a general or symmetric matrix of real "
-                         "numbers, integers or a pattern is read");
+                         "numbers, integers or a pattern is read; save it as one with "
+                         "scipy.io.mmwrite(FILE, abs(matrix), symmetry='general')");
     file->sparse = ms_cell_is(cells[2], "coordinate");
     file->pattern = ms_cell_is(cells[3], "pattern");
     file->symmetric = !ms_cell_is(cells[4], "general");
     return MS_OK;
 }
 
+static bool parse_size(const market *file, const ms_cell *cells, size_t count, uint64_t size[3]) {
+    uint64_t found[3] = {0};
+    bool valid = count == 2U + file->sparse;
+    for (size_t i = 0; valid && i < count; i++)
+        valid = ms_parse_unsigned(cells[i].text, cells[i].length, &found[i]);
+    if (valid)
+        memcpy(size, found, sizeof found);
+    return valid;
+}
+
+/* The size is the first line that is no comment. Network Repository has it in the last comment
+ * instead, which shows where the first line is too short for it. That line is then an entry. */
+static ms_status find_size(market *file, uint64_t size[3]) {
+    const ms_record *record = &file->lines.record;
+    for (;;) {
+        MS_TRY(ms_split(&file->lines));
+        if (record->count > 0 && ms_cell_is_marked(record->cells[0]))
+            parse_size(file, record->cells + 1, record->count - 1, size);
+        else if (record->count > 0 || !record->line)
+            break;
+    }
+    file->is_ahead = !parse_size(file, record->cells, record->count, size);
+    if (file->is_ahead && size[0])
+        ms_note(file->reader, "took the matrix's size from a comment");
+    return MS_OK;
+}
+
 static ms_status read_size(market *file) {
     ms_reader *reader = file->reader;
-    MS_TRY(ms_split_data(&file->lines));
     const ms_record *record = &file->lines.record;
     uint64_t size[3] = {0};
-    bool valid = record->line && record->count == 2U + file->sparse;
-    for (size_t i = 0; valid && i < record->count; i++)
-        valid = ms_parse_unsigned(record->cells[i].text, record->cells[i].length, &size[i]);
-    if (!valid || size[0] == 0 || size[1] == 0 || (file->symmetric && size[0] != size[1]))
-        return MS_REFUSE(reader->context, reader->source->line, "expected the matrix's size");
+    MS_TRY(find_size(file, size));
+    if (size[0] == 0 || size[1] == 0 || (file->symmetric && size[0] != size[1]))
+        return MS_REFUSE(
+            reader->context, reader->source->line,
+            "expected the matrix's size; put a line with its rows%s before the numbers",
+            file->sparse ? ", columns and entries" : " and columns");
     double cells = (double)size[0] * (double)size[1];
     if (file->sparse)
         MS_TRY(ms_begin_entries(reader, (double)size[0], (double)size[1], (double)size[2]));
@@ -83,7 +140,8 @@ static ms_status read_entries(market *file) {
     size_t n = (size_t)content->columns;
     size_t at = 0;
     for (uint64_t found = 0;; found++) {
-        MS_TRY(ms_split_data(&file->lines));
+        if (found > 0 || !file->is_ahead)
+            MS_TRY(ms_split_data(&file->lines));
         if (!record->line && found == file->entries)
             return MS_OK;
         if (!record->line || found == file->entries)
@@ -125,10 +183,9 @@ static ms_status read_market(ms_reader *reader) {
     return status;
 }
 
-/* Some archives write the banner with a single percent sign. */
 static bool matches_market(const ms_source *source) {
-    size_t marks = strspn(source->at, "%");
-    return marks > 0 && strncasecmp(source->at + marks, "MatrixMarket ", 13) == 0;
+    return has_banner(source) ||
+           (ms_has_extension(source, ".mtx") && begins_with_size(source, &(bool){false}));
 }
 
 const ms_format ms_format_market = {"mtx", true, matches_market, read_market};

@@ -1,6 +1,6 @@
 /* METIS: a line of sizes, and then each node's neighbours on a line of its own. */
 #include "base/numeric.h"
-#include "io/reader.h"
+#include "io/formats/signs.h"
 
 typedef struct header {
     uint64_t nodes, edges;
@@ -92,45 +92,17 @@ static ms_status read_metis(ms_reader *reader) {
     return status;
 }
 
-/* Moves past a line of integers, and stores the first `room` of them. Returns how many there are,
- * or -1 if the line holds anything else. */
-static int64_t scan_integers(const char **at, uint64_t *numbers, size_t room, uint64_t *largest) {
-    int64_t count = 0;
-    for (;; count++) {
-        *at += strspn(*at, " \t");
-        size_t digits = strspn(*at, "0123456789");
-        uint64_t number = 0;
-        if (!ms_parse_unsigned(*at, digits, &number))
-            break;
-        if ((size_t)count < room)
-            numbers[count] = number;
-        *largest = MS_MAX(*largest, number);
-        *at += digits;
-    }
-    size_t rest = strcspn(*at, "\r\n");
-    *at = ms_after_line_end(*at + rest);
-    return rest ? -1 : count;
-}
-
-static bool has_extension(const char *name) {
-    static const char *const endings[] = {".graph", ".graph.gz", ".metis", ".metis.gz"};
-    bool found = false;
-    for (size_t i = 0; i < MS_COUNT(endings); i++)
-        found |= ms_ends_with(name, endings[i]);
-    return found;
-}
-
 /* METIS has no signature. But an edge list or a matrix of integers has rows of one length, and a
  * triangle's change by one. */
 static bool matches_metis(const ms_source *source) {
     const char *at = ms_skip_comments(source->at);
     uint64_t numbers[HEADER_FIELDS] = {0};
     uint64_t largest = 0;
-    int64_t first = scan_integers(&at, numbers, HEADER_FIELDS, &largest);
+    int64_t first = ms_scan_integers(&at, numbers, HEADER_FIELDS, &largest);
     header sizes = {0};
     if (!parse_header(numbers, (size_t)first, &sizes))
         return false;
-    bool extension = has_extension(source->name);
+    bool extension = ms_has_extension(source, ".graph") || ms_has_extension(source, ".metis");
     size_t rows = 0;
     size_t listed = 0;
     size_t unlike = 0;
@@ -138,7 +110,7 @@ static bool matches_metis(const ms_source *source) {
     largest = 0;
     for (int64_t last = first; *at && (unlike || extension || rows < 200);) {
         bool comment = *at == '%';
-        int64_t count = scan_integers(&at, NULL, 0, &largest);
+        int64_t count = ms_scan_integers(&at, NULL, 0, &largest);
         if (count < 0 && !comment)
             return extension && (unlike || sizes.stride == 2);
         if (count <= 0 || (!*at && !source->ended))

@@ -17,16 +17,44 @@ static ms_cell part_of(const ms_network *network, int part) {
     return (ms_cell){network->texts[part], MS_MAX(network->lengths[part], 1) - 1, true};
 }
 
-void ms_network_node_attribute(ms_network *network, ms_cell title, ms_cell value) {
-    const ms_reader *reader = network->edges.reader;
-    if (ms_cell_is(title, "name|label"))
-        ms_network_set(network, title.length == 4 ? MS_PART_NAME : MS_PART_LABEL, value);
+ms_status ms_add_attribute(ms_reader *reader, ms_cell title, ms_annotation_type type,
+                           int32_t *column) {
+    ms_annotation_builder **builder = &reader->content.annotations;
+    if (ms_builder_count(*builder) == MS_MAX_ATTRIBUTES)
+        return MS_REFUSE(reader->context, ms_reader_line(reader),
+                         "the nodes have more attributes than the limit of %d; save the graph "
+                         "with fewer",
+                         MS_MAX_ATTRIBUTES);
+    *column = ms_builder_add(builder, title, type);
+    return *column < 0 ? MS_FAIL_MEMORY(reader->context) : MS_OK;
+}
+
+static ms_status annotate(ms_reader *reader, int32_t node, ms_cell title, ms_cell value,
+                          ms_annotation_type type) {
+    int32_t column = ms_builder_find(reader->content.annotations, title);
+    if (column < 0)
+        MS_TRY(ms_add_attribute(reader, title, type, &column));
+    value.length = MS_MIN(value.length, MS_MAX_NAME);
+    return !value.text || ms_builder_put_text(reader->content.annotations, column, node, value)
+               ? MS_OK
+               : MS_FAIL_MEMORY(reader->context);
+}
+
+ms_status ms_network_node_attribute(ms_network *network, ms_cell title, ms_cell value,
+                                    ms_annotation_type type) {
+    /* Whether these two name the nodes or annotate them is known only at the end. */
+    if (ms_cell_is(title, "name|label")) {
+        if (value.text)
+            ms_network_set(network, ms_cell_is(title, "name") ? MS_PART_NAME : MS_PART_LABEL,
+                           value);
+        return MS_OK;
+    }
     /* NetworkX spells a side as a number, and igraph as a truth, which in GML is a number too. */
-    if (ms_cell_is(title, "bipartite|type") && ms_cell_is(value, "0|1|0.0|1.0|false|true"))
+    if (value.text && ms_cell_is(title, "bipartite|type") &&
+        ms_cell_is(value, "0|1|0.0|1.0|false|true"))
         ms_network_set(network, MS_PART_SIDE, value);
-    for (int i = 0; i < MS_ATTRIBUTES; i++)
-        if (reader->wanted[i] && ms_cells_equal(title, ms_cell_of(reader->wanted[i])))
-            ms_network_set(network, (ms_part)(MS_PART_WANTED + i), value);
+    const ms_names *ids = network->nodes[MS_PART_ID];
+    return annotate(network->edges.reader, ids ? ids->count : 0, title, value, type);
 }
 
 void ms_network_edge_attribute(ms_network *network, ms_cell title, ms_cell value) {
@@ -50,15 +78,9 @@ ms_status ms_network_add_node(ms_network *network) {
     int64_t line = reader->source->line;
     ms_cell id = part_of(network, MS_PART_ID);
     if (id.length == 0)
-        return MS_REFUSE(reader->context, line, "a node has no id");
-    for (int part = MS_PART_ID; part <= MS_PART_LABEL; part++) {
-        ms_cell cell = part_of(network, part);
-        MS_TRY(ms_add_name(reader, &network->nodes[part], cell.length ? cell : id, line));
-    }
-    for (int i = 0; i < MS_ATTRIBUTES; i++)
-        if (reader->wanted[i])
-            MS_TRY(ms_add_name(reader, &reader->attributes[i], part_of(network, MS_PART_WANTED + i),
-                               line));
+        return MS_REFUSE(reader->context, line, "a node has no id; give each one");
+    for (int part = MS_PART_ID; part <= MS_PART_LABEL; part++)
+        MS_TRY(ms_add_name(reader, &network->nodes[part], part_of(network, part), line));
     if (network->lengths[MS_PART_SIDE]) {
         if (!MS_RESERVE(network->sides, network->side_capacity, network->sided + 1))
             return MS_FAIL_MEMORY(reader->context);
@@ -68,9 +90,23 @@ ms_status ms_network_add_node(ms_network *network) {
     return MS_OK;
 }
 
+/* The values that were taken for weights turn out to be something else. */
+static void ignore_values(ms_network *network) {
+    ms_arcs *arcs = &network->edges.reader->content.arcs;
+    free(arcs->weights);
+    arcs->weights = NULL;
+    network->weighted = network->edges.missing = network->edges.zeros = 0;
+    network->ignores_values = true;
+}
+
 ms_status ms_network_add_edge(ms_network *network, bool directed) {
     ms_reader *reader = network->edges.reader;
-    ms_part part = network->lengths[MS_PART_WEIGHT] ? MS_PART_WEIGHT : MS_PART_VALUE;
+    if (!network->ignores_values &&
+        (network->lengths[MS_PART_WEIGHT] ||
+         (network->lengths[MS_PART_VALUE] &&
+          ms_cell_kind(part_of(network, MS_PART_VALUE), MS_COMMAS_UNSEEN) == MS_WORD)))
+        ignore_values(network);
+    ms_part part = network->ignores_values ? MS_PART_WEIGHT : MS_PART_VALUE;
     double weight = 1;
     if (network->lengths[part] && !ms_is_unweighted(reader->options)) {
         MS_TRY(ms_read_weight(reader, part_of(network, (int)part), &weight));
@@ -82,9 +118,12 @@ ms_status ms_network_add_edge(ms_network *network, bool directed) {
     return ms_edge_buffer_add(&network->edges, from, to, weight, directed);
 }
 
-static bool are_same(const ms_names *left, const ms_names *right) {
-    size_t size = left->start[left->count];
-    return size == right->start[right->count] && memcmp(left->text, right->text, size) == 0;
+/* Whether a list of names or labels says anything that the ids do not. */
+static bool adds_to(const ms_names *list, const ms_names *ids) {
+    for (int32_t i = 0; i < ids->count; i++)
+        if (ms_names_length(list, i) && strcmp(ms_names_get(list, i), ms_names_get(ids, i)) != 0)
+            return true;
+    return false;
 }
 
 bool ms_are_made_up(const ms_names *ids) {
@@ -97,29 +136,51 @@ bool ms_are_made_up(const ms_names *ids) {
     return true;
 }
 
-static ms_status choose_names(ms_network *network, ms_part preferred) {
+static const char *title_of(ms_part part) {
+    return part == MS_PART_NAME ? "name" : "label";
+}
+
+/* Names the nodes by this part, with its id for a node that lacks it, unless two would be alike. */
+static ms_status try_names(ms_network *network, ms_part part) {
     ms_reader *reader = network->edges.reader;
-    const ms_names *ids = network->nodes[MS_PART_ID];
-    const ms_part order[] = {preferred, preferred == MS_PART_NAME ? MS_PART_LABEL : MS_PART_NAME};
-    ms_part chosen = MS_PART_ID;
-    for (size_t i = 0; i < MS_COUNT(order) && chosen == MS_PART_ID && ms_are_made_up(ids); i++) {
-        ms_names *names = network->nodes[order[i]];
-        if (are_same(names, ids))
-            continue;
-        int32_t pair[2] = {0};
-        int32_t repeats = ms_names_index(names, pair);
-        if (repeats < 0)
-            return MS_FAIL_MEMORY(reader->context);
-        if (repeats == 0)
-            chosen = order[i];
-        else
-            ms_note(reader, "did not name the nodes by their %ss, since two are %.60s",
-                    order[i] == MS_PART_NAME ? "name" : "label", ms_names_get(names, pair[0]));
+    ms_names **names = &reader->content.row_names;
+    const ms_names *list = network->nodes[part];
+    for (int32_t i = 0; i < list->count; i++) {
+        const ms_names *from = ms_names_length(list, i) ? list : network->nodes[MS_PART_ID];
+        MS_TRY(ms_add_name(reader, names, ms_cell_of(ms_names_get(from, i)), 0));
     }
-    reader->content.row_names = network->nodes[chosen];
-    if (chosen != MS_PART_ID)
-        reader->content.row_names->ids = network->nodes[MS_PART_ID];
-    network->nodes[chosen] = network->nodes[MS_PART_ID] = NULL;
+    int32_t pair[2] = {0};
+    int32_t repeats = ms_names_index(*names, pair);
+    if (repeats <= 0)
+        return repeats ? MS_FAIL_MEMORY(reader->context) : MS_OK;
+    ms_note(reader, "did not name the nodes by their %ss, since two are %.60s", title_of(part),
+            ms_names_get(*names, pair[0]));
+    ms_names_free(*names);
+    *names = NULL;
+    return MS_OK;
+}
+
+static ms_status annotate_by(ms_network *network, ms_part part) {
+    const ms_names *list = network->nodes[part];
+    for (int32_t i = 0; i < list->count; i++)
+        MS_TRY(annotate(network->edges.reader, i, ms_cell_of(title_of(part)),
+                        ms_cell_of(ms_names_get(list, i)), MS_ANNOTATION_INFERRED));
+    return MS_OK;
+}
+
+static ms_status choose_names(ms_network *network, ms_part preferred) {
+    ms_names **names = &network->edges.reader->content.row_names;
+    ms_names *ids = network->nodes[MS_PART_ID];
+    const ms_part order[] = {preferred, preferred == MS_PART_NAME ? MS_PART_LABEL : MS_PART_NAME};
+    for (size_t i = 0; i < MS_COUNT(order); i++) {
+        const ms_names *list = network->nodes[order[i]];
+        if (adds_to(list, ids) && !*names && ms_are_made_up(ids))
+            MS_TRY(try_names(network, order[i]));
+        if (adds_to(list, *names ? *names : ids))
+            MS_TRY(annotate_by(network, order[i]));
+    }
+    *(*names ? &(*names)->ids : names) = ids;
+    network->nodes[MS_PART_ID] = NULL;
     return MS_OK;
 }
 
@@ -139,18 +200,42 @@ static ms_status describe_weights(const ms_network *network) {
     return MS_OK;
 }
 
+bool ms_check_sides(ms_content *content) {
+    const ms_arcs *arcs = &content->arcs;
+    for (size_t k = 0; content->sides && k < arcs->count; k++)
+        if (ms_arc_weight(arcs, k) != 0 && content->sides[ms_arc_from(arcs->ends[k])] ==
+                                               content->sides[ms_arc_to(arcs->ends[k])]) {
+            free(content->sides);
+            content->sides = NULL;
+        }
+    return content->sides != NULL;
+}
+
 /* An attribute is taken for the sides only if every node has it, and every edge crosses. */
 static void declare_sides(ms_network *network) {
     ms_content *content = &network->edges.reader->content;
-    const ms_arcs *arcs = &content->arcs;
-    if (!network->sides || network->sided != (size_t)content->rows)
+    if (network->sided != (size_t)content->rows)
         return;
-    for (size_t k = 0; k < arcs->count; k++)
-        if (ms_arc_weight(arcs, k) != 0 &&
-            network->sides[ms_arc_from(arcs->ends[k])] == network->sides[ms_arc_to(arcs->ends[k])])
-            return;
     content->sides = network->sides;
     network->sides = NULL;
+    ms_check_sides(content);
+}
+
+static ms_status list_wanted(ms_reader *reader) {
+    ms_annotations *set = NULL;
+    ms_status status =
+        ms_builder_finish(reader->content.annotations, reader->content.rows, &set, reader->context);
+    for (int i = 0; i < MS_ATTRIBUTES; i++) {
+        const ms_annotation *found =
+            reader->wanted[i] ? ms_annotations_find(set, reader->wanted[i]) : NULL;
+        for (int32_t node = 0; status == MS_OK && found && node < found->nodes; node++) {
+            char buffer[MS_ANNOTATION_TEXT_SIZE];
+            const char *text = ms_annotation_text(found, node, buffer);
+            status = ms_add_name(reader, &reader->attributes[i], ms_cell_of(text ? text : ""), 0);
+        }
+    }
+    ms_shared_drop(set);
+    return status;
 }
 
 ms_status ms_network_finish(ms_network *network, ms_part preferred) {
@@ -164,11 +249,12 @@ ms_status ms_network_finish(ms_network *network, ms_part preferred) {
     if (repeats < 0)
         return MS_FAIL_MEMORY(reader->context);
     if (repeats > 0)
-        return MS_REFUSE(reader->context, 0, "nodes %d and %d have the same id, %.60s", pair[0] + 1,
-                         pair[1] + 1, ms_names_get(ids, pair[0]));
+        return MS_REFUSE(reader->context, 0, "nodes %d and %d have the same id, %.60s; change one",
+                         pair[0] + 1, pair[1] + 1, ms_names_get(ids, pair[0]));
     MS_TRY(ms_edge_buffer_finish(&network->edges, ids));
     declare_sides(network);
-    return choose_names(network, preferred);
+    MS_TRY(choose_names(network, preferred));
+    return reader->wanted[MS_LABEL_ATTRIBUTE] ? list_wanted(reader) : MS_OK;
 }
 
 void ms_network_release(ms_network *network) {

@@ -1,45 +1,21 @@
 /* NumPy's .npz, a zip of arrays, which is also how SciPy saves a sparse matrix. */
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
-#include <zip.h>
 
 #include "base/numeric.h"
 #include "io/formats/array.h"
-
-static ms_status refuse_zip(zip_error_t *error, ms_context *context) {
-    if (zip_error_code_zip(error) == ZIP_ER_MEMORY)
-        return MS_FAIL_MEMORY(context);
-    return MS_REFUSE(context, 0, "the zip archive is truncated or damaged: %s",
-                     zip_error_strerror(error));
-}
-
-static ms_status pull_member(ms_source *source, char *bytes, size_t room, size_t *count) {
-    zip_int64_t got = zip_fread(source->state, bytes, room);
-    *count = (size_t)MS_MAX(got, 0);
-    return got < 0 ? refuse_zip(zip_file_get_error(source->state), source->context) : MS_OK;
-}
-
-static void close_member(ms_source *source) {
-    zip_fclose(source->state);
-}
+#include "io/formats/zipped.h"
 
 /* Opens NAME.npy and reads its header. Close the member even on failure. */
 static ms_status open_member(ms_reader *reader, zip_t *archive, const char *name, ms_source *member,
                              ms_array *array) {
     char full[MS_MAX_NAME];
     snprintf(full, sizeof full, "%s.npy", name);
-    *member = (ms_source){.name = reader->source->name, .context = reader->context};
+    *member = (ms_source){0};
     zip_stat_t facts;
     if (zip_stat(archive, full, 0, &facts) != 0)
         return MS_REFUSE(reader->context, 0, "the archive lacks the array %s", name);
-    member->state = zip_fopen_index(archive, facts.index, 0);
-    if (!member->state)
-        return refuse_zip(zip_get_error(archive), reader->context);
-    member->size = (int64_t)MS_MIN(facts.size, (zip_uint64_t)INT64_MAX);
-    member->pull = pull_member;
-    member->finish = close_member;
+    MS_TRY(ms_zip_member(reader, archive, &facts, member));
     return ms_npy_read_header(member, array);
 }
 
@@ -212,19 +188,8 @@ static ms_status read_dense(ms_reader *reader, zip_t *archive, ms_variables *var
 }
 
 static ms_status read_npz(ms_reader *reader) {
-    char path[PATH_MAX];
-    MS_TRY(ms_source_spool(reader->source, path, sizeof path));
-    int code = 0;
-    zip_t *archive = zip_open(path, ZIP_RDONLY | ZIP_CHECKCONS, &code);
-    if (!reader->source->is_file)
-        unlink(path);
-    if (!archive) {
-        zip_error_t error;
-        zip_error_init_with_code(&error, code);
-        ms_status status = refuse_zip(&error, reader->context);
-        zip_error_fini(&error);
-        return status;
-    }
+    zip_t *archive = NULL;
+    MS_TRY(ms_zip_open(reader, &archive));
     ms_variables variables = {0};
     bool sparse = zip_name_locate(archive, "format.npy", 0) >= 0 &&
                   zip_name_locate(archive, "shape.npy", 0) >= 0;

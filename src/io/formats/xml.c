@@ -4,15 +4,8 @@
 
 #include "base/numeric.h"
 
-const char *ms_xml_attribute(const char **attributes, const char *name) {
-    for (; *attributes; attributes += 2)
-        if (strcmp(attributes[0], name) == 0)
-            return attributes[1];
-    return "";
-}
-
 ms_cell ms_xml_text(const ms_xml *xml) {
-    ms_cell text = {xml->text, xml->length, true};
+    ms_cell text = {xml->stream.text, xml->stream.length, true};
     /* Text on a line of its own is indented. Blanks alone may belong to a name. */
     if (memchr(text.text, '\n', text.length)) {
         while (text.length && strchr(" \t\r\n", text.text[text.length - 1]))
@@ -23,28 +16,57 @@ ms_cell ms_xml_text(const ms_xml *xml) {
     return text;
 }
 
-ms_status ms_xml_declare(ms_xml *xml, const char *key, const char *title) {
+static bool is_declaring(const ms_xml *xml, ms_item item) {
+    return xml->declaring == item || xml->declaring == MS_NO_ITEM;
+}
+
+/* Numbers are left to be inferred, since NetworkX declares a title once for each type it has. */
+static ms_annotation_type type_of(const char *type) {
+    return ms_cell_is(ms_cell_of(type), "string|boolean|liststring|anyuri")
+               ? MS_ANNOTATION_CLASSES
+               : MS_ANNOTATION_INFERRED;
+}
+
+ms_status ms_xml_declare(ms_xml *xml, const char *key, const char *title, const char *type) {
     int64_t line = xml->reader->source->line;
+    ms_cell called = ms_cell_of(*title ? title : key);
     xml->indexed = false;
     for (ms_item item = MS_NODE_ITEM; item <= MS_EDGE_ITEM; item++)
-        if (xml->declaring == item || xml->declaring == MS_NO_ITEM) {
+        if (is_declaring(xml, item)) {
             MS_TRY(ms_add_name(xml->reader, &xml->keys[item], ms_cell_of(key), line));
-            MS_TRY(ms_add_name(xml->reader, &xml->titles[item], ms_cell_of(*title ? title : key),
-                               line));
+            MS_TRY(ms_add_name(xml->reader, &xml->titles[item], called, line));
         }
-    return MS_OK;
+    return is_declaring(xml, MS_NODE_ITEM)
+               ? ms_network_node_attribute(&xml->network, called, (ms_cell){0}, type_of(type))
+               : MS_OK;
 }
 
 ms_status ms_xml_take_default(ms_xml *xml) {
-    enum { MOST = 64 };
-    const ms_names *titles = xml->titles[MS_EDGE_ITEM];
-    if (xml->declaring == MS_NODE_ITEM || !titles || (xml->defaults && xml->defaults->count > MOST))
-        return MS_OK;
     ms_cell value = ms_xml_text(xml);
     value.length = MS_MIN(value.length, MS_MAX_NAME);
-    MS_TRY(ms_add_name(xml->reader, &xml->defaults,
-                       ms_cell_of(ms_names_get(titles, titles->count - 1)), 0));
-    return ms_add_name(xml->reader, &xml->defaults, value, 0);
+    for (ms_item item = MS_NODE_ITEM; item <= MS_EDGE_ITEM; item++) {
+        const ms_names *titles = xml->titles[item];
+        ms_names **defaults = &xml->defaults[item];
+        if (!is_declaring(xml, item) || !titles)
+            continue;
+        if (*defaults && (*defaults)->count == 2 * MS_MAX_ATTRIBUTES)
+            return MS_REFUSE(xml->reader->context, 0,
+                             "there are more defaults than the limit of %d; save the graph with "
+                             "fewer attributes",
+                             MS_MAX_ATTRIBUTES);
+        MS_TRY(ms_add_name(xml->reader, defaults,
+                           ms_cell_of(ms_names_get(titles, titles->count - 1)), 0));
+        MS_TRY(ms_add_name(xml->reader, defaults, value, 0));
+    }
+    return MS_OK;
+}
+
+static ms_status take_attribute(ms_xml *xml, ms_cell title, ms_cell value) {
+    if (xml->item == MS_NODE_ITEM)
+        return ms_network_node_attribute(&xml->network, title, value, MS_ANNOTATION_INFERRED);
+    if (xml->item == MS_EDGE_ITEM)
+        ms_network_edge_attribute(&xml->network, title, value);
+    return MS_OK;
 }
 
 ms_status ms_xml_take_value(ms_xml *xml, const char *key, ms_cell value) {
@@ -56,11 +78,7 @@ ms_status ms_xml_take_value(ms_xml *xml, const char *key, ms_cell value) {
     xml->indexed = true;
     int32_t found = xml->keys[xml->item] ? ms_names_find(xml->keys[xml->item], key) : -1;
     ms_cell title = ms_cell_of(found < 0 ? key : ms_names_get(xml->titles[xml->item], found));
-    if (xml->item == MS_NODE_ITEM)
-        ms_network_node_attribute(&xml->network, title, value);
-    else if (xml->item == MS_EDGE_ITEM)
-        ms_network_edge_attribute(&xml->network, title, value);
-    return MS_OK;
+    return take_attribute(xml, title, value);
 }
 
 static ms_status end_item(ms_xml *xml) {
@@ -84,102 +102,40 @@ ms_status ms_xml_begin_item(ms_xml *xml, const char *element, const char **attri
     /* A node may hold a graph, whose nodes join the others. */
     MS_TRY(end_item(xml));
     xml->item = item_of(element);
+    const ms_names *defaults = xml->defaults[xml->item];
+    for (int32_t i = 0; defaults && i < defaults->count; i += 2)
+        MS_TRY(take_attribute(xml, ms_cell_of(ms_names_get(defaults, i)),
+                              ms_cell_of(ms_names_get(defaults, i + 1))));
     if (xml->item == MS_NODE_ITEM) {
         ms_network_set(network, MS_PART_ID, ms_cell_of(ms_xml_attribute(attributes, "id")));
-        ms_network_set(network, MS_PART_LABEL, ms_cell_of(ms_xml_attribute(attributes, "label")));
+        const char *label = ms_xml_attribute(attributes, "label");
+        if (*label)
+            ms_network_set(network, MS_PART_LABEL, ms_cell_of(label));
         return MS_OK;
     }
     ms_network_set(network, MS_PART_SOURCE, ms_cell_of(ms_xml_attribute(attributes, "source")));
     ms_network_set(network, MS_PART_TARGET, ms_cell_of(ms_xml_attribute(attributes, "target")));
-    for (int32_t i = 0; xml->defaults && i < xml->defaults->count; i += 2)
-        ms_network_edge_attribute(network, ms_cell_of(ms_names_get(xml->defaults, i)),
-                                  ms_cell_of(ms_names_get(xml->defaults, i + 1)));
-    xml->edge_directed = xml->directed;
+    xml->edge_directed = xml->directed[xml->stream.depth];
     return MS_OK;
 }
 
-static void settle(ms_xml *xml, ms_status status) {
-    if (status == MS_OK || xml->status != MS_OK)
-        return;
-    xml->status = status;
-    xml->reader->context->error.line = (int64_t)XML_GetCurrentLineNumber(xml->parser);
-    XML_StopParser(xml->parser, XML_FALSE);
+static ms_status start_element(void *user, const char *element, const char **attributes) {
+    ms_xml *xml = user;
+    int depth = xml->stream.depth;
+    xml->graphs += depth == 2 && strcmp(element, "graph") == 0;
+    xml->directed[depth] = xml->directed[depth - 1];
+    return xml->graphs < 2 ? xml->dialect->start(xml, element, attributes) : MS_OK;
 }
 
-static const char *local_name(const char *element) {
-    const char *colon = strchr(element, ':');
-    return colon ? colon + 1 : element;
-}
-
-static void start_element(void *data, const char *name, const char **attributes) {
-    ms_xml *xml = data;
-    const char *element = local_name(name);
-    xml->length = 0;
-    if (++xml->depth > MS_MAX_NESTING)
-        settle(xml, MS_REFUSE(xml->reader->context, 0, "elements are nested past the limit of %d",
-                              MS_MAX_NESTING));
-    xml->graphs += xml->depth == 2 && strcmp(element, "graph") == 0;
-    if (xml->status == MS_OK && xml->graphs < 2)
-        settle(xml, xml->dialect->start(xml, element, attributes));
-}
-
-static void end_element(void *data, const char *name) {
-    ms_xml *xml = data;
-    const char *element = local_name(name);
-    xml->depth--;
-    if (xml->status == MS_OK && xml->graphs < 2)
-        settle(xml, item_of(element) ? end_item(xml) : xml->dialect->end(xml, element));
-}
-
-static void take_text(void *data, const char *text, int length) {
-    ms_xml *xml = data;
-    uint32_t kept = MS_MIN((uint32_t)length, (uint32_t)sizeof xml->text - xml->length);
-    memcpy(xml->text + xml->length, text, kept);
-    xml->length += kept;
-}
-
-/* Entities are how a small file becomes a huge one, and no graph needs them. */
-static void start_doctype(void *data, const char *name, const char *system, const char *public,
-                          int has_declarations) {
-    ms_xml *xml = data;
-    (void)name, (void)system, (void)public;
-    if (has_declarations)
-        settle(xml,
-               MS_REFUSE(xml->reader->context, 0, "a DOCTYPE that declares entities is not read"));
-}
-
-static ms_status refuse_syntax(const ms_xml *xml, bool at_end) {
-    enum XML_Error code = XML_GetErrorCode(xml->parser);
-    if (code == XML_ERROR_NO_MEMORY)
-        return MS_FAIL_MEMORY(xml->reader->context);
-    bool encoding = code == XML_ERROR_INVALID_TOKEN || code == XML_ERROR_UNKNOWN_ENCODING;
-    return MS_REFUSE(xml->reader->context, (int64_t)XML_GetCurrentLineNumber(xml->parser),
-                     "%s: %s%s", at_end ? "the XML is truncated" : "bad XML", XML_ErrorString(code),
-                     encoding ? "; if the text is not UTF-8, give its `encoding`" : "");
+static ms_status end_element(void *user, const char *element) {
+    ms_xml *xml = user;
+    if (xml->graphs > 1)
+        return MS_OK;
+    return item_of(element) ? end_item(xml) : xml->dialect->end(xml, element);
 }
 
 static ms_status parse(ms_xml *xml) {
-    ms_source *source = xml->reader->source;
-    XML_SetUserData(xml->parser, xml);
-    XML_SetElementHandler(xml->parser, start_element, end_element);
-    XML_SetCharacterDataHandler(xml->parser, take_text);
-    XML_SetStartDoctypeDeclHandler(xml->parser, start_doctype);
-    source->at += strspn(source->at, " \t\r\n");
-    for (int64_t fed = 0;;) {
-        /* expat reads an unfinished token again with each part, so the parts grow with it. */
-        int64_t open = fed - MS_MAX(XML_GetCurrentByteIndex(xml->parser), 0);
-        if (open > MS_MAX_LINE)
-            return MS_REFUSE(source->context, (int64_t)XML_GetCurrentLineNumber(xml->parser),
-                             "a tag is longer than the limit of %d MiB", MS_MAX_LINE >> 20);
-        MS_TRY(ms_source_fill(source, (size_t)open + 1));
-        int size = (int)ms_source_held(source);
-        if (XML_Parse(xml->parser, source->at, size, size == 0) != XML_STATUS_OK)
-            return xml->status != MS_OK ? xml->status : refuse_syntax(xml, size == 0);
-        if (size == 0)
-            break;
-        source->at = source->end;
-        fed += size;
-    }
+    MS_TRY(ms_xml_parse(&xml->stream, xml->reader->source));
     ms_detail(xml->reader, "%s", xml->dialect->title);
     if (xml->graphs > 1)
         ms_note(xml->reader, "read only the first of %d graphs", xml->graphs);
@@ -190,17 +146,14 @@ ms_status ms_xml_read(ms_reader *reader, const ms_dialect *dialect) {
     ms_xml xml = {.network.edges.reader = reader,
                   .reader = reader,
                   .dialect = dialect,
-                  .parser = XML_ParserCreate(reader->source->transcoded ? "UTF-8" : NULL)};
-    if (!xml.parser)
-        return MS_FAIL_MEMORY(reader->context);
+                  .stream = {start_element, end_element, .user = &xml}};
     ms_status status = parse(&xml);
-    XML_ParserFree(xml.parser);
     ms_network_release(&xml.network);
     for (ms_item item = MS_NODE_ITEM; item <= MS_EDGE_ITEM; item++) {
         ms_names_free(xml.keys[item]);
         ms_names_free(xml.titles[item]);
+        ms_names_free(xml.defaults[item]);
     }
-    ms_names_free(xml.defaults);
     return status;
 }
 

@@ -1,12 +1,11 @@
-/* What GraphML and GEXF share: expat, its limits, and attributes that are declared by key. */
+/* What GraphML and GEXF share: nodes and edges with attributes that are declared by key. */
 #ifndef MS_IO_FORMATS_XML_H
 #define MS_IO_FORMATS_XML_H
 
-#include <expat.h>
-
 #include "io/formats/network.h"
+#include "io/formats/xml_stream.h"
 
-typedef enum ms_item { MS_NO_ITEM, MS_NODE_ITEM, MS_EDGE_ITEM } ms_item;
+typedef enum ms_item { MS_NO_ITEM, MS_NODE_ITEM, MS_EDGE_ITEM, MS_OTHER_ITEM } ms_item;
 
 typedef struct ms_xml ms_xml;
 
@@ -21,30 +20,25 @@ struct ms_xml {
     ms_network network;
     ms_reader *reader;
     const ms_dialect *dialect;
-    XML_Parser parser;
-    ms_status status;
-    int depth, graphs;
-    bool directed;      /* the graph's default */
-    bool edge_directed; /* the open edge */
-    ms_item item;       /* the open node or edge */
-    ms_item declaring;  /* what the keys being declared are for; MS_NO_ITEM for both */
+    ms_xml_stream stream;
+    int graphs;
+    bool directed[MS_MAX_NESTING + 1]; /* the default of the graph around each open element */
+    bool edge_directed;                /* the open edge */
+    ms_item item;                      /* the open node or edge */
+    ms_item declaring; /* what the keys being declared are for; MS_NO_ITEM for both */
     ms_names *keys[MS_EDGE_ITEM + 1], *titles[MS_EDGE_ITEM + 1];
     bool indexed;
-    ms_names *defaults; /* of edges: a title, then its value, and so on */
-    char key[256];      /* of the open element */
-    uint32_t length;    /* of the text since an element began */
-    char text[MS_MAX_NAME + 1];
+    ms_names *defaults[MS_EDGE_ITEM + 1]; /* a title, then its value, and so on */
+    char key[256];                        /* of the open element */
 };
 
 ms_status ms_xml_read(ms_reader *reader, const ms_dialect *dialect);
 /* Whether the head of the file is XML with this root, given as "<root". */
 bool ms_xml_has_root(const ms_source *source, const char *root);
 
-/* An element's attribute, or the empty string. */
-const char *ms_xml_attribute(const char **attributes, const char *name);
 ms_cell ms_xml_text(const ms_xml *xml);
 /* Declares a key, for the items that `declaring` says. */
-ms_status ms_xml_declare(ms_xml *xml, const char *key, const char *title);
+ms_status ms_xml_declare(ms_xml *xml, const char *key, const char *title, const char *type);
 /* The element's text is the default of the key declared last. */
 ms_status ms_xml_take_default(ms_xml *xml);
 /* Begins a node or an edge if the element is one. Both take its ends or id from the attributes. */

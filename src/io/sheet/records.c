@@ -17,7 +17,7 @@ static bool needs_quotes(ms_cell cell) {
     for (uint32_t i = 0; i < cell.length; i++)
         if (cell.text[i] == '"' || (unsigned char)cell.text[i] < ' ')
             return true;
-    return cell.length > 0 && (cell.quoted || ms_cell_is_marked(cell));
+    return cell.length > 0 && cell.quoted;
 }
 
 static bool spell_cell(spelling *self, ms_cell cell, char after) {
@@ -94,13 +94,4 @@ ms_status ms_with_records(ms_reader *reader, const ms_records *records,
     ms_source_close(&text);
     free(state.text);
     return status;
-}
-
-static ms_status read_table(ms_reader *reader, void *unused) {
-    (void)unused;
-    return ms_format_delimited.read(reader);
-}
-
-ms_status ms_read_records(ms_reader *reader, const ms_records *records) {
-    return ms_with_records(reader, records, read_table, NULL);
 }

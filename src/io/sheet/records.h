@@ -21,7 +21,5 @@ typedef struct ms_records {
 /* Calls `use` while the reader's source gives the records, for ms_sheet_open. */
 ms_status ms_with_records(ms_reader *reader, const ms_records *records,
                           ms_status (*use)(ms_reader *reader, void *data), void *data);
-/* Reads the records into the content, as a table of delimited text is read. */
-ms_status ms_read_records(ms_reader *reader, const ms_records *records);
 
 #endif

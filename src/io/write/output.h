@@ -2,6 +2,7 @@
 #ifndef MS_IO_WRITE_OUTPUT_H
 #define MS_IO_WRITE_OUTPUT_H
 
+#include <modscope/annotations.h>
 #include <modscope/io.h>
 
 enum { MS_OUTPUT_BUFFER = 64 << 10 };
@@ -17,7 +18,8 @@ struct ms_output {
     char *temporary; /* its replacement, once that has a name */
     /* For the writers. */
     bool raw_names;
-    bool is_streamed; /* the rows come in batches, and their number is known only at the end */
+    bool spares_words; /* a name that could run nothing is not guarded, since it is an id */
+    bool is_streamed;  /* the rows come in batches, and their number is known only at the end */
     char separator;
     int64_t rows; /* in the batches before this one */
     ms_written written;
@@ -39,6 +41,7 @@ void ms_put_integer(ms_output *output, int64_t value);
 void ms_put_real(ms_output *output, double value);
 /* Text as a cell: guarded unless raw_names, and quoted if a reader would take it otherwise. */
 void ms_put_cell(ms_output *output, const char *text, char separator);
+bool ms_output_guards(const ms_output *output, const char *text);
 void ms_put_xml(ms_output *output, const char *text);
 /* The header of a .npy file of one dimension, if `columns` is 0, or two. `type` is "i4" or such.
  * Its length is always the same. */
@@ -76,6 +79,10 @@ ms_status ms_writer_open(const ms_writer *writer, const char *path, const ms_wri
 /* Writes a whole table, and closes the output. */
 ms_status ms_writer_run(const ms_writer *writer, ms_output *output, const ms_table *table,
                         ms_written *written);
+/* The same with a column for each annotation, whose title gets "input_" before it if it is taken.
+ */
+ms_status ms_writer_run_annotated(const ms_writer *writer, ms_output *output, const ms_table *table,
+                                  const ms_annotations *annotations, ms_written *written);
 
 /* The nodes of a table, with its columns as their attributes, and the edges of its graph. */
 ms_write_part ms_write_graphml;

@@ -1,4 +1,5 @@
 /* Numbers and users' text, as each kind of file spells them. */
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -46,12 +47,25 @@ static bool needs_quotes(const char *text, size_t length, char separator) {
            (digits > 0 && digits < length && strchr(".eE", text[digits]));
 }
 
+/* A spreadsheet takes @bob or -x for a formula too, but that calls and fetches nothing. */
+static bool is_signed_word(const char *text) {
+    size_t length = 1;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    return strchr("@+-", *text) && !text[length];
+}
+
+bool ms_output_guards(const ms_output *output, const char *text) {
+    return !output->raw_names && ms_needs_guard(text) &&
+           !(output->spares_words && is_signed_word(text));
+}
+
 void ms_put_cell(ms_output *output, const char *text, char separator) {
     size_t length = strlen(text);
     bool quoted = needs_quotes(text, length, separator);
     if (quoted)
         ms_put_char(output, '"');
-    if (!output->raw_names && ms_needs_guard(text)) {
+    if (ms_output_guards(output, text)) {
         ms_put_char(output, '\'');
         output->written.guarded++;
     }
@@ -75,21 +89,32 @@ static bool is_plain_in_xml(char byte) {
     return byte >= ' ' && byte <= '~' && byte != '<' && byte != '>' && byte != '&' && byte != '"';
 }
 
+static bool is_allowed_in_xml(uint32_t point) {
+    return point < ' ' ? point == '\t' || point == '\n' || point == '\r'
+                       : point != 0xfffe && point != 0xffff;
+}
+
 void ms_put_xml(ms_output *output, const char *text) {
-    static const char special[] = "<>&\"\t\n\r";
-    static const char *const entities[] = {"&lt;", "&gt;",  "&amp;", "&quot;",
-                                           "&#9;", "&#10;", "&#13;"};
+    static const char special[] = "<>&\"";
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;"};
     while (*text) {
+        uint32_t point = 0;
+        size_t length = 0;
         if (is_plain_in_xml(*text)) {
             ms_put_char(output, *text++);
-            continue;
-        }
-        const char *found = strchr(special, *text);
-        if (found)
-            ms_put(output, entities[found - special]);
-        else if (!ms_safe_length(text))
+        } else if (strchr(special, *text)) {
+            ms_put(output, entities[strchr(special, *text++) - special]);
+        } else if (ms_safe_length(text)) {
+            text = put_shown(output, text);
+        } else if ((length = ms_utf8_decode(text, &point)) && is_allowed_in_xml(point)) {
+            ms_put(output, "&#");
+            ms_put_integer(output, point);
+            ms_put_char(output, ';');
+            text += length;
+        } else {
             ms_note_escaped(output);
-        text = found ? text + 1 : put_shown(output, text);
+            text = put_shown(output, text);
+        }
     }
 }
 

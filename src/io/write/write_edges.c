@@ -74,8 +74,8 @@ static ms_status write_delimited(ms_output *output, const ms_graph *graph, ms_co
         ms_put_char(output, (char)(*header == ',' ? output->separator : *header));
     MS_TRY(put_edges(&(edge_writer){output, graph, names, put_delimited, .lists_isolated = true}));
     output->written.guarded = 0;
-    for (int32_t i = 0; i < graph->info.nodes && !output->raw_names; i++)
-        output->written.guarded += ms_needs_guard(ms_column_text(&names, i));
+    for (int32_t i = 0; i < graph->info.nodes; i++)
+        output->written.guarded += ms_output_guards(output, ms_column_text(&names, i));
     return MS_OK;
 }
 

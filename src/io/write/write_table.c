@@ -128,11 +128,14 @@ static ms_status put_json_text(ms_output *output, const char *text) {
         ms_put_char(output, '"');
         return MS_OK;
     }
+    /* JSON spells any character in ASCII, but has no place for bytes that are not UTF-8. */
+    bool is_text = ms_is_utf8(text);
     size_t size = 4 * strlen(text) + 1;
     char *shown = ms_allocate(size, 1);
-    json_t *string = shown ? json_string(ms_escape(text, shown, size)) : NULL;
-    bool dumped = string && json_dump_callback(string, put_dumped, output, JSON_ENCODE_ANY) == 0;
-    if (dumped && strcmp(shown, text) != 0)
+    json_t *string = shown ? json_string(is_text ? text : ms_escape(text, shown, size)) : NULL;
+    bool dumped = string && json_dump_callback(string, put_dumped, output,
+                                               JSON_ENCODE_ANY | JSON_ENSURE_ASCII) == 0;
+    if (!is_text)
         ms_note_escaped(output);
     json_decref(string);
     free(shown);

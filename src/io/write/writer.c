@@ -73,6 +73,7 @@ ms_status ms_writer_open(const ms_writer *writer, const char *path, const ms_wri
                          ms_output **output, ms_context *context) {
     MS_TRY(ms_output_open(path, options->inputs, output, context));
     (*output)->raw_names = options->raw_names;
+    (*output)->spares_words = strcmp(writer->name, "gephi") == 0;
     (*output)->separator = writer->separator;
     (*output)->written.format = writer->name;
     if (!(*output)->is_terminal || strcmp(writer->name, "npy") != 0)

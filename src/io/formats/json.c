@@ -1,0 +1,45 @@
+#include "io/formats/json.h"
+
+typedef struct feed {
+    ms_source *source;
+    ms_status status;
+    bool quoted, escaped; /* the next byte is within a string, and follows a backslash */
+} feed;
+
+static size_t pull(void *bytes, size_t room, void *data) {
+    static const char missing[] = "NaN";
+    static const char null[] = "null";
+    feed *state = data;
+    ms_source *source = state->source;
+    state->status = ms_source_fill(source, room + sizeof missing);
+    if (state->status != MS_OK)
+        return (size_t)-1;
+    char *text = bytes;
+    size_t count = 0;
+    while (count + sizeof null <= room && source->at < source->end) {
+        char next = *source->at;
+        if (next == 'N' && !state->quoted && ms_source_begins(source, missing, strlen(missing))) {
+            memcpy(text + count, null, sizeof null);
+            count += strlen(null);
+            source->at += strlen(missing);
+            continue;
+        }
+        state->quoted ^= next == '"' && !state->escaped;
+        state->escaped = next == '\\' && !state->escaped;
+        text[count++] = *source->at++;
+    }
+    return count;
+}
+
+ms_status ms_json_load(ms_source *source, json_t **root) {
+    feed state = {.source = source};
+    json_error_t error;
+    *root = json_load_callback(pull, &state, JSON_REJECT_DUPLICATES, &error);
+    MS_TRY(state.status);
+    if (*root)
+        return MS_OK;
+    if (json_error_code(&error) == json_error_out_of_memory)
+        return MS_FAIL_MEMORY(source->context);
+    return MS_REFUSE(source->context, MS_MAX(error.line, 0),
+                     "bad JSON: %s; correct that, or save the file again", error.text);
+}

@@ -1,0 +1,20 @@
+/* The formats that hold a table: delimited text, and those that are presented as if they were. */
+#ifndef MS_IO_FORMATS_TABLES_H
+#define MS_IO_FORMATS_TABLES_H
+
+#include "io/sheet/records.h"
+
+typedef ms_status ms_table_use(ms_reader *reader, void *data);
+
+/* Calls `use` while the reader's source gives the table, for ms_sheet_open. Any other format is
+ * taken for delimited text. */
+ms_status ms_with_table(ms_reader *reader, const ms_format *format, ms_table_use *use, void *data);
+/* Reads the table into the content. */
+ms_table_use ms_read_as_delimited;
+
+ms_status ms_with_arff(ms_reader *reader, ms_table_use *use, void *data);
+/* Of several sheets, `variable` names one. Without it they are asked about if `may_ask`, and
+ * otherwise the first is taken. */
+ms_status ms_with_workbook(ms_reader *reader, bool may_ask, ms_table_use *use, void *data);
+
+#endif
