@@ -77,11 +77,13 @@ static double median_depth(const double *depths, size_t nodes, double *sorted) {
 
 ms_status ms_normalize_counts(ms_sparse *counts, const double *depths, double *target,
                               ms_amounts *amounts, ms_context *context) {
+    /* The usual target. Cells are not scaled down to it, which would flatten their low counts. */
+    const double least_target = 1e4;
     size_t nodes = (size_t)counts->columns;
     double *factors = ms_allocate(nodes, sizeof *factors);
     if (!factors)
         return MS_FAIL_MEMORY(context);
-    *target = median_depth(depths, nodes, factors);
+    *target = fmax(median_depth(depths, nodes, factors), least_target);
     for (size_t i = 0; i < nodes; i++)
         factors[i] = depths[i] > 0 ? *target / depths[i] : 0;
     ms_status status = run_pass((pass){counts, factors, amounts}, context);

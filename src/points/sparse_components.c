@@ -20,7 +20,7 @@ enum {
     BLOCK = 8,       /* vectors at a time: a cache line for each column of the table */
     MOST_BANDS = 16, /* of rows, each a job. Their number depends on the table alone */
     BAND_ENTRIES = 1 << 17,
-    CHECK_EVERY = 48, /* vectors between tests of convergence */
+    CHECK_EVERY = 32, /* vectors between tests of convergence */
     WORK_PER_ROW = 70 /* for LAPACK */
 };
 /* Of an eigenvector's residual, relative to its eigenvalue. */
@@ -38,7 +38,7 @@ typedef struct lanczos {
     double *values;         /* the `count` largest of its eigenvalues, rising */
     double *loadings;       /* count × width, likewise, and then zeros to a whole block */
     double *factors, *sums; /* width × BLOCK: what the entries multiply; each band's result */
-    double centre[BLOCK];   /* the product of `mean` and `factors` */
+    double *centre;         /* the product of `mean` and `factors` */
     double *scores;         /* rows × count, falling */
     int32_t first_score;    /* the place in `values` of the block being scored */
     int bands, workers;
@@ -72,7 +72,7 @@ static void describe_columns(lanczos *self, bool standardize) {
 
 static void set_factors(lanczos *self, const double *vectors) {
     size_t width = (size_t)self->width;
-    memset(self->centre, 0, sizeof self->centre);
+    memset(self->centre, 0, BLOCK * sizeof *self->centre);
     for (size_t j = 0; j < width; j++)
         for (size_t b = 0; b < BLOCK; b++) {
             self->factors[j * BLOCK + b] = self->weight[j] * vectors[b * width + j];
@@ -80,18 +80,23 @@ static void set_factors(lanczos *self, const double *vectors) {
         }
 }
 
+/* A number for each vector of a block. As an array, GCC would take them one at a time. */
+typedef double half_line __attribute__((vector_size(BLOCK / 2 * sizeof(double)), may_alias));
+typedef struct line {
+    half_line low, high;
+} line;
+
 /* A row of X̃ times the factors. */
-MS_INLINE void score_row(const lanczos *self, int32_t row, double score[restrict BLOCK]) {
+MS_INLINE void score_row(const lanczos *self, int32_t row, line *score) {
     const ms_sparse *table = self->table;
-    for (int b = 0; b < BLOCK; b++)
-        score[b] = -self->centre[b];
-    for (size_t k = table->start[row]; k < table->start[row + 1]; k++) {
-        const double *factors = self->factors + (size_t)table->column[k] * BLOCK;
-        double value = table->value[k];
-#pragma GCC unroll BLOCK
-        for (int b = 0; b < BLOCK; b++)
-            score[b] += value * factors[b];
+    const line *factors = (const line *)self->factors;
+    half_line low = {0}, high = {0};
+    for (size_t k = table->start[row], end = table->start[row + 1]; k < end; k++) {
+        low += (double)table->value[k] * factors[table->column[k]].low;
+        high += (double)table->value[k] * factors[table->column[k]].high;
     }
+    const line *centre = (const line *)self->centre;
+    *score = (line){low - centre->low, high - centre->high};
 }
 
 static int32_t band_top(const lanczos *self, int64_t band) {
@@ -100,17 +105,16 @@ static int32_t band_top(const lanczos *self, int64_t band) {
 
 /* Centred scores sum to 0, so Xᵀ does for X̃ᵀ. */
 MS_VECTORIZED static void scatter_rows(const lanczos *self, int32_t top, int32_t bottom,
-                                       double *restrict sums) {
-    const ms_sparse *table = self->table;
+                                       line *sums) {
+    const ms_sparse table = *self->table;
     for (int32_t i = top; i < bottom; i++) {
-        double score[BLOCK];
-        score_row(self, i, score);
-        for (size_t k = table->start[i], end = table->start[i + 1]; k < end; k++) {
-            double *sum = sums + (size_t)table->column[k] * BLOCK;
-            double value = table->value[k];
-#pragma GCC unroll BLOCK
-            for (int b = 0; b < BLOCK; b++)
-                sum[b] += value * score[b];
+        line score;
+        score_row(self, i, &score);
+        for (size_t k = table.start[i], end = table.start[i + 1]; k < end; k++) {
+            line *sum = &sums[table.column[k]];
+            double value = table.value[k];
+            sum->low += value * score.low;
+            sum->high += value * score.high;
         }
     }
 }
@@ -120,7 +124,7 @@ static ms_status scatter_band(void *data, int64_t band, int worker, ms_context *
     const lanczos *self = data;
     double *sums = self->sums + (size_t)band * (size_t)self->width * BLOCK;
     memset(sums, 0, (size_t)self->width * BLOCK * sizeof *sums);
-    scatter_rows(self, band_top(self, band), band_top(self, band + 1), sums);
+    scatter_rows(self, band_top(self, band), band_top(self, band + 1), (line *)sums);
     return ms_check_cancelled(context);
 }
 
@@ -212,7 +216,7 @@ static ms_status solve(lanczos *self, bool *converged, ms_pool *pool, ms_context
 }
 
 static ms_status find_loadings(lanczos *self, ms_context *context) {
-    enum { LEAST_PER_COMPONENT = 6 }; /* fewer vectors seldom do */
+    enum { LEAST_PER_COMPONENT = 4 }; /* fewer vectors seldom do */
     int32_t next_check = LEAST_PER_COMPONENT * self->count;
     for (bool converged = false; !converged && self->size < self->most;) {
         MS_TRY(ms_report(context, STAGE, NAN));
@@ -228,16 +232,21 @@ static ms_status find_loadings(lanczos *self, ms_context *context) {
     return MS_OK;
 }
 
-static ms_status score_band(void *data, int64_t band, int worker, ms_context *context) {
-    (void)worker;
-    const lanczos *self = data;
+MS_VECTORIZED static void score_rows(const lanczos *self, int32_t top, int32_t bottom) {
     int32_t left = self->count - self->first_score;
-    for (int32_t i = band_top(self, band); i < band_top(self, band + 1); i++) {
+    for (int32_t i = top; i < bottom; i++) {
+        line packed;
         double score[BLOCK];
-        score_row(self, i, score);
+        score_row(self, i, &packed);
+        memcpy(score, &packed, sizeof score);
         for (int32_t b = 0; b < MS_MIN(left, BLOCK); b++)
             self->scores[(size_t)i * (size_t)self->count + (size_t)(left - 1 - b)] = score[b];
     }
+}
+
+static ms_status score_band(void *data, int64_t band, int worker, ms_context *context) {
+    (void)worker;
+    score_rows(data, band_top(data, band), band_top(data, band + 1));
     return ms_check_cancelled(context);
 }
 
@@ -258,6 +267,7 @@ static ms_status analyse(lanczos *self, bool standardize, ms_context *context) {
     MS_TAKE(&self->pool, self->projected, most * most);
     MS_TAKE(&self->pool, self->values, most);
     MS_TAKE(&self->pool, self->loadings, (count + BLOCK) * width);
+    self->centre = take_lines(&self->pool, 1);
     self->factors = take_lines(&self->pool, width);
     self->sums = take_lines(&self->pool, (size_t)self->bands * width);
     if (self->pool.failed || !self->scores)
@@ -282,8 +292,8 @@ static int64_t whole_blocks(int64_t count) {
 
 ms_status ms_take_sparse_components(const ms_sparse *table, int32_t count, bool standardize,
                                     double *explained, ms_points **result, ms_context *context) {
-    /* Pure noise, the slowest case, takes about half of this. What has not converged by then is
-     * among components of all but equal variance. */
+    /* Pure noise, the slowest case, takes about a quarter of this. What has not converged by then
+     * is among components of all but equal variance. */
     enum { MOST_PER_COMPONENT = 12, MOST_BESIDES = 500 };
     *result = NULL;
     MS_TRY(ms_check_components(count, table->rows, table->columns, context));
