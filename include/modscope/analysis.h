@@ -49,6 +49,20 @@ MS_API void ms_workspace_free(ms_workspace *workspace);
 MS_API ms_status ms_workspace_optimizer(const ms_workspace *workspace, ms_optimizer **optimizer,
                                         ms_context *context);
 
+/* The annotation of that title, or else the feature of that name, as spelled in the input; or NULL.
+ */
+MS_API const char *ms_workspace_title(const ms_workspace *workspace, const char *title);
+/* The same as a column over the nodes, or NULL. A feature's comes from the pool. */
+MS_API ms_status ms_workspace_attribute(const ms_workspace *workspace, const char *title,
+                                        ms_pool *pool, const ms_annotation **attribute,
+                                        ms_context *context);
+
+/* The titles of the setting `strip` that the workspace has, each once. Returns how many. */
+MS_API int ms_workspace_strips(const ms_workspace *workspace, const ms_settings *settings,
+                               const char *titles[MS_VIEW_MAX_STRIPS]);
+/* MS_ERROR_ARGUMENT unless it has all those of its own settings, and there is room for them. */
+MS_API ms_status ms_workspace_check_strips(const ms_workspace *workspace, ms_context *context);
+
 /* A partition, with all that the assignments table and the summary say of it. */
 typedef struct ms_assessment {
     const int32_t *labels; /* numbered by ms_labels_renumber */

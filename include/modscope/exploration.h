@@ -30,6 +30,15 @@ typedef struct ms_clustering {
 
 MS_API bool ms_clustering_equals(const ms_clustering *left, const ms_clustering *right);
 
+/* The names given to clusters, each kept with the nodes that it was given to: a shared object. NULL
+ * is one without names. */
+typedef struct ms_naming ms_naming;
+
+/* The name of each cluster of any partition of those nodes, or NULL, by ms_clusters_follow. The
+ * array is NULL if no cluster has one. It comes from the pool, and borrows the naming's texts. */
+MS_API ms_status ms_naming_apply(const ms_naming *naming, const ms_clustering *clustering,
+                                 ms_pool *pool, const char *const **names, ms_context *context);
+
 /* What something was computed from, small enough to keep after its graph is gone. */
 typedef struct ms_provenance {
     const ms_settings *settings;
@@ -64,6 +73,9 @@ typedef struct ms_snapshot {
     const ms_workspace *whole; /* that of the whole graph */
     const ms_clustering *shown;
     int depth; /* how many clusters have been opened, one inside another */
+    const ms_naming *naming;
+    const char *const *cluster_names; /* of the partition shown, as ms_naming_apply gives them */
+    int hidden_names;                 /* that none of its clusters has */
 
     const ms_method_info *method;   /* of the step, or else of the next run */
     const ms_method_info *finisher; /* which carries on after the trace's method, or NULL */
@@ -82,6 +94,7 @@ typedef struct ms_snapshot {
     int result_count;
     int unsaved_edits;  /* in every scope */
     bool shows_unsaved; /* the partition shown holds one */
+    int unsaved_names;  /* in every scope */
 } ms_snapshot;
 
 /* What a study has found so far, in the field of its kind. */
@@ -198,7 +211,13 @@ MS_API ms_status ms_exploration_merge(ms_exploration *exploration, int32_t node,
                                       ms_context *context);
 MS_API ms_status ms_exploration_split(ms_exploration *exploration, int32_t node,
                                       ms_context *context);
-/* These two go through edits, whole runs, and jumps to other partitions. */
+/* Names the cluster, or with "" takes its name away. A run carries on through this. */
+MS_API ms_status ms_exploration_rename(ms_exploration *exploration, int32_t node, const char *name,
+                                       ms_context *context);
+/* The same for all the clusters shown, as one edit. Those with NULL stay as they are. */
+MS_API ms_status ms_exploration_name_clusters(ms_exploration *exploration, const char *const *names,
+                                              ms_context *context);
+/* These two go through edits, names, whole runs, and jumps to other partitions. */
 MS_API ms_status ms_exploration_undo(ms_exploration *exploration, ms_context *context);
 MS_API ms_status ms_exploration_redo(ms_exploration *exploration, ms_context *context);
 /* Opens the cluster as a scope, with its own runs and results. */

@@ -2,6 +2,9 @@
 #ifndef MODSCOPE_VIEW_H
 #define MODSCOPE_VIEW_H
 
+#include <modscope/annotations.h>
+#include <modscope/description.h>
+#include <modscope/features.h>
 #include <modscope/measure.h>
 #include <modscope/optimize.h>
 #include <modscope/partition.h>
@@ -145,7 +148,8 @@ typedef enum ms_view_within {
     MS_VIEW_BY_SILHOUETTE,
     MS_VIEW_BY_STRENGTH,
     MS_VIEW_BY_NAME,
-    MS_VIEW_BY_FILE
+    MS_VIEW_BY_FILE,
+    MS_VIEW_BY_KEY /* an annotation or a feature */
 } ms_view_within;
 
 typedef enum ms_view_matrix {
@@ -153,16 +157,20 @@ typedef enum ms_view_matrix {
     MS_VIEW_RESIDUAL, /* the weights minus the null model */
     MS_VIEW_BLOCKS,   /* cluster by cluster */
     MS_VIEW_MEMBERSHIPS,
-    MS_VIEW_COASSIGNMENT
+    MS_VIEW_COASSIGNMENT,
+    MS_VIEW_MARKERS /* an ms_marker_map, which no layout or picture has */
 } ms_view_matrix;
+
+enum { MS_VIEW_TITLE_SIZE = 256 };
 
 /* All zeros is the default. */
 typedef struct ms_view_look {
     ms_view_matrix matrix;
     ms_view_spacing spacing;
     ms_view_within within;
-    bool related; /* put related clusters side by side, rather than the largest first */
-    bool file_order;
+    bool related;    /* put related clusters side by side, rather than the largest first */
+    bool file_order; /* ignore the clusters: keep to the file, or to the key */
+    char key[MS_VIEW_TITLE_SIZE]; /* the title of the source's key */
 } ms_view_look;
 
 MS_API bool ms_view_look_equals(ms_view_look left, ms_view_look right);
@@ -182,9 +190,10 @@ typedef struct ms_view_source {
     const uint8_t *memberships; /* nodes × columns, where 255 is certain */
     int32_t columns;
     const ms_ensemble *ensemble;
+    const ms_annotation *key; /* sorts by class or by falling value, and the missing last */
 } ms_view_source;
 
-/* The look, with the weights in place of a matrix that the source does not have. */
+/* The look, with the defaults in place of a matrix or a key that the source does not have. */
 MS_API ms_view_look ms_view_possible(ms_view_look look, const ms_view_source *source);
 
 /* The heatmap's rows are items: the nodes in order or, for MS_VIEW_BLOCKS, the clusters. */
@@ -255,6 +264,46 @@ MS_API int32_t ms_view_majority(const int32_t *labels, const ms_view_layout *lay
                                 ms_view_span span, int32_t bin);
 /* Round ends for the axis of these silhouettes, which take in every mean and every highest. */
 MS_API ms_view_range ms_view_silhouette_axis(const ms_view_band *bands, int32_t count);
+
+/* An annotation or a feature, as a strip along the heatmap. */
+
+enum { MS_VIEW_MAX_STRIPS = 8, MS_VIEW_NO_COLOUR = -1 };
+
+typedef struct ms_view_strip {
+    const ms_annotation *of;
+    ms_view_span span;
+    int slots; /* across a bin: its classes divide them by their shares, so a mixture shows */
+
+    /* Of classes, and otherwise NULL. */
+    int8_t *colours; /* of each: grey past the palette's number of them, and none without nodes */
+    int8_t *cells;   /* bins × slots colours, with none for nodes that lack a class */
+    /* Of numbers. */
+    double *intensities; /* of each bin's mean, from 0 to 1, or NaN */
+    ms_view_range range; /* the means at those two ends */
+} ms_view_strip;
+
+/* Fills in a strip whose first three fields the caller has set, with arrays from the pool. Classes
+ * take the colours from `next_colour` on, and advance it, so that strips side by side differ. */
+MS_API ms_status ms_view_paint_strip(const ms_view_layout *layout, int *next_colour, ms_pool *pool,
+                                     ms_view_strip *strip, ms_context *context);
+
+/* The best markers of the first clusters, against those clusters. */
+typedef struct ms_marker_map {
+    int32_t clusters, count;
+    const ms_marker **markers; /* cluster by cluster, and best first */
+    int32_t *ranks;            /* of each among those of its cluster here, from 0 */
+    /* count × clusters: the mean in each cluster, from 0 at the marker's lowest to 1 at its
+     * highest */
+    double *levels;
+} ms_marker_map;
+
+enum { MS_MAX_MAPPED_CLUSTERS = 100 };
+
+/* With at most so many markers of `each` cluster, of the labels that were described. `features` may
+ * be NULL. The arrays come from the pool, and point into the description. */
+MS_API ms_status ms_map_markers(const ms_features *features, const int32_t *labels,
+                                const ms_description *description, int32_t each, ms_pool *pool,
+                                ms_marker_map *map, ms_context *context);
 
 /* Each node's weight to the nodes that have its label. */
 MS_API void ms_view_inner_weights(const ms_graph *graph, const int32_t *labels, double *weights);

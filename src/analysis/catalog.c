@@ -62,6 +62,7 @@ CHOICES(reading_at, "", "matrix", "edges", "features", "distances", "bipartite")
 CHOICES(repeats_at, "", "sum", "mean", "max")
 CHOICES(similarity_at, "knn", "correlation", "covariance", "cosine")
 CHOICES(scaling_at, "", "auto", "none", "standard")
+CHOICES(view_at, "weights", "residual", "clusters", "markers")
 CHOICES(axis_at, "rows", "columns")
 CHOICES(negative_at, "signed", "gomez", "abs", "drop")
 CHOICES(quality_at, "modularity", "cpm")
@@ -143,6 +144,10 @@ static const ms_setting table[] = {
      FIELD(FLAG, load.keep_diagonal)},
     {"nodes", "AXIS", "the nodes of a feature table", READING(ALL), FIELD(CHOICE, axis),
      .choice = axis_at},
+    {"counts", NULL, "normalize counts, and take components of the variable features",
+     READING(LOADING), FIELD(FLAG, load.counts)},
+    {"no-counts", NULL, "do not, although a file of cells holds counts", READING(LOADING),
+     FIELD(FLAG, load.no_counts)},
     {"scale", "RULE", "of the features (auto; silhouette none)", READING(LOADING),
      FIELD(CHOICE, load.scaling), .choice = scaling_at},
     {"pca", "N", "take this many principal components of the features", READING(LOADING),
@@ -236,6 +241,10 @@ static const ms_setting table[] = {
      OUTPUT(ALL & ~(INFO | SIGNIFICANCE)), FIELD(FLAG, raw_names)},
     {"figure", "FILE", "draw the result as PNG, SVG or PDF", OUTPUT(ASSIGNING),
      FIELD(OUTPUT, figure)},
+    {"view", "MATRIX", "what the figure shows", OUTPUT(ASSIGNING), FIELD(WORD, view),
+     .choice = view_at},
+    {"strip", "TITLE", "an annotation or feature to draw beside the heatmap; repeatable",
+     OUTPUT(ASSIGNING | EXPLORE), FIELD(TEXTS, strips)},
     {"history", "FILE", "write each step's score", OUTPUT(CLUSTER), FIELD(OUTPUT, history)},
     {"memberships", "FILE", "write the soft memberships", OUTPUT(CLUSTER),
      FIELD(OUTPUT, memberships), .method = "gradient"},

@@ -41,6 +41,8 @@ struct ms_settings {
     ms_sweep_options sweep; /* its range and levels: see ms_workspace_study */
 
     const char *output, *format, *history, *figure, *memberships, *assignments;
+    const char *view; /* of the figure */
+    ms_texts strips;
     const char *nulls, *partitions, *contingency, *differing, *tests;
     bool raw_names;
     int32_t threads;

@@ -104,6 +104,19 @@ static ms_status check_used(const ms_workspace *workspace, ms_context *context) 
     return MS_OK;
 }
 
+/* Before the work, and not when it is drawn. An exploration, saved or not, may keep a strip whose
+ * column has been given another role. */
+static ms_status check_figure(const ms_workspace *workspace, ms_context *context) {
+    const ms_settings *settings = workspace->settings;
+    if (settings->view && strcmp(settings->view, ms_view_matrix_name(MS_VIEW_MARKERS)) == 0 &&
+        !ms_dataset_features(workspace->dataset))
+        return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, ms_settings_file(settings), 0,
+                          "`view=markers` is for an input that has features");
+    return settings->command == MS_COMMAND_EXPLORE || settings->saved
+               ? MS_OK
+               : ms_workspace_check_strips(workspace, context);
+}
+
 static void show_dataset(whole_workspace *self) {
     ms_workspace *shown = &self->shown;
     const ms_example *example = ms_settings_example(self->settings);
@@ -177,6 +190,7 @@ static ms_status complete(whole_workspace *self, ms_context *context) {
     show_dataset(self);
     MS_TRY(check_used(&self->shown, context));
     MS_TRY(show_labels(self, context));
+    MS_TRY(check_figure(&self->shown, context));
     return show_objective(self, context);
 }
 

@@ -18,8 +18,8 @@ static ms_status check_node(const ms_scope *top, int32_t node, ms_context *conte
     return MS_OK;
 }
 
-static ms_status cluster_of(const ms_scope *top, int32_t node, int32_t *cluster,
-                            ms_context *context) {
+ms_status ms_scope_cluster_of(const ms_scope *top, int32_t node, int32_t *cluster,
+                              ms_context *context) {
     MS_TRY(check_node(top, node, context));
     *cluster = top->shown->labels[node];
     if (*cluster < 0)
@@ -69,8 +69,9 @@ static void derive_edit(const ms_scope *top, ms_draft *draft) {
     draft->by_hand = true;
 }
 
-/* Shows the draft, which may be NULL for want of memory. */
-static ms_status commit(ms_exploration *self, ms_draft *draft, ms_context *context) {
+/* Shows the draft, which may be NULL for want of memory. `inner` is as for ms_edit_within. */
+static ms_status commit(ms_exploration *self, ms_draft *draft, const ms_scope *inner,
+                        ms_context *context) {
     ms_scope *top = self->top;
     if (!draft)
         return MS_FAIL_MEMORY(context);
@@ -81,17 +82,26 @@ static ms_status commit(ms_exploration *self, ms_draft *draft, ms_context *conte
                 draft->loose == MS_NO_NODE || draft->loose == node ? node : MS_MANY_NODES;
     if (draft->loose >= 0 && edited->pinned[draft->loose])
         draft->loose = MS_NO_NODE;
-    MS_TRY(ms_draft_finish(draft, top->workspace, top->shown, NAN, context));
-    ms_status status = ms_scope_record_run(top, context);
-    if (status == MS_OK)
-        status = make_room(self, context);
+    const ms_naming *naming;
+    ms_status status = ms_names_after_edit(self, edited->labels, inner, &naming, context);
     if (!ms_shared_result(draft, status))
         return status;
+    if ((status = ms_draft_finish(draft, top->workspace, top->shown, NAN, context)) != MS_OK)
+        draft = NULL;
+    if (status == MS_OK)
+        status = ms_scope_record_run(top, context);
+    if (status == MS_OK)
+        status = make_room(self, context);
+    if (!ms_shared_result(draft, status)) {
+        ms_shared_drop(naming);
+        return status;
+    }
     derive_edit(top, draft);
     edited->origin = MS_EDITED;
     edited->edit = ++top->edits_made;
     list_edit(top, edited);
     ms_scope_show(top, edited);
+    ms_shared_store(&top->naming, naming);
     return MS_OK;
 }
 
@@ -120,7 +130,7 @@ ms_status ms_exploration_move(ms_exploration *self, int32_t node, int32_t cluste
     ms_draft *draft = draft_of(top);
     if (draft)
         draft->shown.labels[node] = cluster == MS_NEW_CLUSTER ? top->shown->clusters : cluster;
-    MS_TRY(commit(self, draft, context));
+    MS_TRY(commit(self, draft, NULL, context));
     int32_t now = top->shown->labels[node];
     if (cluster == MS_NEW_CLUSTER || cluster == now)
         ms_tell_edit(self, "Moved %s to cluster %d", name_of(top, node), now);
@@ -133,13 +143,13 @@ ms_status ms_exploration_pin(ms_exploration *self, int32_t node, bool whole_clus
                              ms_context *context) {
     ms_scope *top = self->top;
     int32_t cluster;
-    MS_TRY(cluster_of(top, node, &cluster, context));
+    MS_TRY(ms_scope_cluster_of(top, node, &cluster, context));
     bool pinned = !top->shown->pinned[node];
     ms_draft *draft = draft_of(top);
     for (int32_t other = 0; draft && other < top->shown->nodes; other++)
         if (whole_cluster ? top->shown->labels[other] == cluster : other == node)
             draft->shown.pinned[other] = pinned;
-    MS_TRY(commit(self, draft, context));
+    MS_TRY(commit(self, draft, NULL, context));
     ms_tell(self, MS_ADVICE_NONE, "%s %s in cluster %d.", pinned ? "Pinned" : "Unpinned",
             whole_cluster ? "every node" : name_of(top, node), cluster);
     return MS_OK;
@@ -149,13 +159,13 @@ ms_status ms_exploration_merge(ms_exploration *self, int32_t node, int32_t clust
                                ms_context *context) {
     ms_scope *top = self->top;
     int32_t own;
-    MS_TRY(cluster_of(top, node, &own, context));
+    MS_TRY(ms_scope_cluster_of(top, node, &own, context));
     MS_TRY(check_other(top, node, cluster, context));
     ms_draft *draft = draft_of(top);
     for (int32_t other = 0; draft && other < top->shown->nodes; other++)
         if (top->shown->labels[other] == own)
             draft->shown.labels[other] = cluster;
-    MS_TRY(commit(self, draft, context));
+    MS_TRY(commit(self, draft, NULL, context));
     ms_tell_edit(self, "Merged clusters %d and %d into cluster %d", own, cluster,
                  top->shown->labels[node]);
     return MS_OK;
@@ -165,7 +175,7 @@ ms_status ms_scope_focus(const ms_scope *self, int32_t node, int32_t **members, 
                          ms_context *context) {
     const ms_clustering *shown = self->shown;
     int32_t cluster, count = 0;
-    MS_TRY(cluster_of(self, node, &cluster, context));
+    MS_TRY(ms_scope_cluster_of(self, node, &cluster, context));
     if (shown->sizes[cluster] < 2)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "cluster %d is a single node", cluster);
     if (!(*members = ms_shared_new((size_t)shown->sizes[cluster] * sizeof **members, NULL)))
@@ -178,14 +188,14 @@ ms_status ms_scope_focus(const ms_scope *self, int32_t node, int32_t **members, 
 
 /* Cluster 0 of the part, and its isolated nodes, keep the number that the whole had. */
 ms_status ms_edit_within(ms_exploration *self, const int32_t *members, const ms_clustering *part,
-                         ms_context *context) {
+                         const ms_scope *inner, ms_context *context) {
     ms_draft *draft = draft_of(self->top);
     for (int32_t i = 0; draft && i < part->nodes; i++) {
         if (part->labels[i] > 0)
             draft->shown.labels[members[i]] = self->top->shown->clusters + part->labels[i] - 1;
         draft->shown.pinned[members[i]] |= part->pinned[i];
     }
-    return commit(self, draft, context);
+    return commit(self, draft, inner, context);
 }
 
 /* A tight cluster has no split that raises its own score, until the resolution is high enough. */
@@ -212,14 +222,14 @@ ms_status ms_exploration_split(ms_exploration *self, int32_t node, ms_context *c
     int32_t *members = NULL, cluster;
     ms_workspace *part = NULL;
     ms_draft *halves = NULL;
-    MS_TRY(cluster_of(self->top, node, &cluster, context));
+    MS_TRY(ms_scope_cluster_of(self->top, node, &cluster, context));
     ms_status status = ms_scope_focus(self->top, node, &members, &part, context);
     if (status == MS_OK)
         status = (halves = ms_draft_create(part->nodes, NULL))
                      ? bisect(part, halves->shown.labels, context)
                      : MS_FAIL_MEMORY(context);
     if (status == MS_OK)
-        status = ms_edit_within(self, members, &halves->shown, context);
+        status = ms_edit_within(self, members, &halves->shown, NULL, context);
     if (status == MS_OK)
         ms_tell_edit(self, "Split cluster %d in two", cluster);
     ms_workspace_free(part);
@@ -232,19 +242,26 @@ static ms_status take_back(ms_exploration *self, bool redo, ms_context *context)
     ms_scope *top = self->top;
     ms_undo_stack *from = redo ? &top->redo : &top->undo;
     /* Starting a run pushes its start, which is still shown until the run changes it. */
-    while (from->count > 0 && from->at[from->count - 1] == top->shown)
-        ms_shared_drop(from->at[--from->count]);
+    while (from->count > 0 && from->at[from->count - 1] == top->shown &&
+           from->namings[from->count - 1] == top->naming)
+        ms_scope_pop(from);
     if (from->count == 0) {
         ms_tell(self, MS_ADVICE_NONE, "Nothing to %s.", redo ? "redo" : "undo");
         return MS_OK;
     }
     const ms_clustering *old = from->at[from->count - 1], *copy;
-    MS_TRY(ms_scope_carry(top, old, old->origin, &copy, context));
-    ms_shared_drop(from->at[--from->count]);
-    ms_scope_push(top, redo ? &top->undo : &top->redo, top->shown);
+    bool only_names = old == top->shown;
+    if (only_names)
+        copy = ms_shared_hold(old);
+    else
+        MS_TRY(ms_scope_carry(top, old, old->origin, &copy, context));
+    ms_scope_push(top, redo ? &top->undo : &top->redo);
+    ms_shared_store(&top->naming, ms_shared_hold(from->namings[from->count - 1]));
+    ms_scope_pop(from);
     ms_shared_store(&top->shown, copy);
     ms_scope_note_best(top, copy);
-    top->following = top->previewing = false;
+    top->following &= only_names;
+    top->previewing = false;
     ms_tell(self, MS_ADVICE_NONE, redo ? "Redone." : "Undone.");
     return MS_OK;
 }

@@ -47,6 +47,7 @@ const ms_field ms_viewpoint_fields[] = {
     {NAMED("spacing", CHOICE, look.spacing), .choice = ms_view_spacing_name},
     {NAMED("within", CHOICE, look.within), .choice = ms_view_within_name},
     {NAMED("related", FLAG, look.related)}, {NAMED("file_order", FLAG, look.file_order)},
+    {NAMED("key", TEXT, look.key), .optional = true},
     {FIELD(FLAG, outlines)}, {FIELD(FLAG, values)},
     {FIELD(COUNT, rows)}, {FIELD(COUNT, top)}, {FIELD(COUNT, left)},
     {FIELD(INDEX, node), .least = -1}, {FIELD(INDEX, column), .least = -1},

@@ -145,7 +145,11 @@ static ms_status apply(ms_exploration *self, int depth, ms_settings *settings, u
                  : ms_workspace_open(settings, &workspace, context));
     if (stale & MS_STALE_LOAD)
         workspace->checksum = checksum;
-    ms_status status = take_up(self, depth, workspace, stale, context);
+    /* Later, a strip whose column is gone just waits for it to come back. */
+    bool asks_for_strips = !scope || (renewed && strcmp(renewed, "strip") == 0);
+    ms_status status = asks_for_strips ? ms_workspace_check_strips(workspace, context) : MS_OK;
+    if (status == MS_OK)
+        status = take_up(self, depth, workspace, stale, context);
     ms_workspace_free(workspace);
     return status;
 }

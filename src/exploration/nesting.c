@@ -74,10 +74,16 @@ static ms_status leave(ms_exploration *self, const ms_clustering *found, bool as
         pins += found->pinned[node];
     }
     bool brings = asked || (pins > 0 && !split);
-    MS_TRY(ms_rescue_from(self, self->depth, brings ? found->edit : 0, context));
+    int saved = inner->names_saved, hidden;
+    MS_TRY(ms_scope_count_hidden_names(inner, saved, &hidden, context));
+    /* Names that come along need no rescue. */
+    inner->names_saved = brings && !hidden ? ms_next_serial() : saved;
+    ms_status rescued = ms_rescue_from(self, self->depth, brings ? found->edit : 0, context);
+    inner->names_saved = saved;
+    MS_TRY(rescued);
     if (brings) {
         self->top = self->scopes[--self->depth];
-        ms_status status = ms_edit_within(self, inner->members, found, context);
+        ms_status status = ms_edit_within(self, inner->members, found, inner, context);
         if (status == MS_OK)
             ms_tell_edit(self, "Brought back %s%s%s",
                          ms_view_counted(inner->shown->clusters, "cluster").text,

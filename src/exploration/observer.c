@@ -42,6 +42,7 @@ ms_status ms_rescue_from(const ms_exploration *self, int depth, int but_for, ms_
     for (; self->top && depth <= self->depth; depth++) {
         const ms_scope *scope = self->scopes[depth];
         if (ms_scope_count_unsaved(scope, scope == self->top ? but_for : 0) > 0 ||
+            ms_naming_count_since(scope->naming, scope->names_saved) > 0 ||
             ms_studies_count_unsaved(self->studies, scope->workspace->node_set) > 0)
             return ms_rescue(self, context);
     }

@@ -38,7 +38,7 @@ static ms_status add_table(recipe *self, const ms_clustering *given, ms_context 
 }
 
 /* An exploration's settings as a command takes them: without those of other methods and commands,
- * and without the reference, which changes no partition. `method` is NULL for `score`. */
+ * and without the reference and strips, which change no partition. `method` is NULL for `score`. */
 static ms_status settings_for(ms_command command, ms_provenance then, const char *method,
                               ms_settings **made, ms_context *context) {
     MS_TRY(ms_settings_copy(then.settings, made, context));
@@ -50,6 +50,7 @@ static ms_status settings_for(ms_command command, ms_provenance then, const char
     if (settings->reference)
         ms_settings_unset(settings, "column");
     ms_settings_unset(settings, "reference");
+    ms_settings_unset(settings, "strip");
     if (!ms_settings_file(settings))
         MS_TRY(ms_settings_set(settings, "example", ms_settings_example(settings)->name, context));
     if (method)

@@ -164,6 +164,50 @@ static void read_results(reader *self, const json_t *list) {
     }
 }
 
+static const ms_naming *read_naming(reader *self, const json_t *saved) {
+    int32_t nodes = self->scope->workspace->nodes;
+    const json_t *names = ms_archive_list(self->archive, saved, "names", (size_t)nodes);
+    ms_naming *naming = ms_naming_create(nodes, (int32_t)json_array_size(names));
+    if (!ms_archive_obtain(self->archive, naming) || !naming)
+        return naming;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *text = ms_archive_text(self->archive, json_array_get(names, i));
+        ms_archive_obtain(self->archive, ms_naming_add(naming, (ms_cluster_name){text, 0}));
+    }
+    naming->of_node = read_labels(self, json_object_get(saved, "labels"), ms_shared_pool(naming));
+    for (int32_t node = 0; naming->of_node && node < nodes; node++)
+        ms_archive_require(self->archive, naming->of_node[node] < naming->count, "cluster_names");
+    return naming;
+}
+
+/* A share of the one at that place, or NULL for a null. */
+static const ms_naming *naming_at(reader *self, const ms_naming *const *namings, size_t count,
+                                  const json_t *place) {
+    size_t index = (size_t)json_integer_value(place);
+    bool sound = json_is_integer(place) && index < count;
+    ms_archive_require(self->archive, sound || json_is_null(place), "cluster_names");
+    return sound ? ms_shared_hold(namings[index]) : NULL;
+}
+
+static void read_names(reader *self, const json_t *saved) {
+    ms_archive *archive = self->archive;
+    ms_scope *scope = self->scope;
+    const json_t *list = ms_archive_list(archive, saved, "namings", 2 * MS_MAX_UNDO + 1);
+    const ms_naming *namings[2 * MS_MAX_UNDO + 1];
+    size_t count = 0;
+    for (; count < json_array_size(list) && is_well(self); count++)
+        namings[count] = read_naming(self, json_array_get(list, count));
+    scope->naming = naming_at(self, namings, count, json_object_get(saved, "shown"));
+    for (int redo = 0; redo < 2; redo++) {
+        ms_undo_stack *stack = redo ? &scope->redo : &scope->undo;
+        list = json_object_get(saved, redo ? "redo" : "undo");
+        for (int i = 0; i < stack->count; i++)
+            stack->namings[i] = naming_at(self, namings, count, json_array_get(list, (size_t)i));
+    }
+    while (count > 0)
+        ms_shared_drop(namings[--count]);
+}
+
 static void read_significance(reader *self, const json_t *saved, ms_whole_findings *found) {
     ms_significance *test = &found->shown.significance;
     ms_restore_fields(self->archive, ms_significance_fields, saved, 0, test);
@@ -274,6 +318,8 @@ static void read_contents(reader *self, const json_t *saved, ms_studies *studies
               &scope->undo.count);
     read_list(self, ms_archive_list(archive, saved, "redo", MS_MAX_UNDO), scope->redo.at,
               &scope->redo.count);
+    if (ms_archive_has(saved, "cluster_names"))
+        read_names(self, json_object_get(saved, "cluster_names"));
     read_results(self, ms_archive_list(archive, saved, "results", MS_MAX_RESULTS));
     list = ms_archive_list(archive, saved, "studies", MOST_LISTED);
     for (size_t i = 0; i < json_array_size(list) && is_well(self); i++)

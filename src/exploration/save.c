@@ -18,8 +18,9 @@ typedef struct register_of {
 typedef struct saver {
     ms_archive archive;
     const ms_settings *whole;
-    register_of settings, clusterings; /* the second is of the scope at hand */
-    const ms_findings **studies;       /* held, for their arrays are read at the end */
+    register_of settings;
+    register_of clusterings, namings; /* of the scope at hand */
+    const ms_findings **studies;      /* held, for their arrays are read at the end */
     size_t study_count, study_capacity;
 } saver;
 
@@ -92,6 +93,32 @@ static json_t *save_clusterings(saver *self, const ms_clustering *const *cluster
     for (int i = 0; i < count; i++)
         list = ms_json_append(list, save_clustering(self, clusterings[i]));
     return list;
+}
+
+static json_t *save_naming(saver *self, const ms_naming *naming) {
+    json_t *place = naming ? look_up(&self->namings, naming) : json_null();
+    if (place)
+        return place;
+    json_t *names = json_array();
+    for (int32_t i = 0; i < naming->count; i++)
+        names = ms_json_append(names, ms_archive_put_text(naming->names[i].text));
+    return enter(&self->namings, naming,
+                 json_pack("{so so}", "names", names, "labels",
+                           save_labels(self, naming->of_node, naming->nodes)));
+}
+
+static json_t *save_stack_namings(saver *self, const ms_undo_stack *stack) {
+    json_t *list = json_array();
+    for (int i = 0; i < stack->count; i++)
+        list = ms_json_append(list, save_naming(self, stack->namings[i]));
+    return list;
+}
+
+static json_t *save_names(saver *self, const ms_scope *scope) {
+    self->namings.list = json_array();
+    return json_pack("{so so so so}", "shown", save_naming(self, scope->naming), "undo",
+                     save_stack_namings(self, &scope->undo), "redo",
+                     save_stack_namings(self, &scope->redo), "namings", self->namings.list);
 }
 
 static json_t *save_results(saver *self, const ms_scope *scope) {
@@ -175,7 +202,7 @@ static json_t *save_scope(saver *self, const ms_scope *scope, ms_studies *studie
     const ms_workspace *workspace = scope->workspace;
     self->clusterings.list = json_array();
     json_t *saved = json_pack(
-        "{so so si so so so so so so so so}", "provenance",
+        "{so so si so so so so so so so so so}", "provenance",
         save_provenance(self, ms_provenance_of(workspace)), "title",
         ms_archive_put_text(workspace->title), "nodes", workspace->nodes, "members",
         save_labels(self, scope->members, workspace->nodes), "shown",
@@ -183,7 +210,7 @@ static json_t *save_scope(saver *self, const ms_scope *scope, ms_studies *studie
         save_clusterings(self, scope->undo.at, scope->undo.count), "redo",
         save_clusterings(self, scope->redo.at, scope->redo.count), "results",
         save_results(self, scope), "studies", save_studies(self, studies, workspace->node_set),
-        "clusterings", self->clusterings.list);
+        "clusterings", self->clusterings.list, "cluster_names", save_names(self, scope));
     return ms_save_fields(ms_scope_fields, scope, saved);
 }
 
@@ -234,6 +261,7 @@ static ms_status save(const ms_snapshot *snapshot, const ms_viewpoint *viewpoint
     free(self.studies);
     free(self.settings.objects);
     free(self.clusterings.objects);
+    free(self.namings.objects);
     free(table);
     return status;
 }
@@ -252,8 +280,10 @@ ms_status ms_exploration_save(ms_exploration *self, const ms_viewpoint *viewpoin
     ms_status status = save(snapshot, viewpoint, path, true, context);
     ms_shared_drop(snapshot);
     MS_TRY(status);
-    for (int depth = 0; depth <= self->depth; depth++)
+    for (int depth = 0; depth <= self->depth; depth++) {
         ms_scope_settle_edit(self->scopes[depth], 0);
+        self->scopes[depth]->names_saved = ms_next_serial();
+    }
     ms_tell(self, MS_ADVICE_NONE, "Saved %s.", path);
     return MS_OK;
 }

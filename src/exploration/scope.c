@@ -11,15 +11,21 @@ int ms_next_serial(void) {
     return ++last;
 }
 
+static void visit_stack(const ms_undo_stack *stack, void (*visit)(const void *object)) {
+    for (int i = 0; i < stack->count; i++) {
+        visit(stack->at[i]);
+        visit(stack->namings[i]);
+    }
+}
+
 static void visit_parts(const ms_scope *self, void (*visit)(const void *object)) {
     visit(self->workspace);
     visit(self->members);
     visit(self->shown);
     visit(self->best);
-    for (int i = 0; i < self->undo.count; i++)
-        visit(self->undo.at[i]);
-    for (int i = 0; i < self->redo.count; i++)
-        visit(self->redo.at[i]);
+    visit(self->naming);
+    visit_stack(&self->undo, visit);
+    visit_stack(&self->redo, visit);
     for (int i = 0; i < self->result_count; i++) {
         visit(self->results[i].clustering);
         visit(self->results[i].provenance.settings);
@@ -84,20 +90,33 @@ int ms_scope_room(const ms_scope *self, int most) {
     return MS_MIN(most, LEAST_ROOM + NODES_PER_LIST / self->workspace->nodes);
 }
 
-void ms_scope_push(const ms_scope *self, ms_undo_stack *onto, const ms_clustering *pushed) {
+void ms_scope_push(const ms_scope *self, ms_undo_stack *onto) {
     if (onto->count >= ms_scope_room(self, MS_MAX_UNDO)) {
         ms_shared_drop(onto->at[0]);
+        ms_shared_drop(onto->namings[0]);
         memmove(onto->at, onto->at + 1, (size_t)--onto->count * sizeof(void *));
+        memmove(onto->namings, onto->namings + 1, (size_t)onto->count * sizeof(void *));
     }
-    onto->at[onto->count++] = ms_shared_hold(pushed);
+    onto->namings[onto->count] = ms_shared_hold(self->naming);
+    onto->at[onto->count++] = ms_shared_hold(self->shown);
+}
+
+void ms_scope_pop(ms_undo_stack *from) {
+    ms_shared_drop(from->at[--from->count]);
+    ms_shared_drop(from->namings[from->count]);
+}
+
+void ms_scope_begin_change(ms_scope *self) {
+    ms_scope_push(self, &self->undo);
+    while (self->redo.count > 0)
+        ms_scope_pop(&self->redo);
+    self->previewing = false;
 }
 
 void ms_scope_show(ms_scope *self, const ms_clustering *shown) {
-    ms_scope_push(self, &self->undo, self->shown);
-    while (self->redo.count > 0)
-        ms_shared_drop(self->redo.at[--self->redo.count]);
+    ms_scope_begin_change(self);
     ms_shared_store(&self->shown, shown);
-    self->following = self->previewing = false;
+    self->following = false;
     ms_scope_note_best(self, shown);
 }
 

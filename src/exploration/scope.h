@@ -4,6 +4,7 @@
 
 #include "analysis/workspace.h"
 #include "base/context.h"
+#include "exploration/naming.h"
 #include "exploration/studies.h"
 #include "exploration/timeline.h"
 
@@ -12,6 +13,7 @@ enum { MS_MAX_UNDO = 500 };
 /* The oldest fall off the bottom. */
 typedef struct ms_undo_stack {
     const ms_clustering *at[MS_MAX_UNDO];
+    const ms_naming *namings[MS_MAX_UNDO]; /* that went with them */
     int count;
 } ms_undo_stack;
 
@@ -40,6 +42,9 @@ typedef struct ms_scope {
     int result_count, results_made;
     /* Edits are numbered from 1. A file holds those up to `edits_saved`, and `edit_exported`. */
     int edits_made, edits_saved, edit_exported;
+    const ms_naming *naming;
+    /* The serials up to which names are in a file of the user's, and in a rescue. */
+    int names_saved, names_rescued;
 } ms_scope;
 
 struct ms_exploration {
@@ -80,7 +85,11 @@ ms_status ms_scope_revise(const ms_scope *self, const ms_settings *settings, uns
 
 /* How many of its partitions it is reasonable to keep in a list of at most `most`. */
 int ms_scope_room(const ms_scope *self, int most);
-void ms_scope_push(const ms_scope *self, ms_undo_stack *onto, const ms_clustering *pushed);
+/* The partition shown, with the naming. */
+void ms_scope_push(const ms_scope *self, ms_undo_stack *onto);
+void ms_scope_pop(ms_undo_stack *from);
+/* What follows can be undone, and leaves nothing to redo. */
+void ms_scope_begin_change(ms_scope *self);
 /* Takes over `shown`, and puts it in place of the run's partition; the one before can be undone. */
 void ms_scope_show(ms_scope *self, const ms_clustering *shown);
 /* A copy, for the present objective, of a partition made under an earlier one. */
@@ -112,14 +121,28 @@ bool ms_scope_hands_over(const ms_scope *self);
 
 /* From edit.c. */
 
+/* Fails, saying why, for a node that is in none. */
+ms_status ms_scope_cluster_of(const ms_scope *top, int32_t node, int32_t *cluster,
+                              ms_context *context);
 /* The cluster of a node, as a workspace of its own. `members` is shared, even on failure. */
 ms_status ms_scope_focus(const ms_scope *self, int32_t node, int32_t **members, ms_workspace **part,
                          ms_context *context);
-/* An edit that divides those nodes as `part` does, and adds its pins. */
+/* An edit that divides those nodes as `part` does, and adds its pins; and the names of `inner`, if
+ * that is the scope that it comes from. */
 ms_status ms_edit_within(ms_exploration *self, const int32_t *members, const ms_clustering *part,
-                         ms_context *context);
+                         const ms_scope *inner, ms_context *context);
 /* The note of the last edit, with what it did to the score. */
 void ms_tell_edit(ms_exploration *self, const char *format, ...) MS_PRINTF(2, 3);
+
+/* From rename.c. */
+
+/* The naming to go with an edit of the partition shown, whose clusters still have their numbers in
+ * `labels`. `inner` is as for ms_edit_within. */
+ms_status ms_names_after_edit(ms_exploration *self, const int32_t *labels, const ms_scope *inner,
+                              const ms_naming **made, ms_context *context);
+/* Those with a serial after `since` that no cluster shown has. */
+ms_status ms_scope_count_hidden_names(const ms_scope *self, int since, int *count,
+                                      ms_context *context);
 
 /* From observer.c. */
 

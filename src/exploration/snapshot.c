@@ -60,6 +60,18 @@ static bool copy_run(ms_snapshot *taken, const ms_scope *top) {
     return !has_move || copy_offers(taken, line, &now.step.move);
 }
 
+static bool copy_names(ms_snapshot *taken, const ms_scope *top) {
+    ms_context unhurried = {.threads = 1};
+    taken->naming = top->naming;
+    if (ms_naming_apply(top->naming, top->shown, ms_shared_pool(taken), &taken->cluster_names,
+                        &unhurried) != MS_OK)
+        return false;
+    taken->hidden_names = top->naming ? top->naming->count : 0;
+    for (int32_t cluster = 0; taken->cluster_names && cluster < top->shown->clusters; cluster++)
+        taken->hidden_names -= taken->cluster_names[cluster] != NULL;
+    return true;
+}
+
 static bool fill(ms_whole_snapshot *whole, const ms_exploration *self) {
     const ms_scope *top = self->top;
     ms_snapshot *taken = &whole->shown;
@@ -68,6 +80,8 @@ static bool fill(ms_whole_snapshot *whole, const ms_exploration *self) {
         if (!(whole->scopes[depth] = ms_scope_copy(self->scopes[depth])))
             return false;
         taken->unsaved_edits += ms_scope_count_unsaved(self->scopes[depth], 0);
+        taken->unsaved_names +=
+            ms_naming_count_since(self->scopes[depth]->naming, self->scopes[depth]->names_saved);
     }
     taken->workspace = top->workspace;
     taken->whole = self->scopes[0]->workspace;
@@ -82,7 +96,7 @@ static bool fill(ms_whole_snapshot *whole, const ms_exploration *self) {
     taken->results = whole->scopes[self->depth]->results;
     taken->result_count = top->result_count;
     taken->shows_unsaved = ms_scope_shows_unsaved(top);
-    return !top->run.timeline || copy_run(taken, top);
+    return copy_names(taken, top) && (!top->run.timeline || copy_run(taken, top));
 }
 
 ms_status ms_exploration_snapshot(const ms_exploration *exploration, const ms_snapshot **snapshot,

@@ -1,5 +1,6 @@
 #include "figure/drawing.h"
 
+#include <stdio.h>
 #include <string.h>
 
 void figure_ink(cairo_t *cairo, uint32_t colour, double opacity) {
@@ -8,7 +9,7 @@ void figure_ink(cairo_t *cairo, uint32_t colour, double opacity) {
 }
 
 uint32_t figure_colour(const ms_view_colouring *colouring, int32_t label) {
-    return label < 0 ? 0xdddddd : ms_view_colour(colouring->colours[label]);
+    return label < 0 ? FIGURE_PALE : ms_view_colour(colouring->colours[label]);
 }
 
 void figure_fill(cairo_t *cairo, figure_box box, uint32_t colour, double opacity) {
@@ -38,10 +39,12 @@ static double width_of(cairo_t *cairo, const char *text) {
     return extents.x_advance;
 }
 
-double figure_text(cairo_t *cairo, double x, double y, figure_type type, const char *text) {
+enum { TEXT_SIZE = 256 };
+
+/* Chooses the font, and returns the width of the text as it is escaped and cut. */
+static double set_text(cairo_t *cairo, figure_type type, const char *text, char safe[TEXT_SIZE]) {
     static const char ellipsis[] = "…";
-    char safe[256];
-    size_t length = strlen(ms_escape(text, safe, sizeof safe - sizeof ellipsis));
+    size_t length = strlen(ms_escape(text, safe, TEXT_SIZE - sizeof ellipsis));
     cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL,
                            type.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     cairo_set_font_size(cairo, type.size);
@@ -51,7 +54,24 @@ double figure_text(cairo_t *cairo, double x, double y, figure_type type, const c
         while (length > 0 && (safe[length] & 0xc0) == 0x80);
         memcpy(safe + length, ellipsis, sizeof ellipsis);
     }
-    double width = width_of(cairo, safe);
+    return width_of(cairo, safe);
+}
+
+double figure_text_width(cairo_t *cairo, figure_type type, const char *text) {
+    char safe[TEXT_SIZE];
+    return set_text(cairo, type, text, safe);
+}
+
+figure_label figure_cluster_label(const figure_content *content, int32_t cluster) {
+    const char *name = content->cluster_names ? content->cluster_names[cluster] : NULL;
+    figure_label label;
+    snprintf(label.text, sizeof label.text, "%d%s%s", cluster, name ? ": " : "", name ? name : "");
+    return label;
+}
+
+double figure_text(cairo_t *cairo, double x, double y, figure_type type, const char *text) {
+    char safe[TEXT_SIZE];
+    double width = set_text(cairo, type, text, safe);
     figure_ink(cairo, FIGURE_INK, 1);
     cairo_move_to(cairo, x - type.anchor * width, y + 0.36 * type.size);
     cairo_show_text(cairo, safe);

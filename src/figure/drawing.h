@@ -18,9 +18,15 @@ typedef struct figure_drawing {
     ms_view_band *bands; /* of the picture's rows */
     double score;
     ms_view_colouring clusters, classes; /* the classes have no labels without a reference */
+    ms_view_strip strips[MS_VIEW_MAX_STRIPS];
 } figure_drawing;
 
-enum { FIGURE_INK = 0x202020, FIGURE_GREY = 0x707070, FIGURE_RED = 0xd01c1c };
+enum {
+    FIGURE_INK = 0x202020,
+    FIGURE_GREY = 0x707070,
+    FIGURE_PALE = 0xdddddd,
+    FIGURE_RED = 0xd01c1c
+};
 
 void figure_ink(cairo_t *cairo, uint32_t colour, double opacity);
 /* A cluster's or a class's colour, or a pale grey for none. */
@@ -39,10 +45,30 @@ typedef struct figure_type {
 /* Escapes the text, centres it on y, and returns its width. */
 double figure_text(cairo_t *cairo, double x, double y, figure_type type, const char *text);
 
+double figure_text_width(cairo_t *cairo, figure_type type, const char *text);
+
+enum { FIGURE_LABEL_SIZE = 200 };
+
+typedef struct figure_label {
+    char text[FIGURE_LABEL_SIZE];
+} figure_label;
+
+/* Its number, and its name if it has one. */
+figure_label figure_cluster_label(const figure_content *content, int32_t cluster);
+
+/* The colour at an intensity. */
+uint32_t figure_ramp(bool diverging, double intensity);
+/* A short sequential ramp between two labels, centred on y. */
+void figure_range(cairo_t *cairo, double x, double y, const char *low, const char *high);
+
 /* Each draws its data in the box, and its labels around it. */
 void figure_heatmap(const figure_drawing *drawing, figure_box box);
 void figure_colour_bar(const figure_drawing *drawing, figure_box box);
 void figure_silhouettes(const figure_drawing *drawing, figure_box box);
 void figure_traces(const figure_drawing *drawing, figure_box box);
+void figure_strips(const figure_drawing *drawing, figure_box box);
+/* These two take the height that they need. The first returns it, and the second the page. */
+double figure_legends(const figure_drawing *drawing, figure_box box);
+figure_box figure_markers(const figure_drawing *drawing);
 
 #endif

@@ -11,13 +11,14 @@
 #include "figure/drawing.h"
 
 /* With traces, the page is as wide as two columns of a journal. */
-static const double PAGE_WIDTH = 540, TRACES_WIDTH = 138, MARGIN = 8, LEGEND_LINE = 11;
+static const double PAGE_WIDTH = 540, TRACES_WIDTH = 138, MARGIN = 8;
+static const double NAMES_WIDTH = 40, STRIP_PITCH = 9;
 static const figure_box HEATMAP = {58, 36, 260, 260};
 static const double PIXELS_PER_POINT = 300 / 72.0;
 
 /* Up to MOST_BINS items have a row each, of a pixel or more. The means of a larger sparse graph
  * are faint, so its dots must be larger to print. */
-enum { MOST_BINS = 1000, MOST_SPARSE_BINS = 360 };
+enum { MOST_BINS = 1000, MOST_SPARSE_BINS = 360, STRIP_SLOTS = 6 };
 
 figure_format figure_format_of(const char *path) {
     static const char *const extensions[] = {"", ".png", ".svg", ".pdf"};
@@ -30,10 +31,6 @@ figure_format figure_format_of(const char *path) {
 
 static bool has_traces(const figure_content *content) {
     return content->trace && content->trace->steps > 0;
-}
-
-static int class_lines(const figure_content *content) {
-    return content->classes ? MS_MIN(3, (ms_names_count(content->classes) + 3) / 4) : 0;
 }
 
 static void draw_title(const figure_drawing *drawing, double width) {
@@ -54,70 +51,50 @@ static void draw_title(const figure_drawing *drawing, double width) {
     figure_text(drawing->cairo, MARGIN + taken + 8, 12, (figure_type){.size = 8}, facts);
 }
 
-typedef struct legend {
-    cairo_t *cairo;
-    double x, y, right;
-    int lines; /* that are left after this one */
-} legend;
-
-static legend begin_legend(cairo_t *cairo, double y, double width, const char *heading) {
-    figure_text(cairo, HEATMAP.x - 7, y, (figure_type){.size = 6.5, .anchor = 1}, heading);
-    return (legend){cairo, HEATMAP.x, y, width - MARGIN, 0};
+/* Names of clusters and titles of strips need more room than numbers do. */
+static double indent_of(const figure_content *content) {
+    return content->cluster_names || content->strip_count > 0 ? NAMES_WIDTH : 0;
 }
 
-/* Returns false once the legend is full, having said how many are `left`. */
-static bool add_key(legend *line, uint32_t colour, const char *label, int32_t left) {
-    figure_type type = {.size = 6.5, .room = 80};
-    if (line->lines > 0 && line->x + type.room + 7 > line->right)
-        *line =
-            (legend){line->cairo, HEATMAP.x, line->y + LEGEND_LINE, line->right, line->lines - 1};
-    if (line->lines == 0 && line->x + (left > 1 ? 130 : 87) > line->right) {
-        char more[48];
-        snprintf(more, sizeof more, "and %s more", ms_view_count(left).text);
-        figure_text(line->cairo, line->x, line->y, (figure_type){.size = type.size}, more);
-        return false;
-    }
-    figure_fill(line->cairo, (figure_box){line->x, line->y - 2.5, 5, 5}, colour, 1);
-    line->x += 13 + figure_text(line->cairo, line->x + 7, line->y, type, label);
-    return true;
-}
-
-static void draw_legends(const figure_drawing *drawing, double y, double width) {
+static figure_box draw_matrix(const figure_drawing *drawing) {
     const figure_content *content = drawing->content;
-    legend line = begin_legend(drawing->cairo, y, width, "cluster (size)");
-    bool room = true;
-    for (int32_t cluster = 0; room && cluster < content->source.clusters; cluster++) {
-        int32_t size = 0;
-        for (int32_t node = 0; node < drawing->layout.nodes; node++)
-            size += content->source.labels[node] == cluster;
-        char label[64];
-        snprintf(label, sizeof label, "%d (%s)", cluster, ms_view_count(size).text);
-        room = add_key(&line, figure_colour(&drawing->clusters, cluster), label,
-                       content->source.clusters - cluster);
-    }
-    if (!content->reference)
-        return;
-    line = begin_legend(drawing->cairo, y + LEGEND_LINE, width, "top strip");
-    line.lines = class_lines(content) - 1;
-    int32_t classes = ms_names_count(content->classes);
-    for (int32_t label = 0; label < classes; label++)
-        if (!add_key(&line, figure_colour(&drawing->classes, label),
-                     ms_names_get(content->classes, label), classes - label))
-            break;
+    double width = PAGE_WIDTH - (has_traces(content) ? 0 : TRACES_WIDTH) + indent_of(content);
+    double strips = content->strip_count * STRIP_PITCH;
+    figure_box map = {HEATMAP.x + indent_of(content), HEATMAP.y + strips, HEATMAP.width,
+                      HEATMAP.height};
+    double right = map.x + map.width, bottom = map.y + map.height;
+    figure_strips(drawing, (figure_box){map.x, HEATMAP.y - 6, map.width, strips});
+    figure_heatmap(drawing, map);
+    figure_colour_bar(drawing, (figure_box){map.x, bottom + 8, 110, 6});
+    if (content->source.silhouettes)
+        figure_silhouettes(drawing, (figure_box){right + 8, map.y, 62, map.height});
+    if (has_traces(content))
+        figure_traces(drawing, (figure_box){right + 104, map.y, 100, map.height});
+    double legends =
+        figure_legends(drawing, (figure_box){map.x, bottom + 35, width - MARGIN - map.x, 0});
+    return (figure_box){.width = width, .height = bottom + 34 + legends};
 }
 
-static void draw_page(const figure_drawing *drawing, double width) {
-    double right = HEATMAP.x + HEATMAP.width, bottom = HEATMAP.y + HEATMAP.height;
+/* Returns the size that the page must have. */
+static figure_box draw_page(const figure_drawing *drawing) {
     figure_ink(drawing->cairo, 0xffffff, 1);
     cairo_paint(drawing->cairo);
-    draw_title(drawing, width);
-    figure_heatmap(drawing, HEATMAP);
-    figure_colour_bar(drawing, (figure_box){HEATMAP.x, bottom + 8, 110, 6});
-    if (drawing->content->source.silhouettes)
-        figure_silhouettes(drawing, (figure_box){right + 8, HEATMAP.y, 62, HEATMAP.height});
-    if (has_traces(drawing->content))
-        figure_traces(drawing, (figure_box){right + 104, HEATMAP.y, 100, HEATMAP.height});
-    draw_legends(drawing, bottom + 35, width);
+    figure_box page = drawing->content->markers ? figure_markers(drawing) : draw_matrix(drawing);
+    draw_title(drawing, page.width);
+    return page;
+}
+
+static cairo_status_t draw_on(cairo_surface_t *surface, figure_drawing *drawing, figure_box *page) {
+    drawing->cairo = cairo_create(surface);
+    cairo_font_options_t *fonts = cairo_font_options_create();
+    cairo_font_options_set_antialias(fonts, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_metrics(fonts, CAIRO_HINT_METRICS_OFF);
+    cairo_set_font_options(drawing->cairo, fonts);
+    cairo_font_options_destroy(fonts);
+    *page = draw_page(drawing);
+    cairo_status_t outcome = cairo_status(drawing->cairo);
+    cairo_destroy(drawing->cairo);
+    return outcome;
 }
 
 static cairo_status_t write_bytes(void *output, const unsigned char *bytes, unsigned size) {
@@ -139,18 +116,13 @@ static cairo_surface_t *create_surface(figure_format format, ms_output *output, 
 
 static ms_status render(figure_drawing *drawing, figure_format format, ms_output *output,
                         ms_context *context) {
-    double width = PAGE_WIDTH - (has_traces(drawing->content) ? 0 : TRACES_WIDTH);
-    double height = HEATMAP.y + HEATMAP.height + 45 + class_lines(drawing->content) * LEGEND_LINE;
-    cairo_surface_t *surface = create_surface(format, output, width, height);
-    drawing->cairo = cairo_create(surface);
-    cairo_font_options_t *fonts = cairo_font_options_create();
-    cairo_font_options_set_antialias(fonts, CAIRO_ANTIALIAS_GRAY);
-    cairo_font_options_set_hint_metrics(fonts, CAIRO_HINT_METRICS_OFF);
-    cairo_set_font_options(drawing->cairo, fonts);
-    cairo_font_options_destroy(fonts);
-    draw_page(drawing, width);
-    cairo_status_t outcome = cairo_status(drawing->cairo);
-    cairo_destroy(drawing->cairo);
+    /* The size depends on that of the text, so the page is first drawn on nothing. */
+    figure_box page;
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 0, 0);
+    draw_on(surface, drawing, &page);
+    cairo_surface_destroy(surface);
+    surface = create_surface(format, output, ceil(page.width), ceil(page.height));
+    cairo_status_t outcome = draw_on(surface, drawing, &page);
     if (!outcome && format == FIGURE_PNG)
         outcome = cairo_surface_write_to_png_stream(surface, write_bytes, output);
     cairo_surface_finish(surface);
@@ -192,6 +164,8 @@ static ms_status prepare(figure_drawing *drawing, ms_pool *pool, ms_context *con
     MS_TRY(ms_score(source->objective, source->labels, &drawing->score, context));
     MS_TRY(ms_view_arrange(source, look, pool, &drawing->layout, context));
     MS_TRY(choose_colours(drawing, pool, context));
+    if (drawing->content->markers)
+        return MS_OK;
     int32_t items = drawing->layout.items;
     ms_view_span all = {
         0, items,
@@ -204,6 +178,12 @@ static ms_status prepare(figure_drawing *drawing, ms_pool *pool, ms_context *con
         return MS_FAIL_MEMORY(context);
     for (int32_t bin = 0; bin < all.bins; bin++)
         drawing->bands[bin] = ms_view_summarize(source, &drawing->layout, all, bin);
+    for (int i = 0, next_colour = 0; i < drawing->content->strip_count; i++) {
+        drawing->strips[i] =
+            (ms_view_strip){drawing->content->strips[i], all, .slots = STRIP_SLOTS};
+        MS_TRY(ms_view_paint_strip(&drawing->layout, &next_colour, pool, &drawing->strips[i],
+                                   context));
+    }
     return MS_OK;
 }
 

@@ -9,7 +9,7 @@ enum { STOPS = 7, LEAST_PIXELS = 900, MOST_NAMES = 100 };
 static const double STRIP = 4, GAP = 1.5;
 
 /* Lightness falls evenly along each ramp, so they also read in grey. */
-static uint32_t ramp_colour(const ms_view_scale *scale, double intensity) {
+uint32_t figure_ramp(bool diverging, double intensity) {
     static const uint32_t sequential[STOPS] = {0xfde9a9, 0xfdb27b, 0xf3735f, 0xc43d74,
                                                0x862781, 0x491078, 0x120d31};
     static const uint32_t positive[STOPS] = {0xffffff, 0xfddccb, 0xf5ac8b, 0xde735c,
@@ -18,7 +18,7 @@ static uint32_t ramp_colour(const ms_view_scale *scale, double intensity) {
                                              0x2e78b5, 0x195696, 0x06305f};
     if (intensity == 0)
         return 0xffffff;
-    const uint32_t *stops = !scale->diverging ? sequential : intensity > 0 ? positive : negative;
+    const uint32_t *stops = !diverging ? sequential : intensity > 0 ? positive : negative;
     double place = fabs(intensity) * (STOPS - 1);
     int stop = MS_MIN((int)place, STOPS - 2);
     uint32_t colour = 0;
@@ -39,7 +39,7 @@ static void draw_cells(cairo_t *cairo, const ms_view_picture *picture, figure_bo
     for (int y = 0; pixel && y < rows * tall; y++) {
         const double *cells = picture->cells + (size_t)(y / tall) * (size_t)columns;
         for (int32_t column = 0; column < columns; column++) {
-            uint32_t colour = ramp_colour(&picture->scale,
+            uint32_t colour = figure_ramp(picture->scale.diverging,
                                           ms_view_scale_intensity(&picture->scale, cells[column]));
             for (int x = 0; x < wide; x++)
                 *pixel++ = colour;
@@ -100,7 +100,8 @@ static void draw_blocks(const figure_drawing *drawing, figure_box box, double ri
                          figure_colour(&drawing->clusters, cluster), fmin(0.9, side / 5));
         if (side >= 5.5 && right > 0)
             figure_text(drawing->cairo, right, box.y + start + side / 2,
-                        (figure_type){.size = 6, .anchor = 1}, ms_view_count(cluster).text);
+                        (figure_type){.size = 6, .anchor = 1, .room = right - 4},
+                        figure_cluster_label(drawing->content, cluster).text);
     }
 }
 
@@ -120,17 +121,29 @@ void figure_heatmap(const figure_drawing *drawing, figure_box box) {
         draw_blocks(drawing, box, named ? 0 : strip.x - 2);
 }
 
-static void draw_ramp(cairo_t *cairo, const ms_view_scale *scale, figure_box box) {
-    enum { SLICES = 64, TICKS = 4 };
-    bool uniform = ms_view_scale_is_uniform(scale);
-    double lowest = uniform ? 1 : scale->diverging ? -1 : 0;
+static void fill_ramp(cairo_t *cairo, bool diverging, double lowest, figure_box box) {
+    enum { SLICES = 64 };
     /* Each slice runs to the end, so that no seams show between them. */
     for (int slice = 0; slice < SLICES; slice++) {
         double left = box.width * slice / SLICES;
         figure_fill(cairo, (figure_box){box.x + left, box.y, box.width - left, box.height},
-                    ramp_colour(scale, lowest + (1 - lowest) * (slice + 0.5) / SLICES), 1);
+                    figure_ramp(diverging, lowest + (1 - lowest) * (slice + 0.5) / SLICES), 1);
     }
     figure_frame(cairo, box, FIGURE_GREY, 0.4);
+}
+
+void figure_range(cairo_t *cairo, double x, double y, const char *low, const char *high) {
+    figure_type type = {.size = 6.5};
+    figure_box ramp = {x + figure_text(cairo, x, y, type, low) + 3, y - 2.5, 50, 5};
+    fill_ramp(cairo, false, 0, ramp);
+    figure_text(cairo, ramp.x + ramp.width + 3, y, type, high);
+}
+
+static void draw_ramp(cairo_t *cairo, const ms_view_scale *scale, figure_box box) {
+    enum { TICKS = 4 };
+    bool uniform = ms_view_scale_is_uniform(scale);
+    double lowest = uniform ? 1 : scale->diverging ? -1 : 0;
+    fill_ramp(cairo, scale->diverging, lowest, box);
     for (int tick = 0; tick <= TICKS; tick++) {
         if (uniform && tick != TICKS / 2)
             continue;

@@ -10,11 +10,23 @@ action act_run, act_finish, act_step, act_next_change, act_speed, act_go_to, act
 
 /* actions_look.c */
 action act_arrow, act_pan, act_end, act_zoom, act_fit, act_matrix, act_scale, act_order,
-    act_related, act_file_order, act_outlines, act_theme, act_find, act_why, act_cancel;
-completer complete_name;
+    act_related, act_file_order, act_outlines, act_theme, act_why, act_cancel;
+/* The orders within clusters that need no annotation; NULL past the last. */
+const char *order_name(int within);
+
+/* actions_find.c */
+action act_find, act_strip;
+/* Of anything that can be found; of annotations and features; and of annotations alone. */
+completer complete_name, complete_attribute, complete_annotation;
+/* Unless it is shown already. */
+void show_strip(ui *self, const char *title);
 
 /* actions_change.c */
-action act_move, act_pin, act_merge, act_split, act_undo, act_enter, act_leave;
+action act_move, act_pin, act_merge, act_split, act_undo, act_enter, act_leave, act_rename,
+    act_name_all;
+completer complete_cluster_name;
+/* Fills the prompt for a name, if it was opened before there was a suggestion. */
+void offer_cluster_name(ui *self);
 
 /* actions_files.c */
 typedef enum export_kind {

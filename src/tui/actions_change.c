@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "tui/actions.h"
+#include "tui/descriptions.h"
 #include "tui/panels/panel.h"
 
 /* Pauses, so that the clusters keep their numbers. False, having said so, without a cursor. */
@@ -76,6 +77,51 @@ ACTION(act_pin) {
 ACTION(act_split) {
     if (prepare(self))
         order_edit(self, ORDER_SPLIT, 0);
+}
+
+static int32_t cursor_cluster(const ui *self) {
+    return self->camera.node < 0 ? -1 : self->now->shown->labels[self->camera.node];
+}
+
+void complete_cluster_name(const ui *self, const char *text, bool asked, offers *found) {
+    const char *suggestion = descriptions_suggestion(self, cursor_cluster(self));
+    if (asked && suggestion && strncasecmp(suggestion, text, strlen(text)) == 0)
+        offers_add(found, suggestion);
+    snprintf(found->hint, sizeof found->hint, "%s",
+             *text ? "Enter accepts, and typing replaces. Y names every cluster as suggested."
+                   : "an empty name takes it away");
+}
+
+void offer_cluster_name(ui *self) {
+    if (prompt_is_for(self, act_rename))
+        prompt_suggest(self, descriptions_suggestion(self, cursor_cluster(self)));
+}
+
+ACTION(act_rename) {
+    if (!prepare(self))
+        return;
+    if (argument) {
+        ui_order(self, (order){ORDER_RENAME, .node = self->camera.node, .text = argument,
+                               .doing = "naming", .essential = true});
+        return;
+    }
+    int32_t cluster = cursor_cluster(self);
+    if (cluster < 0) {
+        ui_say(self, WARNING, "This node is in no cluster.");
+        return;
+    }
+    char label[64];
+    snprintf(label, sizeof label, "Name cluster %d: ", cluster);
+    prompt_open(
+        self,
+        (prompt_request){label, self->now->cluster_names ? self->now->cluster_names[cluster] : NULL,
+                         complete_cluster_name, .accept = act_rename});
+    offer_cluster_name(self);
+}
+
+ACTION(act_name_all) {
+    ui_pause(self);
+    ui_order(self, (order){ORDER_NAME_ALL, .doing = "describing", .essential = true});
 }
 
 ACTION(act_undo) {

@@ -54,6 +54,7 @@ void complete_file(const ui *self, const char *text, bool asked, offers *found) 
         for (size_t i = 0; i < files.gl_pathc; i++)
             offers_add(found, files.gl_pathv[i]);
     globfree(&files);
+    found->are_paths = true;
     snprintf(found->hint, sizeof found->hint, "Tab completes a file's name");
 }
 
@@ -176,8 +177,13 @@ ACTION(act_quit) {
     const ms_snapshot *now = self->now;
     bool edits =
         now && now->unsaved_edits > (self->hands_back && now->shows_unsaved && now->depth == 0);
+    bool names = now && now->unsaved_names > 0 &&
+                 !(self->hands_back && now->depth == 0 && now->hidden_names == 0);
     if (ui_has_essential_orders(self)) {
         self->quitting = true;
+    } else if (names && !edits) {
+        ui_say(self, WARNING, "Names of clusters have not been exported or saved. Quit anyway?");
+        ui_ask(self, quit, NULL);
     } else if (edits || (now && ms_snapshot_unsaved_studies(now) > 0)) {
         ui_say(self, WARNING, "%s not been exported or saved. Quit anyway?",
                !edits                     ? "A finished study has"

@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <modscope/features.h>
+
 #include "tui/actions.h"
 #include "tui/camera.h"
 #include "tui/panels/panel.h"
@@ -56,15 +58,19 @@ static const char *obstacle_to(const ui *self, int matrix) {
         return "Only gradient has soft memberships: 3 chooses it.";
     if (matrix == MS_VIEW_COASSIGNMENT && !self->findings[MS_COMMAND_CONSENSUS])
         return "Co-assignment comes from a consensus: C starts one.";
+    if (matrix == MS_VIEW_MARKERS && !ms_dataset_features(self->now->workspace->dataset))
+        return "Markers are features, and this input has none.";
     return NULL;
 }
 
 ACTION(act_matrix) {
     static const char *const meanings[] = {
-        "The weights.", "The weights minus the null model: what Q adds up within clusters.",
+        "The weights.",
+        "The weights minus the null model: what Q adds up within clusters.",
         "The mean weight between each two clusters.",
         "Each node's soft membership of each of gradient's columns.",
-        "How often two nodes share a cluster in the runs of the consensus."};
+        "How often two nodes share a cluster in the runs of the consensus.",
+        "The mean of each cluster's best markers, in every cluster."};
     int matrix = (int)self->look.matrix;
     do
         if (!choose(self, ms_view_matrix_name, argument, &matrix))
@@ -92,9 +98,42 @@ ACTION(act_scale) {
     ui_say(self, PLAIN, "Colour scale: %s.", ms_view_spacing_name((int)self->look.spacing));
 }
 
+const char *order_name(int within) {
+    return within < MS_VIEW_BY_KEY ? ms_view_within_name(within) : NULL;
+}
+
+static void order_by_key(ui *self, const char *title) {
+    snprintf(self->look.key, sizeof self->look.key, "%s", title);
+    self->look.within = MS_VIEW_BY_KEY;
+    self->look.file_order = false;
+    show_strip(self, title);
+    ui_say(self, PLAIN, "Within each cluster, nodes go by %s. f ignores the clusters.", title);
+}
+
+/* After its own orders, the key goes through the strips. NULL at any other turn. */
+static const char *next_key(const ui *self) {
+    const char *titles[MS_VIEW_MAX_STRIPS];
+    const ms_workspace *workspace = self->now->workspace;
+    int count = ms_workspace_strips(workspace, workspace->settings, titles);
+    if (self->look.within == MS_VIEW_BY_FILE && count > 0)
+        return titles[0];
+    for (int i = 0; self->look.within == MS_VIEW_BY_KEY && i + 1 < count; i++)
+        if (strcmp(titles[i], self->look.key) == 0)
+            return titles[i + 1];
+    return NULL;
+}
+
 ACTION(act_order) {
+    const char *title =
+        argument ? ms_workspace_title(self->now->workspace, argument) : next_key(self);
+    for (int i = 0; argument && order_name(i); i++)
+        title = strcmp(order_name(i), argument) == 0 ? NULL : title;
+    if (title) {
+        order_by_key(self, title);
+        return;
+    }
     int within = (int)self->look.within;
-    if (!choose(self, ms_view_within_name, argument, &within))
+    if (!choose(self, order_name, argument, &within))
         return;
     self->look.within = (ms_view_within)within;
     self->look.file_order = false;
@@ -123,57 +162,6 @@ ACTION(act_theme) {
         theme_set_light(light);
 }
 
-/* Names that begin with the text come before those that only have it. */
-static bool matches(const char *name, const char *text, int pass) {
-    return pass == 0 ? strncasecmp(name, text, strlen(text)) == 0 : strcasestr(name, text) != NULL;
-}
-
-void complete_name(const ui *self, const char *text, bool asked, offers *found) {
-    const ms_workspace *workspace = self->now->workspace;
-    size_t length = strlen(text);
-    /* A million names take too long to search at every letter. */
-    int32_t end = asked ? workspace->nodes : MS_MIN(workspace->nodes, 100000);
-    for (int pass = 0; pass < 2 && length > 0 && found->count == 0; pass++)
-        for (int32_t node = 0; node < end && found->count < MOST_OFFERS; node++) {
-            const char *name = ms_names_get(workspace->names, node);
-            if (matches(name, text, pass))
-                offers_add(found, name);
-        }
-    snprintf(found->hint, sizeof found->hint, "%s",
-             length && end == workspace->nodes ? "no name has this in it"
-                                               : "a name, or part of one");
-}
-
-/* The node of that name, or else the next after the cursor whose name begins so, or has it. */
-static int32_t search(const ms_workspace *workspace, const char *text, int32_t after) {
-    int32_t found = ms_names_find(workspace->names, text);
-    for (int pass = 0; pass < 2 && found < 0; pass++)
-        for (int32_t i = 1; i <= workspace->nodes && found < 0; i++) {
-            int32_t node = (int32_t)(((int64_t)after + i) % workspace->nodes);
-            const char *name = ms_names_get(workspace->names, node);
-            if (matches(name, text, pass))
-                found = node;
-        }
-    return found;
-}
-
-ACTION(act_find) {
-    if (!argument) {
-        prompt_open(self, (prompt_request){"Find: ", NULL, complete_name, .accept = act_find});
-        return;
-    }
-    int32_t node = search(self->now->workspace, argument, self->camera.node);
-    if (node < 0)
-        ui_say(self, WARNING, "No name has '%s' in it.", argument);
-    if (node < 0 || !*argument)
-        return;
-    self->camera.node = node;
-    self->camera.column = -1;
-    self->list.seeking = true;
-    if (self->panel != &panel_nodes && self->panel != &panel_clusters)
-        panel_open(self, &panel_overview);
-}
-
 ACTION(act_why) {
     panel_open(self, &panel_overview);
     if (self->camera.node < 0)
@@ -196,7 +184,8 @@ ACTION(act_cancel) {
         panel_open(self, &panel_overview);
     } else if (ui_cancel_orders(self)) {
         ui_say(self, PLAIN, "%s", waiting ? "Cancelled." : "");
-    } else if (cancel_job(&self->measures.worker) || cancel_job(&self->studier)) {
+    } else if (cancel_job(&self->measures.worker) || cancel_job(&self->described.worker) ||
+               cancel_job(&self->studier)) {
         ui_say(self, PLAIN, "Cancelled.");
     } else {
         self->camera.node = self->camera.column = -1;

@@ -18,7 +18,8 @@ window camera_window(const ui *self, int32_t items) {
                     clamp(at->left, items - columns),
                     columns,
                     cells.height,
-                    cells.width};
+                    cells.width,
+                    self->map.strip_width};
 }
 
 /* The camera against the scene on screen. */
@@ -30,7 +31,7 @@ typedef struct sight {
 
 static bool look(ui *self, sight *seen) {
     seen->scene = ui_scene(self);
-    if (!seen->scene || self->map.all.width == 0)
+    if (!seen->scene || self->map.all.width == 0 || self->look.matrix == MS_VIEW_MARKERS)
         return false;
     const ms_view_layout *layout = &seen->scene->layout;
     camera *at = &self->camera;
@@ -83,9 +84,29 @@ static int32_t step(ms_view_span *span, int32_t items, int32_t item, int steps) 
     return bin;
 }
 
+void camera_go_to_cluster(ui *self, int32_t cluster) {
+    const ms_clustering *shown = self->now->shown;
+    int32_t node = 0;
+    while (node < shown->nodes && shown->labels[node] != cluster)
+        node++;
+    if (node < shown->nodes) {
+        self->camera.node = node;
+        self->camera.column = -1;
+    }
+}
+
+void camera_next_cluster(ui *self, int steps) {
+    const ms_clustering *shown = self->now->shown;
+    int32_t node = self->camera.node;
+    int64_t wanted = node < 0 ? 0 : (int64_t)shown->labels[node] + steps;
+    camera_go_to_cluster(self, clamp(wanted, shown->clusters - 1));
+}
+
 void camera_move(ui *self, int down, int right) {
     sight seen;
     camera *at = &self->camera;
+    if (self->now && self->look.matrix == MS_VIEW_MARKERS)
+        camera_next_cluster(self, down + right);
     if (!look(self, &seen))
         return;
     int32_t items = seen.scene->layout.items;

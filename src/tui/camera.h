@@ -21,5 +21,9 @@ void camera_zoom(ui *self, bool in, bool anchored);
 /* Puts the cursor on a cell of the screen, in or beside the heatmap. */
 void camera_point(ui *self, int x, int y);
 void camera_fit(ui *self);
+/* To a node of that cluster, if there is one. */
+void camera_go_to_cluster(ui *self, int32_t cluster);
+/* By their numbers; to the first, if the cursor is hidden. */
+void camera_next_cluster(ui *self, int steps);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "tui/actions.h"
 #include "tui/keys.h"
+#include "tui/panels/panel.h"
 
 typedef struct command {
     bool unset;
@@ -57,15 +58,15 @@ static bool is_among(const char *(*choice)(int), const char *value) {
     return false;
 }
 
-/* `scale` and `clusters` are each both a command and an option. The option gets the name after
- * "set", or with a value that is the option's alone. */
+/* `scale`, `clusters` and `strip` are each both a command and an option. The option gets the name
+ * after "set", or with a value that is the option's alone. */
 static void settle_shared_name(command *parsed, bool after_set, const char *value) {
     const ms_setting *setting = parsed->bound ? ms_setting_named(parsed->bound->command) : NULL;
     if (!setting || !ms_setting_applies(setting, MS_COMMAND_EXPLORE))
         return;
     bool its_own = setting->choice
                        ? is_among(setting->choice, value) && !is_among(parsed->bound->choice, value)
-                       : *value != '\0';
+                       : *value != '\0' && !parsed->bound->complete;
     if (after_set || its_own) {
         parsed->bound = NULL;
         parsed->setting = setting;
@@ -123,6 +124,8 @@ static void complete_command(const ui *self, const char *text, bool asked, offer
         parsed.bound->complete(self, value, asked, found);
     if (parsed.setting && takes_file(parsed.setting))
         complete_file(self, value, asked, found);
+    if (parsed.setting == ms_setting_named("reference") && self->now)
+        complete_annotation(self, value, asked, found);
     char buffer[MS_VALUE_SIZE];
     const char *now = parsed.setting && self->now ? ms_settings_get(self->now->workspace->settings,
                                                                     parsed.setting->name, buffer)
@@ -147,6 +150,10 @@ static void set(ui *self, command parsed, const char *value) {
     if (value && takes_file(setting) && !(value = path_of(self, value)))
         return;
     bool opens = strcmp(setting->name, "example") == 0;
+    if (self->panel == &panel_import && !opens) {
+        import_set(self, setting->name, !parsed.unset, value);
+        return;
+    }
     int before = (int)self->pace;
     if (setting->stale & (MS_STALE_LOAD | MS_STALE_LABELS))
         ui_pause(self);

@@ -152,6 +152,8 @@ static void draw_status(ui *self, area place) {
         draw_message(self, place, status);
     else if (is_slow(&self->measures.worker) && self->pace == PAUSED)
         draw_progress(&self->measures.worker, "silhouettes", &status);
+    else if (is_slow(&self->described.worker) && self->pace == PAUSED)
+        draw_progress(&self->described.worker, "describing", &status);
     else if (is_slow(&self->trust.worker) && !self->trust.superseded)
         draw_progress(&self->trust.worker, "resampling", &status);
 }

@@ -19,7 +19,9 @@ enum {
     IN_COMPARE = 512,
     IN_QUESTION = 1024,
     IN_NOTHING = 2048, /* no input is open */
-    IN_PART = 4096     /* with another: a cluster has been opened */
+    IN_PART = 4096,    /* with another: a cluster has been opened */
+    IN_CLUSTER = 8192,
+    IN_IMPORT = 16384
 };
 
 enum { MOST_KEYS = 8 };

@@ -17,7 +17,7 @@ typedef struct prompt {
     prompt_request request; /* open while it has an action */
     char label[128], text[PROMPT_SIZE];
     size_t caret;
-    bool suggested;
+    bool suggested, touched;
     offers offers;
     int offer; /* the one that Tab has put in, or -1 */
     remembered history[MOST_HISTORY];
@@ -37,6 +37,7 @@ static void gather(ui *self, bool asked) {
     prompt *open = self->prompt;
     open->offers.start = 0;
     open->offers.count = 0;
+    open->offers.are_paths = false;
     *open->offers.hint = '\0';
     open->offer = -1;
     if (open->request.complete)
@@ -54,8 +55,22 @@ void prompt_open(ui *self, prompt_request wanted) {
     snprintf(open->label, sizeof open->label, "%s", wanted.label);
     replace_from(open, 0, wanted.suggestion ? wanted.suggestion : "", PROMPT_SIZE);
     open->suggested = *open->text;
+    open->touched = false;
     open->recalled = open->history_count;
     gather(self, false);
+}
+
+void prompt_suggest(ui *self, const char *suggestion) {
+    prompt *open = self->prompt;
+    if (!suggestion || open->touched || *open->text)
+        return;
+    replace_from(open, 0, suggestion, PROMPT_SIZE - 1);
+    open->suggested = true;
+    gather(self, false);
+}
+
+bool prompt_is_for(const ui *self, action *accept) {
+    return self->prompt->request.accept == accept;
 }
 
 bool prompt_is_open(const ui *self) {
@@ -189,6 +204,7 @@ void prompt_press(ui *self, int key) {
     if (open->suggested && key >= ' ' && key < PRESS_UP && key != PRESS_BACKSPACE)
         replace_from(open, 0, "", 0);
     open->suggested = false;
+    open->touched = true;
     if (key == PRESS_ENTER) {
         accept_text(self);
     } else if (key == PRESS_ESCAPE) {
@@ -202,9 +218,9 @@ void prompt_press(ui *self, int key) {
 }
 
 /* Of a path, only the last part. */
-static const char *short_form(const char *word) {
-    const char *part = word;
-    for (const char *slash; (slash = strchr(part, '/')) && slash[1];)
+static const char *short_form(const offers *found, int index) {
+    const char *part = found->words[index];
+    for (const char *slash; found->are_paths && (slash = strchr(part, '/')) && slash[1];)
         part = slash + 1;
     return part;
 }
@@ -217,14 +233,13 @@ static void draw_offers(const prompt *open, line *help) {
     }
     line_say(help, KEY, " Tab ");
     int first = MS_MAX(0, open->offer), taken = 0;
-    while (first > 0 &&
-           (taken += canvas_width(short_form(found->words[first])) + 2) < line_room(help) / 2)
+    while (first > 0 && (taken += canvas_width(short_form(found, first)) + 2) < line_room(help) / 2)
         first--;
     for (int i = first; i < found->count; i++) {
         line_say(help, PLAIN, " ");
         line word = *help;
         word.under = i == open->offer ? GROUND_SELECTED : GROUND_NONE;
-        line_say(&word, i == open->offer ? STRONG : FAINT, "%s", short_form(found->words[i]));
+        line_say(&word, i == open->offer ? STRONG : FAINT, "%s", short_form(found, i));
         help->x = word.x + 1;
     }
 }

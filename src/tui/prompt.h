@@ -10,6 +10,7 @@ enum { MOST_OFFERS = 100, PROMPT_SIZE = 1024 };
 typedef struct offers {
     size_t start;
     int count;
+    bool are_paths;
     char words[MOST_OFFERS][PROMPT_SIZE];
     char hint[256]; /* shown when there are none */
 } offers;
@@ -32,6 +33,9 @@ typedef struct prompt_request {
 struct prompt *prompt_create(void);
 void prompt_open(ui *self, prompt_request wanted);
 bool prompt_is_open(const ui *self);
+bool prompt_is_for(const ui *self, action *accept);
+/* A late suggestion, or NULL. It is taken only while the line is empty and untouched. */
+void prompt_suggest(ui *self, const char *suggestion);
 void prompt_close(ui *self);
 void prompt_press(ui *self, int key);
 /* Returns the column of the caret. */

@@ -7,6 +7,7 @@
 #include "tui/actions.h"
 #include "tui/autosave.h"
 #include "tui/camera.h"
+#include "tui/descriptions.h"
 #include "tui/panels/panel.h"
 #include "tui/studies.h"
 #include "tui/term/terminal.h"
@@ -18,11 +19,13 @@ static const double BEAT = 0.08, SHORTEST_BEAT = 0.04, BEATS_AFTER_MANY = 5;
 static const double SHARE_AT_FULL_SPEED = 0.025;
 static const double GRACE_SECONDS = 1;
 
-enum { WORKERS = 6 };
+/* No frame waits for those after the first few. */
+enum { WORKERS = 8, QUICK_WORKERS = 5 };
 
 static worker *worker_at(ui *self, int index) {
-    worker *all[WORKERS] = {&self->engine,        &self->measures.worker, &self->scene.worker,
-                            &self->report.worker, &self->studier,         &self->trust.worker};
+    worker *all[WORKERS] = {&self->engine,        &self->measures.worker,  &self->scene.worker,
+                            &self->report.worker, &self->described.worker, &self->studier,
+                            &self->trust.worker,  &self->mixing.worker};
     return all[index];
 }
 
@@ -45,6 +48,8 @@ static void forget(supply *of) {
 static void forget_graph(ui *self) {
     forget(&self->measures);
     forget(&self->trust);
+    forget(&self->described);
+    forget(&self->mixing);
     forget(&self->scene);
     forget(&self->report);
     worker_cancel(&self->studier);
@@ -81,7 +86,19 @@ static void report_failure(ui *self, const ms_error *error) {
     self->pace = (pace)self->current.pace;
     if (error->status == MS_ERROR_AMBIGUOUS && error->choice_count > 0) {
         self->ambiguity = *error;
+        import_begin(self, self->explorer.has_table ? self->explorer.attempt : NULL, NULL);
         panel_open(self, &panel_question);
+        return;
+    }
+    /* A setting that fails changes nothing, not even the panel. */
+    bool opens = self->current.kind < ORDER_SET;
+    if (self->current.kind == ORDER_LOAD || (opens && self->explorer.has_table)) {
+        import_begin(self, self->explorer.attempt, error);
+        if (self->panel != &panel_import)
+            panel_open(self, &panel_import);
+        /* Quitting from here ends as the refusal would have. */
+        if (!self->now)
+            self->failure = *error;
         return;
     }
     ui_say_error(self, error);
@@ -103,6 +120,10 @@ static void note_files(ui *self) {
     order_kind kind = self->current.kind;
     bool opened = kind <= ORDER_UNSET && (!was_open || !done->attempt_renews);
     const ms_viewpoint *viewpoint = opened ? ms_exploration_viewpoint(done->exploration) : NULL;
+    if (opened && self->panel == &panel_import)
+        panel_open(self, &panel_overview);
+    if (opened)
+        self->failure.status = MS_OK;
     if (viewpoint)
         ui_take_viewpoint(self, viewpoint);
     if (opened)
@@ -119,6 +140,7 @@ static void note_files(ui *self) {
 static void conclude_order(ui *self) {
     const worker *engine = &self->engine;
     ms_shared_store(&self->current.clustering, NULL);
+    ms_shared_store(&self->current.settings, NULL);
     self->autosave.searched += self->current.yields ? engine->seconds : 0;
     if (engine->status != MS_OK && engine->status != MS_CANCELLED) {
         report_failure(self, &engine->context.error);
@@ -158,6 +180,11 @@ bool schedule_collect(ui *self) {
         studies_follow(self);
     any |= collect_product(self, &self->measures);
     any |= collect_product(self, &self->trust);
+    any |= collect_product(self, &self->mixing);
+    if (collect_product(self, &self->described)) {
+        offer_cluster_name(self);
+        any = true;
+    }
     any |= collect_product(self, &self->scene);
     any |= collect_product(self, &self->report);
     any |= studies_collect(self);
@@ -250,6 +277,8 @@ static request scene_wanted(const ui *self) {
     wanted.measured = self->measures.latest;
     wanted.look = self->look;
     wanted.other = self->other;
+    wanted.naming = self->now->naming;
+    wanted.settings = self->now->workspace->settings;
     bool of_clusters = self->look.matrix == MS_VIEW_BLOCKS && wanted.shown->clusters > 0;
     wanted.window = camera_window(self, of_clusters ? wanted.shown->clusters : wanted.shown->nodes);
     if (self->look.matrix == MS_VIEW_MEMBERSHIPS)
@@ -259,27 +288,27 @@ static request scene_wanted(const ui *self) {
     return wanted;
 }
 
-/* It takes many runs, so only for a partition that holds still in the table of clusters. */
-static request trust_wanted(const ui *self) {
-    if (self->panel != &panel_clusters || self->pace != PAUSED || self->now->shown->clusters == 0)
-        return (request){0};
-    return (request){trust_compute, self->now->workspace, .shown = self->now->shown};
-}
-
 double schedule_start(ui *self) {
     double due = start_order(self);
+    request report = self->panel->ask && (self->now || self->panel->anytime)
+                         ? self->panel->ask(self)
+                         : (request){0};
+    if (report.shown && self->now)
+        report.naming = self->now->naming;
+    due = fmin(due, keep_up(self, &self->report, &report));
     if (!self->now)
         return due;
     studies_start(self);
     due = fmin(due, autosave_start(self));
     request wanted = {measures_compute, self->now->workspace, .shown = self->now->shown};
     due = fmin(due, keep_up(self, &self->measures, &wanted));
-    wanted = trust_wanted(self);
-    due = fmin(due, keep_up(self, &self->trust, &wanted));
+    supply *const descriptions[] = {&self->described, &self->mixing, &self->trust};
+    for (size_t i = 0; i < MS_COUNT(descriptions); i++) {
+        wanted = descriptions_wanted(self, descriptions[i]);
+        due = fmin(due, keep_up(self, descriptions[i], &wanted));
+    }
     wanted = scene_wanted(self);
-    due = fmin(due, keep_up(self, &self->scene, &wanted));
-    wanted = self->panel->ask ? self->panel->ask(self) : (request){0};
-    return fmin(due, keep_up(self, &self->report, &wanted));
+    return fmin(due, keep_up(self, &self->scene, &wanted));
 }
 
 bool schedule_is_busy(ui *self) {
@@ -290,12 +319,11 @@ bool schedule_is_busy(ui *self) {
 }
 
 bool schedule_is_worth_waiting(ui *self, double since, double until) {
-    for (int i = 0; i < WORKERS; i++) {
+    for (int i = 0; i < QUICK_WORKERS; i++) {
         const worker *each = worker_at(self, i);
         /* One order says nothing of how long the next will take. */
         double expected = each == &self->engine ? 0 : each->seconds;
-        if (each != &self->studier && each != &self->trust.worker && each->busy &&
-            each->began >= since && each->began + expected < until)
+        if (each->busy && each->began >= since && each->began + expected < until)
             return true;
     }
     return false;
@@ -325,6 +353,9 @@ void schedule_release(ui *self) {
     ui_cancel_orders(self);
     forget_graph(self);
     studies_release(self);
+    ms_shared_drop(self->current.settings);
+    ms_shared_drop(self->import.start);
+    ms_shared_drop(self->import.draft);
     ms_shared_drop(self->current.clustering);
     ms_shared_drop(self->now);
     explorer_release(&self->explorer);

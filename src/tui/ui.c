@@ -104,6 +104,7 @@ void ui_order(ui *self, order given) {
         return;
     }
     ms_shared_hold(given.clustering);
+    ms_shared_hold(given.settings);
     given.pace = MS_MAX(given.pace, (int)self->pace);
     self->orders[self->order_count++] = given;
 }
@@ -127,8 +128,10 @@ bool ui_has_essential_orders(const ui *self) {
 
 bool ui_cancel_orders(ui *self) {
     bool any = self->pace != PAUSED || ui_has_orders(self);
-    while (self->order_count > 0)
+    while (self->order_count > 0) {
         ms_shared_drop(self->orders[--self->order_count].clustering);
+        ms_shared_drop(self->orders[self->order_count].settings);
+    }
     self->pace = PAUSED;
     self->quitting = false;
     worker_cancel(&self->engine);

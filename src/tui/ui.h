@@ -50,7 +50,8 @@ typedef struct list {
 } list;
 
 typedef struct map_areas {
-    area all, names, heat, bars; /* `all` has no width if the heatmap is hidden */
+    area all, names, strips, heat, bars; /* `all` has no width if the heatmap is hidden */
+    int strip_width;
 } map_areas;
 
 typedef struct hotspot {
@@ -83,7 +84,8 @@ struct ui {
     int speed; /* each step up doubles it */
     double next_beat, full_speed_since;
 
-    supply measures, trust, scene, report;
+    supply measures, scene, report;
+    supply trust, described, mixing; /* see descriptions.h */
     worker studier;
     const ms_snapshot *studied; /* these two are what it works on */
     ms_command study_kind;
@@ -102,6 +104,11 @@ struct ui {
     const ms_clustering *other; /* to compare with, or NULL for the reference */
     char other_name[48];
     ms_error ambiguity; /* the question that an input asks, if it has choices */
+
+    struct {
+        const ms_settings *start, *draft; /* as the import panel began, and as it has them now */
+        char refusal[MS_MESSAGE_SIZE];    /* of the start, or empty */
+    } import;
 
     struct prompt *prompt;
     struct {
@@ -141,7 +148,7 @@ void ui_hotspot(ui *self, area place, action *act, int which);
 ms_viewpoint ui_viewpoint(const ui *self);
 void ui_take_viewpoint(ui *self, const ms_viewpoint *saved);
 
-/* Queues the order, and holds its clustering. */
+/* Queues the order, and holds its clustering and settings. */
 void ui_order(ui *self, order given);
 void ui_pause(ui *self);
 /* Whether there are orders to carry out, other than running. */

@@ -13,22 +13,26 @@
 bool ms_view_look_equals(ms_view_look left, ms_view_look right) {
     return left.matrix == right.matrix && left.spacing == right.spacing &&
            left.within == right.within && left.related == right.related &&
-           left.file_order == right.file_order;
+           left.file_order == right.file_order && strcmp(left.key, right.key) == 0;
 }
 
 const char *ms_view_within_name(int within) {
-    static const char *const names[] = {"silhouette", "strength", "name", "file", NULL};
+    static const char *const names[] = {"silhouette", "strength",   "name",
+                                        "file",       "annotation", NULL};
     return names[MS_MIN((size_t)within, MS_COUNT(names) - 1)];
 }
 
 const char *ms_view_matrix_name(int matrix) {
-    static const char *const names[] = {"weights",     "residual",      "clusters",
-                                        "memberships", "co-assignment", NULL};
+    static const char *const names[] = {"weights",       "residual", "clusters", "memberships",
+                                        "co-assignment", "markers",  NULL};
     return names[MS_MIN((size_t)matrix, MS_COUNT(names) - 1)];
 }
 
 ms_view_look ms_view_possible(ms_view_look look, const ms_view_source *source) {
-    if ((look.matrix == MS_VIEW_MEMBERSHIPS && !source->memberships) ||
+    if (look.within == MS_VIEW_BY_KEY && !source->key)
+        look.within = MS_VIEW_BY_SILHOUETTE;
+    if (look.matrix == MS_VIEW_MARKERS ||
+        (look.matrix == MS_VIEW_MEMBERSHIPS && !source->memberships) ||
         (look.matrix == MS_VIEW_COASSIGNMENT && (!source->ensemble || !source->ensemble->count)))
         look.matrix = MS_VIEW_WEIGHTS;
     return look;
@@ -70,6 +74,12 @@ void ms_view_sort(ms_view_entry *entries, int32_t count) {
     qsort(entries, (size_t)count, sizeof *entries, compare_entries);
 }
 
+static double key_of(const ms_annotation *key, int32_t node) {
+    if (!key->codes)
+        return key->values[node];
+    return key->codes[node] < 0 ? NAN : -(double)key->codes[node];
+}
+
 static ms_view_entry entry_of(const ms_view_source *source, ms_view_within within, int32_t node) {
     ms_view_entry entry = {.index = node};
     if (within == MS_VIEW_BY_NAME)
@@ -79,6 +89,8 @@ static ms_view_entry entry_of(const ms_view_source *source, ms_view_within withi
         entry.key = (float)source->silhouettes[node].value;
     if (within == MS_VIEW_BY_STRENGTH && source->roles)
         entry.key = source->roles[node].strength;
+    if (within == MS_VIEW_BY_KEY)
+        entry.key = key_of(source->key, node);
     return entry;
 }
 
@@ -88,9 +100,11 @@ static ms_status sort_within(const ms_view_source *source, ms_view_within within
     if (!entries)
         return MS_FAIL_MEMORY(context);
     ms_status status = MS_OK;
-    for (int32_t place = 0; place < source->clusters && status == MS_OK; place++) {
+    int32_t groups = layout->in_file_order ? 1 : source->clusters;
+    for (int32_t place = 0; place < groups && status == MS_OK; place++) {
         int32_t *members = layout->order + layout->start[place];
-        int32_t count = layout->start[place + 1] - layout->start[place];
+        int32_t count =
+            layout->in_file_order ? layout->nodes : layout->start[place + 1] - layout->start[place];
         for (int32_t i = 0; i < count; i++)
             entries[i] = entry_of(source, within, members[i]);
         ms_view_sort(entries, count);
@@ -136,17 +150,16 @@ ms_status ms_view_arrange(const ms_view_source *source, const ms_view_look *look
         return MS_FAIL_MEMORY(context);
     for (int32_t place = 0; place < source->clusters; place++)
         layout->sequence[place] = place;
-    if (layout->in_file_order) {
-        for (int32_t node = 0; node < nodes; node++)
-            layout->order[node] = layout->item[node] = node;
-        return MS_OK;
-    }
-    if (look->related)
+    if (look->related && !layout->in_file_order)
         MS_TRY(ms_view_relate(source, layout->sequence, context));
-    MS_TRY(group(source, layout, context));
+    if (layout->in_file_order)
+        for (int32_t node = 0; node < nodes; node++)
+            layout->order[node] = node;
+    else
+        MS_TRY(group(source, layout, context));
     if (of_clusters)
         return MS_OK;
-    if (look->within != MS_VIEW_BY_FILE)
+    if (layout->in_file_order ? look->within == MS_VIEW_BY_KEY : look->within != MS_VIEW_BY_FILE)
         MS_TRY(sort_within(source, look->within, layout, context));
     for (int32_t position = 0; position < nodes; position++)
         layout->item[layout->order[position]] = position;

@@ -47,10 +47,21 @@ static inline void assert_same_clustering(const ms_clustering *left, const ms_cl
                 one->derivation.length == other->derivation.length);
 }
 
+static inline void assert_same_naming(const ms_naming *left, const ms_naming *right) {
+    assert_int_equal(left ? left->count : 0, right ? right->count : 0);
+    if (!left || !right)
+        return;
+    assert_same_items(left->of_node, right->of_node, left->nodes, sizeof(int32_t));
+    for (int32_t i = 0; i < left->count; i++)
+        assert_string_equal(left->names[i].text, right->names[i].text);
+}
+
 static inline void assert_same_stack(const ms_undo_stack *left, const ms_undo_stack *right) {
     assert_int_equal(left->count, right->count);
-    for (int i = 0; i < left->count; i++)
+    for (int i = 0; i < left->count; i++) {
         assert_same_clustering(left->at[i], right->at[i]);
+        assert_same_naming(left->namings[i], right->namings[i]);
+    }
 }
 
 static inline void assert_same_findings(const ms_findings *left, const ms_findings *right) {
@@ -96,6 +107,7 @@ static inline void assert_same_scope(const ms_snapshot *one, const ms_snapshot *
                       left->workspace->nodes, sizeof(int32_t));
     assert_same_clustering(left->shown, right->shown);
     assert_same_clustering(left->best, right->best);
+    assert_same_naming(left->naming, right->naming);
     assert_same_stack(&left->undo, &right->undo);
     assert_same_stack(&left->redo, &right->redo);
     assert_int_equal(left->result_count, right->result_count);

@@ -14,7 +14,7 @@ static uint64_t first_seed = 0, seed_count = 4;
 /* Nothing here quits, and no path has a slash, so all that is written stays in the test's folder.
  */
 static const char KEYS[] =
-    "  \r\r..,,><[]12345br{}()hjkljjHJKL+++--0vvsoaf#wwcntRI\t~mpPMxuuUi\177SCWD?y";
+    "  \r\r..,,><[]12345br{}()hjkljjHJKL+++--0vvsoaf#wwcntRI\t~mpPMxuuUi\177SCWD?ydFY67";
 static const char *const PHRASES[] = {
     UP,
     DOWN,
@@ -54,6 +54,15 @@ static const char *const PHRASES[] = {
     ":threshold 100\r",
     ":resolution 0\r",
     ":pin out.csv\r",
+    "Na name\r",
+    "N\r",
+    "|\t\r",
+    "|\t\t\r",
+    ":order \t\t\t\t\t\t\r",
+    ":annotations out.csv\r",
+    ":view markers\r",
+    "Ft\r",
+    "Fl3\r",
     ":s\t\t\t\033OA\033OD\027東\177\025\r",
 };
 

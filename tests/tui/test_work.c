@@ -165,16 +165,20 @@ static bool holds_study(const ms_snapshot *snapshot, const ms_findings *sought) 
     return same;
 }
 
-/* Of the edit or else the study. The automatic save does not count, for it will be replaced. */
+/* NULL for the automatic save, which does not count, for it will be replaced. */
+static const ms_snapshot *open_rescue(const char *path) {
+    char marker[TEXT_SIZE];
+    snprintf(marker, sizeof marker, "%s.open", path);
+    return access(marker, F_OK) == 0 ? NULL : open_saved(path, &context);
+}
+
+/* Of the edit or else the study. */
 static bool is_rescued(const work *edit, const ms_findings *study) {
     glob_t files = {0};
     bool found = false;
     glob("modscope/*.modscope", 0, NULL, &files);
     for (size_t i = files.gl_pathc; i-- > 0 && !found;) {
-        char marker[TEXT_SIZE];
-        snprintf(marker, sizeof marker, "%s.open", files.gl_pathv[i]);
-        const ms_snapshot *saved =
-            access(marker, F_OK) == 0 ? NULL : open_saved(files.gl_pathv[i], &context);
+        const ms_snapshot *saved = open_rescue(files.gl_pathv[i]);
         found = saved && (edit ? holds(saved, edit, false) : holds_study(saved, study));
         ms_shared_drop(saved);
     }
@@ -256,16 +260,111 @@ static void assert_nothing_is_lost(void) {
     require(quitting_asks() || !at_risk, "q asked nothing after %s", last_keys());
 }
 
+/* The names that the user has given, and has not replaced, taken back or put in a file. */
+static struct {
+    char texts[EVENTS][24];
+    int count, given;
+} owed_names;
+
+static bool has_name(const ms_snapshot *snapshot, const char *text) {
+    for (int depth = 0; depth <= snapshot->depth; depth++) {
+        const ms_naming *naming = ms_behind(snapshot)->scopes[depth]->naming;
+        for (int32_t i = 0; naming && i < naming->count; i++)
+            if (strcmp(naming->names[i].text, text) == 0)
+                return true;
+    }
+    return false;
+}
+
+static bool is_name_rescued(const char *text) {
+    glob_t files = {0};
+    bool found = false;
+    glob("modscope/*.modscope", 0, NULL, &files);
+    for (size_t i = files.gl_pathc; i-- > 0 && !found;) {
+        const ms_snapshot *saved = open_rescue(files.gl_pathv[i]);
+        found = saved && has_name(saved, text);
+        ms_shared_drop(saved);
+    }
+    globfree(&files);
+    return found;
+}
+
+static const char *name_at(const ms_snapshot *snapshot, int32_t cluster) {
+    return snapshot->cluster_names && cluster >= 0 ? snapshot->cluster_names[cluster] : NULL;
+}
+
+static bool shows_name(const ms_snapshot *snapshot, const char *text) {
+    for (int32_t cluster = 0; cluster < snapshot->shown->clusters; cluster++)
+        if (name_at(snapshot, cluster) && strcmp(name_at(snapshot, cluster), text) == 0)
+            return true;
+    return false;
+}
+
+/* A name gives way only to undoing, or to another name that takes its very cluster. */
+static bool may_give_way(const ms_snapshot *before, const char *keys, const char *text) {
+    if (strchr("uU", *keys))
+        return true;
+    bool comes_out = *keys == '\177' && screen->now->depth < before->depth;
+    return comes_out ? !shows_name(before, text) && ms_behind(before)->scopes[before->depth]->naming
+                     : strchr("NmM", *keys) && shows_name(before, text);
+}
+
+static void assert_no_name_is_lost(const ms_snapshot *before, const char *keys) {
+    const char *exported = strstr(screen->message, "Wrote out.csv") ? read_file("out.csv") : "";
+    for (int i = owed_names.count - 1; i >= 0; i--) {
+        const char *text = owed_names.texts[i];
+        if (has_name(screen->now, text) && !strstr(exported, text))
+            continue;
+        require(strstr(exported, text) || may_give_way(before, keys, text) || is_name_rescued(text),
+                "%s was lost by %s", text, last_keys());
+        memmove(owed_names.texts[i], owed_names.texts[--owed_names.count],
+                sizeof *owed_names.texts);
+    }
+    require(owed_names.count == 0 || screen->now->unsaved_names > 0,
+            "names count as saved after %s", last_keys());
+    require(quitting_asks() || owed_names.count == 0, "q forgot the names after %s", last_keys());
+}
+
+/* After an edit, a cluster that lost no node has its name still, or that of one merged into it. */
+static void assert_names_stay_put(const ms_snapshot *before, int32_t edited) {
+    const ms_clustering *then = before->shown, *now = screen->now->shown;
+    for (int32_t node = 0; node < now->nodes; node++) {
+        const char *name = name_at(before, then->labels[node]);
+        if (name && then->labels[node] != then->labels[edited] &&
+            now->labels[node] != now->labels[edited])
+            assert_string_equal(name_at(screen->now, now->labels[node]), name);
+    }
+}
+
+static void give_a_name(void) {
+    int32_t cluster = screen->now->shown->labels[screen->camera.node];
+    if (cluster < 0)
+        return;
+    const ms_snapshot *before = ms_shared_hold(screen->now);
+    char *text = owed_names.texts[owed_names.count++];
+    snprintf(text, sizeof *owed_names.texts, "name%d.", ++owed_names.given);
+    type("N");
+    type(text);
+    type("\r");
+    assert_ptr_equal(screen->now->shown, before->shown);
+    assert_string_equal(name_at(screen->now, cluster), text);
+    assert_names_stay_put(before, screen->camera.node);
+    assert_no_name_is_lost(before, "N");
+    ms_shared_drop(before);
+}
+
 typedef struct situation {
     work shown;
     double score;
     const ms_findings *studies[MS_COMMANDS];
+    const ms_naming *naming;
     int results;
     char settings[TEXT_SIZE];
 } situation;
 
 static situation situation_now(void) {
-    situation now = {work_shown(), screen->now->shown->score, .results = screen->now->result_count};
+    situation now = {work_shown(), screen->now->shown->score, .naming = screen->now->naming,
+                     .results = screen->now->result_count};
     memcpy(now.studies, screen->findings, sizeof now.studies);
     char buffer[MS_VALUE_SIZE];
     for (int i = 0, length = 0; ms_setting_at(i); i++)
@@ -282,6 +381,7 @@ static void assert_back_at(const situation *before) {
     require(fabs(now.score - before->score) < 1e-6, "Q was changed by %s", last_keys());
     assert_memory_equal(now.studies, before->studies, sizeof now.studies);
     assert_string_equal(now.settings, before->settings);
+    assert_ptr_equal(now.naming, before->naming);
     assert_true(now.results >= before->results);
 }
 
@@ -384,6 +484,7 @@ static void no_keys_lose_work(void **state) {
         print_message("seed %d\n", (int)seed);
         chance = ms_random_seeded(seed, 0);
         memset(&owed, 0, sizeof owed);
+        memset(&owed_names, 0, sizeof owed_names);
         start(":samples 3\r:levels 3\r:restarts 2\r:steps 50\r4\r");
         for (int event = 0; event < EVENTS; event++) {
             panel_open(screen, &panel_overview);
@@ -393,12 +494,22 @@ static void no_keys_lose_work(void **state) {
                 fail_a_command();
             else if (kind == 1)
                 try_a_transform();
-            for (const char *key = kind > 1 ? ANY(phrases) : ""; *key; key++) {
+            else if (kind == 2)
+                give_a_name();
+            const char *keys = kind > 2 ? ANY(phrases) : "";
+            const ms_snapshot *then = ms_shared_hold(screen->now);
+            int32_t cursor = screen->camera.node;
+            for (const char *key = keys; *key; key++) {
                 work before = owed.shown[screen->now->depth] = work_shown();
                 if (!strchr("yn", *key) || screen->question.act || prompt_is_open(screen))
                     type((char[]){*key, '\0'});
                 note_work(&before);
             }
+            if (*keys && strchr("mMpPx", *keys))
+                assert_names_stay_put(then, cursor);
+            if (*keys)
+                assert_no_name_is_lost(then, keys);
+            ms_shared_drop(then);
             assert_nothing_is_lost();
             if (event % 20 == 0)
                 assert_a_copy_is_equal();

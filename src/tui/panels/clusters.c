@@ -1,10 +1,12 @@
 /* The table of clusters. */
 #include <math.h>
 
+#include "tui/descriptions.h"
 #include "tui/panels/table.h"
 
 enum {
     CLUSTER,
+    NAME,
     SIZE,
     DISTINCT,
     STABILITY,
@@ -21,6 +23,7 @@ enum { MOST_HUBS = 4 };
 /* Those up to the hubs fit in 80 columns. */
 static const table_column columns[COLUMNS] = {
     [CLUSTER] = {"cluster", 9, CELL_CLUSTER, .rising = true},
+    [NAME] = {"name", 19, CELL_NAME, .rising = true},
     [SIZE] = {"size", 8, .kind = CELL_COUNT},
     [DISTINCT] = {MS_TITLE_DISTINCT, 10, CELL_VERDICT, .decimals = 2},
     [STABILITY] = {MS_TITLE_STABILITY, 11, CELL_FIXED, .decimals = 2},
@@ -53,6 +56,7 @@ static double value(const product *report, int32_t cluster, int column) {
                                      : (ms_cluster_trust){NAN, NAN, -1, NAN, false};
     const double values[COLUMNS] = {
         [CLUSTER] = cluster,
+        [NAME] = cluster,
         [SIZE] = size,
         [DISTINCT] = trust.separation,
         [STABILITY] = trust.stability,
@@ -73,7 +77,7 @@ static void draw_hubs(const product *report, int32_t cluster, line *cell) {
                  ms_names_get(report->request.workspace->names, own->hubs[i]));
 }
 
-static const table clusters = {columns, COLUMNS, SIZE, value, draw_hubs};
+static const table clusters = {columns, COLUMNS, SIZE, value, .draw_cell = draw_hubs};
 
 static void offer_hub(tally *own, int32_t node, double weight) {
     int place = own->hub_count;
@@ -119,15 +123,25 @@ static ms_status compute(product *made, ms_context *context) {
 /* The table does not wait for the resampling, and takes it only of the partition that it shows. */
 static request ask(const ui *self) {
     request wanted = table_request(self, compute);
-    product *trusted = self->trust.latest;
-    if (wanted.task && trusted && trusted->request.shown == wanted.shown &&
-        trusted->request.workspace->revision == wanted.workspace->revision)
-        wanted.trusted = trusted;
+    if (wanted.task)
+        wanted.trusted = descriptions_of(&self->trust, wanted.workspace, wanted.shown);
     return wanted;
 }
 
-static void draw(ui *self, area room) {
+/* The selected cluster is described under the table, which gives way if there is much to say. */
+static int rows_for_table(const ui *self, int height) {
+    enum { HEAD = 2, LEAST_DESCRIPTION = 7 };
+    int whole = self->now->shown->clusters + HEAD;
+    if (descriptions_have_material(self->now->workspace))
+        return MS_MIN(whole, height * 2 / 5);
+    return whole + LEAST_DESCRIPTION <= height ? whole : height;
+}
+
+static void draw(ui *self, area below) {
     const ms_clustering *shown = self->now->shown;
+    area room = area_take(&below, rows_for_table(self, below.height));
+    if (below.height > 0)
+        cluster_draw(self, 0, below);
     line title = canvas_title(&room, "clusters: %s (%.1f effective)",
                               ms_view_count(shown->clusters).text, shown->effective);
     ui_mark_stale(&title, self->report.worker.busy ? &self->report : &self->measures);

@@ -45,7 +45,7 @@ static void draw_there(const product *report, int32_t node, line *cell) {
     draw_label(report, classes_of(report)->labels[node], cell);
 }
 
-static const table differing = {columns, COLUMNS, HERE, value, draw_there};
+static const table differing = {columns, COLUMNS, HERE, value, .draw_cell = draw_there};
 
 /* Its line, which is added if there is room; otherwise -1. */
 static int line_of(side *lines, int32_t label) {

@@ -14,15 +14,19 @@ static void draw_options(const ms_settings *settings, area room) {
     char text[MESSAGE_SIZE] = "", buffer[MS_VALUE_SIZE];
     size_t length = 0;
     const ms_setting *setting;
-    for (int i = 0; (setting = ms_setting_at(i)) && length < sizeof text; i++)
-        if (ms_settings_has(settings, setting->name))
-            length +=
-                (size_t)snprintf(text + length, sizeof text - length, "--%s=%s ", setting->name,
-                                 ms_settings_get(settings, setting->name, buffer));
+    const char *value;
+    for (int i = 0; (setting = ms_setting_at(i)); i++)
+        for (int j = 0; length < sizeof text &&
+                        (value = ms_settings_given(settings, setting->name, j, buffer));
+             j++)
+            length += (size_t)snprintf(text + length, sizeof text - length, "--%s=%s ",
+                                       setting->name, value);
     canvas_title(&room, "options");
     room = inset(room);
     canvas_paragraph(&room, PLAIN, text);
-    canvas_paragraph(&room, FAINT, ":NAME VALUE sets an option, and :unset NAME takes it back.");
+    canvas_paragraph(&room, FAINT,
+                     ":NAME VALUE sets an option, and :unset NAME takes it back. F changes the "
+                     "roles of columns.");
 }
 
 static void draw_input(ui *self, area room) {
@@ -86,8 +90,9 @@ static void draw_question(ui *self, area room) {
     const char *slash = strrchr(asked->file, '/');
     const char *name = slash ? slash + 1 : asked->file;
     bool of_input = ms_is_saved_exploration(name);
-    canvas_title(&room, of_input ? "Which is the input of %s?" : "How should %s be read?",
-                 *name ? name : "this");
+    line title =
+        canvas_title(&room, of_input ? "Which is the input of %s?" : "How should %s be read?",
+                     *name ? name : "this");
     room = inset(room);
     line_take(&room);
     char cause[sizeof asked->cause];
@@ -113,7 +118,14 @@ static void draw_question(ui *self, area room) {
         else
             line_say(&row, PLAIN, "--%s %s", asked->choices[i].option, asked->choices[i].value);
     }
+    line_take(&room);
+    import_draw_rows(self, &title, room);
 }
 
-const panel panel_question = {
-    0, IN_QUESTION, true, .draw = draw_question, .move = move_selection, .choose = choose};
+const panel panel_question = {0,
+                              IN_QUESTION,
+                              true,
+                              .draw = draw_question,
+                              .ask = import_ask,
+                              .move = move_selection,
+                              .choose = choose};

@@ -15,10 +15,27 @@ static int even_height(int height, int32_t nodes) {
     return snapped <= height && snapped >= height * 0.8 ? snapped : height;
 }
 
+/* The strips of annotations take up to a sixth of the width, with gaps if they can. */
+static int strip_pitch(int count, int width) {
+    enum { MOST_PITCH = 4 };
+    return count ? MS_MAX(1, MS_MIN(width / 6 / count, MOST_PITCH)) : 0;
+}
+
+static int longest_row_name(const ui *self) {
+    enum { NUMBERED = 11, NAMED = 18 };
+    int of_cluster = self->now->naming ? NAMED : NUMBERED;
+    return MS_MAX(self->name_length + 1, self->look.matrix == MS_VIEW_BLOCKS ? of_cluster : 0);
+}
+
 map_areas map_arrange(const ui *self, area room) {
     const ms_workspace *of = self->now->workspace;
-    int strips = 1 + (self->other || of->reference);
-    int longest = MS_MAX(self->name_length + 1, self->look.matrix == MS_VIEW_BLOCKS ? 11 : 0);
+    if (self->look.matrix == MS_VIEW_MARKERS)
+        return (map_areas){.all = room, .heat = {.width = 1, .height = 1}};
+    const char *titles[MS_VIEW_MAX_STRIPS];
+    int count = ms_workspace_strips(of, of->settings, titles),
+        pitch = strip_pitch(count, room.width);
+    int strips = count * pitch + 1 + (self->other || of->reference);
+    int longest = longest_row_name(self);
     int names =
         room.width < LEAST_FOR_NAMES ? 0 : MS_MIN(MS_MIN(longest, MOST_NAME), 3 + room.width / 8);
     int bars = MS_MAX(LEAST_BARS, MS_MIN(room.width / 7, MOST_BARS));
@@ -33,6 +50,8 @@ map_areas map_arrange(const ui *self, area room) {
     return (map_areas){.all = {room.x, room.y, names + strips + 2 * height + bars,
                                height + ROWS_ABOVE + ROWS_BELOW},
                        .names = {room.x, top, names, height},
+                       .strips = {room.x + names, top, count * pitch, height},
+                       .strip_width = MS_MAX(1, pitch - 1),
                        .heat = {left, top, 2 * height, height},
                        .bars = {left + 2 * height, top, bars, height}};
 }
@@ -44,7 +63,9 @@ static void draw_title(const ui *self, const product *painted, area room) {
     const request *asked = &painted->request;
     bool unsorted = drawn->layout.in_file_order ||
                     (asked->shown->clusters <= 1 && drawn->look.within == MS_VIEW_BY_SILHOUETTE);
+    bool by_key = drawn->layout.in_file_order && drawn->look.within == MS_VIEW_BY_KEY;
     const char *sorting = drawn->layout.of_clusters ? ""
+                          : by_key                  ? " by annotation"
                           : unsorted                ? " in file order"
                                                     : " by cluster";
     line title = canvas_title(&room, "%s%s", matrices[drawn->look.matrix],
@@ -79,9 +100,11 @@ static void draw_name(const product *painted, int32_t bin, int32_t cursor, line 
         line_ground(&field, GROUND_SELECTED);
     line_say(&field, WARNING, drawn->rows[bin].pinned ? "•" : " ");
     tone shade = cursor >= 0 ? STRONG : PLAIN;
-    if (drawn->layout.of_clusters)
-        line_say(&field, shade, line_room(&field) > 9 ? "cluster %d" : "%d",
-                 painted->request.shown->labels[node]);
+    int32_t cluster = painted->request.shown->labels[node];
+    if (drawn->layout.of_clusters && painted->cluster_names && painted->cluster_names[cluster])
+        line_say(&field, shade, "%d %s", cluster, painted->cluster_names[cluster]);
+    else if (drawn->layout.of_clusters)
+        line_say(&field, shade, line_room(&field) > 9 ? "cluster %d" : "%d", cluster);
     else
         line_say(&field, shade, "%s", ms_names_get(painted->request.workspace->names, node));
 }
@@ -114,22 +137,12 @@ static void draw_rows(const ui *self, const product *painted) {
     }
 }
 
-static void draw_swatch(line *row, heat at) {
-    pen chosen = theme_pen(PLAIN);
-    wchar_t glyph = theme_heat(at, at, &chosen);
-    if (theme_is_rich() && theme_is_unicode()) {
-        chosen.paper = PEN_DEFAULT;
-        glyph = L'▆';
-    }
-    line_repeat(row, chosen, glyph, 1);
-}
-
 static void draw_legend(const ms_view_scale *scale, line row) {
     ms_view_number highest = ms_view_scale_label(scale, 1);
     if (scale->of_means)
         line_say(&row, FAINT, "mean ");
     if (ms_view_scale_is_uniform(scale)) {
-        draw_swatch(&row, (heat){1, false});
+        legend_draw_swatch(&row, (heat){1, false});
         line_say(&row, FAINT, " %s", highest.text);
         return;
     }
@@ -140,7 +153,7 @@ static void draw_legend(const ms_view_scale *scale, line row) {
     int cells = MS_MAX(3, MS_MIN(spare, MOST_LEGEND));
     for (int i = 0; i < cells; i++) {
         double share = (double)(i + !scale->diverging) / (cells - scale->diverging);
-        draw_swatch(&row, (heat){lowest + (1 - lowest) * share, scale->diverging});
+        legend_draw_swatch(&row, (heat){lowest + (1 - lowest) * share, scale->diverging});
     }
     line_say(&row, FAINT, " %s %s", highest.text, spacing);
 }
@@ -187,8 +200,10 @@ static void describe_window(const ui *self, const scene *drawn, line row) {
                  ms_view_count(shown.top + shown.rows).text, ms_view_count(items).text);
     if (shown.rows > shown.height)
         line_say(&row, FAINT, ", %s a row", ms_view_rough((double)shown.rows / shown.height).text);
-    if (self->look.within != MS_VIEW_BY_SILHOUETTE && !self->look.file_order)
-        line_say(&row, FAINT, ", by %s", ms_view_within_name((int)self->look.within));
+    if (drawn->look.within == MS_VIEW_BY_KEY)
+        line_say(&row, FAINT, ", by %s", drawn->look.key);
+    else if (drawn->look.within != MS_VIEW_BY_SILHOUETTE && !self->look.file_order)
+        line_say(&row, FAINT, ", by %s", ms_view_within_name((int)drawn->look.within));
 }
 
 static ACTION(point) {
@@ -199,6 +214,10 @@ static ACTION(point) {
 void map_draw(ui *self) {
     const product *painted = self->scene.latest;
     map_areas place = self->map;
+    if (self->look.matrix == MS_VIEW_MARKERS) {
+        markers_draw(self, place.all);
+        return;
+    }
     if (!painted) {
         canvas_title(&place.all, "adjacency");
         return;
@@ -208,6 +227,7 @@ void map_draw(ui *self) {
                0);
     draw_title(self, painted, place.all);
     draw_rows(self, painted);
+    strips_draw(drawn, place.strips);
     heat_draw(self, painted, place.heat);
     int below = place.heat.y + place.heat.height, end = place.all.x + place.all.width;
     draw_legend(&drawn->picture.scale, (line){place.heat.x, below, place.bars.x, GROUND_NONE});

@@ -19,6 +19,16 @@ typedef struct strip {
 void strip_draw(strip *self, const ms_clustering *of, int32_t cluster, int x, int y);
 /* The cells, outlines, values and cursor, and the row above them. */
 void heat_draw(const ui *self, const product *painted, area place);
+/* The strips of annotations, with their letters above them. */
+void strips_draw(const scene *drawn, area place);
+/* The rows that their legend can use, or 0 without a scene. */
+int strips_legend_height(const scene *drawn, int width);
+void strips_draw_legend(const scene *drawn, area room);
+void legend_draw_swatch(line *row, heat at);
+/* The sequential ramp between two labels. */
+void legend_draw_ramp(line *row, const char *low, const char *high);
+/* In place of all the rest. */
+void markers_draw(ui *self, area room);
 /* One row of the silhouettes. */
 void bars_draw(const ms_view_band *band, ms_view_range axis, int32_t colour, line row);
 void bars_draw_axis(ms_view_range axis, line row);

@@ -27,7 +27,8 @@ static double value(const product *report, int32_t node, int column) {
     return values[column];
 }
 
-static const table nodes = {columns, COLUMNS, SILHOUETTE, .value = value};
+static const table nodes = {columns, COLUMNS, SILHOUETTE, .value = value,
+                            .annotations_at = NEAREST};
 
 static ms_status compute(product *made, ms_context *context) {
     return table_sort(&nodes, made, NULL, made->request.shown->nodes, context);

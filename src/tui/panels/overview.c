@@ -4,10 +4,11 @@
 #include <stdio.h>
 
 #include "tui/actions.h"
+#include "tui/panels/map.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
 
-enum { METHODS = 5, WHY_ROWS = 17, LEAST_CLUSTER_ROWS = 4 };
+enum { METHODS = 5, LEAST_CLUSTER_ROWS = 4 };
 
 static void draw_choice(ui *self, area *room, const char *key, const char *text, bool chosen,
                         hotspot spot) {
@@ -68,8 +69,24 @@ static void draw_last_step(const ms_snapshot *now, area room) {
         draw_candidate(now, &now->offers[i], line_take(&room));
 }
 
-static void draw_sizes(const ms_clustering *shown, area room) {
+/* Of the clusters that there are rows for, with a gap. 0 if none of them has a name. */
+static int longest_name(const ms_snapshot *now, int rows) {
+    int longest = 0;
+    for (int32_t cluster = 0; now->cluster_names && cluster < MS_MIN(rows, now->shown->clusters);
+         cluster++)
+        if (now->cluster_names[cluster])
+            longest = MS_MAX(longest, canvas_width(now->cluster_names[cluster]) + 1);
+    return longest;
+}
+
+static void draw_sizes(const ms_snapshot *now, area room) {
+    enum { LEAST_BAR = 4 };
+    const ms_clustering *shown = now->shown;
     line title = canvas_title(&room, "clusters: %s", ms_view_count(shown->clusters).text);
+    int names = longest_name(now, room.height);
+    if (now->hidden_names > 0)
+        line_say_right(&title, WARNING, " %s hidden ",
+                       ms_view_counted(now->hidden_names, "name").text);
     char effective[48];
     snprintf(effective, sizeof effective, "(%.1f %s) ", shown->effective,
              line_room(&title) >= 18 ? "effective" : "eff.");
@@ -86,6 +103,10 @@ static void draw_sizes(const ms_clustering *shown, area room) {
         line_cell(&row, 3, PLAIN, ms_view_count(cluster).text);
         line_cell(&row, digits + 2, FAINT, ms_view_count(shown->sizes[cluster]).text);
         line_field(&row, 1);
+        line name = line_field(&row, MS_MIN(names, line_room(&row) - LEAST_BAR));
+        name.end--;
+        if (names && now->cluster_names[cluster])
+            line_say(&name, PLAIN, "%s", now->cluster_names[cluster]);
         double length = (double)shown->sizes[cluster] / shown->sizes[0] * (line_room(&row) - 1);
         line_repeat(&row, theme_cluster(shown->colours[cluster]), L'■', (int)ceil(length));
     }
@@ -108,9 +129,21 @@ static void draw_classes(const product *painted, area room) {
     }
 }
 
+/* That of the strips takes its rows from the bottom, before all else. */
+static void draw_legend(const ui *self, area *room) {
+    const scene *drawn = self->look.matrix == MS_VIEW_MARKERS ? NULL : ui_scene(self);
+    int most = self->camera.node >= 0 ? room->height / 3 : room->height / 2;
+    int rows = MS_MIN(strips_legend_height(drawn, room->width), most);
+    room->height -= rows;
+    if (rows > 0)
+        strips_draw_legend(drawn, (area){room->x, room->y + room->height, room->width, rows});
+}
+
 static void draw(ui *self, area room) {
     const ms_snapshot *now = self->now;
-    int why = self->camera.node >= 0 ? MS_MIN(WHY_ROWS, room.height - history_height(0)) : 0;
+    draw_legend(self, &room);
+    int why =
+        self->camera.node >= 0 ? MS_MIN(why_height(self), room.height - history_height(0)) : 0;
     int rest = room.height - why;
     int history = rest < history_height(1) ? history_height(0)
                                            : history_height(MS_MAX(1, MS_MIN((rest - 15) / 8, 6)));
@@ -131,7 +164,7 @@ static void draw(ui *self, area room) {
     bool has_legend = workspace->reference && room.height >= 2 * LEAST_CLUSTER_ROWS;
     int sizes = has_legend ? MS_MIN(now->shown->clusters + 1, room.height / 2) : room.height;
     if (sizes >= 2)
-        draw_sizes(now->shown, area_take(&room, sizes));
+        draw_sizes(now, area_take(&room, sizes));
     if (has_legend)
         draw_classes(self->scene.latest, room);
 }

@@ -16,6 +16,7 @@ static const panel *const panels[] = {
     [PANEL_SWEEP] = &panel_sweep,
     [PANEL_HELP] = &panel_help,
     [PANEL_RECIPE] = &panel_recipe,
+    [PANEL_CLUSTER] = &panel_cluster,
 };
 
 enum { PANEL_COUNT = sizeof panels / sizeof(const panel *) };

@@ -25,7 +25,7 @@ struct panel {
 
 extern const panel panel_overview, panel_clusters, panel_nodes, panel_traces, panel_results,
     panel_input, panel_significance, panel_consensus, panel_sweep, panel_compare, panel_help,
-    panel_question, panel_recipe;
+    panel_question, panel_recipe, panel_cluster, panel_import;
 
 /* For the table of keys. Tab goes through those before the studies. Saved explorations hold
  * these numbers, so new ones go last. */
@@ -40,7 +40,8 @@ enum {
     PANEL_CONSENSUS,
     PANEL_SWEEP,
     PANEL_HELP,
-    PANEL_RECIPE
+    PANEL_RECIPE,
+    PANEL_CLUSTER
 };
 
 /* The overview stands in for one that has no number. */
@@ -52,7 +53,17 @@ void panel_open(ui *self, const panel *opened);
 void panel_follow(ui *self);
 
 action act_panel, act_next_panel, act_study, act_compare, act_choose, act_answer, act_sort,
-    act_reverse, act_recipe;
+    act_reverse, act_recipe, act_describe;
+
+/* The import panel. */
+action act_import, act_role, act_transpose, act_reading, act_variable, act_revert;
+/* Starts its draft from these settings, which may be NULL, and perhaps were refused. */
+void import_begin(ui *self, const ms_settings *settings, const ms_error *refusal);
+/* Sets or unsets an option of the draft. */
+void import_set(ui *self, const char *name, bool gives, const char *value);
+request import_ask(const ui *self);
+/* The first rows under their roles, and on the title which columns are in view. */
+void import_draw_rows(ui *self, line *title, area room);
 
 /* Parts that panels share. */
 
@@ -69,11 +80,16 @@ const ms_findings *draw_study(ui *self, area *room, const char *title);
 /* The text of a label and a figure. */
 void draw_fact(line *row, const char *label, const char *figure);
 
+/* Describes the cursor's cluster, with its lists scrolled so far. Returns how far they can be. */
+int cluster_draw(const ui *self, int scrolled, area room);
+
 /* The parts of the overview. */
 void history_draw(ui *self, area room);
 /* With 0 rows, the score alone. */
 int history_height(int spark_rows);
 request why_ask(const ui *self);
+/* The rows that it can use. */
+int why_height(const ui *self);
 void why_draw(ui *self, area room);
 /* The other cluster that would gain most by the cursor's node, or -1 if that is not known. */
 int32_t why_best_move(const ui *self);

@@ -43,7 +43,7 @@ static void draw_method(const product *report, int32_t item, line *cell) {
         line_say(cell, ACCENT, " ◆");
 }
 
-static const table results = {columns, COLUMNS, NUMBER, value, draw_method};
+static const table results = {columns, COLUMNS, NUMBER, value, .draw_cell = draw_method};
 
 /* The request's node says whether to measure, which may be slow and so comes second. */
 static ms_status compute(product *made, ms_context *context) {

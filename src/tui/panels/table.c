@@ -3,6 +3,62 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "tui/descriptions.h"
+
+enum { MOST_COLUMNS = 256 };
+
+static table_column annotation_column(const ms_annotation *of) {
+    enum { LEAST_WIDTH = 7, MOST_WIDTH = 20, CLASSES_MEASURED = 32 };
+    int width = MS_MAX(LEAST_WIDTH, canvas_width(of->title));
+    for (int32_t code = 0;
+         of->codes && code < MS_MIN(ms_names_count(of->classes), CLASSES_MEASURED); code++)
+        width = MS_MAX(width, canvas_width(ms_names_get(of->classes, code)));
+    return (table_column){of->title, MS_MIN(width, MOST_WIDTH) + 2, CELL_ANNOTATION,
+                          .rising = of->codes, .annotation = of};
+}
+
+/* The first column stands in for an annotation that is gone. */
+static table_column column_of(const table *self, const ms_workspace *workspace, int number) {
+    if (number < self->count)
+        return self->columns[number];
+    const ms_annotation *of = ms_annotations_get(workspace->annotations, number - self->count);
+    return of ? annotation_column(of) : self->columns[0];
+}
+
+/* The numbers of the columns from left to right. Returns how many. */
+static int list_columns(const ui *self, const ms_workspace *workspace, int numbers[MOST_COLUMNS]) {
+    const table *listed = self->panel->table;
+    bool has_names = self->now->naming || descriptions_have_material(workspace);
+    int annotations =
+        MS_MIN(ms_annotations_count(workspace->annotations), MOST_COLUMNS - listed->count);
+    int count = 0;
+    for (int own = 0; own < listed->count; own++) {
+        for (int i = 0; own > 0 && own == listed->annotations_at && i < annotations; i++)
+            numbers[count++] = listed->count + i;
+        if (listed->columns[own].kind != CELL_NAME || has_names)
+            numbers[count++] = own;
+    }
+    return count;
+}
+
+static int place_among(const int *numbers, int count, int number) {
+    while (count > 1 && numbers[count - 1] != number)
+        count--;
+    return count - 1;
+}
+
+static double value_of(const table *self, const product *report, const table_column *column,
+                       int32_t item, int number) {
+    const ms_annotation *of = column->annotation;
+    if (!of)
+        return self->value(report, item, number < self->count ? number : 0);
+    return !of->codes ? of->values[item] : of->codes[item] < 0 ? NAN : (double)of->codes[item];
+}
+
+static const char *name_of(const product *report, int32_t cluster) {
+    return report->cluster_names ? report->cluster_names[cluster] : NULL;
+}
+
 request table_request(const ui *self, ms_status (*task)(product *, ms_context *)) {
     product *measured = self->measures.latest;
     if (!measured)
@@ -14,18 +70,21 @@ request table_request(const ui *self, ms_status (*task)(product *, ms_context *)
 ms_status table_sort(const table *self, product *report, const int32_t *items, int32_t count,
                      ms_context *context) {
     const request *asked = &report->request;
-    const table_column *column = &self->columns[asked->sort];
+    const table_column sorted = column_of(self, asked->workspace, asked->sort), *column = &sorted;
     ms_view_entry *entries = ms_allocate((size_t)count, sizeof *entries);
     if (!entries || !MS_TAKE(ms_shared_pool(report), report->items, count) ||
         !MS_TAKE(ms_shared_pool(report), report->nodes, count)) {
         free(entries);
         return MS_FAIL_MEMORY(context);
     }
-    bool by_name = column->kind == CELL_NODE;
+    bool by_name = column->kind == CELL_NODE || column->kind == CELL_NAME;
     for (int32_t i = 0; i < count; i++) {
         entries[i].index = items ? items[i] : i;
-        double value = self->value(report, entries[i].index, asked->sort);
-        if (by_name)
+        double value = value_of(self, report, column, entries[i].index, asked->sort);
+        const char *name = column->kind == CELL_NAME ? name_of(report, (int32_t)value) : NULL;
+        if (column->kind == CELL_NAME)
+            entries[i] = (ms_view_entry){name != NULL, name ? name : "", entries[i].index};
+        else if (by_name)
             entries[i].name = ms_names_get(asked->workspace->names, (int32_t)value);
         else if (column->kind == CELL_CLUSTER && value < 0)
             entries[i].key = NAN;
@@ -81,8 +140,9 @@ static ACTION(sort_by) {
 }
 
 ACTION(act_sort) {
-    int count = self->panel->table->count;
-    sort_by(self, (self->list.sort + (which % 2 ? 1 : count - 1)) % count, NULL);
+    int numbers[MOST_COLUMNS] = {0}, count = list_columns(self, self->now->workspace, numbers);
+    int place = place_among(numbers, count, self->list.sort);
+    sort_by(self, numbers[(place + (which % 2 ? 1 : count - 1)) % MS_MAX(count, 1)], NULL);
 }
 
 ACTION(act_reverse) {
@@ -94,55 +154,101 @@ static ACTION(select_row) {
 }
 
 static bool is_text(const table_column *column) {
-    return column->kind == CELL_NODE || column->kind == CELL_OWN;
+    return column->kind == CELL_NODE || column->kind == CELL_OWN || column->kind == CELL_NAME;
 }
+
+static bool is_left_aligned(const table_column *column) {
+    return is_text(column) || column->kind == CELL_CLUSTER ||
+           (column->annotation && column->annotation->codes);
+}
+
+/* The columns that are on screen, each with the width that it gets. */
+typedef struct spread {
+    table_column columns[MOST_COLUMNS];
+    int numbers[MOST_COLUMNS];
+    int count, all;
+} spread;
 
 /* The columns of text share the spare width, up to a point. */
-static int width_of(const table *self, int index, int room) {
+static void share_spare(spread *shown, int room) {
     enum { MOST_SPARE = 24 };
     int texts = 0;
-    for (int i = 0; i < self->count; i++) {
-        room -= self->columns[i].width;
-        texts += is_text(&self->columns[i]);
+    for (int i = 0; i < shown->count; i++)
+        texts += is_text(&shown->columns[i]);
+    for (int i = 0; i < shown->count; i++)
+        if (is_text(&shown->columns[i]))
+            shown->columns[i].width += MS_MIN(room / MS_MAX(texts, 1), MOST_SPARE);
+}
+
+/* Only whole columns, for part of a number would mislead. The first stays, and those after it give
+ * way until the one that sorts is in view. */
+static void arrange(const ui *self, const ms_workspace *workspace, int room, spread *shown) {
+    const table *drawn = self->panel->table;
+    int numbers[MOST_COLUMNS] = {0};
+    shown->all = list_columns(self, workspace, numbers);
+    int first = place_among(numbers, shown->all, self->list.sort) + 1;
+    for (int left = room - drawn->columns[0].width;
+         first > 1 && (left -= column_of(drawn, workspace, numbers[first - 1]).width) >= 0;)
+        first--;
+    shown->count = 0;
+    for (int place = 0; place < shown->all; place = MS_MAX(place + 1, first)) {
+        table_column column = column_of(drawn, workspace, numbers[place]);
+        if (column.width > room)
+            break;
+        room -= column.width;
+        shown->numbers[shown->count] = numbers[place];
+        shown->columns[shown->count++] = column;
     }
-    const table_column *column = &self->columns[index];
-    int spare = texts > 0 ? MS_MAX(0, MS_MIN(room / texts, MOST_SPARE)) : 0;
-    return column->width + (is_text(column) ? spare : 0);
+    share_spare(shown, room);
 }
 
-/* How many columns fit whole. Part of a number would mislead. */
-static int count_fitting(const table *self, int room) {
-    int count = 0;
-    while (count < self->count && self->columns[count].width <= room)
-        room -= self->columns[count++].width;
-    return count;
-}
-
-static void draw_heading(ui *self, const table *drawn, line row) {
-    for (int i = 0, room = line_room(&row); i < count_fitting(drawn, room); i++) {
-        const table_column *column = &drawn->columns[i];
-        line cell = line_field(&row, width_of(drawn, i, room));
-        ui_hotspot(self, (area){cell.x, cell.y, line_room(&cell), 1}, sort_by, i);
-        bool sorted = i == self->list.sort;
+static void draw_heading(ui *self, const spread *shown, line row) {
+    for (int i = 0; i < shown->count; i++) {
+        const table_column *column = &shown->columns[i];
+        line cell = line_field(&row, column->width);
+        ui_hotspot(self, (area){cell.x, cell.y, line_room(&cell), 1}, sort_by, shown->numbers[i]);
+        bool sorted = shown->numbers[i] == self->list.sort;
         const char *arrow = !sorted ? " " : column->rising != self->list.reversed ? "▲" : "▼";
-        if (is_text(column) || column->kind == CELL_CLUSTER)
+        if (is_left_aligned(column))
             line_say(&cell, sorted ? KEY : FAINT, " %s%s", column->title, arrow);
         else
             line_say_right(&cell, sorted ? KEY : FAINT, "%s%s", column->title, arrow);
     }
 }
 
-static void draw_cell(const table *drawn, const product *report, int32_t item, int index,
-                      line cell) {
-    const table_column *column = &drawn->columns[index];
+static void draw_name(const ui *self, const product *report, int32_t cluster, line cell) {
     const request *asked = &report->request;
-    double value = drawn->value(report, item, index);
-    if (is_text(column) || column->kind == CELL_CLUSTER)
+    const product *described = descriptions_of(&self->described, asked->workspace, asked->shown);
+    if (name_of(report, cluster))
+        line_say(&cell, STRONG, "%s", name_of(report, cluster));
+    else if (described && described->description->each[cluster].suggestion)
+        line_say(&cell, FAINT, "? %s", described->description->each[cluster].suggestion);
+}
+
+static void draw_number(const table_column *column, double value, line cell) {
+    bool brief = isnan(value) || column->kind == CELL_BRIEF || column->annotation;
+    ms_view_number number = brief                        ? ms_view_brief(value, 7)
+                            : column->kind == CELL_COUNT ? ms_view_count((int64_t)value)
+                                                         : ms_view_fixed(value, column->decimals);
+    line_say_right(&cell, column->kind == CELL_FIT && value < 0 ? BAD : PLAIN, "%s ", number.text);
+}
+
+static void draw_cell(const ui *self, const product *report, int32_t item,
+                      const table_column *column, int number, line cell) {
+    const table *drawn = self->panel->table;
+    const request *asked = &report->request;
+    double value = value_of(drawn, report, column, item, number);
+    if (is_left_aligned(column))
         line_field(&cell, 1);
     if (column->kind == CELL_OWN) {
         drawn->draw_cell(report, item, &cell);
     } else if (column->kind == CELL_CLUSTER) {
         draw_cluster(&cell, asked->shown, (int32_t)value);
+    } else if (column->kind == CELL_NAME) {
+        draw_name(self, report, (int32_t)value, cell);
+    } else if (column->annotation && column->annotation->codes) {
+        line_say(&cell, PLAIN, "%s",
+                 isnan(value) ? "–" : ms_names_get(column->annotation->classes, (int32_t)value));
     } else if (column->kind == CELL_VERDICT && !isnan(value)) {
         line_say_right(&cell, value > 1 ? GOOD : WARNING, "%s %3s ",
                        ms_view_fixed(value, column->decimals).text, value > 1 ? "yes" : "no");
@@ -151,20 +257,17 @@ static void draw_cell(const table *drawn, const product *report, int32_t item, i
             line_say(&cell, WARNING, "•");
         line_say(&cell, PLAIN, "%s", ms_names_get(asked->workspace->names, (int32_t)value));
     } else {
-        ms_view_number number = isnan(value) || column->kind == CELL_BRIEF ? ms_view_brief(value, 7)
-                                : column->kind == CELL_COUNT
-                                    ? ms_view_count((int64_t)value)
-                                    : ms_view_fixed(value, column->decimals);
-        line_say_right(&cell, column->kind == CELL_FIT && value < 0 ? BAD : PLAIN, "%s ",
-                       number.text);
+        draw_number(column, value, cell);
     }
 }
 
 void table_draw(ui *self, line *title, area room) {
-    const table *drawn = self->panel->table;
     const product *report = own_report(self);
     list *place = &self->list;
-    draw_heading(self, drawn, line_take(&room));
+    spread shown;
+    const ms_workspace *measured = report ? report->request.workspace : NULL;
+    arrange(self, measured ? measured : self->now->workspace, room.width, &shown);
+    draw_heading(self, &shown, line_take(&room));
     if (!report) {
         canvas_paragraph(&room, FAINT, " …");
         return;
@@ -172,9 +275,8 @@ void table_draw(ui *self, line *title, area room) {
     if (report->rows > room.height)
         line_say_right(title, FAINT, " %s of %s ", ms_view_count(place->selected + 1).text,
                        ms_view_count(report->rows).text);
-    int columns = count_fitting(drawn, room.width);
-    if (columns < drawn->count)
-        line_say_right(title, WARNING, " %d of %d columns ", columns, drawn->count);
+    if (shown.count < shown.all)
+        line_say_right(title, WARNING, " %d of %d columns ", shown.count, shown.all);
     place->page = room.height;
     place->top = MS_MIN(place->top, MS_MIN(place->selected, report->rows - room.height));
     place->top = MS_MAX(MS_MAX(place->top, 0), place->selected - room.height + 1);
@@ -183,8 +285,8 @@ void table_draw(ui *self, line *title, area room) {
         line row = line_take(&room);
         if (at == place->selected)
             line_ground(&row, GROUND_SELECTED);
-        for (int i = 0; i < columns; i++)
-            draw_cell(drawn, report, report->items[at], i,
-                      line_field(&row, width_of(drawn, i, room.width)));
+        for (int i = 0; i < shown.count; i++)
+            draw_cell(self, report, report->items[at], &shown.columns[i], shown.numbers[i],
+                      line_field(&row, shown.columns[i].width));
     }
 }

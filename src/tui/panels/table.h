@@ -13,7 +13,9 @@ typedef enum cell_kind {
     CELL_FIXED,
     CELL_FIT,     /* fixed, and a warning if negative */
     CELL_VERDICT, /* fixed, and yes if over 1 or else no */
-    CELL_OWN      /* only for sorting: the table draws the cell */
+    CELL_NAME,    /* a cluster, by its name or else the one suggested */
+    CELL_ANNOTATION,
+    CELL_OWN /* only for sorting: the table draws the cell */
 } cell_kind;
 
 typedef struct table_column {
@@ -22,6 +24,7 @@ typedef struct table_column {
     cell_kind kind;
     int decimals;
     bool rising; /* how it sorts first */
+    const ms_annotation *annotation;
 } table_column;
 
 typedef struct table {
@@ -29,6 +32,9 @@ typedef struct table {
     int count, sort;
     double (*value)(const product *report, int32_t item, int column);
     void (*draw_cell)(const product *report, int32_t item, line *cell);
+    /* If not 0, the items are nodes, and their annotations stand before this column. Those are
+     * numbered from `count`. */
+    int annotations_at;
 } table;
 
 /* A request for a table's report, of the partition that has been measured. */

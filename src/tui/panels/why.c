@@ -1,11 +1,12 @@
 /* Why the node under the cursor is where it is. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
 
-enum { MOST_LISTED = 32 };
+enum { MOST_LISTED = 32, USUAL_ROWS = 17, MOST_FACTS = 12, LEAST_FOR_LINKS = 6 };
 
 typedef struct pull {
     int32_t cluster; /* -1 for a new one */
@@ -112,7 +113,7 @@ int32_t why_best_move(const ui *self) {
     return -1;
 }
 
-static void draw_standing(const request *asked, area *room) {
+static void draw_standing(const request *asked, const char *const *names, area *room) {
     const ms_workspace *workspace = asked->workspace;
     int32_t cluster = asked->shown->labels[asked->node];
     line row = line_take(room);
@@ -122,7 +123,11 @@ static void draw_standing(const request *asked, area *room) {
     } else {
         line_say(&row, FAINT, " in ");
         draw_cluster(&row, asked->shown, cluster);
-        line_say(&row, FAINT, " of %s", ms_view_counted(asked->shown->sizes[cluster], "node").text);
+        if (names && names[cluster])
+            line_say(&row, STRONG, " %s", names[cluster]);
+        ms_view_number size = ms_view_counted(asked->shown->sizes[cluster], "node");
+        if (canvas_width(size.text) + 4 <= line_room(&row) || !(names && names[cluster]))
+            line_say(&row, FAINT, " of %s", size.text);
     }
     if (asked->shown->pinned[asked->node])
         line_say(&row, WARNING, " pinned");
@@ -131,6 +136,50 @@ static void draw_standing(const request *asked, area *room) {
         draw_fact(&row, "class",
                   ms_names_get(workspace->classes, workspace->reference[asked->node]));
     }
+}
+
+static void draw_annotation(const ms_annotation *of, int32_t node, int title_width, line row) {
+    line title = line_field(&row, title_width);
+    line_say(&title, FAINT, " %s", of->title);
+    line_field(&row, 1);
+    if (!of->codes)
+        line_say(&row, PLAIN, "%s", ms_view_brief(of->values[node], 8).text);
+    else
+        line_say(&row, PLAIN, "%s",
+                 of->codes[node] < 0 ? "–" : ms_names_get(of->classes, of->codes[node]));
+}
+
+/* Those of the strips, and then the other annotations. Returns how many, up to MOST_FACTS. */
+static int list_facts(const ui *self, const ms_annotation **facts) {
+    const scene *drawn = ui_scene(self);
+    const ms_annotations *all = self->now->workspace->annotations;
+    int strips = drawn ? drawn->strip_count : 0, count = 0;
+    for (; count < strips; count++)
+        facts[count] = drawn->strips[count].of;
+    for (int32_t i = 0; i < ms_annotations_count(all) && count < MOST_FACTS; i++) {
+        bool is_strip = false;
+        for (int strip = 0; strip < strips; strip++)
+            is_strip |= strcmp(facts[strip]->title, ms_annotations_get(all, i)->title) == 0;
+        if (!is_strip)
+            facts[count++] = ms_annotations_get(all, i);
+    }
+    return count;
+}
+
+static void draw_annotations(const ui *self, area *room) {
+    const ms_annotation *facts[MOST_FACTS];
+    int count = list_facts(self, facts), widest = 0;
+    count = MS_MIN(count, MS_MAX(room->height / 3, room->height - LEAST_FOR_LINKS - 2));
+    for (int i = 0; i < count; i++)
+        widest = MS_MAX(widest, canvas_width(facts[i]->title) + 1);
+    for (int i = 0; i < count; i++)
+        draw_annotation(facts[i], self->camera.node, MS_MIN(widest, room->width / 2),
+                        line_take(room));
+}
+
+int why_height(const ui *self) {
+    const ms_annotation *facts[MOST_FACTS];
+    return USUAL_ROWS + list_facts(self, facts);
 }
 
 static void draw_silhouette(const product *measured, const request *asked, area *room) {
@@ -203,7 +252,8 @@ void why_draw(ui *self, area room) {
     line title = canvas_title(&room, roomy ? "why is %s here?" : "%s", name);
     const product *report = current_report(self);
     ui_mark_stale(&title, report && self->report.worker.busy ? &self->report : &self->measures);
-    draw_standing(report ? &report->request : &asked, &room);
+    draw_standing(report ? &report->request : &asked, report ? report->cluster_names : NULL, &room);
+    draw_annotations(self, &room);
     const reasons *found = report ? report->data : NULL;
     draw_silhouette(self->measures.latest, &asked, &room);
     if (!found || found->pull_count == 0)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "figure/figure.h"
-#include "tui/work/product.h"
+#include "tui/work/described.h"
 #include "tui/work/recovery.h"
 #include "tui/work/worker.h"
 
@@ -58,7 +58,7 @@ static ms_status rescue(void *user, const ms_snapshot *snapshot, ms_context *con
     return status;
 }
 
-static ms_status try_attempt(explorer *self, ms_context *context) {
+static ms_status carry_out_attempt(explorer *self, ms_context *context) {
     const ms_observer observer = {note, post, rescue, self};
     if (!self->exploration)
         return ms_exploration_open(self->attempt, &observer, &self->exploration, context);
@@ -66,6 +66,40 @@ static ms_status try_attempt(explorer *self, ms_context *context) {
         return ms_exploration_revise(self->exploration, self->attempt, self->attempt_renews,
                                      context);
     return ms_exploration_load(self->exploration, self->attempt, context);
+}
+
+static bool has_table(const ms_settings *settings, const ms_context *failed) {
+    const char *file = ms_settings_file(settings);
+    if (file && ms_is_saved_exploration(file))
+        return false;
+    ms_context context = *failed;
+    ms_preview *preview = NULL;
+    bool found = ms_settings_preview(settings, &preview, &context) == MS_OK &&
+                 (preview->columns > 0 || preview->variables);
+    ms_preview_free(preview);
+    return found;
+}
+
+/* Whether another reading of the input might cure the failure. */
+static bool is_about_the_input(const ms_settings *settings, const ms_error *error) {
+    const char *file = ms_settings_file(settings);
+    bool names_it = file && strcmp(error->file, strcmp(file, "-") ? file : error->file) == 0;
+    return error->status == MS_ERROR_AMBIGUOUS || (error->status == MS_ERROR_INPUT && names_it);
+}
+
+static ms_status try_attempt(explorer *self, ms_context *context) {
+    ms_status status = carry_out_attempt(self, context);
+    self->has_table = status != MS_OK && is_about_the_input(self->attempt, &context->error) &&
+                      has_table(self->attempt, context);
+    return status;
+}
+
+static ms_status load(explorer *self, const ms_settings *settings, ms_context *context) {
+    ms_settings *next;
+    MS_TRY(ms_settings_copy(settings, &next, context));
+    ms_shared_store(&self->attempt, next);
+    self->attempt_renews = NULL;
+    return try_attempt(self, context);
 }
 
 /* Of the innermost scope, or with `whole` of the whole graph. */
@@ -95,7 +129,8 @@ static ms_status open_input(explorer *self, const order *given, ms_context *cont
         if (resumes ? strcmp(setting->name, "threads") != 0
                     : explorer_is_of_input(setting) && given->kind != ORDER_OPEN_ALIKE)
             ms_settings_unset(next, setting->name);
-    static const char *const of_one_input[] = {"example", "init", "input", "accept-changes"};
+    static const char *const of_one_input[] = {"example", "init", "input", "accept-changes",
+                                               "strip"};
     for (size_t i = 0; i < MS_COUNT(of_one_input); i++)
         ms_settings_unset(next, of_one_input[i]);
     if (!file)
@@ -111,16 +146,46 @@ static ms_status set(explorer *self, const ms_setting *setting, bool gives, cons
     ms_shared_store(&self->attempt, next);
     self->attempt_renews = setting->name;
     /* At the prompt, a file takes the place of the one before, and is not one more. */
-    ms_settings_unset(next, setting->name);
+    if (!gives || setting->kind != MS_SETTING_TEXTS)
+        ms_settings_unset(next, setting->name);
     if (gives)
         MS_TRY(ms_settings_set(next, setting->name, text, context));
     char buffer[MS_VALUE_SIZE], named[64];
-    const char *value = ms_settings_get(next, setting->name, buffer);
+    const char *value = gives && setting->kind == MS_SETTING_TEXTS
+                            ? text
+                            : ms_settings_get(next, setting->name, buffer);
     snprintf(named, sizeof named, "%s is", setting->name);
     /* A choice speaks for itself. */
     if (strcmp(setting->name, "resolution") != 0 || strcmp(value, "auto") != 0)
         say_of(self, named, *value ? value : "not set");
     return try_attempt(self, context);
+}
+
+/* Where there is no more room, the oldest strip makes way. */
+static ms_status list_strips(const ms_workspace *workspace, const order *given, ms_settings *next,
+                             ms_context *context) {
+    const char *titles[MS_VIEW_MAX_STRIPS];
+    int count = ms_workspace_strips(workspace, workspace->settings, titles);
+    bool adds = given->kind == ORDER_ADD_STRIP;
+    ms_settings_unset(next, "strip");
+    for (int i = adds && count == MS_VIEW_MAX_STRIPS; given->text && i < count; i++)
+        if (strcmp(titles[i], given->text) != 0)
+            MS_TRY(ms_settings_set(next, "strip", titles[i], context));
+    return adds ? ms_settings_set(next, "strip", given->text, context) : MS_OK;
+}
+
+static ms_status change_strips(explorer *self, const order *given, ms_context *context) {
+    const ms_snapshot *now;
+    ms_settings *next = NULL;
+    MS_TRY(ms_exploration_snapshot(self->exploration, &now, context));
+    ms_status status = ms_settings_copy(now->workspace->settings, &next, context);
+    if (status == MS_OK)
+        status = list_strips(now->workspace, given, next, context);
+    if (status == MS_OK)
+        status = ms_exploration_revise(self->exploration, next, NULL, context);
+    ms_settings_free(next);
+    ms_shared_drop(now);
+    return status;
 }
 
 static ms_status turn(explorer *self, const ms_setting *setting, bool up, ms_context *context) {
@@ -151,9 +216,10 @@ static ms_status draw_figure(const ms_snapshot *now, const order *given, ms_cont
                               .trace = &now->trace,
                               .colours = now->shown->colours,
                               .reference = workspace->reference,
-                              .classes = workspace->classes};
-    content.look = ms_view_possible(given->viewpoint.look, &content.source);
-    ms_status status = figure_export(workspace->settings, &content, given->text, context);
+                              .classes = workspace->classes,
+                              .look = given->viewpoint.look,
+                              .cluster_names = now->cluster_names};
+    ms_status status = figure_export(workspace, &content, given->text, context);
     ms_shared_drop(consensus);
     ms_assessment_free(measured);
     return status;
@@ -194,6 +260,11 @@ static ms_status carry_out(explorer *self, const order *given, ms_context *conte
     case ORDER_ANSWER:
         MS_TRY(ms_settings_set(self->attempt, given->setting->name, given->text, context));
         return try_attempt(self, context);
+    case ORDER_LOAD:
+        return load(self, given->settings, context);
+    case ORDER_ADD_STRIP:
+    case ORDER_REMOVE_STRIP:
+        return change_strips(self, given, context);
     case ORDER_SET:
     case ORDER_UNSET:
         return set(self, given->setting, kind == ORDER_SET, given->text, context);
@@ -226,6 +297,10 @@ static ms_status carry_out(explorer *self, const order *given, ms_context *conte
         return ms_exploration_move(open, given->node, given->cluster, context);
     case ORDER_MERGE:
         return ms_exploration_merge(open, given->node, given->cluster, context);
+    case ORDER_RENAME:
+        return ms_exploration_rename(open, given->node, given->text, context);
+    case ORDER_NAME_ALL:
+        return described_name_all(open, context);
     case ORDER_PIN:
     case ORDER_PIN_CLUSTER:
         return ms_exploration_pin(open, given->node, kind == ORDER_PIN_CLUSTER, context);
@@ -260,7 +335,7 @@ static bool is_outdated(const explorer *self, const order *given) {
 
 ms_status explorer_obey(explorer *self, const order *given, ms_context *context) {
     *self->message = '\0';
-    self->advised = false;
+    self->advised = self->has_table = false;
     if (!self->exploration && given->kind > ORDER_UNSET)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "nothing is open");
     if (is_outdated(self, given))

@@ -13,14 +13,17 @@ typedef enum order_kind {
     ORDER_OPEN_ALIKE,   /* the same, with the reading options, transforms and label files kept */
     ORDER_OPEN_EXAMPLE, /* text */
     ORDER_ANSWER,       /* setting, text: tries the last of these again, with that choice */
+    ORDER_LOAD,         /* settings */
     ORDER_SET,          /* setting, text */
     ORDER_UNSET,        /* setting */
 
     ORDER_RAISE, /* setting: to the next round value */
     ORDER_LOWER,
-    ORDER_STEP,    /* steps: how many, or how many back if negative */
-    ORDER_GO_TO,   /* steps: since the start */
-    ORDER_ADVANCE, /* steps: of a size that the eye can see */
+    ORDER_ADD_STRIP,    /* text */
+    ORDER_REMOVE_STRIP, /* text, or NULL for all */
+    ORDER_STEP,         /* steps: how many, or how many back if negative */
+    ORDER_GO_TO,        /* steps: since the start */
+    ORDER_ADVANCE,      /* steps: of a size that the eye can see */
     ORDER_NEXT_CHANGE,
     ORDER_PREVIOUS_CHANGE,
     ORDER_FINISH,
@@ -31,14 +34,16 @@ typedef enum order_kind {
     ORDER_RETURN,  /* clustering: of a result */
     ORDER_ADOPT,   /* clustering: of a study */
 
-    ORDER_MOVE,  /* node, cluster */
-    ORDER_MERGE, /* node, cluster */
-    ORDER_PIN,   /* node, as do the next three */
+    ORDER_MOVE,   /* node, cluster */
+    ORDER_MERGE,  /* node, cluster */
+    ORDER_RENAME, /* node, text */
+    ORDER_PIN,    /* node, as do the next three */
     ORDER_PIN_CLUSTER,
     ORDER_SPLIT,
     ORDER_ENTER,
     ORDER_LEAVE,
     ORDER_BRING_BACK,
+    ORDER_NAME_ALL,
     ORDER_UNDO,
     ORDER_REDO,
 
@@ -55,7 +60,8 @@ typedef struct order {
     int32_t node, cluster;
     const char *text;
     const ms_setting *setting;
-    const ms_clustering *clustering; /* which the order holds */
+    const ms_clustering *clustering; /* the order holds these two */
+    const ms_settings *settings;
 
     int node_set;           /* of what was on screen when it was given */
     ms_viewpoint viewpoint; /* likewise */
@@ -71,8 +77,9 @@ typedef struct explorer {
     const char *attempt_renews;  /* the setting that they change, or NULL if they open an input */
     char message[2048];          /* what the last order has to tell the user; often empty */
 
-    bool advised; /* it is the cure for the order's failure */
-    int node_set; /* of the last snapshot */
+    bool advised;   /* it is the cure for the order's failure */
+    bool has_table; /* the attempt failed on an input that the import panel can show */
+    int node_set;   /* of the last snapshot */
 
     const order *given; /* while one is carried out */
     ms_context *context;

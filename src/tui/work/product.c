@@ -5,6 +5,7 @@
 
 bool request_same_wishes(const request *left, const request *right) {
     return left->task == right->task && left->other == right->other &&
+           left->naming == right->naming && left->settings == right->settings &&
            ms_view_look_equals(left->look, right->look) &&
            memcmp(&left->window, &right->window, sizeof left->window) == 0 &&
            left->node == right->node && left->sort == right->sort &&
@@ -26,7 +27,8 @@ bool request_equals(const request *left, const request *right) {
 static void for_each_part(product *self, void (*visit)(const void *object)) {
     request *asked = &self->request;
     const void *parts[] = {asked->workspace, asked->shown,    asked->measured, asked->trusted,
-                           asked->snapshot,  asked->findings, asked->other,    self->base};
+                           asked->snapshot,  asked->findings, asked->other,    asked->naming,
+                           asked->settings,  self->base};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         visit(parts[i]);
 }
@@ -39,6 +41,8 @@ static void release(void *object) {
     product *self = object;
     ms_comparison_free(self->comparison);
     ms_assessment_free(self->assessment);
+    ms_description_free(self->description);
+    ms_preview_free(self->preview);
     for_each_part(self, ms_shared_drop);
 }
 
@@ -54,6 +58,8 @@ product *product_create(const request *wanted, product *base) {
 
 ms_status product_make(void *job, ms_context *context) {
     product *made = job;
+    MS_TRY(ms_naming_apply(made->request.naming, made->request.shown, ms_shared_pool(made),
+                           &made->cluster_names, context));
     return made->request.task(made, context);
 }
 

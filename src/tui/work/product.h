@@ -11,7 +11,7 @@ typedef struct product product;
 /* The part of the heatmap that is shown, in items, and the cells that it has. */
 typedef struct window {
     int32_t top, rows, left, columns;
-    int height, width;
+    int height, width, strip_width;
 } window;
 
 /* Fields that the task does not read stay zero. */
@@ -27,6 +27,8 @@ typedef struct request {
     const ms_findings *findings;
 
     /* These change at the user's word. */
+    const ms_naming *naming;
+    const ms_settings *settings; /* of the strips, or of a preview */
     const ms_clustering *other;
     ms_view_look look;
     window window;
@@ -42,8 +44,11 @@ struct product {
     request request;
     product *base;             /* an earlier one that the task may borrow from, or NULL */
     void *data;                /* the task's own, from the product's pool */
-    ms_comparison *comparison; /* these two are freed with the product */
+    ms_comparison *comparison; /* these four are freed with the product */
     ms_assessment *assessment;
+    ms_description *description;
+    ms_preview *preview;
+    const char *const *cluster_names; /* of the request's partition, by its naming; or NULL */
 
     /* The rows of a table, in order: what each stands for, and a node of it or -1. */
     int32_t rows, *items, *nodes;

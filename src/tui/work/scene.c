@@ -8,6 +8,8 @@ product *scene_base(product *earlier, const request *wanted) {
         return NULL;
     request moved = earlier->request;
     moved.window = wanted->window;
+    moved.naming = wanted->naming;
+    moved.settings = wanted->settings;
     moved.look.spacing = wanted->look.spacing;
     if (!request_equals(&moved, wanted))
         return NULL;
@@ -64,6 +66,25 @@ static void list_blocks(const request *asked, scene *self) {
     }
 }
 
+static ms_status paint_strips(product *made, scene *self, ms_context *context) {
+    const request *asked = &made->request;
+    const char *titles[MS_VIEW_MAX_STRIPS];
+    int next_colour = 0;
+    self->strip_count = ms_workspace_strips(asked->workspace, asked->settings, titles);
+    for (int i = 0; i < self->strip_count; i++) {
+        ms_view_strip *strip = &self->strips[i];
+        MS_TRY(ms_workspace_attribute(asked->workspace, titles[i], ms_shared_pool(made), &strip->of,
+                                      context));
+        /* A cell of text has two halves: side by side for classes, and one over the other for
+         * numbers. */
+        strip->span = strip->of->codes ? self->span : self->picture.rows;
+        strip->slots = 2 * asked->window.strip_width;
+        MS_TRY(
+            ms_view_paint_strip(&self->layout, &next_colour, ms_shared_pool(made), strip, context));
+    }
+    return MS_OK;
+}
+
 ms_status scene_compute(product *made, ms_context *context) {
     const request *asked = &made->request;
     window shown = asked->window;
@@ -73,6 +94,9 @@ ms_status scene_compute(product *made, ms_context *context) {
     ms_view_source source = source_of(asked->workspace, asked->shown,
                                       asked->measured ? asked->measured->assessment : NULL,
                                       asked->snapshot, asked->findings);
+    if (asked->look.within == MS_VIEW_BY_KEY)
+        MS_TRY(
+            ms_workspace_attribute(asked->workspace, asked->look.key, pool, &source.key, context));
     self->look = ms_view_possible(asked->look, &source);
     if (made->base) {
         const scene *earlier = made->base->data;
@@ -109,5 +133,5 @@ ms_status scene_compute(product *made, ms_context *context) {
                 : ms_view_majority(source.labels, &self->layout, picture->columns, bin);
     summarize_rows(asked, &source, self);
     list_blocks(asked, self);
-    return MS_OK;
+    return paint_strips(made, self, context);
 }

@@ -28,13 +28,16 @@ typedef struct scene {
     ms_view_range axis;        /* of the silhouettes */
     ms_view_colouring classes; /* see scene_colour_classes */
 
+    ms_view_strip strips[MS_VIEW_MAX_STRIPS];
+    int strip_count;
+
     scene_block *blocks;
     int block_count;
 } scene;
 
 /* Reads the request's workspace, partition, look and window. It may also have measures, the
  * snapshot for its memberships, the findings of a consensus, and another partition in place of the
- * reference. */
+ * reference. The strips are those of its settings. */
 ms_status scene_compute(product *made, ms_context *context);
 /* The product that holds the order of the nodes in `earlier`, if that also serves the request. */
 product *scene_base(product *earlier, const request *wanted);

@@ -1,0 +1,92 @@
+/* Annotations as strips beside the heatmap. */
+#include <math.h>
+#include <stdlib.h>
+
+#include <modscope/view.h>
+
+/* A tally has a place for each colour, the grey, and then the nodes that lack the annotation. */
+enum { MISSING = MS_VIEW_GREY + 1, TALLY };
+
+/* The largest classes have colours, in the annotation's order, and any others are grey. */
+static ms_status colour_classes(ms_view_strip *self, int *next_colour, ms_context *context) {
+    const ms_annotation *of = self->of;
+    int32_t classes = ms_names_count(of->classes);
+    ms_view_entry *sizes = ms_allocate((size_t)classes, sizeof *sizes);
+    if (!sizes)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t code = 0; code < classes; code++)
+        sizes[code].index = code;
+    for (int32_t node = 0; node < of->nodes; node++)
+        if (of->codes[node] >= 0)
+            sizes[of->codes[node]].key++;
+    ms_view_sort(sizes, classes);
+    for (int32_t rank = 0; rank < classes; rank++)
+        self->colours[sizes[rank].index] = sizes[rank].key == 0     ? MS_VIEW_NO_COLOUR
+                                           : rank < MS_VIEW_COLOURS ? 0
+                                                                    : MS_VIEW_GREY;
+    for (int32_t code = 0; code < classes; code++)
+        if (self->colours[code] == 0)
+            self->colours[code] = (int8_t)((*next_colour)++ % MS_VIEW_COLOURS);
+    free(sizes);
+    return MS_OK;
+}
+
+/* Each slot shows the colour at its middle, with the nodes lined up by colour. */
+static void fill_slots(const ms_view_strip *self, const int32_t *nodes, int32_t count,
+                       int8_t *slots) {
+    int32_t tally[TALLY] = {0};
+    for (int32_t i = 0; i < count; i++) {
+        int32_t code = self->of->codes[nodes[i]];
+        tally[code < 0 ? MISSING : self->colours[code]]++;
+    }
+    int colour = 0;
+    int64_t passed = tally[0];
+    for (int slot = 0; slot < self->slots; slot++) {
+        while (colour < MISSING && passed * 2 * self->slots <= (int64_t)count * (2 * slot + 1))
+            passed += tally[++colour];
+        slots[slot] = (int8_t)(colour == MISSING ? MS_VIEW_NO_COLOUR : colour);
+    }
+}
+
+static double mean_of(const double *values, const int32_t *nodes, int32_t count) {
+    double mean = 0;
+    int32_t known = 0;
+    for (int32_t i = 0; i < count; i++)
+        if (isfinite(values[nodes[i]]))
+            mean += (values[nodes[i]] - mean) / ++known;
+    return known ? mean : NAN;
+}
+
+static void scale_means(ms_view_strip *self, int32_t bins) {
+    self->range = ms_view_range_empty();
+    for (int32_t bin = 0; bin < bins; bin++)
+        ms_view_range_include(&self->range, self->intensities[bin]);
+    double width = self->range.high - self->range.low;
+    for (int32_t bin = 0; bin < bins; bin++)
+        self->intensities[bin] =
+            (self->intensities[bin] - self->range.low) / (width > 0 ? width : 1);
+}
+
+ms_status ms_view_paint_strip(const ms_view_layout *layout, int *next_colour, ms_pool *pool,
+                              ms_view_strip *strip, ms_context *context) {
+    const ms_annotation *of = strip->of;
+    ms_view_span span = strip->span;
+    if (of->codes ? !MS_TAKE(pool, strip->colours, ms_names_count(of->classes)) ||
+                        !MS_TAKE(pool, strip->cells, span.bins * strip->slots)
+                  : !MS_TAKE(pool, strip->intensities, span.bins))
+        return MS_FAIL_MEMORY(context);
+    if (of->codes)
+        MS_TRY(colour_classes(strip, next_colour, context));
+    for (int32_t bin = 0; bin < span.bins; bin++) {
+        int32_t first = ms_view_position(layout, ms_view_span_item(span, bin));
+        int32_t count = ms_view_position(layout, ms_view_span_item(span, bin + 1)) - first;
+        if (of->codes)
+            fill_slots(strip, layout->order + first, count,
+                       strip->cells + (size_t)bin * (size_t)strip->slots);
+        else
+            strip->intensities[bin] = mean_of(of->values, layout->order + first, count);
+    }
+    if (!of->codes)
+        scale_means(strip, span.bins);
+    return MS_OK;
+}
