@@ -2,6 +2,7 @@
 #ifndef MODSCOPE_IO_H
 #define MODSCOPE_IO_H
 
+#include <modscope/annotations.h>
 #include <modscope/base.h>
 #include <modscope/dataset.h>
 #include <modscope/graph.h>
@@ -156,6 +157,9 @@ typedef struct ms_write_options {
     const char *format;
     bool raw_names;            /* leave text that a spreadsheet would run as a formula as it is */
     const char *const *inputs; /* as for ms_output_open */
+    /* Of the graph's nodes, or NULL. GraphML holds them, and so does any table of the nodes, unless
+     * it is .npy, or is CSV, TSV or JSON on standard output. */
+    const ms_annotations *annotations;
 } ms_write_options;
 
 /* What a file lacks of the table or graph that was written to it. */

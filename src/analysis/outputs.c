@@ -14,7 +14,7 @@ static const char *format_for(const ms_settings *settings, const char *name) {
 
 static ms_write_options options_for(const ms_settings *settings, const char *name, ms_pool *pool) {
     return (ms_write_options){format_for(settings, name), settings->raw_names,
-                              ms_list_inputs(settings, pool)};
+                              .inputs = ms_list_inputs(settings, pool)};
 }
 
 ms_status ms_settings_check_output(const ms_settings *settings, const char *name, const char *path,
@@ -54,6 +54,7 @@ static ms_status export_as(ms_result *result, const char *name, const char *path
     if (!options.inputs)
         return MS_FAIL_MEMORY(context);
     options.format = format;
+    options.annotations = input ? input->annotations : NULL;
     ms_written written = {0};
     MS_TRY(is_graph(result->settings, name)
                ? ms_write_graph(path, input->graph, input->names, &options, &written, context)

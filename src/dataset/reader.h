@@ -66,8 +66,8 @@ typedef struct ms_notes {
     char changes[2048]; /* what was dropped, mirrored, merged or missing */
 } ms_notes;
 
-/* The node attributes that a partition is read from. The fallback stands in for missing labels. */
-enum { MS_LABEL_ATTRIBUTE, MS_PIN_ATTRIBUTE, MS_FALLBACK_ATTRIBUTE, MS_ATTRIBUTES };
+/* What a file of labels says of each row. */
+enum { MS_LABEL_ATTRIBUTE, MS_PIN_ATTRIBUTE, MS_ATTRIBUTES };
 
 typedef struct ms_reader {
     struct ms_source *source; /* for the formats; NULL for arrays */
@@ -89,9 +89,7 @@ typedef struct ms_reader {
     bool mirrored;          /* a lone triangle was taken for a symmetric matrix */
     ms_content content;
     ms_notes notes;
-    /* Set to read labels: a format with node attributes lists each node's value of these. */
-    const char *wanted[MS_ATTRIBUTES];
-    ms_names *attributes[MS_ATTRIBUTES];
+    ms_names *attributes[MS_ATTRIBUTES]; /* when labels are read */
 } ms_reader;
 
 static inline int64_t ms_reader_line(const ms_reader *reader) {

@@ -1,24 +1,7 @@
 /* Labels in JSON: an array of records, an array of labels, or an object from names to labels. */
-#include <jansson.h>
-
 #include "base/numeric.h"
+#include "io/formats/json.h"
 #include "io/lists.h"
-
-typedef struct feed {
-    ms_source *source;
-    ms_status status;
-} feed;
-
-static size_t pull(void *bytes, size_t room, void *data) {
-    feed *state = data;
-    state->status = ms_source_fill(state->source, 1);
-    if (state->status != MS_OK)
-        return (size_t)-1;
-    size_t count = MS_MIN(room, ms_source_held(state->source));
-    memcpy(bytes, state->source->at, count);
-    state->source->at += count;
-    return count;
-}
 
 static ms_status add_value(ms_reader *reader, ms_names **list, const json_t *value) {
     char number[MS_NUMBER_SIZE + 1] = "";
@@ -84,14 +67,10 @@ static ms_status add_all(ms_reader *reader, json_t *root, ms_label_request *requ
 }
 
 ms_status ms_read_json_labels(ms_reader *reader, ms_label_request *request) {
-    feed state = {reader->source, MS_OK};
-    json_error_t error;
-    json_t *root = json_load_callback(pull, &state, JSON_REJECT_DUPLICATES, &error);
-    ms_status status = state.status;
+    json_t *root = NULL;
+    ms_status status = ms_json_load(reader->source, &root);
     if (status == MS_OK)
-        status =
-            root ? add_all(reader, root, request)
-                 : MS_REFUSE(reader->context, MS_MAX(error.line, 0), "bad JSON: %s", error.text);
+        status = add_all(reader, root, request);
     json_decref(root);
     return status;
 }

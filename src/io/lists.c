@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "io/formats/array.h"
+#include "io/formats/tables.h"
 
 /* One cell a line. Empty lines count, but at the end only to make up `expected`. */
 static ms_status read_lines(ms_reader *reader, int32_t expected, ms_names **list) {
@@ -84,6 +85,15 @@ static ms_status read_names(ms_sheet *sheet, ms_names **names) {
     return read_columns(sheet, &field, &names, 1);
 }
 
+static ms_status read_names_of_table(ms_reader *reader, void *names) {
+    ms_sheet sheet;
+    ms_status status = ms_sheet_open(reader, &sheet);
+    if (status == MS_OK)
+        status = read_names(&sheet, names);
+    ms_sheet_close(&sheet);
+    return status;
+}
+
 ms_status ms_read_names_file(const ms_load_options *given, int32_t expected, ms_names **names,
                              ms_context *context) {
     ms_source source;
@@ -95,19 +105,16 @@ ms_status ms_read_names_file(const ms_load_options *given, int32_t expected, ms_
         status = ms_source_open(&source, given->names_file, context);
     ms_load_options options = {.encoding = given->encoding};
     ms_reader reader = ms_reader_of(&source, &options);
-    ms_sheet sheet = {0};
     const ms_format *format = NULL;
     if (status == MS_OK)
         status = ms_detect_format(&reader, &format);
     if (status == MS_OK)
-        status = ms_sheet_open(&reader, &sheet);
-    if (status == MS_OK)
-        status = read_names(&sheet, names);
+        status = ms_with_table(&reader, format, read_names_of_table, names);
     if (status == MS_OK && (*names)->count == expected + 1 &&
         (ms_is_name_title(ms_cell_of(ms_names_get(*names, 0))) ||
          ms_cell_is(ms_cell_of(ms_names_get(*names, 0)), "x|0|label|labels")))
         ms_names_drop_first(*names);
-    ms_sheet_close(&sheet);
+    ms_reader_release(&reader);
     ms_blame(source.name, status, context);
     ms_source_close(&source);
     return status;
@@ -282,29 +289,13 @@ static ms_status read_label_variable(ms_reader *reader, const ms_format *format,
     return spell_values(reader, (size_t)content->rows * (size_t)content->columns);
 }
 
-static bool has_any_text(const ms_names *texts) {
-    return texts && texts->start[texts->count] > (size_t)texts->count;
-}
-
-static ms_status read_label_attributes(ms_reader *reader, const ms_format *format,
-                                       ms_label_request *request) {
-    ms_names **attributes = reader->attributes;
-    reader->wanted[MS_LABEL_ATTRIBUTE] = request->column ? request->column : "cluster";
-    reader->wanted[MS_PIN_ATTRIBUTE] = "pinned";
-    reader->wanted[MS_FALLBACK_ATTRIBUTE] = request->optional ? "cluster" : NULL;
-    MS_TRY(ms_read_format(reader, format));
-    reader->notes = (ms_notes){0};
-    request->found = has_any_text(attributes[MS_LABEL_ATTRIBUTE]);
-    if (request->found)
-        return MS_OK;
-    if (!has_any_text(attributes[MS_FALLBACK_ATTRIBUTE]))
-        return MS_REFUSE(reader->context, 0,
-                         "no node has the attribute %s; name another with `column=NAME`",
-                         reader->wanted[MS_LABEL_ATTRIBUTE]);
-    ms_names_free(attributes[MS_LABEL_ATTRIBUTE]);
-    attributes[MS_LABEL_ATTRIBUTE] = attributes[MS_FALLBACK_ATTRIBUTE];
-    attributes[MS_FALLBACK_ATTRIBUTE] = NULL;
-    return MS_OK;
+static ms_status read_labels_of_table(ms_reader *reader, void *request) {
+    ms_sheet sheet;
+    ms_status status = ms_sheet_open(reader, &sheet);
+    if (status == MS_OK)
+        status = read_label_sheet(&sheet, request);
+    ms_sheet_close(&sheet);
+    return status;
 }
 
 ms_status ms_read_label_texts(ms_reader *reader, ms_label_request *request) {
@@ -314,18 +305,13 @@ ms_status ms_read_label_texts(ms_reader *reader, ms_label_request *request) {
         return read_label_array(reader, request);
     if (request->alone && (format == &ms_format_matlab || format == &ms_format_npz))
         return read_label_variable(reader, format, &request->clues);
-    if (format == &ms_format_graphml || format == &ms_format_gexf || format == &ms_format_gml)
-        return read_label_attributes(reader, format, request);
-    if (format != &ms_format_delimited && format != &ms_format_metis)
+    if (ms_has_node_attributes(format))
+        return ms_read_label_attributes(reader, format, request);
+    if (!ms_may_be_table(format))
         return MS_REFUSE(reader->context, 0,
                          "labels are not read from a %s file; save them as text or .npy",
                          format->name);
     if (ms_looks_like_json(reader->source))
         return ms_read_json_labels(reader, request);
-    ms_sheet sheet;
-    ms_status status = ms_sheet_open(reader, &sheet);
-    if (status == MS_OK)
-        status = read_label_sheet(&sheet, request);
-    ms_sheet_close(&sheet);
-    return status;
+    return ms_with_table(reader, format, read_labels_of_table, request);
 }

@@ -27,6 +27,11 @@ typedef struct ms_label_request {
 ms_status ms_read_label_texts(ms_reader *reader, ms_label_request *request);
 ms_status ms_read_json_labels(ms_reader *reader, ms_label_request *request);
 
+/* From attribute_labels.c. */
+bool ms_has_node_attributes(const ms_format *format);
+ms_status ms_read_label_attributes(ms_reader *reader, const ms_format *format,
+                                   ms_label_request *request);
+
 /* From label_columns.c. */
 typedef struct ms_label_fields {
     size_t label, name, pinned, gephi_label; /* all but the first may be MS_NO_FIELD */

@@ -37,6 +37,52 @@ def read_back(path: Path, *options: str) -> nx.Graph:
     return nx.read_graphml(path.with_name("back.graphml"))
 
 
+WRITERS: dict[str, Callable[[nx.Graph, Path], object]] = {
+    "graphml": nx.write_graphml,
+    "gexf": nx.write_gexf,
+    "gml": nx.write_gml,
+    "links.json": as_json(nx.node_link_data, edges="links"),
+    "edges.json": as_json(nx.node_link_data, edges="edges"),
+    "adjacency.json": as_json(nx.adjacency_data),
+    "cyjs": as_json(nx.cytoscape_data),
+}
+
+
+@pytest.mark.parametrize("kind", ["undirected", "directed", "bipartite"])
+@pytest.mark.parametrize("extension", WRITERS)
+def test_attributes_come_back(extension: str, kind: str, tmp_path: Path) -> None:
+    graph = annotated(kind)
+    WRITERS[extension](graph, tmp_path / f"in.{extension}")
+    back = read_back(tmp_path / f"in.{extension}")
+    assert list(back) == NAMES
+    assert weights_of(back) == weights_of(graph)
+    for name, given in graph.nodes(data=True):
+        assert {key: back.nodes[name][key] for key in given} == given
+        assert ("height" in back.nodes[name]) == ("height" in given)
+    vertices = igraph.Graph.Read_GraphML(str(tmp_path / "back.graphml")).vs
+    assert vertices["name"] == NAMES
+    for key in ("club", "age", "zip"):
+        assert vertices[key] == [graph.nodes[name][key] for name in NAMES]
+
+
+@pytest.mark.parametrize("extension", ["graphml", "gephi.csv", "csv", "json"])
+def test_assignments_keep_attributes(extension: str, tmp_path: Path) -> None:
+    graph = annotated("undirected")
+    nx.set_node_attributes(graph, "old", "cluster")
+    nx.write_graphml(graph, tmp_path / "in.graphml")
+    path = tmp_path / f"out.{extension}"
+    run("cluster", tmp_path / "in.graphml", "-o", path)
+    if extension == "graphml":
+        frame = igraph.Graph.Read_GraphML(str(path)).get_vertex_dataframe()
+    else:
+        frame = pd.read_json(path) if extension == "json" else pd.read_csv(path)
+    assert list(frame["club"]) == [club for _, club in graph.nodes(data="club")]
+    assert list(frame["height"].isna()) == [i % 4 == 0 for i in range(len(NAMES))]
+    assert set(frame["input_cluster"]) == {"old"}
+    assert frame["cluster"].min() == -1
+    run("score", tmp_path / "in.graphml", path)
+
+
 @pytest.mark.filterwarnings("ignore:.*is not processed")
 @pytest.mark.parametrize("kind", ["unweighted", "undirected", "directed"])
 @pytest.mark.parametrize("form", ["pajek", "adjlist", "multiline_adjlist"])
@@ -54,7 +100,9 @@ def test_lists_of_networkx(form: str, kind: str, tmp_path: Path) -> None:
 def test_two_sides_of_igraph(extension: str, tmp_path: Path) -> None:
     sides = [False, True, False, True, True]
     graph = igraph.Graph.Bipartite(sides, [(0, 1), (1, 2), (2, 3), (0, 4)])
-    graph.vs["id" if extension == "net" else "name"] = list("abcde")
+    graph.vs["name"] = list("abcde")
+    if extension == "net":
+        graph.vs["id"] = list("abcde")  # where igraph looked before version 1
     graph.vs["type"] = sides if extension != "gml" else [int(side) for side in sides]
     graph.write(str(tmp_path / f"in.{extension}"))
     back = read_back(tmp_path / f"in.{extension}")

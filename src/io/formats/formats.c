@@ -70,10 +70,13 @@ static ms_status refuse_foreign(const ms_source *source) {
     return MS_OK;
 }
 
-/* A format that has no signature gives way to the user, who names the columns of a table. */
+static bool lacks_signature(const ms_format *format) {
+    return format == &ms_format_sif || format == &ms_format_adjacency || format == &ms_format_metis;
+}
+
+/* Such a format gives way to a user who names the columns of a table. */
 static bool is_overruled(const ms_format *format, const ms_load_options *options) {
-    return options->ends && (format == &ms_format_sif || format == &ms_format_adjacency ||
-                             format == &ms_format_metis);
+    return options->ends && lacks_signature(format);
 }
 
 ms_status ms_detect_format(ms_reader *reader, const ms_format **format) {
@@ -107,6 +110,11 @@ ms_status ms_read_format(ms_reader *reader, const ms_format *format) {
 ms_status ms_read_as_delimited(ms_reader *reader, void *data) {
     (void)data;
     return ms_format_delimited.read(reader);
+}
+
+bool ms_may_be_table(const ms_format *format) {
+    return format == &ms_format_delimited || format == &ms_format_workbook ||
+           format == &ms_format_arff || lacks_signature(format);
 }
 
 ms_status ms_with_table(ms_reader *reader, const ms_format *format, ms_table_use *use, void *data) {

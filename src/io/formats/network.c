@@ -221,23 +221,6 @@ static void declare_sides(ms_network *network) {
     ms_check_sides(content);
 }
 
-static ms_status list_wanted(ms_reader *reader) {
-    ms_annotations *set = NULL;
-    ms_status status =
-        ms_builder_finish(reader->content.annotations, reader->content.rows, &set, reader->context);
-    for (int i = 0; i < MS_ATTRIBUTES; i++) {
-        const ms_annotation *found =
-            reader->wanted[i] ? ms_annotations_find(set, reader->wanted[i]) : NULL;
-        for (int32_t node = 0; status == MS_OK && found && node < found->nodes; node++) {
-            char buffer[MS_ANNOTATION_TEXT_SIZE];
-            const char *text = ms_annotation_text(found, node, buffer);
-            status = ms_add_name(reader, &reader->attributes[i], ms_cell_of(text ? text : ""), 0);
-        }
-    }
-    ms_shared_drop(set);
-    return status;
-}
-
 ms_status ms_network_finish(ms_network *network, ms_part preferred) {
     ms_reader *reader = network->edges.reader;
     ms_names *ids = network->nodes[MS_PART_ID];
@@ -253,8 +236,7 @@ ms_status ms_network_finish(ms_network *network, ms_part preferred) {
                          pair[0] + 1, pair[1] + 1, ms_names_get(ids, pair[0]));
     MS_TRY(ms_edge_buffer_finish(&network->edges, ids));
     declare_sides(network);
-    MS_TRY(choose_names(network, preferred));
-    return reader->wanted[MS_LABEL_ATTRIBUTE] ? list_wanted(reader) : MS_OK;
+    return choose_names(network, preferred);
 }
 
 void ms_network_release(ms_network *network) {

@@ -234,13 +234,18 @@ static bool has_key(const char *text, const char *key, const char *openings) {
     return false;
 }
 
+/* Records of nodes and their clusters may have annotations called source and target. */
+static bool has_links(const char *text) {
+    static const char ends[] = "\"0123456789";
+    return has_key(text, "\"source\"", ends) && has_key(text, "\"target\"", ends) &&
+           !has_key(text, "\"node\"", ends);
+}
+
 static bool matches_node_link(const ms_source *source) {
     const char *text = source->at;
     return ms_looks_like_json(source) &&
            (has_key(text, "\"nodes\"", "[") || has_key(text, "\"links\"", "[") ||
-            has_key(text, "\"edges\"", "[") || has_key(text, "\"data\"", "{") ||
-            (has_key(text, "\"source\"", "\"0123456789") &&
-             has_key(text, "\"target\"", "\"0123456789")));
+            has_key(text, "\"edges\"", "[") || has_key(text, "\"data\"", "{") || has_links(text));
 }
 
 const ms_format ms_format_node_link = {"json", true, matches_node_link, read_node_link};

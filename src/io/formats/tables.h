@@ -6,6 +6,8 @@
 
 typedef ms_status ms_table_use(ms_reader *reader, void *data);
 
+/* Also those that have no signature, and so may be a table that looks like them. */
+bool ms_may_be_table(const ms_format *format);
 /* Calls `use` while the reader's source gives the table, for ms_sheet_open. Any other format is
  * taken for delimited text. */
 ms_status ms_with_table(ms_reader *reader, const ms_format *format, ms_table_use *use, void *data);

@@ -2,7 +2,6 @@
 #ifndef MS_IO_WRITE_OUTPUT_H
 #define MS_IO_WRITE_OUTPUT_H
 
-#include <modscope/annotations.h>
 #include <modscope/io.h>
 
 enum { MS_OUTPUT_BUFFER = 64 << 10 };

@@ -151,7 +151,11 @@ ms_status ms_write_graph(const char *path, const ms_graph *graph, const ms_names
     MS_TRY(find_writer(path, options, &writer, context));
     MS_TRY(ms_writer_open(writer, path, options, &output, context));
     note_loops(output, graph);
-    return ms_writer_run(writer, output, &table, written);
+    bool annotates = writer->rows == ms_write_graphml;
+    if (!annotates && ms_annotations_count(options->annotations) > 0)
+        ms_output_note(output, 0, "the file holds no annotations, which .graphml keeps");
+    return ms_writer_run_annotated(writer, output, &table, annotates ? options->annotations : NULL,
+                                   written);
 }
 
 ms_status ms_write_graph_check(const char *path, const ms_write_options *options,

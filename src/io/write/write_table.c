@@ -268,7 +268,11 @@ ms_status ms_write_table(const char *path, const ms_table *table, const ms_write
     ms_output *output = NULL;
     MS_TRY(ms_find_table_writer(path, options->format, &writer, context));
     MS_TRY(ms_writer_open(writer, path, options, &output, context));
-    return ms_writer_run(writer, output, table, written);
+    /* An array has no titles, and what is printed should fit a terminal. */
+    bool is_printed = strcmp(path, "-") == 0 && writer->begin;
+    bool annotates = table->graph && writer->rows != write_npy && !is_printed;
+    return ms_writer_run_annotated(writer, output, table, annotates ? options->annotations : NULL,
+                                   written);
 }
 
 ms_status ms_write_table_check(const char *path, const ms_write_options *options,
