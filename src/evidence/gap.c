@@ -8,6 +8,7 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "base/union_find.h"
+#include "evidence/approach.h"
 #include "graph/graph.h"
 #include "measure/groups.h"
 #include "points/vectors.h"
@@ -24,7 +25,9 @@ static const double NULL_DENSITY = 0.5;
 /* The formula for p is not to be believed further than this. */
 static const double LEAST_P = 1e-6;
 /* A link below this share of the median one is no bridge between its clusters. */
-static const double WEAK_LINK = 1.0 / 3;
+static const double WEAK_LINK = 0.3;
+/* A bridge is broad if it has this share of the edges that halve the narrower of its clusters. */
+static const double BROAD_LINK = 0.2;
 /* A gap that edges bridge needs this much more evidence, by trials on spirals. */
 static const double BRIDGE_DOUBT = 5;
 
@@ -227,6 +230,24 @@ static bool is_bridge(const cluster_tree *tree, ms_edge link) {
     return link.weight > 0 && link.weight > WEAK_LINK * tree->links[of_edges / 2].weight;
 }
 
+/* The far ends of two bent clusters may face each other across a gap. Over a broad bridge, only the
+ * halves that meet there count. */
+static ms_status narrow_to_bridge(const ms_subject *subject, const ms_groups *groups, ms_edge link,
+                                  ms_random *random, ms_gap *gap, ms_context *context) {
+    ms_pool pool = {0};
+    ms_approach from, to;
+    ms_status status =
+        ms_approach_find(subject->graph, groups, link.from, link.to, &pool, &from, context);
+    if (status == MS_OK)
+        status = ms_approach_find(subject->graph, groups, link.to, link.from, &pool, &to, context);
+    if (status == MS_OK &&
+        (double)from.outward > BROAD_LINK * (double)MS_MIN(from.inward, to.inward))
+        status =
+            ms_gap_between(subject, (ms_members[]){from.members, to.members}, random, gap, context);
+    ms_pool_release(&pool);
+    return status;
+}
+
 /* The turns of a spiral lie apart nearly everywhere, and yet are one cloud. So if two clusters link
  * the sides as strongly as others are linked, the gap must show between those two as well. */
 static ms_status measure_cut(const ms_subject *subject, const cluster_tree *tree, ms_edge link,
@@ -241,9 +262,11 @@ static ms_status measure_cut(const ms_subject *subject, const cluster_tree *tree
                                 ms_group_members(&tree->groups, link.to)};
     ms_gap bridge;
     MS_TRY(ms_gap_between(subject, pair, random, &bridge, context));
+    if (bridge.points < LEAST_BRIDGE_POINTS)
+        return MS_OK;
+    MS_TRY(narrow_to_bridge(subject, &tree->groups, link, random, &bridge, context));
     gap.from_both = fmin(gap.from_both, bridge.from_both);
-    if (bridge.points >= LEAST_BRIDGE_POINTS)
-        *chance = BRIDGE_DOUBT * chance_of(gap);
+    *chance = BRIDGE_DOUBT * chance_of(gap);
     return MS_OK;
 }
 

@@ -66,6 +66,15 @@ static void draw_point(cloud_shape shape, int32_t width, ms_random *random, doub
         place(row, width, cos(3 * turn), sin(3 * turn));
         row[2] += turn / 2;
     }
+    if (shape == CLOUD_KNOT) {
+        place(row, width, sin(turn) + 2 * sin(2 * turn), cos(turn) - 2 * cos(2 * turn));
+        row[2] -= sin(3 * turn);
+    }
+    if (shape == CLOUD_ESS) {
+        double along = 1.5 * (turn - M_PI);
+        place(row, width, sin(along), copysign(1, along) * (cos(along) - 1));
+        row[2] += 2 * ms_random_unit(random);
+    }
     if (shape == CLOUD_ROLL)
         row[2] += 3 * ms_random_unit(random);
 }

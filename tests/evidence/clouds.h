@@ -20,6 +20,8 @@ typedef enum cloud_shape {
     CLOUD_HELIX,
     CLOUD_SPHERE,
     CLOUD_ROLL,
+    CLOUD_KNOT,   /* a trefoil */
+    CLOUD_ESS,    /* a sheet bent into an S */
     CLOUD_COUNTS, /* binomial, of mean 2 */
     CLOUD_BINARY
 } cloud_shape;
