@@ -277,13 +277,17 @@ typedef struct ms_view_strip {
     /* Of classes, and otherwise NULL. */
     int8_t *colours; /* of each: grey past the palette's number of them, and none without nodes */
     int8_t *cells;   /* bins × slots colours, with none for nodes that lack a class */
+    /* The classes that have a colour of their own, for a legend. */
+    int32_t in_order[MS_VIEW_COLOURS], by_size[MS_VIEW_COLOURS];
+    int coloured;
     /* Of numbers. */
     double *intensities; /* of each bin's mean, from 0 to 1, or NaN */
     ms_view_range range; /* the means at those two ends */
 } ms_view_strip;
 
 /* Fills in a strip whose first three fields the caller has set, with arrays from the pool. Classes
- * take the colours from `next_colour` on, and advance it, so that strips side by side differ. */
+ * take the colours from `next_colour` on if they suffice, and advance it, so that strips side by
+ * side differ. */
 MS_API ms_status ms_view_paint_strip(const ms_view_layout *layout, int *next_colour, ms_pool *pool,
                                      ms_view_strip *strip, ms_context *context);
 

@@ -3,8 +3,8 @@
 
 #include "figure/drawing.h"
 
-static const double LINE = 11, SIZE = 6.5, LONGEST_KEY = 110, SWATCH = 5, MORE_WIDTH = 48;
-enum { MOST_LINES = 4 };
+static const double LINE = 11, SIZE = 6.5, LONGEST_KEY = 200, SWATCH = 5, MORE_WIDTH = 48;
+enum { MOST_LINES = 6 };
 
 typedef struct legend {
     cairo_t *cairo;
@@ -79,10 +79,10 @@ static void list_reference(const figure_drawing *drawing, legend *keys) {
 
 static void list_classes(const ms_view_strip *strip, legend *keys) {
     int32_t left = strip->of->present;
-    for (int32_t code = 0; code < ms_names_count(strip->of->classes); code++) {
-        int colour = strip->colours[code];
-        if (colour != MS_VIEW_NO_COLOUR && colour != MS_VIEW_GREY &&
-            !add_key(keys, ms_view_colour(colour), ms_names_get(strip->of->classes, code), left--))
+    for (int i = 0; i < strip->coloured; i++) {
+        int32_t code = strip->in_order[i];
+        if (!add_key(keys, ms_view_colour(strip->colours[code]),
+                     ms_names_get(strip->of->classes, code), left--))
             return;
     }
     if (left > 0)

@@ -1,11 +1,12 @@
 /* The heatmap of clusters by markers. */
+#include <float.h>
 #include <math.h>
 
 #include <modscope/features.h>
 
 #include "figure/drawing.h"
 
-static const double MOST_CELL = 14, WIDEST = 420, LONGEST_LABEL = 110, STRIP = 4, GAP = 1.5;
+static const double MOST_CELL = 14, WIDEST = 420, LONGEST_LABEL = 150, STRIP = 4, GAP = 1.5;
 static const double TOP = 34, LEGEND_HEIGHT = 22, LEAST_WIDTH = 330;
 
 static const char *name_of(const figure_content *content, int32_t marker) {
@@ -19,9 +20,11 @@ static void draw_marker(const figure_drawing *drawing, int32_t marker, figure_bo
     double side = column.width;
     figure_fill(cairo, (figure_box){column.x, column.y - GAP - STRIP, side, STRIP},
                 figure_colour(&drawing->clusters, map->markers[marker]->cluster), 1);
+    /* The ramp keeps 0 for nothing at all, which the lowest mean is not. */
     for (int32_t cluster = 0; cluster < map->clusters; cluster++)
-        figure_fill(cairo, (figure_box){column.x, column.y + cluster * side, side, side},
-                    figure_ramp(false, map->levels[marker * map->clusters + cluster]), 1);
+        figure_fill(
+            cairo, (figure_box){column.x, column.y + cluster * side, side, side},
+            figure_ramp(false, fmax(map->levels[marker * map->clusters + cluster], DBL_MIN)), 1);
     cairo_save(cairo);
     cairo_translate(cairo, column.x + side / 2, column.y + column.height + 3);
     cairo_rotate(cairo, -M_PI / 2);

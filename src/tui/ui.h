@@ -51,6 +51,7 @@ typedef struct list {
 
 typedef struct map_areas {
     area all, names, strips, heat, bars; /* `all` has no width if the heatmap is hidden */
+    area legend;                         /* of the strips */
     int strip_width;
 } map_areas;
 

@@ -24,9 +24,14 @@ static ms_status colour_classes(ms_view_strip *self, int *next_colour, ms_contex
         self->colours[sizes[rank].index] = sizes[rank].key == 0     ? MS_VIEW_NO_COLOUR
                                            : rank < MS_VIEW_COLOURS ? 0
                                                                     : MS_VIEW_GREY;
+    if (*next_colour + of->present > MS_VIEW_COLOURS)
+        *next_colour = 0;
     for (int32_t code = 0; code < classes; code++)
-        if (self->colours[code] == 0)
+        if (self->colours[code] == 0) {
             self->colours[code] = (int8_t)((*next_colour)++ % MS_VIEW_COLOURS);
+            self->by_size[self->coloured] = sizes[self->coloured].index;
+            self->in_order[self->coloured++] = code;
+        }
     free(sizes);
     return MS_OK;
 }

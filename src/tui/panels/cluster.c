@@ -1,6 +1,7 @@
 /* What one cluster is: the figures of `describe`, in sections that share the room. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <modscope/features.h>
 
@@ -71,10 +72,12 @@ static void draw_class_row(const subject *of, int index, line row) {
     put(&row, 5, PLAIN, ms_view_fixed(one->fold, one->fold < 100).text);
     put(&row, 6, PLAIN, percent(one->share).text);
     /* A code says nothing without its title. */
-    if (annotation->values)
+    const char *name = ms_names_get(annotation->classes, one->code);
+    bool is_code = annotation->values || name[strspn(name, "0123456789")] == '\0';
+    if (is_code)
         line_say(&row, FAINT, "%s ", annotation->title);
-    line_say(&row, index ? PLAIN : STRONG, "%s", ms_names_get(annotation->classes, one->code));
-    if (!annotation->values && line_room(&row) > 3)
+    line_say(&row, index ? PLAIN : STRONG, "%s", name);
+    if (!is_code && line_room(&row) > 3)
         line_say(&row, FAINT, " %s", annotation->title);
 }
 

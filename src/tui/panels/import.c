@@ -1,6 +1,7 @@
 /* The first rows of an input with the role of each column. Keys change a draft of the settings,
  * which only the preview sees until it is loaded. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tui/actions.h"
@@ -156,7 +157,14 @@ static void load(ui *self) {
 }
 
 static void move(ui *self, int down, int right) {
-    move_selection(self, down + right, 0);
+    const ms_preview *preview = preview_of(self);
+    int32_t count = count_variables(self);
+    if (count > 0 && (preview->columns == 0 || (!right && abs(down) == 1)))
+        choose_variable(
+            self, (int)MS_MAX(0, MS_MIN((int64_t)chosen_variable(self) + down + right, count - 1)),
+            NULL);
+    else
+        move_selection(self, down + right, 0);
 }
 
 /* Drawing */
@@ -356,6 +364,8 @@ static void draw(ui *self, area room) {
     } else if (preview && count_variables(self) == 0) {
         canvas_paragraph(&upper, FAINT, "This file says itself what it holds: it has no columns.");
     }
+    if (!is_table)
+        room.y = upper.y;
     area_take(&room, is_roomy);
     if (is_table)
         draw_roles(self, preview, &room);

@@ -6,7 +6,7 @@
 #include "tui/camera.h"
 
 /* The title and a strip above; the legend and a caption below. */
-enum { ROWS_ABOVE = 2, ROWS_BELOW = 2 };
+enum { ROWS_ABOVE = 2, ROWS_BELOW = 2, MOST_LEGEND_ROWS = 6 };
 enum { LEAST_FOR_NAMES = 48, MOST_NAME = 22, LEAST_BARS = 8, MOST_BARS = 24, MOST_LEGEND = 24 };
 
 /* Gives up a little size for cells that are all alike. */
@@ -15,10 +15,10 @@ static int even_height(int height, int32_t nodes) {
     return snapped <= height && snapped >= height * 0.8 ? snapped : height;
 }
 
-/* The strips of annotations take up to a sixth of the width, with gaps if they can. */
+/* The strips of annotations take up to an eighth of the width, with gaps if they can. */
 static int strip_pitch(int count, int width) {
     enum { MOST_PITCH = 4 };
-    return count ? MS_MAX(1, MS_MIN(width / 6 / count, MOST_PITCH)) : 0;
+    return count ? MS_MAX(1, MS_MIN(width / 8 / count, MOST_PITCH)) : 0;
 }
 
 static int longest_row_name(const ui *self) {
@@ -34,23 +34,29 @@ map_areas map_arrange(const ui *self, area room) {
     const char *titles[MS_VIEW_MAX_STRIPS];
     int count = ms_workspace_strips(of, of->settings, titles),
         pitch = strip_pitch(count, room.width);
-    int strips = count * pitch + 1 + (self->other || of->reference);
+    int gap = count > 0, least_legend = MS_MIN(count + gap, room.height / 4);
+    int strips = gap + count * pitch + 1 + (self->other || of->reference);
     int longest = longest_row_name(self);
     int names =
         room.width < LEAST_FOR_NAMES ? 0 : MS_MIN(MS_MIN(longest, MOST_NAME), 3 + room.width / 8);
     int bars = MS_MAX(LEAST_BARS, MS_MIN(room.width / 7, MOST_BARS));
-    int height =
-        MS_MIN(room.height - ROWS_ABOVE - ROWS_BELOW, (room.width - names - strips - bars) / 2);
+    int height = MS_MIN(room.height - ROWS_ABOVE - ROWS_BELOW - least_legend,
+                        (room.width - names - strips - bars) / 2);
     height = even_height(height, of->nodes);
     int spare = room.width - names - strips - 2 * height - bars;
     int more_names = names ? MS_MIN(spare / 2, MS_MIN(longest, MOST_NAME) - names) : 0;
     names += more_names;
     bars = MS_MIN(bars + spare - more_names, MS_MAX(MOST_BARS, bars));
     int top = room.y + ROWS_ABOVE, left = room.x + names + strips;
-    return (map_areas){.all = {room.x, room.y, names + strips + 2 * height + bars,
-                               height + ROWS_ABOVE + ROWS_BELOW},
+    area all = {room.x, room.y, names + strips + 2 * height + bars,
+                height + ROWS_ABOVE + ROWS_BELOW};
+    int legend_rows = MS_MIN(room.height - all.height, count * MOST_LEGEND_ROWS);
+    area legend = {all.x, all.y + all.height, all.width, legend_rows};
+    all.height += legend_rows;
+    return (map_areas){.all = all,
+                       .legend = legend,
                        .names = {room.x, top, names, height},
-                       .strips = {room.x + names, top, count * pitch, height},
+                       .strips = {room.x + names + gap, top, count * pitch, height},
                        .strip_width = MS_MAX(1, pitch - 1),
                        .heat = {left, top, 2 * height, height},
                        .bars = {left + 2 * height, top, bars, height}};
@@ -228,6 +234,7 @@ void map_draw(ui *self) {
     draw_title(self, painted, place.all);
     draw_rows(self, painted);
     strips_draw(drawn, place.strips);
+    strips_draw_legend(drawn, place.legend);
     heat_draw(self, painted, place.heat);
     int below = place.heat.y + place.heat.height, end = place.all.x + place.all.width;
     draw_legend(&drawn->picture.scale, (line){place.heat.x, below, place.bars.x, GROUND_NONE});

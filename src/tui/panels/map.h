@@ -21,8 +21,6 @@ void strip_draw(strip *self, const ms_clustering *of, int32_t cluster, int x, in
 void heat_draw(const ui *self, const product *painted, area place);
 /* The strips of annotations, with their letters above them. */
 void strips_draw(const scene *drawn, area place);
-/* The rows that their legend can use, or 0 without a scene. */
-int strips_legend_height(const scene *drawn, int width);
 void strips_draw_legend(const scene *drawn, area room);
 void legend_draw_swatch(line *row, heat at);
 /* The sequential ramp between two labels. */

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "tui/actions.h"
-#include "tui/panels/map.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
 
@@ -129,19 +128,8 @@ static void draw_classes(const product *painted, area room) {
     }
 }
 
-/* That of the strips takes its rows from the bottom, before all else. */
-static void draw_legend(const ui *self, area *room) {
-    const scene *drawn = self->look.matrix == MS_VIEW_MARKERS ? NULL : ui_scene(self);
-    int most = self->camera.node >= 0 ? room->height / 3 : room->height / 2;
-    int rows = MS_MIN(strips_legend_height(drawn, room->width), most);
-    room->height -= rows;
-    if (rows > 0)
-        strips_draw_legend(drawn, (area){room->x, room->y + room->height, room->width, rows});
-}
-
 static void draw(ui *self, area room) {
     const ms_snapshot *now = self->now;
-    draw_legend(self, &room);
     int why =
         self->camera.node >= 0 ? MS_MIN(why_height(self), room.height - history_height(0)) : 0;
     int rest = room.height - why;

@@ -68,80 +68,76 @@ void legend_draw_ramp(line *row, const char *low, const char *high) {
     line_say(row, FAINT, " %s", high);
 }
 
-/* The classes that have a colour flow like words, and then the rest are counted. Returns how many
- * rows that needs. */
-static int draw_keys(const ms_view_strip *drawn, area room) {
+/* The letter and title that begin a strip's legend. */
+static void draw_heading(const ms_view_strip *drawn, int index, int width, line *row) {
+    line field = line_field(row, width);
+    line_say(&field, KEY, " %c", 'a' + index);
+    line_say(&field, STRONG, " %s", drawn->of->title);
+}
+
+/* The classes flow like words, and those that have no colour or no room are counted. Returns how
+ * many rows all those with a colour need. */
+static int draw_keys(const ms_view_strip *drawn, const int32_t *codes, area room) {
     enum { MORE_WIDTH = 5 };
-    const ms_names *classes = drawn->of->classes;
-    int32_t left = drawn->of->present, coloured = MS_MIN(left, MS_VIEW_COLOURS);
+    int32_t left = drawn->of->present;
     int rows = 1, used = 0, height = room.height;
     line row = line_take(&room);
-    for (int32_t code = 0; coloured > 0; code++) {
-        if (drawn->colours[code] < 0 || drawn->colours[code] == MS_VIEW_GREY)
-            continue;
-        int width = canvas_width(ms_names_get(classes, code)) + 3;
-        int reserved = rows == height && left > 1 ? MORE_WIDTH : 0;
-        if (used > 0 && used + width + reserved > room.width) {
+    for (int i = 0; i < drawn->coloured; i++, left--) {
+        const char *name = ms_names_get(drawn->of->classes, codes[i]);
+        int width = canvas_width(name) + 3;
+        if (used > 0 && used + width + (rows == height && left > 1 ? MORE_WIDTH : 0) > room.width) {
             if (rows++ == height)
                 break;
             row = line_take(&room);
             used = 0;
         }
-        line key = line_field(
-            &row, MS_MIN(width, line_room(&row) - (rows == height) * (left > 1) * MORE_WIDTH));
+        int reserved = rows == height && left > 1 ? MORE_WIDTH : 0;
+        line key = line_field(&row, MS_MIN(width, line_room(&row) - reserved));
         line_field(&key, 1);
-        draw_class(&key, drawn->colours[code], ms_names_get(classes, code));
+        draw_class(&key, drawn->colours[codes[i]], name);
         used += width;
-        coloured--;
-        left--;
     }
     if (left > 0)
         line_say(&row, FAINT, " +%s", ms_view_count(left).text);
     return rows;
 }
 
-static int rows_of(const ms_view_strip *drawn, int width) {
-    return 1 + (drawn->cells ? draw_keys(drawn, (area){.width = width}) : 1);
+static void draw_range(const scene *drawn, const ms_view_strip *of, line row) {
+    bool of_means = of->span.bins < of->span.count || drawn->layout.of_clusters;
+    line_say(&row, FAINT, of_means ? " mean " : " ");
+    if (ms_view_range_is_empty(of->range))
+        line_say(&row, FAINT, "missing");
+    else
+        legend_draw_ramp(&row, ms_view_brief(of->range.low, 5).text,
+                         ms_view_brief(of->range.high, 5).text);
 }
 
-int strips_legend_height(const scene *drawn, int width) {
-    int rows = 0;
-    for (int i = 0; drawn && i < drawn->strip_count; i++)
-        rows += rows_of(&drawn->strips[i], width);
-    return rows;
-}
-
-/* Where the rows are too few, the strips take them in turn. */
-static void share_rows(const scene *drawn, area room, int *rows) {
-    int wanted[MS_VIEW_MAX_STRIPS], left = room.height;
+void strips_draw_legend(const scene *drawn, area room) {
+    int wanted[MS_VIEW_MAX_STRIPS] = {0}, rows[MS_VIEW_MAX_STRIPS] = {0}, heading = 0;
     for (int i = 0; i < drawn->strip_count; i++)
-        wanted[i] = rows_of(&drawn->strips[i], room.width);
-    for (int round = 0; round < room.height; round++)
+        heading = MS_MAX(heading, canvas_width(drawn->strips[i].of->title) + 3);
+    heading = MS_MIN(heading, room.width / 3);
+    area keys = {room.x + heading, room.y, room.width - heading, 0};
+    for (int i = 0; i < drawn->strip_count; i++) {
+        const ms_view_strip *one = &drawn->strips[i];
+        wanted[i] = one->cells ? draw_keys(one, one->in_order, keys) : 1;
+    }
+    /* Where the rows are too few, the strips take them in turn. */
+    for (int round = 0, left = room.height; round < room.height; round++)
         for (int i = 0; i < drawn->strip_count && left > 0; i++)
             if (rows[i] < wanted[i]) {
                 rows[i]++;
                 left--;
             }
-}
-
-void strips_draw_legend(const scene *drawn, area room) {
-    int rows[MS_VIEW_MAX_STRIPS] = {0};
-    share_rows(drawn, room, rows);
     for (int i = 0; i < drawn->strip_count; i++) {
         const ms_view_strip *one = &drawn->strips[i];
         area part = area_take(&room, rows[i]);
-        canvas_title(&part, "%c: %s", 'a' + i, one->of->title);
-        if (one->cells) {
-            draw_keys(one, part);
-            continue;
-        }
+        keys = (area){keys.x, part.y, keys.width, part.height};
         line row = line_take(&part);
-        bool of_means = one->span.bins < one->span.count || drawn->layout.of_clusters;
-        line_say(&row, FAINT, of_means ? " mean " : " ");
-        if (ms_view_range_is_empty(one->range))
-            line_say(&row, FAINT, "missing");
+        draw_heading(one, i, heading, &row);
+        if (one->cells)
+            draw_keys(one, rows[i] < wanted[i] ? one->by_size : one->in_order, keys);
         else
-            legend_draw_ramp(&row, ms_view_brief(one->range.low, 5).text,
-                             ms_view_brief(one->range.high, 5).text);
+            draw_range(drawn, one, row);
     }
 }

@@ -232,6 +232,8 @@ static void draw_pulls(const request *asked, const reasons *found, area room) {
 }
 
 static void draw_ties(const request *asked, const reasons *found, area room) {
+    if (room.height < 2)
+        return;
     line heading = line_take(&room);
     line_say(&heading, FAINT, " strongest neighbours");
     for (int i = 0; i < found->tie_count && room.height > 0; i++) {
