@@ -20,13 +20,14 @@ typedef struct ms_workspace {
     const ms_dataset *dataset;
     int32_t nodes;
     const ms_names *names;
-    const ms_annotations *annotations; /* the input's own, and then those of `annotations` */
-    const ms_graph *graph;             /* after the transforms; NULL for `silhouette` */
-    const ms_points *points;           /* NULL unless the input held features or distances */
-    const ms_objective *objective;     /* NULL for `silhouette`, `info` and `convert` */
-    double resolution;                 /* of the objective */
-    const ms_resolution *choice;       /* NULL unless the resolution was chosen from the data */
-    const int32_t *const *initial;     /* of `init` */
+    const ms_annotations *annotations;    /* the input's own, and then those of `annotations` */
+    const ms_graph *graph;                /* after the transforms; NULL for `silhouette` */
+    const ms_points *points;              /* NULL unless the input held features or distances */
+    const ms_points *const *layer_points; /* in their place, those of each layer; or NULL */
+    const ms_objective *objective;        /* NULL for `silhouette`, `info` and `convert` */
+    double resolution;                    /* of the objective */
+    const ms_resolution *choice;          /* NULL unless the resolution was chosen from the data */
+    const int32_t *const *initial;        /* of `init` */
     int32_t initial_count;
     const int32_t *pins;      /* of `pin`, else those of an export given to `init`, else NULL */
     const int32_t *reference; /* NULL without `reference` */
@@ -136,6 +137,11 @@ MS_API const char *ms_result_notes(const ms_result *result);
 MS_API const ms_settings *ms_result_settings(const ms_result *result);
 /* The partition that was found, measured, tested or described; or NULL. */
 MS_API const int32_t *ms_result_labels(const ms_result *result);
+/* Of layers, or of many files with the same nodes: a row of labels for each, end to end; or NULL.
+ */
+MS_API const ms_ensemble *ms_result_ensemble(const ms_result *result);
+/* The nodes of those rows, or else of the input; or NULL. */
+MS_API const ms_names *ms_result_node_names(const ms_result *result);
 /* Each of these four is NULL if the command has none. A trace is kept only for a `figure`, or a
  * listener that `traces`. */
 MS_API const ms_workspace *ms_result_workspace(const ms_result *result);

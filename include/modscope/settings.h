@@ -126,6 +126,8 @@ MS_API ms_status ms_settings_add_operand(ms_settings *settings, const char *path
                                          ms_context *context);
 /* The operand FILE, or NULL for an example and for `compare`. */
 MS_API const char *ms_settings_file(const ms_settings *settings);
+/* Of several, each from 0; NULL past the last. */
+MS_API const char *ms_settings_file_at(const ms_settings *settings, size_t index);
 
 /* A copy with `file` as its only operand, or with none if that is NULL. */
 MS_API ms_status ms_settings_for_file(const ms_settings *settings, const char *file,

@@ -2,14 +2,20 @@
 #include <stdlib.h>
 
 #include "analysis/labels.h"
+#include "analysis/layers.h"
 #include "analysis/outputs.h"
 #include "analysis/saved.h"
 #include "analysis/summary.h"
 
+static ms_status run_info(ms_result *self, ms_context *context) {
+    MS_TRY(ms_tabulate_summary(self, context));
+    return ms_workspace_layers(self->workspace) ? ms_add_layer_rows(self, context) : MS_OK;
+}
+
 /* Its graph is all that `convert` needs. */
 static ms_command_work *const work_of[MS_COMMANDS] = {
     [MS_COMMAND_CLUSTER] = ms_run_cluster,     [MS_COMMAND_SCORE] = ms_run_score,
-    [MS_COMMAND_SILHOUETTE] = ms_run_score,    [MS_COMMAND_INFO] = ms_tabulate_summary,
+    [MS_COMMAND_SILHOUETTE] = ms_run_score,    [MS_COMMAND_INFO] = run_info,
     [MS_COMMAND_COMPARE] = ms_run_compare,     [MS_COMMAND_SIGNIFICANCE] = ms_run_significance,
     [MS_COMMAND_CONSENSUS] = ms_run_consensus, [MS_COMMAND_SWEEP] = ms_run_sweep,
     [MS_COMMAND_DESCRIBE] = ms_run_describe,
@@ -59,10 +65,14 @@ ms_status ms_analyze(const ms_settings *settings, const ms_listener *listener, m
     *result = NULL;
     if (settings->command == MS_COMMAND_EXPLORE)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "an exploration is no single analysis");
-    MS_TRY(ms_settings_check(settings, context));
-    ms_settings *expanded = NULL;
-    MS_TRY(ms_settings_expand(settings, &expanded, context));
-    ms_status status = ms_settings_check(expanded, context);
+    ms_settings *settled = NULL, *expanded = NULL;
+    MS_TRY(ms_settle_operands(settings, &settled, context));
+    ms_status status = ms_settings_check(settled, context);
+    if (status == MS_OK)
+        status = ms_settings_expand(settled, &expanded, context);
+    ms_settings_free(settled);
+    if (status == MS_OK)
+        status = ms_settings_check(expanded, context);
     if (status == MS_OK)
         status = ms_check_paths(expanded, listener && listener->prints, context);
     if (status == MS_OK)
@@ -73,7 +83,8 @@ ms_status ms_analyze(const ms_settings *settings, const ms_listener *listener, m
 
 ms_status ms_read_given(ms_result *self, const char *path, ms_context *context) {
     ms_labeling_free(self->given[0]);
-    MS_TRY(ms_read_labels(self->settings, path, self->workspace->names, self->given, context));
+    MS_TRY(
+        ms_read_labels_for(self->settings, path, self->workspace->dataset, self->given, context));
     ms_result_add_notes(self, self->given[0]->notes);
     return MS_OK;
 }

@@ -45,18 +45,31 @@ static ms_status count_and_score(ms_assessment *self, const ms_workspace *worksp
     return ms_workspace_modularity(workspace, labels, self->quality, &self->modularity, context);
 }
 
+static ms_status measure_silhouettes(const ms_workspace *workspace, const int32_t *labels,
+                                     ms_silhouette *each, ms_context *context) {
+    const ms_silhouette_options *options = &workspace->settings->silhouette;
+    const ms_points *points = ms_workspace_measured_points(workspace);
+    if (points)
+        return ms_silhouette_points(points, labels, options, each, context);
+    if (!workspace->layer_points ||
+        !ms_silhouette_space(*workspace->layer_points, ms_dataset_construction(workspace->dataset),
+                             options->metric))
+        return ms_silhouette_graph(workspace->graph, labels, options, each, context);
+    const ms_layers *layers = ms_graph_layers(workspace->graph);
+    for (int32_t s = 0; s < layers->count; s++)
+        MS_TRY(ms_silhouette_points(workspace->layer_points[s], labels + layers->first[s], options,
+                                    each + layers->first[s], context));
+    return MS_OK;
+}
+
 /* If it is cancelled, the silhouettes are all undefined. */
 static ms_status add_silhouettes(ms_assessment *self, const ms_workspace *workspace,
                                  ms_context *context) {
     ms_silhouette *each = MS_TAKE(ms_shared_pool(self), each, workspace->nodes);
     if (!(self->silhouettes = each))
         return MS_FAIL_MEMORY(context);
-    const ms_silhouette_options *options = &workspace->settings->silhouette;
-    const ms_points *points = ms_workspace_measured_points(workspace);
     double start = ms_clock();
-    ms_status status =
-        points ? ms_silhouette_points(points, self->labels, options, each, context)
-               : ms_silhouette_graph(workspace->graph, self->labels, options, each, context);
+    ms_status status = measure_silhouettes(workspace, self->labels, each, context);
     for (int32_t node = 0; status != MS_OK && node < workspace->nodes; node++)
         each[node] = (ms_silhouette){NAN, NAN, NAN, -1};
     self->mean_silhouette = ms_silhouette_mean(each, workspace->nodes);

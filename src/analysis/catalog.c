@@ -9,19 +9,20 @@
 enum { MANY = INT32_MAX };
 
 static const ms_command_info commands[MS_COMMANDS] = {
-    [MS_COMMAND_EXPLORE] = {"explore", "[FILE]", "explore FILE, or an example, on screen", 0, 1},
+    [MS_COMMAND_EXPLORE] = {"explore", "[FILE]", "explore FILE, or an example, on screen", 0, MANY},
     [MS_COMMAND_CLUSTER] = {"cluster", "FILE...", "optimize, and print the assignments", 1, MANY},
-    [MS_COMMAND_SCORE] = {"score", "FILE LABELS", "measure a given partition", 2, 2},
+    [MS_COMMAND_SCORE] = {"score", "FILE LABELS", "measure a partition, in one FILE or many", 2,
+                          MANY},
     [MS_COMMAND_SILHOUETTE] = {"silhouette", "TABLE LABELS", "silhouettes of a feature table", 2,
                                2},
-    [MS_COMMAND_INFO] = {"info", "FILE", "say how the file is read", 1, 1},
-    [MS_COMMAND_CONVERT] = {"convert", "FILE", "write the graph in another format", 1, 1},
+    [MS_COMMAND_INFO] = {"info", "FILE", "say how the file is read", 1, MANY},
+    [MS_COMMAND_CONVERT] = {"convert", "FILE", "write the graph in another format", 1, MANY},
     [MS_COMMAND_COMPARE] = {"compare", "LABELS...", "the agreement of partitions", 1, MANY},
-    [MS_COMMAND_SIGNIFICANCE] = {"significance", "FILE [LABELS]",
-                                 "test the clusters against a null model", 1, 2},
+    [MS_COMMAND_SIGNIFICANCE] = {"significance", "FILE... [LABELS]",
+                                 "test the clusters against a null model", 1, MANY},
     [MS_COMMAND_CONSENSUS] = {"consensus", "FILE [LABELS...]", "one partition from many", 1, MANY},
-    [MS_COMMAND_SWEEP] = {"sweep", "FILE", "partitions across resolutions", 1, 1},
-    [MS_COMMAND_DESCRIBE] = {"describe", "FILE [LABELS]", "how far to trust each cluster", 1, 2},
+    [MS_COMMAND_SWEEP] = {"sweep", "FILE", "partitions across resolutions", 1, MANY},
+    [MS_COMMAND_DESCRIBE] = {"describe", "FILE [LABELS]", "how far to trust each cluster", 1, MANY},
 };
 
 const ms_command_info *ms_command_at(int index) {
@@ -63,6 +64,7 @@ CHOICES(repeats_at, "", "sum", "mean", "max")
 CHOICES(similarity_at, "knn", "correlation", "covariance", "cosine")
 CHOICES(scaling_at, "", "auto", "none", "standard")
 CHOICES(view_at, "weights", "residual", "clusters", "markers")
+CHOICES(layering_at, "", "ordered", "unordered")
 CHOICES(axis_at, "rows", "columns")
 CHOICES(negative_at, "signed", "gomez", "abs", "drop")
 CHOICES(quality_at, "modularity", "cpm")
@@ -135,6 +137,12 @@ static const ms_setting table[] = {
      FIELD(TEXT, load.variable)},
     {"slice", "I", "which matrix of a stack, from 0", READING(LOADING), FIELD(LARGE, load.slice),
      .most = INT32_MAX},
+    {"layers", "ORDER", "take a stack, or several files, as one graph", READING(GRAPHING),
+     FIELD(CHOICE, load.layering), .choice = layering_at},
+    {"windows", "LENGTH[,STEP]", "layers from a time series, or from times of edges",
+     READING(GRAPHING), FIELD(TEXT, load.windows)},
+    {"average", NULL, "take the mean of the layers as the graph", READING(GRAPHING),
+     FIELD(FLAG, load.average)},
     {"names", "FILE", "node names, one a line", READING(LOADING), FIELD(INPUT, load.names_file)},
     {"encoding", "NAME", "the encoding of text that is not UTF-8", READING(ALL),
      FIELD(TEXT, load.encoding)},
@@ -205,6 +213,8 @@ static const ms_setting table[] = {
     {"rate", "RATE", "Adam's learning rate", OPTIMIZER(OPTIMIZING), POSITIVE(optimizer.rate),
      .method = "gradient"},
 
+    {"labels", "LABELS", "in place of the operand: for all files, for each, a folder, or none",
+     LABELS(SCORE | SIGNIFICANCE | CONSENSUS | DESCRIBE, 0), FIELD(TEXTS, labels)},
     {"init", "LABELS", "start from this partition, or from \"random\"; evolve takes many",
      LABELS(EXPLORE | CLUSTER, MS_STALE_OPTIMIZER), FIELD(INPUTS, initial)},
     {"pin", "LABELS", "keep these nodes where they are put",
@@ -248,8 +258,14 @@ static const ms_setting table[] = {
     {"history", "FILE", "write each step's score", OUTPUT(CLUSTER), FIELD(OUTPUT, history)},
     {"memberships", "FILE", "write the soft memberships", OUTPUT(CLUSTER),
      FIELD(OUTPUT, memberships), .method = "gradient"},
-    {"assignments", "FOLDER", "of many files, write each one's table here", OUTPUT(CLUSTER),
+    {"assignments", "FOLDER", "of many files, write each one's table here", OUTPUT(CLUSTER | SCORE),
      FIELD(OUTPUT, assignments)},
+    {"group-partition", "FILE", "of layers or many files, write each node's usual cluster",
+     OUTPUT(ASSIGNING), FIELD(OUTPUT, group_partition)},
+    {"allegiance", "FILE", "likewise, how often each two nodes share a cluster", OUTPUT(ASSIGNING),
+     FIELD(OUTPUT, allegiance)},
+    {"per-layer", "FILE", "write a row for each layer", OUTPUT(ASSIGNING | INFO),
+     FIELD(OUTPUT, per_layer)},
     {"nulls", "FILE", "write the score of each null graph", OUTPUT(SIGNIFICANCE),
      FIELD(OUTPUT, nulls)},
     {"partitions", "FILE", "write the partition at each resolution", OUTPUT(SWEEP),

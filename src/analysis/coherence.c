@@ -4,11 +4,7 @@
 #include "analysis/examples.h"
 #include "analysis/saved.h"
 #include "base/context.h"
-
-const char *ms_settings_file(const ms_settings *settings) {
-    bool has_file = !settings->example && settings->command != MS_COMMAND_COMPARE;
-    return has_file && settings->operands.count > 0 ? settings->operands.at[0] : NULL;
-}
+#include "dataset/layers/times.h"
 
 const ms_example *ms_settings_example(const ms_settings *settings) {
     int index = 0;
@@ -36,14 +32,10 @@ bool ms_settings_read(const ms_settings *settings, const char *name) {
         for (int at = 0; (path = ms_settings_input_file(settings, ms_setting_at(i), at)); at++)
             if (strcmp(path, name) == 0)
                 return true;
-    path = ms_settings_file(settings);
-    return path && strcmp(path, name) == 0;
-}
-
-const char *const *ms_settings_label_files(const ms_settings *settings, size_t *count) {
-    size_t skipped = ms_settings_file(settings) != NULL;
-    *count = settings->command == MS_COMMAND_CLUSTER ? 0 : settings->operands.count - skipped;
-    return *count > 0 ? settings->operands.at + skipped : NULL;
+    for (size_t i = 0; (path = ms_settings_file_at(settings, i)); i++)
+        if (strcmp(path, name) == 0)
+            return true;
+    return false;
 }
 
 static bool has_label_operands(const ms_settings *settings) {
@@ -55,27 +47,67 @@ bool ms_settings_merge_files(const ms_settings *settings) {
     return settings->command == MS_COMMAND_CONSENSUS && has_label_operands(settings);
 }
 
-bool ms_settings_have_many_files(const ms_settings *settings) {
-    return settings->command == MS_COMMAND_CLUSTER &&
-           (settings->operands.count > 1 || settings->assignments);
+/* A partition for all the inputs, or of many files one for each. */
+static ms_status check_labels(const ms_settings *settings, ms_context *context) {
+    size_t files = ms_settings_file_count(settings), labels = 0;
+    ms_settings_label_files(settings, &labels);
+    const char *command = ms_command_at((int)settings->command)->name;
+    if (settings->command == MS_COMMAND_SCORE && labels == 0 && !ms_settings_name_saved(settings))
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "score takes FILE... LABELS");
+    if (settings->command == MS_COMMAND_CONSENSUS || settings->command == MS_COMMAND_COMPARE ||
+        labels <= 1 || (labels == files && ms_settings_have_many_files(settings)))
+        return MS_OK;
+    return MS_FAIL(context, MS_ERROR_ARGUMENT,
+                   "%s takes one partition, or with `labels` one for each of many files", command);
+}
+
+static ms_status check_layers(const ms_settings *settings, ms_context *context) {
+    const ms_load_options *load = &settings->load;
+    bool layered = ms_settings_have_layers(settings), many = ms_settings_have_many_files(settings);
+    ms_windows windows = {0};
+    if (load->windows)
+        MS_TRY(ms_parse_windows(load->windows, &windows, context));
+    const char *fault = NULL;
+    if (ms_settings_file_count(settings) > 1 && !many && !ms_asks_for_layers(load))
+        fault = "several files need `layers=ordered`, `layers=unordered` or `average` here";
+    else if (settings->assignments && !many)
+        fault = "`assignments` is for files that are treated one by one; use `output`";
+    else if (settings->per_layer && !layered)
+        fault = "`per-layer` needs `layers` or `windows`, without `average`";
+    else if ((settings->allegiance || settings->group_partition) && !layered && !many)
+        fault = "`allegiance` and `group-partition` need `layers`, `windows` or many files, "
+                "without `average`";
+    else if (layered && settings->command == MS_COMMAND_DESCRIBE)
+        fault = "describe would count each node once in every layer; describe their mean with "
+                "`average`, and give it the `group-partition` of a run over the layers as LABELS";
+    else if (layered && settings->command == MS_COMMAND_SIGNIFICANCE &&
+             windows.step < windows.length)
+        fault = "windows that overlap resemble each other even in noise, and would beat the null; "
+                "give `windows` without a step";
+    return fault ? MS_FAIL(context, MS_ERROR_ARGUMENT, "%s", fault) : MS_OK;
 }
 
 static ms_status check_operands(const ms_settings *settings, ms_context *context) {
     const ms_command_info *info = ms_command_at((int)settings->command);
     size_t count = settings->operands.count + (settings->example != NULL);
-    if (settings->example && count > 1 &&
-        (info->most == 1 || settings->command == MS_COMMAND_CLUSTER))
+    bool takes_labels = settings->labels.count == 0 &&
+                        ms_setting_applies(ms_setting_named("labels"), settings->command);
+    if (settings->example && count > 1 && !takes_labels)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`example` takes the place of FILE");
     bool saved = ms_settings_name_saved(settings);
     if ((settings->input || settings->accept_changes) && !saved)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`%s` goes with one saved exploration",
                        settings->input ? "input" : "accept-changes");
-    if ((count < (size_t)info->least && !saved) || count > (size_t)info->most)
+    if ((count + (count > 0 && settings->labels.count > 0) < (size_t)info->least && !saved) ||
+        count > (size_t)info->most)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "%s takes %s", info->name, info->operands);
+    MS_TRY(check_labels(settings, context));
     if (!ms_settings_have_many_files(settings))
         return MS_OK;
     if (settings->example)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`assignments` goes with files; use `output`");
+    if (settings->nulls)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "`nulls` goes with a single file");
     if (settings->history || settings->figure || settings->memberships)
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "`history`, `figure` and `memberships` go with a single file");
@@ -114,6 +146,7 @@ ms_status ms_settings_check(const ms_settings *settings, ms_context *context) {
     /* The rest depends on what was saved, and is checked when that has been read. */
     if (ms_settings_name_saved(settings) && !settings->names_checksum)
         return MS_OK;
+    MS_TRY(check_layers(settings, context));
     if (ms_settings_has(settings, "neighbors") &&
         settings->load.construction.similarity != MS_SIMILARITY_KNN)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`neighbors` goes with `graph=knn`");

@@ -17,15 +17,38 @@ ms_input ms_settings_input(const ms_settings *settings, const char *path) {
     return (ms_input){path, attached.bytes, attached.size};
 }
 
+static ms_labeling_options options_for(const ms_settings *settings, const char *path) {
+    bool titled = !settings->reference || path == settings->reference;
+    return (ms_labeling_options){.column = titled ? settings->column : NULL,
+                                 .encoding = settings->load.encoding};
+}
+
 ms_status ms_read_labels(const ms_settings *settings, const char *path, const ms_names *nodes,
                          ms_labeling **labeling, ms_context *context) {
-    bool titled = !settings->reference || path == settings->reference;
-    ms_labeling_options options = {.column = titled ? settings->column : NULL,
-                                   .encoding = settings->load.encoding};
+    ms_labeling_options options = options_for(settings, path);
     ms_input input = ms_settings_input(settings, path);
     if (ms_is_saved_exploration(path))
         return ms_read_saved_labels(&input, nodes, labeling, context);
     return ms_labeling_read(&input, &options, nodes, labeling, context);
+}
+
+ms_status ms_read_labels_for(const ms_settings *settings, const char *path,
+                             const ms_dataset *dataset, ms_labeling **labeling,
+                             ms_context *context) {
+    const ms_graph *graph = ms_dataset_graph(dataset);
+    const ms_layers *layers = graph ? ms_graph_layers(graph) : NULL;
+    if (!layers || ms_is_saved_exploration(path))
+        return ms_read_labels(settings, path, ms_dataset_names(dataset), labeling, context);
+    ms_labeling_options options = options_for(settings, path);
+    options.several = true;
+    ms_input input = ms_settings_input(settings, path);
+    MS_TRY(ms_labeling_read(&input, &options, ms_dataset_node_names(dataset), labeling, context));
+    ms_status status = ms_label_pairs(*labeling, layers, path, context);
+    if (status != MS_OK) {
+        ms_labeling_free(*labeling);
+        *labeling = NULL;
+    }
+    return status;
 }
 
 static ms_status copy_classes(ms_label_files *labels, const ms_names *classes,
@@ -74,25 +97,25 @@ static ms_status keep(ms_label_files *labels, const ms_labeling *file, purpose u
 }
 
 static ms_status read_file(ms_label_files *labels, const ms_settings *settings, const char *path,
-                           purpose use, const ms_names *nodes, ms_context *context) {
+                           purpose use, const ms_dataset *dataset, ms_context *context) {
     if (!path)
         return MS_OK;
     ms_labeling *file = NULL;
-    MS_TRY(ms_read_labels(settings, path, nodes, &file, context));
+    MS_TRY(ms_read_labels_for(settings, path, dataset, &file, context));
     ms_status status = keep(labels, file, use, context);
     ms_labeling_free(file);
     return status;
 }
 
-ms_status ms_label_files_read(const ms_settings *settings, const ms_names *nodes,
+ms_status ms_label_files_read(const ms_settings *settings, const ms_dataset *dataset,
                               ms_label_files **labels, ms_context *context) {
     ms_label_files *self = *labels = ms_shared_new(sizeof *self, release);
     if (!self || !MS_TAKE(ms_shared_pool(self), self->initial, settings->initial.count))
         return MS_FAIL_MEMORY(context);
     for (size_t i = 0; i < settings->initial.count; i++)
-        MS_TRY(read_file(self, settings, settings->initial.at[i], TO_START, nodes, context));
-    MS_TRY(read_file(self, settings, settings->pin, TO_PIN, nodes, context));
-    return read_file(self, settings, settings->reference, TO_COMPARE, nodes, context);
+        MS_TRY(read_file(self, settings, settings->initial.at[i], TO_START, dataset, context));
+    MS_TRY(read_file(self, settings, settings->pin, TO_PIN, dataset, context));
+    return read_file(self, settings, settings->reference, TO_COMPARE, dataset, context);
 }
 
 ms_status ms_label_files_subset(const ms_label_files *whole, const int32_t *nodes, int32_t count,

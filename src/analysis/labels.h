@@ -10,6 +10,15 @@ ms_input ms_settings_input(const ms_settings *settings, const char *path);
 ms_status ms_read_labels(const ms_settings *settings, const char *path, const ms_names *nodes,
                          ms_labeling **labeling, ms_context *context);
 
+/* The same, for the nodes of a dataset's graph, which may be pairs. */
+ms_status ms_read_labels_for(const ms_settings *settings, const char *path,
+                             const ms_dataset *dataset, ms_labeling **labeling,
+                             ms_context *context);
+/* From layer_labels.c. Turns the labels of the common nodes, in one layer or several, into those of
+ * the pairs. Free the file even on failure. */
+ms_status ms_label_pairs(ms_labeling *file, const ms_layers *layers, const char *path,
+                         ms_context *context);
+
 /* Those of `init`, `pin` and `reference`, as an ms_workspace shows them: a shared object. */
 typedef struct ms_label_files {
     const int32_t **initial;
@@ -20,7 +29,7 @@ typedef struct ms_label_files {
 } ms_label_files;
 
 /* Even when these two fail, what they store must be dropped. */
-ms_status ms_label_files_read(const ms_settings *settings, const ms_names *nodes,
+ms_status ms_label_files_read(const ms_settings *settings, const ms_dataset *dataset,
                               ms_label_files **labels, ms_context *context);
 /* Only the reference carries over. */
 ms_status ms_label_files_subset(const ms_label_files *whole, const int32_t *nodes, int32_t count,

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/layers.h"
+
 static bool is_graph(const ms_settings *settings, const char *name) {
     return settings->command == MS_COMMAND_CONVERT && strcmp(name, "output") == 0;
 }
@@ -32,6 +34,8 @@ ms_status ms_settings_check_output(const ms_settings *settings, const char *name
         status = ms_write_graph_check(path, &options, context);
     else
         status = ms_write_table_check(path, &options, context);
+    if (status == MS_OK && !is_graph(settings, name))
+        status = ms_check_layered_output(settings, name, path, options.format, context);
     ms_pool_release(&pool);
     return status;
 }
@@ -56,9 +60,11 @@ static ms_status export_as(ms_result *result, const char *name, const char *path
     options.format = format;
     options.annotations = input ? input->annotations : NULL;
     ms_written written = {0};
-    MS_TRY(is_graph(result->settings, name)
-               ? ms_write_graph(path, input->graph, input->names, &options, &written, context)
-               : ms_write_table(path, ms_result_table(result, name), &options, &written, context));
+    const ms_table *table = NULL;
+    if (!is_graph(result->settings, name))
+        MS_TRY(ms_table_to_write(result, name, path, format, &table, context));
+    MS_TRY(table ? ms_write_table(path, table, &options, &written, context)
+                 : ms_write_graph(path, input->graph, input->names, &options, &written, context));
     if (written.guarded > 0)
         ms_result_note(result,
                        "guarded %" PRId64 " name%s that a spreadsheet would run as a formula "
@@ -77,6 +83,9 @@ ms_status ms_export(ms_result *result, const char *name, const char *path, unsig
 
 ms_status ms_result_export(ms_result *result, const char *name, const char *path,
                            const char *format, ms_context *context) {
+    if (strcmp(name, "allegiance") == 0 && ms_result_ensemble(result) &&
+        !ms_result_table(result, name))
+        MS_TRY(ms_add_allegiance(result, context));
     if (!ms_result_table(result, name) && !is_graph(result->settings, name))
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "this result has no table '%s'", name);
     return export_as(result, name, path, format, NULL, context);

@@ -16,9 +16,9 @@ const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool);
 /* Finds out, before any work is done, whether the named files can serve, and makes the folder of
  * `assignments`. If the caller `prints`, standard output is taken. */
 ms_status ms_check_paths(const ms_settings *settings, bool prints, ms_context *context);
-/* Where each file's table goes in that folder: a/x.npy and b/x.npy give a_x.npy.clusters.csv and
+/* Where each file's table goes in such a folder: a/x.npy and b/x.npy give a_x.npy.clusters.csv and
  * b_x.npy.clusters.csv. NULL if the pool fails. */
-const char **ms_name_tables(const ms_settings *settings, ms_pool *pool);
+const char **ms_name_tables(const ms_settings *settings, const char *folder, ms_pool *pool);
 
 /* From history.c: a run's history, one row a step, streamed. */
 

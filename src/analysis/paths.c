@@ -12,13 +12,17 @@ const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool) {
                             settings->saved, settings->groups};
     const ms_paths *operands = &settings->operands, *initial = &settings->initial;
     const char **inputs = NULL;
-    if (!MS_TAKE(pool, inputs, operands->count + initial->count + MS_COUNT(single) + 1))
+    if (!MS_TAKE(pool, inputs,
+                 operands->count + initial->count + (size_t)settings->labels.count +
+                     MS_COUNT(single) + 1))
         return NULL;
     size_t count = 0;
     for (size_t i = 0; i < operands->count; i++)
         inputs[count++] = operands->at[i];
     for (size_t i = 0; i < initial->count; i++)
         inputs[count++] = initial->at[i];
+    for (int64_t i = 0; i < settings->labels.count; i++)
+        inputs[count++] = settings->labels.texts[i];
     for (size_t i = 0; i < MS_COUNT(single); i++)
         if (single[i])
             inputs[count++] = single[i];
@@ -36,18 +40,19 @@ static size_t shared_folders(const ms_paths *paths) {
     return shared;
 }
 
-const char **ms_name_tables(const ms_settings *settings, ms_pool *pool) {
-    const ms_paths *files = &settings->operands;
+const char **ms_name_tables(const ms_settings *settings, const char *folder, ms_pool *pool) {
+    const ms_paths *files =
+        &(ms_paths){settings->operands.at, .count = ms_settings_file_count(settings)};
     const char **tables = MS_TAKE(pool, tables, files->count);
-    size_t shared = shared_folders(files), folder = strlen(settings->assignments) + 1;
+    size_t shared = shared_folders(files), before = strlen(folder) + 1;
     for (size_t i = 0; i < files->count; i++) {
         const char *name = files->at[i] + shared;
-        size_t size = folder + strlen(name) + sizeof ".clusters.csv";
+        size_t size = before + strlen(name) + sizeof ".clusters.csv";
         char *path = MS_TAKE(pool, path, size);
         if (!path)
             return NULL;
-        snprintf(path, size, "%s/%s.clusters.csv", settings->assignments, name);
-        for (char *slash = path + folder; (slash = strchr(slash, '/'));)
+        snprintf(path, size, "%s/%s.clusters.csv", folder, name);
+        for (char *slash = path + before; (slash = strchr(slash, '/'));)
             *slash = '_';
         tables[i] = path;
     }
@@ -60,7 +65,7 @@ static ms_status check_standard_input(const ms_settings *settings, const char *c
     int readers = 0, repeats = ms_settings_have_many_files(settings) ? 2 : 1;
     for (size_t i = 0; inputs[i]; i++)
         if (strcmp(inputs[i], "-") == 0)
-            readers += i < settings->operands.count ? 1 : repeats;
+            readers += i < ms_settings_file_count(settings) ? 1 : repeats;
     if (readers > 1)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "standard input can be read only once");
     return MS_OK;
@@ -77,8 +82,9 @@ static const char *output_at(const ms_settings *settings, int index) {
 
 static ms_status check_paths(const ms_settings *settings, bool prints, ms_pool *pool,
                              ms_context *context) {
-    size_t table_count = settings->assignments ? settings->operands.count : 0, count = 0;
-    const char **tables = table_count ? ms_name_tables(settings, pool) : NULL;
+    size_t table_count = settings->assignments ? ms_settings_file_count(settings) : 0, count = 0;
+    const char **tables =
+        table_count ? ms_name_tables(settings, settings->assignments, pool) : NULL;
     const char **inputs = ms_list_inputs(settings, pool);
     const char **outputs = MS_TAKE(pool, outputs, table_count + MS_MAX_SETTINGS);
     if (pool->failed)

@@ -7,11 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/layers.h"
+
 static void release(void *object) {
     ms_result *self = object;
     json_decref(self->summary);
     json_decref(self->rows);
     free(self->notes);
+    ms_names_free(self->united_names);
     ms_comparison_free(self->comparison);
     ms_study_free(self->study);
     ms_labeling_free(self->given[0]);
@@ -85,15 +88,18 @@ void ms_result_note(ms_result *self, const char *format, ...) {
 
 ms_status ms_result_add_table(ms_result *self, const char *name, int64_t rows,
                               const ms_column *columns, size_t count, ms_context *context) {
-    ms_column *kept = MS_TAKE(ms_shared_pool(self), kept, count);
+    ms_column *kept = MS_TAKE(ms_shared_pool(self), kept, count + MS_LAYER_COLUMNS);
     if (!kept)
         return MS_FAIL_MEMORY(context);
-    bool of_nodes = count > 0 && columns->type == MS_COLUMN_NAMES;
+    bool of_nodes = count > 0 && self->workspace && columns->values == self->workspace->names;
+    memcpy(kept, columns, count * sizeof *kept);
+    if (of_nodes && ms_workspace_layers(self->workspace))
+        MS_TRY(ms_name_layer_columns(self, kept, &count, context));
     self->tables[self->table_count].name = name;
     self->tables[self->table_count++].table =
         (ms_table){.rows = rows,
                    .column_count = (int32_t)count,
-                   .columns = memcpy(kept, columns, count * sizeof *kept),
+                   .columns = kept,
                    .graph = of_nodes ? self->workspace->graph : NULL};
     return MS_OK;
 }
@@ -115,6 +121,15 @@ const ms_settings *ms_result_settings(const ms_result *result) {
 
 const int32_t *ms_result_labels(const ms_result *result) {
     return result->assessment ? result->assessment->labels : result->labels;
+}
+
+const ms_ensemble *ms_result_ensemble(const ms_result *result) {
+    return result->ensemble.count ? &result->ensemble : NULL;
+}
+
+const ms_names *ms_result_node_names(const ms_result *result) {
+    return result->workspace ? ms_dataset_node_names(result->workspace->dataset)
+                             : result->ensemble_names;
 }
 
 const ms_workspace *ms_result_workspace(const ms_result *result) {

@@ -7,7 +7,7 @@
 #include "analysis/workspace.h"
 #include "base/context.h"
 
-enum { MS_MAX_TABLES = 3 };
+enum { MS_MAX_TABLES = 8 };
 
 struct ms_result {
     ms_settings *settings;
@@ -15,6 +15,11 @@ struct ms_result {
     bool holds_search;           /* it cost a search, so no cancellation may lose it */
 
     const int32_t *labels; /* of a command that makes no assessment of them, or NULL */
+    /* Of layers or many files: their labels, end to end, and what sums them up for each node. */
+    ms_ensemble ensemble;
+    const ms_names *ensemble_names;
+    const int32_t *group;
+    const double *flexibility;
     json_t *summary;
     struct {
         const char *name;
@@ -34,6 +39,7 @@ struct ms_result {
     size_t file_count;
     ms_partition_list partitions;
     ms_comparison *comparison;
+    ms_names *united_names; /* the nodes of many files */
     json_t *rows;
     ms_view_trace *trace;
 };
@@ -60,7 +66,7 @@ static inline const char *ms_plural(int64_t count) {
     }
 
 /* Copies the columns, whose values must last as long as the result. `name` is an output setting. A
- * table that begins with the nodes' names also gets their graph. */
+ * table that begins with the workspace's names also gets their graph, and the layers of pairs. */
 ms_status ms_result_add_table(ms_result *self, const char *name, int64_t rows,
                               const ms_column *columns, size_t count, ms_context *context);
 

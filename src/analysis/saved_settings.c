@@ -163,6 +163,11 @@ static ms_status inherit(ms_settings *settings, const ms_settings *saved, ms_con
     return copy_attachments(settings, saved, context);
 }
 
+static bool takes_partition(ms_command command) {
+    return command == MS_COMMAND_SCORE || command == MS_COMMAND_SILHOUETTE ||
+           command == MS_COMMAND_SIGNIFICANCE || command == MS_COMMAND_DESCRIBE;
+}
+
 static ms_status use_partition(ms_archive *archive, ms_settings *settings, bool has_labels) {
     ms_context *context = archive->context;
     const json_t *partition = json_object_get(archive->document, "partition");
@@ -174,7 +179,7 @@ static ms_status use_partition(ms_archive *archive, ms_settings *settings, bool 
         MS_TRY(ms_settings_set(settings, "init", archive->path, context));
     if (pinned && is_free(settings, "pin"))
         MS_TRY(ms_settings_set(settings, "pin", archive->path, context));
-    if (has_labels || command->most != 2 || (!found && command->least == 1))
+    if (has_labels || !takes_partition(settings->command) || (!found && command->least == 1))
         return MS_OK;
     return ms_settings_add_operand(settings, archive->path, context);
 }

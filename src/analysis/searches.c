@@ -51,6 +51,7 @@ static ms_subject subject_of(const ms_workspace *workspace) {
     if (!ms_transform_is_identity(&subject.transform))
         subject.source = ms_dataset_source(workspace->dataset);
     subject.points = workspace->points;
+    subject.layer_points = workspace->layer_points;
     subject.construction = *ms_dataset_construction(workspace->dataset);
     subject.objective = settings->objective;
 

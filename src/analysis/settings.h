@@ -31,6 +31,7 @@ struct ms_settings {
     int32_t clusters;   /* exactly so many, or 0 */
     int negative, axis; /* `negative` and `nodes` as given; `load` and `objective` follow them */
     ms_optimizer_options optimizer; /* without its label arrays */
+    ms_texts labels;
     ms_paths initial;
     const char *pin, *reference, *column;
     ms_silhouette_options silhouette;
@@ -44,6 +45,7 @@ struct ms_settings {
     const char *view; /* of the figure */
     ms_texts strips;
     const char *nulls, *partitions, *contingency, *differing, *tests;
+    const char *group_partition, *allegiance, *per_layer;
     bool raw_names;
     int32_t threads;
 
@@ -72,7 +74,15 @@ bool ms_settings_read(const ms_settings *settings, const char *name);
 /* NULL if the input is a file. */
 const struct ms_example *ms_settings_example(const ms_settings *settings);
 
-/* The operands that name label files. */
+/* How many of the operands, from the first, are inputs. */
+size_t ms_settings_file_count(const ms_settings *settings);
+/* Another share of the settings; or a copy with `labels=none`, if a second operand that could be
+ * LABELS turns out to be a graph. */
+ms_status ms_settle_operands(const ms_settings *settings, ms_settings **settled,
+                             ms_context *context);
+/* Whether the graph is layered. */
+bool ms_settings_have_layers(const ms_settings *settings);
+/* Those of `labels`, or else the operands that name label files. */
 const char *const *ms_settings_label_files(const ms_settings *settings, size_t *count);
 /* Whether the command is a consensus of given partitions, which runs no optimizer. */
 bool ms_settings_merge_files(const ms_settings *settings);

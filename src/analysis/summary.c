@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/layers.h"
+
 json_t *ms_json_real(double number) {
     return isfinite(number) ? json_real(number) : json_null();
 }
@@ -82,8 +84,13 @@ ms_status ms_summarize(ms_result *self, ms_context *context, const char *format,
 ms_status ms_summarize_input(ms_result *self, ms_context *context) {
     const ms_workspace *input = self->workspace;
     const char *reading = ms_setting_named("as")->choice((int)ms_dataset_reading(input->dataset));
+    const ms_layers *layers = ms_workspace_layers(input);
     MS_TRY(ms_summarize(self, context, "{ss ss si}", "format", ms_dataset_format(input->dataset),
-                        "as", reading, "nodes", input->nodes));
+                        "as", reading, "nodes", layers ? layers->nodes : input->nodes));
+    if (layers)
+        MS_TRY(ms_summarize(self, context, "{si ss si}", "layers", layers->count, "layering",
+                            ms_setting_named("layers")->choice((int)layers->layering), "pairs",
+                            input->nodes));
     if (input->points && ms_points_dimensions(input->points) > 0)
         MS_TRY(
             ms_summarize(self, context, "{si}", "features", ms_points_dimensions(input->points)));

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/result.h"
+#include "analysis/layers.h"
 #include "base/numeric.h"
 
 enum { TITLE_SIZE = 2 * MS_VALUE_SIZE };
@@ -31,6 +31,9 @@ ms_status ms_add_assignments(ms_result *self, const ms_assignment *assignment,
     const ms_assessment *measured = self->assessment;
     const ms_role *roles = measured->roles;
     ms_pool *pool = ms_shared_pool(self);
+    const double *flexibility = NULL;
+    if (ms_workspace_layers(self->workspace))
+        MS_TRY(ms_spread_partition(self, &flexibility, context));
     ms_column columns[] = {
         node_column(self),
         {"cluster", MS_COLUMN_INT32, measured->labels, .in_array = true},
@@ -41,6 +44,7 @@ ms_status ms_add_assignments(ms_result *self, const ms_assignment *assignment,
          .stride = sizeof *roles},
         {"within_module_z", MS_COLUMN_REAL, roles ? &roles->within_module_z : NULL,
          .stride = sizeof *roles},
+        {"flexibility", MS_COLUMN_REAL, .values = flexibility},
         {"stability", MS_COLUMN_REAL, .values = keep(self, assignment->stability, sizeof(double))},
         {"given", MS_COLUMN_TEXT, .values = given_words(self->given[0], pool)},
         {"pinned", MS_COLUMN_BOOL, .values = keep(self, assignment->pinned, sizeof(bool))},

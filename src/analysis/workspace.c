@@ -90,7 +90,8 @@ const ms_points *ms_workspace_measured_points(const ms_workspace *workspace) {
 static ms_status check_used(const ms_workspace *workspace, ms_context *context) {
     static const char *const of_points[] = {"graph", "neighbors", "nodes"};
     const ms_settings *settings = workspace->settings;
-    for (size_t i = 0; !workspace->points && i < MS_COUNT(of_points); i++)
+    bool had_points = workspace->points || workspace->layer_points || settings->load.average;
+    for (size_t i = 0; !had_points && i < MS_COUNT(of_points); i++)
         if (ms_settings_has(settings, of_points[i]))
             return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, ms_settings_file(settings), 0,
                               "`%s` is for a table of features, and this was read as a graph; "
@@ -132,14 +133,35 @@ static void show_dataset(whole_workspace *self) {
     self->settings->metric_builds_graph =
         ms_dataset_reading(shown->dataset) == MS_AS_FEATURES &&
         ms_dataset_construction(shown->dataset)->similarity == MS_SIMILARITY_KNN;
-    shown->metric = ms_metric_name(ms_silhouette_metric(ms_workspace_measured_points(shown),
-                                                        self->settings->silhouette.metric));
+    ms_metric metric = self->settings->silhouette.metric;
+    const ms_points *points =
+        shown->points ? shown->points : ms_dataset_layer_points(shown->dataset, 0);
+    shown->metric = ms_metric_name(ms_silhouette_metric(
+        ms_silhouette_space(points, ms_dataset_construction(shown->dataset), metric), metric));
+}
+
+static ms_status show_layers(whole_workspace *self, ms_context *context) {
+    ms_workspace *shown = &self->shown;
+    size_t files = ms_settings_file_count(self->settings);
+    if (files > 1) {
+        char title[MS_MESSAGE_SIZE];
+        snprintf(title, sizeof title, "%s and %zu more", shown->title, files - 1);
+        shown->title = ms_pool_text(ms_shared_pool(self), title);
+    }
+    if (ms_dataset_layer_points(shown->dataset, 0)) {
+        int32_t count = ms_graph_layers(shown->graph)->count;
+        const ms_points **points = MS_TAKE(ms_shared_pool(self), points, count);
+        for (int32_t s = 0; points && s < count; s++)
+            points[s] = ms_dataset_layer_points(shown->dataset, s);
+        shown->layer_points = points;
+    }
+    return ms_shared_pool(self)->failed ? MS_FAIL_MEMORY(context) : MS_OK;
 }
 
 static ms_status show_labels(whole_workspace *self, ms_context *context) {
     ms_workspace *shown = &self->shown;
     if (!self->labels)
-        MS_TRY(ms_label_files_read(self->settings, shown->names, &self->labels, context));
+        MS_TRY(ms_label_files_read(self->settings, shown->dataset, &self->labels, context));
     shown->initial = self->labels->initial;
     shown->initial_count = self->labels->initial_count;
     shown->pins = self->labels->pins;
@@ -188,6 +210,7 @@ static ms_status show_objective(whole_workspace *self, ms_context *context) {
 /* Given the dataset, builds the parts that are still missing. */
 static ms_status complete(whole_workspace *self, ms_context *context) {
     show_dataset(self);
+    MS_TRY(show_layers(self, context));
     MS_TRY(check_used(&self->shown, context));
     MS_TRY(show_labels(self, context));
     MS_TRY(check_figure(&self->shown, context));
@@ -207,6 +230,19 @@ static bool shows_features(const ms_settings *settings) {
            settings->command == MS_COMMAND_INFO || settings->figure;
 }
 
+static ms_status load_files(const ms_settings *settings, const ms_load_options *options,
+                            ms_dataset **dataset, ms_context *context) {
+    size_t count = ms_settings_file_count(settings);
+    ms_attachment *inputs = ms_allocate(count, sizeof *inputs);
+    if (!inputs)
+        return MS_FAIL_MEMORY(context);
+    for (size_t i = 0; i < count; i++)
+        inputs[i] = ms_settings_attachment(settings, ms_settings_file_at(settings, i));
+    ms_status status = ms_load_layers(inputs, (int32_t)count, options, dataset, context);
+    free(inputs);
+    return status;
+}
+
 static ms_status load(const ms_settings *settings, ms_dataset **dataset, ms_context *context) {
     const ms_example *example = ms_settings_example(settings);
     ms_attachment input =
@@ -219,6 +255,11 @@ static ms_status load(const ms_settings *settings, ms_dataset **dataset, ms_cont
         options.names_bytes = names.bytes;
         options.names_size = names.size;
     }
+    options.guesses_axis = !ms_settings_has(settings, "nodes");
+    options.guesses_graph =
+        !ms_settings_has(settings, "graph") && !ms_settings_has(settings, "neighbors");
+    if (ms_settings_file_count(settings) > 1 && ms_asks_for_layers(&options))
+        return load_files(settings, &options, dataset, context);
     if (input.arrays)
         return ms_load_arrays(input.name, input.arrays, &options, dataset, context);
     if (input.bytes)

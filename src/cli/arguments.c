@@ -145,8 +145,10 @@ static ms_status check_usage(const ms_settings *settings, char *const *operands,
     ms_command command = ms_settings_command(settings);
     const ms_command_info *info = ms_command_at((int)command);
     bool saved = count == 1 && command != MS_COMMAND_COMPARE && ms_is_saved_exploration(*operands);
-    if (saved || ms_settings_has(settings, "example") ||
-        (count >= info->least && count <= info->most))
+    int least = ms_settings_has(settings, "labels") ? 1 : info->least;
+    bool joins = ms_settings_has(settings, "layers") || ms_settings_has(settings, "average");
+    int most = command == MS_COMMAND_EXPLORE && !joins ? 1 : info->most;
+    if (saved || ms_settings_has(settings, "example") || (count >= least && count <= most))
         return MS_OK;
     if (command != MS_COMMAND_EXPLORE)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "usage: modscope %s [OPTIONS] %s", info->name,
@@ -156,7 +158,8 @@ static ms_status check_usage(const ms_settings *settings, char *const *operands,
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "unknown command '%s'; did you mean %s?",
                        *operands, guess);
     return MS_FAIL(context, MS_ERROR_ARGUMENT,
-                   "'%s' is no command, and the screen opens one FILE; see modscope --help",
+                   "'%s' is no command, and the screen opens one FILE, or several with --layers; "
+                   "see modscope --help",
                    *operands);
 }
 

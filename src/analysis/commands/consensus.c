@@ -11,7 +11,8 @@ static ms_status check_graph_comes_first(const ms_result *self, ms_context *cont
     const char *file = ms_settings_file(self->settings);
     bool could_be_labels = input->points ? ms_points_dimensions(input->points) == 1
                                          : ms_graph_describe(input->graph)->edges < input->nodes;
-    if (!could_be_labels || !file || strcmp(file, "-") == 0 || self->settings->load.as)
+    if (!could_be_labels || ms_asks_for_layers(&self->settings->load) || !file ||
+        strcmp(file, "-") == 0 || self->settings->load.as)
         return MS_OK;
     ms_labeling *labeling = NULL;
     bool is_labels = ms_read_labels(self->settings, file, NULL, &labeling, context) == MS_OK &&

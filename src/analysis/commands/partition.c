@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/layers.h"
 #include "analysis/summary.h"
 
 static ms_status summarize(ms_result *self, ms_context *context) {
@@ -49,6 +50,17 @@ static ms_status add_reference(ms_result *self, ms_context *context) {
     return ms_summarize(self, context, "{so}", "reference", ms_json_agreement(self->comparison));
 }
 
+static ms_status add_layers(ms_result *self, ms_context *context) {
+    int32_t steady = 0;
+    for (int32_t node = 0; node < self->ensemble.nodes; node++)
+        steady += self->flexibility[node] == 0;
+    double mean = ms_result_number(self, "mean_flexibility");
+    if (!isnan(mean))
+        ms_result_note(self, "mean flexibility %.3f; %d of %d nodes never change cluster", mean,
+                       steady, self->ensemble.nodes);
+    return ms_add_layer_rows(self, context);
+}
+
 static ms_status assess(ms_result *self, const int32_t *labels, ms_context *context) {
     if (!self->holds_search)
         return ms_assess(self->workspace, labels, &self->assessment, context);
@@ -77,6 +89,8 @@ ms_status ms_add_partition(ms_result *self, const ms_assignment *assignment, ms_
     MS_TRY(assess(self, whole.labels, context));
     MS_TRY(ms_add_assignments(self, &whole, context));
     note(self);
+    if (ms_workspace_layers(self->workspace))
+        MS_TRY(ms_result_persist(self, add_layers, context));
     MS_TRY(summarize(self, context));
     return self->workspace->reference ? ms_result_persist(self, add_reference, context) : MS_OK;
 }

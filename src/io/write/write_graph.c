@@ -2,7 +2,7 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "dataset/dataset.h"
-#include "graph/graph.h"
+#include "graph/layers.h"
 #include "io/write/output.h"
 
 void ms_note_direction(ms_output *output, const ms_graph *graph) {
@@ -141,6 +141,7 @@ static ms_status find_writer(const char *path, const ms_write_options *options,
 ms_status ms_write_graph(const char *path, const ms_graph *graph, const ms_names *names,
                          const ms_write_options *options, ms_written *written,
                          ms_context *context) {
+    MS_TRY(ms_refuse_layers(graph, "this writer", context));
     if (ms_names_count(names) != graph->info.nodes)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "the graph needs one name for each node");
     ms_column column = {.title = "node", .type = MS_COLUMN_NAMES, .values = names};
