@@ -53,14 +53,17 @@ static ms_status deliver(ms_result *result, const batch *self, const ms_listener
     char buffer[MS_VALUE_SIZE];
     const ms_settings *settings = self->request->settings;
     const char *figure = ms_settings_given(settings, "figure", 0, buffer);
+    const char *note = NULL;
     /* The table matters most, but a reader that leaves its pipe early ends the process. */
     bool piped = strcmp(ms_settings_get(settings, "output", buffer), "-") == 0;
     if (figure && piped)
-        MS_TRY(figure_export_result(result, figure, context));
+        MS_TRY(figure_export_result(result, figure, &note, context));
     cli_clear_progress();
     MS_TRY(ms_result_write(result, listener, context));
     if (figure && !piped)
-        MS_TRY(figure_export_result(result, figure, context));
+        MS_TRY(figure_export_result(result, figure, &note, context));
+    if (note && listener->note)
+        listener->note(listener->user, note);
     const ms_study *study = ms_result_study(result);
     if (study && ms_study_significance(study))
         cli_note_histogram(ms_study_significance(study));

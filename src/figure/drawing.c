@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <modscope/support.h>
+
 void figure_ink(cairo_t *cairo, uint32_t colour, double opacity) {
     cairo_set_source_rgba(cairo, (colour >> 16 & 255) / 255.0, (colour >> 8 & 255) / 255.0,
                           (colour & 255) / 255.0, opacity);
@@ -41,13 +43,44 @@ static double width_of(cairo_t *cairo, const char *text) {
 
 enum { TEXT_SIZE = 256 };
 
+static const cairo_user_data_key_t LACKS_GLYPHS = {0};
+
+bool figure_lacks_glyphs(cairo_t *cairo) {
+    return cairo_get_user_data(cairo, &LACKS_GLYPHS) != NULL;
+}
+
+static bool has_glyphs(cairo_t *cairo, const char *text) {
+    cairo_glyph_t *glyphs = NULL;
+    int count = 0;
+    cairo_scaled_font_text_to_glyphs(cairo_get_scaled_font(cairo), 0, 0, text, -1, &glyphs, &count,
+                                     NULL, NULL, NULL);
+    bool has_all = true;
+    for (int i = 0; i < count; i++)
+        has_all &= glyphs[i].index != 0;
+    cairo_glyph_free(glyphs);
+    return has_all;
+}
+
+/* cairo sets a text in one font, and the usual one has no Chinese, Japanese or Korean. */
+static void choose_font(cairo_t *cairo, figure_type type, const char *text) {
+    static const char *const families[] = {"sans-serif", "Noto Sans CJK SC", "WenQuanYi Micro Hei",
+                                           "Arial Unicode MS"};
+    cairo_font_weight_t weight = type.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL;
+    cairo_set_font_size(cairo, type.size);
+    for (size_t i = 0; i < MS_COUNT(families); i++) {
+        cairo_select_font_face(cairo, families[i], CAIRO_FONT_SLANT_NORMAL, weight);
+        if (has_glyphs(cairo, text))
+            return;
+    }
+    cairo_select_font_face(cairo, families[0], CAIRO_FONT_SLANT_NORMAL, weight);
+    cairo_set_user_data(cairo, &LACKS_GLYPHS, cairo, NULL);
+}
+
 /* Chooses the font, and returns the width of the text as it is escaped and cut. */
 static double set_text(cairo_t *cairo, figure_type type, const char *text, char safe[TEXT_SIZE]) {
     static const char ellipsis[] = "…";
     size_t length = strlen(ms_escape(text, safe, TEXT_SIZE - sizeof ellipsis));
-    cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL,
-                           type.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
-    cairo_set_font_size(cairo, type.size);
+    choose_font(cairo, type, safe);
     while (type.room > 0 && length > 0 && width_of(cairo, safe) > type.room) {
         do
             length--;

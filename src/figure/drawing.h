@@ -60,6 +60,8 @@ figure_label figure_cluster_label(const figure_content *content, int32_t cluster
 uint32_t figure_ramp(bool diverging, double intensity);
 /* A short sequential ramp between two labels, centred on y. */
 void figure_range(cairo_t *cairo, double x, double y, const char *low, const char *high);
+/* Whether some text so far had a character that no font has. */
+bool figure_lacks_glyphs(cairo_t *cairo);
 
 /* Each draws its data in the box, and its labels around it. */
 void figure_heatmap(const figure_drawing *drawing, figure_box box);

@@ -71,7 +71,8 @@ ms_status figure_export(const ms_workspace *workspace, const figure_content *con
     return status;
 }
 
-ms_status figure_export_result(const ms_result *result, const char *path, ms_context *context) {
+ms_status figure_export_result(const ms_result *result, const char *path, const char **note,
+                               ms_context *context) {
     const ms_workspace *input = ms_result_workspace(result);
     const ms_assessment *measured = ms_result_assessment(result);
     if (!measured || !input->objective)
@@ -84,6 +85,7 @@ ms_status figure_export_result(const ms_result *result, const char *path, ms_con
         .trace = ms_result_trace(result),
         .reference = input->reference,
         .classes = input->classes,
+        .note = note,
     };
     char buffer[MS_VALUE_SIZE];
     const char *view = ms_settings_get(input->settings, "view", buffer);

@@ -76,11 +76,24 @@ static figure_box draw_matrix(const figure_drawing *drawing) {
 }
 
 /* Returns the size that the page must have. */
+/* Below the page. Returns the height that it takes. */
+static double note_missing_glyphs(const figure_drawing *drawing, figure_box page) {
+    static const char note[] = "the figure has boxes for characters that the fonts lack; install "
+                               "a font that has them, such as Noto Sans CJK";
+    const figure_type type = {.size = 6, .anchor = 0.5, .room = page.width};
+    figure_text(drawing->cairo, page.width / 2, page.height + type.size / 2, type, note);
+    if (drawing->content->note)
+        *drawing->content->note = note;
+    return 2 * type.size;
+}
+
 static figure_box draw_page(const figure_drawing *drawing) {
     figure_ink(drawing->cairo, 0xffffff, 1);
     cairo_paint(drawing->cairo);
     figure_box page = drawing->content->markers ? figure_markers(drawing) : draw_matrix(drawing);
     draw_title(drawing, page.width);
+    if (figure_lacks_glyphs(drawing->cairo))
+        page.height += note_missing_glyphs(drawing, page);
     return page;
 }
 

@@ -22,6 +22,7 @@ typedef struct figure_content {
     int strip_count;
     const ms_marker_map *markers; /* drawn in place of the matrix and all around it */
     const ms_features *features;  /* required with them */
+    const char **note; /* gets a static text, if the user should know something of the figure */
 } figure_content;
 
 /* By the path's extension. */
@@ -36,7 +37,8 @@ ms_status figure_check_name(const char *path, ms_context *context);
  * does. The file never replaces one that the settings read. */
 ms_status figure_export(const ms_workspace *workspace, const figure_content *content,
                         const char *path, ms_context *context);
-/* The figure of a result that has a partition of a graph. */
-ms_status figure_export_result(const ms_result *result, const char *path, ms_context *context);
+/* The figure of a result that has a partition of a graph. `note` is as in the content. */
+ms_status figure_export_result(const ms_result *result, const char *path, const char **note,
+                               ms_context *context);
 
 #endif

@@ -50,6 +50,17 @@ static void any_name_and_any_partition_can_be_drawn(void **state) {
     assert_memory_equal(read_file("odd.PDF"), "%PDF", 4);
 }
 
+/* U+FDD0 is a noncharacter, and no font has U+10FFFD, the last for private use. */
+static void characters_without_a_glyph_are_noted(void **state) {
+    (void)state;
+    write_file("none.csv", "source,target\na\xef\xb7\x90,Zoë\nZoë,c\n");
+    write_file("rare.csv", "source,target\n北京\xf4\x8f\xbf\xbd,b\nb,c\n");
+    pty_shell("modscope cluster none.csv --figure none.png >/dev/null 2>none.txt &&"
+              "modscope cluster rare.csv --figure rare.png >/dev/null 2>rare.txt");
+    assert_null(strstr(read_file("none.txt"), "fonts lack"));
+    assert_non_null(strstr(read_file("rare.txt"), "fonts lack"));
+}
+
 /* The file gives the classes in another order than the clusters', and one class is extra. */
 static void classes_have_their_clusters_colours(void **state) {
     (void)state;
@@ -130,6 +141,7 @@ static void users_text_is_drawn_character_for_character(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {PTY_TEST(blocks_lie_on_the_diagonal),
                                        PTY_TEST(any_name_and_any_partition_can_be_drawn),
+                                       PTY_TEST(characters_without_a_glyph_are_noted),
                                        PTY_TEST(classes_have_their_clusters_colours),
                                        PTY_TEST(a_sparse_graph_of_400_nodes_shows_its_own_weights),
                                        PTY_TEST(users_text_is_drawn_character_for_character)};

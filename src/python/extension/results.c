@@ -36,7 +36,7 @@ static ms_status run(const ms_settings *settings, ms_result **result, ms_context
         MS_TRY(figure_check_name(figure, context));
     MS_TRY(ms_analyze(settings, &(ms_listener){.traces = true}, result, context));
     MS_TRY(ms_result_write(*result, NULL, context));
-    return figure ? figure_export_result(*result, figure, context) : MS_OK;
+    return figure ? figure_export_result(*result, figure, NULL, context) : MS_OK;
 }
 
 static PyObject *analyze(PyObject *module, PyObject *handle) {
@@ -75,7 +75,7 @@ static PyObject *export_figure(PyObject *module, PyObject *arguments) {
         return NULL;
     py_call call;
     py_call_begin(&call, ms_result_settings(result));
-    ms_status status = figure_export_result(result, path, &call.context);
+    ms_status status = figure_export_result(result, path, NULL, &call.context);
     return py_call_end(&call, status) ? Py_BuildValue("") : NULL;
 }
 
