@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "base/random.h"
 #include "points/prepare.h"
 
 /* Independent lanes hide the latency of addition, and fix its order on every processor. */
@@ -41,6 +42,35 @@ static int by_rising_value(const void *left, const void *right) {
 
 void ms_sort_values(double *values, size_t count) {
     qsort(values, count, sizeof *values, by_rising_value);
+}
+
+/* Moves the values below `limit` to the front, without branching on them, and counts them. */
+static size_t partition_values(double *values, size_t count, double limit) {
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value = values[i];
+        values[i] = values[below];
+        values[below] = value;
+        below += value < limit;
+    }
+    return below;
+}
+
+double ms_value_of_rank(double *values, size_t count, size_t rank) {
+    for (;;) {
+        double pivot = values[ms_mix(count) % count];
+        size_t below = partition_values(values, count, pivot);
+        if (rank < below) {
+            count = below;
+            continue;
+        }
+        size_t equal = partition_values(values + below, count - below, nextafter(pivot, INFINITY));
+        if (rank < below + equal || equal == 0) /* none equals infinity or NaN by that test */
+            return pivot;
+        values += below + equal;
+        count -= below + equal;
+        rank -= below + equal;
+    }
 }
 
 double ms_unit_scale(double magnitude) {

@@ -8,6 +8,8 @@
 
 double ms_sum(const double *values, size_t count);
 void ms_sort_values(double *values, size_t count);
+/* What sorting would put at `rank`, in linear time. Reorders the values. */
+double ms_value_of_rank(double *values, size_t count, size_t rank);
 /* The power of two that brings a magnitude near 1. Multiplying by it rounds nothing. */
 double ms_unit_scale(double magnitude);
 

@@ -170,10 +170,24 @@ static void one_point_makes_an_isolated_node(void **state) {
     ms_graph_free(graph);
 }
 
+static void selection_agrees_with_sorting(void **state) {
+    (void)state;
+    ms_random random = ms_random_seeded(4, 0);
+    for (size_t count = 1; count <= 40; count++) {
+        double values[40], sorted[40];
+        for (size_t i = 0; i < count; i++)
+            sorted[i] = values[i] = 1.0 / (ms_random_below(&random, 3 * (int32_t)count / 2) - 2);
+        ms_sort_values(sorted, count);
+        for (size_t rank = 0; rank < count; rank++)
+            assert_true(ms_value_of_rank(values, count, rank) == sorted[rank]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_cell_is_named),
         cmocka_unit_test(a_subset_keeps_features_and_distances),
+        cmocka_unit_test(selection_agrees_with_sorting),
         cmocka_unit_test(neighbors_are_exact),
         cmocka_unit_test(features_and_their_distances_give_one_graph),
         cmocka_unit_test(similarities_match_their_definitions),

@@ -6,6 +6,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "base/parallel.h"
 #include "evidence/resolution/criterion.h"
 #include "evidence/resolution/joining.h"
 #include "graph/graph.h"
@@ -18,6 +19,8 @@ static const double PROVES_CLUSTERS = 2.2, SEPARATES = 1.6;
 static const double TIE = 0.005;
 /* Another scale is well supported if it holds over this ratio of resolutions. */
 static const double WIDE_PLATEAU = 3;
+
+static const char STAGE[] = "looking for valleys";
 
 enum { VOTES = 3 };
 
@@ -54,24 +57,30 @@ static ms_status join_pieces(const ms_subject *subject, double resolution, vote 
     return MS_OK;
 }
 
-/* `coarser` is the vote before, or NULL for the first. */
-static ms_status cast_vote(const ms_subject *subject, double resolution, const vote *coarser,
-                           vote *self, ms_context *context) {
-    MS_TRY(cut_pieces(subject, resolution, self, context));
-    /* Too many pieces to join leave the coarser vote to stand. At resolution 1, so many are all but
-     * disconnected: they are the groups. */
-    if (self->pieces > MS_MOST_PIECES) {
-        self->groups = coarser ? coarser->groups : self->pieces;
-        self->depth = coarser ? coarser->depth : INFINITY;
-        if (coarser)
-            memcpy(self->labels, coarser->labels,
-                   (size_t)subject->graph->info.nodes * sizeof *self->labels);
+/* The vote of resolution 2^doublings. */
+static ms_status cast_vote(void *data, int64_t doublings, int worker, ms_context *context) {
+    (void)worker;
+    const ms_judge *judge = data;
+    vote *self = &((ballot *)judge->state)->votes[doublings % VOTES];
+    double resolution = ldexp(1, (int)doublings);
+    MS_TRY(cut_pieces(&judge->subject, resolution, self, context));
+    if (self->pieces > MS_MOST_PIECES)
         return MS_OK;
-    }
     ms_pool scratch = {0};
-    ms_status status = join_pieces(subject, resolution, self, &scratch, context);
+    ms_status status = join_pieces(&judge->subject, resolution, self, &scratch, context);
     ms_pool_release(&scratch);
     return status;
+}
+
+/* Too many pieces to join leave the coarser vote to stand. At resolution 1, which has none, so many
+ * are all but disconnected: they are the groups. */
+static void settle_vote(vote *self, const vote *coarser, int32_t nodes) {
+    if (self->pieces <= MS_MOST_PIECES)
+        return;
+    self->groups = coarser ? coarser->groups : self->pieces;
+    self->depth = coarser ? coarser->depth : INFINITY;
+    if (coarser)
+        memcpy(self->labels, coarser->labels, (size_t)nodes * sizeof *self->labels);
 }
 
 /* If hardly any pieces were joined, some of them may hold several groups. */
@@ -88,12 +97,19 @@ static ms_status prepare(ms_judge *judge, ms_context *context) {
         MS_TAKE(judge->pool, self->votes[i].labels, judge->subject.graph->info.nodes);
     if (!self || judge->pool->failed)
         return MS_FAIL_MEMORY(context);
+    /* The first votes are always cast, and so can be cast together. */
+    const size_t copies = 4; /* of the graph, which is about what a run takes */
+    size_t bytes = copies * ms_matrix_bytes(&judge->subject.graph->weights);
+    MS_TRY(ms_parallel(cast_vote, judge, VOTES, ms_workers(context, VOTES, bytes), STAGE, context));
     for (int i = 0;
          i < VOTES || (i < MOST_DOUBLINGS && may_be_too_coarse(&self->votes[(i - 2) % VOTES]));
          i++) {
-        MS_TRY(ms_report(context, "looking for valleys", (double)i / (i + VOTES)));
-        MS_TRY(cast_vote(&judge->subject, ldexp(1, i), i ? &self->votes[(i - 1) % VOTES] : NULL,
-                         &self->votes[i % VOTES], context));
+        if (i >= VOTES) {
+            MS_TRY(ms_report(context, STAGE, NAN));
+            MS_TRY(cast_vote(judge, i, 0, context));
+        }
+        settle_vote(&self->votes[i % VOTES], i ? &self->votes[(i - 1) % VOTES] : NULL,
+                    judge->subject.graph->info.nodes);
     }
     double depth = 0;
     int32_t most = 0;

@@ -235,8 +235,8 @@ static double depth_in_tube(const ms_valley_finder *self, double length, double 
         const bank *own = &self->banks[side];
         ends[side] = gather(self, own, self->along);
         gather(self, own, self->across);
-        ms_sort_values(self->sorted, (size_t)own->samples);
-        radius = fmax(radius, self->sorted[lround(TUBE_SHARE * (own->samples - 1))]);
+        size_t rank = (size_t)lround(TUBE_SHARE * (own->samples - 1));
+        radius = fmax(radius, ms_value_of_rank(self->sorted, (size_t)own->samples, rank));
     }
     if (ends[1] <= ends[0])
         return -INFINITY;
