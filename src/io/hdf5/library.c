@@ -52,6 +52,7 @@ hid_t ms_store_hold(ms_store *store, hid_t id) {
 ms_status ms_store_fail(ms_store *store, const char *path) {
     if (store->pool.failed)
         return MS_FAIL_MEMORY(store->context);
+    store->damaged = true;
     return MS_REFUSE(store->context, 0, "the HDF5 file is damaged or truncated%s%.200s",
                      *path ? " at " : "", path);
 }
@@ -111,7 +112,9 @@ static ms_status use_silently(ms_store *store, const char *path, bool writable, 
     while (store->held_count > 0)
         closed &= store->H5Idec_ref(store->held[--store->held_count]) >= 0;
     closed &= store->file < 0 || store->H5Fclose(store->file) >= 0;
-    store->H5Eset_auto2(H5E_DEFAULT, printer, printer_data);
+    /* HDF5 may keep parts of a damaged file, and would complain of them at exit. */
+    if (!store->damaged)
+        store->H5Eset_auto2(H5E_DEFAULT, printer, printer_data);
     if (status == MS_OK && writable && !closed)
         return MS_FAIL(store->context, MS_ERROR_SYSTEM, "cannot write its temporary copy");
     return status;

@@ -44,6 +44,7 @@ struct ms_store {
     hid_t file;
     hid_t links;   /* the access properties under which no link leaves the file */
     bool met_link; /* one has tried to */
+    bool damaged;
     double file_size;
     hid_t *held; /* everything else that is open */
     size_t held_count, held_capacity;
