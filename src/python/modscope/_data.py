@@ -178,3 +178,14 @@ def read_frame(frame: Any) -> Input:
     column_names = None if only_counts(frame.columns) else pack_names(frame.columns)
     arrays = Arrays("dense", real_numbers(values), row_names=row_names, column_names=column_names)
     return Input("DataFrame", arrays, nodes)
+
+
+def read_anndata(cells: Any) -> Input:
+    """As the file that it would be saved in. Unlike write_h5ad, this leaves it as it is."""
+    import anndata
+    import h5py
+
+    image = io.BytesIO()
+    with h5py.File(image, "w") as file, anndata.settings.override(allow_write_nullable_strings=True):
+        anndata.io.write_elem(file, "/", cells)
+    return Input("AnnData", image.getvalue())

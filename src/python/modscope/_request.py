@@ -25,6 +25,8 @@ def read_data(value: Any, weight: str | None) -> _data.Input:
         return _data.read_frame(value.to_frame())
     if _data.is_instance(value, "polars", "DataFrame"):
         return _data.Input("DataFrame", _data.encode_table(value.write_csv()))
+    if _data.is_instance(value, "anndata", "AnnData"):
+        return _data.read_anndata(value)
     if _data.is_instance(value, "networkx", "Graph"):
         return _graphs.read_graph(_graphs.from_networkx(value), weight)
     if _data.is_instance(value, "igraph", "Graph"):
@@ -34,7 +36,12 @@ def read_data(value: Any, weight: str | None) -> _data.Input:
 
 def is_whole_input(item: object) -> bool:
     """As against a row of a nested list."""
-    return _labels.is_path(item) or getattr(item, "ndim", 0) == 2 or hasattr(item, "is_directed")
+    return (
+        _labels.is_path(item)
+        or getattr(item, "ndim", 0) == 2
+        or hasattr(item, "is_directed")
+        or hasattr(item, "obs")
+    )
 
 
 def split_data(data: object, prefers_stack: bool) -> Collection[object]:
