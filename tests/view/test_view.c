@@ -274,6 +274,76 @@ static void numbers_fit(void **state) {
     assert_string_equal(ms_view_brief(NAN, 6).text, "-");
 }
 
+/* Classes by turns, of which the last is missing. */
+static ms_annotation classes_by_turns(const sample *of, int32_t classes, int32_t *codes) {
+    for (int32_t node = 0; node < NODES; node++)
+        codes[node] = node % (classes + 1) == classes ? -1 : node % (classes + 1);
+    return (ms_annotation){"turn", NODES, of->names, codes, .present = classes};
+}
+
+static void a_key_sorts_within_clusters_or_across_them(void **state) {
+    (void)state;
+    sample made;
+    int32_t codes[NODES];
+    make_sample(&made, MS_STORAGE_DENSE);
+    ms_annotation key = classes_by_turns(&made, 3, codes);
+    made.source.key = &key;
+    for (int across = 0; across < 2; across++) {
+        arrange(&made, (ms_view_look){.within = MS_VIEW_BY_KEY, .file_order = across});
+        for (int32_t place = 1; place < NODES; place++) {
+            int32_t before = made.layout.order[place - 1], node = made.layout.order[place];
+            assert_int_equal(made.layout.item[node], place);
+            if (across || made.labels[before] == made.labels[node])
+                assert_true((uint32_t)codes[before] <= (uint32_t)codes[node]);
+            else
+                assert_int_equal(made.labels[node], made.labels[before] + 1);
+        }
+    }
+    release(&made);
+}
+
+static void classes_divide_a_strip_by_their_shares(void **state) {
+    (void)state;
+    sample made;
+    int32_t codes[NODES];
+    make_sample(&made, MS_STORAGE_DENSE);
+    arrange(&made, (ms_view_look){.file_order = true});
+    ms_annotation few = classes_by_turns(&made, 3, codes);
+    int next_colour = 5;
+    ms_view_strip strip = {&few, {0, NODES, 5}, .slots = 8};
+    assert_ok(ms_view_paint_strip(&made.layout, &next_colour, &made.pool, &strip, &context));
+    for (size_t bin = 0; bin < 5; bin++)
+        assert_memory_equal(strip.cells + 8 * bin, ((int8_t[]){5, 5, 6, 6, 7, 7, -1, -1}), 8);
+    assert_int_equal(next_colour, 8);
+
+    /* The first ten have three nodes each, and the other four have two. */
+    ms_annotation many = classes_by_turns(&made, 14, codes);
+    strip = (ms_view_strip){&many, {0, NODES, NODES}, .slots = 1};
+    assert_ok(ms_view_paint_strip(&made.layout, &next_colour, &made.pool, &strip, &context));
+    assert_int_equal(strip.coloured, MS_VIEW_COLOURS);
+    for (int32_t node = 0; node < NODES; node++)
+        assert_int_equal(strip.cells[node], MS_MIN(codes[node], MS_VIEW_GREY));
+    release(&made);
+}
+
+static void a_strip_of_numbers_has_their_means(void **state) {
+    (void)state;
+    sample made;
+    double values[NODES];
+    make_sample(&made, MS_STORAGE_DENSE);
+    arrange(&made, (ms_view_look){.matrix = MS_VIEW_BLOCKS});
+    for (int node = 0; node < NODES; node++)
+        values[node] = node % CLUSTERS == 2 || node >= 35 ? NAN : (double)node;
+    ms_annotation numbers = {"number", NODES, .values = values};
+    ms_view_strip strip = {&numbers, {0, CLUSTERS, CLUSTERS}, .slots = 1};
+    assert_ok(ms_view_paint_strip(&made.layout, &(int){0}, &made.pool, &strip, &context));
+    assert_near(strip.range.low, 15, 1e-12);
+    assert_near(strip.range.high, 19, 1e-12);
+    assert_near(strip.intensities[3], 0.75, 1e-12);
+    assert_true(isnan(strip.intensities[2]));
+    release(&made);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_are_means),
@@ -285,6 +355,9 @@ int main(void) {
         cmocka_unit_test(classes_take_the_colours_of_the_best_matching),
         cmocka_unit_test(only_matched_classes_have_a_cluster_s_colour),
         cmocka_unit_test(clusters_keep_their_colours),
+        cmocka_unit_test(a_key_sorts_within_clusters_or_across_them),
+        cmocka_unit_test(classes_divide_a_strip_by_their_shares),
+        cmocka_unit_test(a_strip_of_numbers_has_their_means),
         cmocka_unit_test(traces_keep_spikes),
         cmocka_unit_test(numbers_fit),
     };
