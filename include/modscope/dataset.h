@@ -69,6 +69,7 @@ typedef struct ms_load_options {
     const char *relation; /* the one layer of edges to keep, or "all" to add them together */
     bool layered;         /* keep the layers of edges apart */
     ms_repeats repeats;
+    int32_t skip; /* so many lines at the top of a table are no part of it */
     ms_layering layering;
     bool average;        /* the mean of the layers takes their place */
     const char *windows; /* LENGTH[,STEP], or NULL */
@@ -159,7 +160,8 @@ typedef struct ms_preview {
     ms_names *cells;       /* of the first rows, row by row; or NULL */
     ms_column_role *roles; /* of each column; where the reading is in doubt, the likelier ones */
     int32_t ends[2];       /* the columns from which and to which edges run, or -1 */
-    ms_names *variables;   /* the values that `variable` may take, such as sheets; or NULL */
+    const char *rule;    /* by which it is edges or not, as modscope-formats(5) names it; or NULL */
+    ms_names *variables; /* the values that `variable` may take, such as sheets; or NULL */
 } ms_preview;
 
 MS_API void ms_preview_free(ms_preview *preview);
@@ -188,6 +190,8 @@ MS_API const ms_points *ms_dataset_layer_points(const ms_dataset *dataset, int32
 MS_API const ms_names *ms_dataset_names(const ms_dataset *dataset);
 /* Those of the common nodes of a layered graph, and otherwise the same. */
 MS_API const ms_names *ms_dataset_node_names(const ms_dataset *dataset);
+/* The roles by which it was read, without rows; NULL for a subset. */
+MS_API const ms_preview *ms_dataset_preview(const ms_dataset *dataset);
 MS_API const char *ms_dataset_format(const ms_dataset *dataset);
 /* What the file was taken for: never MS_AS_DETECTED. */
 MS_API ms_reading ms_dataset_reading(const ms_dataset *dataset);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
-#include "dataset/edge_buffer.h"
 #include "dataset/layers/stack.h"
 #include "dataset/rows.h"
 
@@ -241,47 +240,6 @@ static ms_status read_stack(ms_reader *reader, const ms_array *array, ms_items i
     return MS_OK;
 }
 
-/* Two long rows, as in PyTorch's edge_index. */
-static bool runs_across(const ms_content *content) {
-    return content->rows == 2 && content->columns > 3;
-}
-
-/* Pairs of ids down two columns, with or without weights; or integers along two rows. */
-static bool resembles_edges(const ms_content *content, const ms_array *array) {
-    bool across = runs_across(content);
-    bool down = content->rows > 3 && (content->columns == 2 || content->columns == 3);
-    if (content->row_names || !(down || (across && array->kind != 'f')))
-        return false;
-    for (size_t k = 0; k < (size_t)content->rows * (size_t)content->columns; k++)
-        if ((across || k % (size_t)content->columns < 2) && !ms_is_id(content->values[k]))
-            return false;
-    return true;
-}
-
-static ms_status list_edges(ms_reader *reader, ms_edge_buffer *list) {
-    ms_content *content = &reader->content;
-    bool across = runs_across(content);
-    size_t count = (size_t)(across ? content->columns : content->rows);
-    size_t width = (size_t)(across ? content->rows : content->columns);
-    if (width < 2 || width > 3)
-        return MS_REFUSE(reader->context, 0, "an array of edges has two or three columns");
-    bool weighted = width == 3 && !ms_is_unweighted(reader->options);
-    for (size_t k = 0; k < count; k++) {
-        const double *edge = content->values + (across ? k : k * width);
-        double to = edge[across ? count : 1];
-        double weight = weighted ? edge[2] : 1;
-        if (!ms_is_id(*edge) || !ms_is_id(to) || (isinf(weight) && *edge != to))
-            return MS_REFUSE(reader->context, 0,
-                             "edge %zu needs two whole numbers as ids, and a finite weight", k + 1);
-        MS_TRY(ms_edge_buffer_add_integers(list, (uint64_t)*edge, (uint64_t)to, weight, false));
-    }
-    free(content->values);
-    ms_names_free(content->row_names);
-    ms_names_free(content->column_names);
-    *content = (ms_content){.arcs = content->arcs, .precision = content->precision};
-    return ms_edge_buffer_finish(list, NULL);
-}
-
 ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items) {
     ms_content *content = &reader->content;
     const ms_load_options *options = reader->options;
@@ -311,14 +269,7 @@ ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items
     MS_TRY(read_rows(reader, array, items, &matrix));
     if (takes_all && !options->windows && reader->stack->inputs == 1)
         return ms_stack_push(reader, NULL);
-    bool guessed = options->as == MS_AS_DETECTED && !ms_asks_for_points(options) &&
-                   resembles_edges(content, array);
-    if (guessed && content->column_names && !options->weight)
-        return ms_ask_edges_or_features(reader->context);
-    if (!guessed && options->as != MS_AS_EDGES)
-        return MS_OK;
-    ms_edge_buffer list = {.reader = reader};
-    ms_status status = list_edges(reader, &list);
-    ms_edge_buffer_release(&list);
-    return status;
+    return ms_array_take_edges(
+        reader, &(ms_stored_grid){array, items.memory ? items.memory + matrix.offset : NULL,
+                                  matrix.strides});
 }

@@ -44,6 +44,19 @@ ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items
 /* The question about a stack of this shape, of which no slice was chosen. */
 ms_status ms_ask_for_slice(const ms_reader *reader, const int64_t *shape, int64_t slices);
 
+/* From array_edges.c. */
+/* The items that the content's grid was made from, for ids that no double holds. */
+typedef struct ms_stored_grid {
+    const ms_array *array;
+    const char *memory; /* NULL if they have passed in a stream */
+    const int64_t *strides;
+} ms_stored_grid;
+
+/* Turns the grid into edges, if it looks like a list of them or the options say that it is. */
+ms_status ms_array_take_edges(ms_reader *reader, const ms_stored_grid *stored);
+/* Whether the first items show such ids, so that all must be in memory. */
+bool ms_array_may_have_long_ids(const ms_array *array, const char *head, size_t size);
+
 /* From arrays.c. */
 ms_status ms_arrays_read(ms_reader *reader, const ms_arrays *arrays);
 

@@ -110,6 +110,9 @@ static ms_names *split_off(ms_content *content, int32_t *numbers, bool targets) 
 /* Users and items are often both numbered from 1. */
 static ms_status separate_columns(ms_reader *reader, bipartition *state) {
     ms_content *content = &reader->content;
+    /* They were of the ids, which no longer are the nodes. */
+    ms_builder_free(content->annotations);
+    content->annotations = NULL;
     ms_names *sources = split_off(content, (int32_t *)state->parents, false);
     content->column_names = split_off(content, (int32_t *)state->parents, true);
     ms_names_free(content->row_names);
@@ -162,8 +165,8 @@ static ms_status divide(ms_reader *reader, bipartition *state, bool *whole) {
         return MS_FAIL_MEMORY(reader->context);
     if (content->sides)
         memcpy(state->sides, content->sides, (size_t)content->rows);
-    *whole = content->sides ||
-             (may_hold_both_sides(content) && find_sides(&content->arcs, content->rows, state));
+    *whole = content->sides || (!content->ends_apart && may_hold_both_sides(content) &&
+                                find_sides(&content->arcs, content->rows, state));
     if (*whole && !content->row_names) {
         content->row_names = content->column_names;
         content->column_names = NULL;

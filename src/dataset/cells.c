@@ -23,6 +23,14 @@ bool ms_cell_is(ms_cell cell, const char *words) {
     return is_among(cell, words, true);
 }
 
+/* As spelled, so that Nan and Na stay names. */
+bool ms_cell_is_missing(ms_cell cell) {
+    return cell.length > 0 && cell.length <= 4 && strchr("Nn-#<.\xe2", *cell.text) &&
+           is_among(cell,
+                    "NA|NaN|nan|-nan|NAN|N/A|n/a|#N/A|<NA>|NULL|null|None|-|--|.|\xe2\x80\x94",
+                    false);
+}
+
 static size_t count_digits(const char *at, const char *end) {
     const char *first = at;
     while (at < end && *at >= '0' && *at <= '9')
@@ -92,10 +100,7 @@ ms_kind ms_cell_read_slowly(ms_cell cell, ms_commas commas, double *value) {
         cell = skip(cell, 1);
     if (cell.length == 0)
         return MS_EMPTY;
-    /* As spelled, so that Nan and Na stay names. */
-    if (cell.length <= 4 &&
-        is_among(cell, "NA|NaN|nan|-nan|NAN|N/A|n/a|#N/A|<NA>|NULL|null|None|-|--|.|\xe2\x80\x94",
-                 false))
+    if (ms_cell_is_missing(cell))
         return MS_MISSING;
     if (ms_cell_is(cell, "true|false")) {
         *value = cell.length == 4;

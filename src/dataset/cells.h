@@ -31,6 +31,9 @@ static inline bool ms_cell_is_marked(ms_cell cell) {
 /* Whether the cell is one of these words, which are in lower case and divided by |, in any case. */
 bool ms_cell_is(ms_cell cell, const char *words);
 
+/* Whether it is one of the words for a missing value, such as NA. */
+bool ms_cell_is_missing(ms_cell cell);
+
 /* What a comma within a number means. */
 typedef enum ms_commas { MS_COMMAS_UNSEEN, MS_COMMAS_DECIMAL, MS_COMMAS_GROUP } ms_commas;
 

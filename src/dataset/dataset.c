@@ -20,6 +20,8 @@ static void release_meaning(void *object) {
     ms_names_free(meaning->names);
     ms_shared_drop(meaning->annotations);
     ms_shared_drop(meaning->layers);
+    ms_preview_free(meaning->preview);
+    free(meaning->aside);
     free(meaning->notes);
 }
 
@@ -98,6 +100,7 @@ static ms_status find_meaning(ms_reader *reader, ms_meaning *meaning) {
                          "the graph has %lld node%s and no edges, so modularity is undefined",
                          MS_PLURAL(meaning->names->count));
     note_foreign_bytes(reader, meaning->names);
+    MS_TRY(ms_preview_take(reader, &meaning->preview));
     meaning->format = reader->format;
     meaning->notes = ms_notes_text(&reader->notes, meaning->summary);
     return meaning->notes ? MS_OK : MS_FAIL_MEMORY(reader->context);
@@ -178,6 +181,10 @@ const ms_names *ms_dataset_names(const ms_dataset *dataset) {
 
 const ms_annotations *ms_dataset_annotations(const ms_dataset *dataset) {
     return dataset->meaning->annotations;
+}
+
+const ms_preview *ms_dataset_preview(const ms_dataset *dataset) {
+    return dataset->meaning->preview;
 }
 
 const char *ms_dataset_format(const ms_dataset *dataset) {

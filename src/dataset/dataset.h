@@ -16,6 +16,8 @@ typedef struct ms_meaning {
     ms_names *names;
     ms_annotations *annotations;
     struct ms_layer_data *layers; /* shared; NULL unless the graph is layered */
+    ms_preview *preview;
+    bool *aside; /* for each node, whether it lacks features; NULL if none does */
     ms_reading reading;
     bool standardized;
     ms_construction construction;
@@ -77,17 +79,39 @@ ms_status ms_reduce_counts(ms_reader *reader, ms_meaning *meaning, ms_names **ti
 /* Makes features of any expression that the content has beside what was interpreted. */
 ms_status ms_keep_expression(ms_reader *reader, ms_meaning *meaning);
 
+/* From missing.c. */
+/* For a grid whose rows are the meaning's nodes. Drops features with gaps, and their titles, which
+ * may be NULL; and marks nodes with gaps in `aside`. */
+ms_status ms_set_gaps_aside(ms_reader *reader, ms_meaning *meaning, ms_names **titles);
+/* Makes the graph of the points that are not set aside, and counts them. The others are isolated.
+ */
+ms_status ms_connect_complete_points(ms_meaning *meaning, int32_t *count, ms_context *context);
+
+/* From hints.c. */
+/* For a table of features, before it is turned. */
+void ms_hint_at_axis(ms_reader *reader);
+void ms_hint_at_symmetry(ms_reader *reader, const ms_graph *graph);
+void ms_hint_at_signs(ms_reader *reader, const ms_graph *graph);
+
 /* From bipartite.c. */
 ms_status ms_interpret_bipartite(ms_reader *reader, ms_meaning *meaning);
 /* From interpret.c. Drops or keeps the diagonal, says so, and makes the graph of `matrix`. */
 ms_status ms_adopt_weights(ms_reader *reader, ms_matrix *matrix, ms_graph_options options,
                            ms_meaning *meaning);
 
-/* From identical.c. Counts the rows that equal another, and finds two of the largest such group. */
-ms_status ms_count_identical(const ms_points *points, int32_t *count, int32_t pair[2],
-                             ms_context *context);
+/* From identical.c. Counts the rows that equal another, and finds two of the largest such group.
+ * Those that are `aside`, which may be NULL, equal none. */
+ms_status ms_count_identical(const ms_points *points, const bool *aside, int32_t *count,
+                             int32_t pair[2], ms_context *context);
 
-/* From distances.c. Whether the weights are positive, unequal, and such that no split raises Q. */
+/* From distances.c. Completes a square grid of distances from either triangle, or refuses it. */
+ms_status ms_check_distances(ms_reader *reader);
+/* Whether a square's diagonal is zero or missing, and the rest could be distances or some of them.
+ */
+bool ms_may_hold_distances(const ms_content *content);
+/* Whether no zeros stand in it for distances that were left out. */
+bool ms_has_all_distances(const ms_content *content);
+/* Whether the weights are positive, unequal, and such that no split raises Q. */
 ms_status ms_resembles_distances(const ms_matrix *matrix, bool directed, bool *resembles,
                                  ms_context *context);
 

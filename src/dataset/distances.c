@@ -1,4 +1,5 @@
-/* Telling distances from weights: far pairs weigh most, so no split of the nodes raises Q. */
+/* Checking a matrix of distances, and telling it from one of weights: among distances far pairs
+ * weigh most, so no split of the nodes raises Q. */
 #include <math.h>
 
 #include <modscope/support.h>
@@ -6,6 +7,104 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "dataset/dataset.h"
+
+/* From whichever triangle has it; 0 or NaN if neither does. */
+static double distance_at(const ms_content *content, size_t i, size_t j) {
+    size_t n = (size_t)content->rows;
+    double there = content->values[i * n + j];
+    double back = content->values[j * n + i];
+    return isnan(there) || (there == 0 && !isnan(back)) ? back : there;
+}
+
+/* Points that coincide are about as far from any third. */
+static bool coincide(const ms_content *content, size_t i, size_t j) {
+    for (size_t k = 0; k < (size_t)content->rows; k++)
+        if (k != i && k != j &&
+            (distance_at(content, i, k) == 0) != (distance_at(content, j, k) == 0))
+            return false;
+    return true;
+}
+
+/* The share of the pairs that are 0, if those are gaps as a search for neighbours leaves them; and
+ * otherwise none. A few may come from rounding. */
+static double share_absent(const ms_content *content) {
+    const double rounded = 0.05;
+    size_t n = (size_t)content->rows;
+    double pairs = (double)n * (double)(n - 1) / 2;
+    double entries = (double)content->arcs.count;
+    if (content->layout == MS_ENTRIES)
+        return entries < pairs ? 1 - entries / (content->one_triangle ? pairs : 2 * pairs) : 0;
+    double zeros = 0;
+    size_t tested = 0;
+    size_t apart = 0;
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0, first = 1; j < i; j++)
+            if (content->values[i * n + j] == 0 && distance_at(content, i, j) == 0) {
+                zeros++;
+                tested += first;
+                apart += first && !coincide(content, i, j);
+                first = 0;
+            }
+    return zeros > rounded * pairs && 2 * apart > tested ? zeros / pairs : 0;
+}
+
+bool ms_has_all_distances(const ms_content *content) {
+    return share_absent(content) == 0;
+}
+
+static ms_status check_complete(const ms_reader *reader) {
+    double absent = share_absent(&reader->content);
+    if (absent == 0)
+        return MS_OK;
+    bool graphs = !reader->options->points_only;
+    return MS_REFUSE(
+        reader->context, 0,
+        "distances are needed for all pairs, and %.0f%% are absent or 0, as in a sparse "
+        "matrix of nearest neighbours; give all of them or the features%s",
+        100 * absent, graphs ? ", or take the pairs for edges with `as=matrix` `binarize`" : "");
+}
+
+ms_status ms_check_distances(ms_reader *reader) {
+    ms_content *content = &reader->content;
+    size_t n = (size_t)content->rows;
+    if (content->layout == MS_ENTRIES) {
+        MS_TRY(check_complete(reader));
+        MS_TRY(ms_entries_to_grid(reader));
+    }
+    MS_TRY(check_complete(reader));
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++) {
+            double *value = &content->values[i * n + j];
+            if (!(*value > 0))
+                *value = distance_at(content, i, j);
+            if (i != j && !(*value >= 0 && isfinite(*value)))
+                return ms_refuse_cell(reader, i * n + j,
+                                      isnan(*value) ? "a distance is missing"
+                                                    : "a distance is negative or infinite");
+        }
+    return MS_OK;
+}
+
+bool ms_may_hold_distances(const ms_content *content) {
+    const double nought = 1e-6;
+    const double rounding = 1e-3;
+    size_t n = (size_t)content->rows;
+    const ms_arcs *arcs = &content->arcs;
+    for (size_t k = 0; content->layout == MS_ENTRIES && k < arcs->count; k++) {
+        bool diagonal = ms_arc_from(arcs->ends[k]) == ms_arc_to(arcs->ends[k]);
+        if (ms_arc_weight(arcs, k) < 0 || (diagonal && ms_arc_weight(arcs, k) > nought))
+            return false;
+    }
+    for (size_t i = 0; content->layout == MS_GRID && i < n; i++)
+        for (size_t j = 0; j <= i; j++) {
+            double below = content->values[i * n + j];
+            double above = content->values[j * n + i];
+            if (below < 0 || above < 0 || (i == j && below > nought) ||
+                (i != j && below > 0 && above > 0 && fabs(below - above) > rounding * below))
+                return false;
+        }
+    return true;
+}
 
 /* With sides s of ±1, Q = (sᵀAs − (kᵀs)²/S) / 2S. Weights are taken as shares of S. */
 typedef struct search {

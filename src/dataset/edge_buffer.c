@@ -12,7 +12,7 @@ enum { SMALL = 1 << 26, PENDING = 512 };
 #define DIRECTED ((uint64_t)1 << 63)
 
 bool ms_is_unweighted(const ms_load_options *options) {
-    return options->weight && strcmp(options->weight, "none") == 0;
+    return ms_is_none(options->weight);
 }
 
 void ms_edge_buffer_release(ms_edge_buffer *list) {

@@ -41,6 +41,12 @@ void ms_edge_buffer_release(ms_edge_buffer *list);
  * one, as the options say. */
 ms_status ms_settle_layers(ms_reader *reader);
 
+/* From ends.c, for finished edges. */
+/* Drops a node such as NA that only stands for the lack of a target, and notes one that is more. */
+ms_status ms_drop_absent_ends(ms_reader *reader, bool weighted);
+/* For whole numbers that were only guessed to be ids: asks if most of them occur but once. */
+ms_status ms_check_ids_recur(const ms_reader *reader);
+
 /* Whether the user asked for no weights. */
 bool ms_is_unweighted(const ms_load_options *options);
 

@@ -24,13 +24,14 @@ static bool are_identical(const ms_points *points, int32_t left, int32_t right) 
     return true;
 }
 
-ms_status ms_count_identical(const ms_points *points, int32_t *count, int32_t pair[2],
-                             ms_context *context) {
+ms_status ms_count_identical(const ms_points *points, const bool *aside, int32_t *count,
+                             int32_t pair[2], ms_context *context) {
     ms_pool pool = {0};
     uint64_t *hashes = MS_TAKE(&pool, hashes, points->count);
     double *rows = MS_TAKE(&pool, rows, points->count);
     for (int32_t i = 0; !pool.failed && i < points->count; i++) {
-        hashes[i] = hash_of(ms_points_row(points, i), points->dimensions);
+        hashes[i] = aside && aside[i] ? ms_mix((uint64_t)i)
+                                      : hash_of(ms_points_row(points, i), points->dimensions);
         rows[i] = i;
     }
     ms_status status = pool.failed ? MS_FAIL_MEMORY(context)

@@ -57,12 +57,14 @@ static ms_status connect_points(ms_reader *reader, ms_meaning *meaning) {
     if (reader->options->points_only)
         return MS_OK;
     meaning->construction.keep_diagonal |= reader->options->keep_diagonal;
-    MS_TRY(ms_graph_from_points(meaning->points, &meaning->construction, &meaning->graph,
-                                reader->context));
+    int32_t connected = meaning->names->count;
+    MS_TRY(meaning->aside ? ms_connect_complete_points(meaning, &connected, reader->context)
+                          : ms_graph_from_points(meaning->points, &meaning->construction,
+                                                 &meaning->graph, reader->context));
     char count[MS_NUMBER_SIZE] = "";
     if (meaning->construction.similarity == MS_SIMILARITY_KNN)
         snprintf(count, sizeof count, "%d-",
-                 ms_construction_neighbors(&meaning->construction, meaning->names->count));
+                 ms_construction_neighbors(&meaning->construction, connected));
     size_t used = strlen(meaning->summary);
     snprintf(meaning->summary + used, sizeof meaning->summary - used,
              ", made into their %s%s graph", count, similarities[meaning->construction.similarity]);
@@ -84,7 +86,7 @@ static ms_status drop_classes(ms_reader *reader, ms_names **list) {
 static ms_status note_identical(ms_reader *reader, const ms_meaning *meaning) {
     int32_t count = 0;
     int32_t pair[2] = {0};
-    MS_TRY(ms_count_identical(meaning->points, &count, pair, reader->context));
+    MS_TRY(ms_count_identical(meaning->points, meaning->aside, &count, pair, reader->context));
     if (count)
         ms_note(reader,
                 "%d %s are identical to another (such as %.60s and %.60s), and may form a cluster "
@@ -102,20 +104,30 @@ static ms_status interpret_features(ms_reader *reader, ms_meaning *meaning) {
     }
     if (content->layout == MS_ENTRIES)
         MS_TRY(ms_entries_to_grid(reader));
+    bool has_gaps = false;
     for (size_t k = 0; k < (size_t)content->rows * (size_t)content->columns; k++)
-        if (!isfinite(content->values[k]))
-            return ms_refuse_cell(reader, k,
-                                  isnan(content->values[k]) ? "a feature is missing"
-                                                            : "a feature is infinite");
+        if (!isfinite(content->values[k])) {
+            if (isinf(content->values[k]))
+                return ms_refuse_cell(reader, k, "a feature is infinite");
+            has_gaps = true;
+        }
+    ms_hint_at_axis(reader);
     bool turned = reader->options->nodes_are_columns;
     if (turned) {
         MS_TRY(ms_transpose_grid(reader));
         free(content->lines);
         content->lines = NULL;
     }
+    if (ms_is_none(reader->options->name_column)) {
+        ms_names_free(content->row_names);
+        content->row_names = NULL;
+    }
     ms_names **list = turned ? &content->column_names : &content->row_names;
     MS_TRY(drop_classes(reader, list));
     MS_TRY(ms_name_nodes(reader, list, content->rows, &meaning->names));
+    if (has_gaps)
+        MS_TRY(ms_set_gaps_aside(reader, meaning,
+                                 turned ? &content->row_names : &content->column_names));
     double *values = content->values;
     content->values = NULL;
     MS_TRY(ms_points_adopt(content->rows, content->columns, values, &meaning->points,
@@ -127,28 +139,6 @@ static ms_status interpret_features(ms_reader *reader, ms_meaning *meaning) {
     MS_TRY(ms_prepare_features(reader, meaning,
                                turned ? &content->row_names : &content->column_names));
     return connect_points(reader, meaning);
-}
-
-/* A distance must be given on one side of the diagonal at least, and must not be negative. */
-static ms_status check_distances(ms_reader *reader) {
-    ms_content *content = &reader->content;
-    size_t n = (size_t)content->rows;
-    if (content->layout == MS_ENTRIES && content->arcs.count < n * (n - 1) / 2)
-        return MS_REFUSE(reader->context, 0,
-                         "distances are needed for all pairs, and the matrix is sparse");
-    if (content->layout == MS_ENTRIES)
-        MS_TRY(ms_entries_to_grid(reader));
-    for (size_t i = 0; i < n; i++)
-        for (size_t j = 0; j < n; j++) {
-            double *value = &content->values[i * n + j];
-            if (isnan(*value))
-                *value = content->values[j * n + i];
-            if (i != j && !(*value >= 0 && isfinite(*value)))
-                return ms_refuse_cell(reader, i * n + j,
-                                      isnan(*value) ? "a distance is missing"
-                                                    : "a distance is negative or infinite");
-        }
-    return MS_OK;
 }
 
 static ms_status take_distances(ms_reader *reader, ms_meaning *meaning, ms_matrix *matrix,
@@ -176,7 +166,7 @@ static ms_status interpret_square(ms_reader *reader, ms_meaning *meaning, ms_mat
     bool unrelated = false;
     MS_TRY(ms_align_names(reader, &unrelated));
     if (meaning->reading == MS_AS_DISTANCES)
-        MS_TRY(check_distances(reader));
+        MS_TRY(ms_check_distances(reader));
     ms_graph_options options = {0};
     MS_TRY(ms_weights_from_matrix(reader, content->row_names, matrix, &options.directed));
     if (detected && unrelated && options.directed && !reader->options->directed)
@@ -195,7 +185,9 @@ static ms_status interpret_square(ms_reader *reader, ms_meaning *meaning, ms_mat
         return refuse_distances(reader);
     snprintf(meaning->summary, sizeof meaning->summary, "%sdirected %dx%d matrix",
              options.directed ? "a " : "an un", matrix->size, matrix->size);
-    return ms_adopt_weights(reader, matrix, options, meaning);
+    MS_TRY(ms_adopt_weights(reader, matrix, options, meaning));
+    ms_hint_at_symmetry(reader, meaning->graph);
+    return MS_OK;
 }
 
 /* Whether the leading square of a grid is symmetric, and not for being all alike. */
@@ -230,27 +222,25 @@ static ms_status check_oblong(ms_reader *reader) {
         by_name ? "matrix|features|bipartite" : "features|bipartite", reader->context);
 }
 
-/* Whether a square grid has a diagonal of zeros or gaps, and is a triangle or close to symmetric.
- */
-static bool holds_distances(const ms_content *content) {
-    size_t n = (size_t)content->rows;
-    for (size_t i = 0; content->layout == MS_GRID && i < n; i++)
-        for (size_t j = 0; j <= i; j++) {
-            double below = content->values[i * n + j];
-            double above = content->values[j * n + i];
-            if (below < 0 || above < 0 || (i == j && below > 1e-6) ||
-                (i != j && below > 0 && above > 0 && fabs(below - above) > 1e-3 * below))
-                return false;
-        }
-    return content->layout == MS_GRID;
-}
-
-static ms_reading guess_square(const ms_content *content, const ms_load_options *options) {
-    if (!ms_asks_for_points(options))
-        return MS_AS_MATRIX;
+static ms_status guess_square(const ms_reader *reader, ms_reading *reading) {
+    const ms_load_options *options = reader->options;
     bool needs_features =
         options->nodes_are_columns || options->construction.similarity != MS_SIMILARITY_KNN;
-    return !needs_features && holds_distances(content) ? MS_AS_DISTANCES : MS_AS_FEATURES;
+    *reading = ms_asks_for_points(options) ? MS_AS_FEATURES : MS_AS_MATRIX;
+    if (*reading == MS_AS_MATRIX || needs_features || !ms_may_hold_distances(&reader->content))
+        return MS_OK;
+    /* Only silhouettes have no other use for such a matrix. */
+    *reading = MS_AS_DISTANCES;
+    return options->points_only
+               ? MS_OK
+               : ms_offer_readings(
+                     MS_ASK(
+                         reader->context, 0,
+                         "`neighbors` needs distances or features, and this square may hold "
+                         "weights; choose with `as=distances` or `as=features`, or thin a matrix "
+                         "of weights with `sparsify`"),
+                     ms_has_all_distances(&reader->content) ? "distances|features" : "features",
+                     reader->context);
 }
 
 static ms_status choose_reading(ms_reader *reader, ms_reading *reading) {
@@ -268,19 +258,27 @@ static ms_status choose_reading(ms_reader *reader, ms_reading *reading) {
             return MS_REFUSE(reader->context, 0,
                              "the input holds a graph, and no features or distances");
         /* Two sides have no direction, so they are not assumed at the cost of one. */
-        bool sided = *reading == MS_AS_DETECTED && content->sides && !content->directed &&
-                     !options->directed;
+        bool sided = *reading == MS_AS_DETECTED && (content->sides || content->ends_apart) &&
+                     !content->directed && !options->directed;
         *reading = *reading == MS_AS_BIPARTITE || sided ? MS_AS_BIPARTITE : MS_AS_EDGES;
     } else if (*reading == MS_AS_EDGES) {
         *reading = MS_AS_MATRIX;
     } else if (*reading == MS_AS_DETECTED) {
-        if (!square && (options->points_only || !ms_asks_for_points(options)))
+        if (square)
+            MS_TRY(guess_square(reader, reading));
+        else if ((options->points_only || !ms_asks_for_points(options)))
             MS_TRY(check_oblong(reader));
-        *reading = square ? guess_square(content, options) : MS_AS_FEATURES;
+        *reading = square ? *reading : MS_AS_FEATURES;
     }
     if (options->points_only && *reading != MS_AS_FEATURES && *reading != MS_AS_DISTANCES)
         return MS_FAIL(reader->context, MS_ERROR_ARGUMENT, "points are features or distances");
     return MS_OK;
+}
+
+static bool names_columns(const ms_load_options *options) {
+    return options->ends || options->layer ||
+           (options->name_column && !ms_is_none(options->name_column)) || options->features.count ||
+           options->annotated.count || options->ignored.count || options->skip;
 }
 
 /* An option that changes nothing means that the file is not what the user takes it for. */
@@ -290,6 +288,14 @@ static ms_status check_options(const ms_reader *reader, ms_reading reading) {
     const char *fault = NULL;
     if (options->weight && !reader->took_weight)
         fault = "`weight` needs a list of edges";
+    else if (!reader->took_roles && names_columns(options))
+        fault = "giving a role to a column, or `skip`, needs a table";
+    else if (options->repeats && reader->content.layout != MS_EDGES)
+        fault = "`repeats` needs a list of edges";
+    else if (options->layer && reader->content.layout != MS_EDGES)
+        fault = "`layer` needs a list of edges";
+    else if (options->relation && !reader->took_relation)
+        fault = "`relation` needs edges of several layers";
     else if (options->variable && !reader->took_variable)
         fault = "`variable` needs a .mat or .npz file of named arrays";
     else if (options->slice >= 0 && !reader->took_slice)
@@ -332,7 +338,9 @@ ms_status ms_interpret(ms_reader *reader, ms_meaning *meaning) {
     else
         status = interpret_square(reader, meaning, &matrix);
     ms_matrix_release(&matrix);
-    if (status == MS_OK && meaning->graph)
+    if (status == MS_OK && meaning->graph) {
         note_isolated(reader, meaning);
+        ms_hint_at_signs(reader, meaning->graph);
+    }
     return status == MS_OK ? ms_keep_expression(reader, meaning) : status;
 }

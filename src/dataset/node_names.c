@@ -56,13 +56,20 @@ static ms_status check_distinct(const ms_reader *reader, ms_names *names) {
     int32_t repeats = known_distinct ? 0 : ms_names_index(names, pair);
     if (repeats <= 0)
         return repeats ? MS_FAIL_MEMORY(reader->context) : MS_OK;
-    return MS_FAIL_AT(reader->context, MS_ERROR_AMBIGUOUS, path, lines ? lines[pair[1]] : 0,
-                      "the name \"%.60s\" is used twice, %s %lld and %lld, so an export could not "
-                      "be joined back; rename one%s",
-                      ms_names_get(names, pair[0]), lines ? "on lines" : "for nodes",
-                      (long long)(lines ? lines[pair[0]] : pair[0] + 1),
-                      (long long)(lines ? lines[pair[1]] : pair[1] + 1),
-                      path ? "" : ", or give other names with `names=FILE`");
+    bool from_column = !path && !reader->options->nodes_are_columns &&
+                       reader->content.rows != reader->content.columns;
+    const char *cure =
+        from_column
+            ? ", number the rows with `name-column=none`, or give other names with `names=FILE`"
+            : ", or give other names with `names=FILE`";
+    ms_status status =
+        MS_FAIL_AT(reader->context, MS_ERROR_AMBIGUOUS, path, lines ? lines[pair[1]] : 0,
+                   "the name \"%.60s\" is used twice, %s %lld and %lld, so an export could not "
+                   "be joined back; rename one%s",
+                   ms_names_get(names, pair[0]), lines ? "on lines" : "for nodes",
+                   (long long)(lines ? lines[pair[0]] : pair[0] + 1),
+                   (long long)(lines ? lines[pair[1]] : pair[1] + 1), path ? "" : cure);
+    return from_column ? ms_offer_value(status, "name-column", "none", reader->context) : status;
 }
 
 ms_status ms_name_nodes(ms_reader *reader, ms_names **list, int32_t count, ms_names **names) {
@@ -216,8 +223,10 @@ ms_status ms_align_names(ms_reader *reader, bool *unrelated) {
     content->column_names = NULL;
     if (content->rows == content->columns)
         return MS_OK;
-    return MS_REFUSE(reader->context, 0,
-                     "a matrix must be square, and this has %d rows and %d columns; other tables "
-                     "are read `as=features` or `as=bipartite`",
-                     content->rows, content->columns);
+    return ms_offer_readings(
+        MS_REFUSE(reader->context, 0,
+                  "a matrix must be square, and this has %d rows and %d columns; other tables "
+                  "are read `as=features` or `as=bipartite`",
+                  content->rows, content->columns),
+        reader->options->points_only ? "features" : "features|bipartite", reader->context);
 }

@@ -107,11 +107,16 @@ ms_status ms_offer_readings(ms_status status, const char *readings, ms_context *
     return status;
 }
 
+ms_status ms_offer_value(ms_status status, const char *option, const char *value,
+                         ms_context *context) {
+    ms_offer_choice(context, option, value);
+    return status;
+}
+
 ms_status ms_ask_edges_or_features(ms_context *context) {
     return ms_offer_readings(MS_ASK(context, 0,
-                                    "the first two columns hold whole numbers, which may be the "
-                                    "ids of nodes or features; choose with `as=edges` or "
-                                    "`as=features`"),
+                                    "the whole numbers in the first two columns may be the ids of "
+                                    "nodes, or features; choose with `as=edges` or `as=features`"),
                              "edges|features", context);
 }
 

@@ -59,6 +59,7 @@ typedef struct ms_content {
     bool directed;     /* the file says that its edges are */
     bool declared;     /* the file lists its nodes, so an id means the same at either end */
     bool are_features; /* the file says that its columns are */
+    bool ends_apart;   /* the file says that sources and targets are two sides, each with its ids */
 } ms_content;
 
 typedef struct ms_notes {
@@ -111,6 +112,9 @@ void ms_list_word(char *list, size_t size, ms_cell word);
 void ms_offer_cell(ms_context *context, const char *option, ms_cell value);
 /* Offers each of the readings, which are divided by |, and returns the status. */
 ms_status ms_offer_readings(ms_status status, const char *readings, ms_context *context);
+/* Offers this choice, and returns the status. */
+ms_status ms_offer_value(ms_status status, const char *option, const char *value,
+                         ms_context *context);
 ms_status ms_ask_edges_or_features(ms_context *context);
 
 /* Refuses a header that promises more than the limit or this machine's memory allows. */
@@ -133,12 +137,23 @@ ms_status ms_take_leading_ids(ms_reader *reader);
 /* For row names that were only a guess: drops them unless they are all there and distinct. */
 ms_status ms_keep_distinct_names(ms_reader *reader, const char *origin);
 
+/* From totals.c. */
+#define MS_TOTAL_TITLES "total|totals|grand total|sum|all"
+bool ms_is_near_total(double total, double sum);
+/* Drops a first or last row of a grid that has such a name, and sums the others. */
+ms_status ms_drop_total_row(ms_reader *reader);
+
 /* From preview.c. */
 /* Lists a value that `variable` may take. */
 ms_status ms_preview_add_variable(ms_reader *reader, const char *name);
 /* Hands over the reader's preview. */
 ms_status ms_preview_take(ms_reader *reader, ms_preview **preview);
 void ms_preview_release(ms_preview *preview);
+
+/* Whether an option that names a column is given as "none". */
+static inline bool ms_is_none(const char *column) {
+    return column && strcmp(column, "none") == 0;
+}
 
 /* Whether an option is given that only features or distances can use. */
 bool ms_asks_for_points(const ms_load_options *options);

@@ -88,7 +88,8 @@ static ms_status take_numbers(ms_reader *reader, ms_matrix *matrix) {
     size_t repeats = 0;
     MS_TRY(ms_matrix_from_arcs(content->rows, &content->arcs, matrix, &repeats, reader->context));
     if (repeats)
-        ms_note(reader, "summed %lld repeat%s", MS_PLURAL(repeats));
+        ms_note(reader, "summed %lld repeat%s%s", MS_PLURAL(repeats),
+                content->layout == MS_EDGES ? " (see `repeats`)" : "");
     return ms_report(reader->context, "building the graph", 0.5);
 }
 
@@ -117,7 +118,8 @@ ms_status ms_weights_from_matrix(ms_reader *reader, const ms_names *names, ms_ma
     if (symmetry == MS_UPPER_TRIANGLE || symmetry == MS_LOWER_TRIANGLE) {
         size_t blank = (size_t)matrix->size * (size_t)(matrix->size - 1) / 2;
         found.missing -= found.missing >= blank ? blank : 0;
-        if (!content->one_triangle)
+        reader->mirrored = !content->one_triangle;
+        if (reader->mirrored)
             ms_note(reader, "mirrored the %s triangle",
                     symmetry == MS_UPPER_TRIANGLE ? "upper" : "lower");
         ms_matrix_scale_diagonal(matrix, 0.5);
@@ -138,20 +140,66 @@ static ms_status sum_directions(ms_reader *reader, ms_matrix *matrix) {
     size_t merged = before - (ms_matrix_nonzeros(matrix) - loops) / 2;
     if (merged)
         ms_note(reader,
-                "summed %lld pair%s listed in both directions, which `directed` keeps apart",
+                "summed %lld pair%s listed in both directions, which `directed` keeps apart and "
+                "`repeats` can merge by mean or max",
                 MS_PLURAL(merged));
+    return MS_OK;
+}
+
+/* Leaves one arc of each run of equal ones, which are sorted. Returns how many there were. */
+static size_t merge_runs(ms_arcs *arcs, ms_repeats rule) {
+    size_t listed = arcs->count;
+    arcs->count = 0;
+    for (size_t first = 0, end = 0; first < listed; first = end) {
+        double sum = 0;
+        double largest = -INFINITY;
+        for (; end < listed && arcs->ends[end] == arcs->ends[first]; end++) {
+            sum += arcs->weights[end];
+            largest = fmax(largest, arcs->weights[end]);
+        }
+        arcs->ends[arcs->count] = arcs->ends[first];
+        arcs->weights[arcs->count++] = rule == MS_REPEATS_MAX    ? largest
+                                       : rule == MS_REPEATS_MEAN ? sum / (double)(end - first)
+                                                                 : sum;
+    }
+    return listed;
+}
+
+/* Afterwards an undirected edge is listed once, in one direction. A weight of 0 is no edge. */
+static ms_status merge_repeats(ms_reader *reader, bool directed) {
+    static const char *const merged[] = {
+        [MS_REPEATS_SUM] = "sum", [MS_REPEATS_MEAN] = "mean", [MS_REPEATS_MAX] = "largest"};
+    ms_arcs *arcs = &reader->content.arcs;
+    if (!ms_arcs_reserve(arcs, arcs->count, true))
+        return MS_FAIL_MEMORY(reader->context);
+    size_t kept = 0;
+    for (size_t k = 0; k < arcs->count; k++) {
+        int32_t from = ms_arc_from(arcs->ends[k]);
+        int32_t to = ms_arc_to(arcs->ends[k]);
+        arcs->ends[kept] = directed || from < to ? ms_arc(from, to) : ms_arc(to, from);
+        arcs->weights[kept] = arcs->weights[k];
+        kept += arcs->weights[k] != 0;
+    }
+    arcs->count = kept;
+    MS_TRY(ms_sort_keys(arcs->ends, arcs->weights, arcs->count, 63, reader->context));
+    size_t listed = merge_runs(arcs, reader->options->repeats);
+    if (listed > arcs->count)
+        ms_note(reader, "merged %lld repeat%s, taking the %s of the weights",
+                MS_PLURAL(listed - arcs->count), merged[reader->options->repeats]);
     return MS_OK;
 }
 
 ms_status ms_weights_from_edges(ms_reader *reader, ms_matrix *matrix, bool *directed) {
     ms_context *context = reader->context;
     gaps found = {0};
+    *directed = reader->content.directed || reader->options->directed;
+    if (reader->options->repeats)
+        MS_TRY(merge_repeats(reader, *directed));
     MS_TRY(take_numbers(reader, matrix));
     MS_TRY(clear_gaps(reader, reader->content.row_names, matrix, &found));
     note_gaps(reader, found);
     if (found.diagonal)
         MS_TRY(ms_matrix_store(matrix, MS_STORAGE_SPARSE, context));
-    *directed = reader->content.directed || reader->options->directed;
     if (*directed)
         return MS_OK;
     ms_symmetry symmetry = MS_ASYMMETRIC;

@@ -106,9 +106,10 @@ static const text_case cases[] = {
     {"too few names", BODY, "!", "people.txt|2 names for 4 nodes", {.names_file = "people.txt"}},
     /* Features */
     {"features", "Barcode,PC-1,PC-2\n" POINTS, "p-q:1 r-s:1 s-t:1", "5 rows of 2 features", {.construction.neighbors = 1}},
-    {"class column", "l,w,kind\n0.5,1,x\n0.7,1,x\n9,9,y\n9.5,9,y\n", "0-1:1 2-3:1", "left out the columns: kind", {.construction.neighbors = 1}},
+    {"class column", "l,w,kind\n0.5,1,x\n0.7,1,x\n9,9,y\n9.5,9,y\n", "0-1:1 2-3:1", "annotations the columns: kind", {.construction.neighbors = 1}},
     {"constant variable", "a,b,c\n1.5,3,7\n2.5,5,7\n3.5,7,7\n0.5,1,7\n", "a-b:1 c", NULL, {.nodes_are_columns = true, .construction.similarity = MS_SIMILARITY_CORRELATION}},
-    {"missing feature", "id,f,g\np,0.5,1\nq,NA,2\nr,3,4\n", "!", ":3:|row q, column f", {0}},
+    {"missing feature", "id,f,g\np,0.5,1\nq,NA,2\nr,3,4\n", "p-r:1 q", "set aside 1 row with missing values (q)", {0}},
+    {"infinite feature", "id,f,g\np,0.5,1\nq,inf,2\nr,3,4\n", "!", ":3:|row q, column f", {0}},
     {"identical rows", "id,f,g\np,0,0\nq,1.5,2\nr,-0,0\ns,2,1.5\nt,0,0\nu,7,8\nv,7,8\n", NULL, "5 rows are identical to another (such as r and t)", {0}},
     {"identical columns", "a,b,c\n1.5,3,1.5\n2.5,5,2.5\n3.5,7,3.5\n0.5,1,0.5\n", NULL, "2 columns are identical to another (such as a and c)", {.nodes_are_columns = true}},
     /* A partition in place of the graph */

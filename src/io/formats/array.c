@@ -87,7 +87,13 @@ ms_status ms_array_read_content(ms_reader *reader, ms_source *source, const ms_a
     if (ms_array_is_numeric(array))
         MS_TRY(ms_array_check(reader, source, array));
     cursor items = {source, array, position_of(source)};
-    MS_TRY(ms_array_read(reader, array, (ms_items){.fetch = fetch, .stream = &items}));
+    bool whole = ms_array_may_have_long_ids(array, source->at, ms_source_held(source));
+    if (whole) {
+        double bytes = ms_array_count(array) * (double)array->item;
+        MS_TRY(ms_check_size(reader, 1, 1, bytes));
+        MS_TRY(reach(&items, 0, (size_t)bytes));
+    }
+    MS_TRY(ms_array_read(reader, array, (ms_items){whole ? source->at : NULL, fetch, &items}));
     MS_TRY(reach_end(&items));
     return ms_source_drain(source);
 }

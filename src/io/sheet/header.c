@@ -4,21 +4,6 @@
 #include "base/numeric.h"
 #include "io/sheet/sheet.h"
 
-void ms_sheet_survey(ms_sheet *sheet) {
-    memset(sheet->columns, 0, sheet->width * sizeof *sheet->columns);
-    for (size_t r = 0; r < sheet->row_count; r++)
-        for (size_t field = 0; field < sheet->width; field++)
-            ms_kinds_add(&sheet->columns[field], ms_record_at(&sheet->rows[r], field),
-                         sheet->sample.commas);
-    sheet->used_count = 0;
-    for (size_t field = 0; field < sheet->width; field++)
-        if (sheet->columns[field].of[MS_EMPTY] < sheet->row_count ||
-            ms_sheet_title(sheet, field).length) {
-            sheet->used[sheet->used_count++] = field;
-            sheet->needed = field + 1;
-        }
-}
-
 /* NaN unless the cell is digits alone. */
 static double integer_at(const ms_record *record, size_t field) {
     ms_cell cell = ms_record_at(record, field);
@@ -27,18 +12,12 @@ static double integer_at(const ms_record *record, size_t field) {
                                                                               : NAN;
 }
 
-static double value_at(const ms_sheet *sheet, const ms_record *record, size_t field) {
-    double value = NAN;
-    ms_cell_read(ms_record_at(record, field), sheet->sample.commas, &value);
-    return value;
-}
-
 /* Distances along a line count up in their first row and column, and are no index. */
 static bool begins_symmetric(const ms_sheet *sheet, const ms_record *rows, size_t field) {
     return rows + 2 < sheet->rows + sheet->row_count &&
-           value_at(sheet, rows, field + 1) == value_at(sheet, rows + 1, field) &&
-           value_at(sheet, rows, field + 2) == value_at(sheet, rows + 2, field) &&
-           value_at(sheet, rows + 1, field + 2) == value_at(sheet, rows + 2, field + 1);
+           ms_sheet_value(sheet, rows, field + 1) == ms_sheet_value(sheet, rows + 1, field) &&
+           ms_sheet_value(sheet, rows, field + 2) == ms_sheet_value(sheet, rows + 2, field) &&
+           ms_sheet_value(sheet, rows + 1, field + 2) == ms_sheet_value(sheet, rows + 2, field + 1);
 }
 
 bool ms_sheet_counts(const ms_sheet *sheet, size_t field) {
@@ -245,8 +224,16 @@ static ms_status take_titles(ms_sheet *sheet, const ms_record *record, size_t sh
     return MS_OK;
 }
 
+/* Titles can do no harm above these: they are neither a matrix, whose nodes they would name, nor
+ * edges. */
+static bool holds_measurements(ms_sheet *sheet) {
+    ms_sheet_survey(sheet);
+    return sheet->width > 2 && sheet->row_count > sheet->width + 1 &&
+           sheet->columns[0].fractions + sheet->columns[1].fractions > 0;
+}
+
 /* NumPy and SNAP write the header as the last comment. Prose may fit a table split at blanks by
- * chance, so there it must name the ends of edges. */
+ * chance, so there it must name the ends of edges, or stand above measurements. */
 static ms_status find_commented_header(ms_sheet *sheet, const ms_record *comment) {
     MS_TRY(take_titles(sheet, comment, 0, true));
     ms_kinds kinds = ms_kinds_of_record(&sheet->titles, sheet->sample.commas);
@@ -254,7 +241,7 @@ static ms_status find_commented_header(ms_sheet *sheet, const ms_record *comment
     bool prose = sheet->sample.separator == MS_BLANKS || sheet->width < 4;
     if (sheet->titles.count != sheet->width || kinds.of[MS_WORD] <= kinds.of[MS_NUMBER] ||
         (prose && !ms_find_named_ends(&sheet->titles, ends) &&
-         !ms_are_paired_titles(&sheet->titles, 0)))
+         !ms_are_paired_titles(&sheet->titles, 0) && !holds_measurements(sheet)))
         sheet->titles = (ms_record){0};
     return MS_OK;
 }
@@ -271,6 +258,9 @@ ms_status ms_sheet_find_header(ms_sheet *sheet, const ms_record *comment) {
         if (titles_begin_with_ends(sheet))
             return MS_OK;
     }
+    MS_TRY(ms_sheet_find_levels(sheet));
+    if (sheet->levels)
+        return MS_OK;
     const ms_record *top = sheet->rows++;
     sheet->row_count--;
     ms_sheet_survey(sheet);

@@ -15,6 +15,10 @@ void ms_kinds_add(ms_kinds *kinds, ms_cell cell, ms_commas commas) {
     uint64_t digits = 0;
     ms_kind kind = ms_cell_read(cell, commas, &value);
     bool plain = kind == MS_NUMBER && ms_parse_unsigned(cell.text, cell.length, &digits);
+    /* Ids may have more digits than any integer. */
+    for (uint32_t i = 0;
+         !plain && kind == MS_NUMBER && value >= 1e19 && (unsigned)(cell.text[i] - '0') < 10; i++)
+        plain = i + 1 == cell.length;
     kinds->of[kind]++;
     kinds->digits += plain;
     kinds->fractions += kind == MS_NUMBER && !plain && !ms_is_id(value);
@@ -83,6 +87,7 @@ static bool keep_record(ms_sample *sample, ms_record record) {
 static ms_status split_head(const ms_source *source, size_t length, ms_context *quiet,
                             ms_sample *sample) {
     sample->head = ms_source_memory(source->name, source->at, length, quiet);
+    sample->head.line = source->line;
     ms_splitter splitter = {.source = &sample->head, .separator = sample->separator};
     ms_status status = ms_source_fill(&sample->head, length + 1);
     bool gap = false;

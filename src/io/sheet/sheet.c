@@ -81,6 +81,21 @@ static bool mentions_direction(const ms_record *record) {
     return false;
 }
 
+/* Such as "% bip unweighted". */
+static ms_konect read_konect(const char *text) {
+    static const char *const kinds[] = {[MS_KONECT_UNDIRECTED] = "sym",
+                                        [MS_KONECT_DIRECTED] = "asym",
+                                        [MS_KONECT_BIPARTITE] = "bip"};
+    if (*text++ != '%')
+        return MS_KONECT_NONE;
+    text += strspn(text, " \t");
+    ms_cell word = {text, (uint32_t)strcspn(text, " \t\r\n"), false};
+    for (ms_konect kind = MS_KONECT_UNDIRECTED; kind <= MS_KONECT_BIPARTITE; kind++)
+        if (ms_cell_is(word, kinds[kind]))
+            return kind;
+    return MS_KONECT_NONE;
+}
+
 /* Takes the comments out of the sample, and keeps the last one before the table. */
 static ms_record remove_comments(ms_sheet *sheet) {
     ms_sample *sample = &sheet->sample;
@@ -95,7 +110,7 @@ static ms_record remove_comments(ms_sheet *sheet) {
             directed |= mentions_direction(&last);
         }
     sample->count = kept;
-    if (directed && !sheet->reader->options->directed)
+    if (directed && !sheet->konect && !sheet->reader->options->directed)
         ms_note(sheet->reader, "a comment calls the graph directed, but that takes `directed`");
     return last;
 }
@@ -214,23 +229,50 @@ static ms_status find_table(ms_sheet *sheet, const ms_record *comment) {
     MS_TAKE(&sheet->pool, sheet->used, sheet->width);
     if (sheet->pool.failed)
         return MS_FAIL_MEMORY(sheet->reader->context);
-    if (!titled && !sheet->step)
+    if (!titled && !sheet->step && !sheet->konect)
         MS_TRY(ms_sheet_find_header(sheet, comment));
     ms_sheet_survey(sheet);
     /* Empty rows just before the first may belong to a matrix that leaves its zeros blank. */
     if (sheet->titles.cells)
         sheet->first_line = sheet->titles.line + 1;
     else
-        sheet->first_line = above ? sheet->rows->line : 1;
+        sheet->first_line = above ? sheet->rows->line : sheet->reader->source->line + 1;
     return MS_OK;
+}
+
+static ms_status skip_lines(ms_reader *reader) {
+    ms_source *source = reader->source;
+    while (source->line < reader->options->skip && (source->at < source->end || !source->ended)) {
+        const char *end = source->at + strcspn(source->at, "\r\n");
+        ms_split_outcome outcome = ms_check_line_end(source, end);
+        if (outcome != MS_SPLIT_DONE) {
+            MS_TRY(ms_split_recover(source, outcome));
+            continue;
+        }
+        source->at = ms_after_line_end(end);
+        source->line++;
+    }
+    return MS_OK;
+}
+
+/* With `ends` given, a row may stop after them, so the longest says how wide the table is. */
+static void widen_for_ends(ms_sheet *sheet) {
+    for (size_t r = 0; sheet->reader->options->ends && r < sheet->row_count; r++)
+        if (sheet->rows[r].count == sheet->width + 1 &&
+            ms_cell_kind(sheet->rows[r].cells[sheet->width], sheet->sample.commas) == MS_NUMBER) {
+            sheet->width++;
+            return;
+        }
 }
 
 ms_status ms_sheet_open(ms_reader *reader, ms_sheet *sheet) {
     *sheet = (ms_sheet){.reader = reader, .splitter.source = reader->source};
     reader->may_be_guarded = !reader->records;
     ms_sample *sample = &sheet->sample;
+    MS_TRY(skip_lines(reader));
     MS_TRY(ms_sample_take(reader, sample));
     sheet->splitter.separator = sample->separator;
+    sheet->konect = read_konect(reader->source->at);
     find_width(sheet);
     sheet->marks_are_names = marks_are_names(sheet);
     ms_record comment = remove_comments(sheet);
@@ -242,6 +284,7 @@ ms_status ms_sheet_open(ms_reader *reader, ms_sheet *sheet) {
         if (is_footer(sheet, &sample->records[r]) &&
             kinds_of(sheet, &sample->records[r - 1]).of[MS_EMPTY] + 1 < sheet->width)
             sheet->row_count = r;
+    widen_for_ends(sheet);
     return find_table(sheet, &comment);
 }
 
@@ -265,19 +308,37 @@ void ms_sheet_describe(ms_sheet *sheet) {
                                                                     : "commas between thousands");
 }
 
+/* Some lists give a weight only where it is not 1. */
+static bool has_optional_weight(const ms_sheet *sheet, const ms_record *record) {
+    const ms_record *longer = record->count == 3 ? record : &sheet->rows[0];
+    for (size_t r = 1; longer->count != 3 && r < sheet->row_count; r++)
+        longer = &sheet->rows[r];
+    return MS_MIN(record->count, sheet->width) == 2 && MS_MAX(record->count, sheet->width) == 3 &&
+           record->line <= sheet->rows[sheet->row_count - 1].line && longer->count == 3 &&
+           ms_cell_kind(longer->cells[2], sheet->sample.commas) == MS_NUMBER;
+}
+
 static ms_status check_length(const ms_sheet *sheet, ms_record *record) {
     bool blanks = sheet->sample.separator == MS_BLANKS;
     while (record->count > sheet->width && !record->cells[record->count - 1].length)
         record->count--;
     if (record->count >= sheet->needed && record->count <= sheet->width)
         return MS_OK;
-    return MS_REFUSE(sheet->reader->context, record->line,
-                     "found %lld field%s, expected %zu: line %lld has %zu and line %lld has %zu%s",
-                     MS_PLURAL(record->count), sheet->width, (long long)record->line, record->count,
-                     (long long)sheet->model_line, sheet->width,
-                     blanks && kinds_of(sheet, record).of[MS_WORD]
-                         ? "; if names contain spaces, quote them or separate the fields by tabs"
-                         : "");
+    bool optional = has_optional_weight(sheet, record);
+    const char *cure = "correct the line";
+    if (optional)
+        cure = "if edges without a weight weigh 1, say so with `ends=1,2`";
+    else if (blanks && kinds_of(sheet, record).of[MS_WORD])
+        cure = "if names contain spaces, quote them or separate the fields by tabs; if these are "
+               "adjacency lists, name the file .adjlist";
+    else if (blanks && !sheet->titles.cells)
+        cure = "correct the line, or name the file .adjlist if it holds adjacency lists";
+    ms_status status =
+        MS_REFUSE(sheet->reader->context, record->line,
+                  "found %lld field%s, expected %zu: line %lld has %zu and line %lld has %zu; %s",
+                  MS_PLURAL(record->count), sheet->width, (long long)record->line, record->count,
+                  (long long)sheet->model_line, sheet->width, cure);
+    return optional ? ms_offer_value(status, "ends", "1,2", sheet->reader->context) : status;
 }
 
 static void note_skipped(const ms_sheet *sheet) {
@@ -326,17 +387,17 @@ size_t ms_sheet_find(const ms_sheet *sheet, const char *words) {
     return MS_NO_FIELD;
 }
 
-size_t ms_sheet_find_given(const ms_sheet *sheet, const char *given) {
-    for (size_t field = 0; field < sheet->width; field++)
-        if (ms_cells_equal(ms_sheet_title(sheet, field), ms_cell_of(given)))
+size_t ms_sheet_find_called(const ms_sheet *sheet, ms_cell given) {
+    for (size_t field = 0; given.length && field < sheet->width; field++)
+        if (ms_cells_equal(ms_sheet_title(sheet, field), given))
             return field;
-    for (size_t field = 0; field < sheet->width; field++) {
-        char number[MS_NUMBER_SIZE];
-        snprintf(number, sizeof number, "%zu", field + 1);
-        if (strcmp(number, given) == 0)
-            return field;
+    size_t number = 0;
+    for (uint32_t i = given.length && *given.text == '#'; i < given.length; i++) {
+        if ((unsigned)(given.text[i] - '0') > 9 || number > sheet->width)
+            return MS_NO_FIELD;
+        number = 10 * number + (size_t)(given.text[i] - '0');
     }
-    return MS_NO_FIELD;
+    return number >= 1 && number <= sheet->width ? number - 1 : MS_NO_FIELD;
 }
 
 ms_cell ms_sheet_call(const ms_sheet *sheet, size_t field, char buffer[MS_NUMBER_SIZE]) {
@@ -346,26 +407,52 @@ ms_cell ms_sheet_call(const ms_sheet *sheet, size_t field, char buffer[MS_NUMBER
     return (ms_cell){buffer, (uint32_t)ms_format_unsigned(field + 1, buffer), false};
 }
 
-size_t ms_sheet_repeats(ms_sheet *sheet, size_t field, size_t other) {
-    ms_names *list = ms_names_new();
-    bool made = list != NULL;
-    const size_t fields[] = {field, other};
-    for (int k = 0; k < 2 && fields[k] != MS_NO_FIELD; k++)
-        for (size_t r = 0; made && r < sheet->row_count; r++) {
-            ms_cell cell = ms_record_at(&sheet->rows[r], fields[k]);
-            made = ms_names_append(list, cell.text, cell.length);
-        }
-    int32_t repeats = made ? ms_names_index(list, NULL) : -1;
-    ms_names_free(list);
-    sheet->pool.failed |= repeats < 0;
-    return (size_t)MS_MAX(repeats, 0);
+bool ms_sheet_is_nominal(const ms_sheet *sheet, size_t field) {
+    const ms_records *records = sheet->reader->records;
+    return records && records->nominal && field < records->width && records->nominal[field];
 }
 
-ms_status ms_sheet_refuse_word(const ms_sheet *sheet, size_t field) {
+ms_status ms_sheet_add_annotation(const ms_sheet *sheet, size_t field, ms_cell title) {
+    ms_annotation_builder **builder = &sheet->reader->content.annotations;
+    char numbered[2 * MS_NUMBER_SIZE];
+    snprintf(numbered, sizeof numbered, "column_%zu", field + 1);
+    if (ms_builder_add(builder, title.length ? title : ms_cell_of(numbered),
+                       ms_sheet_is_nominal(sheet, field) ? MS_ANNOTATION_CLASSES
+                                                         : MS_ANNOTATION_INFERRED) < 0)
+        return MS_FAIL_MEMORY(sheet->reader->context);
+    ms_builder_set_commas(*builder, sheet->sample.commas);
+    return MS_OK;
+}
+
+void ms_sheet_offer(const ms_sheet *sheet, const char *option, size_t field) {
+    ms_context *context = sheet->reader->context;
+    ms_cell title = ms_sheet_title(sheet, field);
+    char number[MS_NUMBER_SIZE];
+    snprintf(number, sizeof number, "#%zu", field + 1);
+    if (title.length && title.length < sizeof context->error.choices->value &&
+        !ms_cells_equal(title, ms_cell_of("none")) && ms_sheet_find_called(sheet, title) == field)
+        ms_offer_cell(context, option, title);
+    else
+        ms_offer_choice(context, option,
+                        number + (ms_sheet_find_given(sheet, number + 1) == field));
+}
+
+ms_status ms_sheet_refuse_word(const ms_sheet *sheet, size_t field, const char *option,
+                               const char *value) {
+    ms_context *context = sheet->reader->context;
     const ms_record *record = &sheet->splitter.record;
     ms_cell title = sheet->step ? ms_cell_of("") : ms_sheet_title(sheet, field);
-    return MS_REFUSE(sheet->reader->context, record->line,
-                     "field %zu%s%.*s%s holds \"%.*s\", which is not a number", field + 1,
-                     title.length ? " (" : "", MS_CELL(title), title.length ? ")" : "",
-                     MS_CELL(record->cells[field]));
+    char number[MS_NUMBER_SIZE];
+    char cure[2 * MS_NUMBER_SIZE] = "";
+    snprintf(number, sizeof number, "#%zu", field + 1);
+    if (!value)
+        value = number + (ms_sheet_find_given(sheet, number + 1) == field);
+    if (option)
+        snprintf(cure, sizeof cure, ", or use `%s=%s`", option, value);
+    ms_status status =
+        MS_REFUSE(context, record->line,
+                  "field %zu%s%.*s%s holds \"%.*s\", which is not a number; correct it%s",
+                  field + 1, title.length ? " (" : "", MS_CELL(title), title.length ? ")" : "",
+                  MS_CELL(record->cells[field]), cure);
+    return option ? ms_offer_value(status, option, value, context) : status;
 }

@@ -3,99 +3,63 @@
 
 #include "base/numeric.h"
 #include "dataset/edge_buffer.h"
-#include "io/sheet/sheet.h"
+#include "io/sheet/end_notes.h"
 
-typedef struct edge_fields {
-    const size_t *ends;
-    size_t weight, direction; /* each may be MS_NO_FIELD */
-    bool dictionary;          /* the weight is inside {'weight': 2} */
-    size_t found;             /* dictionaries that had the weight */
-} edge_fields;
+typedef struct edge_reading {
+    const ms_sheet_roles *roles;
+    ms_edge_buffer list;
+    ms_end_notes notes;
+    bool dictionary;   /* the weight is inside {'weight': 2} */
+    bool reads_layers; /* times that will be pooled need not be looked at */
+    size_t rows;
+    size_t found;     /* dictionaries that had the weight */
+    size_t unweighed; /* rows that end before their weight */
+    size_t lone;      /* rows with an empty end */
+} edge_reading;
 
-/* Untitled columns beside titled ones are an index. */
-static bool may_be_weight(const ms_sheet *sheet, const edge_fields *fields, size_t field) {
-    ms_cell title = ms_sheet_title(sheet, field);
-    return field != fields->ends[0] && field != fields->ends[1] && field != fields->direction &&
-           !ms_sheet_is_text(sheet, field) && sheet->columns[field].of[MS_NUMBER] > 0 &&
-           (title.length || field > fields->ends[1]) &&
-           !ms_cell_is(title, "id|key|index|unnamed: 0|label|time|timestamp|date|year");
-}
-
-static ms_status ask_for_weight(const ms_sheet *sheet, const edge_fields *fields) {
-    ms_context *context = sheet->reader->context;
-    const char *given = sheet->reader->options->weight;
-    char list[400] = "";
-    char number[MS_NUMBER_SIZE];
-    for (size_t field = 0; field < sheet->width; field++)
-        if (may_be_weight(sheet, fields, field))
-            ms_list_word(list, sizeof list, ms_sheet_call(sheet, field, number));
-    ms_status status =
-        given ? MS_ASK(context, 0, "there is no column %s for `weight`; those of numbers are: %s",
-                       given, *list ? list : "none")
-              : MS_ASK(context, 0,
-                       "the weight may be any of the columns %s; choose with `weight=COLUMN` or "
-                       "`weight=none`, or use `as=features`",
-                       list);
-    for (size_t field = 0; field < sheet->width; field++)
-        if (may_be_weight(sheet, fields, field) && context->error.choice_count < MS_MAX_CHOICES - 2)
-            ms_offer_cell(context, "weight", ms_sheet_call(sheet, field, number));
-    ms_offer_choice(context, "weight", "none");
-    return ms_offer_readings(status, given ? "" : "features", context);
-}
-
-static ms_status choose_weight(const ms_sheet *sheet, edge_fields *fields) {
-    const char *given = sheet->reader->options->weight;
-    fields->weight = MS_NO_FIELD;
-    if (ms_is_unweighted(sheet->reader->options))
-        return MS_OK;
-    fields->dictionary = sheet->width == 3 && ms_cell_is_dictionary(ms_record_at(sheet->rows, 2));
-    fields->weight = fields->dictionary ? 2
-                     : given            ? ms_sheet_find_given(sheet, given)
-                                        : ms_sheet_find(sheet, "weight|weights");
-    if (fields->weight != MS_NO_FIELD)
-        return MS_OK;
-    size_t candidates = 0;
-    for (size_t field = 0; field < sheet->width; field++)
-        if (may_be_weight(sheet, fields, field)) {
-            fields->weight = field;
-            candidates++;
-        }
-    return given || candidates > 1 ? ask_for_weight(sheet, fields) : MS_OK;
-}
-
-static void describe(const ms_sheet *sheet, const edge_fields *fields) {
+static void describe(const edge_reading *self) {
+    const ms_sheet_roles *roles = self->roles;
+    const ms_sheet *sheet = roles->sheet;
+    ms_reader *reader = sheet->reader;
     char numbers[2][MS_NUMBER_SIZE];
-    ms_cell from = ms_sheet_call(sheet, fields->ends[0], numbers[0]);
-    ms_cell to = ms_sheet_call(sheet, fields->ends[1], numbers[1]);
-    ms_detail(sheet->reader, "%sends in columns %.*s and %.*s",
-              sheet->titles.cells ? "" : "no header, ", MS_CELL(from), MS_CELL(to));
-    if (fields->weight == MS_NO_FIELD || (fields->dictionary && !fields->found)) {
-        ms_detail(sheet->reader, "unweighted");
+    ms_cell from = ms_sheet_call(sheet, roles->ends[0], numbers[0]);
+    ms_cell to = ms_sheet_call(sheet, roles->ends[1], numbers[1]);
+    ms_detail(reader, "%sends in columns %.*s and %.*s",
+              sheet->konect         ? "KONECT, "
+              : sheet->titles.cells ? ""
+                                    : "no header, ",
+              MS_CELL(from), MS_CELL(to));
+    if (roles->weight == MS_NO_FIELD || (self->dictionary && !self->found)) {
+        ms_detail(reader, "unweighted");
     } else {
-        ms_cell weight = ms_sheet_call(sheet, fields->weight, numbers[0]);
-        ms_detail(sheet->reader, "weights in column %.*s", MS_CELL(weight));
+        ms_cell weight = ms_sheet_call(sheet, roles->weight, numbers[0]);
+        ms_detail(reader, "weights in column %.*s", MS_CELL(weight));
     }
-    char unused[200] = "";
-    for (size_t u = 0; u < sheet->used_count; u++) {
-        size_t field = sheet->used[u];
-        if (field != fields->ends[0] && field != fields->ends[1] && field != fields->weight &&
-            field != fields->direction)
-            ms_list_word(unused, sizeof unused, ms_sheet_call(sheet, field, numbers[0]));
+    if (roles->layer != MS_NO_FIELD) {
+        ms_cell layer = ms_sheet_call(sheet, roles->layer, numbers[0]);
+        ms_detail(reader, "%s in column %.*s",
+                  roles->layer_kind == MS_LAYERS_TIMES ? "times" : "layers", MS_CELL(layer));
+        if (!self->reads_layers)
+            ms_note(reader, "pooled the times in column %.*s, which `layers=ordered` keeps apart",
+                    MS_CELL(layer));
     }
-    if (*unused)
-        ms_note(sheet->reader, "left out the columns: %s", unused);
+    if (self->unweighed)
+        ms_note(reader, "gave %lld edge%s the weight 1, for lack of one",
+                MS_PLURAL(self->unweighed));
+    if (self->lone)
+        ms_note(reader, "took %lld row%s with an empty end for no edge", MS_PLURAL(self->lone));
 }
 
 /* Finds the value after 'key': and takes it out of any np.float64( ). An absent key weighs 1. */
-static ms_status read_dictionary(const ms_reader *reader, ms_cell cell, edge_fields *fields,
-                                 double *weight) {
+static ms_status read_dictionary(edge_reading *self, ms_cell cell, double *weight) {
+    const ms_reader *reader = self->list.reader;
+    const char *given = reader->options->weight;
     char key[128];
-    snprintf(key, sizeof key,
-             "'%s':", reader->options->weight ? reader->options->weight : "weight");
+    snprintf(key, sizeof key, "'%s':", given && strcmp(given, "3") != 0 ? given : "weight");
     const char *at = memmem(cell.text, cell.length, key, strlen(key));
     if (!at)
         return MS_OK;
-    fields->found++;
+    self->found++;
     const char *end = at += strlen(key);
     for (; end < cell.text + cell.length && !strchr(",})", *end); end++)
         at = *end == '(' || *end == ' ' || (*end == '\'' && end == at) ? end + 1 : at;
@@ -103,45 +67,119 @@ static ms_status read_dictionary(const ms_reader *reader, ms_cell cell, edge_fie
     return ms_read_weight(reader, (ms_cell){at, (uint32_t)(end - at), false}, weight);
 }
 
-static ms_status read_rows(ms_sheet *sheet, edge_fields *fields, ms_edge_buffer *list) {
-    const ms_record *record = &sheet->splitter.record;
-    for (;;) {
-        MS_TRY(ms_sheet_next(sheet));
-        if (!record->line)
-            return MS_OK;
-        double weight = 1;
-        ms_cell cell = ms_record_at(record, fields->weight);
-        if (fields->dictionary)
-            MS_TRY(read_dictionary(sheet->reader, cell, fields, &weight));
-        else if (fields->weight != MS_NO_FIELD &&
-                 ms_cell_read(cell, sheet->sample.commas, &weight) == MS_WORD)
-            return ms_sheet_refuse_word(sheet, fields->weight);
-        ms_cell from = ms_record_at(record, fields->ends[0]);
-        ms_cell to = ms_record_at(record, fields->ends[1]);
-        bool directed = fields->direction != MS_NO_FIELD &&
-                        ms_cell_is(ms_record_at(record, fields->direction), "directed|true");
-        MS_TRY(ms_edge_buffer_add(list, from, to, weight, directed));
+static ms_status read_weight(edge_reading *self, const ms_record *record, double *weight) {
+    const ms_sheet *sheet = self->roles->sheet;
+    size_t field = self->roles->weight;
+    if (field >= record->count) {
+        self->unweighed += field != MS_NO_FIELD;
+        return MS_OK;
     }
+    if (self->dictionary)
+        return read_dictionary(self, record->cells[field], weight);
+    return ms_cell_read(record->cells[field], sheet->sample.commas, weight) == MS_WORD
+               ? ms_sheet_refuse_word(sheet, field, "weight", "none")
+               : MS_OK;
 }
 
-ms_status ms_sheet_read_edges(ms_sheet *sheet, const size_t ends[2]) {
-    edge_fields fields = {.ends = ends, .direction = ms_sheet_find(sheet, "type")};
-    if (fields.direction == MS_NO_FIELD ||
-        !ms_cell_is(ms_record_at(sheet->rows, fields.direction), "directed|undirected|mutual"))
-        fields.direction = ms_sheet_find(sheet, "directed");
-    MS_TRY(choose_weight(sheet, &fields));
-    ms_edge_buffer list = {.reader = sheet->reader, .numbered = true};
-    for (int end = 0; end < 2; end++)
-        list.numbered &=
-            !sheet->columns[ends[end]].of[MS_WORD] && !sheet->columns[ends[end]].fractions;
-    ms_status status = read_rows(sheet, &fields, &list);
-    const char *given = sheet->reader->options->weight;
-    if (status == MS_OK && fields.dictionary && given && !fields.found)
-        status = MS_REFUSE(sheet->reader->context, 0, "no edge has the attribute %s", given);
-    if (status == MS_OK) {
-        describe(sheet, &fields);
-        status = ms_edge_buffer_finish(&list, NULL);
+static ms_status read_row(edge_reading *self, const ms_record *record) {
+    const ms_sheet_roles *roles = self->roles;
+    ms_cell from = ms_record_at(record, roles->ends[0]);
+    ms_cell to = ms_record_at(record, roles->ends[1]);
+    double weight = 1;
+    MS_TRY(read_weight(self, record, &weight));
+    if (roles->end_note_count)
+        MS_TRY(ms_end_notes_read(&self->notes, record));
+    if (!from.length || !to.length) {
+        self->lone++;
+        return from.length || to.length
+                   ? ms_edge_buffer_add_lone(&self->list, from.length ? from : to)
+                   : MS_OK;
     }
-    ms_edge_buffer_release(&list);
+    if (self->reads_layers)
+        MS_TRY(ms_edge_buffer_enter_layer(&self->list, roles->layer_kind,
+                                          ms_record_at(record, roles->layer)));
+    bool directed = roles->direction == MS_NO_FIELD
+                        ? roles->sheet->konect == MS_KONECT_DIRECTED
+                        : ms_cell_is(ms_record_at(record, roles->direction), "directed|true");
+    return ms_edge_buffer_add(&self->list, from, to, weight, directed);
+}
+
+/* Many programs begin with the number of nodes, or of rows and columns, and that of the edges. */
+static bool begins_with_size(const edge_reading *self) {
+    enum { LEAST_EDGES = 5 };
+    const ms_sheet *sheet = self->roles->sheet;
+    if (sheet->width > 3 || sheet->titles.cells || self->rows <= LEAST_EDGES ||
+        ms_sheet_value(sheet, sheet->rows, sheet->width - 1) != (double)(self->rows - 1))
+        return false;
+    for (size_t end = 0; end < 2; end++) {
+        double bound = ms_sheet_value(sheet, sheet->rows, sheet->width == 3 ? end : 0);
+        for (size_t r = 1; r < sheet->row_count; r++)
+            if (!(ms_sheet_value(sheet, &sheet->rows[r], end) <= bound))
+                return false;
+    }
+    return true;
+}
+
+static ms_status ask_about_size(const ms_sheet *sheet) {
+    ms_context *context = sheet->reader->context;
+    char line[MS_NUMBER_SIZE];
+    snprintf(line, sizeof line, "%lld", (long long)sheet->rows->line);
+    ms_status status =
+        MS_ASK(context, sheet->rows->line,
+               "this line may be the size, and no edge: its last number counts the "
+               "lines below; choose with `skip=%s` or `as=edges`%s",
+               line, sheet->width == 3 ? ", or name the file .mtx if it is Matrix Market" : "");
+    ms_offer_choice(context, "skip", line);
+    return ms_offer_readings(status, "edges", context);
+}
+
+static ms_status read_edges(edge_reading *self) {
+    const ms_sheet_roles *roles = self->roles;
+    ms_sheet *sheet = roles->sheet;
+    ms_reader *reader = sheet->reader;
+    const ms_record *record = &sheet->splitter.record;
+    MS_TRY(ms_end_notes_begin(roles, &self->notes));
+    for (;; self->rows++) {
+        MS_TRY(ms_sheet_next(sheet));
+        if (!record->line)
+            break;
+        MS_TRY(read_row(self, record));
+    }
+    const char *given = reader->options->weight;
+    if (self->dictionary && given && !self->found)
+        return ms_offer_value(MS_ASK(reader->context, 0,
+                                     "no edge has the attribute %s; name another, or use "
+                                     "`weight=none`",
+                                     given),
+                              "weight", "none", reader->context);
+    if (roles->guessed && begins_with_size(self))
+        return ask_about_size(sheet);
+    describe(self);
+    MS_TRY(ms_edge_buffer_finish(&self->list, NULL));
+    MS_TRY(ms_drop_absent_ends(reader, roles->weight != MS_NO_FIELD));
+    if (roles->guessed)
+        MS_TRY(ms_check_ids_recur(reader));
+    reader->content.ends_apart = sheet->konect == MS_KONECT_BIPARTITE;
+    return ms_end_notes_finish(&self->notes);
+}
+
+ms_status ms_sheet_read_edges(const ms_sheet_roles *roles) {
+    ms_sheet *sheet = roles->sheet;
+    const ms_load_options *options = sheet->reader->options;
+    edge_reading self = {
+        .roles = roles,
+        .list = {.reader = sheet->reader, .numbered = true},
+        .dictionary = ms_cell_is_dictionary(ms_record_at(sheet->rows, roles->weight)),
+        .reads_layers = roles->layer != MS_NO_FIELD && (roles->layer_kind != MS_LAYERS_TIMES ||
+                                                        options->layered || options->relation)};
+    for (int end = 0; end < 2; end++) {
+        const ms_kinds *column = &sheet->columns[roles->ends[end]];
+        self.list.numbered &= !column->of[MS_WORD] && !column->fractions;
+    }
+    if (options->ends || sheet->konect)
+        sheet->needed = MS_MAX(roles->ends[0], roles->ends[1]) + 1;
+    ms_status status = read_edges(&self);
+    ms_edge_buffer_release(&self.list);
+    ms_end_notes_release(&self.notes);
     return status;
 }

@@ -1,18 +1,22 @@
 /* The rows of a sheet as a grid of numbers, with any names beside it. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/numeric.h"
 #include "dataset/rows.h"
-#include "io/sheet/sheet.h"
+#include "io/sheet/roles.h"
 
 typedef struct grid_reading {
+    const ms_sheet_roles *roles;
     ms_sheet *sheet;
     ms_content *content;
     size_t name_field;
     size_t *fields; /* those read as numbers */
     bool *filled;   /* for each of them: in the header or some row */
     size_t width;
+    size_t *annotated; /* the fields of the annotations */
+    int32_t annotation_count;
     ms_rows rows;
     size_t line_capacity;
     size_t used, capacity;            /* of the values of a triangle */
@@ -20,56 +24,21 @@ typedef struct grid_reading {
     size_t filled_rows;               /* up to the last that is not empty */
 } grid_reading;
 
-static bool is_index(ms_sheet *sheet, size_t field) {
-    const ms_kinds *column = &sheet->columns[field];
-    ms_cell title = ms_sheet_title(sheet, field);
-    bool square = sheet->sample.whole && sheet->row_count == sheet->used_count;
-    if (sheet->step || sheet->used_count < 2 || column->of[MS_EMPTY] == sheet->row_count)
-        return false;
-    if ((sheet->titles.cells && !title.length) || ms_sheet_lists_titles(sheet, field))
-        return true;
-    if (square || column->digits + column->of[MS_WORD] < sheet->row_count)
-        return false;
-    if (column->of[MS_WORD] > 1 || ms_is_name_title(title))
-        return true;
-    return sheet->row_count > 3 && sheet->used_count > 2 && ms_sheet_counts(sheet, field);
-}
-
-size_t ms_sheet_name_field(ms_sheet *sheet) {
-    size_t first = sheet->used[0];
-    bool index = is_index(sheet, first);
-    if (ms_sheet_is_text(sheet, first) || (index && !ms_sheet_counts(sheet, first)))
-        return first;
-    for (size_t u = 1; !sheet->step && u < sheet->used_count; u++)
-        if (ms_sheet_is_text(sheet, sheet->used[u]) &&
-            sheet->columns[sheet->used[u]].of[MS_EMPTY] == 0 &&
-            ms_sheet_repeats(sheet, sheet->used[u], MS_NO_FIELD) == 0)
-            return sheet->used[u];
-    return index ? first : MS_NO_FIELD;
-}
-
 static ms_status choose_fields(grid_reading *grid) {
     ms_sheet *sheet = grid->sheet;
-    grid->name_field = ms_sheet_name_field(sheet);
-    size_t index = is_index(sheet, sheet->used[0]) ? sheet->used[0] : MS_NO_FIELD;
     MS_TAKE(&sheet->pool, grid->fields, sheet->width);
     MS_TAKE(&sheet->pool, grid->filled, sheet->width);
+    MS_TAKE(&sheet->pool, grid->annotated, sheet->width);
     if (sheet->pool.failed)
         return MS_FAIL_MEMORY(sheet->reader->context);
-    char unused[200] = "";
-    char number[MS_NUMBER_SIZE];
-    for (size_t field = 0; field < sheet->width; field++) {
-        if (field == grid->name_field)
-            continue;
-        if (field == index || (ms_sheet_is_text(sheet, field) && !sheet->step)) {
-            ms_list_word(unused, sizeof unused, ms_sheet_call(sheet, field, number));
-        } else {
+    for (size_t field = 0; field < sheet->width; field++)
+        if (grid->roles->of[field] == MS_ROLE_FEATURE) {
             grid->filled[grid->width] = ms_sheet_title(sheet, field).length > 0;
             grid->fields[grid->width++] = field;
+        } else if (grid->roles->of[field] == MS_ROLE_ANNOTATION) {
+            grid->annotated[grid->annotation_count++] = field;
+            MS_TRY(ms_sheet_add_annotation(sheet, field, ms_sheet_title(sheet, field)));
         }
-    }
-    if (*unused)
-        ms_note(sheet->reader, "left out the columns: %s", unused);
     return MS_OK;
 }
 
@@ -94,7 +63,9 @@ static ms_status read_values(grid_reading *grid) {
     for (size_t c = 0; c < grid->width; c++) {
         ms_kind kind = ms_split_read(&grid->sheet->splitter, grid->fields[c], commas, &values[c]);
         if (kind == MS_WORD)
-            return ms_sheet_refuse_word(grid->sheet, grid->fields[c]);
+            return ms_sheet_refuse_word(grid->sheet, grid->fields[c],
+                                        grid->roles->shape == MS_SHAPE_FEATURES ? "annotate" : NULL,
+                                        NULL);
         grid->filled[c] |= kind != MS_EMPTY;
     }
     return ms_rows_keep(&grid->rows);
@@ -119,7 +90,7 @@ static ms_status read_ragged(grid_reading *grid, const ms_record *record) {
     grid->content->rows++;
     for (size_t c = 0; c < length; c++)
         if (ms_cell_read(record->cells[c + names], sheet->sample.commas, &values[c]) == MS_WORD)
-            return ms_sheet_refuse_word(sheet, c + names);
+            return ms_sheet_refuse_word(sheet, c + names, NULL, NULL);
     return MS_OK;
 }
 
@@ -132,6 +103,10 @@ static ms_status read_row(grid_reading *grid, const ms_record *record) {
     if (grid->name_field != MS_NO_FIELD)
         MS_TRY(ms_add_name(reader, &content->row_names, ms_record_at(record, grid->name_field),
                            record->line));
+    for (int32_t a = 0; a < grid->annotation_count; a++)
+        if (!ms_builder_put_text(content->annotations, a, content->rows,
+                                 ms_record_at(record, grid->annotated[a])))
+            return MS_FAIL_MEMORY(reader->context);
     content->lines[rows] = record->line;
     MS_TRY(grid->sheet->step ? read_ragged(grid, record) : read_values(grid));
     if (!ms_record_is_empty(record))
@@ -239,9 +214,30 @@ static ms_status finish_triangle(grid_reading *grid) {
     return MS_OK;
 }
 
-ms_status ms_sheet_read_grid(ms_sheet *sheet) {
+/* Each row of a header of several describes the columns. */
+static ms_status annotate_columns(const ms_sheet *sheet) {
+    ms_content *content = &sheet->reader->content;
+    bool put = true;
+    for (size_t level = 0; put && level < sheet->level_count; level++) {
+        const ms_record *row = &sheet->levels[level];
+        char numbered[2 * MS_NUMBER_SIZE];
+        snprintf(numbered, sizeof numbered, "level_%zu", level + 1);
+        bool titled = content->fields[0] > 1 && row->cells[0].length;
+        put = ms_builder_add(&content->column_annotations,
+                             titled ? row->cells[0] : ms_cell_of(numbered),
+                             MS_ANNOTATION_INFERRED) >= 0;
+        for (int32_t c = 0; put && c < content->columns; c++)
+            put = ms_builder_put_text(content->column_annotations, (int32_t)level, c,
+                                      row->cells[content->fields[c] - 1]);
+    }
+    return put ? MS_OK : MS_FAIL_MEMORY(sheet->reader->context);
+}
+
+ms_status ms_sheet_read_grid(const ms_sheet_roles *roles) {
+    ms_sheet *sheet = roles->sheet;
     ms_reader *reader = sheet->reader;
-    grid_reading grid = {.sheet = sheet, .content = &reader->content};
+    grid_reading grid = {
+        .roles = roles, .sheet = sheet, .content = &reader->content, .name_field = roles->name};
     MS_TRY(choose_fields(&grid));
     if (!sheet->step)
         grid.rows = ms_rows_begin(reader, grid.width, 0);
@@ -255,8 +251,12 @@ ms_status ms_sheet_read_grid(ms_sheet *sheet) {
     }
     MS_TRY(sheet->step ? finish_triangle(&grid) : finish_rectangle(&grid));
     if (grid.content->columns == 0)
-        return MS_REFUSE(reader->context, sheet->rows->line,
-                         "found no column of numbers; for an edge list, use `as=edges`");
+        return ms_offer_readings(
+            MS_REFUSE(reader->context, sheet->rows->line,
+                      "found no column of numbers; for an edge list, use `as=edges`"),
+            sheet->used_count > 1 ? "edges" : "", reader->context);
+    MS_TRY(annotate_columns(sheet));
+    MS_TRY(ms_drop_total_row(reader));
     bool across = grid.content->column_names != NULL;
     if (grid.name_field == MS_NO_FIELD)
         ms_detail(reader, across ? "a header" : "no header");

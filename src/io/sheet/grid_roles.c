@@ -1,0 +1,162 @@
+/* The rules for the columns of a matrix or a table of features. */
+#include <math.h>
+
+#include "io/sheet/roles.h"
+#include "io/sheet/titles.h"
+
+static bool is_index(ms_sheet *sheet, size_t field) {
+    const ms_kinds *column = &sheet->columns[field];
+    ms_cell title = ms_sheet_title(sheet, field);
+    bool square = sheet->sample.whole && sheet->row_count == sheet->used_count;
+    if (sheet->step || sheet->used_count < 2 || column->of[MS_EMPTY] == sheet->row_count)
+        return false;
+    if ((sheet->titles.cells && !title.length) || sheet->index_levels ||
+        ms_sheet_lists_titles(sheet, field))
+        return true;
+    if (square || column->digits + column->of[MS_WORD] < sheet->row_count)
+        return false;
+    if (column->of[MS_WORD] > 1 || ms_is_name_title(title))
+        return true;
+    return sheet->row_count > 3 && sheet->used_count > 2 && ms_sheet_counts(sheet, field);
+}
+
+static size_t find_distinct_words(ms_sheet *sheet) {
+    for (size_t u = 1; !sheet->step && u < sheet->used_count; u++)
+        if (ms_sheet_is_text(sheet, sheet->used[u]) &&
+            sheet->columns[sheet->used[u]].of[MS_EMPTY] == 0 &&
+            ms_sheet_repeats(sheet, sheet->used[u], MS_NO_FIELD) == 0)
+            return sheet->used[u];
+    return MS_NO_FIELD;
+}
+
+size_t ms_sheet_name_field(ms_sheet *sheet) {
+    size_t first = sheet->used[0];
+    bool index = is_index(sheet, first);
+    if (ms_sheet_is_text(sheet, first) || (index && !ms_sheet_counts(sheet, first)))
+        return first;
+    size_t words = find_distinct_words(sheet);
+    return words == MS_NO_FIELD && index ? first : words;
+}
+
+static void find_name(ms_sheet_roles *roles) {
+    ms_sheet *sheet = roles->sheet;
+    size_t first = sheet->used[0];
+    bool has_index = !roles->settled[first] && is_index(sheet, first);
+    size_t name = sheet->reader->options->name_column || sheet->index_levels > 1
+                      ? MS_NO_FIELD
+                      : ms_sheet_name_field(sheet);
+    if (name == first && roles->shape == MS_SHAPE_FEATURES && ms_sheet_holds_classes(sheet, name))
+        name = find_distinct_words(sheet);
+    if (name != MS_NO_FIELD && !roles->settled[name])
+        ms_settle_role(roles, name, MS_ROLE_NAME);
+    if (has_index && !roles->settled[first])
+        ms_settle_role(roles, first,
+                       ms_sheet_counts(sheet, first) ? MS_ROLE_IGNORED : MS_ROLE_ANNOTATION);
+}
+
+/* What marks a column as an annotation. */
+
+static bool holds_words(ms_sheet *sheet, size_t field) {
+    return ms_sheet_is_nominal(sheet, field) || field < sheet->index_levels ||
+           ms_sheet_is_text(sheet, field);
+}
+
+/* A y beside no x is what machine learning predicts. */
+static bool is_class(ms_sheet *sheet, size_t field) {
+    ms_cell title = ms_sheet_title(sheet, field);
+    if (ms_cell_is(title, "y"))
+        return ms_sheet_find(sheet, "x") == MS_NO_FIELD && sheet->columns[field].fractions == 0 &&
+               field + 1 == sheet->width && field > 1 && ms_sheet_holds_classes(sheet, field);
+    return ms_is_class_title(title);
+}
+
+static bool is_id(ms_sheet *sheet, size_t field) {
+    return ms_is_id_title(ms_sheet_title(sheet, field)) && sheet->columns[field].fractions == 0;
+}
+
+static bool is_locus(ms_sheet *sheet, size_t field) {
+    return ms_cell_is(ms_sheet_title(sheet, field), MS_CHROMOSOME_TITLES "|" MS_LOCUS_TITLES) &&
+           ms_sheet_find(sheet, MS_CHROMOSOME_TITLES) != MS_NO_FIELD;
+}
+
+/* A first column that rises under the title of a time, or in even steps that may start over. */
+static bool is_counter(ms_sheet *sheet, size_t field) {
+    enum { LEAST_RUN = 4 };
+    if (field != sheet->used[0] || sheet->used_count < 3 || sheet->row_count < LEAST_RUN)
+        return false;
+    double first = ms_sheet_value(sheet, sheet->rows, field);
+    double step = ms_sheet_value(sheet, sheet->rows + 1, field) - first;
+    bool timed = ms_is_time_title(ms_sheet_title(sheet, field));
+    if (!(step > 0) || (!timed && sheet->columns[field].digits < sheet->row_count))
+        return false;
+    double last = first;
+    size_t runs = 1;
+    for (size_t r = 1; r < sheet->row_count; r++) {
+        double value = ms_sheet_value(sheet, &sheet->rows[r], field);
+        runs += value == first;
+        if (value != first && !(timed ? value > last : value == last + step))
+            return false;
+        last = value;
+    }
+    return LEAST_RUN * runs <= sheet->row_count;
+}
+
+static bool (*const annotation_rules[])(ms_sheet *sheet, size_t field) = {is_class, is_id, is_locus,
+                                                                          is_counter};
+
+/* Notes stand beside the measurements. Among them, "class" or "group" is one word of many counted.
+ */
+static bool describes_rows(ms_sheet *sheet, size_t use) {
+    enum { MARGIN = 12 };
+    if (use >= MARGIN && use + MARGIN < sheet->used_count)
+        return false;
+    for (size_t i = 0; i < MS_COUNT(annotation_rules); i++)
+        if (annotation_rules[i](sheet, sheet->used[use]))
+            return true;
+    return false;
+}
+
+/* Whether a column holds the sums of the features from `first` to before `end`. */
+static bool holds_sums(const ms_sheet_roles *roles, size_t field, size_t first, size_t end) {
+    const ms_sheet *sheet = roles->sheet;
+    size_t matches = 0;
+    for (size_t r = 0; r < sheet->row_count; r++) {
+        double sum = 0;
+        for (size_t other = first; other < end; other++) {
+            double value = ms_sheet_value(sheet, &sheet->rows[r], other);
+            sum += roles->of[other] == MS_ROLE_FEATURE && !isnan(value) ? value : 0;
+        }
+        matches += ms_is_near_total(ms_sheet_value(sheet, &sheet->rows[r], field), sum);
+    }
+    /* The row of totals may leave its corner empty. */
+    return end > first + 1 && matches > 0 && matches + 1 >= sheet->row_count;
+}
+
+/* What follows the totals, such as a balance or a share, is derived too. */
+static void find_totals(ms_sheet_roles *roles) {
+    const ms_sheet *sheet = roles->sheet;
+    size_t total = ms_sheet_find(sheet, MS_TOTAL_TITLES);
+    if (total == MS_NO_FIELD || roles->settled[total])
+        return;
+    size_t end = holds_sums(roles, total, 0, total)                  ? sheet->width
+                 : holds_sums(roles, total, total + 1, sheet->width) ? total + 1
+                                                                     : total;
+    for (size_t field = total; field < end; field++)
+        if (!roles->settled[field])
+            ms_settle_role(roles, field, MS_ROLE_ANNOTATION);
+}
+
+void ms_find_grid_roles(ms_sheet_roles *roles) {
+    ms_sheet *sheet = roles->sheet;
+    find_name(roles);
+    for (size_t u = 0; !sheet->step && u < sheet->used_count; u++)
+        if (!roles->settled[sheet->used[u]] &&
+            (holds_words(sheet, sheet->used[u]) ||
+             (roles->shape == MS_SHAPE_FEATURES && describes_rows(sheet, u))))
+            ms_settle_role(roles, sheet->used[u], MS_ROLE_ANNOTATION);
+    for (size_t field = 0; field < sheet->width; field++)
+        if (!roles->settled[field])
+            roles->of[field] = MS_ROLE_FEATURE;
+    if (!sheet->step)
+        find_totals(roles);
+}
