@@ -9,8 +9,10 @@ ms_reader ms_reader_of(ms_source *source, const ms_load_options *options) {
 
 ms_status ms_read_weight(const ms_reader *reader, ms_cell cell, double *weight) {
     if (ms_cell_read(cell, MS_COMMAS_UNSEEN, weight) == MS_WORD)
-        return MS_REFUSE(reader->context, reader->source->line,
-                         "the weight \"%.*s\" is not a number", MS_CELL(cell));
+        return MS_REFUSE(
+            reader->context, reader->source->line,
+            "the weight \"%.*s\" is not a number; correct it, or choose another with `weight`",
+            MS_CELL(cell));
     return MS_OK;
 }
 
@@ -18,8 +20,10 @@ ms_status ms_read_index(const ms_reader *reader, ms_cell cell, int32_t count, in
     uint64_t number = 0;
     if (!ms_parse_unsigned(cell.text, cell.length, &number) || number < 1 ||
         number > (uint64_t)count)
-        return MS_REFUSE(reader->context, reader->source->line,
-                         "expected a number from 1 to %d, found \"%.*s\"", count, MS_CELL(cell));
+        return MS_REFUSE(
+            reader->context, reader->source->line,
+            "expected a number from 1 to %d, found \"%.*s\"; correct it, or the size in the header",
+            count, MS_CELL(cell));
     *index = (int32_t)number - 1;
     return MS_OK;
 }

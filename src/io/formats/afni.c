@@ -102,10 +102,13 @@ static ms_status read_afni(ms_reader *reader) {
     return status;
 }
 
+/* The remarks after the two counts. */
 static bool matches_afni(const ms_source *source) {
-    static const char remark[] = "Number of network ROIs";
-    return *source->at == '#' &&
-           memmem(source->at, strcspn(source->at, "\r\n"), remark, sizeof remark - 1);
+    size_t length = strcspn(source->at, "\r\n");
+    const char *second = ms_after_line_end(source->at + length);
+    return *second == '#' && memmem(source->at, length, "Number", 6) &&
+           memmem(source->at, length, "ROIs", 4) &&
+           memmem(second, strcspn(second, "\r\n"), "matrices", 8);
 }
 
 const ms_format ms_format_afni = {"afni", true, matches_afni, read_afni};

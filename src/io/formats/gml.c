@@ -99,7 +99,8 @@ static ms_status next_token(ms_source *source, ms_cell *token) {
         }
         if (*at == '"' ? *end != '"' : end == at && at < source->end)
             return MS_REFUSE(source->context, source->line,
-                             *at == '"' ? "a quote is not closed" : "found a control character");
+                             *at == '"' ? "a quote is not closed; close it"
+                                        : "found a control character; remove it");
         source->at = end + (*at == '"');
         *token = *at == '"' ? decode_string(source, at + 1, end)
                             : (ms_cell){at < end ? at : NULL, (uint32_t)(end - at), false};
@@ -114,8 +115,10 @@ static bool is_bracket(ms_cell token, char bracket) {
 
 static ms_status open_list(gml *file, ms_cell key) {
     if (file->depth == MS_MAX_NESTING)
-        return MS_REFUSE(file->source->context, file->source->line,
-                         "lists are nested past the limit of %d", MS_MAX_NESTING);
+        return MS_REFUSE(
+            file->source->context, file->source->line,
+            "lists are nested past the limit of %d; save the graph without its nested attributes",
+            MS_MAX_NESTING);
     scope inner = ELSEWHERE;
     if (file->depth == 0 && ms_cell_is(key, "graph") && file->graphs++ == 0)
         inner = GRAPH;
@@ -171,7 +174,8 @@ static ms_status read_pairs(gml *file) {
             continue;
         }
         if (key.quoted || strchr("[]0123456789-", *key.text))
-            return MS_REFUSE(source->context, source->line, "expected a key, found \"%.*s\"",
+            return MS_REFUSE(source->context, source->line,
+                             "expected a key, found \"%.*s\"; quote a value that holds blanks",
                              MS_CELL(key));
         char copy[128]; /* the window may move */
         key.length = MS_MIN(key.length, (uint32_t)sizeof copy);
@@ -179,7 +183,8 @@ static ms_status read_pairs(gml *file) {
         ms_cell value = {0};
         MS_TRY(next_token(source, &value));
         if (!value.text || is_bracket(value, ']'))
-            return MS_REFUSE(source->context, source->line, "the key %.*s has no value%s",
+            return MS_REFUSE(source->context, source->line,
+                             "the key %.*s has no value%s; correct that, or save the file again",
                              MS_CELL(key), value.text ? "" : ": the file is truncated");
         MS_TRY(is_bracket(value, '[') ? open_list(file, key) : take_pair(file, key, value));
     }
@@ -190,7 +195,7 @@ static ms_status read_all(gml *file, ms_reader *reader) {
     MS_TRY(read_pairs(file));
     if (file->depth > 0)
         return MS_REFUSE(reader->context, reader->source->line,
-                         "the file is truncated: a bracket is not closed");
+                         "the file is truncated: a bracket is not closed; copy or save it again");
     ms_detail(reader, "GML");
     if (file->graphs > 1)
         ms_note(reader, "read only the first of %d graphs", file->graphs);

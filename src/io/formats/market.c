@@ -105,9 +105,10 @@ static ms_status read_size(market *file) {
                     : file->symmetric ? size[0] * (size[0] + 1) / 2
                                       : size[0] * size[1];
     if (reader->source->size >= 0 && file->entries > (uint64_t)reader->source->size / 2)
-        return MS_REFUSE(reader->context, record->line,
-                         "the file is truncated: it is too short for %llu entries",
-                         (unsigned long long)file->entries);
+        return MS_REFUSE(
+            reader->context, record->line,
+            "the file is truncated: it is too short for %llu entries; copy or save it again",
+            (unsigned long long)file->entries);
     if (file->sparse)
         return MS_OK;
     /* An array comes by columns, and is read as its transpose. */
@@ -145,13 +146,15 @@ static ms_status read_entries(market *file) {
         if (!record->line && found == file->entries)
             return MS_OK;
         if (!record->line || found == file->entries)
-            return MS_REFUSE(reader->context, record->line,
-                             "%s: expected %llu entries, found %s%llu",
-                             record->line ? "the file goes on" : "the file is truncated",
-                             (unsigned long long)file->entries, record->line ? "over " : "",
-                             (unsigned long long)found);
+            return MS_REFUSE(
+                reader->context, record->line,
+                "%s: expected %llu entries, found %s%llu; correct the size, or copy the file again",
+                record->line ? "the file goes on" : "the file is truncated",
+                (unsigned long long)file->entries, record->line ? "over " : "",
+                (unsigned long long)found);
         if (record->count != width)
-            return MS_REFUSE(reader->context, record->line, "found %lld field%s, expected %zu",
+            return MS_REFUSE(reader->context, record->line,
+                             "found %lld field%s, expected %zu; correct the line, or the banner",
                              MS_PLURAL(record->count), width);
         if (file->sparse) {
             MS_TRY(read_entry(file));

@@ -17,7 +17,7 @@ typedef struct mat_file {
 } mat_file;
 
 ms_status ms_matlab_refuse(ms_context *context) {
-    return MS_REFUSE(context, 0, "the MATLAB file is truncated or damaged");
+    return MS_REFUSE(context, 0, "the MATLAB file is truncated or damaged; copy or save it again");
 }
 
 /* Gives 0 past the end of the file. */

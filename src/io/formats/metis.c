@@ -38,7 +38,8 @@ static ms_status read_neighbors(ms_reader *reader, const ms_record *record, cons
                                 int32_t node) {
     if (!fits(record->count, sizes))
         return MS_REFUSE(reader->context, record->line,
-                         "the number of fields does not suit the format in the header");
+                         "the number of fields does not suit the format in the header; correct "
+                         "that, or read a list of edges with `ends=1,2`");
     for (size_t i = sizes->skipped; i < record->count; i += sizes->stride) {
         int32_t neighbor = 0;
         double weight = 1;
@@ -58,7 +59,9 @@ static ms_status read_all(ms_reader *reader, ms_splitter *lines) {
     for (size_t i = 0; i < MS_MIN(lines->record.count, HEADER_FIELDS); i++)
         ms_parse_unsigned(lines->record.cells[i].text, lines->record.cells[i].length, &numbers[i]);
     if (!parse_header(numbers, lines->record.count, &sizes))
-        return MS_REFUSE(reader->context, lines->record.line, "expected the sizes of the graph");
+        return MS_REFUSE(
+            reader->context, lines->record.line,
+            "expected the sizes of the graph; begin with the counts of nodes and edges");
     MS_TRY(ms_begin_entries(reader, (double)sizes.nodes, (double)sizes.nodes,
                             2 * (double)sizes.edges));
     uint64_t node = 0;
@@ -70,14 +73,16 @@ static ms_status read_all(ms_reader *reader, ms_splitter *lines) {
             MS_TRY(read_neighbors(reader, &lines->record, &sizes, (int32_t)node));
         else if (lines->record.count > 0)
             return MS_REFUSE(reader->context, lines->record.line,
-                             "the file goes on after its %d nodes", reader->content.rows);
+                             "the file goes on after its %d nodes; correct the header, or read a "
+                             "list of edges with `ends=1,2`",
+                             reader->content.rows);
     }
     /* An editor may have taken the empty lines of the last, isolated nodes. */
     size_t listed = reader->content.arcs.count;
     if (listed != 2 * sizes.edges && (node < sizes.nodes || listed != sizes.edges))
         return MS_REFUSE(reader->context, 0,
                          "the file is truncated or damaged: expected %d nodes and twice %llu "
-                         "neighbours, found %llu and %zu",
+                         "neighbours, found %llu and %zu; copy or save it again",
                          reader->content.rows, (unsigned long long)sizes.edges,
                          (unsigned long long)node, listed);
     reader->content.first_number = 1;

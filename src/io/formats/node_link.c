@@ -4,6 +4,7 @@
 
 #include "io/formats/json.h"
 #include "io/formats/network.h"
+#include "io/formats/signs.h"
 
 typedef struct node_link {
     ms_network network;
@@ -213,6 +214,10 @@ static ms_status read_graph(node_link *graph, json_t *root) {
 static ms_status read_node_link(ms_reader *reader) {
     node_link graph = {.network.edges.reader = reader, .reader = reader};
     json_t *root = NULL;
+    /* JSON has no comments, but people begin it with one. Blanks keep the count of lines. */
+    char *text = reader->source->buffer + (reader->source->at - reader->source->buffer);
+    for (const char *end = ms_skip_c_comments(text); text < end; text++)
+        *text = *text == '\n' ? '\n' : ' ';
     ms_status status = ms_json_load(reader->source, &root);
     if (status == MS_OK)
         status = read_graph(&graph, root);
@@ -242,8 +247,8 @@ static bool has_links(const char *text) {
 }
 
 static bool matches_node_link(const ms_source *source) {
-    const char *text = source->at;
-    return ms_looks_like_json(source) &&
+    const char *text = ms_skip_c_comments(source->at);
+    return ms_looks_like_json(&(ms_source){.at = text}) &&
            (has_key(text, "\"nodes\"", "[") || has_key(text, "\"links\"", "[") ||
             has_key(text, "\"edges\"", "[") || has_key(text, "\"data\"", "{") || has_links(text));
 }

@@ -47,25 +47,31 @@ ms_status ms_npy_read_header(ms_source *source, ms_array *array) {
     *array = (ms_array){0};
     MS_TRY(ms_source_fill(source, MAGIC + 6));
     if (!matches_npy(source))
-        return MS_REFUSE(source->context, 0, "the data is not a NumPy array");
+        return MS_REFUSE(source->context, 0,
+                         "the data is not a NumPy array; save it with numpy.save");
     const unsigned char *bytes = (const unsigned char *)source->at;
     size_t first = bytes[MAGIC] == 1 ? MAGIC + 4 : MAGIC + 6;
     size_t length = 0;
     for (size_t i = first; i-- > MAGIC + 2;)
         length = length << 8 | bytes[i];
     if (length > MAX_HEADER)
-        return MS_REFUSE(source->context, 0, "the array's header is too long for plain numbers");
+        return MS_REFUSE(
+            source->context, 0,
+            "the array's header is too long for plain numbers; save it with astype(float)");
     MS_TRY(ms_source_fill(source, first + length));
     if (ms_source_held(source) < first + length)
-        return MS_REFUSE(source->context, 0, "the array is truncated within its header");
+        return MS_REFUSE(source->context, 0,
+                         "the array is truncated within its header; copy or save it again");
     char header[MAX_HEADER + MS_PADDING] = "";
     memcpy(header, source->at + first, length);
     source->at += first + length;
     parse_type(value_of(header, "descr"), array);
     array->column_major = *value_of(header, "fortran_order") == 'T';
     if (!parse_shape(value_of(header, "shape"), array))
-        return MS_REFUSE(source->context, 0, "the array's header gives no shape of up to %d axes",
-                         MS_MAX_AXES);
+        return MS_REFUSE(
+            source->context, 0,
+            "the array's header gives no shape of up to %d axes; save a matrix, or a stack of them",
+            MS_MAX_AXES);
     return MS_OK;
 }
 
@@ -80,7 +86,7 @@ ms_status ms_npy_read_texts(ms_reader *reader, ms_source *source, const ms_array
     for (int32_t i = 0; i < (int32_t)count; i++) {
         MS_TRY(ms_source_fill(source, array->item));
         if (ms_source_held(source) < array->item)
-            return MS_REFUSE(reader->context, 0, "the array is truncated");
+            return MS_REFUSE(reader->context, 0, "the array is truncated; copy or save it again");
         MS_TRY(ms_array_add_text(reader, texts, &unit, source->at, array->item));
         source->at += array->item;
     }

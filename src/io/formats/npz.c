@@ -14,7 +14,9 @@ static ms_status open_member(ms_reader *reader, zip_t *archive, const char *name
     *member = (ms_source){0};
     zip_stat_t facts;
     if (zip_stat(archive, full, 0, &facts) != 0)
-        return MS_REFUSE(reader->context, 0, "the archive lacks the array %s", name);
+        return MS_REFUSE(reader->context, 0,
+                         "the archive lacks the array %s; save it with scipy.sparse.save_npz",
+                         name);
     MS_TRY(ms_zip_member(reader, archive, &facts, member));
     return ms_npy_read_header(member, array);
 }
@@ -60,7 +62,8 @@ static ms_status join_entries(ms_reader *reader, vector *parts, bool compressed,
         double row = ends[by_column];
         double column = ends[!by_column];
         if (!(row >= 0 && row < content->rows && column >= 0 && column < content->columns))
-            return MS_REFUSE(reader->context, 0, "entry %zu lies outside the sparse matrix", k);
+            return MS_REFUSE(reader->context, 0,
+                             "entry %zu lies outside the sparse matrix; save it again", k);
         uint64_t arc = ms_arc((int32_t)row, (int32_t)column);
         memcpy(&parts[MINOR].values[k], &arc, sizeof arc);
     }
@@ -82,7 +85,8 @@ static ms_status read_parts(ms_reader *reader, zip_t *archive, const char *layou
     if (parts[SHAPE].count != 2 || !(shape[0] >= 1 && shape[1] >= 1) ||
         parts[MINOR].count != parts[DATA].count ||
         (!compressed && parts[MAJOR].count != parts[DATA].count))
-        return MS_REFUSE(reader->context, 0, "the arrays of the sparse matrix do not fit together");
+        return MS_REFUSE(reader->context, 0,
+                         "the arrays of the sparse matrix do not fit together; save it again");
     MS_TRY(ms_begin_entries(reader, shape[0], shape[1], (double)parts[DATA].count));
     ms_detail(reader, "SciPy sparse matrix");
     return join_entries(reader, parts, compressed, strcmp(layout, "csc") == 0);

@@ -31,7 +31,7 @@ int64_t ms_scan_integers(const char **at, uint64_t *numbers, size_t room, uint64
     return rest ? -1 : count;
 }
 
-static const char *skip_graphviz_comments(const char *at) {
+const char *ms_skip_c_comments(const char *at) {
     for (;;) {
         at = ms_skip_comments(at);
         const char *ending = at[0] != '/' ? NULL : at[1] == '*' ? "*/" : at[1] == '/' ? "\n" : NULL;
@@ -45,7 +45,7 @@ static const char *skip_graphviz_comments(const char *at) {
 /* A keyword, perhaps a name, and a brace that opens no dictionary of NetworkX's. */
 bool ms_looks_like_graphviz(const ms_source *source) {
     static const char word_ends[] = " \t\r\n{";
-    const char *at = skip_graphviz_comments(source->at);
+    const char *at = ms_skip_c_comments(source->at);
     if (strncasecmp(at, "strict ", 7) == 0)
         at = ms_skip_comments(at + 7);
     ms_cell keyword = {at, (uint32_t)strcspn(at, word_ends), false};

@@ -12,6 +12,8 @@ bool ms_is_whole_line(const ms_source *source, const char *at);
  * or -1 if the line holds anything else. */
 int64_t ms_scan_integers(const char **at, uint64_t *numbers, size_t room, uint64_t *largest);
 
+/* As ms_skip_comments, and also past the two kinds that C has. */
+const char *ms_skip_c_comments(const char *at);
 bool ms_looks_like_graphviz(const ms_source *source);
 bool ms_looks_like_lgl(const ms_source *source);
 

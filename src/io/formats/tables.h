@@ -15,8 +15,8 @@ ms_status ms_with_table(ms_reader *reader, const ms_format *format, ms_table_use
 ms_table_use ms_read_as_delimited;
 
 ms_status ms_with_arff(ms_reader *reader, ms_table_use *use, void *data);
-/* Of several sheets, `variable` names one. Without it they are asked about if `may_ask`, and
- * otherwise the first is taken. */
+/* Of several sheets, `variable` names one. Without it the first that holds a table is taken;
+ * but several such are asked about if `may_ask`. */
 ms_status ms_with_workbook(ms_reader *reader, bool may_ask, ms_table_use *use, void *data);
 
 #endif

@@ -15,14 +15,17 @@ typedef struct contents {
     ms_names *ids, *paths; /* of the worksheets */
     char strings[PATH_SIZE], styles[PATH_SIZE];
     ms_names *titles; /* of the sheets on offer: those that are shown and have cells */
-    int32_t sheets;
-    int32_t first, named; /* the worksheets of the first title and of `variable`, or -1 */
+    int32_t sheets, tables;
+    int32_t usual, usual_title; /* the first table, or else the first on offer */
+    int32_t named;              /* the worksheet that `variable` names, or -1 */
 } contents;
 
 /* Real sheets expand about 10 times, since each cell says where it is. */
-static bool expands_too_far(const zip_stat_t *facts) {
+static bool expands_too_far(const ms_workbook *book, const zip_stat_t *next) {
     enum { SMALL = 16 << 20, MOST_TIMES = 100 };
-    return facts->size > SMALL && facts->size / MOST_TIMES > facts->comp_size;
+    const ms_source *file = book->reader->source;
+    double bytes = (double)book->parsed + (double)next->size;
+    return bytes > SMALL && bytes > MOST_TIMES * (double)MS_MAX(file->size, file->pulled);
 }
 
 ms_status ms_workbook_parse(ms_workbook *book, const char *path, ms_xml_stream *stream) {
@@ -32,7 +35,7 @@ ms_status ms_workbook_parse(ms_workbook *book, const char *path, ms_xml_stream *
         return MS_REFUSE(
             context, 0,
             "this is no .xlsx workbook, since it lacks %.100s; save it as one, or as CSV", path);
-    if (expands_too_far(&facts))
+    if (expands_too_far(book, &facts))
         return MS_REFUSE(context, 0,
                          "the workbook's %.100s expands past the limit; save the sheet as CSV",
                          path);
@@ -42,6 +45,7 @@ ms_status ms_workbook_parse(ms_workbook *book, const char *path, ms_xml_stream *
         status = ms_source_fill(&member, 1);
     if (status == MS_OK)
         status = ms_xml_parse(stream, &member);
+    book->parsed += member.pulled;
     ms_source_close(&member);
     if (status == MS_ERROR_INPUT)
         context->error.line = 0; /* a line of the XML would be taken for a row */
@@ -89,12 +93,16 @@ static ms_status list_sheet(void *user, const char *element, const char **attrib
     const char *title = ms_xml_attribute(attributes, "name");
     if (reader->options->variable && strcmp(title, reader->options->variable) == 0)
         found->named = sheet;
-    bool has_cells = false;
+    ms_sheet_kind kind = MS_SHEET_EMPTY;
     if (!ms_xml_says(attributes, "state", "hidden|veryhidden"))
-        MS_TRY(ms_workbook_has_cells(found->book, ms_names_get(found->paths, sheet), &has_cells));
-    if (!has_cells)
+        MS_TRY(ms_workbook_survey(found->book, ms_names_get(found->paths, sheet), &kind));
+    if (kind == MS_SHEET_EMPTY)
         return MS_OK;
-    found->first = found->titles ? found->first : sheet;
+    if (!found->titles || (kind == MS_SHEET_TABLE && found->tables == 0)) {
+        found->usual = sheet;
+        found->usual_title = found->titles ? found->titles->count : 0;
+    }
+    found->tables += kind == MS_SHEET_TABLE;
     MS_TRY(ms_preview_add_variable(reader, title));
     return ms_add_name(reader, &found->titles, ms_cell_of(title), 0);
 }
@@ -118,18 +126,19 @@ static ms_status load_sheet(contents *found, bool may_ask) {
     if (!found->titles)
         return MS_REFUSE(reader->context, 0,
                          "every sheet of the workbook is empty or hidden; fill one, or show it");
-    if (given ? found->named < 0 : may_ask && found->titles->count > 1)
+    if (given ? found->named < 0 : may_ask && found->tables > 1)
         return ms_ask_for_variable(reader, "sheets", found->titles);
-    const char *title = given ? given : ms_names_get(found->titles, 0);
+    const char *title = given ? given : ms_names_get(found->titles, found->usual_title);
     ms_detail(reader, "Excel workbook, sheet %.60s", title);
     if (!given && found->titles->count > 1)
-        ms_note(reader, "read only the workbook's first sheet, %.60s", title);
+        ms_note(reader, "read only %.60s of the sheets %s", title,
+                ms_list_names(found->titles, (char[MS_LIST_SIZE]){0}));
     if (*found->strings)
         MS_TRY(ms_workbook_read_strings(book, found->strings));
     if (*found->styles)
         MS_TRY(ms_workbook_read_styles(book, found->styles));
     return ms_workbook_read_cells(book,
-                                  ms_names_get(found->paths, given ? found->named : found->first));
+                                  ms_names_get(found->paths, given ? found->named : found->usual));
 }
 
 /* The least rectangle around the cells, given row by row. */

@@ -15,6 +15,7 @@ typedef struct ms_sheet_cell {
 typedef struct ms_workbook {
     ms_reader *reader;
     zip_t *archive;
+    int64_t parsed;        /* the bytes of all members so far */
     bool counts_from_1904; /* its dates */
     bool *is_date;         /* for each style */
     size_t styles, style_capacity;
@@ -36,6 +37,8 @@ bool ms_workbook_spell_date(const ms_workbook *book, double days, char text[MS_D
 /* From workbook_cells.c. */
 ms_status ms_workbook_read_strings(ms_workbook *book, const char *path);
 ms_status ms_workbook_read_cells(ms_workbook *book, const char *path);
-ms_status ms_workbook_has_cells(ms_workbook *book, const char *path, bool *has_cells);
+/* A table has two rows of several cells. Mere lines are often remarks about another sheet. */
+typedef enum ms_sheet_kind { MS_SHEET_EMPTY, MS_SHEET_LINES, MS_SHEET_TABLE } ms_sheet_kind;
+ms_status ms_workbook_survey(ms_workbook *book, const char *path, ms_sheet_kind *kind);
 
 #endif

@@ -180,13 +180,26 @@ ms_status ms_workbook_read_cells(ms_workbook *book, const char *path) {
     return ms_workbook_parse(book, path, &open.xml);
 }
 
-static ms_status stop_at_value(void *user, const char *element) {
-    bool *has_cells = user;
-    *has_cells = strcmp(element, "v") == 0 || strcmp(element, "is") == 0;
-    return *has_cells ? MS_DONE : MS_OK;
+typedef struct survey {
+    ms_sheet_kind kind;
+    int in_row;    /* the values so far */
+    int wide_rows; /* those with several */
+} survey;
+
+static ms_status survey_element(void *user, const char *element) {
+    survey *seen = user;
+    if (strcmp(element, "row") == 0)
+        seen->in_row = 0;
+    if (strcmp(element, "v") != 0 && strcmp(element, "is") != 0)
+        return MS_OK;
+    seen->wide_rows += ++seen->in_row == 2;
+    seen->kind = seen->wide_rows > 1 ? MS_SHEET_TABLE : MS_SHEET_LINES;
+    return seen->kind == MS_SHEET_TABLE ? MS_DONE : MS_OK;
 }
 
-ms_status ms_workbook_has_cells(ms_workbook *book, const char *path, bool *has_cells) {
-    *has_cells = false;
-    return ms_workbook_parse(book, path, &(ms_xml_stream){.end = stop_at_value, .user = has_cells});
+ms_status ms_workbook_survey(ms_workbook *book, const char *path, ms_sheet_kind *kind) {
+    survey seen = {MS_SHEET_EMPTY, 0, 0};
+    MS_TRY(ms_workbook_parse(book, path, &(ms_xml_stream){.end = survey_element, .user = &seen}));
+    *kind = seen.kind;
+    return MS_OK;
 }

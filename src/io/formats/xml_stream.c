@@ -30,8 +30,11 @@ static void start_element(void *data, const char *name, const char **attributes)
     xml->length = 0;
     xml->is_leaf = true;
     if (++xml->depth > MS_MAX_NESTING)
-        settle(xml, MS_REFUSE(xml->source->context, 0, "elements are nested past the limit of %d",
-                              MS_MAX_NESTING));
+        settle(xml,
+               MS_REFUSE(
+                   xml->source->context, 0,
+                   "elements are nested past the limit of %d; save the file without nested groups",
+                   MS_MAX_NESTING));
     if (xml->status == MS_OK && xml->start)
         settle(xml, xml->start(xml->user, ms_xml_local_name(name), attributes));
 }
@@ -69,7 +72,8 @@ static ms_status refuse_syntax(const ms_xml_stream *xml, bool at_end) {
     bool encoding = code == XML_ERROR_INVALID_TOKEN || code == XML_ERROR_UNKNOWN_ENCODING;
     return MS_REFUSE(xml->source->context, (int64_t)XML_GetCurrentLineNumber(xml->parser),
                      "%s: %s%s", at_end ? "the XML is truncated" : "bad XML", XML_ErrorString(code),
-                     encoding ? "; if the text is not UTF-8, give its `encoding`" : "");
+                     encoding ? "; if the text is not UTF-8, give its `encoding`"
+                              : "; save the file again");
 }
 
 static ms_status parse(ms_xml_stream *xml) {
@@ -83,8 +87,10 @@ static ms_status parse(ms_xml_stream *xml) {
         /* expat reads an unfinished token again with each part, so the parts grow with it. */
         int64_t open = fed - MS_MAX(XML_GetCurrentByteIndex(xml->parser), 0);
         if (open > MS_MAX_LINE)
-            return MS_REFUSE(source->context, (int64_t)XML_GetCurrentLineNumber(xml->parser),
-                             "a tag is longer than the limit of %d MiB", MS_MAX_LINE >> 20);
+            return MS_REFUSE(
+                source->context, (int64_t)XML_GetCurrentLineNumber(xml->parser),
+                "a tag is longer than the limit of %d MiB; save the file without that attribute",
+                MS_MAX_LINE >> 20);
         MS_TRY(ms_source_fill(source, (size_t)open + 1));
         int size = (int)ms_source_held(source);
         if (XML_Parse(xml->parser, source->at, size, size == 0) != XML_STATUS_OK)
