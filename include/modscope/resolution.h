@@ -1,5 +1,6 @@
-/* Choosing the resolution from the data. The search is the sweep of evidence.h, and a criterion
- * that suits the subject picks among its partitions. See modscope-evidence(7). */
+/* Choosing the resolution and the coupling from the data. The first is chosen by the sweep of
+ * evidence.h, where a criterion that suits the subject picks among its partitions. See
+ * modscope-evidence(7). */
 #ifndef MODSCOPE_RESOLUTION_H
 #define MODSCOPE_RESOLUTION_H
 
@@ -46,5 +47,17 @@ MS_API ms_status ms_resolution_review(const ms_resolution *choice, int32_t *labe
  */
 MS_API ms_status ms_resolution_doubt(const ms_subject *subject, const int32_t *labels,
                                      ms_scale *better, ms_context *context);
+
+typedef struct ms_coupling {
+    double coupling;
+    /* The chance that a node has the cluster that it had in the layer before, or in unordered
+     * layers its usual one. NaN if nothing is coupled. */
+    double persistence;
+    char account[MS_REASON_SIZE]; /* both, as one line */
+} ms_coupling;
+
+/* The coupling that suits a layered graph. It depends on nothing else, not even on a seed. */
+MS_API ms_status ms_coupling_estimate(const ms_graph *graph, ms_coupling *choice,
+                                      ms_context *context);
 
 #endif

@@ -10,7 +10,7 @@
 #include "evidence/resolution/plateaus.h"
 #include "evidence/study.h"
 #include "measure/agreement/contingency.h"
-#include "partition/objective.h"
+#include "partition/multilayer.h"
 
 enum { DEFAULT_LEVELS = 21, MOST_LEVELS = 1000, MOST_RUNS = 100000 };
 
@@ -95,7 +95,7 @@ static ms_status plan(ms_study *study, const void *asked, ms_context *context) {
                                 .levels = self->levels,
                                 .plateaus = self->plateaus,
                                 .criterion = self->judge.criterion->name};
-    study->job_bytes += ms_matrix_bytes(&graph->weights); /* for its objective */
+    study->job_bytes += ms_objective_bytes(study->objective); /* for its objective */
     study->planned = options->levels * options->runs;
     study->ready =
         ms_ladder_extend(&self->findings, options, &self->judge, self->round) * options->runs;

@@ -29,6 +29,7 @@ static void share_score(ms_objective *objective) {
     total *= coupling;
     for (int32_t s = 0; s < layers->count; s++)
         total += self->parts[s] ? self->parts[s]->strength : 0;
+    objective->strength = total;
     self->tie = coupled ? (double)(coupling / total) : 0;
     objective->heaviest = self->tie;
     for (int32_t s = 0; s < layers->count; s++) {

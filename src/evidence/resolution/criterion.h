@@ -38,7 +38,12 @@ typedef struct ms_criterion {
 
 extern const ms_criterion ms_criterion_compression;
 extern const ms_criterion ms_criterion_count;
+extern const ms_criterion ms_criterion_layers;
 extern const ms_criterion ms_criterion_separation;
+
+/* From graph_rule.c. The level nearest the middle of the range over which this one's partition
+ * holds. At an end of it, an optimizer might as well find another. */
+const ms_sweep_level *ms_centre_level(const ms_sweep *sweep, const ms_sweep_level *level);
 
 /* From judge.c. */
 

@@ -53,7 +53,7 @@ static ms_status doubt(const ms_subject *subject, const int32_t *labels, ms_scal
 ms_status ms_resolution_doubt(const ms_subject *subject, const int32_t *labels, ms_scale *better,
                               ms_context *context) {
     *better = (ms_scale){0};
-    if (subject->objective.quality != MS_QUALITY_MODULARITY)
+    if (subject->objective.quality != MS_QUALITY_MODULARITY || subject->graph->layers)
         return MS_OK;
     ms_pool pool = {0};
     ms_status status = doubt(subject, labels, better, &pool, context);

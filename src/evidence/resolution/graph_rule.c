@@ -65,9 +65,7 @@ static bool holds_still(const ms_sweep_level *level, const ms_sweep_level *other
            fabs(other->effective_clusters / level->effective_clusters - 1) <= tolerance;
 }
 
-/* The level nearest the middle of the range over which this one's partition holds. At an end of it,
- * an optimizer might as well find another. */
-static const ms_sweep_level *centre(const ms_sweep *sweep, const ms_sweep_level *level) {
+const ms_sweep_level *ms_centre_level(const ms_sweep *sweep, const ms_sweep_level *level) {
     const ms_sweep_level *first = level, *last = level;
     while (first > sweep->levels && holds_still(level, first - 1, first->similarity))
         first--;
@@ -107,7 +105,7 @@ static int32_t list_candidates(const decision *self, const ms_sweep_level **cand
     for (const ms_sweep_level *at = sweep->levels; at < sweep->levels + sweep->level_count; at++)
         if (count < MOST_CANDIDATES && at->effective_clusters > SPACING * last &&
             is_candidate(self, at)) {
-            candidates[count++] = centre(sweep, at);
+            candidates[count++] = ms_centre_level(sweep, at);
             last = at->effective_clusters;
         }
     return count;
@@ -172,7 +170,7 @@ static ms_status choose_faint(decision *self, bool *significant, ms_context *con
 
 static ms_status choose_clear(decision *self, const ms_sweep_level *best, ms_context *context) {
     const ms_subject *subject = &self->judge->subject;
-    adopt(self, centre(self->sweep, best)->resolution, best->labels);
+    adopt(self, ms_centre_level(self->sweep, best)->resolution, best->labels);
     int32_t undivided = ms_count_clusters(subject->graph, self->labels);
     const ms_optimizer_options *limits = &subject->optimizer;
     if (limits->max_clusters == 0 && limits->min_size <= 1 && !limits->pins)
@@ -202,7 +200,7 @@ static ms_status decide(decision *self, ms_context *context) {
     MS_TRY(ms_chance_init(&self->chance, subject, compressor->models->edges, &self->pool, context));
     bool significant = false;
     if (ms_saving_is_clear(subject->graph, best->criterion))
-        MS_TRY(test(self, centre(sweep, best)->resolution, &significant, context));
+        MS_TRY(test(self, ms_centre_level(sweep, best)->resolution, &significant, context));
     MS_TRY(significant ? choose_clear(self, best, context)
                        : choose_faint(self, &significant, context));
     if (significant)

@@ -8,6 +8,8 @@
 #include "graph/graph.h"
 
 static const ms_criterion *criterion_for(const ms_subject *subject) {
+    if (subject->graph->layers)
+        return &ms_criterion_layers;
     if (subject->points && subject->construction.similarity == MS_SIMILARITY_KNN)
         return &ms_criterion_separation;
     return &ms_criterion_compression;

@@ -43,7 +43,7 @@ static void prepare_dense_round(ms_mover *mover) {
 /* Sets the links, and returns how many of `candidates` to look at. */
 MS_INLINE int32_t gather(ms_mover *mover, int32_t node, bool dense, int rank) {
     const int32_t *labels = mover->labels;
-    ms_float_row arcs = ms_quotient_row(mover->quotient, node);
+    ms_float_row arcs = ms_quotient_row_at_rank(mover->quotient, node, rank);
     if (!dense) {
         int32_t count = rank == MS_SPARSE ? 0 : arcs.count;
         for (int32_t k = 0; k < arcs.count; k++) {
@@ -130,7 +130,7 @@ MS_INLINE void relocate(ms_mover *mover, int32_t node, int32_t to, bool dense, i
     }
     if (mover->full_sweep)
         return;
-    ms_float_row arcs = ms_quotient_row(quotient, node);
+    ms_float_row arcs = ms_quotient_row_at_rank(quotient, node, rank);
     bool repels = quotient->model.repels;
     for (int32_t k = 0; k < arcs.count; k++)
         ms_mover_enqueue(mover, arcs.node[k], (mover->labels[arcs.node[k]] != to) | repels);
@@ -221,27 +221,39 @@ MS_INLINE int32_t dequeue(ms_mover *mover) {
     return node;
 }
 
-MS_INLINE int visit_queued(ms_mover *mover, int32_t most, double temperature, bool hot, bool dense,
-                           int rank) {
+MS_INLINE void visit_queued(ms_mover *mover, int32_t most, double temperature, bool hot, bool dense,
+                            int rank) {
     for (int32_t k = 0; k < most; k++)
         visit(mover, dequeue(mover), temperature, hot, dense, rank);
-    return rank;
+}
+
+MS_INLINE void visit_at_rank(ms_mover *mover, int32_t most, double temperature, int rank) {
+    /* A copy on the stack, which no array can alias, lets the compiler keep it in registers. */
+    ms_mover local = *mover;
+    bool dense = mover->quotient->dense;
+    if (temperature > 0 && dense)
+        visit_queued(&local, most, temperature, true, true, rank);
+    else if (temperature > 0)
+        visit_queued(&local, most, temperature, true, false, rank);
+    else if (dense)
+        visit_queued(&local, most, 0, false, true, rank);
+    else
+        visit_queued(&local, most, 0, false, false, rank);
+    *mover = local;
+}
+
+/* Apart from the other ranks, whose loops would otherwise lose registers to its calls. */
+__attribute__((noinline)) static void visit_layered(ms_mover *mover, int32_t most,
+                                                    double temperature) {
+    visit_at_rank(mover, most, temperature, MS_SPARSE);
 }
 
 /* Visits `most` queued nodes. */
 static void visit_some(ms_mover *mover, int32_t most, double temperature) {
-    /* A copy on the stack, which no array can alias, lets the compiler keep it in registers. */
-    ms_mover local = *mover;
-    const ms_quotient *quotient = mover->quotient;
-    if (temperature > 0 && quotient->dense)
-        MS_BY_RANK(quotient, visit_queued, &local, most, temperature, true, true);
-    else if (temperature > 0)
-        MS_BY_RANK(quotient, visit_queued, &local, most, temperature, true, false);
-    else if (quotient->dense)
-        MS_BY_RANK(quotient, visit_queued, &local, most, 0, false, true);
+    if (mover->quotient->model.rank == MS_SPARSE)
+        visit_layered(mover, most, temperature);
     else
-        MS_BY_RANK(quotient, visit_queued, &local, most, 0, false, false);
-    *mover = local;
+        MS_BY_RANK(mover->quotient, visit_at_rank, mover, most, temperature);
 }
 
 /* Reading the rows in order is worth a scan of a large quotient. */

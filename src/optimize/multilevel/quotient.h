@@ -63,11 +63,18 @@ typedef struct ms_float_row {
     const float *weight;
 } ms_float_row;
 
-static inline ms_float_row ms_quotient_row(const ms_quotient *quotient, int32_t node) {
+/* For inner loops that know the rank: only layers have rows that share columns. */
+MS_INLINE ms_float_row ms_quotient_row_at_rank(const ms_quotient *quotient, int32_t node,
+                                               int rank) {
     size_t first = quotient->start[node];
+    size_t first_column = rank == MS_SPARSE ? quotient->first_column[node] : first;
     return (ms_float_row){(int32_t)(quotient->start[node + 1] - first),
-                          quotient->column + (quotient->dense ? 0 : quotient->first_column[node]),
+                          quotient->column + (quotient->dense ? 0 : first_column),
                           quotient->weight + first};
+}
+
+static inline ms_float_row ms_quotient_row(const ms_quotient *quotient, int32_t node) {
+    return ms_quotient_row_at_rank(quotient, node, MS_SPARSE);
 }
 
 enum {

@@ -18,7 +18,7 @@ void ms_refiner_init(ms_refiner *refiner, const ms_quotient *quotient, ms_pool *
 MS_INLINE int32_t gather_within(const ms_refiner *refiner, const ms_quotient *quotient,
                                 const int32_t *labels, const int32_t *groups, int32_t node,
                                 int rank) {
-    ms_float_row arcs = ms_quotient_row(quotient, node);
+    ms_float_row arcs = ms_quotient_row_at_rank(quotient, node, rank);
     int32_t own = labels[node];
     int32_t count = arcs.count;
     if (quotient->dense) {
