@@ -130,9 +130,10 @@ static ms_status capture(ms_settings *settings, const char *path, ms_context *co
 }
 
 ms_status ms_settings_capture(ms_settings *settings, const char *renewed, ms_context *context) {
-    const char *path = ms_settings_file(settings);
-    if (path && !ms_settings_is_attached(settings, path) && is_pipe(path))
-        MS_TRY(capture(settings, path, context));
+    const char *path = NULL;
+    for (size_t i = 0; (path = ms_settings_file_at(settings, i)); i++)
+        if (!ms_settings_is_attached(settings, path) && is_pipe(path))
+            MS_TRY(capture(settings, path, context));
     const ms_setting *setting = NULL;
     for (int i = 0; (setting = ms_setting_at(i)); i++) {
         bool renews = renewed && strcmp(renewed, setting->name) == 0;
@@ -170,8 +171,9 @@ ms_status ms_file_checksum(const char *path, uint64_t *checksum, ms_context *con
     return MS_OK;
 }
 
-ms_status ms_input_checksum(const ms_settings *settings, uint64_t *checksum, ms_context *context) {
-    const char *file = ms_settings_file(settings);
+/* `file` is NULL for an example. */
+static ms_status sum_input(const ms_settings *settings, const char *file, uint64_t *checksum,
+                           ms_context *context) {
     if (file && !ms_settings_is_attached(settings, file))
         return ms_file_checksum(file, checksum, context);
     ms_attachment input = {.name = file ? file : ms_settings_example(settings)->name};
@@ -179,6 +181,19 @@ ms_status ms_input_checksum(const ms_settings *settings, uint64_t *checksum, ms_
         input = ms_settings_attachment(settings, file);
     *checksum = input.bytes ? extend(0, input.bytes, input.size)
                             : extend(0, input.name, strlen(input.name) + 1);
+    return MS_OK;
+}
+
+ms_status ms_input_checksum(const ms_settings *settings, uint64_t *checksum, ms_context *context) {
+    const char *file = ms_settings_file(settings);
+    MS_TRY(sum_input(settings, file, checksum, context));
+    for (size_t i = 1; *checksum != 0 && (file = ms_settings_file_at(settings, i)); i++) {
+        uint64_t next = 0;
+        MS_TRY(sum_input(settings, file, &next, context));
+        uint64_t length = (*checksum >> 32) + (next >> 32);
+        uLong crc = crc32_combine((uint32_t)*checksum, (uint32_t)next, (z_off_t)(next >> 32));
+        *checksum = next ? length << 32 | crc : 0;
+    }
     return MS_OK;
 }
 

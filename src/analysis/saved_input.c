@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "analysis/capture.h"
 #include "analysis/saved.h"
@@ -163,71 +164,131 @@ static json_t *save_relative(const char *from, const char *to) {
     return ms_archive_put_text(relative);
 }
 
+/* Where a file is: as it was given, and from the root, and from the saved exploration. */
+static json_t *save_place(const ms_archive *archive, const ms_settings *settings,
+                          const char *file) {
+    char input[PATH_MAX], saved[PATH_MAX];
+    bool placed = file && !ms_settings_is_attached(settings, file) && make_absolute(file, input) &&
+                  make_absolute(archive->path, saved);
+    return json_pack("{so so so}", "file", ms_archive_put_text(file), "absolute",
+                     ms_archive_put_text(placed ? input : NULL), "relative",
+                     placed ? save_relative(saved, input) : json_null());
+}
+
 void ms_save_input(ms_archive *archive, const ms_workspace *workspace) {
     const ms_settings *settings = workspace->settings;
-    const char *file = ms_settings_file(settings);
     json_t *attachments = json_array();
     for (size_t i = 0; i < settings->attachment_count; i++)
         if (ms_settings_read(settings, settings->attachments[i].name))
             attachments =
                 ms_json_append(attachments, save_attachment(archive, &settings->attachments[i]));
-    char input[PATH_MAX], saved[PATH_MAX];
-    bool placed = file && !ms_settings_is_attached(settings, file) && make_absolute(file, input) &&
-                  make_absolute(archive->path, saved);
-    ms_archive_add(archive, "{s{so so so so so} so}", "input", "file", ms_archive_put_text(file),
-                   "absolute", ms_archive_put_text(placed ? input : NULL), "relative",
-                   placed ? save_relative(saved, input) : json_null(), "checksum",
-                   ms_archive_put_checksum(workspace->checksum), "names_checksum",
-                   ms_archive_put_checksum(ms_names_checksum(workspace->names)), "attachments",
-                   attachments);
+    json_t *more = json_array();
+    const char *file = NULL;
+    for (size_t i = 1; (file = ms_settings_file_at(settings, i)); i++)
+        more = ms_json_append(more, save_place(archive, settings, file));
+    json_t *input = json_pack(
+        "{so so so}", "checksum", ms_archive_put_checksum(workspace->checksum), "names_checksum",
+        ms_archive_put_checksum(ms_names_checksum(workspace->names)), "more", more);
+    if (json_object_update_new(input, save_place(archive, settings, ms_settings_file(settings))) !=
+        0) {
+        json_decref(input);
+        input = NULL;
+    }
+    ms_archive_add(archive, "{so so}", "input", input, "attachments", attachments);
 }
 
-static ms_status ask(const ms_archive *archive, const char *missing, const char *changed) {
+static const char *find_missing(const ms_settings *settings) {
+    const char *file = NULL;
+    for (size_t i = 0; (file = ms_settings_file_at(settings, i)); i++)
+        if (!ms_settings_is_attached(settings, file) && access(file, R_OK) != 0)
+            return file;
+    return ms_settings_file(settings);
+}
+
+static ms_status ask(const ms_archive *archive, const ms_settings *settings, bool changed) {
     ms_context *context = archive->context;
+    bool several = ms_settings_file_count(settings) > 1;
+    const char *cure = several ? "`input=FOLDER`" : "`input=FILE`";
     if (changed) {
         ms_set_error(context, MS_ERROR_AMBIGUOUS, archive->path, 0,
-                     "its input, %s, has changed since it was saved; `accept-changes` uses it "
-                     "anyway if the nodes are the same, and `input=FILE` names another copy",
-                     changed);
+                     "its input, %s%s, has changed since it was saved; `accept-changes` uses it "
+                     "anyway if the nodes are the same, and %s names another copy",
+                     ms_settings_file(settings), several ? " or another of its files" : "", cure);
         ms_offer_choice(context, "accept-changes", "");
     } else {
         ms_set_error(context, MS_ERROR_AMBIGUOUS, archive->path, 0,
-                     "its input is not at %s; `input=FILE` says where it is now", missing);
+                     "its input is not at %s; %s says where it is now", find_missing(settings),
+                     cure);
     }
     ms_offer_choice(context, "input", "");
     return MS_ERROR_AMBIGUOUS;
 }
 
-/* Takes the first place that has the file as it was, or else the first that has one at all. */
+/* The saved places of the input's files: itself for the first, and then those of "more". */
+static const json_t *place_at(const json_t *input, size_t index) {
+    return index == 0 ? input : json_array_get(json_object_get(input, "more"), index - 1);
+}
+
+static const char *text_of(ms_archive *archive, const json_t *place, const char *key) {
+    return ms_archive_text(archive, json_object_get(place, key));
+}
+
+typedef enum way { BESIDE, ABSOLUTE, WAYS } way;
+
+/* Makes the settings' operands the files, as they are found one way. Of several, `moved` is their
+ * folder. */
+static ms_status place_files(ms_archive *archive, const json_t *input, const char *moved, way how,
+                             ms_settings *settings) {
+    const char *first = text_of(archive, input, "file");
+    const json_t *place = NULL;
+    size_t shared = strlen(first);
+    for (size_t i = 0; (place = place_at(input, i)); i++)
+        shared = ms_shared_folders(first, text_of(archive, place, "file"), shared);
+    settings->operands.count = 0;
+    for (size_t i = 0; (place = place_at(input, i)); i++) {
+        char buffer[PATH_MAX];
+        const char *file = text_of(archive, place, "file"), *path = buffer;
+        if (ms_settings_is_attached(settings, file) ||
+            !(moved || ms_archive_has(place, "relative")))
+            path = file;
+        else if (moved && !place_at(input, 1))
+            path = moved;
+        else if (moved)
+            snprintf(buffer, sizeof buffer, "%s/%s", moved, file + shared);
+        else if (how == ABSOLUTE)
+            path = text_of(archive, place, "absolute");
+        else
+            snprintf(buffer, sizeof buffer, "%.*s%s", ms_folder_length(archive->path),
+                     archive->path, text_of(archive, place, "relative"));
+        MS_TRY(archive->status);
+        MS_TRY(ms_settings_add_operand(settings, path, archive->context));
+    }
+    return MS_OK;
+}
+
+/* Takes the first way that finds the files as they were, or else the first that finds them at all.
+ */
 static ms_status find(ms_archive *archive, const json_t *input, const ms_settings *asked,
                       ms_settings *settings) {
-    char beside[PATH_MAX];
-    const char *places[] = {asked->input, NULL};
-    if (!asked->input && ms_archive_has(input, "relative")) {
-        snprintf(beside, sizeof beside, "%.*s%s", ms_folder_length(archive->path), archive->path,
-                 ms_archive_text(archive, json_object_get(input, "relative")));
-        places[0] = beside;
-        places[1] = ms_archive_text(archive, json_object_get(input, "absolute"));
-    } else if (!asked->input) {
-        places[0] = ms_archive_text(archive, json_object_get(input, "file"));
-    }
     uint64_t expected = ms_archive_checksum(archive, input, "checksum"), checksum = 0;
-    MS_TRY(archive->status);
-    const char *changed = NULL;
-    for (size_t i = 0; i < MS_COUNT(places) && places[i]; i++) {
-        MS_TRY(ms_file_checksum(places[i], &checksum, archive->context));
+    way changed = WAYS;
+    for (way how = BESIDE; how < (asked->input ? ABSOLUTE : WAYS); how++) {
+        MS_TRY(place_files(archive, input, asked->input, how, settings));
+        MS_TRY(ms_input_checksum(settings, &checksum, archive->context));
         if (checksum != 0 && checksum == expected)
-            return ms_settings_add_operand(settings, places[i], archive->context);
-        changed = changed || checksum == 0 ? changed : places[i];
+            return MS_OK;
+        changed = checksum != 0 ? MS_MIN(changed, how) : changed;
     }
-    if (changed && asked->accept_changes)
-        return ms_settings_add_operand(settings, changed, archive->context);
-    return ask(archive, places[places[1] != NULL], changed);
+    if (changed == WAYS)
+        return ask(archive, settings, false);
+    MS_TRY(place_files(archive, input, asked->input, changed, settings));
+    return asked->accept_changes ? MS_OK : ask(archive, settings, true);
 }
 
 ms_status ms_restore_input(ms_archive *archive, const ms_settings *asked, ms_settings *settings) {
     const json_t *input = json_object_get(archive->document, "input");
-    const json_t *attachments = ms_archive_list(archive, archive->document, "attachments", 4096);
+    const json_t *attachments =
+        ms_archive_list(archive, archive->document, "attachments", INT32_MAX);
     for (size_t i = 0; i < json_array_size(attachments); i++)
         MS_TRY(restore_attachment(archive, json_array_get(attachments, i), settings));
     settings->names_checksum = ms_archive_checksum(archive, input, "names_checksum");
@@ -235,7 +296,7 @@ ms_status ms_restore_input(ms_archive *archive, const ms_settings *asked, ms_set
         return archive->status;
     const char *file = ms_archive_text(archive, json_object_get(input, "file"));
     MS_TRY(archive->status);
-    return ms_settings_is_attached(settings, file)
+    return ms_settings_is_attached(settings, file) && !place_at(input, 1)
                ? ms_settings_add_operand(settings, file, archive->context)
                : find(archive, input, asked, settings);
 }

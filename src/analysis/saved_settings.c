@@ -23,6 +23,32 @@ static bool is_saved(const ms_setting *setting) {
            (setting->stale || strcmp(setting->name, "raw-names") == 0);
 }
 
+static bool have_same_files(const ms_settings *one, const ms_settings *other) {
+    size_t count = ms_settings_file_count(one);
+    bool same = count > 0 && count == ms_settings_file_count(other);
+    for (size_t i = 0; same && i < count; i++)
+        same = strcmp(ms_settings_file_at(one, i), ms_settings_file_at(other, i)) == 0;
+    return same;
+}
+
+/* One file, or null for an example, or a list of several. */
+static json_t *save_files(const ms_settings *settings) {
+    size_t count = ms_settings_file_count(settings);
+    if (count <= 1)
+        return ms_archive_put_text(ms_settings_file(settings));
+    json_t *files = json_array();
+    for (size_t i = 0; i < count; i++)
+        files = ms_json_append(files, ms_archive_put_text(ms_settings_file_at(settings, i)));
+    return files;
+}
+
+static ms_status copy_files(ms_settings *to, const ms_settings *from, ms_context *context) {
+    const char *file = NULL;
+    for (size_t i = 0; (file = ms_settings_file_at(from, i)); i++)
+        MS_TRY(ms_settings_add_operand(to, file, context));
+    return MS_OK;
+}
+
 /* What was given is a list of values. The rest is saved too, as plain text, in case a later release
  * has other defaults. */
 json_t *ms_save_settings(const ms_settings *settings, const ms_settings *whole) {
@@ -41,9 +67,8 @@ json_t *ms_save_settings(const ms_settings *settings, const ms_settings *whole) 
             value = ms_json_append(value, ms_archive_put_text(text));
         failed |= json_object_set_new(values, setting->name, value);
     }
-    const char *file = ms_settings_file(settings), *usual = ms_settings_file(whole);
-    if (!(file && usual && strcmp(file, usual) == 0))
-        failed |= json_object_set_new(values, "FILE", ms_archive_put_text(file));
+    if (!have_same_files(settings, whole))
+        failed |= json_object_set_new(values, "FILE", save_files(settings));
     if (failed)
         json_decref(values);
     return failed ? NULL : values;
@@ -54,7 +79,7 @@ static ms_status restore_setting(ms_archive *archive, const char *name, const js
     ms_context *context = archive->context;
     const ms_setting *setting = ms_setting_named(name);
     if (!setting || !is_saved(setting))
-        return json_is_array(value)
+        return json_is_array(value) && strcmp(name, "FILE") != 0
                    ? MS_FAIL(context, MS_ERROR_ARGUMENT, "there is no setting '%s'", name)
                    : MS_OK;
     for (size_t i = 0; i < json_array_size(value); i++) {
@@ -98,11 +123,16 @@ static ms_status restore(ms_archive *archive, size_t index, const ms_settings *a
     if (index == 0)
         return ms_restore_input(archive, asked, *settings);
     const json_t *other = json_object_get(values, "FILE");
-    const char *file = !other                ? ms_settings_file(asked)
-                       : json_is_null(other) ? NULL
-                                             : ms_archive_text(archive, other);
-    MS_TRY(archive->status);
-    return file ? ms_settings_add_operand(*settings, file, archive->context) : MS_OK;
+    if (!other)
+        return copy_files(*settings, asked, archive->context);
+    size_t count = json_is_array(other) ? json_array_size(other) : !json_is_null(other);
+    for (size_t i = 0; i < count; i++) {
+        const char *file =
+            ms_archive_text(archive, json_is_array(other) ? json_array_get(other, i) : other);
+        MS_TRY(archive->status);
+        MS_TRY(ms_settings_add_operand(*settings, file, archive->context));
+    }
+    return MS_OK;
 }
 
 ms_settings *ms_restore_settings(ms_archive *archive, size_t index, const ms_settings *asked) {
@@ -168,7 +198,16 @@ static bool takes_partition(ms_command command) {
            command == MS_COMMAND_SIGNIFICANCE || command == MS_COMMAND_DESCRIBE;
 }
 
-static ms_status use_partition(ms_archive *archive, ms_settings *settings, bool has_labels) {
+/* After `several` files, a partition is no operand. */
+static ms_status add_labels(ms_settings *settings, bool several, const char *path,
+                            ms_context *context) {
+    return several && ms_setting_applies(ms_setting_named("labels"), settings->command)
+               ? ms_settings_set(settings, "labels", path, context)
+               : ms_settings_add_operand(settings, path, context);
+}
+
+static ms_status use_partition(ms_archive *archive, ms_settings *settings, bool several,
+                               bool has_labels) {
     ms_context *context = archive->context;
     const json_t *partition = json_object_get(archive->document, "partition");
     const ms_command_info *command = ms_command_at((int)settings->command);
@@ -181,7 +220,7 @@ static ms_status use_partition(ms_archive *archive, ms_settings *settings, bool 
         MS_TRY(ms_settings_set(settings, "pin", archive->path, context));
     if (has_labels || !takes_partition(settings->command) || (!found && command->least == 1))
         return MS_OK;
-    return ms_settings_add_operand(settings, archive->path, context);
+    return add_labels(settings, several, archive->path, context);
 }
 
 /* One that was chosen for the exploration is not chosen again. */
@@ -203,19 +242,25 @@ static ms_status expand(ms_archive *archive, const ms_settings *asked, const ms_
     if (!file && !ms_setting_applies(ms_setting_named("example"), asked->command))
         return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, archive->path, 0,
                           "this explores an example, which is no table of features");
-    MS_TRY(ms_settings_for_file(asked, file, expanded, context));
+    MS_TRY(ms_settings_for_file(asked, NULL, expanded, context));
     ms_settings *settings = *expanded;
+    bool several = ms_settings_file_count(saved) > 1;
+    MS_TRY(copy_files(settings, saved, context));
     if (!file)
         MS_TRY(ms_settings_set(settings, "example", ms_settings_example(saved)->name, context));
     for (size_t i = 1; i < asked->operands.count; i++)
-        MS_TRY(ms_settings_add_operand(settings, asked->operands.at[i], context));
+        MS_TRY(add_labels(settings, several, asked->operands.at[i], context));
     ms_settings_unset(settings, "input");
     ms_settings_unset(settings, "accept-changes");
     if (!(settings->saved = ms_pool_text(ms_shared_pool(settings), archive->path)))
         return MS_FAIL_MEMORY(context);
     MS_TRY(inherit(settings, saved, context));
     MS_TRY(use_resolution(archive, asked, settings));
-    return use_partition(archive, settings, asked->operands.count > 1);
+    MS_TRY(use_partition(archive, settings, several,
+                         asked->operands.count > 1 || asked->labels.count > 0));
+    return several && is_free(settings, "labels")
+               ? ms_settings_set(settings, "labels", "none", context)
+               : MS_OK;
 }
 
 ms_status ms_settings_expand(const ms_settings *settings, ms_settings **expanded,

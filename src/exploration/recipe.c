@@ -60,7 +60,10 @@ static ms_status settings_for(ms_command command, ms_provenance then, const char
     if (settings->clusters > 0)
         MS_TRY(ms_settings_set_number(settings, "max-clusters", settings->clusters, context));
     ms_settings_unset(settings, "clusters");
+    bool several = ms_settings_file_count(settings) > 1;
     settings->command = command;
+    if (several && command == MS_COMMAND_CONSENSUS)
+        MS_TRY(ms_settings_set(settings, "labels", "none", context));
     return MS_OK;
 }
 

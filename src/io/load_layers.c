@@ -4,17 +4,7 @@
 #include "dataset/layers/stack.h"
 #include "io/lists.h"
 #include "io/load.h"
-
-/* How many bytes of folders begin every name. */
-static size_t count_shared_folders(const ms_attachment *inputs, int32_t count) {
-    const char *first = inputs[0].name;
-    size_t shared = strlen(first);
-    for (int32_t i = 0; i < count; i++)
-        while (shared > 0 &&
-               (first[shared - 1] != '/' || strncmp(first, inputs[i].name, shared) != 0))
-            shared--;
-    return shared;
-}
+#include "io/write/paths.h"
 
 static void drop_extension(char *name) {
     char *dot = strrchr(name, '.');
@@ -55,7 +45,9 @@ ms_status ms_load_layers(const ms_attachment *inputs, int32_t count, const ms_lo
     if (own.layering == MS_LAYERS_NONE)
         own.layering = own.windows ? MS_LAYERS_ORDERED : MS_LAYERS_UNORDERED;
     ms_stack stack = {.options = &own, .inputs = count};
-    size_t shared = count_shared_folders(inputs, count);
+    size_t shared = strlen(inputs->name);
+    for (int32_t i = 0; i < count; i++)
+        shared = ms_shared_folders(inputs->name, inputs[i].name, shared);
     ms_status status = MS_OK;
     for (int32_t i = 0; status == MS_OK && i < count; i++) {
         char title[MS_MAX_NAME];

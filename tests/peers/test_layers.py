@@ -76,7 +76,9 @@ SAVERS: dict[str, Callable[[str, Array], object]] = {
     "sparse.mat": lambda path, s: scipy.io.savemat(
         path, {"A": cells_of([scipy.sparse.csc_matrix(matrix) for matrix in s])}
     ),
-    "many.mat": lambda path, s: scipy.io.savemat(path, {f"w{k + 8}": s[k] for k in (2, 3, 4, 0, 1)}),
+    "many.mat": lambda path, s: scipy.io.savemat(
+        path, {f"w{k + 8}": s[k] for k in (2, 3, 4, 0, 1)}
+    ),
 }
 
 
@@ -200,7 +202,9 @@ def test_results_follow_their_definitions(layering: str) -> None:
     assert flexibility[0] > 0
     np.testing.assert_allclose(group.flexibility, flexibility)
     np.testing.assert_allclose(pairs.flexibility, flexibility[pairs.node])
-    np.testing.assert_array_equal(group.cluster, [np.bincount(c[c >= 0]).argmax() for c in labels.T])
+    np.testing.assert_array_equal(
+        group.cluster, [np.bincount(c[c >= 0]).argmax() for c in labels.T]
+    )
     both = present[:, :, None] & present[:, None]
     together = both & (labels[:, :, None] == labels[:, None])
     np.testing.assert_allclose(np.load("allegiance.npy"), together.sum(0) / both.sum(0))
@@ -235,6 +239,8 @@ def test_exports_come_back(export: str) -> None:
     options = "--layers ordered --coupling 0.1"
     found = run(f"cluster stack.npz {options} -o {export}")
     assert run(f"score stack.npz {export} {options}")["modularity"] == found["modularity"]
-    pinned = run(f"cluster stack.npz --layers ordered --coupling 9 --pin {export} --reference {export}")
+    pinned = run(
+        f"cluster stack.npz --layers ordered --coupling 9 --pin {export} --reference {export}"
+    )
     assert pinned["reference"]["ari"] == 1
     assert run(f"consensus stack.npz {export} {export} {options}")["distinct"] == 1

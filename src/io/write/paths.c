@@ -218,3 +218,9 @@ ms_status ms_output_check_distinct(const char *const *outputs, const char *const
     ms_pool_release(&pool);
     return status;
 }
+
+size_t ms_shared_folders(const char *first, const char *other, size_t most) {
+    while (most > 0 && (first[most - 1] != '/' || strncmp(first, other, most) != 0))
+        most--;
+    return most;
+}

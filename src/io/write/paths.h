@@ -19,4 +19,7 @@ bool ms_is_own_descriptor(const char *path, int descriptor);
 
 ms_status ms_refuse_replacing_input(const char *path, ms_context *context);
 
+/* How many bytes of folders begin both paths, of the first `most` of `first`. */
+size_t ms_shared_folders(const char *first, const char *other, size_t most);
+
 #endif

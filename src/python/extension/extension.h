@@ -49,6 +49,8 @@ bool py_check(ms_status status, const ms_context *context);
 const ms_settings *py_settings_of(PyObject *handle);
 /* From results.c. Ends a call that made a result, which may be NULL. */
 PyObject *py_call_result(py_call *call, ms_status status, ms_result *result, PyObject *parent);
+/* A copy of labels, and 0; or with layers, a row of labels for each, and how many they are. */
+PyObject *py_labels(const int32_t *labels, int32_t nodes, const ms_layers *layers);
 
 extern PyMethodDef py_settings_functions[], py_result_functions[], py_step_functions[],
     py_explore_functions[];

@@ -109,8 +109,49 @@ static PyObject *labels(PyObject *module, PyObject *handle) {
     const ms_result *result = py_unwrap(&py_result, handle);
     if (!result)
         return NULL;
+    const ms_ensemble *rows = ms_result_ensemble(result);
     const int32_t *found = ms_result_labels(result);
-    return py_copy(found, found ? (size_t)ms_result_workspace(result)->nodes * sizeof *found : 0);
+    if (rows)
+        return Py_BuildValue(
+            "Ni", py_copy(*rows->labels, (size_t)rows->count * (size_t)rows->nodes * sizeof *found),
+            rows->count);
+    const ms_workspace *input = ms_result_workspace(result);
+    const ms_layers *layers = found && input->graph ? ms_graph_layers(input->graph) : NULL;
+    return py_labels(found, found ? input->nodes : 0, layers);
+}
+
+PyObject *py_labels(const int32_t *labels, int32_t nodes, const ms_layers *layers) {
+    if (!layers)
+        return Py_BuildValue("Ni", py_copy(labels, (size_t)nodes * sizeof *labels), 0);
+    size_t size = (size_t)layers->count * (size_t)layers->nodes * sizeof *labels;
+    PyObject *spread = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size);
+    if (spread)
+        ms_spread_labels(layers, labels, (int32_t *)PyByteArray_AsString(spread));
+    return Py_BuildValue("Ni", spread, layers->count);
+}
+
+static PyObject *allegiance(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *given = NULL;
+    int nodes = 0;
+    if (!PyArg_ParseTuple(arguments, "Yi", &given, &nodes))
+        return NULL;
+    if (nodes < 1)
+        return PyErr_Format(PyExc_ValueError, "expected at least one node");
+    size_t n = (size_t)nodes, count = (size_t)PyByteArray_Size(given) / sizeof(int32_t) / n;
+    const int32_t **rows = ms_allocate(count, sizeof *rows);
+    PyObject *cells =
+        rows ? PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(n * n * sizeof(double)))
+             : PyErr_NoMemory();
+    for (size_t s = 0; rows && s < count; s++)
+        rows[s] = (const int32_t *)PyByteArray_AsString(given) + s * n;
+    ms_context context = {0};
+    if (cells && !py_check(ms_allegiance(&(ms_ensemble){nodes, (int32_t)count, rows},
+                                         (double *)PyByteArray_AsString(cells), &context),
+                           &context))
+        Py_CLEAR(cells);
+    free(rows);
+    return cells;
 }
 
 static const char *text_at(const ms_column *column, int64_t row) {
@@ -185,10 +226,9 @@ static PyObject *node_names(PyObject *module, PyObject *handle) {
     const ms_result *result = py_unwrap(&py_result, handle);
     if (!result)
         return NULL;
-    const ms_workspace *input = ms_result_workspace(result);
-    if (!input)
-        return PyList_New(0);
-    return list_texts(&(ms_column){.type = MS_COLUMN_NAMES, .values = input->names}, input->nodes);
+    const ms_names *names = ms_result_node_names(result);
+    return list_texts(&(ms_column){.type = MS_COLUMN_NAMES, .values = names},
+                      names ? ms_names_count(names) : 0);
 }
 
 PyMethodDef py_result_functions[] = {
@@ -199,6 +239,7 @@ PyMethodDef py_result_functions[] = {
     {"notes", notes, METH_O, NULL},
     {"summary", summary, METH_O, NULL},
     {"labels", labels, METH_O, NULL},
+    {"allegiance", allegiance, METH_VARARGS, NULL},
     {"table", table, METH_VARARGS, NULL},
     {"table_names", table_names, METH_O, NULL},
     {"node_names", node_names, METH_O, NULL},

@@ -138,7 +138,11 @@ static PyObject *renumber(PyObject *module, PyObject *arguments) {
                                                input->nodes, input->graph, &clusters, &context),
                             &context))
         Py_CLEAR(labels);
-    return labels;
+    PyObject *shaped = labels ? py_labels((const int32_t *)PyByteArray_AsString(labels),
+                                          input->nodes, ms_graph_layers(input->graph))
+                              : NULL;
+    Py_XDECREF(labels);
+    return shaped;
 }
 
 static PyObject *result_of(PyObject *module, PyObject *arguments) {

@@ -10,7 +10,7 @@ from modscope._catalog import takes_options
 from modscope._data import encode, encode_path
 from modscope._labels import is_path, read_labels, split, titled
 from modscope._library import core
-from modscope._request import Request, request_of
+from modscope._request import Request, has_layers, request_of
 from modscope._result import Result, keep_result
 from modscope._steps import Steps
 
@@ -33,6 +33,8 @@ def analyze(request: Request) -> Result:
 @takes_options
 def cluster(data: Data = None, **options: Any) -> Result:
     """Finds the clusters. The table has a row for each node or, of a list of inputs, for each input.
+
+    With `layers`, the data is a stack, a list or a dict, and there is a row for each node and layer.
 
     After Ctrl-C, the `result` of the KeyboardInterrupt is the best partition so far.
     """
@@ -93,7 +95,7 @@ def describe(data: Data = None, labels: Labels = None, **options: Any) -> Result
 @takes_options
 def consensus(data: Data = None, *labels: Labels, **options: Any) -> Result:
     """One partition from many runs, or from the given partitions, with each node's stability."""
-    partitions = [partition for value in labels for partition in split(value)]
+    partitions = [partition for value in labels for partition in split(value, has_layers(options))]
     return analyze(request_of("consensus", data, partitions, options))
 
 

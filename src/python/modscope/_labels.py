@@ -95,9 +95,12 @@ def is_partition(item: Any) -> bool:
     return isinstance(item, (Collection, os.PathLike, Result, Step)) or np.ndim(item) > 0
 
 
-def split(value: Any) -> list[Any]:
-    """One partition, or several: a list of them, or an array with one in each row."""
-    if getattr(value, "ndim", 0) == 2 and min(value.shape) > 1 and not hasattr(value, "columns"):
+def split(value: Any, layered: bool = False) -> list[Any]:
+    """One partition, or several: a list of them, or an array with one along its first axis."""
+    if isinstance(value, Result) and value._is_of_many():
+        return [dict(zip(value.nodes, labels.tolist())) for labels in value.labels]
+    axes = 3 if layered else 2
+    if getattr(value, "ndim", 0) == axes and min(value.shape) > 1 and not hasattr(value, "columns"):
         return list(array_of(value))
     if not isinstance(value, (list, tuple)) or not value or holds_groups(value):
         return [value]

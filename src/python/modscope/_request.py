@@ -14,6 +14,7 @@ from modscope._library import core
 from modscope._result import Origin
 
 TAKE_LABELS = ("score", "silhouette", "significance", "describe", "consensus")
+TAKE_MANY = ("cluster", "score", "significance")
 
 
 def read_data(value: Any, weight: str | None) -> _data.Input:
@@ -51,6 +52,14 @@ def split_data(data: object, prefers_stack: bool) -> Collection[object]:
     return (data,) if prefers_stack and all(isinstance(a, np.ndarray) for a in data) else data
 
 
+def joins_inputs(options: Mapping[str, Any]) -> bool:
+    return any(options.get(keyword) for keyword in ("layers", "windows", "average"))
+
+
+def has_layers(options: Mapping[str, Any]) -> bool:
+    return joins_inputs(options) and not options.get("average")
+
+
 def unknown_keyword(function: str, keyword: str) -> TypeError:
     message = f"{function}() got an unexpected keyword argument {keyword!r}"
     if keyword not in OPTIONS:
@@ -75,9 +84,9 @@ class Request:
             if value is not None:
                 self.set(keyword, known[keyword], value)
 
-    def attach(self, title: str, content: _data.Arrays | bytes) -> bytes:
+    def attach(self, title: str, content: _data.Arrays | bytes, key: bytes = b"") -> bytes:
         count = self.titles[title] = self.titles.get(title, 0) + 1
-        name = (f"<{title} {count}>" if count > 1 else f"<{title}>").encode()
+        name = key or (f"<{title} {count}>" if count > 1 else f"<{title}>").encode()
         if isinstance(content, bytes):
             core.attach_bytes(self.settings, name, content)
         else:
@@ -100,7 +109,8 @@ class Request:
         if option.kind == "output":
             return [_data.encode_path(value)]
         if option.kind != "value":
-            values = _labels.split(value) if option.kind == "inputs" else [value]
+            several = option.kind == "inputs"
+            values = _labels.split(value, has_layers(self.options)) if several else [value]
             return [self.path_of(keyword, each, option.value == "LABELS") for each in values]
         if not isinstance(value, (list, tuple)):
             return [_data.encode(str(value))]
@@ -113,18 +123,43 @@ class Request:
             if earlier and core.count_given(self.settings, option.name) == 1:
                 raise TypeError(f"{keyword} takes one value, not {value!r}")
 
-    def add_data(self, inputs: Collection[Any]) -> None:
+    def add_input(self, value: Any, key: bytes = b"") -> None:
+        """A key names the layer that an object becomes."""
+        if _labels.is_path(value):
+            core.add_operand(self.settings, _data.encode_path(value))
+            return
+        read = read_data(value, self.options.get("weight"))
+        core.add_operand(self.settings, self.attach(read.title, read.content, key))
+        self.origin.add(read.nodes, read.notes)
+
+    def add_data(self, data: object) -> int:
+        """Returns how many inputs it is."""
+        joins = joins_inputs(self.options)
+        if joins and isinstance(data, Mapping):
+            for key, value in data.items():
+                self.add_input(value, _data.encode(str(key)))
+            return len(data)
+        takes_many = joins or self.origin.function in TAKE_MANY
+        inputs = split_data(data, not takes_many or self.options.get("slice") is not None)
+        if len(inputs) > 1 and not takes_many:
+            raise TypeError(
+                f"{self.origin.function}() takes one input, not a list of {len(inputs)}, "
+                'unless they are layers, as with layers="unordered"'
+            )
         for value in inputs:
-            if _labels.is_path(value):
-                core.add_operand(self.settings, _data.encode_path(value))
-                continue
-            read = read_data(value, self.options.get("weight"))
-            core.add_operand(self.settings, self.attach(read.title, read.content))
-            self.origin.add(read.nodes, read.notes)
+            self.add_input(value)
+        return len(inputs)
 
     def add_labels(self, partitions: Iterable[object]) -> None:
         for value in partitions:
             core.add_operand(self.settings, self.path_of("labels", value))
+
+    def add_labels_of_many(self, partitions: Iterable[object]) -> None:
+        """After several inputs they are no operands. Inputs that stay apart may each have one."""
+        if not joins_inputs(self.options):
+            partitions = [each for value in partitions for each in _labels.split(value)]
+        for path in [self.path_of("labels", value) for value in partitions] or [b"none"]:
+            core.set(self.settings, "labels", path)
 
 
 def request_of(
@@ -132,19 +167,20 @@ def request_of(
 ) -> Request:
     """An example takes the place of the data, so with one the first argument may be labels."""
     request = Request(function, options)
+    inputs = 0
     if options.get("example") is None:
         if data is None and function != "explore":
             raise TypeError(f'{function}() needs data, or an example such as example="karate"')
-        inputs = split_data(data, function != "cluster" or options.get("slice") is not None)
-        if len(inputs) > 1 and function in (*TAKE_LABELS, "steps"):
-            raise TypeError(f"{function}() takes one input, not a list of {len(inputs)}")
-        request.add_data(inputs)
+        inputs = request.add_data(data)
     elif data is not None:
         if function not in TAKE_LABELS or labels and function != "consensus":
             raise TypeError("example= takes the place of the data")
-        labels = [*_labels.split(data), *labels]
+        labels = [*_labels.split(data, has_layers(options)), *labels]
     # A path may be that of a saved exploration, which has labels of its own.
     if function in ("score", "silhouette") and not labels and not _labels.is_path(data):
         raise TypeError(f"{function}() needs labels")
-    request.add_labels(labels)
+    if inputs > 1 and function in TAKE_LABELS:
+        request.add_labels_of_many(labels)
+    else:
+        request.add_labels(labels)
     return request

@@ -32,21 +32,25 @@ def words_or_integers(texts: Sequence[str | None]) -> NDArray[Any]:
     return np.array(texts, object)
 
 
+def array_of_labels(labels: bytearray, rows: int) -> NDArray[np.int32]:
+    return np.frombuffer(labels, np.int32).reshape((rows, -1) if rows else -1)
+
+
 class Origin:
     """What the library does not know of a result's input."""
 
     def __init__(self, function: str) -> None:
         self.function = function
-        self.nodes: Collection[object] = ()
+        self.nodes: list[Collection[object]] = []  # of each input
         self.notes: list[str] = []
 
     def add(self, nodes: Collection[object], notes: Iterable[str]) -> None:
-        self.nodes = nodes
-        self.notes += notes
+        self.nodes.append(nodes)
+        self.notes += [note for note in notes if note not in self.notes]
 
     def nodes_named(self, names: Sequence[str | None]) -> NDArray[Any]:
         """The caller's own objects, if the names are theirs."""
-        own: dict[str | None, object] = {str(node): node for node in self.nodes}
+        own: dict[str | None, object] = {str(node): node for each in self.nodes for node in each}
         if all(type(node) is int for node in own.values()) or not own.keys() >= set(names):
             return words_or_integers(names)
         nodes = np.empty(len(names), object)
@@ -71,8 +75,9 @@ class Result:
     """What a function found: the tables, the summary and the notes of its command.
 
     Its further tables are attributes too, named as the options that write them: `nulls` of
-    significance, `partitions` of sweep, `contingency`, `differing` and `tests` of compare, and
-    `memberships` of the method gradient. `tables` lists those that it has.
+    significance, `partitions` of sweep, `contingency`, `differing` and `tests` of compare,
+    `memberships` of the method gradient, `group_partition` and `per_layer` of layers. `tables` lists
+    those that it has.
 
     A result can be pickled. The copy has no graph, so it can neither write nor draw.
     """
@@ -98,18 +103,37 @@ class Result:
 
     def _labels(self) -> NDArray[np.int32] | None:
         if "labels" not in self._made:
-            labels = core.labels(self._live())
-            self._made["labels"] = labels and np.frombuffer(labels, np.int32)
+            labels, rows = core.labels(self._live())
+            self._made["labels"] = labels and array_of_labels(labels, rows)
         found: NDArray[np.int32] | None = self._made["labels"]
         return found
 
     @property
     def labels(self) -> NDArray[np.int32]:
-        """Each node's cluster, in the order of `nodes`: from 0 by falling size, or -1 for none."""
+        """Each node's cluster, in the order of `nodes`: from 0 by falling size, or -1 for none.
+
+        Of layers, or of a list of inputs with the same nodes, it has a row for each.
+        """
         labels = self._labels()
         if labels is None:
             raise self._missing("labels")
         return labels
+
+    @property
+    def flexibility(self) -> NDArray[np.float64]:
+        """Of layers or a list of inputs: how often each node changes its cluster, from 0 to 1."""
+        if "group_partition" not in self.tables:
+            raise self._missing("flexibility")
+        return self.columns("group_partition")["flexibility"]
+
+    @property
+    def allegiance(self) -> NDArray[np.float64]:
+        """Of layers or a list of inputs: the share of them that put each two nodes together."""
+        labels = self._labels()
+        if labels is None or labels.ndim != 2:
+            raise self._missing("allegiance")
+        nodes = labels.shape[1]
+        return np.frombuffer(core.allegiance(bytearray(labels), nodes)).reshape(nodes, nodes)
 
     @property
     def nodes(self) -> NDArray[Any]:
@@ -183,12 +207,19 @@ class Result:
     def __dir__(self) -> Iterable[str]:
         return {*super().__dir__(), *self.tables}
 
+    def _is_of_many(self) -> bool:
+        """Whether its labels are a partition for each of several inputs."""
+        return "group_partition" in self.tables and "per_layer" not in self.tables
+
     def _assignments(self) -> Iterable[Sequence[object]]:
         """The rows of a file that gives this partition to another function."""
-        if self._labels() is None:
+        if self._labels() is None or self._is_of_many():
             raise TypeError(f"this result of {self._origin.function}() is no partition")
         columns = self.columns()
-        if "node" not in columns:
+        if "node" not in columns and self.labels.ndim == 2:
+            layer, node = np.indices(self.labels.shape).reshape(2, -1)
+            columns = {"node": self.nodes[node], "layer": layer, "cluster": self.labels.ravel()}
+        elif "node" not in columns:
             columns = {"node": self.nodes, "cluster": self.labels}
         kept = {title: v.tolist() for title, v in columns.items() if v.dtype.kind != "f"}
         return [list(kept), *zip(*kept.values())]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from modscope._errors import reword
 from modscope._library import core
-from modscope._result import Origin, Result
+from modscope._result import Origin, Result, array_of_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Step:
     @cached_property
     def labels(self) -> NDArray[np.int32]:
         """Each node's cluster, numbered as those of a result are."""
-        return np.frombuffer(core.renumber(self._steps._run, self._labels), np.int32)
+        return array_of_labels(*core.renumber(self._steps._run, self._labels))
 
     def result(self) -> Result:
         """This partition, with its table, its silhouettes and its figure."""
