@@ -29,6 +29,8 @@ typedef struct ms_workspace {
     const ms_resolution *choice;          /* NULL unless the resolution was chosen from the data */
     const int32_t *const *initial;        /* of `init` */
     int32_t initial_count;
+    /* The names of the clusters of the first, by label, with NULL for none; or NULL. */
+    const char *const *initial_names;
     const int32_t *pins;      /* of `pin`, else those of an export given to `init`, else NULL */
     const int32_t *reference; /* NULL without `reference` */
     const ms_names *classes;  /* what the reference calls its labels */
@@ -121,6 +123,7 @@ typedef struct ms_assignment {
     const int32_t *labels;
     const bool *pinned;
     const double *stability;
+    const char *const *cluster_names; /* by label, with NULL for a cluster without one */
 } ms_assignment;
 
 /* The result that `score` would give for it. */
@@ -142,6 +145,8 @@ MS_API const int32_t *ms_result_labels(const ms_result *result);
 MS_API const ms_ensemble *ms_result_ensemble(const ms_result *result);
 /* The nodes of those rows, or else of the input; or NULL. */
 MS_API const ms_names *ms_result_node_names(const ms_result *result);
+/* By those labels, with NULL for a cluster without a name; or NULL if none has one. */
+MS_API const char *const *ms_result_cluster_names(const ms_result *result);
 /* Each of these four is NULL if the command has none. A trace is kept only for a `figure`, or a
  * listener that `traces`. */
 MS_API const ms_workspace *ms_result_workspace(const ms_result *result);

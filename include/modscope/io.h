@@ -26,6 +26,9 @@ MS_API ms_status ms_load_layers(const ms_attachment *inputs, int32_t count,
                                 const ms_load_options *options, ms_dataset **dataset,
                                 ms_context *context);
 
+/* The column of an assignments table that names each node's cluster. */
+#define MS_TITLE_CLUSTER_NAME "cluster_name"
+
 /* A partition read from a file. It owns everything that it points to. */
 typedef struct ms_labeling {
     int32_t nodes, clusters;
@@ -33,6 +36,7 @@ typedef struct ms_labeling {
     bool *pinned;    /* NULL unless the file has a `pinned` column */
     /* Each cluster as the file spells it: integers in rising order, words as they first appear. */
     ms_names *words;
+    ms_names *cluster_names; /* a plain list, with "" for none; NULL unless the file gives some */
     ms_names *names; /* the nodes, if none were given and the file names them; otherwise NULL */
     char *notes;     /* as for a dataset */
     bool has_column; /* the one that was asked for */
@@ -164,7 +168,7 @@ typedef struct ms_write_options {
 
 /* What a file lacks of the table or graph that was written to it. */
 enum {
-    MS_LOST_PINS = 1,      /* the column `pinned` had pins, so the file is no copy of that work */
+    MS_LOST_PINS = 1,      /* pins or names of clusters, so the file is no copy of that work */
     MS_LOST_NAMES = 2,     /* left out, or respelled */
     MS_LOST_ISOLATED = 4,  /* the nodes without edges */
     MS_LOST_DIRECTION = 8, /* that the graph is directed; each edge still runs its way */

@@ -1,7 +1,8 @@
 /* What happens around every command. */
 #include <stdlib.h>
 
-#include "analysis/labels.h"
+#include "analysis/annotated.h"
+#include "analysis/commands/description.h"
 #include "analysis/layers.h"
 #include "analysis/outputs.h"
 #include "analysis/saved.h"
@@ -26,7 +27,9 @@ static ms_status open_input(ms_result *self, ms_context *context) {
     if (self->workspace->credit)
         ms_result_note(self, "%s: %s", self->workspace->title, self->workspace->credit);
     ms_result_add_notes(self, self->workspace->notes);
+    MS_TRY(ms_check_describable(self->workspace, context));
     MS_TRY(ms_summarize_input(self, context));
+    MS_TRY(ms_summarize_annotations(self, context));
     if (!self->workspace->choice)
         return MS_OK;
     MS_TRY(ms_summarize_choice(self, self->workspace->choice, context));
@@ -83,8 +86,8 @@ ms_status ms_analyze(const ms_settings *settings, const ms_listener *listener, m
 
 ms_status ms_read_given(ms_result *self, const char *path, ms_context *context) {
     ms_labeling_free(self->given[0]);
-    MS_TRY(
-        ms_read_labels_for(self->settings, path, self->workspace->dataset, self->given, context));
+    MS_TRY(ms_read_labels_or_annotation(self->settings, path, self->workspace->dataset,
+                                        self->workspace->annotations, self->given, context));
     ms_result_add_notes(self, self->given[0]->notes);
     return MS_OK;
 }

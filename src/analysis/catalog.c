@@ -22,7 +22,8 @@ static const ms_command_info commands[MS_COMMANDS] = {
                                  "test the clusters against a null model", 1, MANY},
     [MS_COMMAND_CONSENSUS] = {"consensus", "FILE [LABELS...]", "one partition from many", 1, MANY},
     [MS_COMMAND_SWEEP] = {"sweep", "FILE", "partitions across resolutions", 1, MANY},
-    [MS_COMMAND_DESCRIBE] = {"describe", "FILE [LABELS]", "how far to trust each cluster", 1, MANY},
+    [MS_COMMAND_DESCRIBE] = {"describe", "FILE [LABELS]",
+                             "what each cluster is, and how far to trust it", 1, MANY},
 };
 
 const ms_command_info *ms_command_at(int index) {
@@ -107,6 +108,8 @@ static const char *null_at(int index) {
     .group = "Silhouette", .commands = (taken_by), .stale = MS_STALE_SILHOUETTE
 #define EVIDENCE(taken_by)                                                                         \
     .group = "Evidence", .commands = (taken_by) | EXPLORE, .stale = MS_STALE_EVIDENCE
+#define DESCRIPTION(taken_by)                                                                      \
+    .group = "Description", .commands = (taken_by), .stale = MS_STALE_EVIDENCE
 #define OUTPUT(taken_by) .group = "Output", .commands = (taken_by)
 #define GENERAL(taken_by) .group = "General", .commands = (taken_by)
 
@@ -188,7 +191,7 @@ static const ms_setting table[] = {
      OBJECTIVE(SCORING & ~SWEEP), FIELD(NUMBER, objective.resolution), .most = INFINITY,
      .takes_auto = true},
     {"clusters", "K", "choose the resolution to give exactly this many",
-     OBJECTIVE(EXPLORE | CLUSTER), COUNT(clusters, 1)},
+     OBJECTIVE(EXPLORE | CLUSTER | DESCRIBE), COUNT(clusters, 1)},
 
     {"method", "NAME", "the optimizer", OPTIMIZER(OPTIMIZING), FIELD(WORD, optimizer.method),
      .choice = method_at},
@@ -215,12 +218,14 @@ static const ms_setting table[] = {
 
     {"labels", "LABELS", "in place of the operand: for all files, for each, a folder, or none",
      LABELS(SCORE | SIGNIFICANCE | CONSENSUS | DESCRIBE, 0), FIELD(TEXTS, labels)},
+    {"annotations", "FILE", "a table that describes the nodes; repeatable",
+     LABELS(LOADING, MS_STALE_EVIDENCE), FIELD(INPUTS, annotations)},
     {"init", "LABELS", "start from this partition, or from \"random\"; evolve takes many",
      LABELS(EXPLORE | CLUSTER, MS_STALE_OPTIMIZER), FIELD(INPUTS, initial)},
     {"pin", "LABELS", "keep these nodes where they are put",
      LABELS(EXPLORE | CLUSTER | CONSENSUS | SWEEP, MS_STALE_OPTIMIZER), FIELD(INPUT, pin)},
-    {"reference", "LABELS", "known classes to compare the partition with",
-     LABELS(EXPLORE | ASSIGNING | SWEEP, MS_STALE_EVIDENCE), FIELD(INPUT, reference)},
+    {"reference", "LABELS", "known classes to compare with: a file, or an annotation",
+     LABELS(EXPLORE | ASSIGNING | SWEEP | DESCRIBE, MS_STALE_EVIDENCE), FIELD(INPUT, reference)},
     {"column", "TITLE", "the column of the labels; with a reference, of that file alone",
      LABELS(EXPLORE | ASSIGNING | SILHOUETTE | COMPARE | SIGNIFICANCE | SWEEP | DESCRIBE, 0),
      FIELD(TEXT, column)},
@@ -242,6 +247,13 @@ static const ms_setting table[] = {
     {"highest", "GAMMA", "the highest resolution of the sweep (found)", EVIDENCE(SWEEP),
      POSITIVE(sweep.highest)},
     {"levels", "N", "resolutions in the sweep (21)", EVIDENCE(SWEEP), COUNT(sweep.levels, 1)},
+
+    {"top-markers", "N", "the markers to list for each cluster (50)",
+     DESCRIPTION(ASSIGNING | DESCRIBE), COUNT(top_markers, 1)},
+    {"suggest-names", NULL, "name the clusters by their classes or markers", DESCRIPTION(ASSIGNING),
+     FIELD(FLAG, suggest_names)},
+    {"no-trust", NULL, "skip the measures of trust, which take longest", DESCRIPTION(DESCRIBE),
+     FIELD(FLAG, skip_trust)},
 
     {"output", "FILE", "write here, in the format of the extension", OUTPUT(BATCH),
      FIELD(OUTPUT, output)},
@@ -266,6 +278,14 @@ static const ms_setting table[] = {
      FIELD(OUTPUT, allegiance)},
     {"per-layer", "FILE", "write a row for each layer", OUTPUT(ASSIGNING | INFO),
      FIELD(OUTPUT, per_layer)},
+    {"markers", "FILE", "write the marker features of each cluster", OUTPUT(ASSIGNING | DESCRIBE),
+     FIELD(OUTPUT, markers)},
+    {"enrichment", "FILE", "write the test of each class in each cluster", OUTPUT(DESCRIBE),
+     FIELD(OUTPUT, enrichment)},
+    {"differences", "FILE", "write the test of each numeric annotation", OUTPUT(DESCRIBE),
+     FIELD(OUTPUT, differences)},
+    {"mixing", "FILE", "write the batch silhouette of each annotation", OUTPUT(DESCRIBE),
+     FIELD(OUTPUT, mixing)},
     {"nulls", "FILE", "write the score of each null graph", OUTPUT(SIGNIFICANCE),
      FIELD(OUTPUT, nulls)},
     {"partitions", "FILE", "write the partition at each resolution", OUTPUT(SWEEP),

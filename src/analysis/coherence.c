@@ -111,6 +111,8 @@ static ms_status check_operands(const ms_settings *settings, ms_context *context
     if (settings->history || settings->figure || settings->memberships)
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "`history`, `figure` and `memberships` go with a single file");
+    if (settings->markers || settings->top_markers > 0)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "`markers` goes with a single file");
     return MS_OK;
 }
 

@@ -18,15 +18,20 @@ static ms_status describe(ms_description *self, const ms_workspace *workspace, m
     ms_mixing_space space = {ms_workspace_measured_points(workspace), workspace->graph,
                              settings->silhouette};
     MS_TRY(ms_describe_annotations(task, &self->tests, context));
+    /* The suggestions draw on the default number, however few are kept. */
     if (features && !options->skip_markers)
-        MS_TRY(ms_describe_markers(
-            task, features, options->markers > 0 ? options->markers : MS_DEFAULT_MARKERS, context));
+        MS_TRY(ms_describe_markers(task, features, MS_MAX(options->markers, MS_DEFAULT_MARKERS),
+                                   context));
     if (workspace->graph)
         MS_TRY(ms_describe_links(task, workspace->graph, context));
     MS_TRY(ms_describe_mixing(task, options->skip_mixing ? NULL : &space, &self->mixing, context));
     const ms_annotation *reference =
         settings->reference ? ms_annotations_find(task->annotations, settings->reference) : NULL;
-    return ms_suggest_names(task, reference, features, context);
+    MS_TRY(ms_suggest_names(task, reference, features, context));
+    for (int32_t cluster = 0; options->markers > 0 && cluster < task->clusters; cluster++)
+        task->each[cluster].marker_count =
+            MS_MIN(task->each[cluster].marker_count, options->markers);
+    return MS_OK;
 }
 
 ms_status ms_describe(const ms_workspace *workspace, const int32_t *labels, int32_t clusters,

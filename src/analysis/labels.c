@@ -3,11 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/annotated.h"
 #include "analysis/saved.h"
 #include "base/context.h"
+#include "dataset/annotations.h"
 
 static void release(void *object) {
     ms_label_files *labels = object;
+    ms_shared_drop(labels->annotations);
     ms_names_free(labels->classes);
     free(labels->notes);
 }
@@ -51,6 +54,14 @@ ms_status ms_read_labels_for(const ms_settings *settings, const char *path,
     return status;
 }
 
+const char **ms_copy_cluster_names(const ms_labeling *file, ms_pool *pool) {
+    const char **names = file->cluster_names ? MS_TAKE(pool, names, file->clusters) : NULL;
+    for (int32_t cluster = 0; names && cluster < file->clusters; cluster++)
+        if (*ms_names_get(file->cluster_names, cluster))
+            names[cluster] = ms_pool_text(pool, ms_names_get(file->cluster_names, cluster));
+    return names;
+}
+
 static ms_status copy_classes(ms_label_files *labels, const ms_names *classes,
                               ms_context *context) {
     const char **words = NULL;
@@ -87,6 +98,8 @@ static ms_status keep(ms_label_files *labels, const ms_labeling *file, purpose u
 
     if (use == TO_PIN || (use == TO_START && file->pinned && !labels->pins))
         labels->pins = copy_labels(labels, file, file->pinned);
+    if (use == TO_START && labels->initial_count == 0)
+        labels->initial_names = ms_copy_cluster_names(file, ms_shared_pool(labels));
     if (use == TO_START)
         labels->initial[labels->initial_count++] = copy_labels(labels, file, NULL);
     if (use == TO_COMPARE) {
@@ -101,7 +114,8 @@ static ms_status read_file(ms_label_files *labels, const ms_settings *settings, 
     if (!path)
         return MS_OK;
     ms_labeling *file = NULL;
-    MS_TRY(ms_read_labels_for(settings, path, dataset, &file, context));
+    MS_TRY(
+        ms_read_labels_or_annotation(settings, path, dataset, labels->annotations, &file, context));
     ms_status status = keep(labels, file, use, context);
     ms_labeling_free(file);
     return status;
@@ -112,6 +126,7 @@ ms_status ms_label_files_read(const ms_settings *settings, const ms_dataset *dat
     ms_label_files *self = *labels = ms_shared_new(sizeof *self, release);
     if (!self || !MS_TAKE(ms_shared_pool(self), self->initial, settings->initial.count))
         return MS_FAIL_MEMORY(context);
+    MS_TRY(ms_gather_annotations(settings, dataset, &self->annotations, &self->notes, context));
     for (size_t i = 0; i < settings->initial.count; i++)
         MS_TRY(read_file(self, settings, settings->initial.at[i], TO_START, dataset, context));
     MS_TRY(read_file(self, settings, settings->pin, TO_PIN, dataset, context));
@@ -123,6 +138,7 @@ ms_status ms_label_files_subset(const ms_label_files *whole, const int32_t *node
     ms_label_files *self = *labels = ms_shared_new(sizeof *self, release);
     if (!self || (whole->reference && !MS_TAKE(ms_shared_pool(self), self->reference, count)))
         return MS_FAIL_MEMORY(context);
+    MS_TRY(ms_annotations_subset(whole->annotations, nodes, count, &self->annotations, context));
     if (!whole->reference)
         return MS_OK;
     for (int32_t i = 0; i < count; i++)

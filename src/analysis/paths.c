@@ -14,7 +14,7 @@ const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool) {
     const char **inputs = NULL;
     if (!MS_TAKE(pool, inputs,
                  operands->count + initial->count + (size_t)settings->labels.count +
-                     MS_COUNT(single) + 1))
+                     (size_t)settings->annotations.count + MS_COUNT(single) + 1))
         return NULL;
     size_t count = 0;
     for (size_t i = 0; i < operands->count; i++)
@@ -23,6 +23,8 @@ const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool) {
         inputs[count++] = initial->at[i];
     for (int64_t i = 0; i < settings->labels.count; i++)
         inputs[count++] = settings->labels.texts[i];
+    for (int64_t i = 0; i < settings->annotations.count; i++)
+        inputs[count++] = settings->annotations.texts[i];
     for (size_t i = 0; i < MS_COUNT(single); i++)
         if (single[i])
             inputs[count++] = single[i];

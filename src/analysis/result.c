@@ -16,6 +16,7 @@ static void release(void *object) {
     free(self->notes);
     ms_names_free(self->united_names);
     ms_comparison_free(self->comparison);
+    ms_description_free(self->description);
     ms_study_free(self->study);
     ms_labeling_free(self->given[0]);
     for (size_t i = 0; i < self->file_count; i++)

@@ -7,7 +7,7 @@
 #include "analysis/workspace.h"
 #include "base/context.h"
 
-enum { MS_MAX_TABLES = 8 };
+enum { MS_MAX_TABLES = 10 };
 
 struct ms_result {
     ms_settings *settings;
@@ -20,6 +20,7 @@ struct ms_result {
     const ms_names *ensemble_names;
     const int32_t *group;
     const double *flexibility;
+    const char *const *cluster_names; /* NULL unless one has a name */
     json_t *summary;
     struct {
         const char *name;
@@ -33,6 +34,7 @@ struct ms_result {
     /* What the tables point into, besides the result's pool. Each may be NULL. */
     ms_workspace *workspace;
     ms_assessment *assessment;
+    ms_description *description;
     ms_study *study;
     ms_labeling *given[1];
     ms_labeling **files; /* the operands of `compare` */
@@ -93,6 +95,8 @@ ms_status ms_run_command(const ms_settings *settings, const ms_listener *listene
 ms_status ms_find_partition(ms_result *self, int32_t **found, ms_context *context);
 /* Assesses the partition, and adds its table, its part of the summary, and its notes. */
 ms_status ms_add_partition(ms_result *self, const ms_assignment *assignment, ms_context *context);
+/* The agreement of the result's labels with the workspace's reference. */
+ms_command_work ms_add_reference;
 /* Reads a LABELS operand into given[0], in place of any before. */
 ms_status ms_read_given(ms_result *self, const char *path, ms_context *context);
 /* Runs the command's study to the end. */

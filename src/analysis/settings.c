@@ -43,6 +43,16 @@ typedef union value {
 
 _Static_assert(sizeof(ms_metric) == sizeof(int32_t), "enumerations have the size of a count");
 
+/* It has a list of its own, and takes the word "random" too. */
+static bool is_init(const ms_setting *setting) {
+    return setting->offset == offsetof(ms_settings, initial);
+}
+
+static bool holds_list(const ms_setting *setting) {
+    return setting->kind == MS_SETTING_TEXTS ||
+           (setting->kind == MS_SETTING_INPUTS && !is_init(setting));
+}
+
 static size_t field_size(const ms_setting *setting) {
     switch (setting->kind) {
     case MS_SETTING_FLAG:
@@ -54,10 +64,8 @@ static size_t field_size(const ms_setting *setting) {
     case MS_SETTING_LARGE:
     case MS_SETTING_NUMBER:
         return sizeof(int64_t);
-    case MS_SETTING_TEXTS:
-        return sizeof(ms_texts);
     default:
-        return sizeof(const char *);
+        return holds_list(setting) ? sizeof(ms_texts) : sizeof(const char *);
     }
 }
 
@@ -202,9 +210,9 @@ ms_status ms_settings_set(ms_settings *settings, const char *name, const char *t
     if (setting->value && (!text || !*text))
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`%s` needs %s", name, setting->value);
     value parsed = {.text = text};
-    if (setting->kind == MS_SETTING_INPUTS)
+    if (is_init(setting))
         return add_start(settings, setting, text, context);
-    if (setting->kind == MS_SETTING_TEXTS)
+    if (holds_list(setting))
         return add_text(settings, setting, text, context);
     if (setting->takes_auto && strcmp(text, "auto") == 0) {
         ms_settings_unset(settings, name);
@@ -234,7 +242,7 @@ void ms_settings_unset(ms_settings *settings, const char *name) {
     const ms_setting *setting = ms_setting_named(name);
     if (!setting)
         return;
-    if (setting->kind == MS_SETTING_INPUTS) {
+    if (is_init(setting)) {
         settings->initial.count = 0;
         settings->optimizer.random_start = settings->given[position(setting)] = false;
         return;
@@ -282,9 +290,10 @@ const char *ms_settings_get(const ms_settings *settings, const char *name,
         buffer[ms_format_real(held.number, buffer)] = '\0';
         return setting->above && held.number <= setting->least ? "" : buffer;
     case MS_SETTING_TEXTS:
-        return held.texts.count ? held.texts.texts[0] : "";
     case MS_SETTING_INPUTS:
-        return start_at(settings, 0) ? start_at(settings, 0) : "";
+        if (is_init(setting))
+            return start_at(settings, 0) ? start_at(settings, 0) : "";
+        return held.texts.count ? held.texts.texts[0] : "";
     default:
         return held.text ? held.text : "";
     }
@@ -295,11 +304,11 @@ const char *ms_settings_given(const ms_settings *settings, const char *name, int
     if (!ms_settings_has(settings, name))
         return NULL;
     const ms_setting *setting = ms_setting_named(name);
-    if (setting->kind == MS_SETTING_TEXTS) {
+    if (holds_list(setting)) {
         ms_texts list = fetch(settings, setting).texts;
         return index < list.count ? list.texts[index] : NULL;
     }
-    if (setting->kind == MS_SETTING_INPUTS)
+    if (is_init(setting))
         return start_at(settings, (size_t)index);
     return index == 0 ? ms_settings_get(settings, name, buffer) : NULL;
 }
@@ -355,8 +364,8 @@ static ms_status fill(ms_settings *self, const ms_settings *from, const ms_paths
     const ms_setting *setting = NULL;
     for (int i = 0; (setting = ms_setting_at(i)); i++) {
         void *field = (char *)self + setting->offset;
-        if (setting->kind == MS_SETTING_TEXTS ? !own_list(self, field, NULL)
-                                              : holds_text(setting) && !own(self, field))
+        if (holds_list(setting) ? !own_list(self, field, NULL)
+                                : holds_text(setting) && !own(self, field))
             return MS_FAIL_MEMORY(context);
     }
     for (size_t i = 0; i < operands->count; i++)

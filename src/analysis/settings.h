@@ -33,6 +33,7 @@ struct ms_settings {
     ms_optimizer_options optimizer; /* without its label arrays */
     ms_texts labels;
     ms_paths initial;
+    ms_texts annotations;
     const char *pin, *reference, *column;
     ms_silhouette_options silhouette;
 
@@ -40,6 +41,10 @@ struct ms_settings {
     const char *groups;
     ms_significance_options significance;
     ms_sweep_options sweep; /* its range and levels: see ms_workspace_study */
+
+    int32_t top_markers; /* or 0 */
+    bool suggest_names, skip_trust;
+    const char *markers, *enrichment, *differences, *mixing;
 
     const char *output, *format, *history, *figure, *memberships, *assignments;
     const char *view; /* of the figure */

@@ -19,6 +19,16 @@ static const char **given_words(const ms_labeling *given, ms_pool *pool) {
     return words;
 }
 
+static const char **names_of_clusters(ms_result *self) {
+    const int32_t *labels = self->assessment->labels;
+    int32_t nodes = self->workspace->nodes;
+    const char **names = self->cluster_names ? MS_TAKE(ms_shared_pool(self), names, nodes) : NULL;
+    for (int32_t node = 0; names && node < nodes; node++)
+        if (labels[node] >= 0)
+            names[node] = self->cluster_names[labels[node]];
+    return names;
+}
+
 /* A copy of one value for each node, or NULL if there are none. */
 static const void *keep(ms_result *self, const void *values, size_t size) {
     size_t nodes = (size_t)self->workspace->nodes;
@@ -37,6 +47,7 @@ ms_status ms_add_assignments(ms_result *self, const ms_assignment *assignment,
     ms_column columns[] = {
         node_column(self),
         {"cluster", MS_COLUMN_INT32, measured->labels, .in_array = true},
+        {MS_TITLE_CLUSTER_NAME, MS_COLUMN_TEXT, .values = names_of_clusters(self)},
         MS_FIELD_COLUMN("silhouette", REAL, measured->silhouettes, value),
         MS_FIELD_COLUMN("nearest_cluster", INT32, measured->silhouettes, nearest),
         {"strength", MS_COLUMN_REAL, roles ? &roles->strength : NULL, .stride = sizeof *roles},

@@ -127,7 +127,6 @@ static void show_dataset(whole_workspace *self) {
     shown->dataset = self->data->dataset;
     shown->names = ms_dataset_names(shown->dataset);
     shown->nodes = ms_names_count(shown->names);
-    shown->annotations = ms_dataset_annotations(shown->dataset);
     shown->graph = ms_dataset_graph(shown->dataset);
     shown->points = ms_dataset_points(shown->dataset);
     self->settings->metric_builds_graph =
@@ -162,6 +161,8 @@ static ms_status show_labels(whole_workspace *self, ms_context *context) {
     ms_workspace *shown = &self->shown;
     if (!self->labels)
         MS_TRY(ms_label_files_read(self->settings, shown->dataset, &self->labels, context));
+    shown->annotations = self->labels->annotations;
+    shown->initial_names = self->labels->initial_names;
     shown->initial = self->labels->initial;
     shown->initial_count = self->labels->initial_count;
     shown->pins = self->labels->pins;
@@ -227,7 +228,8 @@ static ms_status finish(whole_workspace *self, ms_status status, ms_workspace **
 
 static bool shows_features(const ms_settings *settings) {
     return settings->command == MS_COMMAND_EXPLORE || settings->command == MS_COMMAND_DESCRIBE ||
-           settings->command == MS_COMMAND_INFO || settings->figure;
+           settings->command == MS_COMMAND_INFO || settings->figure || settings->markers ||
+           settings->top_markers > 0 || settings->suggest_names;
 }
 
 static ms_status load_files(const ms_settings *settings, const ms_load_options *options,

@@ -1,5 +1,7 @@
 /* Collecting annotations cell by cell, and typing them at the end. */
+#include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <modscope/support.h>
@@ -128,6 +130,26 @@ bool ms_builder_put_code(ms_annotation_builder *builder, int32_t column, int32_t
     return put(self, row, code >= 0 && code < self->declared ? (int32_t)code : MISSING);
 }
 
+bool ms_builder_raise_titles(ms_annotation_builder *builder) {
+    ms_names *titles = ms_names_new();
+    for (int32_t j = 0; titles && j < ms_builder_count(builder); j++) {
+        draft *self = &builder->columns[j];
+        int32_t text = text_of_row(self, 0);
+        ms_cell title = text < 0 ? ms_cell_of("") : cell_at(self->texts, text);
+        if (!ms_names_append(titles, title.text, title.length)) {
+            ms_names_free(titles);
+            return false;
+        }
+        if (self->rows > 0)
+            memmove(self->cells, self->cells + 1, --self->rows * sizeof *self->cells);
+    }
+    if (!titles)
+        return false;
+    ms_names_free(builder->titles);
+    builder->titles = titles;
+    return true;
+}
+
 bool ms_builder_keep(ms_annotation_builder *builder, const int32_t *rows, int32_t count) {
     for (int32_t j = 0; j < ms_builder_count(builder); j++) {
         draft *self = &builder->columns[j];
@@ -173,11 +195,11 @@ static ms_kind read_number(ms_cell cell, ms_commas commas, double *value) {
     return ms_cell_read(cell, commas, value);
 }
 
-/* What would lose its spelling as a number: a truth value, or a code such as 007. */
+/* What would lose its spelling as a number: a truth value, a code such as 007, or a long id. */
 static bool is_word_despite_value(ms_cell cell) {
-    bool has_leading_zero =
-        cell.length > 1 && cell.text[0] == '0' && strspn(cell.text, "0123456789") == cell.length;
-    return has_leading_zero || ms_cell_is(cell, "true|false");
+    bool is_digits = cell.length > 1 && strspn(cell.text, "0123456789") == cell.length;
+    return (is_digits && (cell.text[0] == '0' || cell.length > DBL_DIG)) ||
+           ms_cell_is(cell, "true|false");
 }
 
 /* Fills `values`, and tells whether the column is one of numbers. */
@@ -220,15 +242,19 @@ static bool find_classes(const draft *self, int32_t nodes, int32_t *codes, ms_na
     MS_TAKE(&pool, distinct_of, self->texts->count);
     MS_TAKE(&pool, code_of, self->texts->count);
     MS_TAKE(&pool, words, self->texts->count);
+    bool *used = MS_TAKE(&pool, used, self->texts->count);
     ms_names *distinct = ms_names_new();
     bool made = !pool.failed && distinct && ms_names_intern(distinct, self->texts, distinct_of);
     int32_t declared = 0;
     for (int32_t t = 0; made && t < self->declared; t++)
         declared = MS_MAX(declared, distinct_of[t] + 1);
+    for (int32_t i = 0; made && i < nodes; i++)
+        if (text_of_row(self, i) >= 0)
+            used[distinct_of[text_of_row(self, i)]] = true;
     int32_t count = 0;
     for (int32_t d = 0; made && d < distinct->count; d++) {
         code_of[d] = MISSING;
-        if (d < declared || !is_missing_class(ms_names_get(distinct, d)))
+        if (d < declared || (used[d] && !is_missing_class(ms_names_get(distinct, d))))
             words[count++] = (class_word){ms_names_get(distinct, d), d};
     }
     if (made)
@@ -249,7 +275,10 @@ static bool find_classes(const draft *self, int32_t nodes, int32_t *codes, ms_na
 static ms_status finish_column(const ms_annotation_builder *builder, int32_t column, int32_t nodes,
                                ms_annotations **set, ms_context *context) {
     const draft *self = &builder->columns[column];
-    const char *title = ms_names_get(builder->titles, column);
+    char numbered[sizeof MS_UNTITLED + MS_NUMBER_SIZE];
+    snprintf(numbered, sizeof numbered, MS_UNTITLED " %d", column + 1);
+    const char *title =
+        ms_names_length(builder->titles, column) ? ms_names_get(builder->titles, column) : numbered;
     double *values = ms_allocate((size_t)nodes, sizeof *values);
     int32_t *codes = ms_allocate((size_t)nodes, sizeof *codes);
     ms_names *classes = ms_names_new();

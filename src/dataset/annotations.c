@@ -78,10 +78,9 @@ static const char *distinct_title(ms_annotations *set, const char *title) {
     char *distinct = ms_pool_take(ms_shared_pool(set), size, 1);
     if (!distinct)
         return NULL;
-    const char *stem = *title ? title : "untitled";
-    snprintf(distinct, size, "%s", stem);
+    snprintf(distinct, size, "%s", title);
     for (int copy = 2; find_exactly(set, distinct); copy++)
-        snprintf(distinct, size, "%s.%d", stem, copy);
+        snprintf(distinct, size, "%s.%d", title, copy);
     return distinct;
 }
 

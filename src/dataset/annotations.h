@@ -18,6 +18,9 @@ typedef enum ms_annotation_type {
  * builder without columns. Those that return a bool give false when memory runs out. */
 typedef struct ms_annotation_builder ms_annotation_builder;
 
+/* A column without a title is called this and its number from 1. */
+#define MS_UNTITLED "column"
+
 /* Makes the builder if need be. Returns the column's number, from 0, or -1 when memory runs out. */
 int32_t ms_builder_add(ms_annotation_builder **builder, ms_cell title, ms_annotation_type type);
 /* The first column with this title, or -1. */
@@ -38,6 +41,8 @@ bool ms_builder_put_number(ms_annotation_builder *builder, int32_t column, int32
 /* A declared class by its number from 0. Any other code is missing. */
 bool ms_builder_put_code(ms_annotation_builder *builder, int32_t column, int32_t row, int64_t code);
 
+/* Takes the first row away, and makes its cells the titles. */
+bool ms_builder_raise_titles(ms_annotation_builder *builder);
 /* Row k becomes what row rows[k] was, or missing for -1: for rows set aside or renumbered. */
 bool ms_builder_keep(ms_annotation_builder *builder, const int32_t *rows, int32_t count);
 /* Puts the cells of `below` from row `first` on, in the columns of the same titles or in new ones.

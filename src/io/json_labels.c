@@ -17,15 +17,19 @@ static ms_status add_value(ms_reader *reader, ms_names **list, const json_t *val
 
 static ms_status add_record(ms_reader *reader, const json_t *record, const json_t *first,
                             const char *field, ms_label_request *request) {
-    const char *const keys[] = {field, "node", "pinned", "layer", "layer_name"};
-    enum { OF_ONE_PARTITION = 3 };
-    ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE], &reader->content.row_names,
-                                &reader->attributes[MS_PIN_ATTRIBUTE], &request->clues.layers,
+    const char *const keys[] = {field,   "node",      "pinned", MS_TITLE_CLUSTER_NAME,
+                                "layer", "layer_name"};
+    enum { NAME = 3, OF_ONE_PARTITION };
+    ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE],
+                                &reader->content.row_names,
+                                &reader->attributes[MS_PIN_ATTRIBUTE],
+                                &request->cluster_names,
+                                &request->clues.layers,
                                 &request->clues.layer_names};
     if (!json_object_get(record, keys[0]))
         return MS_REFUSE(reader->context, 0, "a record has no field %s", keys[0]);
     for (size_t i = 0; i < (request->several ? MS_COUNT(keys) : OF_ONE_PARTITION); i++)
-        if (i == 0 || json_object_get(first, keys[i]))
+        if (i == NAME ? strcmp(field, "cluster") == 0 : i == 0 || json_object_get(first, keys[i]))
             MS_TRY(add_value(reader, lists[i], json_object_get(record, keys[i])));
     return MS_OK;
 }

@@ -14,6 +14,7 @@ void ms_labeling_free(ms_labeling *labeling) {
     free(labeling->labels);
     free(labeling->pinned);
     ms_names_free(labeling->words);
+    ms_names_free(labeling->cluster_names);
     ms_names_free(labeling->names);
     ms_names_free(labeling->layer_names);
     free(labeling->notes);
@@ -231,9 +232,10 @@ static ms_status read_labeling(joining *state, ms_label_request *request, const 
         labeling->nodes = state->united->count;
     if (layout->layer_of)
         MS_TRY(spread_places(state, labeling->nodes));
+    MS_TRY(number_clusters(state, labeling));
+    MS_TRY(ms_read_cluster_names(reader, request->cluster_names, state->places, labeling));
     if (!(labeling->notes = ms_notes_text(&reader->notes, NULL)))
         return MS_FAIL_MEMORY(reader->context);
-    MS_TRY(number_clusters(state, labeling));
     ms_names **own = nodes ? &state->united : &reader->content.row_names;
     labeling->names = *own;
     labeling->layer_names = layout->names;
@@ -269,6 +271,7 @@ static ms_status load(const ms_input *input, const ms_labeling_options *options,
     ms_blame(source.name, status, context);
     ms_reader_release(&state.reader);
     ms_pool_release(&state.pool);
+    ms_names_free(request->cluster_names);
     ms_layer_clues_release(&request->clues);
     ms_names_free(state.layout.names);
     ms_names_free(state.united);

@@ -6,8 +6,7 @@
 #include "io/formats/array.h"
 #include "io/formats/tables.h"
 
-/* One cell a line. Empty lines count, but at the end only to make up `expected`. */
-static ms_status read_lines(ms_reader *reader, int32_t expected, ms_names **list) {
+ms_status ms_read_lines(ms_reader *reader, int32_t expected, ms_names **list) {
     ms_splitter lines = {.source = reader->source, .separator = MS_WHOLE_LINES};
     const ms_record *record = &lines.record;
     int32_t filled = 0;
@@ -62,7 +61,7 @@ static bool has_prose_comma(const ms_sheet *sheet) {
 }
 
 /* Blanks and commas also occur within words, and then do not divide the rows evenly. */
-static bool is_table(const ms_sheet *sheet) {
+bool ms_sheet_is_table(const ms_sheet *sheet) {
     bool doubtful = sheet->sample.separator == MS_BLANKS || has_prose_comma(sheet);
     for (size_t r = 0; doubtful && r < sheet->row_count; r++)
         if (sheet->rows[r].count != sheet->width)
@@ -74,10 +73,11 @@ static ms_status read_names(ms_sheet *sheet, ms_names **names) {
     ms_reader *reader = sheet->reader;
     if (is_one_row(sheet))
         return read_row(reader, sheet->sample.records, names);
-    bool counted = is_table(sheet) && sheet->row_count && ms_sheet_counts(sheet, sheet->used[0]);
+    bool counted =
+        ms_sheet_is_table(sheet) && sheet->row_count && ms_sheet_counts(sheet, sheet->used[0]);
     bool prose = sheet->sample.separator == MS_BLANKS || has_prose_comma(sheet);
-    if (!counted && (prose || !is_table(sheet)))
-        return read_lines(reader, 0, names);
+    if (!counted && (prose || !ms_sheet_is_table(sheet)))
+        return ms_read_lines(reader, 0, names);
     size_t field = ms_sheet_find(sheet, "name|names");
     if (field == MS_NO_FIELD && sheet->row_count)
         field = ms_sheet_name_field(sheet);
@@ -146,20 +146,24 @@ static ms_status read_label_table(ms_sheet *sheet, ms_label_request *request) {
     MS_TRY(ms_find_label_fields(sheet, request, &found));
     size_t layer = request->several ? ms_sheet_find(sheet, "layer") : MS_NO_FIELD;
     size_t layer_name = layer == MS_NO_FIELD ? layer : ms_sheet_find(sheet, "layer_name");
-    const size_t fields[] = {found.label,       found.name, found.pinned,
-                             found.gephi_label, layer,      layer_name};
+    size_t cluster_name = found.label == ms_sheet_find(sheet, "cluster")
+                              ? ms_sheet_find(sheet, MS_TITLE_CLUSTER_NAME)
+                              : MS_NO_FIELD;
+    const size_t fields[] = {found.label, found.name, found.pinned, found.gephi_label,
+                             layer,       layer_name, cluster_name};
     ms_names **const lists[] = {&reader->attributes[MS_LABEL_ATTRIBUTE],
                                 &reader->content.row_names,
                                 &reader->attributes[MS_PIN_ATTRIBUTE],
                                 &reader->content.column_names,
                                 &request->clues.layers,
-                                &request->clues.layer_names};
+                                &request->clues.layer_names,
+                                &request->cluster_names};
     return read_columns(sheet, fields, lists, MS_COUNT(fields));
 }
 
 /* Whether each column, or each row, is a partition, as in what `sweep` writes. */
 static bool is_grid(const ms_sheet *sheet, const ms_label_request *request) {
-    return request->alone && !request->column && is_table(sheet) && sheet->row_count > 1 &&
+    return request->alone && !request->column && ms_sheet_is_table(sheet) && sheet->row_count > 1 &&
            sheet->used_count > 2 && ms_sheet_find(sheet, "cluster|layer") == MS_NO_FIELD;
 }
 
@@ -216,12 +220,12 @@ static ms_status read_label_sheet(ms_sheet *sheet, ms_label_request *request) {
     if (is_grid(sheet, request))
         return read_label_grid(sheet, &request->clues);
     /* "cell type" is one label, and "Ann 3" a name and a label: names do not repeat. */
-    if (is_table(sheet) &&
+    if (ms_sheet_is_table(sheet) &&
         (sheet->sample.separator != MS_BLANKS || ms_sheet_find(sheet, "layer") != MS_NO_FIELD ||
          ms_sheet_repeats(sheet, sheet->used[0], MS_NO_FIELD) == 0))
         return sheet->pool.failed ? MS_FAIL_MEMORY(reader->context)
                                   : read_label_table(sheet, request);
-    MS_TRY(read_lines(reader, request->expected, labels));
+    MS_TRY(ms_read_lines(reader, request->expected, labels));
     drop_title(*labels, request);
     return MS_OK;
 }
@@ -250,7 +254,7 @@ static ms_status transpose_labels(ms_reader *reader, const ms_layer_clues *grid)
     return turned ? MS_OK : MS_FAIL_MEMORY(reader->context);
 }
 
-static ms_status read_label_array(ms_reader *reader, ms_label_request *request) {
+ms_status ms_read_label_array(ms_reader *reader, ms_label_request *request) {
     ms_array array;
     MS_TRY(ms_npy_read_header(reader->source, &array));
     double count = ms_array_count(&array);
@@ -302,7 +306,7 @@ ms_status ms_read_label_texts(ms_reader *reader, ms_label_request *request) {
     const ms_format *format = NULL;
     MS_TRY(ms_detect_format(reader, &format));
     if (format == &ms_format_npy)
-        return read_label_array(reader, request);
+        return ms_read_label_array(reader, request);
     if (request->alone && (format == &ms_format_matlab || format == &ms_format_npz))
         return read_label_variable(reader, format, &request->clues);
     if (ms_has_node_attributes(format))

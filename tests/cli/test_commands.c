@@ -140,11 +140,11 @@ static void describe_is_of_what_cluster_finds(void **state) {
     (void)state;
     assert_runs(
         "modscope cluster --example karate -o found.csv && modscope describe --example karate"
-        " >own.csv && modscope describe --example karate found.csv | cut -d, -f1-8 |"
+        " >own.csv && modscope describe --example karate found.csv | cut -d, -f1-8,10- |"
         " cmp - own.csv && cut -d, -f1-3 own.csv && head -n 1 own.csv");
     assert_string_equal(shell.out, "cluster,name,size\n0,,12\n1,,11\n2,,6\n3,,5\n"
                                    "cluster,name,size,conductance,stability,nearest_cluster,"
-                                   "separation,distinct\n");
+                                   "separation,distinct,hubs,closest\n");
     assert_runs("modscope describe --example karate --json");
     json_t *last = json_array_get(shell_field("description"), 3);
     assert_near(json_number_value(json_object_get(last, "conductance")), 11.0 / 49, 1e-12);

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/commands/description.h"
+#include "analysis/labels.h"
 #include "analysis/layers.h"
 #include "analysis/summary.h"
 
@@ -43,8 +45,8 @@ static void note(ms_result *self) {
                    silhouette);
 }
 
-static ms_status add_reference(ms_result *self, ms_context *context) {
-    MS_TRY(ms_compare(self->assessment->labels, self->workspace->reference, self->workspace->nodes,
+ms_status ms_add_reference(ms_result *self, ms_context *context) {
+    MS_TRY(ms_compare(ms_result_labels(self), self->workspace->reference, self->workspace->nodes,
                       &(ms_compare_options){0}, &self->comparison, context));
     ms_note_agreement(self, self->settings->reference, self->comparison);
     return ms_summarize(self, context, "{so}", "reference", ms_json_agreement(self->comparison));
@@ -87,12 +89,15 @@ ms_status ms_add_partition(ms_result *self, const ms_assignment *assignment, ms_
     if (!whole.pinned && self->settings->command != MS_COMMAND_EXPLORE)
         whole.pinned = pinned_nodes(self);
     MS_TRY(assess(self, whole.labels, context));
+    MS_TRY(ms_inherit_names(self, assignment, self->assessment->labels, self->assessment->clusters,
+                            context));
+    MS_TRY(ms_result_persist(self, ms_add_wanted_description, context));
     MS_TRY(ms_add_assignments(self, &whole, context));
     note(self);
     if (ms_workspace_layers(self->workspace))
         MS_TRY(ms_result_persist(self, add_layers, context));
     MS_TRY(summarize(self, context));
-    return self->workspace->reference ? ms_result_persist(self, add_reference, context) : MS_OK;
+    return self->workspace->reference ? ms_result_persist(self, ms_add_reference, context) : MS_OK;
 }
 
 ms_status ms_run_score(ms_result *self, ms_context *context) {
@@ -106,6 +111,7 @@ ms_status ms_run_score(ms_result *self, ms_context *context) {
     self->given[0] = NULL;
     bool has_pins = given->pinned && memchr(given->pinned, true, (size_t)given->nodes);
     ms_assignment saved = {given->labels, .pinned = has_pins ? given->pinned : NULL};
+    saved.cluster_names = ms_copy_cluster_names(given, ms_shared_pool(self));
     ms_status status = ms_add_partition(self, &saved, context);
     ms_labeling_free(given);
     return status;

@@ -223,8 +223,10 @@ static ms_status write_npy(ms_output *output, const ms_table *table) {
     array_layout layout = lay_out_array(table);
     const ms_column *end = table->columns + table->column_count;
     for (const ms_column *column = table->columns; column < end; column++)
-        if (!is_in_array(column, layout) && !(output->written.lost & MS_LOST_PINS) &&
-            holds_pins(column, table->rows))
+        if (strcmp(column->title, MS_TITLE_CLUSTER_NAME) == 0)
+            ms_output_note(output, MS_LOST_PINS,
+                           "a .npy file holds no names of clusters, which .csv keeps");
+        else if (!is_in_array(column, layout) && holds_pins(column, table->rows))
             ms_output_note(output, MS_LOST_PINS, "a .npy file holds no pins, which .csv keeps");
     for (int64_t row = 0; row < table->rows; row++) {
         for (const ms_column *column = table->columns; column < end; column++)

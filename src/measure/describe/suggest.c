@@ -1,4 +1,5 @@
 /* A name for each cluster: that of the classes which fill it, else of its markers. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,49 +124,75 @@ static void add_class(naming *self, const ms_enrichment *class, const char *join
     extend(self, class->cluster, is_bare ? " " : joint, word, "");
 }
 
-/* The name of a cluster's marker of this rank, if that is strong and has a name. */
-static const char *telling_marker(const naming *self, int32_t cluster, int32_t rank) {
-    const ms_cluster_description *own = &self->task->each[cluster];
-    if (rank >= own->marker_count || own->markers[rank].auc < telling_auc)
-        return NULL;
-    const char *name = ms_features_name(self->features, own->markers[rank].feature);
-    return has_letter(name) ? name : NULL;
+static double strength(const ms_marker *marker) {
+    return fabs(marker->auc - 0.5);
 }
 
-static void add_marker(naming *self, int32_t cluster, const char *marker) {
-    if (marker && ms_features_are_logs(self->features))
-        extend(self, cluster, " ", marker, "+");
-    else if (marker)
-        extend(self, cluster, ", ", "high ", marker);
+static const char *name_of(const naming *self, const ms_marker *marker) {
+    return ms_features_name(self->features, marker->feature);
+}
+
+/* A cluster's marker of this rank, if that is strong and has a name. Among a few measurements, a
+ * low one tells as much as a high one; among genes, it only says what the cluster is not. */
+static const ms_marker *telling_marker(const naming *self, int32_t cluster, int32_t rank) {
+    const ms_cluster_description *own = &self->task->each[cluster];
+    if (rank >= own->marker_count)
+        return NULL;
+    bool lows_tell = ms_features_count(self->features) <= MS_DEFAULT_MARKERS &&
+                     !ms_features_are_logs(self->features);
+    const ms_marker *high = own->markers;
+    const ms_marker *low = high + own->marker_count - 1;
+    const ms_marker *marker = NULL;
+    for (int32_t k = 0; k <= rank; k++)
+        marker = lows_tell && 0.5 - low->auc > high->auc - 0.5 ? low-- : high++;
+    double auc = lows_tell ? 0.5 + strength(marker) : marker->auc;
+    return auc >= telling_auc && has_letter(name_of(self, marker)) ? marker : NULL;
+}
+
+static void add_marker(naming *self, const ms_marker *marker) {
+    if (ms_features_are_logs(self->features))
+        extend(self, marker->cluster, " ", name_of(self, marker), "+");
+    else
+        extend(self, marker->cluster, ", ", marker->auc > 0.5 ? "high " : "low ",
+               name_of(self, marker));
 }
 
 static void begin_name(naming *self, int32_t cluster) {
+    enum { SHORT_MARKERS = 16 }; /* two longer names would not fit a panel */
     const ms_enrichment *classes[2];
     int count = filling_classes(&self->task->each[cluster], self->source, classes);
     for (int k = 0; k < count; k++)
         add_class(self, classes[k], " / ");
-    for (int32_t rank = 0; count == 0 && rank < 2; rank++)
-        add_marker(self, cluster, telling_marker(self, cluster, rank));
-    if (count)
-        self->task->each[cluster].suggested_by = self->source;
+    self->task->each[cluster].suggested_by = count ? self->source : -1;
+    const ms_marker *first = count ? NULL : telling_marker(self, cluster, 0);
+    const ms_marker *second = first ? telling_marker(self, cluster, 1) : NULL;
+    if (first)
+        add_marker(self, first);
+    if (second && strlen(name_of(self, first)) + strlen(name_of(self, second)) <= SHORT_MARKERS)
+        add_marker(self, second);
 }
 
 /* These tell apart clusters of one name, which form a ring through `namesake`. */
 typedef void qualifier(naming *self, int32_t cluster, const int32_t *namesake);
 
-/* The strongest marker that no namesake has more strongly. */
+static bool has_as_strongly(const naming *self, int32_t cluster, const ms_marker *marker) {
+    const ms_cluster_description *own = &self->task->each[cluster];
+    for (int32_t k = 0; k < MS_MIN(own->marker_count, MS_DEFAULT_MARKERS); k++)
+        if (own->markers[k].feature == marker->feature)
+            return (own->markers[k].auc - marker->auc) * (marker->auc - 0.5) >= 0;
+    return false;
+}
+
+/* The strongest marker that no namesake has as strongly. */
 static void qualify_by_marker(naming *self, int32_t cluster, const int32_t *namesake) {
-    const ms_cluster_description *each = self->task->each;
-    for (int32_t rank = 0; telling_marker(self, cluster, rank); rank++) {
-        const ms_marker *own = &each[cluster].markers[rank];
-        const char *marker = telling_marker(self, cluster, rank);
-        bool is_own = !strstr(self->names[cluster], marker);
+    enum { TRIED = 10 };
+    const ms_marker *marker = NULL;
+    for (int32_t rank = 0; rank < TRIED && (marker = telling_marker(self, cluster, rank)); rank++) {
+        bool is_own = !strstr(self->names[cluster], name_of(self, marker));
         for (int32_t other = namesake[cluster]; is_own && other != cluster; other = namesake[other])
-            for (int32_t k = 0; is_own && telling_marker(self, other, k); k++)
-                is_own = each[other].markers[k].feature != own->feature ||
-                         each[other].markers[k].auc < own->auc;
+            is_own = !has_as_strongly(self, other, marker);
         if (is_own) {
-            add_marker(self, cluster, marker);
+            add_marker(self, marker);
             return;
         }
     }
@@ -231,10 +258,8 @@ ms_status ms_suggest_names(const ms_describing *task, const ms_annotation *prefe
                    .names = ms_allocate((size_t)task->clusters, sizeof(char *))};
     if (!self.names)
         return MS_FAIL_MEMORY(context);
-    for (int32_t cluster = 0; cluster < task->clusters; cluster++) {
-        task->each[cluster].suggested_by = -1;
+    for (int32_t cluster = 0; cluster < task->clusters; cluster++)
         begin_name(&self, cluster);
-    }
     bool repeats = tell_apart(&self, qualify_by_marker) && tell_apart(&self, qualify_by_class);
     while (repeats)
         repeats = tell_apart(&self, qualify_by_number);
