@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/layers.h"
+#include "io/hdf5/write_h5ad.h"
 
 static bool is_graph(const ms_settings *settings, const char *name) {
     return settings->command == MS_COMMAND_CONVERT && strcmp(name, "output") == 0;
@@ -19,10 +20,34 @@ static ms_write_options options_for(const ms_settings *settings, const char *nam
                               .inputs = ms_list_inputs(settings, pool)};
 }
 
+/* Whether the table has a row for each node of one input. */
+static bool is_of_nodes(const ms_settings *settings, const char *name) {
+    ms_command command = settings->command;
+    if (ms_settings_have_many_files(settings) || ms_asks_for_layers(&settings->load))
+        return false;
+    if (strcmp(name, "output") != 0)
+        return strcmp(name, "memberships") == 0 || strcmp(name, "partitions") == 0;
+    return command == MS_COMMAND_EXPLORE || command == MS_COMMAND_CLUSTER ||
+           command == MS_COMMAND_SCORE || command == MS_COMMAND_SILHOUETTE ||
+           command == MS_COMMAND_CONSENSUS;
+}
+
+static ms_h5ad_copy copy_of_input(const ms_settings *settings, const char *name,
+                                  const ms_table *table) {
+    const char *file = ms_settings_file(settings);
+    ms_attachment input = {0};
+    if (file && is_of_nodes(settings, name))
+        input = ms_settings_attachment(settings, file);
+    return (ms_h5ad_copy){{input.arrays ? NULL : input.name, input.bytes, input.size},
+                          table,
+                          .by_position = settings->load.names_file};
+}
+
 ms_status ms_settings_check_output(const ms_settings *settings, const char *name, const char *path,
                                    ms_context *context) {
     ms_pool pool = {0};
     ms_write_options options = options_for(settings, name, &pool);
+    ms_h5ad_copy copy = copy_of_input(settings, name, NULL);
     ms_status status = MS_OK;
     if (pool.failed)
         status = MS_FAIL_MEMORY(context);
@@ -32,6 +57,8 @@ ms_status ms_settings_check_output(const ms_settings *settings, const char *name
         status = ms_table_stream_open(path, NULL, &options, NULL, context);
     else if (is_graph(settings, name))
         status = ms_write_graph_check(path, &options, context);
+    else if (ms_asks_for_h5ad(path, &options))
+        status = ms_write_h5ad(path, &copy, &options, NULL, context);
     else
         status = ms_write_table_check(path, &options, context);
     if (status == MS_OK && !is_graph(settings, name))
@@ -63,8 +90,13 @@ static ms_status export_as(ms_result *result, const char *name, const char *path
     const ms_table *table = NULL;
     if (!is_graph(result->settings, name))
         MS_TRY(ms_table_to_write(result, name, path, format, &table, context));
-    MS_TRY(table ? ms_write_table(path, table, &options, &written, context)
-                 : ms_write_graph(path, input->graph, input->names, &options, &written, context));
+    ms_h5ad_copy copy = copy_of_input(result->settings, name, table);
+    if (!table)
+        MS_TRY(ms_write_graph(path, input->graph, input->names, &options, &written, context));
+    else if (ms_asks_for_h5ad(path, &options))
+        MS_TRY(ms_write_h5ad(path, &copy, &options, &written, context));
+    else
+        MS_TRY(ms_write_table(path, table, &options, &written, context));
     if (written.guarded > 0)
         ms_result_note(result,
                        "guarded %" PRId64 " name%s that a spreadsheet would run as a formula "

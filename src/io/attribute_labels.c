@@ -1,5 +1,6 @@
 /* Labels among the annotations of a graph's nodes. */
 #include "dataset/annotations.h"
+#include "io/hdf5/format.h"
 #include "io/lists.h"
 
 static ms_status spell_annotation(ms_reader *reader, const ms_annotation *annotation,
@@ -45,7 +46,8 @@ static ms_status take_labels(ms_reader *reader, const ms_annotations *annotation
 
 bool ms_has_node_attributes(const ms_format *format) {
     return format == &ms_format_graphml || format == &ms_format_gexf || format == &ms_format_gml ||
-           format == &ms_format_node_link || format == &ms_format_pajek;
+           format == &ms_format_node_link || format == &ms_format_pajek ||
+           format == &ms_format_hdf5;
 }
 
 ms_status ms_read_label_attributes(ms_reader *reader, const ms_format *format,
@@ -55,7 +57,8 @@ ms_status ms_read_label_attributes(ms_reader *reader, const ms_format *format,
     ms_load_options options = *given;
     options.relation = "all";
     reader->options = &options;
-    ms_status status = ms_read_format(reader, format);
+    ms_status status =
+        format == &ms_format_hdf5 ? ms_read_obs_alone(reader) : ms_read_format(reader, format);
     reader->options = given;
     MS_TRY(status);
     reader->notes = (ms_notes){0};
