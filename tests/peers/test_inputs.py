@@ -83,6 +83,13 @@ def test_assignments_keep_attributes(extension: str, tmp_path: Path) -> None:
     run("score", tmp_path / "in.graphml", path)
 
 
+def test_a_matrix_gets_no_attributes(tmp_path: Path) -> None:
+    nx.write_graphml(annotated("undirected"), tmp_path / "in.graphml")
+    path = tmp_path / "memberships.csv"
+    run("cluster", tmp_path / "in.graphml", "--method", "gradient", "--memberships", path)
+    assert all(title.startswith("membership_") for title in pd.read_csv(path, index_col=0))
+
+
 @pytest.mark.filterwarnings("ignore:.*is not processed")
 @pytest.mark.parametrize("kind", ["unweighted", "undirected", "directed"])
 @pytest.mark.parametrize("form", ["pajek", "adjlist", "multiline_adjlist"])

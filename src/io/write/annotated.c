@@ -55,10 +55,19 @@ static const char *reserved_titles(const ms_writer *writer, const ms_table *tabl
                                               : "pinned|cluster_name|layer";
 }
 
+/* A plain table without `cluster`, such as the memberships or many partitions, is read back as a
+ * matrix, which any further column would join. */
+static bool is_read_as_matrix(const ms_writer *writer, const ms_table *table) {
+    for (int32_t c = 0; c < table->column_count; c++)
+        if (strcmp(table->columns[c].title, "cluster") == 0)
+            return false;
+    return writer->begin != NULL;
+}
+
 ms_status ms_writer_run_annotated(const ms_writer *writer, ms_output *output, const ms_table *table,
                                   const ms_annotations *annotations, ms_written *written) {
     int32_t count = ms_annotations_count(annotations);
-    if (count == 0)
+    if (count == 0 || is_read_as_matrix(writer, table))
         return ms_writer_run(writer, output, table, written);
     if (ms_annotations_get(annotations, 0)->nodes != table->rows)
         return ms_output_close(
