@@ -224,12 +224,33 @@ bool ms_clustering_equals(const ms_clustering *left, const ms_clustering *right)
            memcmp(left->labels, right->labels, (size_t)left->nodes * sizeof *left->labels) == 0;
 }
 
-char *ms_clustering_table(const ms_clustering *self) {
-    enum { ROW_SIZE = sizeof "cluster,pinned\n" };
-    char *text = ms_allocate((size_t)self->nodes + 1, ROW_SIZE), *next = text;
-    if (text)
-        next += snprintf(next, ROW_SIZE, "cluster,pinned\n");
-    for (int32_t node = 0; text && node < self->nodes; node++)
-        next += snprintf(next, ROW_SIZE, "%d,%d\n", self->labels[node], self->pinned[node]);
-    return text;
+static void put_name(FILE *table, const char *name) {
+    char safe[MS_MESSAGE_SIZE];
+    fputs(",\"", table);
+    for (const char *next = ms_escape(name ? name : "", safe, sizeof safe); *next; next++) {
+        if (*next == '"')
+            fputc('"', table);
+        fputc(*next, table);
+    }
+    fputc('"', table);
+}
+
+char *ms_clustering_table(const ms_clustering *self, const char *const *names) {
+    char *text = NULL;
+    size_t size;
+    FILE *table = open_memstream(&text, &size);
+    if (!table)
+        return NULL;
+    fprintf(table, "cluster,pinned%s\n", names ? "," MS_TITLE_CLUSTER_NAME : "");
+    for (int32_t node = 0; node < self->nodes; node++) {
+        fprintf(table, "%d,%d", self->labels[node], self->pinned[node]);
+        if (names)
+            put_name(table, self->labels[node] < 0 ? NULL : names[self->labels[node]]);
+        fputc('\n', table);
+    }
+    bool failed = ferror(table);
+    if (fclose(table) == 0 && !failed)
+        return text;
+    free(text);
+    return NULL;
 }

@@ -77,8 +77,9 @@ ms_draft *ms_clustering_restore(const ms_clustering *self);
 /* Whether nodes that a transform took out bear pins or edits, which an export then lacks. */
 bool ms_clustering_hides_edits(const ms_clustering *self);
 bool ms_clustering_same_pins(const ms_clustering *left, const ms_clustering *right);
-/* The columns `cluster` and `pinned` as CSV that joins by position, for free(); or NULL. */
-char *ms_clustering_table(const ms_clustering *self);
+/* The columns `cluster`, `pinned` and, with `names`, `cluster_name`, as CSV that joins by position,
+ * for free(); or NULL. A row is one line. */
+char *ms_clustering_table(const ms_clustering *self, const char *const *names);
 
 /* From provenance.c. */
 

@@ -23,7 +23,12 @@ ms_status ms_snapshot_result(const ms_snapshot *snapshot, int depth, ms_result *
     ms_assignment assignment = {.labels = scope->shown->labels,
                                 .pinned = scope->shown->pins ? scope->shown->pinned : NULL,
                                 .stability = agreed ? agreed->consensus.stability : NULL};
-    ms_status status = ms_result_of(scope->workspace, &assignment, result, context);
+    ms_pool pool = {0};
+    ms_status status =
+        ms_naming_apply(scope->naming, scope->shown, &pool, &assignment.cluster_names, context);
+    if (status == MS_OK)
+        status = ms_result_of(scope->workspace, &assignment, result, context);
+    ms_pool_release(&pool);
     ms_shared_drop(agreed);
     return status;
 }
@@ -59,11 +64,19 @@ typedef struct export {
 export;
 
 static ms_status export_partition(export *self, ms_context *context) {
+    ms_scope *top = self->exploration->top;
     unsigned lost = 0;
+    int hidden;
+    MS_TRY(ms_scope_count_hidden_names(top, top->names_saved, &hidden, context));
     MS_TRY(ms_snapshot_result(self->now, self->now->depth, &self->table, context));
     self->earlier_notes = self->table->notes_length;
     MS_TRY(ms_export(self->table, "output", self->path, &lost, context));
     note_partition(self->exploration, self->now, self->path, lost);
+    if (hidden > 0)
+        ms_tell(self->exploration, MS_ADVICE_NONE, "It lacks %s that no cluster now has.",
+                ms_view_counted(hidden, "name").text);
+    else if (!(lost & MS_LOST_PINS))
+        top->names_saved = ms_next_serial();
     return MS_OK;
 }
 

@@ -99,3 +99,20 @@ ms_status ms_naming_revise(const ms_naming *old, int32_t nodes, const ms_renamin
     *made = self;
     return named ? MS_OK : MS_FAIL_MEMORY(context);
 }
+
+ms_status ms_naming_of_start(const ms_workspace *workspace, const ms_naming **made,
+                             ms_context *context) {
+    *made = NULL;
+    if (!workspace->initial_names)
+        return MS_OK;
+    ms_renaming change = {.labels = workspace->initial[0]};
+    for (int32_t node = 0; node < workspace->nodes; node++)
+        change.clusters = MS_MAX(change.clusters, change.labels[node] + 1);
+    if (!(change.given = ms_allocate((size_t)change.clusters, sizeof *change.given)))
+        return MS_FAIL_MEMORY(context);
+    for (int32_t label = 0; label < change.clusters; label++)
+        change.given[label].text = workspace->initial_names[label];
+    ms_status status = ms_naming_revise(NULL, workspace->nodes, &change, made, context);
+    free(change.given);
+    return status;
+}

@@ -28,6 +28,10 @@ ms_status ms_naming_match(const ms_naming *self, const ms_clustering *of, ms_poo
 /* How many of its names were given by hand after that serial. */
 int ms_naming_count_since(const ms_naming *self, int serial);
 
+/* The names that the file of `init` gives its clusters, or NULL. */
+ms_status ms_naming_of_start(const ms_workspace *workspace, const ms_naming **made,
+                             ms_context *context);
+
 /* New names for some of the clusters of a partition. */
 typedef struct ms_renaming {
     const int32_t *labels;

@@ -21,13 +21,17 @@ static const char *next_file(recipe *self) {
     return self->file;
 }
 
-static ms_status add_table(recipe *self, const ms_clustering *given, ms_context *context) {
+static void explain_table(recipe *self, const ms_clustering *given) {
     const char *why = ms_inside(given)->by_hand   ? "was edited by hand"
                       : ms_inside(given)->opening ? "is the one that the exploration began with"
                                                   : "is not the end of a run on this graph";
     fprintf(self->script, "# No command gives this partition, which %s.\n", why);
+}
+
+static ms_status add_table(recipe *self, const ms_clustering *given, const char *const *names,
+                           ms_context *context) {
     fprintf(self->script, "cat >%s <<'END'\n", next_file(self));
-    char *table = self->brief ? NULL : ms_clustering_table(given);
+    char *table = self->brief ? NULL : ms_clustering_table(given, names);
     if (self->brief)
         fprintf(self->script, "(%s)\n", ms_view_counted(given->nodes, "row").text);
     else if (!table)
@@ -163,16 +167,25 @@ static ms_status add_commands(recipe *self, const ms_snapshot *now, ms_context *
     int length = 0;
     for (; link && is_derived(link, length == 0); link = ms_inside(link)->derivation.from)
         chain[length++] = link;
-    if (link)
-        MS_TRY(add_table(self, link, context));
+    bool names_follow = now->cluster_names && length > 0;
+    if (link) {
+        explain_table(self, link);
+        MS_TRY(add_table(self, link, length == 0 ? now->cluster_names : NULL, context));
+    }
     ms_provenance present = ms_provenance_of(now->workspace);
     char unused[2];
     const ms_provenance *made = &ms_inside(now->shown)->derivation.provenance;
-    bool rescored = length == 0 || ms_provenance_differs(*made, present, unused, sizeof unused) ||
+    bool rescored = length == 0 || names_follow ||
+                    ms_provenance_differs(*made, present, unused, sizeof unused) ||
                     (ms_settings_changes(made->settings, present.settings) & MS_STALE_SILHOUETTE);
     while (length-- > 0)
         MS_TRY(add_derived(self, &ms_inside(chain[length])->derivation, length == 0 && !rescored,
                            context));
+    if (names_follow) {
+        fprintf(self->script, "# The partition of %s, with the names that it was given.\n",
+                self->file);
+        MS_TRY(add_table(self, now->shown, now->cluster_names, context));
+    }
     return rescored ? add_score(self, present, NULL, true, context) : MS_OK;
 }
 

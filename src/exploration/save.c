@@ -248,8 +248,12 @@ static ms_status save(const ms_snapshot *snapshot, const ms_viewpoint *viewpoint
         return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, path, 0,
                           "the name of a saved exploration ends in " MS_SAVED_EXTENSION);
     saver self = {0};
-    char *table = ms_clustering_table(ms_behind(snapshot)->scopes[0]->shown);
+    const ms_scope *root = ms_behind(snapshot)->scopes[0];
+    const char *const *names = NULL;
     ms_status status = ms_archive_create(&self.archive, path, context);
+    if (status == MS_OK)
+        status = ms_naming_apply(root->naming, root->shown, &self.archive.pool, &names, context);
+    char *table = ms_clustering_table(root->shown, names);
     if (status == MS_OK)
         status = write_archive(&self, snapshot, viewpoint, table);
     ms_archive_close(&self.archive);

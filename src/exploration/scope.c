@@ -67,6 +67,8 @@ ms_status ms_scope_open(ms_workspace *workspace, ms_scope **made, ms_context *co
     ms_status status = ms_clustering_opening(workspace, &opening, context);
     if (status == MS_OK)
         ms_scope_note_best(*made, (*made)->shown = &opening->shown);
+    if (status == MS_OK)
+        status = ms_naming_of_start(workspace, &(*made)->naming, context);
     *made = ms_shared_result(*made, status);
     return status;
 }
