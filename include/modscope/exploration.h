@@ -55,7 +55,11 @@ typedef struct ms_entry {
     int64_t steps;
     double seconds; /* NaN unless it came from a run */
     bool unsaved;   /* a manual edit that no file holds, and that no later edit was made on */
+    int given;      /* if it is the partition of one of several files of `init`: which, from 1 */
 } ms_entry;
+
+/* The file that it was read from, or NULL. */
+MS_API const char *ms_entry_file(const ms_entry *entry);
 
 /* A cluster that the last step offered to its node. */
 typedef struct ms_offer {
@@ -207,6 +211,11 @@ MS_API ms_status ms_exploration_move(ms_exploration *exploration, int32_t node, 
 /* Pins the node, or unpins it if it is pinned; and likewise its whole cluster, if asked. */
 MS_API ms_status ms_exploration_pin(ms_exploration *exploration, int32_t node, bool whole_cluster,
                                     ms_context *context);
+/* The same two for the node of a pair, in every layer. It is pinned in each where it is. */
+MS_API ms_status ms_exploration_move_everywhere(ms_exploration *exploration, int32_t pair,
+                                                int32_t cluster, ms_context *context);
+MS_API ms_status ms_exploration_pin_everywhere(ms_exploration *exploration, int32_t pair,
+                                               ms_context *context);
 MS_API ms_status ms_exploration_merge(ms_exploration *exploration, int32_t node, int32_t cluster,
                                       ms_context *context);
 MS_API ms_status ms_exploration_split(ms_exploration *exploration, int32_t node,

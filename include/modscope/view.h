@@ -158,7 +158,8 @@ typedef enum ms_view_matrix {
     MS_VIEW_BLOCKS,   /* cluster by cluster */
     MS_VIEW_MEMBERSHIPS,
     MS_VIEW_COASSIGNMENT,
-    MS_VIEW_MARKERS /* an ms_marker_map, which no layout or picture has */
+    MS_VIEW_MARKERS,   /* an ms_marker_map, which no layout or picture has */
+    MS_VIEW_ALLEGIANCE /* of the nodes of a layered graph */
 } ms_view_matrix;
 
 enum { MS_VIEW_TITLE_SIZE = 256 };
@@ -171,6 +172,7 @@ typedef struct ms_view_look {
     bool related;    /* put related clusters side by side, rather than the largest first */
     bool file_order; /* ignore the clusters: keep to the file, or to the key */
     char key[MS_VIEW_TITLE_SIZE]; /* the title of the source's key */
+    int32_t layer;                /* the one to show, of a layered graph */
 } ms_view_look;
 
 MS_API bool ms_view_look_equals(ms_view_look left, ms_view_look right);
@@ -190,18 +192,25 @@ typedef struct ms_view_source {
     const uint8_t *memberships; /* nodes × columns, where 255 is certain */
     int32_t columns;
     const ms_ensemble *ensemble;
-    const ms_annotation *key; /* sorts by class or by falling value, and the missing last */
+    const ms_names *common_names; /* of a layered graph's nodes, in place of its pairs' */
+    const ms_annotation *key;     /* sorts by class or by falling value, and the missing last */
 } ms_view_source;
 
+/* What a row calls a node. */
+MS_API const char *ms_view_row_name(const ms_view_source *source, int32_t node);
 /* The look, with the defaults in place of a matrix or a key that the source does not have. */
 MS_API ms_view_look ms_view_possible(ms_view_look look, const ms_view_source *source);
 
-/* The heatmap's rows are items: the nodes in order or, for MS_VIEW_BLOCKS, the clusters. */
+/* The heatmap's rows are items: the nodes in order or, for MS_VIEW_BLOCKS, the clusters. Of a
+ * layered graph it has the pairs of one layer; or for the allegiance, one to stand for each node.
+ */
 typedef struct ms_view_layout {
-    int32_t nodes, items;
-    bool of_clusters, in_file_order;
-    int32_t *order; /* the node at each position */
-    int32_t *item;  /* of each node; -1 if items are clusters and the node has none */
+    int32_t nodes, clusters, items; /* that it has */
+    bool of_clusters, in_file_order, of_all_layers;
+    int32_t layer;
+    double mean_silhouette; /* or NaN */
+    int32_t *order;         /* the node at each position */
+    int32_t *item; /* of each node; -1 if it is not there, or items are clusters and it has none */
     /* The clusters in order: each one's label, and its first position unless in file order.
      * `start` has one more entry, where the nodes without a cluster begin. */
     int32_t *sequence, *start;

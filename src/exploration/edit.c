@@ -27,11 +27,16 @@ ms_status ms_scope_cluster_of(const ms_scope *top, int32_t node, int32_t *cluste
     return MS_OK;
 }
 
-static ms_status check_other(const ms_scope *top, int32_t node, int32_t cluster,
-                             ms_context *context) {
+static ms_status check_cluster(const ms_scope *top, int32_t cluster, ms_context *context) {
     if (cluster < 0 || cluster >= top->shown->clusters)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "the clusters are numbered from 0 to %d",
                        top->shown->clusters - 1);
+    return MS_OK;
+}
+
+static ms_status check_other(const ms_scope *top, int32_t node, int32_t cluster,
+                             ms_context *context) {
+    MS_TRY(check_cluster(top, cluster, context));
     if (cluster == top->shown->labels[node])
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "%s is in cluster %d already",
                        name_of(top, node), cluster);
@@ -152,6 +157,65 @@ ms_status ms_exploration_pin(ms_exploration *self, int32_t node, bool whole_clus
     MS_TRY(commit(self, draft, NULL, context));
     ms_tell(self, MS_ADVICE_NONE, "%s %s in cluster %d.", pinned ? "Pinned" : "Unpinned",
             whole_cluster ? "every node" : name_of(top, node), cluster);
+    return MS_OK;
+}
+
+/* A draft in which the caller is to change the pairs of one node. */
+typedef struct everywhere {
+    ms_draft *draft;
+    const int32_t *pairs;
+    int32_t count;
+    const char *name;
+} everywhere;
+
+static ms_status begin_everywhere(const ms_scope *top, int32_t pair, everywhere *edit,
+                                  ms_context *context) {
+    const ms_layers *layers = ms_graph_layers(top->workspace->graph);
+    if (!layers)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "this graph has no layers");
+    int32_t node = layers->node[pair], first = layers->first_copy[node];
+    *edit =
+        (everywhere){draft_of(top), layers->copies + first, layers->first_copy[node + 1] - first,
+                     ms_names_get(ms_dataset_node_names(top->workspace->dataset), node)};
+    return edit->draft ? MS_OK : MS_FAIL_MEMORY(context);
+}
+
+ms_status ms_exploration_move_everywhere(ms_exploration *self, int32_t pair, int32_t cluster,
+                                         ms_context *context) {
+    ms_scope *top = self->top;
+    everywhere edit;
+    MS_TRY(check_node(top, pair, context));
+    if (cluster != MS_NEW_CLUSTER)
+        MS_TRY(check_cluster(top, cluster, context));
+    MS_TRY(begin_everywhere(top, pair, &edit, context));
+    int32_t label = cluster == MS_NEW_CLUSTER ? top->shown->clusters : cluster, moved = 0;
+    for (int32_t i = 0; i < edit.count; i++) {
+        moved += top->shown->labels[edit.pairs[i]] != label;
+        edit.draft->shown.labels[edit.pairs[i]] = label;
+    }
+    if (moved == 0) {
+        ms_shared_drop(edit.draft);
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "%s is in cluster %d in all layers already",
+                       edit.name, cluster);
+    }
+    MS_TRY(commit(self, edit.draft, NULL, context));
+    ms_tell_edit(self, "Moved %s to cluster %d in %s", edit.name, top->shown->labels[pair],
+                 ms_view_counted(moved, "layer").text);
+    return MS_OK;
+}
+
+ms_status ms_exploration_pin_everywhere(ms_exploration *self, int32_t pair, ms_context *context) {
+    ms_scope *top = self->top;
+    everywhere edit;
+    int32_t cluster;
+    MS_TRY(ms_scope_cluster_of(top, pair, &cluster, context));
+    MS_TRY(begin_everywhere(top, pair, &edit, context));
+    bool pinned = !top->shown->pinned[pair];
+    for (int32_t i = 0; i < edit.count; i++)
+        edit.draft->shown.pinned[edit.pairs[i]] = pinned;
+    MS_TRY(commit(self, edit.draft, NULL, context));
+    ms_tell(self, MS_ADVICE_NONE, "%s %s in all layers.", pinned ? "Pinned" : "Unpinned",
+            edit.name);
     return MS_OK;
 }
 

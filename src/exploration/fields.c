@@ -48,6 +48,7 @@ const ms_field ms_viewpoint_fields[] = {
     {NAMED("within", CHOICE, look.within), .choice = ms_view_within_name},
     {NAMED("related", FLAG, look.related)}, {NAMED("file_order", FLAG, look.file_order)},
     {NAMED("key", TEXT, look.key), .optional = true},
+    {NAMED("layer", COUNT, look.layer), .optional = true},
     {FIELD(FLAG, outlines)}, {FIELD(FLAG, values)},
     {FIELD(COUNT, rows)}, {FIELD(COUNT, top)}, {FIELD(COUNT, left)},
     {FIELD(INDEX, node), .least = -1}, {FIELD(INDEX, column), .least = -1},
@@ -75,7 +76,8 @@ const ms_field ms_derivation_fields[] = {
 
 #define OF ms_entry
 const ms_field ms_entry_fields[] = {
-    {FIELD(INDEX, number), .least = 1}, {FIELD(LARGE, steps)}, {FIELD(REAL, seconds)}, {0}};
+    {FIELD(INDEX, number), .least = 1}, {FIELD(LARGE, steps)}, {FIELD(REAL, seconds)},
+    {FIELD(COUNT, given), .optional = true}, {0}};
 #undef OF
 
 #define OF ms_significance

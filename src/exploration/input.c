@@ -31,6 +31,22 @@ ms_status ms_show_chosen(ms_exploration *self, const int32_t *labels, ms_context
     return status;
 }
 
+/* Several files of `init`, such as checkpoints, are results to look through. */
+static ms_status list_files(ms_scope *scope, ms_context *context) {
+    const ms_workspace *of = scope->workspace;
+    for (int i = 0; of->initial_count > 1 && i < of->initial_count; i++) {
+        ms_draft *draft = ms_draft_create(of->nodes, NULL);
+        if (draft)
+            memcpy(draft->shown.labels, of->initial[i], (size_t)of->nodes * sizeof **of->initial);
+        const ms_clustering *before = i ? scope->results[scope->result_count - 1].clustering : NULL;
+        MS_TRY(ms_draft_finish(draft, of, before, NAN, context));
+        ms_scope_list(scope, (ms_entry){&draft->shown, .method = ms_known_origin("file"),
+                                        .seconds = NAN, .given = i + 1});
+        ms_shared_drop(draft);
+    }
+    return MS_OK;
+}
+
 /* Closes all that was open, for an input of other nodes. */
 static ms_status replace(ms_exploration *self, const ms_workspace *loaded, ms_context *context) {
     ms_settings settings = *loaded->settings;
@@ -42,7 +58,9 @@ static ms_status replace(ms_exploration *self, const ms_workspace *loaded, ms_co
     MS_TRY(ms_workspace_revise(loaded, &settings, 0, &workspace, context));
     workspace->checksum = loaded->checksum;
     MS_TRY(ms_scope_open(workspace, &opened, context));
-    ms_status status = ms_rescue_from(self, 0, 0, context);
+    ms_status status = list_files(opened, context);
+    if (status == MS_OK)
+        status = ms_rescue_from(self, 0, 0, context);
     if (!ms_shared_result(opened, status))
         return status;
     ms_close_scopes(self, 0);

@@ -10,11 +10,17 @@ const char MS_EDITED[] = "edited", MS_RELAYED[] = "mc + " MS_RELAY_FINISHER;
 
 const char *ms_known_origin(const char *word) {
     const char *const words[] = {MS_EDITED,   MS_RELAYED, "random", "best",
-                                 "consensus", "sweep",    "chosen"};
+                                 "consensus", "sweep",    "chosen", "file"};
     for (size_t i = 0; i < MS_COUNT(words); i++)
         if (strcmp(words[i], word) == 0)
             return words[i];
     return ms_method_named(word) ? ms_method_named(word)->name : NULL;
+}
+
+const char *ms_entry_file(const ms_entry *entry) {
+    const ms_paths *files = &entry->provenance.settings->initial;
+    return entry->given > 0 && (size_t)entry->given <= files->count ? files->at[entry->given - 1]
+                                                                    : NULL;
 }
 
 ms_provenance ms_provenance_of(const ms_workspace *workspace) {

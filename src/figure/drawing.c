@@ -95,8 +95,8 @@ double figure_text_width(cairo_t *cairo, figure_type type, const char *text) {
     return set_text(cairo, type, text, safe);
 }
 
-figure_label figure_cluster_label(const figure_content *content, int32_t cluster) {
-    const char *name = content->cluster_names ? content->cluster_names[cluster] : NULL;
+figure_label figure_cluster_label(const char *const *names, int32_t cluster) {
+    const char *name = names ? names[cluster] : NULL;
     figure_label label;
     snprintf(label.text, sizeof label.text, "%d%s%s", cluster, name ? ": " : "", name ? name : "");
     return label;

@@ -47,14 +47,42 @@ double figure_text(cairo_t *cairo, double x, double y, figure_type type, const c
 
 double figure_text_width(cairo_t *cairo, figure_type type, const char *text);
 
-enum { FIGURE_LABEL_SIZE = 200 };
-
-typedef struct figure_label {
-    char text[FIGURE_LABEL_SIZE];
-} figure_label;
-
 /* Its number, and its name if it has one. */
-figure_label figure_cluster_label(const figure_content *content, int32_t cluster);
+figure_label figure_cluster_label(const char *const *names, int32_t cluster);
+
+/* From page.c. */
+typedef struct figure_page {
+    figure_box (*draw)(cairo_t *cairo, const void *data); /* returns the size that it must have */
+    const void *data;
+    const char **note; /* as in a figure_content */
+} figure_page;
+
+ms_status figure_render(const figure_page *content, figure_format format, ms_output *output,
+                        ms_context *context);
+void figure_title(cairo_t *cairo, double width, const char *title, const char *facts);
+
+/* From legends.c. Start with a box of no height. */
+enum { FIGURE_MOST_LINES = 4 };
+
+typedef struct figure_legend {
+    cairo_t *cairo;
+    figure_box box; /* whose height grows with each line */
+    double x;
+    int lines; /* that are left after this one */
+} figure_legend;
+
+void figure_legend_begin(figure_legend *self, const char *heading, double room, int lines);
+/* Returns false once the legend is full, having said how many are `left`. */
+bool figure_legend_add(figure_legend *self, uint32_t colour, const char *label, int32_t left);
+
+/* Cells of one colour each, row by row. */
+typedef struct figure_grid {
+    int32_t rows, columns;
+    uint32_t (*colour)(const void *data, size_t cell);
+    const void *data;
+} figure_grid;
+
+void figure_cells(cairo_t *cairo, figure_grid grid, figure_box box);
 
 /* The colour at an intensity. */
 uint32_t figure_ramp(bool diverging, double intensity);

@@ -58,6 +58,7 @@ ms_status figure_export(const ms_workspace *workspace, const figure_content *con
                         const char *path, ms_context *context) {
     MS_TRY(figure_check_name(path, context));
     figure_content whole = *content;
+    whole.source.common_names = ms_dataset_node_names(workspace->dataset);
     ms_description *description = NULL;
     ms_pool pool = {0};
     ms_status status = whole.look.matrix == MS_VIEW_MARKERS
@@ -73,6 +74,8 @@ ms_status figure_export(const ms_workspace *workspace, const figure_content *con
 
 ms_status figure_export_result(const ms_result *result, const char *path, const char **note,
                                ms_context *context) {
+    if (ms_result_partitions(result))
+        return figure_export_partitions(result, path, note, context);
     const ms_workspace *input = ms_result_workspace(result);
     const ms_assessment *measured = ms_result_assessment(result);
     if (!measured || !input->objective)
@@ -87,6 +90,9 @@ ms_status figure_export_result(const ms_result *result, const char *path, const 
         .classes = input->classes,
         .note = note,
     };
+    figure_part part = figure_part_asked(input->settings);
+    if (ms_graph_layers(input->graph) && part != FIGURE_HEATMAP)
+        return figure_export_layered(input, &content, part, path, context);
     char buffer[MS_VALUE_SIZE];
     const char *view = ms_settings_get(input->settings, "view", buffer);
     for (int matrix = 0; ms_view_matrix_name(matrix); matrix++)

@@ -30,17 +30,16 @@ uint32_t figure_ramp(bool diverging, double intensity) {
 }
 
 /* Viewers blur an image that they enlarge, so each cell is given many pixels. */
-static void draw_cells(cairo_t *cairo, const ms_view_picture *picture, figure_box box) {
-    int32_t rows = picture->rows.bins, columns = picture->columns.bins;
+void figure_cells(cairo_t *cairo, figure_grid grid, figure_box box) {
+    int32_t rows = grid.rows, columns = grid.columns;
     int tall = (LEAST_PIXELS + rows - 1) / rows, wide = (LEAST_PIXELS + columns - 1) / columns;
     cairo_surface_t *image =
         cairo_image_surface_create(CAIRO_FORMAT_RGB24, columns * wide, rows * tall);
     uint32_t *pixel = (uint32_t *)(void *)cairo_image_surface_get_data(image);
     for (int y = 0; pixel && y < rows * tall; y++) {
-        const double *cells = picture->cells + (size_t)(y / tall) * (size_t)columns;
         for (int32_t column = 0; column < columns; column++) {
-            uint32_t colour = figure_ramp(picture->scale.diverging,
-                                          ms_view_scale_intensity(&picture->scale, cells[column]));
+            uint32_t colour =
+                grid.colour(grid.data, (size_t)(y / tall) * (size_t)columns + (size_t)column);
             for (int x = 0; x < wide; x++)
                 *pixel++ = colour;
         }
@@ -54,6 +53,12 @@ static void draw_cells(cairo_t *cairo, const ms_view_picture *picture, figure_bo
     cairo_paint(cairo);
     cairo_restore(cairo);
     cairo_surface_destroy(image);
+}
+
+static uint32_t cell_colour(const void *data, size_t cell) {
+    const ms_view_picture *picture = data;
+    return figure_ramp(picture->scale.diverging,
+                       ms_view_scale_intensity(&picture->scale, picture->cells[cell]));
 }
 
 static void draw_strip(const figure_drawing *drawing, const ms_view_colouring *shown,
@@ -83,14 +88,14 @@ static void draw_names(const figure_drawing *drawing, figure_box box, double rig
     figure_type type = {.size = fmin(6.5, step * 1.02), .anchor = 1, .room = right - 4};
     for (int32_t item = 0; item < layout->items; item++)
         figure_text(drawing->cairo, right, box.y + (item + 0.5) * step, type,
-                    ms_names_get(drawing->content->source.names, layout->order[item]));
+                    ms_view_row_name(&drawing->content->source, layout->order[item]));
 }
 
 /* Outlines each cluster that is large enough to see, and numbers it at `right` unless that is 0. */
 static void draw_blocks(const figure_drawing *drawing, figure_box box, double right) {
     const ms_view_layout *layout = &drawing->layout;
     double step = box.height / layout->items;
-    for (int32_t place = 0; place < drawing->content->source.clusters; place++) {
+    for (int32_t place = 0; place < layout->clusters; place++) {
         double start = step * (layout->of_clusters ? place : layout->start[place]);
         double side =
             step * (layout->of_clusters ? 1 : layout->start[place + 1] - layout->start[place]);
@@ -101,13 +106,16 @@ static void draw_blocks(const figure_drawing *drawing, figure_box box, double ri
         if (side >= 5.5 && right > 0)
             figure_text(drawing->cairo, right, box.y + start + side / 2,
                         (figure_type){.size = 6, .anchor = 1, .room = right - 4},
-                        figure_cluster_label(drawing->content, cluster).text);
+                        figure_cluster_label(drawing->content->cluster_names, cluster).text);
     }
 }
 
 void figure_heatmap(const figure_drawing *drawing, figure_box box) {
     const figure_content *content = drawing->content;
-    draw_cells(drawing->cairo, &drawing->picture, box);
+    const ms_view_picture *picture = &drawing->picture;
+    figure_cells(drawing->cairo,
+                 (figure_grid){picture->rows.bins, picture->columns.bins, cell_colour, picture},
+                 box);
     figure_frame(drawing->cairo, box, FIGURE_GREY, 0.4);
     figure_box strip = {box.x - GAP - STRIP, box.y, STRIP, box.height};
     draw_strip(drawing, &drawing->clusters, strip);
@@ -155,8 +163,9 @@ static void draw_ramp(cairo_t *cairo, const ms_view_scale *scale, figure_box box
 }
 
 void figure_colour_bar(const figure_drawing *drawing, figure_box box) {
-    static const char *const quantities[] = {"weight", "weight minus null model", "weight",
-                                             "membership", "co-assignment"};
+    static const char *const quantities[] = {"weight",        "weight minus null model",
+                                             "weight",        "membership",
+                                             "co-assignment", [MS_VIEW_ALLEGIANCE] = "allegiance"};
     const ms_view_scale *scale = &drawing->picture.scale;
     ms_view_matrix matrix = drawing->content->look.matrix;
     char spacing[24] = "", caption[64];

@@ -39,8 +39,9 @@ figure_box figure_markers(const figure_drawing *drawing) {
     double side = fmin(MOST_CELL, WIDEST / MS_MAX(map->count, map->clusters)), left = 0, below = 0;
     figure_type type = {.size = fmin(7, side * 0.9), .anchor = 1, .room = LONGEST_LABEL};
     for (int32_t cluster = 0; cluster < map->clusters; cluster++)
-        left =
-            fmax(left, figure_text_width(cairo, type, figure_cluster_label(content, cluster).text));
+        left = fmax(left,
+                    figure_text_width(cairo, type,
+                                      figure_cluster_label(content->cluster_names, cluster).text));
     figure_box box = {left + 18, TOP, side * map->count, side * map->clusters};
     cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE);
     for (int32_t marker = 0; marker < map->count; marker++) {
@@ -52,7 +53,7 @@ figure_box figure_markers(const figure_drawing *drawing) {
         figure_box key = {box.x - GAP - STRIP, box.y + cluster * side, STRIP, side};
         figure_fill(cairo, key, figure_colour(&drawing->clusters, cluster), 1);
         figure_text(cairo, key.x - 3, key.y + side / 2, type,
-                    figure_cluster_label(content, cluster).text);
+                    figure_cluster_label(content->cluster_names, cluster).text);
     }
     cairo_set_antialias(cairo, CAIRO_ANTIALIAS_DEFAULT);
     figure_frame(cairo, box, FIGURE_GREY, 0.4);

@@ -60,7 +60,7 @@ void figure_silhouettes(const figure_drawing *drawing, figure_box box) {
             tick_below(cairo, box, zero + unit * reach * half / 2,
                        ms_view_brief(reach * half / 2, 6).text);
 
-    double mean = ms_silhouette_mean(content->source.silhouettes, drawing->layout.nodes);
+    double mean = drawing->layout.mean_silhouette;
     char caption[64] = "undefined";
     if (!isnan(mean)) {
         dashed_line(cairo, box, zero + unit * mean);

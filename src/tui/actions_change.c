@@ -4,6 +4,7 @@
 
 #include "tui/actions.h"
 #include "tui/descriptions.h"
+#include "tui/layers.h"
 #include "tui/panels/panel.h"
 
 /* Pauses, so that the clusters keep their numbers. False, having said so, without a cursor. */
@@ -47,8 +48,13 @@ ACTION(act_move) {
         return;
     if (!argument) {
         char label[96];
-        snprintf(label, sizeof label, "Move %.60s to cluster: ",
-                 ms_names_get(self->now->workspace->names, self->camera.node));
+        const ms_workspace *of = self->now->workspace;
+        if (self->all_layers)
+            snprintf(label, sizeof label, "Move %.50s in all layers to cluster: ",
+                     layers_node_name(of, self->camera.node));
+        else
+            snprintf(label, sizeof label,
+                     "Move %.60s to cluster: ", ms_names_get(of->names, self->camera.node));
         ask_for_cluster(self, label, explain_move, act_move);
     } else if (strcmp(argument, "new") == 0 || parse_count(self, argument, &cluster)) {
         order_edit(self, ORDER_MOVE, cluster);

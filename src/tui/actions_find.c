@@ -6,6 +6,7 @@
 
 #include "tui/actions.h"
 #include "tui/camera.h"
+#include "tui/layers.h"
 #include "tui/panels/panel.h"
 
 /* A million names take too long to search at every letter. */
@@ -58,7 +59,7 @@ static bool list_at(const ms_snapshot *now, int index, word_list *listed) {
 static const char *word_at(const ms_snapshot *now, const word_list *listed, int32_t index) {
     switch (listed->kind) {
     case NODE:
-        return ms_names_get(now->workspace->names, index);
+        return layers_node_name(now->workspace, index);
     case CLUSTER:
         return now->cluster_names[index] ? now->cluster_names[index] : "";
     case TITLE:
@@ -153,7 +154,7 @@ static void go_to_node(ui *self, int32_t node) {
     self->camera.column = -1;
     self->list.seeking = true;
     if (self->panel != &panel_nodes && self->panel != &panel_clusters &&
-        self->panel != &panel_cluster)
+        self->panel != &panel_cluster && self->panel != &panel_raster)
         panel_open(self, &panel_overview);
 }
 
@@ -197,9 +198,14 @@ static bool go_to_word(ui *self, const word_list *listed, int32_t index) {
 
 /* Nodes are searched from the cursor on, so that the same search finds the next. */
 static bool search(ui *self, const word_list *listed, const char *text, likeness how) {
+    const ms_layers *layers = listed->kind == NODE ? layers_of(self) : NULL;
     int64_t start = listed->kind == NODE ? self->camera.node + 1 : 0;
+    int32_t first = layers ? layers->first[self->look.layer] : 0;
+    int32_t own = layers ? layers->first[self->look.layer + 1] - first : listed->count;
+    /* Those of the layer shown come before the rest. */
     for (int32_t i = 0; i < listed->count; i++) {
-        int32_t index = (int32_t)((start + i) % listed->count);
+        int32_t index = (int32_t)(i < own ? first + (MS_MAX(start - first, 0) + i) % own
+                                          : ((int64_t)first + i) % listed->count);
         if (matches(word_at(self->now, listed, index), text, how) &&
             go_to_word(self, listed, index))
             return true;

@@ -60,6 +60,8 @@ static const char *obstacle_to(const ui *self, int matrix) {
         return "Co-assignment comes from a consensus: C starts one.";
     if (matrix == MS_VIEW_MARKERS && !ms_dataset_features(self->now->workspace->dataset))
         return "Markers are features, and this input has none.";
+    if (matrix == MS_VIEW_ALLEGIANCE && !ms_graph_layers(self->now->workspace->graph))
+        return "Allegiance is over layers, and this graph has none.";
     return NULL;
 }
 
@@ -70,7 +72,8 @@ ACTION(act_matrix) {
         "The mean weight between each two clusters.",
         "Each node's soft membership of each of gradient's columns.",
         "How often two nodes share a cluster in the runs of the consensus.",
-        "The mean of each cluster's best markers, in every cluster."};
+        "The mean of each cluster's best markers, in every cluster.",
+        "The share of the layers in which two nodes are in one cluster."};
     int matrix = (int)self->look.matrix;
     do
         if (!choose(self, ms_view_matrix_name, argument, &matrix))

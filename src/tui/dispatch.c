@@ -2,6 +2,7 @@
 #include "tui/actions.h"
 #include "tui/camera.h"
 #include "tui/keys.h"
+#include "tui/layers.h"
 #include "tui/panels/panel.h"
 
 enum { WHEEL_ROWS = 3 };
@@ -10,6 +11,8 @@ unsigned keys_context(const ui *self) {
     unsigned context = self->panel->context;
     if (context == IN_MAP)
         context = !self->now ? IN_NOTHING : self->camera.node >= 0 ? IN_CURSOR : IN_MAP;
+    context |=
+        layers_of(self) && self->map.all.width > 0 && self->panel != &panel_raster ? IN_LAYERS : 0;
     return context | (self->now && self->now->depth > 0 ? IN_PART : 0);
 }
 

@@ -26,7 +26,8 @@ static bool is_too_small(area whole) {
 
 void frame_arrange(ui *self) {
     area whole = canvas_whole(), body = {0, 1, whole.width, whole.height - 3}, room = body;
-    int wanted = MS_MAX(self->panel->width, MS_MIN(whole.width / 4, 50));
+    int wanted = MS_MAX(self->panel->width,
+                        self->panel->takes_half ? whole.width / 2 : MS_MIN(whole.width / 4, 50));
     bool stacked = body.height >= body.width / 3 + 4 + LEAST_STACKED;
     if (stacked)
         room.height = body.height - MS_MAX(LEAST_STACKED, body.height / 3);
@@ -74,15 +75,18 @@ static void draw_header(const ui *self, line bar) {
     draw_state(self, &bar);
     const ms_workspace *of = self->now->workspace;
     const ms_graph_info *graph = ms_graph_describe(of->graph);
+    const ms_layers *layers = ms_graph_layers(of->graph);
+    int32_t nodes = layers ? layers->nodes : graph->nodes;
     char facts[160];
-    int length =
-        snprintf(facts, sizeof facts, "  %s  %s", ms_view_counted(graph->nodes, "node").text,
-                 ms_view_counted(graph->edges, "edge").text);
+    int length = snprintf(
+        facts, sizeof facts, "  %s  %s", ms_view_counted(nodes, "node").text,
+        (layers ? ms_view_counted(layers->count, "layer") : ms_view_counted(graph->edges, "edge"))
+            .text);
     int room = MS_MAX(line_room(&bar) - length, 12);
     line title = line_field(&bar, MS_MIN(canvas_width(of->title) + 1, room));
     line_say(&title, STRONG, " %s", of->title);
     if (length > line_room(&bar))
-        snprintf(facts, sizeof facts, "  %s", ms_view_counted(graph->nodes, "node").text);
+        snprintf(facts, sizeof facts, "  %s", ms_view_counted(nodes, "node").text);
     const char *const parts[] = {facts, graph->directed ? "  directed" : "",
                                  graph->is_signed ? "  signed" : "",
                                  graph->bipartite ? "  bipartite" : ""};
@@ -97,13 +101,15 @@ static void draw_summary(const ms_snapshot *now, int message_width, line *status
     line_say_right(status, PLAIN, "  %s ", ms_view_counted(shown->clusters, "cluster").text);
     line_say_right(status, STRONG, "%s", ms_view_fixed(shown->score, 4).text);
     line_say_right(status, FAINT, objective->quality == MS_QUALITY_CPM ? "  quality " : "  Q ");
-    char remarks[3][48] = {""};
+    char remarks[4][48] = {""};
     if (objective->resolution != 1)
         snprintf(remarks[0], sizeof *remarks, "  resolution %.3g", objective->resolution);
     if (shown->pins)
         snprintf(remarks[1], sizeof *remarks, "  %s pinned", ms_view_count(shown->pins).text);
     if (shown->origin)
         snprintf(remarks[2], sizeof *remarks, "  %s", shown->origin);
+    if (ms_graph_layers(now->workspace->graph))
+        snprintf(remarks[3], sizeof *remarks, "  coupling %.3g", objective->coupling);
     for (size_t i = 0; i < MS_COUNT(remarks); i++)
         if (canvas_width(remarks[i]) + message_width < line_room(status))
             line_say_right(status, i == 2 && now->shows_unsaved ? WARNING : FAINT, "%s",

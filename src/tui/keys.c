@@ -1,21 +1,22 @@
 #include "tui/keys.h"
 
 #include "tui/actions.h"
+#include "tui/layers.h"
 #include "tui/panels/panel.h"
 
 enum {
     IN_STUDY = IN_SIGNIFICANCE | IN_CONSENSUS | IN_SWEEP,
     IN_PANEL = IN_TABLE | IN_RESULTS | IN_TRACES | IN_TEXT | IN_STUDY | IN_COMPARE | IN_CLUSTER |
-               IN_IMPORT,
+               IN_IMPORT | IN_RASTER | IN_FLOWS,
     EVERYWHERE = IN_MAP | IN_CURSOR | IN_PANEL | IN_QUESTION | IN_NOTHING
 };
 
 /* clang-format off */
 static const binding table[] = {
     {"Run", "space", {' '}, "run, or pause", act_run, .command = "run",
-     .hint = "run", .hinted = IN_MAP | IN_TRACES},
+     .hint = "run", .hinted = IN_MAP | IN_TRACES | IN_RASTER | IN_FLOWS},
     {NULL, "Enter", {PRESS_ENTER}, "run to the end at full speed", act_finish, .command = "finish",
-     .hint = "finish"},
+     .hint = "finish", .hinted = IN_RASTER},
     {NULL, ".", {'.'}, "one step forward", act_step, .command = "step",
      .hint = "step", .hinted = IN_MAP | IN_TRACES},
     {NULL, ",", {','}, "one step back", act_step, 1, .command = "back",
@@ -86,6 +87,19 @@ static const binding table[] = {
      .only = IN_RESULTS | IN_SWEEP | IN_CONSENSUS | IN_QUESTION, .anytime = true},
     {NULL, "1-8", {'1', '2', '3', '4', '5', '6', '7', '8'}, NULL, act_answer,
      .hint = "answer", .hinted = IN_QUESTION, .only = IN_QUESTION, .anytime = true},
+
+    {"Layers", "V", {'V'}, "nodes by layers, or results", act_panel, PANEL_RASTER,
+     .command = "raster", .hint = "layers", .hinted = IN_FLOWS | IN_LAYERS},
+    {NULL, "B", {'B'}, "flows between their clusters", act_panel, PANEL_FLOWS,
+     .command = "flows", .hint = "flows", .hinted = IN_RASTER},
+    {NULL, "z Z", {'z', 'Z'}, "the next, previous layer", act_layer, .command = "next-layer",
+     .hint = "layer", .hinted = IN_LAYERS},
+    {NULL, "G", {'G'}, "go to a layer", act_go_to_layer, .command = "goto-layer"},
+    {NULL, "X", {'X'}, "m, p in all layers or one", act_all_layers, .command = "all-layers"},
+    {NULL, "← →", {0}, NULL, act_arrow, 3,
+     .hint = "layer", .hinted = IN_RASTER | IN_FLOWS, .only = IN_RASTER | IN_FLOWS},
+    {NULL, "+ -", {'+', '-', '=', '_', '0'}, NULL, act_magnify,
+     .hint = "zoom", .hinted = IN_FLOWS, .only = IN_RASTER | IN_FLOWS},
 
     {"Change", "m", {'m'}, "move the node", act_move, .command = "move",
      .hint = "move", .hinted = IN_CURSOR | IN_TABLE | IN_COMPARE},

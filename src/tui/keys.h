@@ -21,7 +21,10 @@ enum {
     IN_NOTHING = 2048, /* no input is open */
     IN_PART = 4096,    /* with another: a cluster has been opened */
     IN_CLUSTER = 8192,
-    IN_IMPORT = 16384
+    IN_IMPORT = 16384,
+    IN_RASTER = 32768,
+    IN_FLOWS = 65536,
+    IN_LAYERS = 131072 /* with another: the graph is layered */
 };
 
 enum { MOST_KEYS = 8 };

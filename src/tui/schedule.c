@@ -8,6 +8,7 @@
 #include "tui/autosave.h"
 #include "tui/camera.h"
 #include "tui/descriptions.h"
+#include "tui/layers.h"
 #include "tui/panels/panel.h"
 #include "tui/studies.h"
 #include "tui/term/terminal.h"
@@ -61,7 +62,7 @@ static int name_length_of(const ms_workspace *workspace) {
     enum { SAMPLES = 1000, LONGEST = 100 };
     size_t length = 0;
     for (int32_t node = workspace->nodes - 1; node >= 0; node -= 1 + workspace->nodes / SAMPLES)
-        length = MS_MAX(length, strnlen(ms_names_get(workspace->names, node), LONGEST));
+        length = MS_MAX(length, strnlen(layers_node_name(workspace, node), LONGEST));
     return (int)length;
 }
 
@@ -72,7 +73,12 @@ static bool take_snapshot(ui *self) {
     if (!self->now || self->now->workspace->node_set != news->workspace->node_set) {
         forget_graph(self);
         self->name_length = name_length_of(news->workspace);
-        if (self->now)
+        self->look.layer = 0;
+        self->all_layers = false;
+        if (ms_graph_layers(news->workspace->graph) ||
+            (news->workspace->initial_count > 1 && !self->now))
+            panel_open(self, &panel_raster);
+        else if (self->now)
             panel_open(self, &panel_overview);
     }
     ms_shared_store(&self->now, news);
@@ -279,8 +285,12 @@ static request scene_wanted(const ui *self) {
     wanted.other = self->other;
     wanted.naming = self->now->naming;
     wanted.settings = self->now->workspace->settings;
+    /* The scene fits the window to a layer, which has fewer. */
     bool of_clusters = self->look.matrix == MS_VIEW_BLOCKS && wanted.shown->clusters > 0;
-    wanted.window = camera_window(self, of_clusters ? wanted.shown->clusters : wanted.shown->nodes);
+    int32_t nodes = layers_of(self) ? layers_of(self)->nodes : wanted.shown->nodes;
+    wanted.window = camera_window(self, of_clusters ? wanted.shown->clusters : nodes);
+    if (self->look.matrix == MS_VIEW_ALLEGIANCE)
+        wanted.look.layer = 0;
     if (self->look.matrix == MS_VIEW_MEMBERSHIPS)
         wanted.snapshot = self->now;
     if (self->look.matrix == MS_VIEW_COASSIGNMENT)

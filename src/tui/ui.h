@@ -44,6 +44,7 @@ typedef struct list {
     int page;     /* how many rows fit */
     int64_t step; /* that scrubbing is on its way to */
     int sort;
+    int zoom; /* of the raster or the flows: each step halves what is shown */
     bool reversed;
     bool touched; /* the user has moved in it */
     bool seeking; /* it is to go to the cursor's node */
@@ -100,6 +101,8 @@ struct ui {
     ms_view_look look;
     bool outlines;
     camera camera;
+    int32_t followed; /* the cursor's node, when the layer last went to it */
+    bool all_layers;  /* moves and pins are of a node in every layer */
     const panel *panel;
     list list;
     const ms_clustering *other; /* to compare with, or NULL for the reference */

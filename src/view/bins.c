@@ -12,13 +12,15 @@ typedef struct tally {
     double mass[MS_MAX_NULL_RANK];
 } tally;
 
-static void tally_bins(const ms_objective *objective, const ms_bins *bins, tally *tallies) {
-    for (int32_t node = 0; node < objective->nodes; node++) {
+/* Without an objective, the masses are left at 0. */
+static void tally_bins(int32_t nodes, const ms_objective *objective, const ms_bins *bins,
+                       tally *tallies) {
+    for (int32_t node = 0; node < nodes; node++) {
         if (bins->of_node[node] < 0)
             continue;
         tally *bin = &tallies[bins->of_node[node]];
         bin->nodes++;
-        for (int r = 0; r < objective->rank; r++)
+        for (int r = 0; objective && r < objective->rank; r++)
             bin->mass[r] += ms_objective_mass(objective, node)[r];
     }
 }
@@ -74,9 +76,10 @@ static double unit_of(const ms_objective *objective) {
     return 1;
 }
 
-ms_status ms_view_bin(const ms_objective *objective, bool residual, const ms_bins *rows,
-                      const ms_bins *columns, double *cells, ms_context *context) {
-    const ms_matrix *matrix = residual ? &objective->weights : &objective->graph->weights;
+/* The graph's weights, or with its objective the residual. */
+static ms_status average(const ms_graph *graph, const ms_objective *objective, const ms_bins *rows,
+                         const ms_bins *columns, double *cells, ms_context *context) {
+    const ms_matrix *matrix = objective ? &objective->weights : &graph->weights;
     memset(cells, 0, (size_t)rows->count * (size_t)columns->count * sizeof *cells);
     MS_TRY(ms_matrix_is_dense(matrix) ? sum_dense(matrix, rows, columns, cells, context)
                                       : sum_sparse(matrix, rows, columns, cells, context));
@@ -84,25 +87,52 @@ ms_status ms_view_bin(const ms_objective *objective, bool residual, const ms_bin
     if (!down)
         return MS_FAIL_MEMORY(context);
     tally *across = down + rows->count;
-    tally_bins(objective, rows, down);
-    tally_bins(objective, columns, across);
-    double unit = residual ? unit_of(objective) : 1;
+    tally_bins(graph->info.nodes, objective, rows, down);
+    tally_bins(graph->info.nodes, objective, columns, across);
+    double unit = objective ? unit_of(objective) : 1;
     for (int32_t row = 0; row < rows->count; row++)
         for (int32_t column = 0; column < columns->count; column++, cells++) {
-            if (residual)
+            if (objective)
                 *cells -= ms_objective_null(objective, down[row].mass, across[column].mass) /
                           objective->scale;
-            *cells *= unit / (down[row].nodes * across[column].nodes);
+            *cells *= unit / MS_MAX(1, down[row].nodes * across[column].nodes);
         }
     free(down);
     return MS_OK;
 }
 
-void ms_view_inner_weights(const ms_graph *graph, const int32_t *labels, double *weights) {
+ms_status ms_view_bin(const ms_objective *objective, int32_t layer, bool residual,
+                      const ms_bins *rows, const ms_bins *columns, double *cells,
+                      ms_context *context) {
+    const ms_layers *layers = ms_graph_layers(objective->graph);
+    if (!layers)
+        return average(objective->graph, residual ? objective : NULL, rows, columns, cells,
+                       context);
+    const ms_graph *graph = layers->each[layer].graph;
+    ms_bins down = {rows->count, rows->of_node + layers->first[layer]};
+    ms_bins across = {columns->count, columns->of_node + layers->first[layer]};
+    ms_objective *own = NULL;
+    if (residual && graph->info.edges > 0)
+        MS_TRY(ms_objective_create(graph, ms_objective_describe(objective), &own, context));
+    ms_status status = average(graph, own, &down, &across, cells, context);
+    ms_objective_free(own);
+    return status;
+}
+
+static void sum_inner_weights(const ms_graph *graph, const int32_t *labels, double *weights) {
     for (int32_t node = 0; node < graph->info.nodes; node++) {
         ms_row row = ms_matrix_row(&graph->weights, node);
         weights[node] = 0;
         for (int32_t i = 0; i < row.count; i++)
             weights[node] += labels[row.column[i]] == labels[node] ? row.value[i] : 0;
     }
+}
+
+void ms_view_inner_weights(const ms_graph *graph, const int32_t *labels, double *weights) {
+    const ms_layers *layers = ms_graph_layers(graph);
+    if (!layers)
+        sum_inner_weights(graph, labels, weights);
+    for (int32_t layer = 0; layers && layer < layers->count; layer++)
+        sum_inner_weights(layers->each[layer].graph, labels + layers->first[layer],
+                          weights + layers->first[layer]);
 }

@@ -8,12 +8,14 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "partition/objective.h"
+#include "view/layer_rows.h"
 #include "view/related.h"
 
 bool ms_view_look_equals(ms_view_look left, ms_view_look right) {
     return left.matrix == right.matrix && left.spacing == right.spacing &&
            left.within == right.within && left.related == right.related &&
-           left.file_order == right.file_order && strcmp(left.key, right.key) == 0;
+           left.file_order == right.file_order && strcmp(left.key, right.key) == 0 &&
+           left.layer == right.layer;
 }
 
 const char *ms_view_within_name(int within) {
@@ -23,8 +25,8 @@ const char *ms_view_within_name(int within) {
 }
 
 const char *ms_view_matrix_name(int matrix) {
-    static const char *const names[] = {"weights",       "residual", "clusters", "memberships",
-                                        "co-assignment", "markers",  NULL};
+    static const char *const names[] = {"weights",       "residual", "clusters",   "memberships",
+                                        "co-assignment", "markers",  "allegiance", NULL};
     return names[MS_MIN((size_t)matrix, MS_COUNT(names) - 1)];
 }
 
@@ -32,6 +34,7 @@ ms_view_look ms_view_possible(ms_view_look look, const ms_view_source *source) {
     if (look.within == MS_VIEW_BY_KEY && !source->key)
         look.within = MS_VIEW_BY_SILHOUETTE;
     if (look.matrix == MS_VIEW_MARKERS ||
+        (look.matrix == MS_VIEW_ALLEGIANCE && !ms_view_layers_of(source)) ||
         (look.matrix == MS_VIEW_MEMBERSHIPS && !source->memberships) ||
         (look.matrix == MS_VIEW_COASSIGNMENT && (!source->ensemble || !source->ensemble->count)))
         look.matrix = MS_VIEW_WEIGHTS;
@@ -80,13 +83,14 @@ static double key_of(const ms_annotation *key, int32_t node) {
     return key->codes[node] < 0 ? NAN : -(double)key->codes[node];
 }
 
-static ms_view_entry entry_of(const ms_view_source *source, ms_view_within within, int32_t node) {
+static ms_view_entry entry_of(const ms_view_source *source, const ms_view_layout *layout,
+                              ms_view_within within, int32_t node) {
     ms_view_entry entry = {.index = node};
     if (within == MS_VIEW_BY_NAME)
         entry.name = ms_names_get(source->names, node);
     /* Rounded, so that nodes which differ by rounding alone do not trade places. */
     if (within == MS_VIEW_BY_SILHOUETTE && source->silhouettes)
-        entry.key = (float)source->silhouettes[node].value;
+        entry.key = (float)ms_view_row_silhouette(source, layout, node);
     if (within == MS_VIEW_BY_STRENGTH && source->roles)
         entry.key = source->roles[node].strength;
     if (within == MS_VIEW_BY_KEY)
@@ -100,13 +104,13 @@ static ms_status sort_within(const ms_view_source *source, ms_view_within within
     if (!entries)
         return MS_FAIL_MEMORY(context);
     ms_status status = MS_OK;
-    int32_t groups = layout->in_file_order ? 1 : source->clusters;
+    int32_t groups = layout->in_file_order ? 1 : layout->clusters;
     for (int32_t place = 0; place < groups && status == MS_OK; place++) {
         int32_t *members = layout->order + layout->start[place];
         int32_t count =
             layout->in_file_order ? layout->nodes : layout->start[place + 1] - layout->start[place];
         for (int32_t i = 0; i < count; i++)
-            entries[i] = entry_of(source, within, members[i]);
+            entries[i] = entry_of(source, layout, within, members[i]);
         ms_view_sort(entries, count);
         for (int32_t i = 0; i < count; i++)
             members[i] = entries[i].index;
@@ -116,34 +120,60 @@ static ms_status sort_within(const ms_view_source *source, ms_view_within within
     return status;
 }
 
-/* Orders the nodes by the sequence, and leaves each node's place in it as its item. */
+/* Drops the clusters that have none of the layout's nodes from the sequence, and orders the nodes
+ * by it. Those without a cluster come last. */
 static ms_status group(const ms_view_source *source, ms_view_layout *layout, ms_context *context) {
-    int32_t *place_of = ms_allocate((size_t)source->clusters, sizeof *place_of);
-    if (!place_of)
+    ms_pool pool = {0};
+    int32_t *given = MS_TAKE(&pool, given, layout->nodes);
+    /* Of each cluster, after one for none: its size, and then its next position. */
+    int32_t *next = MS_TAKE(&pool, next, source->clusters + 1);
+    if (!given || !next) {
+        ms_pool_release(&pool);
         return MS_FAIL_MEMORY(context);
-    for (int32_t place = 0; place < source->clusters; place++)
-        place_of[layout->sequence[place]] = place;
-    for (int32_t node = 0; node < layout->nodes; node++) {
-        layout->item[node] = source->labels[node] < 0 ? -1 : place_of[source->labels[node]];
-        if (layout->item[node] >= 0)
-            layout->start[layout->item[node] + 1]++;
     }
-    for (int32_t place = 0; place < source->clusters; place++)
-        layout->start[place + 1] += layout->start[place];
-    free(place_of);
-    return ms_labels_order(layout->item, layout->nodes, layout->order, context);
+    for (int32_t i = 0; i < layout->nodes; i++) {
+        given[i] = layout->order[i];
+        next[MS_MAX(source->labels[given[i]], -1) + 1]++;
+    }
+    for (int32_t place = 0; place < source->clusters; place++) {
+        int32_t cluster = layout->sequence[place], size = next[cluster + 1];
+        if (size == 0)
+            continue;
+        next[cluster + 1] = layout->start[layout->clusters];
+        layout->sequence[layout->clusters++] = cluster;
+        layout->start[layout->clusters] = next[cluster + 1] + size;
+    }
+    next[0] = layout->start[layout->clusters];
+    for (int32_t i = 0; i < layout->nodes && !layout->in_file_order; i++)
+        layout->order[next[MS_MAX(source->labels[given[i]], -1) + 1]++] = given[i];
+    ms_pool_release(&pool);
+    return MS_OK;
+}
+
+static void number_items(const ms_view_source *source, ms_view_layout *layout) {
+    for (int32_t node = 0; node < source->objective->nodes; node++)
+        layout->item[node] = -1;
+    for (int32_t item = 0; item < layout->items; item++)
+        for (int32_t at = ms_view_position(layout, item); at < ms_view_position(layout, item + 1);
+             at++)
+            layout->item[layout->order[at]] = item;
+    ms_view_share_items(source, layout);
+}
+
+static bool has_any_cluster(const ms_view_source *source, const ms_view_layout *layout) {
+    for (int32_t i = 0; i < layout->nodes; i++)
+        if (source->labels[layout->order[i]] >= 0)
+            return true;
+    return false;
 }
 
 ms_status ms_view_arrange(const ms_view_source *source, const ms_view_look *look, ms_pool *pool,
                           ms_view_layout *layout, ms_context *context) {
-    int32_t nodes = source->objective->nodes;
-    bool of_clusters = look->matrix == MS_VIEW_BLOCKS && source->clusters > 0;
-    *layout = (ms_view_layout){.nodes = nodes,
-                               .items = of_clusters ? source->clusters : nodes,
-                               .of_clusters = of_clusters,
-                               .in_file_order = look->file_order && !of_clusters};
-    MS_TAKE(pool, layout->order, nodes);
-    MS_TAKE(pool, layout->item, nodes);
+    *layout = (ms_view_layout){0};
+    MS_TRY(ms_view_list_rows(source, look, pool, layout, context));
+    layout->of_clusters = look->matrix == MS_VIEW_BLOCKS && has_any_cluster(source, layout);
+    layout->in_file_order = look->file_order && !layout->of_clusters;
+    MS_TAKE(pool, layout->item, source->objective->nodes);
     MS_TAKE(pool, layout->sequence, source->clusters);
     MS_TAKE(pool, layout->start, source->clusters + 1);
     if (pool->failed)
@@ -151,18 +181,14 @@ ms_status ms_view_arrange(const ms_view_source *source, const ms_view_look *look
     for (int32_t place = 0; place < source->clusters; place++)
         layout->sequence[place] = place;
     if (look->related && !layout->in_file_order)
-        MS_TRY(ms_view_relate(source, layout->sequence, context));
-    if (layout->in_file_order)
-        for (int32_t node = 0; node < nodes; node++)
-            layout->order[node] = node;
-    else
-        MS_TRY(group(source, layout, context));
-    if (of_clusters)
-        return MS_OK;
-    if (layout->in_file_order ? look->within == MS_VIEW_BY_KEY : look->within != MS_VIEW_BY_FILE)
+        MS_TRY(ms_view_relate(source, layout, layout->sequence, context));
+    MS_TRY(group(source, layout, context));
+    layout->items = layout->of_clusters ? layout->clusters : layout->nodes;
+    bool sorts =
+        layout->in_file_order ? look->within == MS_VIEW_BY_KEY : look->within != MS_VIEW_BY_FILE;
+    if (sorts && !layout->of_clusters)
         MS_TRY(sort_within(source, look->within, layout, context));
-    for (int32_t position = 0; position < nodes; position++)
-        layout->item[layout->order[position]] = position;
+    number_items(source, layout);
     return MS_OK;
 }
 

@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "partition/objective.h"
 #include "view/bins.h"
+#include "view/layer_rows.h"
 
 int32_t ms_view_span_item(ms_view_span span, int32_t bin) {
     return span.first + (int32_t)(((int64_t)bin * span.count + span.bins - 1) / span.bins);
@@ -34,8 +35,9 @@ static members members_of(const ms_view_layout *layout, ms_view_span span, int32
     return (members){layout->order + first, end - first};
 }
 
-static ms_bins assign_bins(const ms_view_layout *layout, ms_view_span span, int32_t *of_node) {
-    for (int32_t node = 0; node < layout->nodes; node++)
+static ms_bins assign_bins(const ms_view_layout *layout, ms_view_span span, int32_t nodes,
+                           int32_t *of_node) {
+    for (int32_t node = 0; node < nodes; node++)
         of_node[node] = -1;
     for (int32_t bin = 0; bin < span.bins; bin++) {
         members inside = members_of(layout, span, bin);
@@ -48,16 +50,19 @@ static ms_bins assign_bins(const ms_view_layout *layout, ms_view_span span, int3
 static ms_status paint_pairs(const ms_view_source *source, ms_view_matrix matrix,
                              const ms_view_layout *layout, ms_view_picture *picture,
                              ms_context *context) {
-    int32_t *bins = ms_allocate((size_t)layout->nodes, 2 * sizeof *bins);
+    int32_t nodes = source->objective->nodes;
+    int32_t *bins = ms_allocate((size_t)nodes, 2 * sizeof *bins);
     if (!bins)
         return MS_FAIL_MEMORY(context);
-    ms_bins rows = assign_bins(layout, picture->rows, bins);
-    ms_bins columns = assign_bins(layout, picture->columns, bins + layout->nodes);
+    ms_bins rows = assign_bins(layout, picture->rows, nodes, bins);
+    ms_bins columns = assign_bins(layout, picture->columns, nodes, bins + nodes);
     ms_status status =
         matrix == MS_VIEW_COASSIGNMENT
             ? ms_coassignment(source->ensemble, &rows, &columns, picture->cells, context)
-            : ms_view_bin(source->objective, matrix == MS_VIEW_RESIDUAL, &rows, &columns,
-                          picture->cells, context);
+        : matrix == MS_VIEW_ALLEGIANCE
+            ? ms_view_bin_allegiance(source, &rows, &columns, picture->cells, context)
+            : ms_view_bin(source->objective, layout->layer, matrix == MS_VIEW_RESIDUAL, &rows,
+                          &columns, picture->cells, context);
     free(bins);
     return status;
 }
@@ -115,7 +120,8 @@ static ms_status paint_memberships(const ms_view_source *source, const ms_view_l
 static ms_view_spacing choose_spacing(const ms_graph_info *graph, const ms_view_look *look) {
     if (look->spacing != MS_VIEW_AUTOMATIC)
         return look->spacing;
-    if (look->matrix == MS_VIEW_MEMBERSHIPS || look->matrix == MS_VIEW_COASSIGNMENT)
+    if (look->matrix == MS_VIEW_MEMBERSHIPS || look->matrix == MS_VIEW_COASSIGNMENT ||
+        look->matrix == MS_VIEW_ALLEGIANCE)
         return MS_VIEW_LINEAR;
     double pairs = (double)graph->nodes * graph->nodes / (graph->directed ? 1 : 2);
     return (double)graph->edges < pairs / 5 && !graph->is_signed ? MS_VIEW_LOG : MS_VIEW_AUTOMATIC;
@@ -152,7 +158,9 @@ ms_status ms_view_paint(const ms_view_source *source, const ms_view_look *look,
     MS_TRY(look->matrix == MS_VIEW_MEMBERSHIPS
                ? paint_memberships(source, layout, picture, context)
                : paint_pairs(source, look->matrix, layout, picture, context));
-    const ms_graph_info *graph = ms_graph_describe(source->objective->graph);
+    const ms_layers *layers = ms_view_layers_of(source);
+    const ms_graph *shown = layers ? layers->each[layout->layer].graph : source->objective->graph;
+    const ms_graph_info *graph = ms_graph_describe(shown);
     picture->scale =
         (ms_view_scale){.spacing = choose_spacing(graph, look),
                         .diverging = look->matrix == MS_VIEW_RESIDUAL ||
@@ -160,7 +168,7 @@ ms_status ms_view_paint(const ms_view_source *source, const ms_view_look *look,
                         .of_means = has_means(picture, look, layout)};
     size_t count = count_cells(picture);
     if (look->matrix == MS_VIEW_WEIGHTS && !picture->scale.of_means)
-        count += sample_weights(&source->objective->graph->weights, picture->cells + count);
+        count += sample_weights(&shown->weights, picture->cells + count);
     return ms_view_scale_fit(&picture->scale, picture->cells, count, context);
 }
 
@@ -177,7 +185,7 @@ ms_view_band ms_view_summarize(const ms_view_source *source, const ms_view_layou
         if (source->labels[node] == cluster &&
             (stronger || source->labels[band.representative] != cluster))
             band.representative = node;
-        double value = source->silhouettes ? source->silhouettes[node].value : NAN;
+        double value = ms_view_row_silhouette(source, layout, node);
         if (isnan(value))
             continue;
         if (value < 0 && value < band.spread.low)

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "tui/camera.h"
+#include "tui/layers.h"
 #include "tui/panels/map.h"
 
 /* A span along so many pixels. Where there are few items, their edges keep to whole cells. */
@@ -138,7 +139,7 @@ static void draw_column_names(const grid *on, int32_t cursor) {
         int32_t cluster = on->request->shown->labels[node];
         ms_view_number number = ms_view_count(cluster);
         const char *name =
-            layout->of_clusters ? number.text : ms_names_get(on->request->workspace->names, node);
+            layout->of_clusters ? number.text : layers_node_name(on->request->workspace, node);
         line cell = cell_line(on, on->down.span.first, item);
         cell.y = on->place.y - 1;
         cell.end--;

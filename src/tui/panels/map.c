@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "tui/camera.h"
+#include "tui/layers.h"
 
 /* The title and a strip above; the legend and a caption below. */
 enum { ROWS_ABOVE = 2, ROWS_BELOW = 2, MOST_LEGEND_ROWS = 6 };
@@ -42,7 +43,7 @@ map_areas map_arrange(const ui *self, area room) {
     int bars = MS_MAX(LEAST_BARS, MS_MIN(room.width / 7, MOST_BARS));
     int height = MS_MIN(room.height - ROWS_ABOVE - ROWS_BELOW - least_legend,
                         (room.width - names - strips - bars) / 2);
-    height = even_height(height, of->nodes);
+    height = even_height(height, layers_of(self) ? layers_of(self)->nodes : of->nodes);
     int spare = room.width - names - strips - 2 * height - bars;
     int more_names = names ? MS_MIN(spare / 2, MS_MIN(longest, MOST_NAME) - names) : 0;
     names += more_names;
@@ -63,8 +64,9 @@ map_areas map_arrange(const ui *self, area room) {
 }
 
 static void draw_title(const ui *self, const product *painted, area room) {
-    static const char *const matrices[] = {"adjacency", "residual", "cluster means", "memberships",
-                                           "co-assignment"};
+    static const char *const matrices[] = {"adjacency",     "residual",
+                                           "cluster means", "memberships",
+                                           "co-assignment", [MS_VIEW_ALLEGIANCE] = "allegiance"};
     const scene *drawn = painted->data;
     const request *asked = &painted->request;
     bool unsorted = drawn->layout.in_file_order ||
@@ -74,8 +76,12 @@ static void draw_title(const ui *self, const product *painted, area room) {
                           : by_key                  ? " by annotation"
                           : unsorted                ? " in file order"
                                                     : " by cluster";
-    line title = canvas_title(&room, "%s%s", matrices[drawn->look.matrix],
-                              room.width < LEAST_FOR_NAMES ? "" : sorting);
+    const ms_layers *layers = ms_graph_layers(asked->workspace->graph);
+    const char *matrix = matrices[drawn->look.matrix];
+    line title =
+        layers && !drawn->layout.of_all_layers
+            ? canvas_title(&room, "layer %.40s: %s", layers->each[drawn->layout.layer].name, matrix)
+            : canvas_title(&room, "%s%s", matrix, room.width < LEAST_FOR_NAMES ? "" : sorting);
     const measures *measured = asked->measured ? asked->measured->data : NULL;
     bool behind = !measured || asked->measured->request.shown != asked->shown ||
                   self->measures.latest->request.shown != self->now->shown;
@@ -87,8 +93,8 @@ static void draw_title(const ui *self, const product *painted, area room) {
         return;
     const ms_workspace *of = asked->measured->request.workspace;
     char words[3][64];
-    ms_view_number mean = ms_view_fixed(measured->mean, 2);
-    const char *figure = isnan(measured->mean) ? "undefined" : mean.text;
+    ms_view_number mean = ms_view_fixed(drawn->layout.mean_silhouette, 2);
+    const char *figure = isnan(drawn->layout.mean_silhouette) ? "undefined" : mean.text;
     snprintf(words[0], sizeof *words, " silhouette (%s) %s ", of->metric, figure);
     snprintf(words[1], sizeof *words, " silhouette %s ", figure);
     snprintf(words[2], sizeof *words, " %s ", mean.text);
@@ -112,7 +118,7 @@ static void draw_name(const product *painted, int32_t bin, int32_t cursor, line 
     else if (drawn->layout.of_clusters)
         line_say(&field, shade, line_room(&field) > 9 ? "cluster %d" : "%d", cluster);
     else
-        line_say(&field, shade, "%s", ms_names_get(painted->request.workspace->names, node));
+        line_say(&field, shade, "%s", layers_node_name(painted->request.workspace, node));
 }
 
 static void draw_rows(const ui *self, const product *painted) {
@@ -170,7 +176,7 @@ static void describe_item(const product *painted, int32_t node, int most, line *
     if (drawn->layout.of_clusters)
         line_say(&field, PLAIN, "cluster %d", painted->request.shown->labels[node]);
     else
-        line_say(&field, PLAIN, "%s", ms_names_get(painted->request.workspace->names, node));
+        line_say(&field, PLAIN, "%s", layers_node_name(painted->request.workspace, node));
     row->x = field.x;
 }
 

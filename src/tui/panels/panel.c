@@ -1,5 +1,6 @@
 #include "tui/panels/panel.h"
 
+#include "tui/layers.h"
 #include "tui/panels/table.h"
 #include "tui/studies.h"
 #include "tui/term/chart.h"
@@ -17,6 +18,8 @@ static const panel *const panels[] = {
     [PANEL_HELP] = &panel_help,
     [PANEL_RECIPE] = &panel_recipe,
     [PANEL_CLUSTER] = &panel_cluster,
+    [PANEL_RASTER] = &panel_raster,
+    [PANEL_FLOWS] = &panel_flows,
 };
 
 enum { PANEL_COUNT = sizeof panels / sizeof(const panel *) };
@@ -47,6 +50,9 @@ void panel_open(ui *self, const panel *opened) {
 void panel_follow(ui *self) {
     if (self->panel->table && self->now)
         table_follow(self);
+    layers_follow(self);
+    if (self->panel->follow && self->now)
+        self->panel->follow(self);
 }
 
 ACTION(act_panel) {

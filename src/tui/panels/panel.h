@@ -9,6 +9,7 @@ struct panel {
     int width;        /* the least that it needs, or 0 for the whole screen */
     unsigned context; /* for the table of keys */
     bool anytime;     /* it needs no input to be open */
+    bool takes_half;  /* of the screen's width, if that is more */
     const struct table *table;
     ms_command study; /* that it shows, or MS_COMMAND_EXPLORE */
 
@@ -19,13 +20,15 @@ struct panel {
     void (*move)(ui *self, int down, int right);
     /* Enter was pressed. */
     void (*choose)(ui *self);
+    /* Keeps its place in range, before each frame. */
+    void (*follow)(ui *self);
     /* Its study has news. */
     void (*hear)(ui *self);
 };
 
 extern const panel panel_overview, panel_clusters, panel_nodes, panel_traces, panel_results,
     panel_input, panel_significance, panel_consensus, panel_sweep, panel_compare, panel_help,
-    panel_question, panel_recipe, panel_cluster, panel_import;
+    panel_question, panel_recipe, panel_cluster, panel_import, panel_raster, panel_flows;
 
 /* For the table of keys. Tab goes through those before the studies. Saved explorations hold
  * these numbers, so new ones go last. */
@@ -41,7 +44,9 @@ enum {
     PANEL_SWEEP,
     PANEL_HELP,
     PANEL_RECIPE,
-    PANEL_CLUSTER
+    PANEL_CLUSTER,
+    PANEL_RASTER,
+    PANEL_FLOWS
 };
 
 /* The overview stands in for one that has no number. */

@@ -37,7 +37,8 @@ static double value(const product *report, int32_t item, int column) {
 
 static void draw_method(const product *report, int32_t item, line *cell) {
     const ms_appraisal *now = (const ms_appraisal *)report->data + item;
-    line_say(cell, PLAIN, "%s", report->request.snapshot->results[item].method);
+    const ms_entry *listed = &report->request.snapshot->results[item];
+    line_say(cell, PLAIN, "%s", ms_entry_file(listed) ? ms_entry_file(listed) : listed->method);
     line_say(cell, WARNING, "%s", *now->found_with ? "*" : "");
     if (now->shown)
         line_say(cell, ACCENT, " ◆");

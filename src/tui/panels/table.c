@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "tui/descriptions.h"
+#include "tui/layers.h"
 
 enum { MOST_COLUMNS = 256 };
 
@@ -35,7 +36,9 @@ static int list_columns(const ui *self, const ms_workspace *workspace, int numbe
     for (int own = 0; own < listed->count; own++) {
         for (int i = 0; own > 0 && own == listed->annotations_at && i < annotations; i++)
             numbers[count++] = listed->count + i;
-        if (listed->columns[own].kind != CELL_NAME || has_names)
+        cell_kind kind = listed->columns[own].kind;
+        if ((kind != CELL_NAME || has_names) &&
+            (kind != CELL_OF_LAYERS || ms_graph_layers(workspace->graph)))
             numbers[count++] = own;
     }
     return count;
@@ -121,7 +124,8 @@ static const product *own_report(const ui *self) {
 void table_follow(ui *self) {
     const product *report = own_report(self);
     list *place = &self->list;
-    if (!report || report->rows == 0)
+    if (!report || report->rows == 0 ||
+        report->request.look.layer != self->panel->ask(self).look.layer)
         return;
     if (place->seeking && report->nodes[0] >= 0 && self->camera.node >= 0)
         place->selected = row_of(report, self->camera.node, place->selected);
@@ -255,7 +259,7 @@ static void draw_cell(const ui *self, const product *report, int32_t item,
     } else if (column->kind == CELL_NODE) {
         if (asked->shown->pinned[(int32_t)value])
             line_say(&cell, WARNING, "•");
-        line_say(&cell, PLAIN, "%s", ms_names_get(asked->workspace->names, (int32_t)value));
+        line_say(&cell, PLAIN, "%s", layers_node_name(asked->workspace, (int32_t)value));
     } else {
         draw_number(column, value, cell);
     }

@@ -11,9 +11,10 @@ typedef enum cell_kind {
     CELL_COUNT,
     CELL_BRIEF,
     CELL_FIXED,
-    CELL_FIT,     /* fixed, and a warning if negative */
-    CELL_VERDICT, /* fixed, and yes if over 1 or else no */
-    CELL_NAME,    /* a cluster, by its name or else the one suggested */
+    CELL_FIT,       /* fixed, and a warning if negative */
+    CELL_VERDICT,   /* fixed, and yes if over 1 or else no */
+    CELL_NAME,      /* a cluster, by its name or else the one suggested */
+    CELL_OF_LAYERS, /* fixed, and only for a layered graph */
     CELL_ANNOTATION,
     CELL_OWN /* only for sorting: the table draws the cell */
 } cell_kind;

@@ -121,6 +121,13 @@ pen theme_cluster(int32_t colour) {
     return (pen){(int16_t)(CUBE + number), PEN_DEFAULT, 0};
 }
 
+pen theme_cluster_faint(int32_t colour) {
+    static const int16_t shades[2][MS_VIEW_GREY + 1] = {
+        {24, 94, 22, 96, 58, 30, 54, 64, 95, 101, 60, 66, 239},
+        {153, 223, 157, 225, 229, 159, 183, 193, 224, 187, 152, 158, 252}};
+    return theme_is_rich() ? (pen){shades[light][colour], PEN_DEFAULT, 0} : theme_cluster(colour);
+}
+
 bool theme_has_colours(void) {
     return colours >= 8;
 }

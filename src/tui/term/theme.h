@@ -33,6 +33,8 @@ pen theme_pen(tone wanted);
 pen theme_on(pen over, ground under);
 /* Of a colour of view/colours.h, or of none if negative. */
 pen theme_cluster(int32_t colour);
+/* The same, part of the way to the background, where there are 256 colours. */
+pen theme_cluster_faint(int32_t colour);
 bool theme_has_colours(void);
 /* `solid`, or where there are no colours, a texture that stands for this one. */
 wchar_t theme_texture(int32_t colour, wchar_t solid);

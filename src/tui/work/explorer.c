@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "figure/figure.h"
 #include "tui/work/described.h"
+#include "tui/work/layer_scene.h"
 #include "tui/work/recovery.h"
 #include "tui/work/worker.h"
 
@@ -205,8 +205,24 @@ static ms_status turn(explorer *self, const ms_setting *setting, bool up, ms_con
     return set(self, setting, true, text, context);
 }
 
+static ms_status draw_results(const ms_snapshot *now, const order *given, ms_context *context) {
+    const ms_workspace *workspace = now->workspace;
+    layer_scene scene = {0};
+    ms_pool pool = {0};
+    request asked = {.snapshot = now, .node = given->viewpoint.selected};
+    figure_layers content = {workspace->title, "partition",   "",
+                             given->part,      &scene.raster, .names = workspace->names};
+    ms_status status = layer_scene_arrange(&asked, &pool, &scene, context);
+    if (status == MS_OK)
+        status = figure_export_layers(workspace->settings, &content, given->text, context);
+    ms_pool_release(&pool);
+    return status;
+}
+
 static ms_status draw_figure(const ms_snapshot *now, const order *given, ms_context *context) {
     const ms_workspace *workspace = now->workspace;
+    if (given->part != FIGURE_HEATMAP && !ms_graph_layers(workspace->graph))
+        return draw_results(now, given, context);
     ms_assessment *measured;
     MS_TRY(ms_assess(workspace, now->shown->labels, &measured, context));
     const ms_findings *consensus = ms_snapshot_findings(now, MS_COMMAND_CONSENSUS);
@@ -219,7 +235,10 @@ static ms_status draw_figure(const ms_snapshot *now, const order *given, ms_cont
                               .classes = workspace->classes,
                               .look = given->viewpoint.look,
                               .cluster_names = now->cluster_names};
-    ms_status status = figure_export(workspace, &content, given->text, context);
+    ms_status status =
+        given->part == FIGURE_HEATMAP
+            ? figure_export(workspace, &content, given->text, context)
+            : figure_export_layered(workspace, &content, given->part, given->text, context);
     ms_shared_drop(consensus);
     ms_assessment_free(measured);
     return status;
@@ -294,7 +313,8 @@ static ms_status carry_out(explorer *self, const order *given, ms_context *conte
     case ORDER_ADOPT:
         return ms_exploration_adopt(open, given->clustering, kind == ORDER_ADOPT, context);
     case ORDER_MOVE:
-        return ms_exploration_move(open, given->node, given->cluster, context);
+        return (given->all_layers ? ms_exploration_move_everywhere : ms_exploration_move)(
+            open, given->node, given->cluster, context);
     case ORDER_MERGE:
         return ms_exploration_merge(open, given->node, given->cluster, context);
     case ORDER_RENAME:
@@ -302,8 +322,10 @@ static ms_status carry_out(explorer *self, const order *given, ms_context *conte
     case ORDER_NAME_ALL:
         return described_name_all(open, context);
     case ORDER_PIN:
+        return given->all_layers ? ms_exploration_pin_everywhere(open, given->node, context)
+                                 : ms_exploration_pin(open, given->node, false, context);
     case ORDER_PIN_CLUSTER:
-        return ms_exploration_pin(open, given->node, kind == ORDER_PIN_CLUSTER, context);
+        return ms_exploration_pin(open, given->node, true, context);
     case ORDER_SPLIT:
         return ms_exploration_split(open, given->node, context);
     case ORDER_ENTER:

@@ -5,6 +5,8 @@
 
 #include <modscope/exploration.h>
 
+#include "figure/figure.h"
+
 /* With the fields that each reads. */
 typedef enum order_kind {
     /* These may come before anything is open. */
@@ -58,6 +60,8 @@ typedef struct order {
     order_kind kind;
     int64_t steps;
     int32_t node, cluster;
+    bool all_layers;  /* of a move or a pin */
+    figure_part part; /* of a figure */
     const char *text;
     const ms_setting *setting;
     const ms_clustering *clustering; /* the order holds these two */

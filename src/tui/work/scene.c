@@ -49,14 +49,13 @@ static void summarize_rows(const request *asked, const ms_view_source *source, s
     self->axis = ms_view_silhouette_axis(self->bands, self->span.bins);
 }
 
-static void list_blocks(const request *asked, scene *self) {
+static void list_blocks(window shown, scene *self) {
     const ms_view_layout *layout = &self->layout;
-    window shown = asked->window;
-    if (layout->in_file_order || asked->shown->clusters < 2 || layout->of_clusters ||
+    if (layout->in_file_order || layout->clusters < 2 || layout->of_clusters ||
         self->look.matrix == MS_VIEW_MEMBERSHIPS)
         return;
-    int64_t least = asked->shown->clusters > MANY ? LEAST_BLOCK_OF_MANY : LEAST_BLOCK;
-    for (int32_t place = 0; place < asked->shown->clusters; place++) {
+    int64_t least = layout->clusters > MANY ? LEAST_BLOCK_OF_MANY : LEAST_BLOCK;
+    for (int32_t place = 0; place < layout->clusters; place++) {
         scene_block block = {layout->sequence[place], layout->start[place],
                              layout->start[place + 1]};
         bool large = (int64_t)(block.end - block.first) * 2 * shown.height >= least * shown.rows;
@@ -85,9 +84,16 @@ static ms_status paint_strips(product *made, scene *self, ms_context *context) {
     return MS_OK;
 }
 
+static window fit_window(window shown, int32_t items) {
+    shown.rows = MS_MIN(shown.rows, items);
+    shown.columns = MS_MIN(shown.columns, items);
+    shown.top = MS_MIN(shown.top, items - shown.rows);
+    shown.left = MS_MIN(shown.left, items - shown.columns);
+    return shown;
+}
+
 ms_status scene_compute(product *made, ms_context *context) {
     const request *asked = &made->request;
-    window shown = asked->window;
     ms_pool *pool = ms_shared_pool(made);
     MS_TRY(product_reserve(made, sizeof(scene), context));
     scene *self = made->data;
@@ -107,6 +113,7 @@ ms_status scene_compute(product *made, ms_context *context) {
         MS_TRY(scene_colour_classes(made, &self->classes, context));
     }
 
+    window shown = fit_window(asked->window, self->layout.items);
     ms_view_picture *picture = &self->picture;
     self->span = (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
     picture->rows = (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, 2 * shown.height)};
@@ -132,6 +139,6 @@ ms_status scene_compute(product *made, ms_context *context) {
                 ? -1
                 : ms_view_majority(source.labels, &self->layout, picture->columns, bin);
     summarize_rows(asked, &source, self);
-    list_blocks(asked, self);
+    list_blocks(shown, self);
     return paint_strips(made, self, context);
 }
