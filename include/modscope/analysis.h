@@ -27,6 +27,8 @@ typedef struct ms_workspace {
     const ms_objective *objective;        /* NULL for `silhouette`, `info` and `convert` */
     double resolution;                    /* of the objective */
     const ms_resolution *choice;          /* NULL unless the resolution was chosen from the data */
+    double coupling;                      /* of the objective, if the graph is layered */
+    const ms_coupling *estimate;          /* NULL unless that was estimated */
     const int32_t *const *initial;        /* of `init` */
     int32_t initial_count;
     /* The names of the clusters of the first, by label, with NULL for none; or NULL. */
@@ -35,7 +37,7 @@ typedef struct ms_workspace {
     const int32_t *reference; /* NULL without `reference` */
     const ms_names *classes;  /* what the reference calls its labels */
     const char *metric;       /* of its silhouettes, such as "cosine" */
-    double load_seconds, choice_seconds;
+    double load_seconds, coupling_seconds, choice_seconds;
 
     /* In an exploration, and otherwise 0. */
     uint64_t checksum; /* of FILE, as it was read */

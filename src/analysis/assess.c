@@ -15,6 +15,7 @@ ms_status ms_workspace_modularity(const ms_workspace *workspace, const int32_t *
     if (workspace->settings->objective.quality == MS_QUALITY_MODULARITY)
         return MS_OK;
     ms_objective_options options = ms_objective_defaults();
+    options.coupling = workspace->coupling;
     options.signs = workspace->settings->objective.signs;
     ms_objective *objective = NULL;
     MS_TRY(ms_objective_create(workspace->graph, &options, &objective, context));

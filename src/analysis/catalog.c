@@ -190,6 +190,8 @@ static const ms_setting table[] = {
     {"resolution", "GAMMA", "higher gives more clusters; auto chooses it",
      OBJECTIVE(SCORING & ~SWEEP), FIELD(NUMBER, objective.resolution), .most = INFINITY,
      .takes_auto = true},
+    {"coupling", "OMEGA", "the weight between a node's layers", OBJECTIVE(SCORING),
+     FIELD(NUMBER, objective.coupling), .most = INFINITY, .takes_auto = true},
     {"clusters", "K", "choose the resolution to give exactly this many",
      OBJECTIVE(EXPLORE | CLUSTER | DESCRIBE), COUNT(clusters, 1)},
 

@@ -72,6 +72,8 @@ static ms_status check_layers(const ms_settings *settings, ms_context *context) 
         fault = "several files need `layers=ordered`, `layers=unordered` or `average` here";
     else if (settings->assignments && !many)
         fault = "`assignments` is for files that are treated one by one; use `output`";
+    else if (!ms_settings_is_auto(settings, "coupling") && !layered)
+        fault = "`coupling` needs `layers` or `windows`, without `average`";
     else if (settings->per_layer && !layered)
         fault = "`per-layer` needs `layers` or `windows`, without `average`";
     else if ((settings->allegiance || settings->group_partition) && !layered && !many)

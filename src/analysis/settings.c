@@ -20,6 +20,7 @@ static ms_settings defaults_of(ms_command command) {
         .optimizer = ms_optimizer_defaults(),
         .shuffles = DEFAULT_SHUFFLES,
     };
+    settings.automatic[ms_setting_named("coupling") - ms_setting_at(0)] = true;
     settings.load.points_only = command == MS_COMMAND_SILHOUETTE;
     if (command == MS_COMMAND_SIGNIFICANCE || command == MS_COMMAND_CONSENSUS ||
         command == MS_COMMAND_SWEEP)
@@ -249,6 +250,7 @@ void ms_settings_unset(ms_settings *settings, const char *name) {
     }
     ms_settings defaults = defaults_of(settings->command);
     store(settings, setting, fetch(&defaults, setting), false);
+    settings->automatic[position(setting)] = defaults.automatic[position(setting)];
 }
 
 bool ms_settings_has(const ms_settings *settings, const char *name) {

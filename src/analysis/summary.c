@@ -106,8 +106,16 @@ ms_status ms_summarize_input(ms_result *self, ms_context *context) {
 
 ms_status ms_summarize_objective(ms_result *self, ms_context *context) {
     char buffer[MS_VALUE_SIZE];
-    return ms_summarize(self, context, "{ss}", "objective",
-                        ms_settings_get(self->settings, "objective", buffer));
+    const ms_workspace *input = self->workspace;
+    MS_TRY(ms_summarize(self, context, "{ss}", "objective",
+                        ms_settings_get(self->settings, "objective", buffer)));
+    if (ms_workspace_layers(input))
+        MS_TRY(ms_summarize(self, context, "{sf}", "coupling", input->coupling));
+    if (!input->estimate)
+        return MS_OK;
+    return ms_summarize(self, context, "{so s{sf}}", "persistence",
+                        ms_json_real(input->estimate->persistence), "seconds", "coupling",
+                        input->coupling_seconds);
 }
 
 ms_status ms_summarize_scores(ms_result *self, double quality, double modularity,

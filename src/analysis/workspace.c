@@ -27,6 +27,7 @@ typedef struct whole_workspace {
     ms_settings *settings;
     data_part *data;
     ms_label_files *labels;
+    ms_coupling *estimate; /* shared too, and kept while a coupling is given */
     objective_part *objective;
     char *notes;
     bool focused;
@@ -46,6 +47,7 @@ static void release_objective(void *part) {
 static void release(void *object) {
     whole_workspace *self = object;
     ms_shared_drop(self->objective);
+    ms_shared_drop(self->estimate);
     ms_shared_drop(self->labels);
     ms_shared_drop(self->data);
     ms_settings_free(self->settings);
@@ -157,6 +159,27 @@ static ms_status show_layers(whole_workspace *self, ms_context *context) {
     return ms_shared_pool(self)->failed ? MS_FAIL_MEMORY(context) : MS_OK;
 }
 
+static ms_status show_coupling(whole_workspace *self, ms_context *context) {
+    ms_workspace *shown = &self->shown;
+    ms_settings *settings = self->settings;
+    if (!shown->graph || !ms_graph_layers(shown->graph) ||
+        !ms_setting_applies(ms_setting_named("coupling"), settings->command))
+        return MS_OK;
+    if (ms_settings_is_auto(settings, "coupling")) {
+        if (!self->estimate) {
+            double start = ms_clock();
+            if (!(self->estimate = ms_shared_new(sizeof *self->estimate, NULL)))
+                return MS_FAIL_MEMORY(context);
+            MS_TRY(ms_coupling_estimate(shown->graph, self->estimate, context));
+            shown->coupling_seconds = ms_clock() - start;
+        }
+        shown->estimate = self->estimate;
+        settings->objective.coupling = self->estimate->coupling;
+    }
+    shown->coupling = settings->objective.coupling;
+    return MS_OK;
+}
+
 static ms_status show_labels(whole_workspace *self, ms_context *context) {
     ms_workspace *shown = &self->shown;
     if (!self->labels)
@@ -169,8 +192,9 @@ static ms_status show_labels(whole_workspace *self, ms_context *context) {
     shown->reference = self->labels->reference;
     shown->classes = self->labels->classes;
     char *notes = NULL;
-    if (asprintf(&notes, "%s%s", ms_dataset_notes(shown->dataset),
-                 self->labels->notes ? self->labels->notes : "") < 0)
+    if (asprintf(&notes, "%s%s%s%s", ms_dataset_notes(shown->dataset),
+                 self->labels->notes ? self->labels->notes : "",
+                 shown->estimate ? shown->estimate->account : "", shown->estimate ? "\n" : "") < 0)
         return MS_FAIL_MEMORY(context);
     shown->notes = self->notes = notes;
     return MS_OK;
@@ -213,6 +237,7 @@ static ms_status complete(whole_workspace *self, ms_context *context) {
     show_dataset(self);
     MS_TRY(show_layers(self, context));
     MS_TRY(check_used(&self->shown, context));
+    MS_TRY(show_coupling(self, context));
     MS_TRY(show_labels(self, context));
     MS_TRY(check_figure(&self->shown, context));
     return show_objective(self, context);
@@ -296,7 +321,8 @@ ms_status ms_workspace_open(const ms_settings *settings, ms_workspace **workspac
     if (status == MS_OK)
         status = check_nodes(self, context);
     MS_TRY(finish(self, status, workspace, context));
-    (*workspace)->load_seconds = ms_clock() - start - (*workspace)->choice_seconds;
+    (*workspace)->load_seconds =
+        ms_clock() - start - (*workspace)->coupling_seconds - (*workspace)->choice_seconds;
     return MS_OK;
 }
 
@@ -311,6 +337,8 @@ ms_status ms_workspace_revise(const ms_workspace *old, const ms_settings *settin
     if (status != MS_OK)
         return finish(self, status, workspace, context);
     self->focused = before->focused;
+    if (!(stale & MS_STALE_TRANSFORMS) || before->focused)
+        self->estimate = ms_shared_hold(before->estimate);
     self->shown.load_seconds = old->load_seconds;
     if (!(stale & MS_STALE_LABELS) || before->focused)
         self->labels = ms_shared_hold(before->labels);
@@ -328,6 +356,7 @@ ms_status ms_workspace_focus(const ms_workspace *whole, const int32_t *nodes, in
     ms_status status = begin(whole->settings, NULL, &self, context);
     if (status == MS_OK) {
         self->focused = true;
+        self->estimate = ms_shared_hold(((const whole_workspace *)whole)->estimate);
         status = ms_dataset_subset(whole->dataset, nodes, count, &self->data->dataset, context);
     }
     if (status == MS_OK)

@@ -12,6 +12,8 @@ typedef enum work {
     GOMEZ,
     POTTS,
     RESOLUTION,
+    MULTILAYER,
+    COUPLING,
     SPECTRAL,
     UNITS,
     LEIDEN,
@@ -39,6 +41,11 @@ static const struct {
                "Narrow scope for resolution-limit-free community detection. Phys Rev E 84, 016114"},
     [RESOLUTION] = {"Reichardt and Bornholdt 2006",
                     "Statistical mechanics of community detection. Phys Rev E 74, 016110"},
+    [MULTILAYER] = {"Mucha et al. 2010", "Community structure in time-dependent, multiscale, and "
+                                         "multiplex networks. Science 328, 876"},
+    [COUPLING] = {"Pamfil et al. 2019",
+                  "Relating modularity maximization and stochastic block models in "
+                  "multilayer networks. SIAM J Math Data Sci 1, 667"},
     [SPECTRAL] = {"Newman 2006", "Modularity and community structure in networks. PNAS 103, 8577"},
     [UNITS] = {"Lange, Rolnick and Kording 2022",
                "Clustering units in neural networks: upstream vs downstream information. TMLR"},
@@ -114,6 +121,15 @@ static void name_objective(prose *self, const ms_workspace *workspace) {
     fprintf(self->text, " at resolution %g", options->resolution);
     if (options->resolution != 1 && !potts)
         cite(self, "", RESOLUTION);
+    const ms_layers *layers = ms_graph_layers(workspace->graph);
+    if (!layers)
+        return;
+    fprintf(self->text, ", over %d %s layers", layers->count,
+            layers->layering == MS_LAYERS_ORDERED ? "ordered" : "unordered");
+    cite(self, "", MULTILAYER);
+    fprintf(self->text, " at coupling %g", options->coupling);
+    if (workspace->estimate)
+        cite(self, " as estimated from the persistence of the clusters", COUPLING);
 }
 
 /* Only those whose values are numbers or the catalogue's words. */

@@ -2,7 +2,7 @@
 #include "optimize/multilevel/links.h"
 
 /* Looking a cluster up in a dimension takes as long as reading this many sums of its list. */
-enum { SUMS_PER_LOOKUP = 4 };
+enum { SUMS_PER_LOOKUP = 12 };
 
 int32_t ms_links_nominate(ms_links links, const ms_quotient *quotient, int32_t node,
                           const int32_t *outer, int32_t count) {
