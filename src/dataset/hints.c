@@ -27,16 +27,19 @@ static double mean_autocorrelation(const ms_content *content) {
 
 /* Rows with names or classes are things, and alike their neighbours only for being sorted. */
 static bool resembles_time_series(const ms_content *content) {
-    enum { LEAST_SERIES = 5, LEAST_TIMES = 20 };
+    enum { LEAST_SERIES = 5, LEAST_TIMES = 20, YEAR_DIGITS = 4 };
     const double smooth = 0.3;
     bool numbered = !content->row_names || ms_names_count_from(content->row_names, 0) ||
                     ms_names_count_from(content->row_names, 1);
+    const char *first = content->row_names ? ms_names_get(content->row_names, 0) : "";
+    bool dated = strspn(first, "0123456789") == YEAR_DIGITS && first[YEAR_DIGITS] == '-';
     const ms_annotation_builder *notes = content->annotations;
-    bool timed = ms_builder_find(notes, ms_cell_of("time")) >= 0 ||
+    bool timed = dated || ms_builder_find(notes, ms_cell_of("time")) >= 0 ||
                  ms_builder_find(notes, ms_cell_of("t")) >= 0;
-    return content->layout == MS_GRID && numbered && (timed || ms_builder_count(notes) == 0) &&
-           content->columns >= LEAST_SERIES && content->rows >= LEAST_TIMES &&
-           content->rows > content->columns && (timed || mean_autocorrelation(content) > smooth);
+    return content->layout == MS_GRID && (numbered || dated) &&
+           (timed || ms_builder_count(notes) == 0) && content->columns >= LEAST_SERIES &&
+           content->rows >= LEAST_TIMES && content->rows > content->columns &&
+           (timed || mean_autocorrelation(content) > smooth);
 }
 
 static bool has_barcode(const char *name) {

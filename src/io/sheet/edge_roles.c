@@ -166,13 +166,23 @@ static bool holds_amounts(const ms_sheet_roles *roles, size_t field) {
              is_time(roles, field));
 }
 
-/* A record of many columns has numbers that only some rows fill, such as BioGRID's scores. */
+/* Beside many other columns, numbers that only some rows have are details. */
 static bool may_be_weight(const ms_sheet_roles *roles, size_t field) {
     enum { FEW_COLUMNS = 5 };
     const ms_sheet *sheet = roles->sheet;
     const ms_kinds *column = &sheet->columns[field];
     bool has_gaps = column->of[MS_MISSING] + column->of[MS_EMPTY] > 0;
     return holds_amounts(roles, field) && (!has_gaps || sheet->used_count <= FEW_COLUMNS);
+}
+
+/* A database's records have many fields, mostly of text, and none is a weight unless it says so. */
+static bool holds_records(const ms_sheet *sheet) {
+    enum { MANY_COLUMNS = 12 };
+    size_t numeric = 0;
+    for (size_t u = 0; u < sheet->used_count; u++)
+        numeric += sheet->columns[sheet->used[u]].of[MS_NUMBER] >
+                   sheet->columns[sheet->used[u]].of[MS_WORD];
+    return sheet->used_count > MANY_COLUMNS && 2 * numeric < sheet->used_count;
 }
 
 static ms_status ask_for_weight(const ms_sheet_roles *roles) {
@@ -200,6 +210,8 @@ static ms_status ask_for_weight(const ms_sheet_roles *roles) {
 }
 
 static ms_status find_lone_weight(ms_sheet_roles *roles) {
+    if (!roles->sheet->reader->options->weight && holds_records(roles->sheet))
+        return MS_OK;
     size_t candidates = 0;
     for (size_t field = 0; field < roles->sheet->width; field++)
         candidates += may_be_weight(roles, field);

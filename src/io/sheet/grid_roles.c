@@ -51,7 +51,9 @@ static void find_name(ms_sheet_roles *roles) {
         ms_settle_role(roles, name, MS_ROLE_NAME);
     if (has_index && !roles->settled[first])
         ms_settle_role(roles, first,
-                       ms_sheet_counts(sheet, first) ? MS_ROLE_IGNORED : MS_ROLE_ANNOTATION);
+                       ms_sheet_counts(sheet, first) && !ms_sheet_title(sheet, first).length
+                           ? MS_ROLE_IGNORED
+                           : MS_ROLE_ANNOTATION);
 }
 
 /* What marks a column as an annotation. */
@@ -61,13 +63,15 @@ static bool holds_words(ms_sheet *sheet, size_t field) {
            ms_sheet_is_text(sheet, field);
 }
 
-/* A y beside no x is what machine learning predicts. */
+/* A y beside no x is what machine learning predicts, and a year that recurs is a class too. */
 static bool is_class(ms_sheet *sheet, size_t field) {
     ms_cell title = ms_sheet_title(sheet, field);
     if (ms_cell_is(title, "y"))
         return ms_sheet_find(sheet, "x") == MS_NO_FIELD && sheet->columns[field].fractions == 0 &&
                field + 1 == sheet->width && field > 1 && ms_sheet_holds_classes(sheet, field);
-    return ms_is_class_title(title);
+    return ms_is_class_title(title) ||
+           (ms_is_time_title(title) && sheet->columns[field].fractions == 0 &&
+            ms_sheet_holds_classes(sheet, field));
 }
 
 static bool is_id(ms_sheet *sheet, size_t field) {

@@ -3,19 +3,34 @@
 
 enum { MOST_LEVELS = 6 };
 
-/* Whether a row has words above all the columns that end in numbers, of which there are some. */
-static bool has_words_across(const ms_sheet *sheet, const ms_record *row) {
+/* An outer level spans several columns: the first field that has the title before it, or 0. */
+static size_t find_span(const ms_sheet *sheet) {
+    const ms_cell *titles = sheet->rows->cells;
+    for (size_t field = 2; field < sheet->width; field++)
+        if (titles[field].length && ms_cells_equal(titles[field - 1], titles[field]))
+            return field;
+    return 0;
+}
+
+/* Whether a row has labels above all the columns that end in numbers, of which there are some.
+ * Whole numbers are labels above fractions, if they divide a span. */
+static bool has_labels_across(const ms_sheet *sheet, const ms_record *row) {
     const ms_record *last = &sheet->rows[sheet->row_count - 1];
-    size_t words = 0;
+    size_t span = find_span(sheet);
+    bool divides = span && !ms_cells_equal(row->cells[span - 1], row->cells[span]);
+    size_t labels = 0;
     for (size_t field = 1; field < sheet->width; field++) {
-        if (ms_cell_kind(ms_record_at(last, field), sheet->sample.commas) != MS_NUMBER)
+        ms_kinds below = {0};
+        ms_kinds own = {0};
+        ms_kinds_add(&below, ms_record_at(last, field), sheet->sample.commas);
+        ms_kinds_add(&own, row->cells[field], sheet->sample.commas);
+        if (!below.of[MS_NUMBER])
             continue;
-        ms_kind kind = ms_cell_kind(ms_record_at(row, field), sheet->sample.commas);
-        if (kind == MS_NUMBER)
+        if (own.of[MS_NUMBER] && !(divides && own.digits && !below.digits))
             return false;
-        words += kind == MS_WORD;
+        labels += own.of[MS_WORD] + own.of[MS_NUMBER];
     }
-    return words > 1;
+    return labels > 1;
 }
 
 /* Under its levels pandas writes the names of the index, and nothing else: how many, or 0. */
@@ -28,15 +43,7 @@ static size_t count_index_names(const ms_sheet *sheet, const ms_record *row) {
     return words + kinds.of[MS_EMPTY] == row->count && words + 1 < sheet->width ? words : 0;
 }
 
-/* An outer level spans several columns. */
-static bool spans_columns(const ms_sheet *sheet, const ms_record *row) {
-    for (size_t field = 2; field < sheet->width; field++)
-        if (row->cells[field].length && ms_cells_equal(row->cells[field - 1], row->cells[field]))
-            return true;
-    return false;
-}
-
-/* The levels end with the last row of words, or above the row that pandas leaves empty. */
+/* The levels end with the last row of labels, or above the row that pandas leaves empty. */
 static size_t count_levels(const ms_sheet *sheet) {
     const ms_record *rows = sheet->rows;
     size_t count = 0;
@@ -47,10 +54,7 @@ static size_t count_levels(const ms_sheet *sheet) {
         titled &= ms_cell_kind(rows[r].cells[0], sheet->sample.commas) == MS_WORD;
         bool closed =
             rows[r + 1].line > rows[r].line + 1 || count_index_names(sheet, &rows[r + 1]) > 0;
-        bool counted_below =
-            ms_cell_kind(ms_record_at(&rows[r + 2], 0), sheet->sample.commas) == MS_NUMBER;
-        if (has_words_across(sheet, &rows[r]) ||
-            (closed && titled && counted_below && spans_columns(sheet, rows)))
+        if ((r > 0 && has_labels_across(sheet, &rows[r])) || (closed && titled && find_span(sheet)))
             count = r + 1;
         if (closed)
             break;

@@ -158,8 +158,9 @@ static bool splits_better(score trial, char separator, score best) {
         return true;
     if (separator == MS_BLANKS)
         return blanks_split_better(trial, best);
-    if (trial.split != best.split)
-        return trial.split > best.split;
+    /* A stray quote joins rows under one separator and not under another, so shares count. */
+    if (trial.split * best.rows != best.split * trial.rows)
+        return trial.split * best.rows > best.split * trial.rows;
     bool mends_quotes = best.cut_quotes > 0 && trial.cut_quotes == 0;
     return best.words > 0 && trial.numbers > best.numbers &&
            (trial.words <= best.words || mends_quotes);

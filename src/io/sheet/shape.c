@@ -78,6 +78,12 @@ static bool is_square(const ms_sheet *sheet) {
            numeric == sheet->row_count;
 }
 
+/* As userId and movieId, whose numbers may mean different nodes. */
+static bool ends_are_titled_ids(const ms_sheet_roles *roles) {
+    return ms_is_id_title(ms_sheet_title(roles->sheet, roles->ends[0])) &&
+           ms_is_id_title(ms_sheet_title(roles->sheet, roles->ends[1]));
+}
+
 /* The rules, in their order. */
 
 static ms_shape declared(ms_sheet_roles *roles) {
@@ -109,18 +115,23 @@ static ms_shape titled_ends(ms_sheet_roles *roles) {
     return lettered ? MS_SHAPE_UNKNOWN : MS_SHAPE_EDGES;
 }
 
-/* Whether this column and the next are words without gaps that link up, under paired titles. */
-static bool begins_linked_words(const ms_sheet_roles *roles, size_t field) {
+static bool holds_names(const ms_sheet_roles *roles, size_t field) {
+    const ms_kinds *column = &roles->sheet->columns[field];
+    return !roles->settled[field] && ms_sheet_is_text(roles->sheet, field) &&
+           column->of[MS_MISSING] + column->of[MS_EMPTY] == 0;
+}
+
+/* Under paired titles, and more varied than two alleles or two answers are. */
+static bool begins_paired_names(const ms_sheet_roles *roles, size_t field) {
+    enum { ROWS_A_NAME = 10 };
     ms_sheet *sheet = roles->sheet;
-    if (!ms_are_paired_titles(&sheet->titles, field) || roles->settled[field] ||
-        roles->settled[field + 1] ||
-        sheet->columns[field].of[MS_WORD] + sheet->columns[field + 1].of[MS_WORD] <
-            2 * sheet->row_count)
+    if (!ms_are_paired_titles(&sheet->titles, field) || !holds_names(roles, field) ||
+        !holds_names(roles, field + 1))
         return false;
     ms_pairing pairing = ms_sheet_pairing(sheet, field, field + 1);
-    return pairing.shared > 0 &&
-           pairing.distinct[0] + pairing.distinct[1] > sheet->row_count / 10 &&
-           2 * pairing.loops < sheet->row_count;
+    return ROWS_A_NAME * (pairing.distinct[0] + pairing.distinct[1]) > sheet->row_count &&
+           2 * pairing.loops < sheet->row_count &&
+           (!pairs_recur(sheet, pairing) || ms_title_has(ms_sheet_title(sheet, field), "symbol"));
 }
 
 /* Of several pairs of columns that call the same nodes, people know the symbols best. */
@@ -133,7 +144,7 @@ static ms_shape paired_titles(ms_sheet_roles *roles) {
     for (size_t field = roles->ends[0];
          (leading || has_ids) && field + 1 < MS_MIN(sheet->width, MS_SEARCHED_TITLES); field++)
         if ((best == MS_NO_FIELD || ms_title_has(ms_sheet_title(sheet, field), "symbol")) &&
-            begins_linked_words(roles, field))
+            begins_paired_names(roles, field))
             best = field;
     if (best != MS_NO_FIELD) {
         roles->ends[0] = best;
@@ -350,7 +361,9 @@ ms_status ms_find_shape(ms_sheet_roles *roles) {
                          "an edge list needs two fields in every row");
     bool hinted_edges = roles->shape != MS_SHAPE_EDGES_OR_CONTACTS && ms_lists_edges(roles) &&
                         (options->weight || options->layer || options->repeats);
-    bool sided_grid = options->as == MS_AS_BIPARTITE && roles->shape != MS_SHAPE_EDGES;
+    bool sided_grid = options->as == MS_AS_BIPARTITE && roles->shape != MS_SHAPE_EDGES &&
+                      !(ms_lists_edges(roles) && ends_are_titled_ids(roles));
+    told_edges |= options->as == MS_AS_BIPARTITE && !sided_grid;
     if (told_edges || (hinted_edges && !asks_for_grid(options)))
         overrule(roles, MS_SHAPE_EDGES);
     else if (options->as == MS_AS_MATRIX || options->as == MS_AS_DISTANCES)
@@ -389,5 +402,11 @@ ms_status ms_ask_about_shape(const ms_sheet_roles *roles) {
                                         "`as=matrix` or `as=edges`",
                                         n, n, n, n > 2 ? "weighted " : ""),
                                  "matrix|edges", context);
+    if (ends_are_titled_ids(roles))
+        return ms_offer_readings(
+            MS_ASK(context, 0,
+                   "the first two columns hold ids, of one kind of node or of "
+                   "two; choose with `as=edges`, `as=bipartite` or `as=features`"),
+            "edges|bipartite|features", context);
     return ms_ask_edges_or_features(context);
 }

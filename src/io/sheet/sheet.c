@@ -318,12 +318,26 @@ static bool has_optional_weight(const ms_sheet *sheet, const ms_record *record) 
            ms_cell_kind(longer->cells[2], sheet->sample.commas) == MS_NUMBER;
 }
 
+static ms_status refuse_preamble(const ms_sheet *sheet, const ms_record *record) {
+    ms_context *context = sheet->reader->context;
+    char line[MS_NUMBER_SIZE];
+    snprintf(line, sizeof line, "%lld", (long long)record->line);
+    return ms_offer_value(
+        MS_REFUSE(context, record->line,
+                  "found %lld field%s, expected %zu as in line %lld; if the table "
+                  "begins below this line, use `skip=%s`",
+                  MS_PLURAL(record->count), sheet->width, (long long)sheet->model_line, line),
+        "skip", line, context);
+}
+
 static ms_status check_length(const ms_sheet *sheet, ms_record *record) {
     bool blanks = sheet->sample.separator == MS_BLANKS;
     while (record->count > sheet->width && !record->cells[record->count - 1].length)
         record->count--;
     if (record->count >= sheet->needed && record->count <= sheet->width)
         return MS_OK;
+    if (record->line == sheet->rows->line && 2 * record->count < sheet->width)
+        return refuse_preamble(sheet, record);
     bool optional = has_optional_weight(sheet, record);
     const char *cure = "correct the line";
     if (optional)
