@@ -3,20 +3,14 @@
 
 #include "analysis/annotated.h"
 #include "analysis/commands/description.h"
-#include "analysis/layers.h"
 #include "analysis/outputs.h"
 #include "analysis/saved.h"
 #include "analysis/summary.h"
 
-static ms_status run_info(ms_result *self, ms_context *context) {
-    MS_TRY(ms_tabulate_summary(self, context));
-    return ms_workspace_layers(self->workspace) ? ms_add_layer_rows(self, context) : MS_OK;
-}
-
 /* Its graph is all that `convert` needs. */
 static ms_command_work *const work_of[MS_COMMANDS] = {
     [MS_COMMAND_CLUSTER] = ms_run_cluster,     [MS_COMMAND_SCORE] = ms_run_score,
-    [MS_COMMAND_SILHOUETTE] = ms_run_score,    [MS_COMMAND_INFO] = run_info,
+    [MS_COMMAND_SILHOUETTE] = ms_run_score,    [MS_COMMAND_INFO] = ms_run_info,
     [MS_COMMAND_COMPARE] = ms_run_compare,     [MS_COMMAND_SIGNIFICANCE] = ms_run_significance,
     [MS_COMMAND_CONSENSUS] = ms_run_consensus, [MS_COMMAND_SWEEP] = ms_run_sweep,
     [MS_COMMAND_DESCRIBE] = ms_run_describe,

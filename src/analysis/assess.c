@@ -5,6 +5,7 @@
 
 #include "analysis/workspace.h"
 #include "base/context.h"
+#include "dataset/dataset.h"
 
 /* How long a user who has asked to stop is kept waiting for the silhouettes. */
 enum { GRACE_MILLISECONDS = 500 };
@@ -34,6 +35,9 @@ static ms_status count_and_score(ms_assessment *self, const ms_workspace *worksp
         return MS_FAIL_MEMORY(context);
     *self = (ms_assessment){labels, .quality = NAN, .modularity = NAN, .roles = roles};
     memcpy(labels, given, (size_t)nodes * sizeof *labels);
+    const bool *aside = workspace->dataset->meaning->aside;
+    for (int32_t node = 0; aside && node < nodes; node++)
+        labels[node] = aside[node] ? -1 : labels[node];
     MS_TRY(ms_labels_renumber(labels, nodes, workspace->graph, &self->clusters, context));
     for (int32_t node = 0; node < nodes; node++)
         self->unassigned += labels[node] < 0;

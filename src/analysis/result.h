@@ -83,7 +83,7 @@ ms_status ms_add_partitions(ms_result *self, const ms_sweep *sweep, ms_context *
  * many files, and whose summary describes the input. */
 typedef ms_status ms_command_work(ms_result *self, ms_context *context);
 ms_command_work ms_run_cluster, ms_run_many, ms_run_score, ms_run_compare, ms_run_significance,
-    ms_run_consensus, ms_run_sweep, ms_run_describe;
+    ms_run_consensus, ms_run_sweep, ms_run_describe, ms_run_info;
 
 /* Does the work, deaf to cancellation if the result holds a search. */
 ms_status ms_result_persist(ms_result *self, ms_command_work *work, ms_context *context);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/layers.h"
 #include "analysis/summary.h"
 
 /* The columns from `first` to before `end`, which have one role, as "a, b" or as "a ... z". */
@@ -59,5 +60,6 @@ ms_status ms_run_info(ms_result *self, ms_context *context) {
         note_roles(self, preview);
         MS_TRY(summarize_roles(self, preview, context));
     }
-    return ms_tabulate_summary(self, context);
+    MS_TRY(ms_tabulate_summary(self, context));
+    return ms_workspace_layers(self->workspace) ? ms_add_layer_rows(self, context) : MS_OK;
 }

@@ -303,7 +303,7 @@ static ms_shape whole_numbers(ms_sheet_roles *roles) {
     if (values > 1 || (ms_is_name_title(title) && pairing.distinct[0] == sheet->row_count))
         return MS_SHAPE_UNKNOWN;
     bool linked = 3 * pairing.shared >= MS_MIN(pairing.distinct[0], pairing.distinct[1]);
-    return linked ? MS_SHAPE_EDGES : MS_SHAPE_EDGES_OR_FEATURES;
+    return linked && !ends_are_titled_ids(roles) ? MS_SHAPE_EDGES : MS_SHAPE_EDGES_OR_FEATURES;
 }
 
 static const struct {
