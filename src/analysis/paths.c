@@ -6,6 +6,7 @@
 
 #include "analysis/outputs.h"
 #include "base/numeric.h"
+#include "io/formats/cell_ranger.h"
 
 const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool) {
     const char *single[] = {settings->load.names_file, settings->pin, settings->reference,
@@ -13,8 +14,9 @@ const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool) {
     const ms_paths *operands = &settings->operands, *initial = &settings->initial;
     const char **inputs = NULL;
     if (!MS_TAKE(pool, inputs,
-                 operands->count + initial->count + (size_t)settings->labels.count +
-                     (size_t)settings->annotations.count + MS_COUNT(single) + 1))
+                 operands->count * (1 + MS_CELL_FILES) + initial->count +
+                     (size_t)settings->labels.count + (size_t)settings->annotations.count +
+                     MS_COUNT(single) + 1))
         return NULL;
     size_t count = 0;
     for (size_t i = 0; i < operands->count; i++)
@@ -28,7 +30,12 @@ const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool) {
     for (size_t i = 0; i < MS_COUNT(single); i++)
         if (single[i])
             inputs[count++] = single[i];
-    return inputs;
+    for (size_t i = 0; i < operands->count; i++) {
+        ms_cell_files files;
+        for (int k = ms_find_cell_files(operands->at[i], &files) ? MS_CELL_FILES : 0; k-- > 0;)
+            inputs[count++] = ms_pool_text(pool, files.paths[k]);
+    }
+    return pool->failed ? NULL : inputs;
 }
 
 /* How many bytes of folders begin every path. */

@@ -36,6 +36,7 @@ typedef struct pass {
     ms_sparse *table;
     const double *factors; /* for each node; or NULL if the table holds logs, which stay */
     ms_amounts *amounts;
+    int32_t nodes; /* that the amounts are over */
 } pass;
 
 enum { FEATURES_PER_JOB = 256 };
@@ -46,10 +47,10 @@ static ms_status pass_features(void *data, int64_t job, int worker, ms_context *
     const ms_sparse table = *self->table;
     int64_t last = MS_MIN(table.rows, (job + 1) * FEATURES_PER_JOB);
     for (int64_t j = job * FEATURES_PER_JOB; j < last; j++) {
-        double sum = 0, squares = 0, n = table.columns;
+        double sum = 0, squares = 0, n = self->nodes;
         for (size_t k = table.start[j]; k < table.start[j + 1]; k++) {
             double amount = self->factors ? table.value[k] * self->factors[table.column[k]]
-                                          : expm1(table.value[k]);
+                                          : expm1((double)table.value[k]);
             sum += amount;
             squares += amount * amount;
             if (self->factors) /* log1pf takes four times as long */
@@ -84,15 +85,18 @@ ms_status ms_normalize_counts(ms_sparse *counts, const double *depths, double *t
     if (!factors)
         return MS_FAIL_MEMORY(context);
     *target = fmax(median_depth(depths, nodes, factors), least_target);
-    for (size_t i = 0; i < nodes; i++)
+    int32_t counted = 0;
+    for (size_t i = 0; i < nodes; i++) {
         factors[i] = depths[i] > 0 ? *target / depths[i] : 0;
-    ms_status status = run_pass((pass){counts, factors, amounts}, context);
+        counted += depths[i] > 0;
+    }
+    ms_status status = run_pass((pass){counts, factors, amounts, MS_MAX(counted, 1)}, context);
     free(factors);
     return status;
 }
 
 ms_status ms_describe_logs(ms_sparse *logs, ms_amounts *amounts, ms_context *context) {
-    return run_pass((pass){logs, NULL, amounts}, context);
+    return run_pass((pass){logs, NULL, amounts, logs->columns}, context);
 }
 
 /* The rule of Satija et al. (2015): a feature's log of variance over mean, as a z-score among the

@@ -28,7 +28,7 @@ typedef struct ms_amounts {
 /* Adds each node's counts to `depths`. */
 void ms_sum_depths(const ms_sparse *counts, double *depths);
 /* Each count becomes ln(1 + count · target / depth), where `target` is chosen from the depths.
- * Describes each feature in `amounts`. */
+ * Describes each feature in `amounts`, over the nodes that have a depth. */
 ms_status ms_normalize_counts(ms_sparse *counts, const double *depths, double *target,
                               ms_amounts *amounts, ms_context *context);
 /* For a table that holds such logs already. */

@@ -77,11 +77,7 @@ ms_status ms_prepare_features(ms_reader *reader, ms_meaning *meaning, ms_names *
     if (reader->options->counts && !reader->content.expression.table.start)
         return ms_reduce_counts(reader, meaning, titles);
     if (!reader->options->no_counts && look_like_counts(meaning->points))
-        ms_note(reader, "these look like counts, which `counts` normalizes%s",
-                reader->options->nodes_are_columns ||
-                        meaning->points->count < meaning->points->dimensions
-                    ? ""
-                    : ", with `nodes=columns` if the rows are genes");
+        ms_note(reader, "these look like counts, which `counts` normalizes");
     MS_TRY(ms_features_create(titles, meaning->points->dimensions, reader->content.first_number,
                               &meaning->features, reader->context));
     meaning->features->dense = meaning->points;

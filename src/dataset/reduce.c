@@ -81,40 +81,57 @@ static ms_status normalize(reduction *self) {
     return MS_OK;
 }
 
+/* They join any that were set aside for gaps, and none of those has a depth. */
 static ms_status set_aside_empty(reduction *self) {
     ms_reader *reader = self->reader;
-    ms_sparse *table = self->table;
-    ms_names **names = &self->meaning->names;
-    int32_t *kept = MS_TAKE(&self->pool, kept, table->columns);
-    int32_t *places = MS_TAKE(&self->pool, places, table->columns);
-    if (self->pool.failed)
-        return MS_FAIL_MEMORY(reader->context);
-    int32_t count = 0, example = -1;
-    for (int32_t i = 0; i < table->columns; i++)
-        if (self->depths[i] > 0) {
-            places[i] = count;
-            self->depths[count] = self->depths[i];
-            kept[count++] = i;
-        } else if (example < 0) {
+    ms_meaning *meaning = self->meaning;
+    int32_t nodes = self->table->columns, empty = 0, example = 0, left = 0;
+    for (int32_t i = nodes; i-- > 0;) {
+        if (meaning->aside && meaning->aside[i]) {
+            self->depths[i] = 0;
+        } else if (self->depths[i] == 0) {
+            empty++;
             example = i;
         }
-    if (count == table->columns)
-        return MS_OK;
-    if (count == 0)
+        left += self->depths[i] > 0;
+    }
+    if (left == 0)
         return MS_REFUSE(reader->context, 0, "every count is 0");
-    ms_note(reader, "set aside %lld cell%s without counts, such as %.60s",
-            MS_PLURAL(table->columns - count), ms_names_get(*names, example));
-    table->columns = count;
-    for (size_t k = 0; k < ms_sparse_entries(table); k++)
-        table->column[k] = places[table->column[k]];
-    ms_names *rest = ms_names_subset(*names, kept, count);
-    ms_names_free(*names);
-    *names = rest;
-    ms_annotation_builder *annotations = reader->options->nodes_are_columns
-                                             ? reader->content.column_annotations
-                                             : reader->content.annotations;
-    return rest && ms_builder_keep(annotations, kept, count) ? MS_OK
-                                                             : MS_FAIL_MEMORY(reader->context);
+    if (empty == 0)
+        return MS_OK;
+    ms_note(reader, "set aside %lld cell%s without counts, such as %.60s, to stay unassigned",
+            MS_PLURAL(empty), ms_names_get(meaning->names, example));
+    if (!meaning->aside && !(meaning->aside = ms_allocate((size_t)nodes, sizeof *meaning->aside)))
+        return MS_FAIL_MEMORY(reader->context);
+    for (int32_t i = 0; i < nodes; i++)
+        meaning->aside[i] = self->depths[i] == 0;
+    return MS_OK;
+}
+
+/* Of a table with a row for each node. */
+static ms_status drop_aside(reduction *self, ms_sparse *table) {
+    int32_t *kept = MS_TAKE(&self->pool, kept, table->rows), count = 0;
+    if (!kept)
+        return MS_FAIL_MEMORY(self->reader->context);
+    for (int32_t i = 0; i < table->rows; i++)
+        if (!self->meaning->aside[i])
+            kept[count++] = i;
+    ms_sparse whole = *table;
+    ms_status status = ms_sparse_of_rows(&whole, kept, count, table, self->reader->context);
+    ms_sparse_release(&whole);
+    return status;
+}
+
+/* The nodes that were set aside lie at the centre. */
+static ms_status restore_aside(ms_meaning *meaning, ms_context *context) {
+    ms_points *part = meaning->points;
+    size_t nodes = (size_t)meaning->names->count, width = (size_t)part->dimensions;
+    double *values = ms_allocate(nodes * width, sizeof *values);
+    for (size_t i = 0, k = 0; values && i < nodes; i++)
+        if (!meaning->aside[i])
+            memcpy(values + i * width, part->values + k++ * width, width * sizeof *values);
+    ms_points_free(part);
+    return ms_points_adopt((int32_t)nodes, (int32_t)width, values, &meaning->points, context);
 }
 
 /* Gives a row for each node. */
@@ -139,6 +156,8 @@ static ms_status take_components(reduction *self, ms_sparse *table) {
     MS_TRY(self->logs && self->table->rows > MS_VARIABLE_FEATURES
                ? gather_variable(self, table)
                : ms_sparse_transposed(self->table, table, reader->context));
+    if (self->meaning->aside)
+        MS_TRY(drop_aside(self, table));
     int32_t count = reader->options->components;
     if (!count)
         count = MS_MIN(DEFAULT_COMPONENTS, MS_MIN(table->rows, table->columns));
@@ -149,7 +168,7 @@ static ms_status take_components(reduction *self, ms_sparse *table) {
     MS_TRY(ms_take_sparse_components(table, count, self->meaning->standardized, &explained,
                                      &self->meaning->points, reader->context));
     ms_note_components(reader, count, explained);
-    return MS_OK;
+    return self->meaning->aside ? restore_aside(self->meaning, reader->context) : MS_OK;
 }
 
 static ms_status fill_in(const reduction *self) {
@@ -266,7 +285,7 @@ static ms_status keep_beside(reduction *self) {
     ms_features_free(*features);
     *features = NULL;
     MS_TRY(begin(self, true));
-    if (self->range.finite && self->table->columns == self->meaning->names->count) {
+    if (self->range.finite) {
         MS_TRY(check_values(self));
         return self->counts ? normalize(self) : MS_OK;
     }

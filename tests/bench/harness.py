@@ -15,6 +15,7 @@ class Bench:
     scratch: Path
     networks: Path | None
     truth: Path | None
+    cells: Path | None
 
     def program(self, name: str, *arguments: object) -> Any:
         """Runs a program of the build, and parses the JSON that it prints."""

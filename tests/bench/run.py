@@ -14,13 +14,15 @@ def main() -> None:
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--networks", default="", help="a folder of networks with a records.tsv")
     parser.add_argument("--truth", default="", help="a folder of inputs with known classes")
+    parser.add_argument("--cells", default="", help="a folder of single cells of known types")
     parser.add_argument("only", nargs="*", choices=suites)
     arguments = parser.parse_args()
     networks = Path(arguments.networks) if arguments.networks else None
     truth = Path(arguments.truth) if arguments.truth else None
+    cells = Path(arguments.cells) if arguments.cells else None
     for name in arguments.only or suites:
         with tempfile.TemporaryDirectory() as scratch:
-            bench = Bench(arguments.build, Path(scratch), networks, truth)
+            bench = Bench(arguments.build, Path(scratch), networks, truth, cells)
             importlib.import_module(f"suite_{name}").run(bench)
 
 

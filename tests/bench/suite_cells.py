@@ -1,5 +1,6 @@
 """From the counts of single cells to clusters with markers, beside scanpy."""
 
+import os
 import warnings
 from collections.abc import Iterator
 from functools import partial
@@ -26,7 +27,7 @@ def vary(profile: Any, share: float, random: np.random.Generator) -> Any:
 
 
 def generate(cells: int, seed: int) -> anndata.AnnData:
-    """Negative binomial counts, of about 4,000 molecules and 1,700 genes a cell. Types are of
+    """Negative binomial counts, of about 4,000 molecules and 1,900 genes a cell. Types are of
     unequal sizes, and resemble the others of their lineage."""
     random = np.random.default_rng(seed)
     common = random.lognormal(0, 2, GENES)
@@ -44,54 +45,73 @@ def generate(cells: int, seed: int) -> anndata.AnnData:
     return anndata.AnnData(sparse.vstack(bands, format="csr"), obs, var)
 
 
-def scanpy_clusters(path: Path) -> anndata.AnnData:
-    """The steps of scanpy's tutorial, each by its fastest solver, and without a layout."""
-    cells = sc.read_h5ad(path)
+def prepare(cells: anndata.AnnData) -> None:
+    """Of sparse counts, ARPACK finds the components sooner than the covariance does."""
     sc.pp.normalize_total(cells)
     sc.pp.log1p(cells)
     sc.pp.highly_variable_genes(cells, n_top_genes=2000)
     sc.pp.pca(cells, 50, svd_solver="arpack")
+
+
+def scanpy_clusters(path: Path) -> anndata.AnnData:
+    """The steps of scanpy's tutorial, without a layout. At this size, scikit-learn's exact
+    neighbours are quicker than the default approximate ones."""
+    cells = sc.read_h5ad(path)
+    if "X_pca" not in cells.obsm:
+        prepare(cells)
     sc.pp.neighbors(cells, transformer="sklearn")
     sc.tl.leiden(cells, flavor="igraph", n_iterations=2)
     return cells
 
 
-def compare(bench: Bench, path: Path, label: str) -> list[object]:
-    """The better of two runs, so that numba has compiled its code."""
+def agreements(bench: Bench, path: Path, cells: anndata.AnnData, classes: str) -> list[float]:
+    """Our ARI, and that of scanpy's clusters."""
+    ours = bench.modscope("cluster", path, "--reference", classes)["reference"]["ari"]
+    return [ours, adjusted_rand_score(cells.obs[classes], cells.obs["leiden"])]
+
+
+def race(bench: Bench, path: Path) -> list[float]:
+    """The better of two runs, so that numba has compiled its code. Imports are not timed."""
     clustering, cells = timed(partial(scanpy_clusters, path), repeats=2)
-    seconds = {
-        method: clustering
+    theirs = [
+        clustering
         + timed(partial(sc.tl.rank_genes_groups, cells, "leiden", method=method), repeats=2)[0]
         for method in ("wilcoxon", "t-test")
-    }
-    labels, markers = bench.scratch / "labels.csv", bench.scratch / "markers.csv"
-
-    def ours() -> None:
-        bench.modscope("describe", path, "--markers", markers)
-
-    wall, _ = timed(ours, repeats=2)
-    bench.modscope("cluster", path, "-o", labels)
-    known = cells.obs["type"]
-    return [
-        label,
-        wall,
-        *seconds.values(),
-        *(each / wall for each in seconds.values()),
-        adjusted_rand_score(known, pd.read_csv(labels)["cluster"]),
-        adjusted_rand_score(known, cells.obs["leiden"]),
     ]
+    markers = bench.scratch / "markers.csv"
+    described = timed(partial(bench.modscope, "describe", path, "--markers", markers), repeats=2)[0]
+    ratios = [seconds / described for seconds in theirs]
+    return [described, *theirs, *ratios, *agreements(bench, path, cells, "type")]
 
 
-def rows(bench: Bench) -> Iterator[list[object]]:
+def races(bench: Bench) -> Iterator[list[object]]:
     path = bench.scratch / "cells.h5ad"
     cells = generate(20_000, seed=1)
     for compression in (None, "gzip"):
         cells.write_h5ad(path, compression=compression)
-        yield compare(bench, path, f"20,000 generated cells, {compression or 'plain'}")
+        yield [compression or "none", *race(bench, path)]
+
+
+def public_sets(bench: Bench, folder: Path) -> Iterator[list[object]]:
+    counts = pd.read_csv(folder / "sc_dropseq.count.csv.gz", index_col=0).T
+    known = pd.read_csv(folder / "sc_dropseq.metadata.csv.gz", index_col=0)
+    dropseq = bench.scratch / "sc_dropseq.h5ad"
+    anndata.AnnData(counts.astype(np.float32), known.loc[counts.index]).write_h5ad(dropseq)
+    for path, classes in (
+        (folder / "worm_neuron_cell.h5ad", "type"),
+        (dropseq, "cell_line_demuxlet"),
+        (folder / "pbmc68k_reduced.h5ad", "bulk_labels"),
+    ):
+        cells = scanpy_clusters(path)
+        yield [path.stem, cells.n_obs, *agreements(bench, path, cells, classes)]
 
 
 def run(bench: Bench) -> None:
     warnings.simplefilter("ignore")
-    sc.settings.n_jobs = -1
-    header = ["counts", "s", "scanpy, Wilcoxon", "t-test", "× Wilcoxon", "× t-test"]
-    print_table("From counts to markers", [*header, "ARI", "scanpy ARI"], rows(bench))
+    sc.settings.n_jobs = os.cpu_count() or 1
+    anndata.settings.allow_write_nullable_strings = True
+    scores = ["ARI", "scanpy ARI"]
+    if bench.cells:
+        print_table("Known types", ["set", "cells", *scores], public_sets(bench, bench.cells))
+    header = ["compression", "s", "scanpy s, Wilcoxon", "t-test", "× Wilcoxon", "× t-test"]
+    print_table("20,000 cells, from counts to markers", [*header, *scores], races(bench))

@@ -50,20 +50,21 @@ static void assert_prepared(ms_dataset *dataset, const char *notes) {
                     "set aside 1 cell without counts, such as b|to 10000");
     assert_true(ms_features_are_logs(features) && !features->dense);
     assert_int_equal(ms_features_count(features), GENES);
-    assert_int_equal(ms_features_nodes(features), ROWS - 1);
+    assert_int_equal(ms_features_nodes(features), ROWS);
     assert_int_equal(ms_features_find(features, "tbce-1"), 2);
-    for (int node = 0; node < ROWS - 1; node++) {
-        int row = node + (node >= EMPTY_ROW);
+    for (int node = 0; node < ROWS; node++) {
+        assert_int_equal(ms_graph_is_isolated(ms_dataset_graph(dataset), node), node == EMPTY_ROW);
         double expected = 0, found = 0, values[ROWS];
-        assert_int_equal(ms_names_find(ms_dataset_names(dataset), (char[]){(char)('a' + row), 0}),
+        assert_int_equal(ms_names_find(ms_dataset_names(dataset), (char[]){(char)('a' + node), 0}),
                          node);
         for (int gene = 0; gene < GENES; gene++) {
             ms_features_values(features, gene, values);
-            assert_near(values[node], logs_of(row, gene), 1e-6);
-            expected += pow(logs_of(row, gene) - logs_of(0, gene), 2);
+            assert_near(values[node], logs_of(node, gene), 1e-6);
+            expected += pow(logs_of(node, gene) - logs_of(0, gene), 2);
             found += pow(ms_points_row(points, node)[gene] - points->values[gene], 2);
         }
-        assert_near(found, expected, 1e-4);
+        if (node != EMPTY_ROW)
+            assert_near(found, expected, 1e-4);
     }
     ms_dataset_free(dataset);
 }
@@ -85,9 +86,9 @@ static void folders_of_cell_ranger_are_read(void **state) {
     save("GSM1_matrix.mtx", BANNER "3 5 12\n" ENTRIES);
     save("GSM1_barcodes.tsv", "a\r\nb\r\nc\r\nd\r\ne\r\n\r\n");
     save("GSM1_genes.tsv", "E1\tCD3E\nE2\tTBCE\nE3\tTBCE");
-    assert_prepared(load("GSM1_matrix.mtx", plain), "4 cells of 3 features|Cell Ranger");
+    assert_prepared(load("GSM1_matrix.mtx", plain), "5 cells of 3 features|Cell Ranger");
     plain.nodes_are_columns = true;
-    assert_prepared(load("GSM1_matrix.mtx", plain), "4 cells");
+    assert_prepared(load("GSM1_matrix.mtx", plain), "5 cells");
 
     save_packed("matrix.mtx.gz", BANNER "4 5 13\n4 2 900\n" ENTRIES);
     save_packed("barcodes.tsv.gz", "a\nb\nc\nd\ne\n");
@@ -104,12 +105,18 @@ static void tables_of_counts_are_prepared_when_asked(void **state) {
     ms_load_options options = choosing(NULL);
     options.counts = true;
     save("rows.csv", ",CD3E,TBCE,TBCE-1\na,4,0,1\nb,0,0,0\nc,6,2,2\nd,0,7,1\ne,1,9,10\n");
-    assert_prepared(load("rows.csv", options), "4 rows of 3 features");
+    assert_prepared(load("rows.csv", options), "5 rows of 3 features");
     save("negative.csv", ",x,y,z\na,4,0.5,1\nb,3,-2,0\nc,6,2,2\nd,0,7,1\n");
     assert_refused("negative.csv", options, "feature y of b is -2|`counts`");
+    save("gaps.csv", ",x,y,z\na,4,0,1\nb,0,0,0\nc,,,\nd,0,7,1\ne,1,9,10\nf,5,0,2\n");
+    ms_dataset *gaps = load("gaps.csv", options);
+    for (int32_t node = 0; node < 6; node++)
+        assert_int_equal(ms_graph_is_isolated(ms_dataset_graph(gaps), node),
+                         node == 1 || node == 2);
+    ms_dataset_free(gaps);
     options.nodes_are_columns = true;
     save("columns.csv", "a,b,c,d,e\nCD3E,4,0,6,0,1\nTBCE,0,0,2,7,9\nTBCE-1,1,0,2,1,10\n");
-    assert_prepared(load("columns.csv", options), "4 columns of 3 features");
+    assert_prepared(load("columns.csv", options), "5 columns of 3 features");
 }
 
 static bool gets_hint(const double *values, int64_t columns) {
@@ -188,9 +195,9 @@ static void every_version_of_anndata_is_read(void **state) {
                                  CELLS "version_0_6.h5ad.gz"};
     for (size_t i = 0; i < MS_COUNT(paths); i++) {
         ms_dataset *dataset = load(paths[i], choosing(NULL));
-        assert_annotation(dataset, "type", "B B T T ");
-        assert_annotation(dataset, "depth", "5.5 10.5 8.5 20.5 ");
-        assert_annotation(dataset, "umap_2", "1 5 7 9 ");
+        assert_annotation(dataset, "type", "B - B T T ");
+        assert_annotation(dataset, "depth", "5.5 0.5 10.5 8.5 20.5 ");
+        assert_annotation(dataset, "umap_2", "1 3 5 7 9 ");
         const ms_annotation *type = ms_annotations_find(ms_dataset_annotations(dataset), "type");
         assert_string_equal(ms_names_get(type->classes, 0), "T");
         assert_prepared(dataset, "variable X");
@@ -208,7 +215,7 @@ static void other_variables_keep_the_features(void **state) {
                         "a-b:0.1 a-e:0.1 b-c:0.1 c-d:0.1 d-e:0.1");
     assert_true(ms_points_row(ms_dataset_points(layout), 3)[1] == 7);
     ms_dataset *both[] = {layout, graph};
-    for (size_t i = 0; i < MS_COUNT(both); i++) {
+    for (size_t i = 0; i < 2; i++) {
         double values[ROWS];
         ms_features_values(ms_dataset_features(both[i]), 1, values);
         for (int row = 0; row < ROWS; row++)

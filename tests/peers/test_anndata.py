@@ -84,17 +84,17 @@ def test_the_copy_has_our_columns_and_all_else(original: Path) -> None:
     obs = anndata.read_h5ad(copy).obs
     expected = pd.read_csv(table, index_col="node", float_precision="round_trip")
     assert list(obs["cluster"].cat.categories) == ["0", "1", "2"]
-    assert obs.iloc[EMPTY_CELL].drop(["type", "strength"]).isna().all()
+    assert obs.iloc[EMPTY_CELL][["cluster", "silhouette"]].isna().all()
     ours = obs.drop(columns=["type", "strength"]).rename(columns={"strength_2": "strength"})
     assert ours.columns[1] == "silhouette"
-    np.testing.assert_array_equal(ours.loc[expected.index].astype(float), expected[ours.columns])
+    np.testing.assert_array_equal(ours.astype(float), expected[ours.columns].replace(-1, np.nan))
     assert len(obs.groupby(["type", "cluster"], observed=True)) == 3
 
 
 def test_the_copy_serves_as_labels_and_as_input(original: Path) -> None:
     copy, again = original.with_name("copy.h5ad"), original.with_name("again.h5ad")
     run("cluster", original, "-o", copy)
-    assert run("score", original, copy).count("\n") == 150
+    assert run("score", original, copy).count("\n") == 151
     run("score", copy, original, "--column", "type", "-o", again)
     obs = anndata.read_h5ad(again).obs.dropna()
     assert len(obs) == 149

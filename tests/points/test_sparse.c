@@ -83,9 +83,10 @@ static void check_components(ms_sparse table, int32_t count, int32_t distinct, b
     for (int32_t k = 0; k < table.rows * count; k++)
         if (k % count < distinct)
             assert_near(found->values[k], expected->values[k], 1e-3);
-    ms_points *all[] = {dense, expected, found, again};
-    for (size_t i = 0; i < MS_COUNT(all); i++)
-        ms_points_free(all[i]);
+    ms_points_free(dense);
+    ms_points_free(expected);
+    ms_points_free(found);
+    ms_points_free(again);
     ms_sparse_release(&table);
     ms_pool_release(&pool);
 }

@@ -93,7 +93,7 @@ static ms_status inflate_chunk(void *data, int64_t index, int worker, ms_context
 
 /* False for a chunk that was never written, or has skipped a filter: HDF5 knows what those mean. */
 static bool fetch(ms_store *store, inflation *self, int64_t index) {
-    hsize_t place = (hsize_t)((self->first + index) * self->item->band), size = 0;
+    hsize_t place = (hsize_t)(self->first + index) * (hsize_t)self->item->band, size = 0;
     uint32_t skipped = 0;
     if (store->H5Dget_chunk_storage_size(self->item->id, &place, &size) < 0 || size == 0 ||
         (double)size > store->file_size)

@@ -47,14 +47,17 @@ static ms_status read_words(ms_store *store, const column *self, ms_texts *words
     uint8_t *mask = NULL;
     if (!is_vector(item))
         return ms_item_refuse(store, item, "a list");
-    MS_TRY(item->kind == MS_ITEM_TEXTS ? ms_item_texts(store, item, words)
+    ms_texts given = {.count = item->shape[0]};
+    MS_TRY(item->kind == MS_ITEM_TEXTS ? ms_item_texts(store, item, &given)
                                        : ms_item_doubles(store, item, &numbers));
     MS_TRY(read_mask(store, self, &mask));
-    const char **texts = MS_TAKE(pool, texts, item->shape[0]);
-    for (int64_t i = 0; texts && i < item->shape[0]; i++) {
+    const char **texts = MS_TAKE(pool, texts, given.count);
+    if (!texts)
+        return MS_FAIL_MEMORY(ms_store_context(store));
+    for (int64_t i = 0; i < given.count; i++) {
         char text[MS_NUMBER_SIZE + 1] = "";
         if (mask[i] || !numbers) {
-            texts[i] = mask[i] ? "" : words->texts[i];
+            texts[i] = mask[i] || !given.texts ? "" : given.texts[i];
         } else if (item->kind == MS_ITEM_BOOLEANS) {
             texts[i] = numbers[i] != 0 ? "True" : "False";
         } else {
@@ -62,7 +65,7 @@ static ms_status read_words(ms_store *store, const column *self, ms_texts *words
             texts[i] = ms_pool_text(pool, text);
         }
     }
-    *words = (ms_texts){texts, item->shape[0]};
+    *words = (ms_texts){texts, given.count};
     return pool->failed ? MS_FAIL_MEMORY(ms_store_context(store)) : MS_OK;
 }
 
@@ -97,7 +100,8 @@ ms_status ms_frame_names(ms_store *store, const ms_item *frame, ms_names **names
     ms_reader plain = {.context = ms_store_context(store)};
     for (int64_t i = 0; i < index.values.shape[0]; i++) {
         int64_t word = codes ? (int64_t)codes[i] : i;
-        MS_TRY(ms_add_name(&plain, names, ms_cell_of(word < 0 ? "" : words.texts[word]), 0));
+        bool is_known = word >= 0 && word < words.count;
+        MS_TRY(ms_add_name(&plain, names, ms_cell_of(is_known ? words.texts[word] : ""), 0));
     }
     return ms_make_distinct(names, renamed, plain.context);
 }
@@ -109,8 +113,10 @@ ms_status ms_frame_titles(ms_store *store, const ms_item *frame, ms_texts *title
         return ms_item_texts(store, &order, titles);
     }
     MS_TRY(ms_item_list(store, frame, titles));
-    if (titles->count > 0) /* the index comes first */
-        *titles = (ms_texts){titles->texts + 1, titles->count - 1};
+    if (titles->count > 0) { /* the index comes first */
+        titles->texts++;
+        titles->count--;
+    }
     return MS_OK;
 }
 
