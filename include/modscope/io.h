@@ -59,6 +59,7 @@ typedef struct ms_labeling_options {
     const char *column; /* the title of the labels' column, offered as the choice "column" */
     const char *encoding;
     bool several; /* a file may hold several partitions: the layers of an export, or an array */
+    bool layered; /* a column `layer` counts even if no node is in two rows */
     ms_label_axis axis;
     const char *variable; /* of a .mat or .npz file */
 
@@ -194,6 +195,14 @@ MS_API ms_status ms_write_table(const char *path, const ms_table *table,
 MS_API ms_status ms_write_graph(const char *path, const ms_graph *graph, const ms_names *names,
                                 const ms_write_options *options, ms_written *written,
                                 ms_context *context);
+
+/* The same two for a layered graph and the names of its common nodes: as a stack in npy, with NaN
+ * for absent nodes, or as edges with their layers in csv or tsv. */
+MS_API ms_status ms_write_layers_check(const char *path, const ms_write_options *options,
+                                       ms_context *context);
+MS_API ms_status ms_write_layers(const char *path, const ms_graph *graph, const ms_names *names,
+                                 const ms_write_options *options, ms_written *written,
+                                 ms_context *context);
 
 /* A table that is written as its rows come: as csv, tsv, json, or npy if to a regular file. */
 typedef struct ms_table_stream ms_table_stream;

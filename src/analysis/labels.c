@@ -44,6 +44,8 @@ ms_status ms_read_labels_for(const ms_settings *settings, const char *path,
         return ms_read_labels(settings, path, ms_dataset_names(dataset), labeling, context);
     ms_labeling_options options = options_for(settings, path);
     options.several = true;
+    /* Known classes may well have a column of cortical layers. */
+    options.layered = path != settings->reference;
     ms_input input = ms_settings_input(settings, path);
     MS_TRY(ms_labeling_read(&input, &options, ms_dataset_node_names(dataset), labeling, context));
     ms_status status = ms_label_pairs(*labeling, layers, path, context);

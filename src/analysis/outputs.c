@@ -56,7 +56,8 @@ ms_status ms_settings_check_output(const ms_settings *settings, const char *name
     else if (strcmp(name, "history") == 0)
         status = ms_table_stream_open(path, NULL, &options, NULL, context);
     else if (is_graph(settings, name))
-        status = ms_write_graph_check(path, &options, context);
+        status = (ms_settings_have_layers(settings) ? ms_write_layers_check : ms_write_graph_check)(
+            path, &options, context);
     else if (ms_asks_for_h5ad(path, &options))
         status = ms_write_h5ad(path, &copy, &options, NULL, context);
     else
@@ -85,13 +86,16 @@ static ms_status export_as(ms_result *result, const char *name, const char *path
     if (!options.inputs)
         return MS_FAIL_MEMORY(context);
     options.format = format;
-    options.annotations = input ? input->annotations : NULL;
     ms_written written = {0};
     const ms_table *table = NULL;
     if (!is_graph(result->settings, name))
         MS_TRY(ms_table_to_write(result, name, path, format, &table, context));
+    options.annotations = !table || table->graph ? input->annotations : NULL;
     ms_h5ad_copy copy = copy_of_input(result->settings, name, table);
-    if (!table)
+    if (!table && ms_workspace_layers(input))
+        MS_TRY(ms_write_layers(path, input->graph, ms_result_node_names(result), &options, &written,
+                               context));
+    else if (!table)
         MS_TRY(ms_write_graph(path, input->graph, input->names, &options, &written, context));
     else if (ms_asks_for_h5ad(path, &options))
         MS_TRY(ms_write_h5ad(path, &copy, &options, &written, context));

@@ -102,14 +102,17 @@ static ms_status ask_for_relation(const ms_reader *reader, const char *list) {
     ms_status status =
         given ? MS_ASK(context, 0, "there is no relation %.60s; `relation` takes all, or one of %s",
                        given, list)
-              : MS_ASK(context, 0,
-                       "the edges are of %d relations: %s; choose one with `relation=NAME`, or add "
-                       "them together with `relation=all`",
-                       names->count, list);
+              : MS_ASK(
+                    context, 0,
+                    "the edges are of %d relations: %s; choose one with `relation=NAME`, or add "
+                    "them together with `relation=all`, or keep them apart with `layers=unordered`",
+                    names->count, list);
     for (int32_t i = 0; i < names->count && context->error.choice_count < MS_MAX_CHOICES - 1; i++)
         if (ms_names_length(names, i))
             ms_offer_cell(context, "relation", ms_cell_of(ms_names_get(names, i)));
     ms_offer_choice(context, "relation", "all");
+    if (!given)
+        ms_offer_choice(context, "layers", "unordered");
     return status;
 }
 

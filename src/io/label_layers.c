@@ -43,9 +43,10 @@ static ms_status lay_out_grid(ms_reader *reader, ms_layer_clues *grid, bool in_r
     grid->titles = NULL;
     if (!layout->names && !(layout->names = ms_names_numbered(layout->layers, 0)))
         return MS_FAIL_MEMORY(reader->context);
-    ms_note(reader, "read a partition of %lld node%s from each of %d %s; `nodes=%s` turns that",
-            MS_PLURAL(layout->nodes), layout->layers, in_rows ? "rows" : "columns",
-            in_rows ? "rows" : "columns");
+    if (!grid->has_layers)
+        ms_note(reader, "read a partition of %lld node%s from each of %d %s; `nodes=%s` turns that",
+                MS_PLURAL(layout->nodes), layout->layers, in_rows ? "rows" : "columns",
+                in_rows ? "rows" : "columns");
     return MS_OK;
 }
 
@@ -94,7 +95,7 @@ static ms_status lay_out_table(ms_reader *reader, const ms_layer_clues *clues, m
     }
     ms_names_free(reader->content.row_names);
     reader->content.row_names = distinct;
-    if (distinct->count == count_labels(reader)) {
+    if (distinct->count == count_labels(reader) && !clues->has_layers) {
         layout->layer_of = layout->node_of = NULL;
         return MS_OK;
     }

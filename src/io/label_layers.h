@@ -10,6 +10,7 @@ typedef struct ms_layer_clues {
     int32_t rows, columns;          /* of a grid, whose labels come row by row; otherwise 0 */
     ms_names *titles;               /* of its columns, or NULL */
     ms_label_axis axis;             /* where such a file usually has its partitions */
+    bool has_layers;                /* the caller knows what a column `layer` means */
 } ms_layer_clues;
 
 void ms_layer_clues_release(ms_layer_clues *clues);

@@ -258,6 +258,7 @@ static ms_status load(const ms_input *input, const ms_labeling_options *options,
                              .slice = -1};
     request->column = options->column;
     request->several = options->several;
+    request->clues.has_layers = options->layered;
     request->axis = options->axis;
     joining state = {
         .reader = {.source = &source, .line = &source.line, .options = &plain, .context = context},

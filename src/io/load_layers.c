@@ -23,13 +23,19 @@ static void name_layer(const ms_attachment *input, size_t shared, char title[MS_
         drop_extension(title);
 }
 
-static ms_status add_input(ms_stack *stack, const ms_attachment *input, const char *title,
-                           ms_context *context) {
+/* The whole gets the preview of its first input. */
+static ms_status add_input(ms_reader *whole, const ms_attachment *input, const char *title) {
     ms_source source;
-    ms_reader reader = {.options = stack->options, .context = context, .stack = stack};
+    ms_reader reader = {
+        .options = whole->options, .context = whole->context, .stack = whole->stack};
+    bool is_first = !whole->stack->format;
     ms_status status = ms_read_input(input, &source, &reader);
     if (status == MS_OK)
         status = ms_stack_take(&reader, title);
+    if (status == MS_OK && is_first) {
+        whole->preview = reader.preview;
+        reader.preview = (ms_preview){0};
+    }
     return ms_close_input(input, &reader, status);
 }
 
@@ -45,6 +51,8 @@ ms_status ms_load_layers(const ms_attachment *inputs, int32_t count, const ms_lo
     if (own.layering == MS_LAYERS_NONE)
         own.layering = own.windows ? MS_LAYERS_ORDERED : MS_LAYERS_UNORDERED;
     ms_stack stack = {.options = &own, .inputs = count};
+    ms_reader whole = {
+        .read_names = ms_read_names_file, .options = &own, .context = context, .stack = &stack};
     size_t shared = strlen(inputs->name);
     for (int32_t i = 0; i < count; i++)
         shared = ms_shared_folders(inputs->name, inputs[i].name, shared);
@@ -52,10 +60,8 @@ ms_status ms_load_layers(const ms_attachment *inputs, int32_t count, const ms_lo
     for (int32_t i = 0; status == MS_OK && i < count; i++) {
         char title[MS_MAX_NAME];
         name_layer(&inputs[i], shared, title);
-        status = add_input(&stack, &inputs[i], title, context);
+        status = add_input(&whole, &inputs[i], title);
     }
-    ms_reader whole = {
-        .read_names = ms_read_names_file, .options = &own, .context = context, .stack = &stack};
     status = ms_dataset_create(&whole, status, dataset);
     ms_stack_release(&stack);
     return count == 1 ? ms_blame(inputs->name, status, context) : status;

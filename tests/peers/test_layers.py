@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -170,7 +170,7 @@ def test_the_average_is_nanmean(directed: bool, threshold: float) -> None:
 
 def flexibility_of(labels: Array, layering: str) -> float:
     visits = labels[labels >= 0]
-    steps = zip(visits, visits[1:]) if layering == "ordered" else combinations(visits, 2)
+    steps = pairwise(visits) if layering == "ordered" else combinations(visits, 2)
     return float(np.mean([before != after for before, after in steps]))
 
 

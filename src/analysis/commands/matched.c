@@ -164,7 +164,7 @@ static ms_status write_again(ms_matched *self, const ms_kept_file *file, const i
             labels[i] = own[i] < 0 ? -1 : renamed[own[i]];
     }
     ms_table table = {file->nodes, file->column_count, .columns = file->columns};
-    ms_write_options options = {.raw_names = settings->raw_names};
+    ms_write_options options = {.raw_names = settings->raw_names, .annotations = file->annotations};
     return ms_write_table(file->path, &table, &options, NULL, context);
 }
 

@@ -1,6 +1,7 @@
 /* significance */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "analysis/summary.h"
 
@@ -40,11 +41,20 @@ static ms_status summarize(ms_result *self, const ms_significance *found, ms_con
                         found->verdict, "null_scores", scores);
 }
 
+static ms_status read_tested(ms_result *self, const char *path, ms_context *context) {
+    ms_status status = ms_read_given(self, path, context);
+    char *cause = context->error.cause;
+    if (status == MS_ERROR_INPUT && self->settings->labels.count == 0)
+        snprintf(cause + strlen(cause), sizeof context->error.cause - strlen(cause),
+                 " (if this is a second input, and no partition, add `labels=none`)");
+    return status;
+}
+
 ms_status ms_run_significance(ms_result *self, ms_context *context) {
     size_t count = 0;
     const char *const *labels = ms_settings_label_files(self->settings, &count);
     if (labels)
-        MS_TRY(ms_read_given(self, *labels, context));
+        MS_TRY(read_tested(self, *labels, context));
     ms_study_input input = {.tested = labels ? self->given[0]->labels : NULL};
     MS_TRY(ms_run_study(self, &input, context));
 

@@ -11,9 +11,9 @@ typedef struct axes {
 } axes;
 
 static axes find_axes(const ms_content *content, const ms_load_options *options) {
-    bool of_features = options->as == MS_AS_FEATURES || options->nodes_are_columns ||
-                       options->construction.similarity != MS_SIMILARITY_KNN ||
-                       content->rows != content->columns;
+    bool of_features =
+        options->as == MS_AS_FEATURES || content->are_features || options->nodes_are_columns ||
+        options->construction.similarity != MS_SIMILARITY_KNN || content->rows != content->columns;
     if (of_features)
         return (axes){!options->nodes_are_columns, options->nodes_are_columns};
     return (axes){true, true};

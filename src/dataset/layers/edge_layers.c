@@ -2,11 +2,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/random.h"
 #include "dataset/layers/stack.h"
 #include "dataset/layers/times.h"
 
 typedef struct timeline {
     ms_reader *reader;
+    ms_load_options options; /* of each layer */
     ms_time_kind kind;
     int32_t count;  /* of the distinct times */
     double *times;  /* by their places among the layers' names */
@@ -47,7 +49,7 @@ static ms_status sort_edges(timeline *self, ms_pool *pool) {
 /* Each layer alone might be coloured otherwise, so the columns settle the sides for all. */
 static ms_status settle_sides(ms_reader *reader) {
     ms_content *all = &reader->content;
-    if (reader->options->as != MS_AS_BIPARTITE || all->sides)
+    if (!(reader->options->as == MS_AS_BIPARTITE || all->ends_apart) || all->sides)
         return MS_OK;
     if (!(all->sides = ms_allocate((size_t)all->rows, 1)))
         return MS_FAIL_MEMORY(reader->context);
@@ -59,6 +61,23 @@ static ms_status settle_sides(ms_reader *reader) {
                              "bipartite layers need each side in a column of its own, and some "
                              "ids are in both; give the two sides different ids");
     return MS_OK;
+}
+
+/* Whether each edge is listed as often in one direction as in the other, with one weight and time.
+ * Then the fingerprints of the two directions cancel. */
+static bool is_listed_both_ways(const ms_content *all) {
+    uint64_t balance = 0;
+    for (size_t e = 0; e < all->arcs.count; e++) {
+        int32_t from = ms_arc_from(all->arcs.ends[e]);
+        int32_t to = ms_arc_to(all->arcs.ends[e]);
+        float weight = (float)ms_arc_weight(&all->arcs, e);
+        uint32_t bits = 0;
+        memcpy(&bits, &weight, sizeof bits);
+        uint64_t print = ms_mix(ms_mix(ms_arc(MS_MIN(from, to), MS_MAX(from, to))) +
+                                ((uint64_t)all->layers.of_arc[e] << 32 | bits));
+        balance += from < to ? print : from > to ? -print : 0;
+    }
+    return balance == 0;
 }
 
 static int by_number(const void *left, const void *right) {
@@ -115,7 +134,7 @@ static ms_status add_layer(timeline *self, int32_t from, int32_t to, const char 
         self->place[self->members[i]] = 0;
     }
     if (made)
-        return ms_stack_add(self->reader, self->reader->options, &layer, title);
+        return ms_stack_add(self->reader, &self->options, &layer, title);
     ms_content_release(&layer);
     return MS_FAIL_MEMORY(self->reader->context);
 }
@@ -201,7 +220,12 @@ ms_status ms_cut_edges(ms_reader *reader) {
     MS_TRY(ms_stack_list_nodes(reader, all->row_names));
     MS_TRY(ms_stack_keep_annotations(reader, false));
     ms_pool pool = {0};
-    timeline self = {.reader = reader, .count = all->layers.names->count};
+    timeline self = {
+        .reader = reader, .options = *reader->options, .count = all->layers.names->count};
+    /* A quiet time may hold just a message and its reply, which are no edge listed twice. */
+    if (all->layers.kind == MS_LAYERS_TIMES && !self.options.repeats && !all->directed &&
+        !self.options.directed && !is_listed_both_ways(all))
+        self.options.repeats = MS_REPEATS_SUM;
     ms_status status = sort_edges(&self, &pool);
     if (status == MS_OK)
         status = reader->options->windows ? add_windows(&self) : add_each_time(&self);

@@ -181,7 +181,7 @@ static void summarize(const ms_stack *stack, int32_t nodes, ms_meaning *meaning)
     const char *order = stack->options->layering == MS_LAYERS_ORDERED ? "ordered " : "unordered ";
     snprintf(meaning->summary, sizeof meaning->summary, "%s%d %slayer%s of %d nodes, %s %.90s",
              meaning->layers ? "" : "the mean of ", stack->count, meaning->layers ? order : "",
-             stack->count == 1 ? "" : "s", nodes, alike ? "each" : "the first", first);
+             stack->count == 1 ? "" : "s", nodes, alike ? "each" : "the first of them", first);
 }
 
 static ms_status join(ms_reader *reader, ms_meaning *meaning, ms_names **names, ms_pool *pool) {

@@ -10,12 +10,25 @@
 enum { SHORTEST_WINDOW = 3 };
 
 /* Names lie along the nodes. Where they do not tell, time is the longer axis. */
-static bool runs_down(const ms_content *series, const ms_load_options *options) {
-    if (!options->guesses_axis)
-        return options->nodes_are_columns;
+static ms_status find_axis(ms_reader *reader, bool *down) {
+    const ms_content *series = &reader->content;
+    *down = reader->options->nodes_are_columns;
+    if (!reader->options->guesses_axis)
+        return MS_OK;
     bool has_row_names = series->row_names && !ms_names_count_from(series->row_names, 0);
     bool has_titles = series->column_names && !ms_names_count_from(series->column_names, 0);
-    return has_row_names != has_titles ? has_titles : series->rows > series->columns;
+    if (has_row_names == has_titles && series->rows == series->columns) {
+        ms_status status =
+            MS_ASK(reader->context, 0,
+                   "`windows` needs a time series, and this is square; if it is one, say where its "
+                   "nodes are with `nodes=columns` or `nodes=rows`");
+        ms_offer_choice(reader->context, "nodes", "columns");
+        return ms_offer_value(status, "nodes", "rows", reader->context);
+    }
+    *down = has_row_names != has_titles ? has_titles : series->rows > series->columns;
+    ms_note(reader, "took the %s for the nodes, and the %s for time (`nodes` chooses)",
+            *down ? "columns" : "rows", *down ? "rows" : "columns");
+    return MS_OK;
 }
 
 /* The reader's content as nodes × time, with the nodes' names as those of its rows. */
@@ -23,10 +36,8 @@ static ms_status lay_out(ms_reader *reader) {
     ms_content *series = &reader->content;
     if (series->layout == MS_ENTRIES)
         MS_TRY(ms_entries_to_grid(reader));
-    bool down = runs_down(series, reader->options);
-    if (reader->options->guesses_axis)
-        ms_note(reader, "took the %s for the nodes, and the %s for time (`nodes` chooses)",
-                down ? "columns" : "rows", down ? "rows" : "columns");
+    bool down = false;
+    MS_TRY(find_axis(reader, &down));
     ms_names *nodes = down ? series->column_names : series->row_names;
     ms_names_free(down ? series->row_names : series->column_names);
     series->row_names = nodes;
@@ -79,7 +90,8 @@ static ms_status add_windows(ms_reader *reader, int32_t length, int32_t step, in
     for (int32_t time = 0; time < series->columns; time++)
         censored += is_censored(series, time);
     MS_TRY(ms_stack_check_size(reader, windows, 8.0 * series->rows * (series->rows + length)));
-    for (int32_t start = 0, k = 0; k < windows; start = ++k < windows ? start + step : start) {
+    for (int32_t k = 0; k < windows; k++) {
+        int32_t start = k * step;
         int32_t count = 0;
         for (int32_t time = start; time < start + length; time++)
             if (!censored || !is_censored(series, time))

@@ -45,6 +45,8 @@ void ms_put_xml(ms_output *output, const char *text);
 /* The header of a .npy file of one dimension, if `columns` is 0, or two. `type` is "i4" or such.
  * Its length is always the same. */
 void ms_put_npy_header(ms_output *output, const char *type, int64_t rows, int64_t columns);
+/* The same for any shape, such as "5,30,30". */
+void ms_put_npy_shape(ms_output *output, const char *type, const char *shape);
 /* As ms_output_check, and tells whether the output would have a target. */
 ms_status ms_output_try(const char *path, const char *const *inputs, bool *has_target,
                         ms_context *context);

@@ -119,14 +119,20 @@ void ms_put_xml(ms_output *output, const char *text) {
 }
 
 void ms_put_npy_header(ms_output *output, const char *type, int64_t rows, int64_t columns) {
-    enum { LENGTH = 118 }; /* with the ten bytes before it, a multiple of 64 */
-    char second[MS_NUMBER_SIZE + 1] = "";
+    char shape[2 * MS_NUMBER_SIZE];
     if (columns)
-        ms_format_integer(columns, second);
+        snprintf(shape, sizeof shape, "%lld,%lld", (long long)rows, (long long)columns);
+    else
+        snprintf(shape, sizeof shape, "%lld,", (long long)rows);
+    ms_put_npy_shape(output, type, shape);
+}
+
+void ms_put_npy_shape(ms_output *output, const char *type, const char *shape) {
+    enum { LENGTH = 118 }; /* with the ten bytes before it, a multiple of 64 */
     char text[LENGTH + 1];
     int length =
-        snprintf(text, sizeof text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (%lld,%s)}",
-                 __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', type, (long long)rows, second);
+        snprintf(text, sizeof text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (%.60s)}",
+                 __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', type, shape);
     memset(text + length, ' ', (size_t)(LENGTH - length));
     text[LENGTH - 1] = '\n';
     ms_output_write(output, (const char[]){'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, LENGTH, 0}, 10);

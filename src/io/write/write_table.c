@@ -272,7 +272,7 @@ ms_status ms_write_table(const char *path, const ms_table *table, const ms_write
     MS_TRY(ms_writer_open(writer, path, options, &output, context));
     /* An array has no titles, and what is printed should fit a terminal. */
     bool is_printed = strcmp(path, "-") == 0 && writer->begin;
-    bool annotates = table->graph && writer->rows != write_npy && !is_printed;
+    bool annotates = writer->rows != write_npy && !is_printed;
     return ms_writer_run_annotated(writer, output, table, annotates ? options->annotations : NULL,
                                    written);
 }
