@@ -204,14 +204,16 @@ static bool is_word_despite_value(ms_cell cell) {
 
 /* Fills `values`, and tells whether the column is one of numbers. */
 static bool read_numbers(const draft *self, ms_commas commas, int32_t nodes, double *values) {
+    bool any = false;
     for (int32_t i = 0; self->type != MS_ANNOTATION_CLASSES && i < nodes; i++) {
         int32_t text = text_of_row(self, i);
         ms_cell cell = text < 0 ? ms_cell_of("") : cell_at(self->texts, text);
         bool is_word = read_number(cell, commas, &values[i]) == MS_WORD;
         if (self->type == MS_ANNOTATION_INFERRED && (is_word || is_word_despite_value(cell)))
             return false;
+        any |= !isnan(values[i]);
     }
-    return self->type != MS_ANNOTATION_CLASSES;
+    return any || self->type == MS_ANNOTATION_NUMBERS;
 }
 
 /* Fewer words than among numbers: "None" is a treatment, and "-" a strand. */

@@ -29,9 +29,28 @@ static ms_status add_list(ms_reader *reader, const char *title, ms_annotation_ty
     return MS_OK;
 }
 
+static bool is_number(const char *text) {
+    return text[strspn(text, "0123456789.e+-")] == '\0';
+}
+
+/* A word that stands out: the only one above numbers, or found once above a class that goes on. */
+static bool begins_with_title(const ms_names *list) {
+    const char *first = ms_names_get(list, 0);
+    bool numbers = true;
+    int32_t like_second = 0;
+    for (int32_t i = 1; i < list->count; i++) {
+        if (strcmp(ms_names_get(list, i), first) == 0)
+            return false;
+        numbers &= is_number(ms_names_get(list, i));
+        like_second += strcmp(ms_names_get(list, i), ms_names_get(list, 1)) == 0;
+    }
+    return !is_number(first) && strcmp(first, "NA") != 0 && (numbers || like_second > 1);
+}
+
 /* A file of one value for each node, as labels are given. A line too many is its title. */
-static ms_status add_lone_column(ms_reader *reader, const ms_names *list, int32_t nodes) {
-    if (list->count == nodes + 1)
+static ms_status add_lone_column(ms_reader *reader, const ms_names *list, int32_t nodes,
+                                 bool may_have_title) {
+    if (list->count == nodes + 1 || (may_have_title && begins_with_title(list)))
         return add_list(reader, ms_names_get(list, 0), MS_ANNOTATION_INFERRED, list, 1);
     const char *slash = strrchr(reader->source->name, '/');
     const char *name = slash ? slash + 1 : reader->source->name;
@@ -51,28 +70,22 @@ static bool is_node(ms_cell cell, const ms_names *nodes) {
     return ms_names_find(nodes, name) >= 0;
 }
 
-typedef enum top_row { TOP_TITLES, TOP_DATA, TOP_UNSURE } top_row;
-
-/* Words above words tell the sheet nothing, but here the nodes' names are known. */
-static top_row judge_top(const ms_sheet *sheet, const ms_record *top, const ms_names *nodes) {
+/* Words above words tell the sheet nothing. They are titles unless one names a node, or recurs. */
+static bool holds_titles(const ms_sheet *sheet, const ms_record *top, const ms_names *nodes) {
     bool is_titled = top == &sheet->titles;
-    bool heads_names = false;
     for (size_t field = 0; field < sheet->width; field++) {
         ms_cell cell = ms_record_at(top, field);
         ms_kind kind = ms_cell_kind(cell, sheet->sample.commas);
         if (kind == MS_WORD && is_node(cell, nodes) && !ms_is_name_title(cell) &&
             is_node(ms_record_at(&sheet->rows[sheet->row_count - 1], field), nodes))
-            return TOP_DATA;
+            return false;
         if (!is_titled && kind == MS_NUMBER)
-            return TOP_DATA;
-        for (size_t r = 1; !is_titled && r < sheet->row_count; r++) {
-            ms_cell below = ms_record_at(&sheet->rows[r], field);
-            if (cell.length && ms_cells_equal(cell, below))
-                return TOP_DATA;
-            heads_names |= is_node(below, nodes);
-        }
+            return false;
+        for (size_t r = 1; !is_titled && cell.length && r < sheet->row_count; r++)
+            if (ms_cells_equal(cell, ms_record_at(&sheet->rows[r], field)))
+                return false;
     }
-    return is_titled || heads_names ? TOP_TITLES : TOP_UNSURE;
+    return true;
 }
 
 static ms_status put_record(ms_sheet *sheet, const ms_record *record) {
@@ -119,14 +132,14 @@ static ms_status recover_short_header(ms_sheet *sheet, const ms_names *nodes) {
     return MS_OK;
 }
 
-/* The top row is read as the first, and becomes the titles once the rows are counted. */
+/* The top row is read as the first, whether or not it then becomes the titles. */
 static ms_status read_columns(ms_sheet *sheet, const ms_names *nodes) {
     ms_reader *reader = sheet->reader;
     ms_content *content = &reader->content;
     const bool *nominal = reader->records ? reader->records->nominal : NULL;
     MS_TRY(recover_short_header(sheet, nodes));
     const ms_record *top = sheet->titles.cells ? &sheet->titles : sheet->rows;
-    top_row verdict = judge_top(sheet, top, nodes);
+    bool titled = holds_titles(sheet, top, nodes);
     for (size_t field = 0; field < sheet->width; field++)
         if (ms_builder_add(&content->annotations, ms_cell_of(""),
                            nominal && nominal[field] ? MS_ANNOTATION_CLASSES
@@ -135,8 +148,8 @@ static ms_status read_columns(ms_sheet *sheet, const ms_names *nodes) {
     ms_builder_set_commas(content->annotations, sheet->sample.commas);
     if (sheet->titles.cells)
         MS_TRY(put_record(sheet, top));
-    MS_TRY(put_rows(sheet, nodes->count + (verdict == TOP_TITLES)));
-    if (verdict == TOP_DATA || (verdict == TOP_UNSURE && content->rows == nodes->count))
+    MS_TRY(put_rows(sheet, nodes->count + titled));
+    if (!titled)
         return MS_OK;
     content->rows--;
     return ms_builder_raise_titles(content->annotations) ? MS_OK : MS_FAIL_MEMORY(reader->context);
@@ -161,7 +174,7 @@ static ms_status read_sheet(ms_sheet *sheet, const ms_names *nodes) {
     ms_names **lines = &reader->attributes[MS_LABEL_ATTRIBUTE];
     MS_TRY(ms_read_lines(reader, nodes->count, lines));
     reader->may_be_guarded = false;
-    return add_lone_column(reader, *lines, nodes->count);
+    return add_lone_column(reader, *lines, nodes->count, true);
 }
 
 static ms_status read_text(ms_reader *reader, void *nodes) {
@@ -190,7 +203,7 @@ static ms_status read_table(ms_reader *reader, const ms_names *nodes) {
     MS_TRY(ms_detect_format(reader, &format));
     if (format == &ms_format_npy) {
         MS_TRY(ms_read_label_array(reader, &(ms_label_request){0}));
-        return add_lone_column(reader, reader->attributes[MS_LABEL_ATTRIBUTE], nodes->count);
+        return add_lone_column(reader, reader->attributes[MS_LABEL_ATTRIBUTE], nodes->count, false);
     }
     if (!ms_may_be_table(format))
         return read_attributes(reader, format);

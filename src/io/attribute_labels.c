@@ -40,6 +40,9 @@ static ms_status take_labels(ms_reader *reader, const ms_annotations *annotation
     if (!labels)
         return ask_for_attribute(reader->context, annotations, title);
     MS_TRY(spell_annotation(reader, labels, &reader->attributes[MS_LABEL_ATTRIBUTE]));
+    if (labels == ms_annotations_find(annotations, "cluster"))
+        MS_TRY(spell_annotation(reader, ms_annotations_find(annotations, MS_TITLE_CLUSTER_NAME),
+                                &request->cluster_names));
     return spell_annotation(reader, ms_annotations_find(annotations, "pinned"),
                             &reader->attributes[MS_PIN_ATTRIBUTE]);
 }

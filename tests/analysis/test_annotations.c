@@ -113,6 +113,12 @@ static void what_cannot_be_joined_is_refused(void **state) {
     (void)state;
     assert_refused(settings_for(MS_COMMAND_INFO, people, "who,n\nX,1\nY,2\n"),
                    "2 rows for 4 nodes");
+    /* A title must not make up for a row that is lost. */
+    static const char *const short_by_one[] = {"kind\na\nb\na\n", "age\n5\n6\n7\n",
+                                               "kind,lab\na,x\nb,y\nc,z\n"};
+    for (size_t i = 0; i < MS_COUNT(short_by_one); i++)
+        assert_refused(settings_for(MS_COMMAND_INFO, people, short_by_one[i]),
+                       "3 rows for 4 nodes");
     assert_refused(settings_for(MS_COMMAND_INFO, people, "Cy\nAnn\nBob\nDi-1\n"), "only names");
 }
 

@@ -46,7 +46,14 @@ def found(cells: pd.DataFrame, tmp_path_factory: pytest.TempPathFactory) -> Tabl
     cells["cluster"].rename_axis("node").to_csv(folder / "labels.csv")
     outputs = [word for name in TABLES for word in (f"--{name}", folder / f"{name}.csv")]
     options = ["--as", "features", "--scale", "none", "--no-trust", "--annotations"]
-    run("describe", folder / "x.csv", folder / "labels.csv", *options, folder / "known.csv", *outputs)
+    run(
+        "describe",
+        folder / "x.csv",
+        folder / "labels.csv",
+        *options,
+        folder / "known.csv",
+        *outputs,
+    )
     return {name: pd.read_csv(folder / f"{name}.csv") for name in TABLES}
 
 
@@ -90,7 +97,9 @@ def test_tests_are_corrected_together(cells: pd.DataFrame, found: Tables) -> Non
 
 def test_shares(cells: pd.DataFrame, found: Tables) -> None:
     for row in found["enrichment"].to_dict("records"):
-        inside, outside = (s == row["class"] for s in sides(cells, row["cluster"], row["annotation"]))
+        inside, outside = (
+            s == row["class"] for s in sides(cells, row["cluster"], row["annotation"])
+        )
         assert row["share"] == pytest.approx(inside.mean())
         assert row["coverage"] == pytest.approx(inside.sum() / (inside.sum() + outside.sum()))
         assert row["fold"] == pytest.approx(inside.mean() / pd.concat([inside, outside]).mean())

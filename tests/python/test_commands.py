@@ -102,6 +102,8 @@ def data_and_file(kind: str) -> tuple[Any, Any]:
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_function(name: str, kind: str, command: Command) -> None:
     options, takes_labels, further = FUNCTIONS[name]
+    if name == "describe" and "feature" in kind:
+        further = [*further, "markers"]
     data, file = data_and_file(kind)
     np.savetxt("labels.txt", CLASSES, "%d")
     outputs = {table: f"{table}.csv" for table in further}

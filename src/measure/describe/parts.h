@@ -21,6 +21,15 @@ static inline bool ms_forms_groups(const ms_annotation *annotation) {
     return annotation->present > 1 && !ms_annotation_is_identifier(annotation);
 }
 
+/* Whether its classes are more than numbers. */
+bool ms_has_words(const ms_annotation *annotation);
+
+/* Among a few measurements, a low one tells as much as a high one. Among genes, it only says what a
+ * cluster is not. */
+static inline bool ms_lows_tell(const ms_features *features) {
+    return ms_features_count(features) <= MS_DEFAULT_MARKERS && !ms_features_are_logs(features);
+}
+
 /* The enrichments and the differences, corrected together. */
 ms_status ms_describe_annotations(const ms_describing *task, int64_t *tests, ms_context *context);
 ms_status ms_describe_markers(const ms_describing *task, const ms_features *features, int32_t most,

@@ -66,7 +66,7 @@ static double nodes_explained(const ms_describing *task, int32_t annotation) {
     return excess;
 }
 
-static bool has_words(const ms_annotation *annotation) {
+bool ms_has_words(const ms_annotation *annotation) {
     for (int32_t code = 0; annotation->classes && code < annotation->classes->count; code++)
         if (has_letter(ms_names_get(annotation->classes, code)))
             return true;
@@ -86,7 +86,7 @@ static int32_t choose_source(const ms_describing *task, const ms_annotation *pre
             continue;
         if (annotation == preferred)
             return index;
-        bool words = has_words(annotation);
+        bool words = ms_has_words(annotation);
         if (words != source_has_words ? words : explained > most) {
             source = index;
             source_has_words = words;
@@ -132,14 +132,12 @@ static const char *name_of(const naming *self, const ms_marker *marker) {
     return ms_features_name(self->features, marker->feature);
 }
 
-/* A cluster's marker of this rank, if that is strong and has a name. Among a few measurements, a
- * low one tells as much as a high one; among genes, it only says what the cluster is not. */
+/* A cluster's marker of this rank, if that is strong and has a name. */
 static const ms_marker *telling_marker(const naming *self, int32_t cluster, int32_t rank) {
     const ms_cluster_description *own = &self->task->each[cluster];
     if (rank >= own->marker_count)
         return NULL;
-    bool lows_tell = ms_features_count(self->features) <= MS_DEFAULT_MARKERS &&
-                     !ms_features_are_logs(self->features);
+    bool lows_tell = ms_lows_tell(self->features);
     const ms_marker *high = own->markers;
     const ms_marker *low = high + own->marker_count - 1;
     const ms_marker *marker = NULL;
@@ -151,7 +149,9 @@ static const ms_marker *telling_marker(const naming *self, int32_t cluster, int3
 
 static void add_marker(naming *self, const ms_marker *marker) {
     if (ms_features_are_logs(self->features))
-        extend(self, marker->cluster, " ", name_of(self, marker), "+");
+        extend(self, marker->cluster,
+               self->task->each[marker->cluster].suggested_by < 0 ? " " : ", ",
+               name_of(self, marker), "+");
     else
         extend(self, marker->cluster, ", ", marker->auc > 0.5 ? "high " : "low ",
                name_of(self, marker));
@@ -204,7 +204,7 @@ static void qualify_by_class(naming *self, int32_t cluster, const int32_t *names
     for (int32_t index = 0; index < ms_annotations_count(task->annotations); index++) {
         const ms_enrichment *own[2];
         if (index == self->source || filling_classes(&task->each[cluster], index, own) != 1 ||
-            !has_words(ms_annotations_get(task->annotations, index)))
+            !ms_has_words(ms_annotations_get(task->annotations, index)))
             continue;
         for (int32_t other = namesake[cluster]; other != cluster; other = namesake[other]) {
             const ms_enrichment *theirs[2];

@@ -88,7 +88,10 @@ def significance(data: Data = None, labels: Labels = None, **options: Any) -> Re
 
 @takes_options
 def describe(data: Data = None, labels: Labels = None, **options: Any) -> Result:
-    """A row for each cluster of the given partition, or of the best found: how far to trust it."""
+    """What each cluster is, and how far to trust it: of the given partition, or of the best found.
+
+    The result also has `markers`, `enrichment`, `differences` and `mixing`.
+    """
     return analyze(request_of("describe", data, () if labels is None else [labels], options))
 
 

@@ -41,6 +41,8 @@ class Input(NamedTuple):
     content: Arrays | bytes
     nodes: Collection[object] = ()  # the caller's own objects, which the library knows by str()
     notes: tuple[str, ...] = ()
+    attributes: bytes = b""  # of a graph's nodes, as a table of annotations
+    classes: tuple[str, ...] = ()  # the columns that are categorical, though they hold numbers
 
 
 def is_instance(value: object, module: str, name: str) -> bool:
@@ -167,10 +169,22 @@ def is_plain_grid(frame: Any) -> bool:
     return bool((np.floor(sample) < sample).any(axis=0).all())
 
 
+def numbered_classes(frame: Any) -> tuple[str, ...]:
+    """The categorical columns that a CSV would show as numbers, but for the two ends of edges."""
+    categorical = [dtype.name == "category" for dtype in frame.dtypes]
+    ends = 2 if categorical[:2] == [True, True] else 0
+    return tuple(
+        str(title)
+        for title, dtype in list(frame.dtypes.items())[ends:]
+        if dtype.name == "category"
+        and all(re.fullmatch(r"[-+.\d]+|True|False", str(word)) for word in dtype.categories)
+    )
+
+
 def read_frame(frame: Any) -> Input:
     nodes = () if only_counts(frame.index) else frame.index
     if frame.empty or not is_plain_grid(frame):
-        return Input("DataFrame", frame_csv(frame), nodes)
+        return Input("DataFrame", frame_csv(frame), nodes, classes=numbered_classes(frame))
     values = frame.to_numpy()
     if values.dtype.kind == "O":
         values = frame.to_numpy(np.float64, na_value=np.nan)
@@ -186,6 +200,9 @@ def read_anndata(cells: Any) -> Input:
     import h5py
 
     image = io.BytesIO()
-    with h5py.File(image, "w") as file, anndata.settings.override(allow_write_nullable_strings=True):
+    with (
+        h5py.File(image, "w") as file,
+        anndata.settings.override(allow_write_nullable_strings=True),
+    ):
         anndata.io.write_elem(file, "/", cells)
     return Input("AnnData", image.getvalue())

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from modscope._annotations import of_attributes
 from modscope._data import Arrays, Input, pack_names
 from modscope._errors import InputError
 
@@ -23,6 +24,7 @@ class Graph(NamedTuple):
     pairs: Collection[tuple[int, int]]
     directed: bool
     edge_attributes: Collection[object]
+    node_attributes: Collection[Any]  # but for one that gives the names
     # An attribute of each edge or node, with None where one lacks it.
     of_edges: Callable[[str], Sequence[object]]
     of_nodes: Callable[[str], Sequence[object]]
@@ -40,6 +42,7 @@ def from_networkx(graph: Any) -> Graph:
         pairs,
         graph.is_directed(),
         set(chain.from_iterable(attributes)),
+        dict.fromkeys(chain.from_iterable(graph.nodes.values())),
         lambda title: [data.get(title) for data in attributes],
         lambda title: [value for _, value in graph.nodes(data=title)],
     )
@@ -58,6 +61,11 @@ def from_igraph(graph: Any) -> Graph:
         graph.get_edgelist(),
         graph.is_directed(),
         edges.attributes(),
+        [
+            title
+            for title in graph.vs.attributes()
+            if title not in NAMES or of_nodes(title) != names
+        ],
         edges.get_attribute_values,
         of_nodes,
     )
@@ -109,4 +117,6 @@ def read_graph(graph: Graph, weight: str | None) -> Input:
         None if graph.directed else find_sides(graph, sources, targets),
         pack_names(graph.names),
     )
-    return Input("graph", arrays, graph.names, tuple(notes))
+    columns = {title: graph.of_nodes(title) for title in graph.node_attributes}
+    attributes = of_attributes(graph.names or range(graph.size), columns)
+    return Input("graph", arrays, graph.names, tuple(notes), attributes)

@@ -8,13 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from modscope import _data, _graphs, _labels
+from modscope import _annotations, _data, _graphs, _labels
 from modscope._catalog import KEYWORDS, OPTIONS, Option
 from modscope._library import core
 from modscope._result import Origin
 
 TAKE_LABELS = ("score", "silhouette", "significance", "describe", "consensus")
 TAKE_MANY = ("cluster", "score", "significance")
+# Whoever gives columns their roles has the last word.
+ROLES = ("ends", "weight", "layer", "name_column", "feature", "ignore")
 
 
 def read_data(value: Any, weight: str | None) -> _data.Input:
@@ -101,6 +103,13 @@ class Request:
         read = _labels.read_names if title == "names" else _labels.read_table
         return self.attach(title, read(value))
 
+    def tables_of(self, value: Any) -> Iterable[bytes]:
+        for each in value if isinstance(value, (list, tuple)) else [value]:
+            if _labels.is_path(each):
+                yield _data.encode_path(each)
+            else:
+                yield from (self.attach("annotations", t) for t in _annotations.tables_of(each))
+
     def texts_of(self, keyword: str, option: Option, value: Any) -> Iterable[bytes]:
         if option.kind == "flag":
             if not isinstance(value, (int, np.bool_)):
@@ -108,6 +117,8 @@ class Request:
             return [b"on"] if value else []
         if option.kind == "output":
             return [_data.encode_path(value)]
+        if keyword == "annotations":
+            return self.tables_of(value)
         if option.kind != "value":
             several = option.kind == "inputs"
             values = _labels.split(value, has_layers(self.options)) if several else [value]
@@ -123,7 +134,7 @@ class Request:
             if earlier and core.count_given(self.settings, option.name) == 1:
                 raise TypeError(f"{keyword} takes one value, not {value!r}")
 
-    def add_input(self, value: Any, key: bytes = b"") -> None:
+    def add_input(self, value: Any, key: bytes = b"", alone: bool = False) -> None:
         """A key names the layer that an object becomes."""
         if _labels.is_path(value):
             core.add_operand(self.settings, _data.encode_path(value))
@@ -131,6 +142,11 @@ class Request:
         read = read_data(value, self.options.get("weight"))
         core.add_operand(self.settings, self.attach(read.title, read.content, key))
         self.origin.add(read.nodes, read.notes)
+        if alone and read.attributes:
+            core.set(self.settings, "annotations", self.attach("node attributes", read.attributes))
+        if alone and all(self.options.get(role) is None for role in ROLES):
+            for title in read.classes:
+                core.set(self.settings, "annotate", _data.encode(title))
 
     def add_data(self, data: object) -> int:
         """Returns how many inputs it is."""
@@ -147,7 +163,7 @@ class Request:
                 'unless they are layers, as with layers="unordered"'
             )
         for value in inputs:
-            self.add_input(value)
+            self.add_input(value, alone=len(inputs) == 1)
         return len(inputs)
 
     def add_labels(self, partitions: Iterable[object]) -> None:
