@@ -184,7 +184,8 @@ static ms_status parse(int count, char **arguments, cli_request *request, ms_con
         MS_TRY(ms_settings_add_operand(request->settings, operands[i], context));
     if (in_batch && !request->json && !ms_settings_has(request->settings, "output"))
         MS_TRY(ms_settings_set(request->settings, "output", "-", context));
-    return ms_settings_check(request->settings, context);
+    /* An analysis checks for itself, once it knows which operands are partitions. */
+    return in_batch ? MS_OK : ms_settings_check(request->settings, context);
 }
 
 int cli_parse(int count, char **arguments, cli_request *request) {
