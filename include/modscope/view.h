@@ -294,11 +294,13 @@ typedef struct ms_view_strip {
     ms_view_range range; /* the means at those two ends */
 } ms_view_strip;
 
-/* Fills in a strip whose first three fields the caller has set, with arrays from the pool. Classes
- * take the colours from `next_colour` on if they suffice, and advance it, so that strips side by
- * side differ. */
-MS_API ms_status ms_view_paint_strip(const ms_view_layout *layout, int *next_colour, ms_pool *pool,
-                                     ms_view_strip *strip, ms_context *context);
+/* Fills in a strip whose first three fields the caller has set, with arrays from the pool. A class
+ * that is much the same as a cluster, by ms_clusters_follow, has its colour. The others avoid the
+ * clusters' colours and those `used` by other strips, which start as 0, while there are any left.
+ */
+MS_API ms_status ms_view_paint_strip(const ms_view_layout *layout,
+                                     const ms_view_colouring *clusters, unsigned *used,
+                                     ms_pool *pool, ms_view_strip *strip, ms_context *context);
 
 /* The best markers of the first clusters, against those clusters. */
 typedef struct ms_marker_map {

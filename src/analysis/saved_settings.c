@@ -20,7 +20,8 @@ bool ms_settings_name_saved(const ms_settings *settings) {
 /* The others are of one machine, or of one opening. */
 static bool is_saved(const ms_setting *setting) {
     return ms_setting_applies(setting, MS_COMMAND_EXPLORE) &&
-           (setting->stale || strcmp(setting->name, "raw-names") == 0);
+           (setting->stale || strcmp(setting->name, "raw-names") == 0 ||
+            strcmp(setting->name, "strip") == 0);
 }
 
 static bool have_same_files(const ms_settings *one, const ms_settings *other) {

@@ -104,13 +104,16 @@ static bool has_start(const ms_workspace *workspace) {
     return workspace->initial_count || workspace->pins;
 }
 
+static bool is_new_start(const ms_workspace *workspace, unsigned stale) {
+    return (stale & MS_STALE_LABELS) && (stale & MS_STALE_OPTIMIZER) && !(stale & MS_STALE_LOAD) &&
+           has_start(workspace);
+}
+
 /* Carries the partition over to a workspace of the same nodes. All that can fail comes before the
  * first change. */
 static ms_status rebase(ms_scope *scope, const ms_workspace *workspace, unsigned stale,
                         ms_context *context) {
-    bool opening = ms_inside(scope->shown)->opening;
-    bool restarts = (stale & MS_STALE_LABELS) && (stale & MS_STALE_OPTIMIZER) &&
-                    !(stale & MS_STALE_LOAD) && has_start(workspace);
+    bool opening = ms_inside(scope->shown)->opening, restarts = is_new_start(workspace, stale);
     /* The partition of a file of labels stays when the file is given up. */
     bool given_up =
         has_start(scope->workspace) && (stale & MS_STALE_LABELS) && !has_start(workspace);
@@ -132,13 +135,30 @@ static ms_status rebase(ms_scope *scope, const ms_workspace *workspace, unsigned
     return MS_OK;
 }
 
+/* The names in the file of a new start take the place of those that there were. */
+static ms_status rebase_with_names(ms_exploration *self, ms_scope *scope,
+                                   const ms_workspace *workspace, unsigned stale,
+                                   ms_context *context) {
+    if (!is_new_start(workspace, stale) || !workspace->initial_names)
+        return rebase(scope, workspace, stale, context);
+    const ms_naming *naming;
+    if (ms_naming_count_since(scope->naming, scope->names_saved) > 0)
+        MS_TRY(ms_rescue(self, context));
+    MS_TRY(ms_naming_of_start(workspace, &naming, context));
+    ms_status status = rebase(scope, workspace, stale, context);
+    if (status == MS_OK)
+        ms_shared_store(&scope->naming, ms_shared_hold(naming));
+    ms_shared_drop(naming);
+    return status;
+}
+
 static ms_status take_up(ms_exploration *self, int depth, const ms_workspace *workspace,
                          unsigned stale, ms_context *context) {
     ms_scope *scope = self->scopes[depth];
     if (!scope || !have_same_nodes(workspace, scope->workspace))
         return replace(self, workspace, context);
     MS_TRY(ms_rescue_from(self, depth + 1, 0, context));
-    MS_TRY(rebase(scope, workspace, stale, context));
+    MS_TRY(rebase_with_names(self, scope, workspace, stale, context));
     ms_close_scopes(self, depth + 1);
     /* The first line, on the kind of file, is news only if that was read again. */
     const char *notes = workspace->notes;

@@ -86,6 +86,7 @@ ms_status figure_export_result(const ms_result *result, const char *path, const 
                    measured->silhouettes, .roles = measured->roles},
         .metric = input->metric,
         .trace = ms_result_trace(result),
+        .cluster_names = ms_result_cluster_names(result),
         .reference = input->reference,
         .classes = input->classes,
         .note = note,

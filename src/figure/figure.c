@@ -110,11 +110,12 @@ static ms_status prepare(figure_drawing *drawing, ms_pool *pool, ms_context *con
         return MS_FAIL_MEMORY(context);
     for (int32_t bin = 0; bin < all.bins; bin++)
         drawing->bands[bin] = ms_view_summarize(source, &drawing->layout, all, bin);
-    for (int i = 0, next_colour = 0; i < drawing->content->strip_count; i++) {
+    unsigned used = 0;
+    for (int i = 0; i < drawing->content->strip_count; i++) {
         drawing->strips[i] =
             (ms_view_strip){drawing->content->strips[i], all, .slots = STRIP_SLOTS};
-        MS_TRY(ms_view_paint_strip(&drawing->layout, &next_colour, pool, &drawing->strips[i],
-                                   context));
+        MS_TRY(ms_view_paint_strip(&drawing->layout, &drawing->clusters, &used, pool,
+                                   &drawing->strips[i], context));
     }
     return MS_OK;
 }

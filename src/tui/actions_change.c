@@ -94,7 +94,7 @@ void complete_cluster_name(const ui *self, const char *text, bool asked, offers 
     if (asked && suggestion && strncasecmp(suggestion, text, strlen(text)) == 0)
         offers_add(found, suggestion);
     snprintf(found->hint, sizeof found->hint, "%s",
-             *text ? "Enter accepts, and typing replaces. Y names every cluster as suggested."
+             *text ? "Enter accepts, and typing replaces. After Esc, Y takes every suggestion."
                    : "an empty name takes it away");
 }
 

@@ -90,21 +90,22 @@ static void report_failure(ui *self, const ms_error *error) {
     bool nothing_to_show = !self->now && self->current.kind == ORDER_START;
     ui_cancel_orders(self);
     self->pace = (pace)self->current.pace;
-    if (error->status == MS_ERROR_AMBIGUOUS && error->choice_count > 0) {
+    /* A setting that is refused changes nothing, not even the panel. */
+    bool opens = self->current.kind < ORDER_SET, asks = error->status == MS_ERROR_AMBIGUOUS;
+    /* Quitting from a panel that offers a cure ends as the refusal would have. */
+    if (opens && !asks && !self->now && (error->choice_count > 0 || self->explorer.has_table))
+        self->failure = *error;
+    if ((asks || opens) && error->choice_count > 0) {
         self->ambiguity = *error;
         import_begin(self, self->explorer.has_table ? self->explorer.attempt : NULL, NULL);
         panel_open(self, &panel_question);
         return;
     }
-    /* A setting that fails changes nothing, not even the panel. */
-    bool opens = self->current.kind < ORDER_SET;
+
     if (self->current.kind == ORDER_LOAD || (opens && self->explorer.has_table)) {
         import_begin(self, self->explorer.attempt, error);
         if (self->panel != &panel_import)
             panel_open(self, &panel_import);
-        /* Quitting from here ends as the refusal would have. */
-        if (!self->now)
-            self->failure = *error;
         return;
     }
     ui_say_error(self, error);

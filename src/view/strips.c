@@ -1,19 +1,16 @@
 /* Annotations as strips beside the heatmap. */
 #include <math.h>
-#include <stdlib.h>
 
 #include <modscope/view.h>
 
 /* A tally has a place for each colour, the grey, and then the nodes that lack the annotation. */
 enum { MISSING = MS_VIEW_GREY + 1, TALLY };
+enum { UNDECIDED = -2, EVERY_COLOUR = (1 << MS_VIEW_COLOURS) - 1 };
 
-/* The largest classes have colours, in the annotation's order, and any others are grey. */
-static ms_status colour_classes(ms_view_strip *self, int *next_colour, ms_context *context) {
+/* The largest classes are to have colours, and any others are grey. */
+static void choose_classes(ms_view_strip *self, ms_view_entry *sizes) {
     const ms_annotation *of = self->of;
     int32_t classes = ms_names_count(of->classes);
-    ms_view_entry *sizes = ms_allocate((size_t)classes, sizeof *sizes);
-    if (!sizes)
-        return MS_FAIL_MEMORY(context);
     for (int32_t code = 0; code < classes; code++)
         sizes[code].index = code;
     for (int32_t node = 0; node < of->nodes; node++)
@@ -22,18 +19,63 @@ static ms_status colour_classes(ms_view_strip *self, int *next_colour, ms_contex
     ms_view_sort(sizes, classes);
     for (int32_t rank = 0; rank < classes; rank++)
         self->colours[sizes[rank].index] = sizes[rank].key == 0     ? MS_VIEW_NO_COLOUR
-                                           : rank < MS_VIEW_COLOURS ? 0
+                                           : rank < MS_VIEW_COLOURS ? UNDECIDED
                                                                     : MS_VIEW_GREY;
-    if (*next_colour + of->present > MS_VIEW_COLOURS)
-        *next_colour = 0;
     for (int32_t code = 0; code < classes; code++)
-        if (self->colours[code] == 0) {
-            self->colours[code] = (int8_t)((*next_colour)++ % MS_VIEW_COLOURS);
+        if (self->colours[code] == UNDECIDED) {
             self->by_size[self->coloured] = sizes[self->coloured].index;
             self->in_order[self->coloured++] = code;
         }
-    free(sizes);
-    return MS_OK;
+}
+
+/* The first that is in neither set, or else the first that is only in the second. */
+static int8_t spare_colour(unsigned forbidden, unsigned avoided) {
+    if ((forbidden | avoided) == EVERY_COLOUR)
+        avoided = 0;
+    int8_t colour = 0;
+    while ((forbidden | avoided) >> colour & 1)
+        colour++;
+    return colour;
+}
+
+/* Sets of colours have a bit for each. `origins` has the class that each cluster continues. */
+static void give_colours(ms_view_strip *self, const ms_view_colouring *clusters,
+                         const int32_t *origins, unsigned *used) {
+    unsigned own = 0, of_clusters = 0;
+    for (int32_t cluster = 0; cluster < clusters->clusters; cluster++) {
+        unsigned colour = 1U << clusters->colours[cluster];
+        of_clusters |= colour;
+        if (origins[cluster] >= 0 && self->colours[origins[cluster]] == UNDECIDED &&
+            !(own & colour)) {
+            self->colours[origins[cluster]] = (int8_t)clusters->colours[cluster];
+            own |= colour;
+        }
+    }
+    for (int i = 0; i < self->coloured; i++) {
+        int8_t *colour = &self->colours[self->in_order[i]];
+        bool has_unused = (own | of_clusters | *used) != EVERY_COLOUR;
+        if (*colour == UNDECIDED)
+            *colour = spare_colour(own, of_clusters | (has_unused ? *used : 0));
+        own |= 1U << *colour;
+    }
+    *used |= own;
+}
+
+static ms_status colour_classes(ms_view_strip *self, const ms_view_colouring *clusters,
+                                unsigned *used, ms_context *context) {
+    ms_pool pool = {0};
+    ms_view_entry *sizes = MS_TAKE(&pool, sizes, ms_names_count(self->of->classes));
+    int32_t *origins = MS_TAKE(&pool, origins, clusters->clusters);
+    ms_status status = !sizes || !origins
+                           ? MS_FAIL_MEMORY(context)
+                           : ms_clusters_follow(self->of->codes, clusters->labels, self->of->nodes,
+                                                clusters->clusters, origins, context);
+    if (status == MS_OK) {
+        choose_classes(self, sizes);
+        give_colours(self, clusters, origins, used);
+    }
+    ms_pool_release(&pool);
+    return status;
 }
 
 /* Each slot shows the colour at its middle, with the nodes lined up by colour. */
@@ -72,8 +114,9 @@ static void scale_means(ms_view_strip *self, int32_t bins) {
             (self->intensities[bin] - self->range.low) / (width > 0 ? width : 1);
 }
 
-ms_status ms_view_paint_strip(const ms_view_layout *layout, int *next_colour, ms_pool *pool,
-                              ms_view_strip *strip, ms_context *context) {
+ms_status ms_view_paint_strip(const ms_view_layout *layout, const ms_view_colouring *clusters,
+                              unsigned *used, ms_pool *pool, ms_view_strip *strip,
+                              ms_context *context) {
     const ms_annotation *of = strip->of;
     ms_view_span span = strip->span;
     if (of->codes ? !MS_TAKE(pool, strip->colours, ms_names_count(of->classes)) ||
@@ -81,7 +124,7 @@ ms_status ms_view_paint_strip(const ms_view_layout *layout, int *next_colour, ms
                   : !MS_TAKE(pool, strip->intensities, span.bins))
         return MS_FAIL_MEMORY(context);
     if (of->codes)
-        MS_TRY(colour_classes(strip, next_colour, context));
+        MS_TRY(colour_classes(strip, clusters, used, context));
     for (int32_t bin = 0; bin < span.bins; bin++) {
         int32_t first = ms_view_position(layout, ms_view_span_item(span, bin));
         int32_t count = ms_view_position(layout, ms_view_span_item(span, bin + 1)) - first;

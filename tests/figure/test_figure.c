@@ -138,11 +138,67 @@ static void users_text_is_drawn_character_for_character(void **state) {
                          3 * (strlen(cases[i].drawn) - 1));
 }
 
+/* Six nodes low in x and high in y, and then six the other way, of two kinds by turns. */
+static void write_points(void) {
+    write_file("points.csv", "name,kind,x,y\na,p,0,9\nb,q,0.1,9\nc,p,0,9.1\nd,q,0.1,9.1\n"
+                             "e,p,0.2,9\nf,q,0,9.2\ng,p,9,0\nh,q,9.1,0\ni,p,9,0.1\n"
+                             "j,q,9.1,0.1\nk,p,9.2,0\nl,q,9,0.2\n");
+}
+
+static void strips_lie_along_the_columns(void **state) {
+    (void)state;
+    write_points();
+    pty_shell("modscope cluster -q points.csv --neighbors 3 --clusters 2 --strip kind --strip X"
+              " --figure strips.png >/dev/null");
+    cairo_surface_t *image = cairo_image_surface_create_from_png("strips.png");
+    assert_int_equal(cairo_surface_status(image), CAIRO_STATUS_SUCCESS);
+    const double cell = 260.0 / 12, indent = 40 / cell, first = -2.5 / cell, second = 6.5 / cell;
+    int of_kind[2] = {0};
+    for (int node = 0; node < 12; node++) {
+        double column = indent + node + 0.5;
+        for (int kind = 0; kind < 2; kind++)
+            of_kind[kind] += colour_at(image, first, column) == ms_view_colour(2 + kind);
+        bool is_dark = colour_at(image, second, column) >> 16 < 0x40;
+        assert_int_equal(is_dark, node >= 6);
+    }
+    assert_true(of_kind[0] == 6 && of_kind[1] == 6);
+    cairo_surface_destroy(image);
+}
+
+static void what_cannot_be_drawn_is_refused_before_the_work(void **state) {
+    (void)state;
+    write_points();
+    pty_shell("! modscope cluster points.csv --strip z --figure out.png -o out.csv 2>said &&"
+              "! modscope cluster ring.csv --view markers --figure out.png -o out.csv 2>>said");
+    assert_non_null(strstr(read_file("said"), "none is called 'z'"));
+    assert_non_null(strstr(read_file("said"), "--view markers is for an input that has features"));
+    assert_null(read_file("out.csv"));
+}
+
+static void each_cluster_is_darkest_in_its_own_marker(void **state) {
+    (void)state;
+    write_points();
+    pty_shell("modscope cluster -q points.csv --neighbors 3 --clusters 2 --view markers"
+              " --figure markers.png >/dev/null");
+    cairo_surface_t *image = cairo_image_surface_create_from_png("markers.png");
+    assert_int_equal(cairo_surface_status(image), CAIRO_STATUS_SUCCESS);
+    const double cell = 260.0 / 12, side = 14 / cell, left = (23 - 58) / cell, top = -2 / cell;
+    for (int cluster = 0; cluster < 2; cluster++)
+        for (int marker = 0; marker < 2; marker++)
+            assert_int_equal(
+                colour_at(image, top + (cluster + 0.5) * side, left + (marker + 0.5) * side),
+                cluster == marker ? 0x120d31 : 0xfde9a9);
+    cairo_surface_destroy(image);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {PTY_TEST(blocks_lie_on_the_diagonal),
                                        PTY_TEST(any_name_and_any_partition_can_be_drawn),
                                        PTY_TEST(characters_without_a_glyph_are_noted),
                                        PTY_TEST(classes_have_their_clusters_colours),
+                                       PTY_TEST(strips_lie_along_the_columns),
+                                       PTY_TEST(what_cannot_be_drawn_is_refused_before_the_work),
+                                       PTY_TEST(each_cluster_is_darkest_in_its_own_marker),
                                        PTY_TEST(a_sparse_graph_of_400_nodes_shows_its_own_weights),
                                        PTY_TEST(users_text_is_drawn_character_for_character)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -266,13 +266,17 @@ static struct {
     int count, given;
 } owed_names;
 
+static bool is_in(const ms_naming *naming, const char *text) {
+    for (int32_t i = 0; naming && i < naming->count; i++)
+        if (strcmp(naming->names[i].text, text) == 0)
+            return true;
+    return false;
+}
+
 static bool has_name(const ms_snapshot *snapshot, const char *text) {
-    for (int depth = 0; depth <= snapshot->depth; depth++) {
-        const ms_naming *naming = ms_behind(snapshot)->scopes[depth]->naming;
-        for (int32_t i = 0; naming && i < naming->count; i++)
-            if (strcmp(naming->names[i].text, text) == 0)
-                return true;
-    }
+    for (int depth = 0; depth <= snapshot->depth; depth++)
+        if (is_in(ms_behind(snapshot)->scopes[depth]->naming, text))
+            return true;
     return false;
 }
 
@@ -305,7 +309,7 @@ static bool may_give_way(const ms_snapshot *before, const char *keys, const char
     if (strchr("uU", *keys))
         return true;
     bool comes_out = *keys == '\177' && screen->now->depth < before->depth;
-    return comes_out ? !shows_name(before, text) && ms_behind(before)->scopes[before->depth]->naming
+    return comes_out ? before->cluster_names && !is_in(before->naming, text)
                      : strchr("NmM", *keys) && shows_name(before, text);
 }
 

@@ -309,20 +309,30 @@ static void classes_divide_a_strip_by_their_shares(void **state) {
     make_sample(&made, MS_STORAGE_DENSE);
     arrange(&made, (ms_view_look){.file_order = true});
     ms_annotation few = classes_by_turns(&made, 3, codes);
-    int next_colour = 5;
+    uint8_t colours[CLUSTERS] = {3, 1, 0, 2, 4};
+    ms_view_colouring clusters = {made.labels, CLUSTERS, colours};
+    unsigned used = 0;
     ms_view_strip strip = {&few, {0, NODES, 5}, .slots = 8};
-    assert_ok(ms_view_paint_strip(&made.layout, &next_colour, &made.pool, &strip, &context));
+    assert_ok(ms_view_paint_strip(&made.layout, &clusters, &used, &made.pool, &strip, &context));
     for (size_t bin = 0; bin < 5; bin++)
         assert_memory_equal(strip.cells + 8 * bin, ((int8_t[]){5, 5, 6, 6, 7, 7, -1, -1}), 8);
-    assert_int_equal(next_colour, 8);
+
+    /* Classes that are the clusters have their colours. */
+    ms_annotation same = {"same", NODES, made.names, made.labels, .present = CLUSTERS};
+    strip = (ms_view_strip){&same, {0, NODES, NODES}, .slots = 1};
+    assert_ok(ms_view_paint_strip(&made.layout, &clusters, &used, &made.pool, &strip, &context));
+    assert_memory_equal(strip.colours, colours, CLUSTERS);
 
     /* The first ten have three nodes each, and the other four have two. */
     ms_annotation many = classes_by_turns(&made, 14, codes);
     strip = (ms_view_strip){&many, {0, NODES, NODES}, .slots = 1};
-    assert_ok(ms_view_paint_strip(&made.layout, &next_colour, &made.pool, &strip, &context));
+    assert_ok(ms_view_paint_strip(&made.layout, &clusters, &used, &made.pool, &strip, &context));
     assert_int_equal(strip.coloured, MS_VIEW_COLOURS);
-    for (int32_t node = 0; node < NODES; node++)
-        assert_int_equal(strip.cells[node], MS_MIN(codes[node], MS_VIEW_GREY));
+    for (int32_t node = 0; node < NODES; node++) {
+        assert_int_equal(strip.cells[node] == MS_VIEW_GREY, codes[node] >= MS_VIEW_COLOURS);
+        for (int32_t other = 0; other < node && codes[node] < MS_VIEW_COLOURS; other++)
+            assert_int_equal(strip.cells[node] == strip.cells[other], codes[node] == codes[other]);
+    }
     release(&made);
 }
 
@@ -336,7 +346,7 @@ static void a_strip_of_numbers_has_their_means(void **state) {
         values[node] = node % CLUSTERS == 2 || node >= 35 ? NAN : (double)node;
     ms_annotation numbers = {"number", NODES, .values = values};
     ms_view_strip strip = {&numbers, {0, CLUSTERS, CLUSTERS}, .slots = 1};
-    assert_ok(ms_view_paint_strip(&made.layout, &(int){0}, &made.pool, &strip, &context));
+    assert_ok(ms_view_paint_strip(&made.layout, NULL, NULL, &made.pool, &strip, &context));
     assert_near(strip.range.low, 15, 1e-12);
     assert_near(strip.range.high, 19, 1e-12);
     assert_near(strip.intensities[3], 0.75, 1e-12);

@@ -58,7 +58,7 @@ ACTION(act_import) {
     if (self->import.draft)
         panel_open(self, &panel_import);
     else
-        ui_say(self, WARNING, "Nothing is open: O opens a file.");
+        ui_say(self, WARNING, "There is no table to show: O opens a file.");
 }
 
 /* Changing the draft */

@@ -102,6 +102,8 @@ static void draw_question(ui *self, area room) {
         *strrchr(cause, ';') = '\0';
         *cause = (char)toupper((unsigned char)*cause);
     }
+    if (asked->line > 0)
+        line_say(&title, FAINT, " line %s ", ms_view_count(asked->line).text);
     canvas_paragraph(&room, PLAIN, cause);
     line_take(&room);
     self->list.selected = MS_MIN(self->list.selected, asked->choice_count - 1);

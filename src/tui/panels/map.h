@@ -23,6 +23,8 @@ void heat_draw(const ui *self, const product *painted, area place);
 void strips_draw(const scene *drawn, area place);
 void strips_draw_legend(const scene *drawn, area room);
 void legend_draw_swatch(line *row, heat at);
+/* For a level from 0 to 1 on which, unlike a weight, 0 is only the lowest. */
+heat heat_of_level(double level);
 /* The sequential ramp between two labels. */
 void legend_draw_ramp(line *row, const char *low, const char *high);
 /* In place of all the rest. */

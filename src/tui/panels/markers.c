@@ -9,9 +9,6 @@
 
 enum { LEAST_NAME = 7, MOST_NAME = 28, LEAST_CELL = 2, MOST_CELL = 6, OWNER_WIDTH = 20 };
 
-/* The ramp would set any level above 0 well apart from the lowest. */
-static const double FAINTEST = 0.05;
-
 typedef struct grid {
     const ms_marker_map *map;
     const ms_clustering *shown;
@@ -83,7 +80,7 @@ static void draw_marker(const grid *on, int32_t marker, line row) {
     line_say_right(&name, owner == on->cursor ? STRONG : PLAIN, "%s", name_of(on, marker));
     const double *levels = on->map->levels + (size_t)marker * (size_t)on->map->clusters;
     for (int32_t cluster = on->first; cluster < on->first + on->columns; cluster++) {
-        heat level = {levels[cluster] < FAINTEST ? 0 : levels[cluster], false};
+        heat level = heat_of_level(levels[cluster]);
         pen chosen = theme_pen(PLAIN);
         wchar_t glyph = theme_heat(level, level, &chosen);
         line_repeat(&row, chosen, glyph, on->cell_width);

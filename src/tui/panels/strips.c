@@ -6,6 +6,12 @@
 
 enum { MOST_RAMP = 12 };
 
+/* The ramp would set any level above 0 well apart from the lowest. */
+heat heat_of_level(double level) {
+    const double faintest = 0.05;
+    return (heat){level < faintest ? 0 : level, false};
+}
+
 static void draw_classes(const ms_view_strip *drawn, int32_t bin, int x, int y) {
     const int8_t *slots = drawn->cells + (size_t)bin * (size_t)drawn->slots;
     for (int slot = 0; slot < drawn->slots; slot += 2) {
@@ -30,8 +36,8 @@ static void draw_numbers(const ms_view_strip *drawn, int y, int height, line cel
         return;
     }
     pen chosen = theme_pen(PLAIN);
-    wchar_t glyph = theme_heat((heat){isnan(upper) ? lower : upper, false},
-                               (heat){isnan(lower) ? upper : lower, false}, &chosen);
+    wchar_t glyph = theme_heat(heat_of_level(isnan(upper) ? lower : upper),
+                               heat_of_level(isnan(lower) ? upper : lower), &chosen);
     line_repeat(&cells, chosen, glyph, line_room(&cells));
 }
 

@@ -83,7 +83,7 @@ static bool has_table(const ms_settings *settings, const ms_context *failed) {
 /* Whether another reading of the input might cure the failure. */
 static bool is_about_the_input(const ms_settings *settings, const ms_error *error) {
     const char *file = ms_settings_file(settings);
-    bool names_it = file && strcmp(error->file, strcmp(file, "-") ? file : error->file) == 0;
+    bool names_it = file && (strcmp(file, "-") == 0 || strcmp(error->file, file) == 0);
     return error->status == MS_ERROR_AMBIGUOUS || (error->status == MS_ERROR_INPUT && names_it);
 }
 

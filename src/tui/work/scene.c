@@ -68,7 +68,9 @@ static void list_blocks(window shown, scene *self) {
 static ms_status paint_strips(product *made, scene *self, ms_context *context) {
     const request *asked = &made->request;
     const char *titles[MS_VIEW_MAX_STRIPS];
-    int next_colour = 0;
+    ms_view_colouring clusters = {asked->shown->labels, asked->shown->clusters,
+                                  asked->shown->colours};
+    unsigned used = 0;
     self->strip_count = ms_workspace_strips(asked->workspace, asked->settings, titles);
     for (int i = 0; i < self->strip_count; i++) {
         ms_view_strip *strip = &self->strips[i];
@@ -78,8 +80,8 @@ static ms_status paint_strips(product *made, scene *self, ms_context *context) {
          * numbers. */
         strip->span = strip->of->codes ? self->span : self->picture.rows;
         strip->slots = 2 * asked->window.strip_width;
-        MS_TRY(
-            ms_view_paint_strip(&self->layout, &next_colour, ms_shared_pool(made), strip, context));
+        MS_TRY(ms_view_paint_strip(&self->layout, &clusters, &used, ms_shared_pool(made), strip,
+                                   context));
     }
     return MS_OK;
 }
