@@ -165,7 +165,8 @@ static bool holds_phrases(ms_sheet *sheet) {
     return phrases;
 }
 
-static ms_status read_sheet(ms_sheet *sheet, const ms_names *nodes) {
+static ms_status read_sheet(ms_sheet *sheet, void *data) {
+    const ms_names *nodes = *(const ms_names **)data;
     ms_reader *reader = sheet->reader;
     if (sheet->row_count == 0)
         return MS_REFUSE(reader->context, 0, "found a header, but no data rows");
@@ -175,15 +176,6 @@ static ms_status read_sheet(ms_sheet *sheet, const ms_names *nodes) {
     MS_TRY(ms_read_lines(reader, nodes->count, lines));
     reader->may_be_guarded = false;
     return add_lone_column(reader, *lines, nodes->count, true);
-}
-
-static ms_status read_text(ms_reader *reader, void *nodes) {
-    ms_sheet sheet;
-    ms_status status = ms_sheet_open(reader, &sheet);
-    if (status == MS_OK)
-        status = read_sheet(&sheet, *(const ms_names **)nodes);
-    ms_sheet_close(&sheet);
-    return status;
 }
 
 /* A graph's own names and ids are columns like the rest, of which one may be the key. */
@@ -208,7 +200,7 @@ static ms_status read_table(ms_reader *reader, const ms_names *nodes) {
     if (!ms_may_be_table(format))
         return read_attributes(reader, format);
     MS_TRY(ms_looks_like_json(reader->source) ? ms_read_json_table(reader)
-                                              : ms_with_table(reader, format, read_text, &nodes));
+                                              : ms_with_sheet(reader, format, read_sheet, &nodes));
     return reader->source->inner ? ms_source_drain(reader->source) : MS_OK;
 }
 

@@ -69,7 +69,8 @@ bool ms_sheet_is_table(const ms_sheet *sheet) {
     return sheet->width > 1 && !sheet->step;
 }
 
-static ms_status read_names(ms_sheet *sheet, ms_names **names) {
+static ms_status read_names(ms_sheet *sheet, void *data) {
+    ms_names **names = data;
     ms_reader *reader = sheet->reader;
     if (is_one_row(sheet))
         return read_row(reader, sheet->sample.records, names);
@@ -83,15 +84,6 @@ static ms_status read_names(ms_sheet *sheet, ms_names **names) {
         field = ms_sheet_name_field(sheet);
     field = field == MS_NO_FIELD ? sheet->used[0] : field;
     return read_columns(sheet, &field, &names, 1);
-}
-
-static ms_status read_names_of_table(ms_reader *reader, void *names) {
-    ms_sheet sheet;
-    ms_status status = ms_sheet_open(reader, &sheet);
-    if (status == MS_OK)
-        status = read_names(&sheet, names);
-    ms_sheet_close(&sheet);
-    return status;
 }
 
 ms_status ms_read_names_file(const ms_load_options *given, int32_t expected, ms_names **names,
@@ -109,7 +101,7 @@ ms_status ms_read_names_file(const ms_load_options *given, int32_t expected, ms_
     if (status == MS_OK)
         status = ms_detect_format(&reader, &format);
     if (status == MS_OK)
-        status = ms_with_table(&reader, format, read_names_of_table, names);
+        status = ms_with_sheet(&reader, format, read_names, names);
     if (status == MS_OK && (*names)->count == expected + 1 &&
         (ms_is_name_title(ms_cell_of(ms_names_get(*names, 0))) ||
          ms_cell_is(ms_cell_of(ms_names_get(*names, 0)), "x|0|label|labels")))
@@ -212,7 +204,8 @@ static ms_status read_label_grid(ms_sheet *sheet, ms_layer_clues *grid) {
     }
 }
 
-static ms_status read_label_sheet(ms_sheet *sheet, ms_label_request *request) {
+static ms_status read_label_sheet(ms_sheet *sheet, void *data) {
+    ms_label_request *request = data;
     ms_reader *reader = sheet->reader;
     ms_names **labels = &reader->attributes[MS_LABEL_ATTRIBUTE];
     if (is_one_row(sheet))
@@ -293,15 +286,6 @@ static ms_status read_label_variable(ms_reader *reader, const ms_format *format,
     return spell_values(reader, (size_t)content->rows * (size_t)content->columns);
 }
 
-static ms_status read_labels_of_table(ms_reader *reader, void *request) {
-    ms_sheet sheet;
-    ms_status status = ms_sheet_open(reader, &sheet);
-    if (status == MS_OK)
-        status = read_label_sheet(&sheet, request);
-    ms_sheet_close(&sheet);
-    return status;
-}
-
 ms_status ms_read_label_texts(ms_reader *reader, ms_label_request *request) {
     const ms_format *format = NULL;
     MS_TRY(ms_detect_format(reader, &format));
@@ -317,5 +301,5 @@ ms_status ms_read_label_texts(ms_reader *reader, ms_label_request *request) {
                          format->name);
     if (ms_looks_like_json(reader->source))
         return ms_read_json_labels(reader, request);
-    return ms_with_table(reader, format, read_labels_of_table, request);
+    return ms_with_sheet(reader, format, read_label_sheet, request);
 }

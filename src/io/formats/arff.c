@@ -4,6 +4,7 @@
 #include "io/formats/scanner.h"
 #include "io/formats/signs.h"
 #include "io/formats/tables.h"
+#include "io/sheet/titles.h"
 
 #define BLANKS " \t"
 
@@ -11,11 +12,13 @@ typedef struct arff {
     ms_reader *reader;
     ms_scanner line;
     ms_names *titles;
-    ms_names *omitted; /* what each attribute is in a sparse row that leaves it out */
+    /* For each attribute. */
     bool *nominal;
-    size_t capacity;
+    ms_names **classes; /* NULL unless it lists them */
+    size_t nominal_capacity, class_capacity;
     ms_cell *cells;
     bool gave_titles, has_weights;
+    bool names_ends; /* its titles are such as source and target */
 } arff;
 
 static ms_status refuse(const arff *file, const char *problem) {
@@ -32,12 +35,17 @@ static ms_status read_attribute(arff *file) {
         return refuse(file, "an ARFF attribute needs a name, and as its type numeric, string, date "
                             "or a list of classes; quote a name that holds blanks");
     size_t count = file->titles ? (size_t)file->titles->count : 0;
-    if (!MS_RESERVE(file->nominal, file->capacity, count + 1))
+    if (!MS_RESERVE(file->nominal, file->nominal_capacity, count + 1) ||
+        !ms_reserve(&file->classes, &file->class_capacity, count + 1, sizeof(ms_names *)))
         return MS_FAIL_MEMORY(file->reader->context);
     file->nominal[count] = !numeric;
+    file->classes[count] = NULL;
     MS_TRY(ms_add_name(file->reader, &file->titles, title, line->source->line));
-    return ms_add_name(file->reader, &file->omitted,
-                       has_classes ? type : ms_cell_of(numeric ? "0" : ""), line->source->line);
+    for (ms_cell word = type; has_classes && word.text;) {
+        MS_TRY(ms_add_name(file->reader, &file->classes[count], word, line->source->line));
+        word = ms_scan_past(line, ",") == '}' ? (ms_cell){0} : ms_scan_word(line, ",}");
+    }
+    return MS_OK;
 }
 
 static ms_status read_header(arff *file) {
@@ -69,12 +77,16 @@ static ms_cell take_value(arff *file, size_t field, const char *separators) {
     return value;
 }
 
+static ms_cell cell_at(const ms_names *texts, int32_t index, bool quoted) {
+    return (ms_cell){ms_names_get(texts, index), (uint32_t)ms_names_length(texts, index), quoted};
+}
+
+/* What it leaves out is 0, which for classes is the first. */
 static ms_status read_sparse_row(arff *file) {
     ms_scanner *line = &file->line;
     for (int32_t field = 0; field < file->titles->count; field++)
-        file->cells[field] =
-            (ms_cell){ms_names_get(file->omitted, field),
-                      (uint32_t)ms_names_length(file->omitted, field), file->nominal[field]};
+        file->cells[field] = file->classes[field] ? cell_at(file->classes[field], 0, true)
+                                                  : ms_cell_of(file->nominal[field] ? "" : "0");
     for (line->at++; ms_scan_past(line, ",") != '}';) {
         ms_cell index = ms_scan_word(line, BLANKS);
         uint64_t field = 0;
@@ -102,22 +114,27 @@ static ms_status read_whole_row(arff *file) {
     return MS_OK;
 }
 
+/* In the cells of the row. */
+static ms_record list_titles(const arff *file) {
+    for (int32_t field = 0; field < file->titles->count; field++)
+        file->cells[field] = cell_at(file->titles, field, true);
+    return (ms_record){file->cells, (size_t)file->titles->count, .line = file->line.source->line};
+}
+
 static ms_status next_record(void *state, ms_record *record) {
     arff *file = state;
     if (!file->gave_titles) {
-        for (int32_t field = 0; field < file->titles->count; field++)
-            file->cells[field] = (ms_cell){ms_names_get(file->titles, field),
-                                           (uint32_t)ms_names_length(file->titles, field), true};
         file->gave_titles = true;
-    } else {
-        MS_TRY(ms_scan_line(&file->line));
-        if (!file->line.at)
-            return MS_OK;
-        MS_TRY(*file->line.at == '{' ? read_sparse_row(file) : read_whole_row(file));
-        if (!is_row_over(file))
-            return refuse(file, "the row has more values than there are attributes; quote one that "
-                                "holds a comma");
+        *record = list_titles(file);
+        return MS_OK;
     }
+    MS_TRY(ms_scan_line(&file->line));
+    if (!file->line.at)
+        return MS_OK;
+    MS_TRY(*file->line.at == '{' ? read_sparse_row(file) : read_whole_row(file));
+    if (!is_row_over(file))
+        return refuse(file, "the row has more values than there are attributes; quote one that "
+                            "holds a comma");
     *record =
         (ms_record){file->cells, (size_t)file->titles->count, .line = file->line.source->line};
     return MS_OK;
@@ -129,8 +146,11 @@ static ms_status present(arff *file, ms_table_use *use, void *data) {
     file->cells = ms_allocate((size_t)file->titles->count, sizeof *file->cells);
     if (!file->cells)
         return MS_FAIL_MEMORY(reader->context);
+    ms_record titles = list_titles(file);
+    file->names_ends = ms_find_named_ends(&titles, (size_t[2]){0});
     ms_detail(reader, "ARFF");
-    ms_records records = {next_record, file, (size_t)file->titles->count, true, file->nominal};
+    ms_records records = {next_record, file,          (size_t)file->titles->count,
+                          true,        file->nominal, file->classes};
     MS_TRY(ms_with_records(reader, &records, use, data));
     if (file->has_weights)
         ms_note(reader, "ignored the weights of the rows");
@@ -140,15 +160,31 @@ static ms_status present(arff *file, ms_table_use *use, void *data) {
 ms_status ms_with_arff(ms_reader *reader, ms_table_use *use, void *data) {
     arff file = {reader, .line = {reader->source, "%", "'\"", .escapes = true}};
     ms_status status = present(&file, use, data);
+    for (int32_t field = 0; file.titles && field < file.titles->count; field++)
+        ms_names_free(file.classes[field]);
     ms_names_free(file.titles);
-    ms_names_free(file.omitted);
+    free(file.classes);
     free(file.nominal);
     free(file.cells);
     return status;
 }
 
+/* The rows are instances, unless the user or the titles speak of edges. */
+static ms_status read_instances(ms_reader *reader, void *unused) {
+    const arff *file = reader->records->state;
+    const ms_load_options *given = reader->options;
+    ms_load_options options = *given;
+    reader->content.are_features =
+        given->as == MS_AS_DETECTED && !given->ends && !given->weight && !file->names_ends;
+    options.as = reader->content.are_features ? MS_AS_FEATURES : given->as;
+    reader->options = &options;
+    ms_status status = ms_read_as_delimited(reader, unused);
+    reader->options = given;
+    return status;
+}
+
 static ms_status read_arff(ms_reader *reader) {
-    return ms_with_arff(reader, ms_read_as_delimited, NULL);
+    return ms_with_arff(reader, read_instances, NULL);
 }
 
 /* The comments at its head may be longer than the window. */

@@ -117,8 +117,26 @@ bool ms_may_be_table(const ms_format *format) {
            format == &ms_format_arff || lacks_signature(format);
 }
 
-ms_status ms_with_table(ms_reader *reader, const ms_format *format, ms_table_use *use, void *data) {
+typedef struct sheet_use {
+    ms_status (*use)(ms_sheet *sheet, void *data);
+    void *data;
+} sheet_use;
+
+static ms_status open_and_use(ms_reader *reader, void *data) {
+    const sheet_use *call = data;
+    ms_sheet sheet;
+    ms_status status = ms_sheet_open(reader, &sheet);
+    if (status == MS_OK)
+        status = call->use(&sheet, call->data);
+    ms_sheet_close(&sheet);
+    return status;
+}
+
+ms_status ms_with_sheet(ms_reader *reader, const ms_format *format,
+                        ms_status (*use)(ms_sheet *sheet, void *data), void *data) {
+    sheet_use call = {use, data};
     if (format == &ms_format_workbook)
-        return ms_with_workbook(reader, false, use, data);
-    return format == &ms_format_arff ? ms_with_arff(reader, use, data) : use(reader, data);
+        return ms_with_workbook(reader, false, open_and_use, &call);
+    return format == &ms_format_arff ? ms_with_arff(reader, open_and_use, &call)
+                                     : open_and_use(reader, &call);
 }

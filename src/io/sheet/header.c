@@ -209,6 +209,14 @@ static bool is_short_header(ms_sheet *sheet, const ms_record *top) {
 }
 
 /* Copies a row as the titles, moved right by `shift` fields and without a comment mark. */
+/* As the .1D files of ABIDE's regions do. */
+static bool marks_every_title(const ms_record *record) {
+    for (size_t i = 0; i < record->count; i++)
+        if (record->cells[i].length < 2 || !ms_cell_is_marked(record->cells[i]))
+            return false;
+    return true;
+}
+
 static ms_status take_titles(ms_sheet *sheet, const ms_record *record, size_t shift, bool marked) {
     ms_cell *cells = MS_TAKE(&sheet->pool, cells, record->count + shift);
     if (!cells)
@@ -218,6 +226,9 @@ static ms_status take_titles(ms_sheet *sheet, const ms_record *record, size_t sh
     ms_cell *first = cells + shift;
     while (marked && first->length && strchr("#% ", *first->text))
         *first = (ms_cell){first->text + 1, first->length - 1, false};
+    bool all_marked = marked && marks_every_title(record);
+    for (size_t i = 1; all_marked && i < record->count; i++)
+        first[i] = (ms_cell){first[i].text + 1, first[i].length - 1, false};
     size_t lone = marked && !first->length && strchr(" \t", sheet->sample.separator) &&
                   record->count == sheet->width + 1;
     sheet->titles = (ms_record){cells + lone, record->count + shift - lone, record->line, false};
@@ -239,6 +250,8 @@ static ms_status find_commented_header(ms_sheet *sheet, const ms_record *comment
     ms_kinds kinds = ms_kinds_of_record(&sheet->titles, sheet->sample.commas);
     size_t ends[2];
     bool prose = sheet->sample.separator == MS_BLANKS || sheet->width < 4;
+    if (sheet->titles.count == sheet->width && sheet->width > 1 && marks_every_title(comment))
+        return MS_OK;
     if (sheet->titles.count != sheet->width || kinds.of[MS_WORD] <= kinds.of[MS_NUMBER] ||
         (prose && !ms_find_named_ends(&sheet->titles, ends) &&
          !ms_are_paired_titles(&sheet->titles, 0) && !holds_measurements(sheet)))

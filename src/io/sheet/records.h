@@ -16,6 +16,7 @@ typedef struct ms_records {
     bool titled;  /* the first row holds the titles, and all the others are data */
     /* NULL, or for each of `width` columns whether the file says that it holds classes or text. */
     const bool *nominal;
+    ms_names *const *classes; /* NULL, or for each column its classes in order, or NULL */
 } ms_records;
 
 /* Calls `use` while the reader's source gives the records, for ms_sheet_open. */

@@ -426,13 +426,25 @@ bool ms_sheet_is_nominal(const ms_sheet *sheet, size_t field) {
     return records && records->nominal && field < records->width && records->nominal[field];
 }
 
+static bool declare_classes(const ms_sheet *sheet, size_t field, int32_t column) {
+    const ms_reader *reader = sheet->reader;
+    bool has_lists = ms_sheet_is_nominal(sheet, field) && reader->records->classes;
+    const ms_names *classes = has_lists ? reader->records->classes[field] : NULL;
+    for (int32_t c = 0; classes && c < classes->count; c++)
+        if (!ms_builder_declare(reader->content.annotations, column,
+                                ms_cell_of(ms_names_get(classes, c))))
+            return false;
+    return true;
+}
+
 ms_status ms_sheet_add_annotation(const ms_sheet *sheet, size_t field, ms_cell title) {
     ms_annotation_builder **builder = &sheet->reader->content.annotations;
     char numbered[2 * MS_NUMBER_SIZE];
     snprintf(numbered, sizeof numbered, "column_%zu", field + 1);
-    if (ms_builder_add(builder, title.length ? title : ms_cell_of(numbered),
-                       ms_sheet_is_nominal(sheet, field) ? MS_ANNOTATION_CLASSES
-                                                         : MS_ANNOTATION_INFERRED) < 0)
+    int32_t column = ms_builder_add(builder, title.length ? title : ms_cell_of(numbered),
+                                    ms_sheet_is_nominal(sheet, field) ? MS_ANNOTATION_CLASSES
+                                                                      : MS_ANNOTATION_INFERRED);
+    if (column < 0 || !declare_classes(sheet, field, column))
         return MS_FAIL_MEMORY(sheet->reader->context);
     ms_builder_set_commas(*builder, sheet->sample.commas);
     return MS_OK;
