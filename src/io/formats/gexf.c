@@ -20,6 +20,9 @@ static ms_status start(ms_xml *xml, const char *element, const char **attributes
         return MS_OK;
     if (*ms_xml_attribute(attributes, "type"))
         xml->edge_directed = ms_xml_says(attributes, "type", "directed");
+    const char *kind = ms_xml_attribute(attributes, "kind");
+    if (*kind && (!xml->reader->options->layer || strcmp(xml->reader->options->layer, "kind") == 0))
+        ms_network_set(&xml->network, MS_PART_LAYER, ms_cell_of(kind));
     const char *weight = ms_xml_attribute(attributes, "weight");
     if (*weight)
         ms_network_edge_attribute(&xml->network, ms_cell_of("weight"), ms_cell_of(weight));

@@ -60,8 +60,11 @@ ms_status ms_network_node_attribute(ms_network *network, ms_cell title, ms_cell 
 void ms_network_edge_attribute(ms_network *network, ms_cell title, ms_cell value) {
     const ms_reader *reader = network->edges.reader;
     const char *given = reader->options->weight;
+    const char *layer = reader->options->layer;
     double number = 0;
-    if (given ? ms_cells_equal(title, ms_cell_of(given)) : ms_cell_is(title, "weight")) {
+    if (layer && ms_cells_equal(title, ms_cell_of(layer))) {
+        ms_network_set(network, MS_PART_LAYER, value);
+    } else if (given ? ms_cells_equal(title, ms_cell_of(given)) : ms_cell_is(title, "weight")) {
         ms_network_set(network, MS_PART_WEIGHT, value);
     } else if (!given && ms_cell_is(title, "value")) {
         ms_network_set(network, MS_PART_VALUE, value);
@@ -99,6 +102,23 @@ static void ignore_values(ms_network *network) {
     network->ignores_values = true;
 }
 
+ms_status ms_network_enter_layer(ms_network *network, ms_layer_kind kind, ms_cell name) {
+    const ms_content *content = &network->edges.reader->content;
+    if (content->layers.names ? !name.text : name.text && content->arcs.count > 0)
+        MS_TRY(ms_edge_buffer_enter_layer(&network->edges, kind, ms_cell_of("unnamed")));
+    return name.text ? ms_edge_buffer_enter_layer(&network->edges, kind, name) : MS_OK;
+}
+
+static ms_status enter_layer_of_edge(ms_network *network) {
+    ms_cell layer = part_of(network, MS_PART_LAYER);
+    network->found_layer |= layer.length > 0;
+    if (!network->found_layer)
+        return MS_OK;
+    bool is_time = ms_cell_kind(layer, MS_COMMAS_UNSEEN) == MS_NUMBER;
+    return ms_network_enter_layer(network, is_time ? MS_LAYERS_TIMES : MS_LAYERS_TYPES,
+                                  layer.length ? layer : (ms_cell){0});
+}
+
 ms_status ms_network_add_edge(ms_network *network, bool directed) {
     ms_reader *reader = network->edges.reader;
     if (!network->ignores_values &&
@@ -112,6 +132,7 @@ ms_status ms_network_add_edge(ms_network *network, bool directed) {
         MS_TRY(ms_read_weight(reader, part_of(network, (int)part), &weight));
         network->weighted++;
     }
+    MS_TRY(enter_layer_of_edge(network));
     ms_cell from = part_of(network, MS_PART_SOURCE);
     ms_cell to = part_of(network, MS_PART_TARGET);
     memset(network->lengths, 0, sizeof network->lengths);
@@ -200,6 +221,17 @@ static ms_status describe_weights(const ms_network *network) {
     return MS_OK;
 }
 
+static ms_status check_layer(const ms_network *network) {
+    ms_reader *reader = network->edges.reader;
+    const char *given = reader->options->layer;
+    reader->took_roles = given && !reader->options->ends;
+    if (given && strcmp(given, "none") != 0 && !network->found_layer)
+        return MS_REFUSE(reader->context, 0,
+                         "no edge has the attribute %s; give `layer` another, or leave it out",
+                         given);
+    return MS_OK;
+}
+
 bool ms_check_sides(ms_content *content) {
     const ms_arcs *arcs = &content->arcs;
     for (size_t k = 0; content->sides && k < arcs->count; k++)
@@ -225,6 +257,7 @@ ms_status ms_network_finish(ms_network *network, ms_part preferred) {
     ms_reader *reader = network->edges.reader;
     ms_names *ids = network->nodes[MS_PART_ID];
     MS_TRY(describe_weights(network));
+    MS_TRY(check_layer(network));
     if (!ids)
         return ms_edge_buffer_finish(&network->edges, NULL);
     int32_t pair[2] = {0};

@@ -18,6 +18,7 @@ typedef enum ms_part {
     MS_PART_WEIGHT,
     MS_PART_VALUE, /* the weight, if no edge has one and all values are numbers */
     MS_PART_SIDE,
+    MS_PART_LAYER, /* an edge's type or time */
     MS_PARTS
 } ms_part;
 
@@ -30,7 +31,8 @@ typedef struct ms_network {
     size_t sided, side_capacity;
     size_t weighted;
     bool ignores_values;
-    char other[200]; /* the first edge's other attributes that are numbers */
+    bool found_layer; /* some edge has had MS_PART_LAYER */
+    char other[200];  /* the first edge's other attributes that are numbers */
     /* The node or edge being read. */
     uint32_t lengths[MS_PARTS]; /* from 1; 0 for a part not given */
     char texts[MS_PARTS][MS_MAX_NAME + 1 + MS_PADDING];
@@ -45,6 +47,9 @@ void ms_network_edge_attribute(ms_network *network, ms_cell title, ms_cell value
 /* Each makes a node or an edge of the parts that are set, and clears them. */
 ms_status ms_network_add_node(ms_network *network);
 ms_status ms_network_add_edge(ms_network *network, bool directed);
+/* As ms_edge_buffer_enter_layer. If the name has no text, the next edges have no layer. Those,
+ * among some that have one, are a layer of their own. */
+ms_status ms_network_enter_layer(ms_network *network, ms_layer_kind kind, ms_cell name);
 /* Names the nodes by the `preferred` of name and label, by the other, or by their ids. */
 ms_status ms_network_finish(ms_network *network, ms_part preferred);
 void ms_network_release(ms_network *network);

@@ -20,16 +20,10 @@ static ms_status find_relation(ms_pajek *file, ms_cell number, ms_cell title, in
                        ms_reader_line(reader));
 }
 
-/* Edges without a relation, among some that have one, are a relation of their own. */
 static ms_status enter_relation(ms_pajek *file, int32_t relation, ms_layer_kind kind) {
-    ms_edge_buffer *edges = &file->network.edges;
-    const ms_content *content = &file->reader->content;
-    if (content->layers.names ? relation < 0 : relation >= 0 && content->arcs.count > 0)
-        MS_TRY(ms_edge_buffer_enter_layer(edges, kind, ms_cell_of("unnamed")));
-    if (relation < 0)
-        return MS_OK;
-    return ms_edge_buffer_enter_layer(edges, kind,
-                                      ms_cell_of(ms_names_get(file->relation_names, relation)));
+    return ms_network_enter_layer(
+        &file->network, kind,
+        relation < 0 ? (ms_cell){0} : ms_cell_of(ms_names_get(file->relation_names, relation)));
 }
 
 /* As in: *Arcs :2 "dislikes". Matrices that do not say are numbered as they come. */

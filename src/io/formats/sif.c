@@ -41,6 +41,9 @@ static ms_status read_all(ms_edge_buffer *edges) {
 }
 
 static ms_status read_sif(ms_reader *reader) {
+    if (reader->options->weight && !ms_is_unweighted(reader->options))
+        return MS_REFUSE(reader->context, 0,
+                         "SIF has no weights; to read the file as a table, add `ends=1,3`");
     ms_edge_buffer edges = {.reader = reader};
     ms_status status = read_all(&edges);
     ms_edge_buffer_release(&edges);

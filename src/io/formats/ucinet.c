@@ -227,6 +227,9 @@ static ms_status read_all(ucinet *file) {
     const ms_dl_header *header = &file->header;
     MS_TRY(ms_dl_read_header(reader, &file->words, &file->header));
     MS_TRY(ms_check_size(reader, count_nodes(header), 1, 0));
+    if (reader->options->weight && !ms_is_unweighted(reader->options))
+        return MS_REFUSE(reader->context, 0,
+                         "UCINET's weights have no title; choose a matrix with `relation=NAME`");
     MS_TRY(begin_grid(file));
     MS_TRY(place_listed_labels(file, MS_DL_ROWS));
     MS_TRY(place_listed_labels(file, MS_DL_COLUMNS));
