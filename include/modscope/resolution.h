@@ -21,7 +21,7 @@ typedef struct ms_resolution {
     const int32_t *labels;
     int32_t clusters;
     bool no_clusters; /* the data support none, so the labels are one cluster */
-    bool settled;     /* the runs there agreed, so a long search has little to add */
+    bool settled;     /* a long search has little to add, as when the runs there agreed */
     double criterion; /* of the labels; NaN if the criterion rates no single partition */
     int32_t scale_count;
     ms_scale scales[MS_MAX_SCALES];   /* by rising resolution */

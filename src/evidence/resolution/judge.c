@@ -124,7 +124,10 @@ ms_status ms_judge_choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep
     if (choice->no_clusters)
         choose_none(judge, sweep, choice, labels);
     MS_TRY(ms_labels_renumber(labels, graph->info.nodes, graph, &choice->clusters, context));
-    choice->settled = choice->no_clusters || (!judge->wanted && runs_agree(sweep, choice));
+    /* Among points, runs differ by where they cut a cloud, and a higher score cuts it no better. */
+    bool by_valleys = judge->criterion == &ms_criterion_separation;
+    choice->settled =
+        choice->no_clusters || by_valleys || (!judge->wanted && runs_agree(sweep, choice));
     write_account(choice);
     return ms_judge_rate(judge, labels, choice->clusters, &choice->criterion, context);
 }
