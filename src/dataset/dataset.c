@@ -129,6 +129,7 @@ static ms_status take_part(const ms_dataset *dataset, const int32_t *nodes, int3
     part->reading = whole->reading;
     part->construction = whole->construction;
     part->standardized = whole->standardized;
+    part->of_counts = whole->of_counts;
     part->format = whole->format;
     if (whole->graph)
         MS_TRY(ms_graph_induce(ms_dataset_graph(dataset), nodes, count, &part->graph, context));

@@ -20,6 +20,7 @@ typedef struct ms_meaning {
     bool *aside; /* for each node, whether it lacks features; NULL if none does */
     ms_reading reading;
     bool standardized;
+    bool of_counts; /* the points are the components of normalized counts */
     ms_construction construction;
     const char *format;
     char summary[160]; /* such as "an undirected 12x12 matrix" */

@@ -198,6 +198,7 @@ static ms_status reduce(reduction *self) {
     bool of_cells = self->reader->content.expression.alone;
     MS_TRY(begin(self, of_cells));
     MS_TRY(check_values(self));
+    meaning->of_counts = self->counts;
     if (self->counts) {
         MS_TRY(set_aside_empty(self));
         MS_TRY(normalize(self));

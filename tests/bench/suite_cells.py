@@ -18,6 +18,7 @@ from sklearn.metrics import adjusted_rand_score
 GENES = 20_000
 LINEAGES = 4
 TYPES_PER_LINEAGE = 3
+PROGRAMS = 8
 
 
 def vary(profile: Any, share: float, random: np.random.Generator) -> Any:
@@ -28,16 +29,18 @@ def vary(profile: Any, share: float, random: np.random.Generator) -> Any:
 
 def generate(cells: int, seed: int) -> anndata.AnnData:
     """Negative binomial counts, of about 4,000 molecules and 1,900 genes a cell. Types are of
-    unequal sizes, and resemble the others of their lineage."""
+    unequal sizes, and resemble the others of their lineage. Programs of genes, like the cell
+    cycle or stress, vary smoothly across all types."""
     random = np.random.default_rng(seed)
     common = random.lognormal(0, 2, GENES)
     lineages = [vary(common, 0.1, random) for _ in range(LINEAGES)]
-    profiles = np.array([vary(p, 0.03, random) for p in lineages for _ in range(TYPES_PER_LINEAGE)])
-    profiles /= profiles.sum(axis=1, keepdims=True)
+    profiles = np.array([vary(p, 0.01, random) for p in lineages for _ in range(TYPES_PER_LINEAGE)])
+    programs = np.log([vary(np.ones(GENES), 0.02, random) for _ in range(PROGRAMS)])
     types = random.choice(len(profiles), cells, p=random.dirichlet(np.full(len(profiles), 2)))
     bands = []
     for band in np.array_split(types, cells // 500):
-        means = profiles[band] * random.lognormal(np.log(4000), 0.5, (len(band), 1))
+        means = profiles[band] * np.exp(random.normal(0, 0.3, (len(band), PROGRAMS)) @ programs)
+        means *= (random.lognormal(np.log(4000), 0.5, len(band)) / means.sum(axis=1))[:, None]
         counts = random.poisson(means * random.gamma(2, 1 / 2, means.shape))
         bands.append(sparse.csr_matrix(counts.astype(np.float32)))
     obs = pd.DataFrame({"type": pd.Categorical(types)}, index=[f"cell{i}" for i in range(cells)])

@@ -54,25 +54,13 @@ static ms_status add_element(ms_store *store, const ms_item *parent, const char 
                                                     : "array");
 }
 
-static double number_at(const ms_column *column, int64_t row) {
-    size_t size = column->type == MS_COLUMN_BOOL    ? sizeof(bool)
-                  : column->type == MS_COLUMN_INT32 ? sizeof(int32_t)
-                                                    : sizeof(double);
-    const void *cell =
-        (const char *)column->values + (size_t)row * (column->stride ? column->stride : size);
-    return column->type == MS_COLUMN_BOOL    ? *(const bool *)cell
-           : column->type == MS_COLUMN_INT32 ? *(const int32_t *)cell
-           : column->type == MS_COLUMN_INT64 ? (double)*(const int64_t *)cell
-                                             : *(const double *)cell;
-}
-
 /* Labels are their own codes, and texts are numbered as they come. */
 static bool find_codes(addition *self, const ms_column *column, int32_t *codes) {
     int32_t rows = (int32_t)self->copy->table->rows, count = 0;
     ms_names_free(self->words);
     if (!ms_column_is_text(column)) {
         for (int32_t row = 0; row < rows; row++) {
-            codes[row] = (int32_t)fmax(number_at(column, row), -1);
+            codes[row] = (int32_t)fmax(ms_column_real(column, row), -1);
             count = MS_MAX(count, codes[row] + 1);
         }
         return (self->words = ms_names_numbered(count, 0));
@@ -130,8 +118,8 @@ static ms_status add_column(addition *self, const ms_column *column, const char 
     for (int32_t cell = 0; cell < self->cells->count; cell++)
         numbers[cell] = NAN;
     for (int64_t row = 0; row < self->copy->table->rows; row++) {
-        numbers[self->cell_of_row[row]] = number_at(column, row);
-        truths[self->cell_of_row[row]] = number_at(column, row) > 0;
+        numbers[self->cell_of_row[row]] = ms_column_real(column, row);
+        truths[self->cell_of_row[row]] = ms_column_real(column, row) > 0;
     }
     ms_new_values values = {MS_ITEM_NUMBERS, MS_FLOAT64, numbers, self->cells->count};
     if (column->type == MS_COLUMN_BOOL)

@@ -95,6 +95,8 @@ ms_column ms_column_of_ids(const ms_column *names);
 /* NULL for text that is undefined. */
 const char *ms_column_text(const ms_column *column, int64_t row);
 bool ms_column_is_text(const ms_column *column);
+/* Of a column that is not text. */
+double ms_column_real(const ms_column *column, int64_t row);
 bool ms_column_is_defined(const ms_column *column, int64_t row);
 void ms_put_number(ms_output *output, const ms_column *column, int64_t row);
 

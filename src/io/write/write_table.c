@@ -33,19 +33,19 @@ static int64_t integer_of(const ms_column *column, int64_t row) {
     return *(const int64_t *)cell_of(column, row, sizeof(int64_t));
 }
 
-static double real_of(const ms_column *column, int64_t row) {
+double ms_column_real(const ms_column *column, int64_t row) {
     return column->type == MS_COLUMN_REAL ? *(const double *)cell_of(column, row, sizeof(double))
                                           : (double)integer_of(column, row);
 }
 
 bool ms_column_is_defined(const ms_column *column, int64_t row) {
     return ms_column_is_text(column) ? ms_column_text(column, row) != NULL
-                                     : !isnan(real_of(column, row));
+                                     : !isnan(ms_column_real(column, row));
 }
 
 void ms_put_number(ms_output *output, const ms_column *column, int64_t row) {
     if (column->type == MS_COLUMN_REAL)
-        ms_put_real(output, real_of(column, row));
+        ms_put_real(output, ms_column_real(column, row));
     else
         ms_put_integer(output, integer_of(column, row));
 }
@@ -147,7 +147,7 @@ static ms_status put_json_field(ms_output *output, const ms_column *column, int6
     ms_put(output, ": ");
     if (ms_column_is_text(column) && ms_column_is_defined(column, row))
         return put_json_text(output, ms_column_text(column, row));
-    if (!ms_column_is_text(column) && isfinite(real_of(column, row)))
+    if (!ms_column_is_text(column) && isfinite(ms_column_real(column, row)))
         ms_put_number(output, column, row);
     else
         ms_put(output, "null");
@@ -214,7 +214,7 @@ static bool holds_pins(const ms_column *column, int64_t rows) {
     if (ms_column_is_text(column) || strcmp(column->title, "pinned") != 0)
         return false;
     for (int64_t row = 0; row < rows; row++)
-        if (real_of(column, row) > 0)
+        if (ms_column_real(column, row) > 0)
             return true;
     return false;
 }
@@ -231,7 +231,7 @@ static ms_status write_npy(ms_output *output, const ms_table *table) {
     for (int64_t row = 0; row < table->rows; row++) {
         for (const ms_column *column = table->columns; column < end; column++)
             if (is_in_array(column, layout) && layout.real)
-                ms_output_write(output, &(double){real_of(column, row)}, sizeof(double));
+                ms_output_write(output, &(double){ms_column_real(column, row)}, sizeof(double));
             else if (is_in_array(column, layout))
                 ms_output_write(output, &(int64_t){integer_of(column, row)}, sizeof(int64_t));
         MS_TRY(ms_output_progress(output, row, table->rows));

@@ -200,9 +200,7 @@ def read_anndata(cells: Any) -> Input:
     import h5py
 
     image = io.BytesIO()
-    with (
-        h5py.File(image, "w") as file,
-        anndata.settings.override(allow_write_nullable_strings=True),
-    ):
+    any_strings = anndata.settings.override(allow_write_nullable_strings=True)
+    with h5py.File(image, "w") as file, any_strings:
         anndata.io.write_elem(file, "/", cells)
     return Input("AnnData", image.getvalue())
