@@ -81,10 +81,13 @@ def race(bench: Bench, path: Path) -> list[float]:
         + timed(partial(sc.tl.rank_genes_groups, cells, "leiden", method=method), repeats=2)[0]
         for method in ("wilcoxon", "t-test")
     ]
-    markers = bench.scratch / "markers.csv"
-    described = timed(partial(bench.modscope, "describe", path, "--markers", markers), repeats=2)[0]
-    ratios = [seconds / described for seconds in theirs]
-    return [described, *theirs, *ratios, *agreements(bench, path, cells, "type")]
+    options = (path, "--markers", bench.scratch / "markers.csv", "-o", bench.scratch / "table.csv")
+    ours = [
+        timed(partial(bench.modscope, command, *options), repeats=2)[0]
+        for command in ("cluster", "describe")
+    ]
+    ratios = [seconds / ours[0] for seconds in theirs]
+    return [*ours, *theirs, *ratios, *agreements(bench, path, cells, "type")]
 
 
 def races(bench: Bench) -> Iterator[list[object]]:
@@ -116,5 +119,6 @@ def run(bench: Bench) -> None:
     scores = ["ARI", "scanpy ARI"]
     if bench.cells:
         print_table("Known types", ["set", "cells", *scores], public_sets(bench, bench.cells))
-    header = ["compression", "s", "scanpy s, Wilcoxon", "t-test", "× Wilcoxon", "× t-test"]
+    header = ["compression", "cluster s", "describe s", "scanpy s, Wilcoxon", "scanpy s, t-test"]
+    header += ["× Wilcoxon", "× t-test"]
     print_table("20,000 cells, from counts to markers", [*header, *scores], races(bench))
