@@ -95,7 +95,7 @@ static ms_status read_all(ms_network *network) {
 }
 
 static ms_status read_adjacency(ms_reader *reader) {
-    ms_network network = {.edges.reader = reader};
+    ms_network network = {.edges.reader = reader, .ignores_values = true};
     ms_status status = read_all(&network);
     ms_network_release(&network);
     return status;

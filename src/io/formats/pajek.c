@@ -19,6 +19,13 @@ static ms_status add_vertices_before(ms_pajek *file, uint64_t number) {
     return MS_OK;
 }
 
+static ms_status end_vertices(ms_pajek *file) {
+    MS_TRY(add_vertices_before(file, file->count + 1));
+    const ms_names *ids = file->network.nodes[MS_PART_ID];
+    file->values = ids ? (uint64_t)ids->count : 0;
+    return MS_OK;
+}
+
 /* After a vertex's place and shape come keys with their values. NetworkX puts attributes there. */
 static ms_status read_vertex_attributes(ms_pajek *file, const ms_record *record) {
     size_t field = 2;
@@ -77,6 +84,11 @@ static ms_status begin_vertices(ms_pajek *file, const ms_record *record) {
         return MS_REFUSE(file->reader->context, record->line,
                          "expected the number of vertices, and for two modes that of the first; "
                          "write them as in \"*Vertices 7 3\"");
+    if (file->values && file->values != file->count) {
+        ms_note(file->reader, "skipped the partitions and vectors before the network");
+        ms_builder_free(file->reader->content.annotations);
+        file->reader->content.annotations = NULL;
+    }
     file->begun = true;
     file->section = MS_PAJEK_VERTICES;
     MS_TRY(ms_check_size(file->reader, (double)file->count, (double)file->count,
@@ -84,7 +96,7 @@ static ms_status begin_vertices(ms_pajek *file, const ms_record *record) {
     if (!holds_only_values(file->reader->source))
         return MS_OK;
     file->section = MS_PAJEK_VALUES;
-    MS_TRY(add_vertices_before(file, file->count + 1));
+    MS_TRY(end_vertices(file));
     return ms_add_attribute(file->reader, ms_cell_of("cluster"), MS_ANNOTATION_CLASSES,
                             &file->annotation);
 }
@@ -135,21 +147,28 @@ static ms_status begin_values(ms_pajek *file, const ms_record *record) {
     return MS_OK;
 }
 
-static void skip_section(ms_pajek *file, const ms_record *record) {
-    file->section = MS_PAJEK_SKIPPED;
+static void note_skipped(const ms_pajek *file, const ms_record *record) {
     ms_note(file->reader, "skipped %.*s on line %lld", MS_CELL(record->cells[0]),
             (long long)record->line);
 }
 
-static uint64_t count_vertices(const ms_pajek *file) {
-    const ms_names *ids = file->network.nodes[MS_PART_ID];
-    return ids ? (uint64_t)ids->count : 0;
+/* A project may also hold the values of other networks' vertices. Before the network, the first
+ * count stands for its own. */
+static ms_status count_values(ms_pajek *file, const ms_record *record) {
+    uint64_t count = 0;
+    parse_count(record, 1, &count);
+    if (!file->begun && file->values == 0)
+        file->values = MS_MIN(count, MS_MAX_NODES);
+    if (count != file->values) {
+        note_skipped(file, record);
+        file->section = MS_PAJEK_SKIPPED;
+    }
+    return MS_OK;
 }
 
 /* Pajek spells a missing value as a number from 999999997 on, or from 9999997 in old versions. */
 static ms_status read_values(ms_pajek *file, const ms_record *record) {
-    for (size_t i = 0; i < record->count && file->filled < count_vertices(file);
-         i++, file->filled++)
+    for (size_t i = 0; i < record->count && file->filled < file->values; i++, file->filled++)
         if (!ms_cell_is(record->cells[i],
                         "9999997|9999998|9999999|999999997|999999998|999999999") &&
             !ms_builder_put_text(file->reader->content.annotations, file->annotation,
@@ -159,11 +178,11 @@ static ms_status read_values(ms_pajek *file, const ms_record *record) {
 }
 
 static ms_status end_section(ms_pajek *file) {
-    if (file->section == MS_PAJEK_VALUES && file->filled > 0 && file->filled < count_vertices(file))
+    if (file->section == MS_PAJEK_VALUES && file->filled > 0 && file->filled < file->values)
         ms_note(file->reader, "a *Partition or *Vector lacks its last %lld value%s",
-                MS_PLURAL(count_vertices(file) - file->filled));
+                MS_PLURAL(file->values - file->filled));
     if (file->section == MS_PAJEK_VERTICES)
-        return add_vertices_before(file, file->count + 1);
+        return end_vertices(file);
     return file->section == MS_PAJEK_MATRIX ? ms_pajek_end_matrix(file) : MS_OK;
 }
 
@@ -176,22 +195,24 @@ static ms_status begin_section(ms_pajek *file, const ms_record *record) {
                          "Infomap's %.*s is not read; save the edges within layers as a table "
                          "titled layer, source, target and weight",
                          MS_CELL(keyword));
+    if (ms_cell_is(keyword, "*vertices") && file->section == MS_PAJEK_VALUES)
+        return count_values(file, record);
     if (ms_cell_is(keyword, "*vertices|*nodes") && !file->begun)
         return begin_vertices(file, record);
     if (is_network_part(keyword) && !file->ended)
         return begin_edges(file, record);
+    bool is_object =
+        ms_cell_is(keyword, "*network|*partition|*vector|*permutation|*cluster|*hierarchy");
+    if (file->section == MS_PAJEK_VERTICES && !is_object)
+        return MS_REFUSE(file->reader->context, record->line,
+                         "%.*s is not read; list the edges under *Edges or *Arcs",
+                         MS_CELL(keyword));
     file->ended = file->begun;
     if (ms_cell_is(keyword, "*partition|*vector"))
         return begin_values(file, record);
-    /* A project may also hold the values of other networks' vertices. */
-    uint64_t count = 0;
-    bool counts_values = file->section == MS_PAJEK_VALUES && ms_cell_is(keyword, "*vertices");
-    if (counts_values && parse_count(record, 1, &count) && count == count_vertices(file))
-        return MS_OK;
-    bool is_within_skipped = file->section == MS_PAJEK_SKIPPED &&
-                             (is_network_part(keyword) || ms_cell_is(keyword, "*vertices"));
-    if (file->begun && !is_within_skipped)
-        skip_section(file, record);
+    if (file->begun && (is_object || file->section != MS_PAJEK_SKIPPED))
+        note_skipped(file, record);
+    file->section = MS_PAJEK_SKIPPED;
     return MS_OK;
 }
 
@@ -260,7 +281,9 @@ static ms_status read_pajek(ms_reader *reader) {
 static bool matches_pajek(const ms_source *source) {
     const char *at = ms_skip_comments(source->at);
     ms_cell keyword = {at, (uint32_t)strcspn(at, " \t\r\n"), false};
-    return ms_cell_is(keyword, "*vertices|*network|*nodes|*intra|*multilayer|*multiplex") ||
+    return ms_cell_is(
+               keyword,
+               "*vertices|*network|*partition|*vector|*nodes|*intra|*multilayer|*multiplex") ||
            is_network_part(keyword);
 }
 

@@ -34,6 +34,7 @@ typedef struct ms_pajek {
     uint64_t filled; /* the entries of a matrix, or the values, so far */
     ms_arcs entries;
     int32_t annotation;
+    uint64_t values;  /* how many a partition or a vector should have */
     int32_t relation; /* or -1 */
     /* Each relation's number, and what it is called. */
     ms_names *relation_numbers, *relation_names, *word;
