@@ -168,23 +168,39 @@ ms_status ms_check_layered_output(const ms_settings *settings, const char *name,
                       "write .csv, or write the `group-partition` in this format");
 }
 
+/* Layers × nodes. Its last columns are not in the array, and tell the writer what that lacks. */
+static ms_status make_array(ms_result *self, const ms_table **table, ms_context *context) {
+    const ms_layers *layers = ms_workspace_layers(self->workspace);
+    const ms_table *pairs = *table;
+    ms_pool *pool = ms_shared_pool(self);
+    ms_table *array = MS_TAKE(pool, array, 1);
+    ms_column *columns = MS_TAKE(pool, columns, layers->nodes + pairs->column_count);
+    bool *has_pins = MS_TAKE(pool, has_pins, layers->count);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    int32_t count = 0;
+    for (; count < layers->nodes; count++)
+        columns[count] = (ms_column){"cluster", MS_COLUMN_INT32, *self->ensemble.labels + count,
+                                     (size_t)layers->nodes * sizeof(int32_t), .in_array = true};
+    for (const ms_column *at = pairs->columns; at < pairs->columns + pairs->column_count; at++) {
+        if (strcmp(at->title, MS_TITLE_CLUSTER_NAME) == 0)
+            columns[count++] = *at;
+        if (strcmp(at->title, "pinned") != 0)
+            continue;
+        for (int32_t pair = 0; pair < pairs->rows; pair++)
+            has_pins[layers->layer[pair]] |= ((const bool *)at->values)[pair];
+        columns[count++] = (ms_column){at->title, MS_COLUMN_BOOL, .values = has_pins};
+    }
+    *array = (ms_table){layers->count, count, .columns = columns};
+    *table = array;
+    return MS_OK;
+}
+
 ms_status ms_table_to_write(ms_result *self, const char *name, const char *path, const char *format,
                             const ms_table **table, ms_context *context) {
     MS_TRY(ms_check_layered_output(self->settings, name, path, format, context));
     *table = ms_result_table(self, name);
-    if (!self->assessment || !ms_workspace_layers(self->workspace) || strcmp(name, "output") != 0 ||
-        !is_written_as("npy", path, format))
-        return MS_OK;
-    ms_pool *pool = ms_shared_pool(self);
-    int32_t nodes = self->ensemble.nodes;
-    ms_table *array = MS_TAKE(pool, array, 1);
-    ms_column *columns = MS_TAKE(pool, columns, nodes);
-    if (pool->failed)
-        return MS_FAIL_MEMORY(context);
-    for (int32_t node = 0; node < nodes; node++)
-        columns[node] = (ms_column){"cluster", MS_COLUMN_INT32, *self->ensemble.labels + node,
-                                    .stride = (size_t)nodes * sizeof(int32_t)};
-    *array = (ms_table){self->ensemble.count, nodes, .columns = columns};
-    *table = array;
-    return MS_OK;
+    bool assigns =
+        self->assessment && ms_workspace_layers(self->workspace) && strcmp(name, "output") == 0;
+    return assigns && is_written_as("npy", path, format) ? make_array(self, table, context) : MS_OK;
 }

@@ -147,12 +147,13 @@ static ms_status check_usage(const ms_settings *settings, char *const *operands,
     bool saved = count == 1 && command != MS_COMMAND_COMPARE && ms_is_saved_exploration(*operands);
     int least = ms_settings_has(settings, "labels") ? 1 : info->least;
     bool joins = ms_settings_has(settings, "layers") || ms_settings_has(settings, "average");
-    int most = command == MS_COMMAND_EXPLORE && !joins ? 1 : info->most;
+    bool takes_one = command == MS_COMMAND_EXPLORE || strcmp(info->operands, "FILE") == 0;
+    int most = takes_one && !joins ? 1 : info->most;
     if (saved || ms_settings_has(settings, "example") || (count >= least && count <= most))
         return MS_OK;
     if (command != MS_COMMAND_EXPLORE)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "usage: modscope %s [OPTIONS] %s", info->name,
-                       info->operands);
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "usage: modscope %s [OPTIONS] %s%s", info->name,
+                       info->operands, takes_one ? " (or several, with --layers)" : "");
     const char *guess = nearest(command_name, *operands);
     if (guess)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "unknown command '%s'; did you mean %s?",

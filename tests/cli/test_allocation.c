@@ -144,12 +144,28 @@ static void in_a_study(void **state) {
     fail_each(commands, MS_COUNT(commands));
 }
 
+static void over_layers(void **state) {
+    (void)state;
+    assert_runs("printf 'source,target,time\\na,b,1\\nb,c,1\\nc,d,2\\na,b,2\\nb,c,3\\n' >t.csv;"
+                "modscope convert t.csv --layers ordered -o t.npy; cp pair.csv twin.csv;"
+                "modscope cluster t.csv --layers ordered -o t.labels.csv");
+    static const char *const commands[] = {
+        "convert t.csv --windows 2,1",
+        "convert t.npy --average --as matrix",
+        "convert signed.csv --windows 20 --nodes rows --format npy",
+        "score t.csv t.labels.csv --layers ordered --coupling 1 --allegiance a.csv --format npy",
+        "significance pair.csv twin.csv --layers unordered --coupling 1 --samples 1 --labels none",
+    };
+    fail_each(commands, MS_COUNT(commands));
+}
+
 int main(void) {
     json_set_alloc_funcs(__wrap_malloc, free);
     const struct CMUnitTest tests[] = {
         shell_test(in_a_load),
         shell_test(in_a_run),
         shell_test(in_a_study),
+        shell_test(over_layers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

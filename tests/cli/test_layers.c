@@ -27,6 +27,9 @@ static void times_sort_as_numbers_or_dates(void **state) {
     assert_layer_names("01/02/2024 31/01/2024", "", "31/01/2024 01/02/2024\n");
     assert_layer_names("2024-01-01T10:00Z 2024-01-01T11:00:00.5+02:00", "",
                        "2024-01-01T11:00:00.5+02:00 2024-01-01T10:00Z\n");
+    assert_layer_names("3-Oct-2020 28-Sep-2020", "", "28-Sep-2020 3-Oct-2020\n");
+    assert_layer_names("10 NA \"\" 9", "", "9 10\n");
+    assert_contains(shell.err, "left out 4 edges without a time");
     assert_layer_names("5 6 14 15 40", "--windows 10", "5 15 35\n");
     assert_contains(shell.err, "left out 1 window without edges");
     assert_layer_names("1 2 3 4", "--windows 3,1", "1 2\n");
@@ -83,6 +86,8 @@ static void a_pin_may_hold_in_one_layer(void **state) {
         "printf 'node,layer,cluster\\na,1,0\\nd,1,0\\n' >pins.csv;"
         "modscope cluster day?.csv --layers ordered --pin pins.csv | grep ,1,day | cut -c1-3");
     assert_string_equal(shell.out, "d,1\na,1\n");
+    assert_runs("modscope cluster day?.csv --layers ordered --pin pins.csv -o labels.npy");
+    assert_contains(shell.err, "holds no pins");
     assert_refused("sed -i s/,1,/,7,/ pins.csv; modscope cluster day?.csv --layers ordered"
                    " --pin pins.csv",
                    1, "number them from 0");
@@ -169,7 +174,7 @@ static void what_has_no_meaning_is_refused_with_a_cure(void **state) {
         {"significance " SERIES " --windows 40,20", 2, "without a step"},
         {"describe day?.csv --layers ordered", 2, "--average"},
         {"significance day?.csv", 1, "--labels none"},
-        {"info day?.csv", 2, "several files need"},
+        {"consensus day?.csv --labels none", 2, "several files need"},
         {"cluster day1.csv --allegiance a.csv", 2, "many files"},
         {"cluster day?.csv --layers ordered -o out.graphml", 2, "--group-partition"},
         {"convert day?.csv --layers ordered -o out.mtx", 2, "--average"},

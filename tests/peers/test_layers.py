@@ -139,8 +139,11 @@ def test_windows_are_correlations(turned: bool) -> None:
 def test_a_stack_of_time_series() -> None:
     series = np.random.default_rng(0).normal(size=(4, 30, 6))
     series[1, :, 3] = np.nan
-    np.save("series.npy", series)
-    found = read_back("series.npy --layers unordered --nodes columns --graph correlation")
+    np.savez("series.npz", series=series, names=NAMES[:6])
+    arguments = "series.npz --layers unordered --nodes columns --graph correlation"
+    run(f"cluster {arguments} --group-partition group.csv")
+    assert list(pd.read_csv("group.csv").node) == NAMES[:6]
+    found = read_back(arguments)
     np.testing.assert_allclose(found, [correlations(each) for each in series], atol=1e-12)
 
 

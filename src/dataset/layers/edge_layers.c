@@ -18,6 +18,41 @@ typedef struct timeline {
     int32_t *members, *place; /* the nodes of one layer; and 1 + each node's place in it, or 0 */
 } timeline;
 
+static ms_status drop_untimed(ms_reader *reader, ms_pool *pool) {
+    ms_edge_layers *layers = &reader->content.layers;
+    ms_arcs *arcs = &reader->content.arcs;
+    int32_t *kept = MS_TAKE(pool, kept, layers->names->count);
+    int32_t *place = MS_TAKE(pool, place, layers->names->count);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(reader->context);
+    int32_t count = 0;
+    for (int32_t k = 0; k < layers->names->count; k++) {
+        ms_cell time = ms_cell_of(ms_names_get(layers->names, k));
+        place[k] = time.length == 0 || ms_cell_is(time, "na|n/a|nan|nat|null") ? -1 : count;
+        if (place[k] >= 0)
+            kept[count++] = k;
+    }
+    if (count == layers->names->count)
+        return MS_OK;
+    if (count == 0)
+        return MS_REFUSE(reader->context, 0,
+                         "no edge has a time; `layer=COLUMN` names another column");
+    size_t timed = 0;
+    for (size_t e = 0; e < arcs->count; e++) {
+        arcs->ends[timed] = arcs->ends[e];
+        if (arcs->weights)
+            arcs->weights[timed] = arcs->weights[e];
+        layers->of_arc[timed] = place[layers->of_arc[e]];
+        timed += layers->of_arc[timed] >= 0;
+    }
+    ms_note(reader, "left out %lld edge%s without a time", MS_PLURAL(arcs->count - timed));
+    arcs->count = timed;
+    ms_names *times = ms_names_subset(layers->names, kept, count);
+    ms_names_free(layers->names);
+    layers->names = times;
+    return times ? MS_OK : MS_FAIL_MEMORY(reader->context);
+}
+
 static ms_status sort_edges(timeline *self, ms_pool *pool) {
     const ms_content *all = &self->reader->content;
     ms_context *context = self->reader->context;
@@ -159,8 +194,12 @@ static ms_status add_each_time(timeline *self) {
     if (are_times && self->count > MANY_LAYERS &&
         reader->content.arcs.count < (size_t)self->count * FEW_EDGES)
         ms_note(reader, "each time is a layer, with few edges: `windows=LENGTH` gathers them");
-    if (self->kind == MS_TIMES_WORDS && reader->options->layering == MS_LAYERS_ORDERED)
-        ms_note(reader, "the layers are in the order in which they first appear");
+    if (self->kind != MS_TIMES_WORDS || reader->options->layering != MS_LAYERS_ORDERED)
+        return MS_OK;
+    char list[160] = "";
+    for (int32_t k = 0; k < self->count; k++)
+        ms_list_word(list, sizeof list, ms_cell_of(ms_names_get(reader->content.layers.names, k)));
+    ms_note(reader, "the layers are in the order in which they first appear (%s)", list);
     return MS_OK;
 }
 
@@ -175,6 +214,8 @@ static ms_status read_windows(const timeline *self, ms_windows *windows) {
     if (self->kind == MS_TIMES_DATES && !windows->has_unit)
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "the times are dates, so `windows` needs a unit: s, m, h, d or w, as in 7d");
+    if (self->kind == MS_TIMES_NUMBERS && windows->has_unit)
+        ms_note(self->reader, "took the times for seconds");
     return MS_OK;
 }
 
@@ -212,23 +253,29 @@ static ms_status add_windows(timeline *self) {
     return MS_OK;
 }
 
-ms_status ms_cut_edges(ms_reader *reader) {
+static ms_status cut(ms_reader *reader, ms_pool *pool) {
     ms_content *all = &reader->content;
+    bool has_times = all->layers.kind == MS_LAYERS_TIMES;
     if (!all->row_names && !(all->row_names = ms_names_numbered(all->rows, all->first_number)))
         return MS_FAIL_MEMORY(reader->context);
+    if (has_times)
+        MS_TRY(drop_untimed(reader, pool));
     MS_TRY(settle_sides(reader));
     MS_TRY(ms_stack_list_nodes(reader, all->row_names));
     MS_TRY(ms_stack_keep_annotations(reader, false));
-    ms_pool pool = {0};
     timeline self = {
         .reader = reader, .options = *reader->options, .count = all->layers.names->count};
     /* A quiet time may hold just a message and its reply, which are no edge listed twice. */
-    if (all->layers.kind == MS_LAYERS_TIMES && !self.options.repeats && !all->directed &&
-        !self.options.directed && !is_listed_both_ways(all))
+    if (has_times && !self.options.repeats && !all->directed && !self.options.directed &&
+        !is_listed_both_ways(all))
         self.options.repeats = MS_REPEATS_SUM;
-    ms_status status = sort_edges(&self, &pool);
-    if (status == MS_OK)
-        status = reader->options->windows ? add_windows(&self) : add_each_time(&self);
+    MS_TRY(sort_edges(&self, pool));
+    return reader->options->windows ? add_windows(&self) : add_each_time(&self);
+}
+
+ms_status ms_cut_edges(ms_reader *reader) {
+    ms_pool pool = {0};
+    ms_status status = cut(reader, &pool);
     ms_pool_release(&pool);
     return status;
 }

@@ -40,6 +40,11 @@ static int32_t count_slices(const ms_stack *stack) {
     return stack->slice_names ? stack->slice_names->count : 0;
 }
 
+/* A file's one list of names is read as that of the rows, whichever the nodes are. */
+static bool names_columns(const ms_reader *reader) {
+    return reader->source && reader->options->nodes_are_columns;
+}
+
 ms_status ms_stack_push(ms_reader *reader, const char *name) {
     ms_stack *stack = reader->stack;
     int32_t count = count_slices(stack);
@@ -47,8 +52,9 @@ ms_status ms_stack_push(ms_reader *reader, const char *name) {
         !append_title(&stack->slice_names, name ? name : ""))
         return MS_FAIL_MEMORY(reader->context);
     stack->slices[count] = reader->content;
-    reader->content =
-        (ms_content){.rows = reader->content.rows, .columns = reader->content.columns};
+    ms_content *content = &reader->content;
+    *content = (ms_content){.rows = names_columns(reader) ? content->columns : content->rows,
+                            .columns = content->columns};
     return MS_OK;
 }
 
@@ -88,10 +94,14 @@ static ms_status check_joinable(const ms_reader *layer, const ms_names *names, b
     ms_stack *stack = layer->stack;
     bool numbered = !are_ids && ms_names_count_from(names, (uint64_t)stack->first_number);
     if (numbered && stack->numbered && stack->numbered != names->count)
-        return MS_REFUSE(layer->context, 0,
-                         "it has %d nodes where an earlier layer has %d, and no names to join them "
-                         "by; name the nodes, or keep a row and a column of NaN for an absent one",
-                         names->count, stack->numbered);
+        return MS_REFUSE(
+            layer->context, 0,
+            "it has %d nodes where an earlier layer has %d, and no names to join them "
+            "by; name the nodes, or keep a row and a column of NaN for an absent one%s",
+            names->count, stack->numbered,
+            layer->options->as == MS_AS_FEATURES && !layer->options->nodes_are_columns
+                ? "; or if the rows are time, give `nodes=columns`"
+                : "");
     stack->numbered = numbered ? names->count : stack->numbered;
     stack->has_names |= !numbered && !are_ids;
     if (stack->numbered && stack->has_names && !ms_names_count_from(stack->nodes, 0) &&
@@ -216,8 +226,11 @@ static ms_status add_slice(ms_reader *reader, int32_t index, const char *file) {
         snprintf(title, sizeof title, "%s", name);
     else
         snprintf(title, sizeof title, "%.4000s[%d]", file, index);
-    if (!inherit_names(reader->content.row_names, slice->rows, &slice->row_names) ||
-        !inherit_names(reader->content.column_names, slice->columns, &slice->column_names))
+    const ms_content *named = &reader->content;
+    bool turned = names_columns(reader);
+    if (!inherit_names(turned ? NULL : named->row_names, slice->rows, &slice->row_names) ||
+        !inherit_names(turned ? named->row_names : named->column_names, slice->columns,
+                       &slice->column_names))
         return MS_FAIL_MEMORY(reader->context);
     return ms_stack_add(reader, reader->options, slice, title);
 }

@@ -80,7 +80,8 @@ static bool read_dates(const ms_names *names, const char *format, double *times)
 }
 
 static ms_status try_dates(const ms_names *names, double *times, bool *read, ms_context *context) {
-    static const char *const plain[] = {"%Y-%m-%d", "%Y/%m/%d", "%Y-%m", "%d.%m.%Y"};
+    static const char *const plain[] = {"%Y-%m-%d", "%Y/%m/%d", "%Y-%m",     "%d.%m.%Y",
+                                        "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %Y"};
     static const char *const either_way[][2] = {{"%d/%m/%Y", "%m/%d/%Y"}, {"%d-%m-%Y", "%m-%d-%Y"}};
     for (size_t i = 0; !*read && i < MS_COUNT(plain); i++)
         *read = read_dates(names, plain[i], times);
