@@ -64,7 +64,8 @@ CHOICES(reading_at, "", "matrix", "edges", "features", "distances", "bipartite")
 CHOICES(repeats_at, "", "sum", "mean", "max")
 CHOICES(similarity_at, "knn", "correlation", "covariance", "cosine")
 CHOICES(scaling_at, "", "auto", "none", "standard")
-CHOICES(view_at, "weights", "residual", "clusters", "markers")
+CHOICES(view_at, "weights", "residual", "clusters", "markers", "layers", "flows", "allegiance",
+        "agreement")
 CHOICES(layering_at, "", "ordered", "unordered")
 CHOICES(axis_at, "rows", "columns")
 CHOICES(negative_at, "signed", "gomez", "abs", "drop")
@@ -265,9 +266,9 @@ static const ms_setting table[] = {
      FIELD(TEXT, format)},
     {"raw-names", NULL, "write names as they are, even if a spreadsheet would run them",
      OUTPUT(ALL & ~(INFO | SIGNIFICANCE)), FIELD(FLAG, raw_names)},
-    {"figure", "FILE", "draw the result as PNG, SVG or PDF", OUTPUT(ASSIGNING),
+    {"figure", "FILE", "draw the result as PNG, SVG or PDF", OUTPUT(ASSIGNING | COMPARE),
      FIELD(OUTPUT, figure)},
-    {"view", "MATRIX", "what the figure shows", OUTPUT(ASSIGNING), FIELD(WORD, view),
+    {"view", "MATRIX", "what the figure shows", OUTPUT(ASSIGNING | COMPARE), FIELD(WORD, view),
      .choice = view_at},
     {"strip", "TITLE", "an annotation or feature to draw beside the heatmap; repeatable",
      OUTPUT(ASSIGNING | EXPLORE), FIELD(TEXTS, strips)},

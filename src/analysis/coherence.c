@@ -89,6 +89,25 @@ static ms_status check_layers(const ms_settings *settings, ms_context *context) 
     return fault ? MS_FAIL(context, MS_ERROR_ARGUMENT, "%s", fault) : MS_OK;
 }
 
+static bool is_view(const ms_settings *settings, const char *name) {
+    return settings->view && strcmp(settings->view, name) == 0;
+}
+
+static ms_status check_view(const ms_settings *settings, ms_context *context) {
+    bool of_many = is_view(settings, "layers") || is_view(settings, "flows") ||
+                   is_view(settings, "allegiance");
+    bool compares = settings->command == MS_COMMAND_COMPARE;
+    const char *need = NULL;
+    if (compares && settings->view && !of_many && !is_view(settings, "agreement"))
+        need = "a graph; compare draws layers, flows, allegiance or agreement";
+    else if (!compares && is_view(settings, "agreement"))
+        need = "the command compare";
+    else if (!compares && of_many && !ms_settings_have_layers(settings))
+        need = "`layers` or `windows`, without `average`";
+    return need ? MS_FAIL(context, MS_ERROR_ARGUMENT, "`view=%s` needs %s", settings->view, need)
+                : MS_OK;
+}
+
 static ms_status check_operands(const ms_settings *settings, ms_context *context) {
     const ms_command_info *info = ms_command_at((int)settings->command);
     size_t count = settings->operands.count + (settings->example != NULL);
@@ -151,6 +170,7 @@ ms_status ms_settings_check(const ms_settings *settings, ms_context *context) {
     if (ms_settings_name_saved(settings) && !settings->names_checksum)
         return MS_OK;
     MS_TRY(check_layers(settings, context));
+    MS_TRY(check_view(settings, context));
     if (ms_settings_has(settings, "neighbors") &&
         settings->load.construction.similarity != MS_SIMILARITY_KNN)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`neighbors` goes with `graph=knn`");

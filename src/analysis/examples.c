@@ -12,13 +12,18 @@ static const unsigned char karate[] = {
 static const unsigned char units[] = {
 #include "data/units.inc"
 };
+static const unsigned char drift[] = {
+#include "data/drift.inc"
+};
 
 static const ms_example examples[] = {
     {"lesmis", "characters of Les Miserables who appear together (Knuth 1993)", lesmis,
-     sizeof lesmis},
-    {"karate", "members of a karate club who met (Zachary 1977)", karate, sizeof karate},
+     sizeof lesmis, false},
+    {"karate", "members of a karate club who met (Zachary 1977)", karate, sizeof karate, false},
     {"units", "correlations of hidden units on handwritten digits (Alpaydin and Kaynak)", units,
-     sizeof units},
+     sizeof units, false},
+    {"drift", "modules that split, merge and drift over time (generated)", drift, sizeof drift,
+     true},
 };
 
 const ms_example *ms_example_at(int index) {

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/examples.h"
 #include "analysis/labels.h"
 #include "base/context.h"
 
@@ -46,8 +47,15 @@ const char *const *ms_settings_label_files(const ms_settings *settings, size_t *
     return *count > 0 ? settings->operands.at + files : NULL;
 }
 
+bool ms_settings_imply_layers(const ms_settings *settings) {
+    const ms_load_options *load = &settings->load;
+    return settings->example && ms_settings_example(settings)->layered &&
+           !ms_asks_for_layers(load) && !load->layer && !load->relation;
+}
+
 bool ms_settings_have_layers(const ms_settings *settings) {
-    return ms_asks_for_layers(&settings->load) && !settings->load.average;
+    return ms_settings_imply_layers(settings) ||
+           (ms_asks_for_layers(&settings->load) && !settings->load.average);
 }
 
 bool ms_settings_have_many_files(const ms_settings *settings) {

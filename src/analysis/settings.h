@@ -87,6 +87,8 @@ ms_status ms_settle_operands(const ms_settings *settings, ms_settings **settled,
                              ms_context *context);
 /* Whether the graph is layered. */
 bool ms_settings_have_layers(const ms_settings *settings);
+/* Whether only the example makes them so. */
+bool ms_settings_imply_layers(const ms_settings *settings);
 /* Those of `labels`, or else the operands that name label files. */
 const char *const *ms_settings_label_files(const ms_settings *settings, size_t *count);
 /* Whether the command is a consensus of given partitions, which runs no optimizer. */

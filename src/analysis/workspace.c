@@ -276,6 +276,8 @@ static ms_status load(const ms_settings *settings, ms_dataset **dataset, ms_cont
         example ? (ms_attachment){example->name, NULL, example->bytes, example->size, NULL}
                 : ms_settings_attachment(settings, ms_settings_file(settings));
     ms_load_options options = settings->load;
+    if (ms_settings_imply_layers(settings))
+        options.layering = MS_LAYERS_ORDERED;
     options.without_features = !shows_features(settings);
     if (options.names_file) {
         ms_attachment names = ms_settings_attachment(settings, options.names_file);

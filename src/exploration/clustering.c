@@ -235,17 +235,24 @@ static void put_name(FILE *table, const char *name) {
     fputc('"', table);
 }
 
-char *ms_clustering_table(const ms_clustering *self, const char *const *names) {
+char *ms_clustering_table(const ms_clustering *self, const char *const *names,
+                          const ms_workspace *of) {
+    const ms_layers *layers = of ? ms_graph_layers(of->graph) : NULL;
     char *text = NULL;
     size_t size;
     FILE *table = open_memstream(&text, &size);
     if (!table)
         return NULL;
-    fprintf(table, "cluster,pinned%s\n", names ? "," MS_TITLE_CLUSTER_NAME : "");
+    fprintf(table, "cluster,pinned%s%s\n", names ? "," MS_TITLE_CLUSTER_NAME : "",
+            layers ? ",node,layer" : "");
     for (int32_t node = 0; node < self->nodes; node++) {
         fprintf(table, "%d,%d", self->labels[node], self->pinned[node]);
         if (names)
             put_name(table, self->labels[node] < 0 ? NULL : names[self->labels[node]]);
+        if (layers) {
+            put_name(table, ms_names_get(ms_dataset_node_names(of->dataset), layers->node[node]));
+            fprintf(table, ",%d", layers->layer[node]);
+        }
         fputc('\n', table);
     }
     bool failed = ferror(table);

@@ -78,8 +78,10 @@ ms_draft *ms_clustering_restore(const ms_clustering *self);
 bool ms_clustering_hides_edits(const ms_clustering *self);
 bool ms_clustering_same_pins(const ms_clustering *left, const ms_clustering *right);
 /* The columns `cluster`, `pinned` and, with `names`, `cluster_name`, as CSV that joins by position,
- * for free(); or NULL. A row is one line. */
-char *ms_clustering_table(const ms_clustering *self, const char *const *names);
+ * for free(); or NULL. A row is one line. With the workspace of a layered graph, `node` and `layer`
+ * follow, by which it joins. */
+char *ms_clustering_table(const ms_clustering *self, const char *const *names,
+                          const ms_workspace *of);
 
 /* From provenance.c. */
 

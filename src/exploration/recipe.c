@@ -11,6 +11,7 @@ static const char FINAL_FILE[] = "recipe-clusters.csv";
 
 typedef struct recipe {
     FILE *script;
+    const ms_workspace *workspace;
     bool brief;
     int files;
     char file[32]; /* the latest that is written */
@@ -31,7 +32,7 @@ static void explain_table(recipe *self, const ms_clustering *given) {
 static ms_status add_table(recipe *self, const ms_clustering *given, const char *const *names,
                            ms_context *context) {
     fprintf(self->script, "cat >%s <<'END'\n", next_file(self));
-    char *table = self->brief ? NULL : ms_clustering_table(given, names);
+    char *table = self->brief ? NULL : ms_clustering_table(given, names, self->workspace);
     if (self->brief)
         fprintf(self->script, "(%s)\n", ms_view_counted(given->nodes, "row").text);
     else if (!table)
@@ -211,7 +212,7 @@ ms_status ms_snapshot_recipe(const ms_snapshot *snapshot, bool brief, char **scr
     if (ms_inside(snapshot->shown)->opening && !snapshot->workspace->initial_count)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "there are no clusters to repeat yet");
     size_t size;
-    recipe self = {open_memstream(script, &size), .brief = brief};
+    recipe self = {open_memstream(script, &size), .workspace = snapshot->whole, .brief = brief};
     if (!self.script)
         return MS_FAIL_MEMORY(context);
     ms_status status = write_script(&self, snapshot, context);

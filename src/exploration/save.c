@@ -253,7 +253,7 @@ static ms_status save(const ms_snapshot *snapshot, const ms_viewpoint *viewpoint
     ms_status status = ms_archive_create(&self.archive, path, context);
     if (status == MS_OK)
         status = ms_naming_apply(root->naming, root->shown, &self.archive.pool, &names, context);
-    char *table = ms_clustering_table(root->shown, names);
+    char *table = ms_clustering_table(root->shown, names, NULL);
     if (status == MS_OK)
         status = write_archive(&self, snapshot, viewpoint, table);
     ms_archive_close(&self.archive);

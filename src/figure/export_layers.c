@@ -95,7 +95,7 @@ static ms_status export_list(const ms_result *result, const char *path, const ch
                        "`view=agreement` is for more than two partitions");
     char remark[96];
     if (list.groups)
-        snprintf(remark, sizeof remark, "NMI %.2f within groups and %.2f between, p = %s",
+        snprintf(remark, sizeof remark, "NMI %.3f within groups and %.3f between, p = %s",
                  ms_result_number(result, "within"), ms_result_number(result, "between"),
                  ms_view_rough(ms_result_number(result, "p_value")).text);
     else

@@ -212,7 +212,7 @@ double ms_view_share_axis(const double *shares, int32_t count) {
     for (int32_t i = 0; i < count; i++)
         most = fmax(most, shares[i]);
     double steps = most > 0.1 ? 10 : 100, rounding = 1e-9;
-    return fmax(1, ceil(most * steps - rounding)) / steps;
+    return most > 0 ? ceil(most * steps - rounding) / steps : 1;
 }
 
 /* Two nodes both have a cluster just where they would share one, if there were only one. */

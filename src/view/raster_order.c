@@ -89,9 +89,11 @@ static void join_chains(bead *beads, const bead *kept, const bead *added) {
     bool below = chain->high - kept->place <= kept->place - chain->low;
     bool reversed = other.high - added->place < added->place - other.low;
     for (int32_t at = first, next; at >= 0; at = next) {
-        int32_t distance = 1 + (reversed ? other.high - beads[at].place : beads[at].place - other.low);
+        int32_t distance =
+            1 + (reversed ? other.high - beads[at].place : beads[at].place - other.low);
         next = beads[at].next;
-        beads[at] = (bead){name, below ? chain->high + distance : chain->low - distance, .next = chain->next};
+        beads[at] = (bead){name, below ? chain->high + distance : chain->low - distance,
+                           .next = chain->next};
         chain->next = at;
     }
     chain->high += below ? length_of(&other) : 0;
@@ -100,7 +102,8 @@ static void join_chains(bead *beads, const bead *kept, const bead *added) {
 
 /* The strongest bonds join chains first, and the chains that remain follow each other. */
 static ms_status rank_clusters(ms_view_raster *raster, ms_pool *pool, ms_context *context) {
-    bond *bonds = MS_TAKE(pool, bonds, (size_t)raster->ensemble.nodes * (size_t)raster->ensemble.count);
+    bond *bonds =
+        MS_TAKE(pool, bonds, (size_t)raster->ensemble.nodes * (size_t)raster->ensemble.count);
     bead *beads = MS_TAKE(pool, beads, raster->clusters);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);

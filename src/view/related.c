@@ -77,8 +77,8 @@ static void join_closest(forest *all) {
     join(all, first, second);
 }
 
-ms_status ms_view_relate(const ms_view_source *source, const ms_view_layout *layout, int32_t *sequence,
-                         ms_context *context) {
+ms_status ms_view_relate(const ms_view_source *source, const ms_view_layout *layout,
+                         int32_t *sequence, ms_context *context) {
     int32_t count = MS_MIN(source->clusters, MOST_CLUSTERS), *bin;
     if (count < 3)
         return MS_OK;
@@ -95,7 +95,10 @@ ms_status ms_view_relate(const ms_view_source *source, const ms_view_layout *lay
         for (const int32_t *node = layout->order; node < layout->order + layout->nodes; node++)
             bin[*node] = source->labels[*node] < count ? source->labels[*node] : -1;
         ms_bins bins = {count, bin};
-        status = layout->of_all_layers ? ms_view_bin_allegiance(source, &bins, &bins, all.ties, context) : ms_view_bin(source->objective, layout->layer, false, &bins, &bins, all.ties, context);
+        status = layout->of_all_layers
+                     ? ms_view_bin_allegiance(source, &bins, &bins, all.ties, context)
+                     : ms_view_bin(source->objective, layout->layer, false, &bins, &bins, all.ties,
+                                   context);
     }
     if (status == MS_OK) {
         for (size_t i = 0; i < all.count * all.count; i++)

@@ -110,12 +110,34 @@ static void saved_explorations_give_their_partitions(void **state) {
     assert_near(shell_number("mean_ari"), 1, 0);
 }
 
+static void each_view_has_a_figure(void **state) {
+    (void)state;
+    static const char *const commands[] = {"compare d.csv", "score --example drift d.csv"};
+    assert_runs("modscope cluster --example drift --method leiden --coupling 1 -o d.csv");
+    for (size_t i = 0; i < MS_COUNT(commands); i++) {
+        assert_runs(
+            "modscope %s --figure all%zu.svg >/dev/null; for view in layers flows allegiance "
+            "%s; do modscope %s --figure ${view}%zu.svg --view $view >/dev/null || exit; done; "
+            "cksum *%zu.svg | cut -d' ' -f1 | sort -u | wc -l",
+            commands[i], i, i ? "residual" : "agreement", commands[i], i, i);
+        assert_string_equal(shell.out, "5\n");
+    }
+    write_subjects();
+    assert_runs("printf 'a\\nb\\n\\na\\nb\\nb\\n' >g; modscope compare sub-*.csv --groups g "
+                "--figure g.png && modscope compare sub-0[14].csv --figure two.pdf && "
+                "head -c4 g.png | tail -c3 >&2 && head -c4 two.pdf >&2");
+    assert_contains(shell.err, "PNG%PDF");
+    assert_refused("modscope compare d.csv --figure f.png --view weights", 2, "needs a graph");
+    assert_refused("modscope cluster pair.csv --figure f.png --view flows", 2, "needs --layers");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(files_give_a_row_for_each_pair),
         shell_test(one_file_may_hold_many),
         shell_test(two_layered_files_are_two_partitions),
         shell_test(groups_join_by_name_or_by_position),
+        shell_test(each_view_has_a_figure),
         shell_test(saved_explorations_give_their_partitions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -66,17 +66,21 @@ static void partitions_without_common_nodes_have_no_measures(void **state) {
                      MS_ERROR_INPUT);
 }
 
-/* Within less between: of the group marked in `members`, or with `overall` of both groups. */
-static double difference(const ms_agreement *pairs, int32_t count, unsigned members, bool overall) {
-    double sums[2] = {0}, counts[2] = {0};
+/* Within less between, of the group marked in `members`. */
+static double difference_of(const ms_agreement *pairs, int32_t count, unsigned members) {
+    double sums[3] = {0}, counts[3] = {0};
     for (const ms_agreement *pair = pairs; pair < pairs + ms_pair_count(count); pair++) {
         unsigned inside = (members >> pair->first & 1) + (members >> pair->second & 1);
-        if (inside > 0 || overall) {
-            sums[inside == 1] += pair->nmi;
-            counts[inside == 1]++;
-        }
+        sums[inside] += pair->nmi;
+        counts[inside]++;
     }
-    return sums[0] / counts[0] - sums[1] / counts[1];
+    return sums[2] / counts[2] - sums[1] / counts[1];
+}
+
+static double difference(const ms_agreement *pairs, int32_t count, unsigned members, bool overall) {
+    return (difference_of(pairs, count, members) +
+            difference_of(pairs, count, overall ? ~members : members)) /
+           2;
 }
 
 static void p_values_are_those_of_every_deal(void **state) {

@@ -9,12 +9,12 @@
 
 enum { EVENTS = 250 };
 
-static uint64_t first_seed = 0, seed_count = 4;
+static uint64_t first_seed = 0, seed_count = 6;
 
 /* Nothing here quits, and no path has a slash, so all that is written stays in the test's folder.
  */
 static const char KEYS[] =
-    "  \r\r..,,><[]12345br{}()hjkljjHJKL+++--0vvsoaf#wwcntRI\t~mpPMxuuUi\177SCWD?ydFY67";
+    "  \r\r..,,><[]12345br{}()hjkljjHJKL+++--0vvsoaf#wwcntRI\t~mpPMxuuUi\177SCWD?ydFY67VVBzzZX";
 static const char *const PHRASES[] = {
     UP,
     DOWN,
@@ -49,6 +49,13 @@ static const char *const PHRASES[] = {
     "Oring.csv\r",
     "Opair.txt\r",
     "Opoints.csv\r",
+    "Otimes.csv\r:layers unordered\r",
+    ":example drift\r",
+    ":view allegiance\r",
+    ":coupling 0\r",
+    "G2\r",
+    ":save all.modscope\ry",
+    ":recipe again.sh\ry",
     ":as bipartite\r",
     ":negative drop\r",
     ":threshold 100\r",
@@ -88,12 +95,16 @@ static void survive(uint64_t seed) {
         "exec modscope --steps 300 --samples 5 --restarts 2 --levels 4 --shuffles 20",
         "exec modscope odd.csv --steps 300 --shuffles 20",
         "LC_ALL=C NO_COLOR=1 exec modscope ring.csv --steps 300 --shuffles 20",
-        "TERM=xterm exec modscope --example karate --steps 300 --samples 9 --shuffles 20"};
+        "TERM=xterm exec modscope --example karate --steps 300 --samples 9 --shuffles 20",
+        "exec modscope times.csv --layers ordered --steps 300 --samples 5 --restarts 2 --levels 4",
+        "NO_COLOR=1 exec modscope --example drift --coupling 1 --steps 300 --samples 2 --restarts "
+        "2 "
+        "--levels 2 --shuffles 20"};
     ms_random random = ms_random_seeded(seed, 0);
     int width = 100, height = 30;
     print_message("seed %d\n", (int)seed);
     pty_run(scripts[seed % MS_COUNT(scripts)], width, height);
-    pty_await("silhouette");
+    pty_until(pty_shows("silhouette") || pty_shows("nodes by layers"));
     for (int event = 0; event < EVENTS; event++) {
         act_at_random(&random, &width, &height);
         for (int wait = 12; pty_poll(wait);)
@@ -117,6 +128,10 @@ static void survives_random_input(void **state) {
     /* Directed and signed, with an isolated node and a wide name. */
     write_file("odd.csv", ",a,b,c,d,東京,none\na,0,3,1,-1,0,0\nb,2,0,2,0,-2,0\nc,1,1,0,0,0,0\n"
                           "d,0,-1,0,0,4,0\n東京,0,0,1,5,0,0\nnone,0,0,0,0,0,0\n");
+    /* Nodes come and go, and one layer has a single edge, which is negative. */
+    write_file("times.csv",
+               "source,target,weight,layer\na,b,2,x\nb,c,1,x\na,c,1,x\nd,e,2,x\nc,d,1,x\n"
+               "a,東京,-1,y\nb,c,1,z\nc,d,3,z\nd,e,1,z\nf,a,2,z\nf,b,1,z\n");
     write_file("pair.txt", "a b 1e300\n");
     write_file("points.csv", "name,x,y\np,0,0\nq,0,1\nr,1,0.5\ns,9,9\nt,9,8\nu,8,9.5\nv,9,9\n");
     for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++)

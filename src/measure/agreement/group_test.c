@@ -25,14 +25,15 @@ typedef struct permutation_task {
     double *differences;  /* for each of those, in each shuffle */
 } permutation_task;
 
-static double mean_of(double sum, double pairs) {
-    return pairs > 0 ? sum / pairs : NAN;
+static double mean_of(double sum, double count) {
+    return count > 0 ? sum / count : NAN;
 }
 
-/* Every pair is counted in both orders. */
+/* Every pair is counted in both orders. Overall, each group counts the same: pooling the pairs
+ * instead would let the spread of the largest group hide a difference. */
 static void find_means(const permutation_task *task, const int32_t *deal, ms_group_test *means) {
     const ms_groups *groups = &task->groups;
-    double all_within = 0, all_between = 0, pairs_within = 0, pairs_between = 0;
+    double all_within = 0, all_between = 0, tested = 0;
     for (int32_t group = 0; group < groups->count; group++) {
         const int32_t *members = deal + groups->start[group];
         int32_t size = ms_group_size(groups, group);
@@ -48,13 +49,14 @@ static void find_means(const permutation_task *task, const int32_t *deal, ms_gro
         double inner = (double)size * (size - 1), outer = (double)size * (groups->members - size);
         means[group] = (ms_group_test){size, mean_of(within, inner),
                                        .between = mean_of(total - within, outer)};
-        all_within += within;
-        all_between += total - within;
-        pairs_within += inner;
-        pairs_between += outer;
+        if (size > 1) {
+            all_within += means[group].within;
+            all_between += means[group].between;
+            tested++;
+        }
     }
-    means[groups->count] = (ms_group_test){groups->members, mean_of(all_within, pairs_within),
-                                           .between = mean_of(all_between, pairs_between)};
+    means[groups->count] = (ms_group_test){groups->members, mean_of(all_within, tested),
+                                           .between = mean_of(all_between, tested)};
 }
 
 static ms_status shuffle(void *data, int64_t index, int worker, ms_context *context) {

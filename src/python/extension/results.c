@@ -84,7 +84,9 @@ static PyObject *has_figure(PyObject *module, PyObject *handle) {
     const ms_result *result = py_unwrap(&py_result, handle);
     if (!result)
         return NULL;
-    return PyBool_FromLong(ms_result_assessment(result) && ms_result_workspace(result)->objective);
+    return PyBool_FromLong(
+        ms_result_partitions(result) ||
+        (ms_result_assessment(result) && ms_result_workspace(result)->objective));
 }
 
 static PyObject *notes(PyObject *module, PyObject *handle) {
