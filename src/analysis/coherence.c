@@ -178,6 +178,8 @@ ms_status ms_settings_check(const ms_settings *settings, ms_context *context) {
         !ms_settings_is_auto(settings, "resolution"))
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "`clusters` chooses the resolution, so it does not go with `resolution`");
+    if (settings->load.counts && settings->load.no_counts)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "`counts` does not go with `no-counts`");
     if (settings->optimizer.random_start && settings->initial.count > 0)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`init` takes files or \"random\", not both");
     return settings->command == MS_COMMAND_EXPLORE ? MS_OK : check_in_batch(settings, context);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "dataset/dataset.h"
 #include "exploration/scope.h"
 
 typedef enum work {
@@ -155,7 +156,13 @@ void ms_write_methods_text(const ms_snapshot *snapshot, FILE *text) {
     prose self = {.text = text};
     fprintf(text, "A graph of %s and %s", ms_view_counted(workspace->nodes, "node").text,
             ms_view_counted(ms_graph_describe(workspace->graph)->edges, "edge").text);
-    if (ms_dataset_is_standardized(workspace->dataset))
+    bool standardized = ms_dataset_is_standardized(workspace->dataset);
+    if (workspace->dataset->meaning->of_counts && workspace->points)
+        fprintf(
+            text, " from %s of %slog-normalized counts",
+            ms_view_counted(ms_points_dimensions(workspace->points), "principal component").text,
+            standardized ? "standardized, " : "");
+    else if (standardized)
         fputs(" from standardized features", text);
     name_preparation(&self, workspace->settings);
     fprintf(text, " was divided into %s with modscope %s",
