@@ -3,7 +3,7 @@
 #define MODSCOPE_DATASET_H
 
 #include <modscope/base.h>
-#include <modscope/graph.h>
+#include <modscope/layers.h>
 #include <modscope/points.h>
 
 /* What a file held: a graph, its names, the points it was built from, and how it was read. */

@@ -5,7 +5,7 @@
 #define MODSCOPE_MEASURE_H
 
 #include <modscope/base.h>
-#include <modscope/graph.h>
+#include <modscope/layers.h>
 #include <modscope/points.h>
 
 /* Where the outside distance b comes from. */

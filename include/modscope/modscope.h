@@ -12,6 +12,7 @@
 #include <modscope/features.h>
 #include <modscope/graph.h>
 #include <modscope/io.h>
+#include <modscope/layers.h>
 #include <modscope/measure.h>
 #include <modscope/optimize.h>
 #include <modscope/partition.h>

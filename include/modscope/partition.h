@@ -7,7 +7,7 @@
 #define MODSCOPE_PARTITION_H
 
 #include <modscope/base.h>
-#include <modscope/graph.h>
+#include <modscope/layers.h>
 
 /* Never changes once built, so threads may share it. Its graph must outlive it. */
 typedef struct ms_objective ms_objective;

@@ -30,6 +30,8 @@ typedef struct sample {
     chain *chains;
     cell *cells; /* chain by chain, and pair by pair */
     size_t chain_count, chain_room, cell_count, cell_room;
+    /* Weighted sums of the lead of a pair's own cluster over another, to the powers 0, 1 and 2. */
+    double leads[3];
 } sample;
 
 typedef struct candidate {
@@ -93,6 +95,15 @@ static void fill_cells(const sampler *self, int32_t pair, int32_t states, cell *
             cells[self->state[self->labels[row.column[k]]] - 1].field += row.value[k];
 }
 
+static void add_leads(const cell *cells, int32_t states, int32_t own, sample *taken) {
+    for (int32_t k = 0; own >= 0 && k < states; k++) {
+        double weight = k == own ? 0 : cells[k].prior, lead = cells[own].field - cells[k].field;
+        taken->leads[0] += weight;
+        taken->leads[1] += weight * lead;
+        taken->leads[2] += weight * lead * lead;
+    }
+}
+
 static bool add_chain(sampler *self, const int32_t *pairs, int32_t length, sample *taken) {
     int32_t states = choose_states(self, pairs, length);
     if (!MS_RESERVE(taken->chains, taken->chain_room, taken->chain_count + 1) ||
@@ -100,8 +111,11 @@ static bool add_chain(sampler *self, const int32_t *pairs, int32_t length, sampl
                     taken->cell_count + (size_t)(length * states) + 1))
         return false;
     taken->chains[taken->chain_count++] = (chain){length, states};
-    for (int32_t t = 0; t < length; t++, taken->cell_count += (size_t)states)
-        fill_cells(self, pairs[t], states, taken->cells + taken->cell_count);
+    for (int32_t t = 0; t < length; t++, taken->cell_count += (size_t)states) {
+        cell *cells = taken->cells + taken->cell_count;
+        fill_cells(self, pairs[t], states, cells);
+        add_leads(cells, states, self->state[self->labels[pairs[t]]] - 1, taken);
+    }
     for (int32_t k = 0; k < states; k++)
         self->state[self->candidates[k].cluster] = 0;
     return true;
@@ -259,13 +273,26 @@ static double evidence_at(search *self, const double *point) {
     return evidence;
 }
 
+/* Where layers disagree, blurring all their odds explains that about as well as a low persistence.
+ * But clusters that are plain within the layers rule it out. If leads were normal, the sharpness
+ * would be twice their mean over their variance; a partition that was fitted to them overstates it,
+ * so only a part of that counts. */
+static double least_sharpness(const sample *taken) {
+    const double trusted_share = 1.0 / 3;
+    double mean = taken->leads[1] / taken->leads[0];
+    double variance = taken->leads[2] / taken->leads[0] - mean * mean;
+    return mean > 0 ? trusted_share * 2 * mean / fmax(variance, DBL_MIN) : 0;
+}
+
 /* A compass search: steps along either axis while that gains, and then halves the step. */
 static ms_status maximize(sample *taken, double noise, ms_persistence *fit, ms_context *context) {
-    static const double LOWEST[AXES] = {-1, -5}, HIGHEST[AXES] = {4, 6};
+    static const double HIGHEST[AXES] = {4, 6};
     static const double NEGLIGIBLE_NATS = 0.05;
     enum { HALVINGS = 3 };
     search self = {taken, noise, NAN};
-    double point[AXES] = {1.5, 1};
+    double least = fmin(log(least_sharpness(taken) * noise), HIGHEST[SHARPNESS]);
+    const double lowest[AXES] = {fmax(least, -1), -5};
+    double point[AXES] = {fmax(least, 1.5), 1};
     double best = evidence_at(&self, point);
     for (int halvings = 0; halvings <= HALVINGS;) {
         MS_TRY(ms_check_cancelled(context));
@@ -274,7 +301,7 @@ static ms_status maximize(sample *taken, double noise, ms_persistence *fit, ms_c
             for (int sign = -1; sign <= 1; sign += 2) {
                 double trial[AXES] = {point[SHARPNESS], point[PERSISTENCE]};
                 trial[axis] += ldexp(sign, -halvings);
-                if (trial[axis] < LOWEST[axis] || trial[axis] > HIGHEST[axis])
+                if (trial[axis] < lowest[axis] || trial[axis] > HIGHEST[axis])
                     continue;
                 double evidence = evidence_at(&self, trial);
                 if (evidence > best + NEGLIGIBLE_NATS) {

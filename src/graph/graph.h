@@ -2,7 +2,7 @@
 #ifndef MS_GRAPH_GRAPH_H
 #define MS_GRAPH_GRAPH_H
 
-#include <modscope/graph.h>
+#include <modscope/layers.h>
 
 #include "graph/matrix.h"
 

@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "base/numeric.h"
+#include "graph/graph.h"
 #include "partition/masses.h"
 #include "support/layered.h"
 
@@ -231,6 +232,46 @@ static void every_step_has_the_score_of_its_labels(void **state) {
     }
 }
 
+/* Two triangles in each of three layers, whose names are swapped in the middle one. No move of a
+ * node or a cluster gains at so weak a coupling. */
+static void leiden_swaps_the_names_within_a_layer(void **state) {
+    (void)state;
+    ms_context context = {0};
+    const ms_edge edges[] = {{0, 1, 1}, {1, 2, 1}, {0, 2, 1}, {3, 4, 1}, {4, 5, 1}, {3, 5, 1}};
+    const int32_t swapped[] = {0, 0, 0, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 1, 1, 1};
+    const int32_t *initial = swapped;
+    ms_graph *layer = NULL;
+    assert_ok(
+        ms_graph_from_edges(6, edges, MS_COUNT(edges), &(ms_graph_options){0}, &layer, &context));
+    const ms_layer layers[] = {{.graph = layer}, {.graph = layer}, {.graph = layer}};
+    for (ms_layering layering = MS_LAYERS_ORDERED; layering <= MS_LAYERS_UNORDERED; layering++) {
+        ms_graph *graph = NULL;
+        ms_objective *objective = NULL;
+        ms_optimizer *optimizer = NULL;
+        ms_optimizer_options options = ms_optimizer_defaults();
+        options.method = "leiden";
+        options.initial = &initial;
+        options.initial_count = 1;
+        assert_ok(ms_graph_from_layers(layers, 3, 6, layering, &graph, &context));
+        assert_ok(ms_objective_create(graph,
+                                      &(ms_objective_options){.resolution = 1, .coupling = 0.01},
+                                      &objective, &context));
+        assert_ok(ms_optimizer_create(objective, &options, &optimizer, &context));
+        while (strcmp(ms_optimizer_state(optimizer)->action, "align the layers") != 0)
+            assert_ok(ms_optimizer_step(optimizer, &context));
+        const int32_t *labels = ms_optimizer_labels(optimizer);
+        for (size_t pair = 0; pair < MS_COUNT(swapped); pair++)
+            assert_int_equal(labels[pair] == labels[0], pair % 6 < 3);
+        double couplings = 0.01 * 6 * (layering == MS_LAYERS_ORDERED ? 4 : 6);
+        assert_near(ms_optimizer_state(optimizer)->score, (18 + couplings) / (36 + couplings),
+                    1e-7);
+        ms_optimizer_free(optimizer);
+        ms_objective_free(objective);
+        ms_graph_free(graph);
+    }
+    ms_graph_free(layer);
+}
+
 static bool now_and_then(void *user) {
     atomic_int *left = user;
     return atomic_fetch_sub(left, 1) == 1;
@@ -270,6 +311,7 @@ int main(void) {
         cmocka_unit_test(a_tally_keeps_its_sums_through_any_moves),
         cmocka_unit_test(methods_reach_the_optimum),
         cmocka_unit_test(every_step_has_the_score_of_its_labels),
+        cmocka_unit_test(leiden_swaps_the_names_within_a_layer),
         cmocka_unit_test(steps_repeat_on_threads_and_after_cancellations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,10 +5,9 @@
 #include <modscope/measure.h>
 
 #include "measure/groups.h"
+#include "partition/matching.h"
 
-typedef struct ms_contingency_cell {
-    int32_t row, column, nodes;
-} ms_contingency_cell;
+typedef ms_shared_nodes ms_contingency_cell;
 
 /* Both sets of groups cover the same nodes: those with a cluster in both partitions. */
 typedef struct ms_contingency {
