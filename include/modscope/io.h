@@ -6,6 +6,7 @@
 #include <modscope/base.h>
 #include <modscope/dataset.h>
 #include <modscope/graph.h>
+#include <modscope/support.h>
 
 /* The path "-" is standard input. MS_ERROR_AMBIGUOUS offers choices among the options, by the
  * names of their settings. A file without edges is refused, unless points_only. */
@@ -152,6 +153,11 @@ typedef struct ms_table {
      * the edges of this graph, which may be NULL. */
     const ms_graph *graph;
 } ms_table;
+
+/* The table as a CSV file would hold it: one of nodes ends in their annotations. It borrows from
+ * both, and from the pool. */
+MS_API ms_status ms_table_annotate(const ms_table *table, const ms_annotations *annotations,
+                                   ms_pool *pool, ms_table *wider, ms_context *context);
 
 /* All zeros is the default. */
 typedef struct ms_write_options {

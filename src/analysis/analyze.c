@@ -83,7 +83,7 @@ ms_status ms_read_given(ms_result *self, const char *path, ms_context *context) 
     MS_TRY(ms_read_labels_or_annotation(self->settings, path, self->workspace->dataset,
                                         self->workspace->annotations, self->given, context));
     ms_result_add_notes(self, self->given[0]->notes);
-    return MS_OK;
+    return ms_remember_names(self, self->given[0], context);
 }
 
 ms_status ms_run_study(ms_result *self, const ms_study_input *input, ms_context *context) {

@@ -99,7 +99,7 @@ static ms_status fill_labeling(const ms_annotation *annotation, ms_labeling *lab
     return status;
 }
 
-static bool is_file(const ms_settings *settings, const char *path) {
+bool ms_names_a_file(const ms_settings *settings, const char *path) {
     struct stat facts;
     return strcmp(path, "-") == 0 || ms_settings_is_attached(settings, path) ||
            (stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode));
@@ -131,7 +131,7 @@ ms_status ms_read_labels_or_annotation(const ms_settings *settings, const char *
     const ms_annotation *annotation = ms_annotations_find(annotations, path);
     ms_status status = MS_OK;
     *labeling = NULL;
-    if (!annotations || is_file(settings, path) || (!annotation && strchr(path, '/'))) {
+    if (!annotations || ms_names_a_file(settings, path) || (!annotation && strchr(path, '/'))) {
         MS_TRY(ms_read_labels_for(settings, path, dataset, labeling, context));
         status = annotation ? note_both(path, *labeling, context) : MS_OK;
     } else if (annotation) {

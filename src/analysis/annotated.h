@@ -11,6 +11,8 @@
 ms_status ms_gather_annotations(const ms_settings *settings, const ms_dataset *dataset,
                                 ms_annotations **annotations, char **notes, ms_context *context);
 
+/* Whether there is such a file or attachment, which comes before an annotation of that title. */
+bool ms_names_a_file(const ms_settings *settings, const char *path);
 /* As ms_read_labels_for, but where there is no such file, `path` is the title of an annotation. */
 ms_status ms_read_labels_or_annotation(const ms_settings *settings, const char *path,
                                        const ms_dataset *dataset, const ms_annotations *annotations,

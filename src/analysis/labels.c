@@ -21,7 +21,8 @@ ms_input ms_settings_input(const ms_settings *settings, const char *path) {
 }
 
 static ms_labeling_options options_for(const ms_settings *settings, const char *path) {
-    bool titled = !settings->reference || path == settings->reference;
+    bool titled = !settings->reference || path == settings->reference ||
+                  !ms_names_a_file(settings, settings->reference);
     return (ms_labeling_options){.column = titled ? settings->column : NULL,
                                  .encoding = settings->load.encoding};
 }

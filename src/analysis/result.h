@@ -21,6 +21,7 @@ struct ms_result {
     const int32_t *group;
     const double *flexibility;
     const char *const *cluster_names; /* NULL unless one has a name */
+    ms_assignment named;              /* the first of LABELS that names its clusters, or zeros */
     json_t *summary;
     struct {
         const char *name;

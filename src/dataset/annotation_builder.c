@@ -185,10 +185,16 @@ bool ms_builder_stack(ms_annotation_builder **builder, const ms_annotation_build
 
 /* Typing */
 
+static bool is_spreadsheet_error(ms_cell cell) {
+    return ms_cell_is(cell, "#div/0!|#value!|#num!|#ref!|#name?");
+}
+
 static ms_kind read_number(ms_cell cell, ms_commas commas, double *value) {
     enum { LONGEST = 64 };
     char padded[LONGEST + MS_PADDING] = "";
     *value = NAN;
+    if (is_spreadsheet_error(cell))
+        return MS_MISSING;
     if (cell.length > LONGEST)
         return MS_WORD;
     cell.text = memcpy(padded, cell.text, cell.length);
@@ -223,7 +229,7 @@ static bool is_missing_class(const char *word) {
     for (size_t i = 0; i < MS_COUNT(marks); i++)
         if (strcmp(word, marks[i]) == 0)
             return true;
-    return false;
+    return is_spreadsheet_error(ms_cell_of(word));
 }
 
 typedef struct class_word {

@@ -69,7 +69,8 @@ static void tables_join_as_they_are_saved(void **state) {
         {people, "who,kind,age\nCy,b,1.5\nAnn,a,2\nCy,b,7\nBob,a,\nBob,,3\n",
          "kind=a,a,b,;age=2,3,,;", "2 rows repeated a node"},
         {people, "who,kind\nAnn,a\nBob,a\nBob,b\nDi-1,c\n", usual, "in order but for 1 name"},
-        {people, "who;size\nCy;1,5\nAnn;2,25\nDi-1;NA\nBob;0\n", "size=2.25,0,1.5,;", "by who\n"},
+        {people, "who;size\nCy;1,5\nAnn;2,25\nDi-1;#DIV/0!\nBob;0\n", "size=2.25,0,1.5,;",
+         "by who\n"},
         {people, "who,kind,kind\nCy,b,x\nAnn,a,y\n", "kind=a,,b,;kind.2=y,,x,;", "by who"},
         {people, "who,boss\nCy,Ann\nAnn,Bob\nDi-1,Ann\nBob,Ann\n", "boss=Bob,Ann,Ann,Ann;",
          "by who"},
@@ -172,6 +173,31 @@ static void names_go_by_most_rows_and_follow_the_numbering(void **state) {
     ms_settings_free(settings);
 }
 
+static void names_last_through_a_consensus(void **state) {
+    (void)state;
+    ms_settings *settings = settings_for(MS_COMMAND_CONSENSUS, people, "a\na\nb\nb\n");
+    attach(settings, "typed", "node,cluster,cluster_name\nAnn,1,\nBob,1,left\nCy,0,\nDi-1,0,\n");
+    assert_ok(ms_settings_add_operand(settings, "typed", &context));
+    assert_ok(ms_settings_add_operand(settings, "kind", &context));
+    ms_result *result = NULL;
+    assert_ok(ms_analyze(settings, NULL, &result, &context));
+    assert_string_equal(ms_result_cluster_names(result)[ms_result_labels(result)[0]], "left");
+    ms_result_free(result);
+    ms_settings_free(settings);
+}
+
+static void column_is_for_the_file_beside_an_annotation(void **state) {
+    (void)state;
+    ms_settings *settings = settings_for(MS_COMMAND_CLUSTER, people, "a\na\nb\nb\n");
+    attach(settings, "both", "node,cluster,other\nAnn,0,1\nBob,0,0\nCy,1,0\nDi-1,1,1\n");
+    assert_ok(ms_settings_set(settings, "init", "both", &context));
+    assert_ok(ms_settings_set(settings, "column", "other", &context));
+    assert_ok(ms_settings_set(settings, "reference", "kind", &context));
+    ms_workspace *workspace = open_with(settings);
+    assert_memory_equal(workspace->initial[0], ((int32_t[]){1, 0, 0, 1}), 4 * sizeof(int32_t));
+    ms_workspace_free(workspace);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_join_as_they_are_saved),
@@ -179,6 +205,8 @@ int main(void) {
         cmocka_unit_test(a_taken_title_gets_a_number),
         cmocka_unit_test(an_annotation_serves_as_labels),
         cmocka_unit_test(names_go_by_most_rows_and_follow_the_numbering),
+        cmocka_unit_test(names_last_through_a_consensus),
+        cmocka_unit_test(column_is_for_the_file_beside_an_annotation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,6 +29,8 @@ ms_status ms_add_annotation_tables(ms_result *self, const ms_described *describe
 /* From naming.c. */
 /* Refuses, before any search, the outputs that this input cannot give. */
 ms_status ms_check_describable(const ms_workspace *workspace, ms_context *context);
+/* Keeps the names that a LABELS operand gives, unless an earlier one gave some. */
+ms_status ms_remember_names(ms_result *self, const ms_labeling *given, ms_context *context);
 /* Sets the result's cluster_names for `labels`, if any of the clusters continues a named one: of
  * the assignment, of LABELS, or of `init`. */
 ms_status ms_inherit_names(ms_result *self, const ms_assignment *assignment, const int32_t *labels,

@@ -128,7 +128,7 @@ const char **ms_cluster_lists(ms_pool *pool, const ms_described *described, ms_c
 
 /* Notes. An entry is a label and phrases, of which it takes as many as fit its lines. */
 
-enum { LINE_WIDTH = 79, LABEL_WIDTH = 14, PHRASE_SIZE = 256 };
+enum { LINE_WIDTH = 79, NARROWEST_LABEL = 14, WIDEST_LABEL = 22, PHRASE_SIZE = 256 };
 
 typedef struct entry {
     ms_result *result;
@@ -138,8 +138,13 @@ typedef struct entry {
 } entry;
 
 static entry begin_entry(ms_result *result, const char *label, int lines) {
+    int width = NARROWEST_LABEL;
+    const ms_annotation *annotation = NULL;
+    for (int32_t i = 0; (annotation = ms_annotations_get(result->workspace->annotations, i)); i++)
+        if (strlen(annotation->title) <= WIDEST_LABEL)
+            width = MS_MAX(width, (int)strlen(annotation->title));
     entry self = {result, .lines_left = lines};
-    snprintf(self.line, PHRASE_SIZE, "  %-*s", LABEL_WIDTH, label);
+    snprintf(self.line, PHRASE_SIZE, "  %-*s", width, label);
     return self;
 }
 

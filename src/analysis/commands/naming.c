@@ -4,15 +4,26 @@
 #include "analysis/commands/description.h"
 #include "analysis/labels.h"
 
+ms_status ms_remember_names(ms_result *self, const ms_labeling *given, ms_context *context) {
+    if (!given->cluster_names || self->named.cluster_names)
+        return MS_OK;
+    ms_pool *pool = ms_shared_pool(self);
+    int32_t *labels = MS_TAKE(pool, labels, given->nodes);
+    const char **names = ms_copy_cluster_names(given, pool);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    memcpy(labels, given->labels, (size_t)given->nodes * sizeof *labels);
+    self->named = (ms_assignment){labels, .cluster_names = names};
+    return MS_OK;
+}
+
 /* The partition in which the clusters had names, if any. An exploration passes its own. */
-static ms_assignment named_partition(ms_result *self, const ms_assignment *assignment) {
+static ms_assignment named_partition(const ms_result *self, const ms_assignment *assignment) {
     const ms_workspace *workspace = self->workspace;
-    const ms_labeling *given = self->given[0];
     if (assignment->cluster_names || self->settings->command == MS_COMMAND_EXPLORE)
         return *assignment;
-    if (given && given->cluster_names)
-        return (ms_assignment){given->labels,
-                               .cluster_names = ms_copy_cluster_names(given, ms_shared_pool(self))};
+    if (self->named.cluster_names)
+        return self->named;
     return (ms_assignment){workspace->initial_names ? workspace->initial[0] : NULL,
                            .cluster_names = workspace->initial_names};
 }
@@ -42,7 +53,7 @@ ms_status ms_inherit_names(ms_result *self, const ms_assignment *assignment, con
     ms_pool *pool = ms_shared_pool(self);
     ms_assignment before = named_partition(self, assignment);
     if (!before.cluster_names)
-        return pool->failed ? MS_FAIL_MEMORY(context) : MS_OK;
+        return MS_OK;
     int32_t *origins = MS_TAKE(pool, origins, clusters);
     const char **names = MS_TAKE(pool, names, clusters);
     if (pool->failed)

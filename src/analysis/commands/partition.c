@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "analysis/commands/description.h"
-#include "analysis/labels.h"
 #include "analysis/layers.h"
 #include "analysis/summary.h"
 
@@ -111,7 +110,6 @@ ms_status ms_run_score(ms_result *self, ms_context *context) {
     self->given[0] = NULL;
     bool has_pins = given->pinned && memchr(given->pinned, true, (size_t)given->nodes);
     ms_assignment saved = {given->labels, .pinned = has_pins ? given->pinned : NULL};
-    saved.cluster_names = ms_copy_cluster_names(given, ms_shared_pool(self));
     ms_status status = ms_add_partition(self, &saved, context);
     ms_labeling_free(given);
     return status;

@@ -64,34 +64,45 @@ static bool is_read_as_matrix(const ms_writer *writer, const ms_table *table) {
     return writer->begin != NULL;
 }
 
-ms_status ms_writer_run_annotated(const ms_writer *writer, ms_output *output, const ms_table *table,
-                                  const ms_annotations *annotations, ms_written *written) {
+static ms_status widen(const ms_writer *writer, const ms_table *table,
+                       const ms_annotations *annotations, ms_pool *pool, ms_table *wider,
+                       ms_context *context) {
     int32_t count = ms_annotations_count(annotations);
+    *wider = *table;
     if (count == 0 || is_read_as_matrix(writer, table))
-        return ms_writer_run(writer, output, table, written);
+        return MS_OK;
     if (ms_annotations_get(annotations, 0)->nodes != table->rows)
-        return ms_output_close(
-            output,
-            MS_FAIL(output->context, MS_ERROR_ARGUMENT, "the annotations need a row for each node"),
-            output->context);
-    ms_pool pool = {0};
-    ms_column *columns = MS_TAKE(&pool, columns, table->column_count + count);
-    ms_table wider = *table;
+        return MS_FAIL(context, MS_ERROR_ARGUMENT, "the annotations need a row for each node");
+    ms_column *columns = MS_TAKE(pool, columns, table->column_count + count);
     if (columns)
-        wider.columns =
+        wider->columns =
             memcpy(columns, table->columns, (size_t)table->column_count * sizeof *columns);
-    for (int32_t j = 0; !pool.failed && j < count; j++) {
+    for (int32_t j = 0; !pool->failed && j < count; j++) {
         const ms_annotation *annotation = ms_annotations_get(annotations, j);
-        ms_column column = column_of(annotation, &pool);
+        ms_column column = column_of(annotation, pool);
         column.title = annotation->title;
         while (column.title &&
-               is_taken(&wider, table->column_count, reserved_titles(writer, table), column.title))
-            column.title = with_prefix(column.title, &pool);
-        columns[wider.column_count++] = column;
+               is_taken(wider, table->column_count, reserved_titles(writer, table), column.title))
+            column.title = with_prefix(column.title, pool);
+        columns[wider->column_count++] = column;
     }
-    ms_status status =
-        pool.failed ? ms_output_close(output, MS_FAIL_MEMORY(output->context), output->context)
-                    : ms_writer_run(writer, output, &wider, written);
+    return pool->failed ? MS_FAIL_MEMORY(context) : MS_OK;
+}
+
+ms_status ms_table_annotate(const ms_table *table, const ms_annotations *annotations, ms_pool *pool,
+                            ms_table *wider, ms_context *context) {
+    const ms_writer *writer = NULL;
+    MS_TRY(ms_find_table_writer("-", "csv", &writer, context));
+    return widen(writer, table, table->graph ? annotations : NULL, pool, wider, context);
+}
+
+ms_status ms_writer_run_annotated(const ms_writer *writer, ms_output *output, const ms_table *table,
+                                  const ms_annotations *annotations, ms_written *written) {
+    ms_pool pool = {0};
+    ms_table wider;
+    ms_status status = widen(writer, table, annotations, &pool, &wider, output->context);
+    status = status == MS_OK ? ms_writer_run(writer, output, &wider, written)
+                             : ms_output_close(output, status, output->context);
     ms_pool_release(&pool);
     return status;
 }

@@ -73,9 +73,12 @@ bool ms_has_words(const ms_annotation *annotation) {
     return false;
 }
 
-/* One annotation names all the clusters, so that their names are of a kind. Words go before
- * numbers, which are often an earlier clustering and say nothing. */
-static int32_t choose_source(const ms_describing *task, const ms_annotation *preferred) {
+/* One annotation names all the clusters, so that their names are of a kind. Words, and the names
+ * of genes, go before numbers, which are often an earlier clustering and say nothing. */
+static int32_t choose_source(const ms_describing *task, const ms_annotation *preferred,
+                             const ms_features *features) {
+    bool has_genes =
+        features && ms_features_are_logs(features) && has_letter(ms_features_name(features, 0));
     int32_t source = -1;
     bool source_has_words = false;
     double most = 0;
@@ -87,7 +90,7 @@ static int32_t choose_source(const ms_describing *task, const ms_annotation *pre
         if (annotation == preferred)
             return index;
         bool words = ms_has_words(annotation);
-        if (words != source_has_words ? words : explained > most) {
+        if ((words || !has_genes) && (words != source_has_words ? words : explained > most)) {
             source = index;
             source_has_words = words;
             most = explained;
@@ -254,7 +257,7 @@ static bool tell_apart(naming *self, qualifier *qualify) {
 
 ms_status ms_suggest_names(const ms_describing *task, const ms_annotation *preferred,
                            const ms_features *features, ms_context *context) {
-    naming self = {task, features, choose_source(task, preferred),
+    naming self = {task, features, choose_source(task, preferred, features),
                    .names = ms_allocate((size_t)task->clusters, sizeof(char *))};
     if (!self.names)
         return MS_FAIL_MEMORY(context);

@@ -207,9 +207,15 @@ static PyObject *table(PyObject *module, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "O&s", convert_result, &result, &name))
         return NULL;
     const ms_table *found = ms_result_table(result, name);
-    PyObject *columns = PyList_New(0);
-    for (int32_t i = 0; found && columns && i < found->column_count; i++)
-        py_append(&columns, describe_column(&found->columns[i], found->rows));
+    const ms_workspace *input = ms_result_workspace(result);
+    ms_pool pool = {0};
+    ms_table whole = {0};
+    bool failed = found && ms_table_annotate(found, input ? input->annotations : NULL, &pool,
+                                             &whole, &(ms_context){0}) != MS_OK;
+    PyObject *columns = failed ? PyErr_NoMemory() : PyList_New(0);
+    for (int32_t i = 0; columns && i < whole.column_count; i++)
+        py_append(&columns, describe_column(&whole.columns[i], whole.rows));
+    ms_pool_release(&pool);
     return columns;
 }
 
