@@ -5,6 +5,7 @@
 
 #include "tui/actions.h"
 #include "tui/keys.h"
+#include "tui/import.h"
 #include "tui/panels/panel.h"
 
 typedef struct command {

@@ -2,6 +2,7 @@
 
 #include "tui/actions.h"
 #include "tui/layers.h"
+#include "tui/import.h"
 #include "tui/panels/panel.h"
 
 enum {
@@ -156,6 +157,7 @@ static const binding table[] = {
      .hint = "role", .hinted = IN_IMPORT, .only = IN_IMPORT, .anytime = true},
     {NULL, "t", {'t'}, "there: transpose", act_transpose,
      .hint = "transpose", .hinted = IN_IMPORT, .only = IN_IMPORT, .anytime = true},
+    {NULL, "c", {'c'}, "there: they are counts", act_counts, .only = IN_IMPORT, .anytime = true},
     {NULL, "r", {'r'}, "there: the next reading", act_reading, .only = IN_IMPORT, .anytime = true},
     {NULL, "s S", {'s', 'S'}, "there: sheet or variable", act_variable,
      .only = IN_IMPORT, .anytime = true},

@@ -9,6 +9,7 @@
 #include "tui/camera.h"
 #include "tui/descriptions.h"
 #include "tui/layers.h"
+#include "tui/import.h"
 #include "tui/panels/panel.h"
 #include "tui/studies.h"
 #include "tui/term/terminal.h"
@@ -98,6 +99,7 @@ static void report_failure(ui *self, const ms_error *error) {
     if ((asks || opens) && error->choice_count > 0) {
         self->ambiguity = *error;
         import_begin(self, self->explorer.has_table ? self->explorer.attempt : NULL, NULL);
+        import_try_answer(self, &error->choices[0]);
         panel_open(self, &panel_question);
         return;
     }

@@ -1,155 +1,26 @@
-/* The first rows of an input with the role of each column. Keys change a draft of the settings,
- * which only the preview sees until it is loaded. */
+/* The first rows of an input, under the role of each column. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/actions.h"
+#include "tui/import.h"
 #include "tui/panels/panel.h"
 
 enum { LEAST_CELL = 10, MOST_CELL = 22, GAP = 1, CONTROL_ROWS = 3, MOST_CAUSE_ROWS = 4 };
 
-/* In the order of their keys. */
 static const struct {
-    ms_column_role role;
     int colour; /* of the clusters' palette */
     const char *meaning;
 } roles[] = {
-    {MS_ROLE_NAME, 3, "names the rows"},
-    {MS_ROLE_FEATURE, 0, "holds numbers to cluster by"},
-    {MS_ROLE_ANNOTATION, 1, "describes the nodes, and is not clustered"},
-    {MS_ROLE_END, 2, "has one end of each edge"},
-    {MS_ROLE_WEIGHT, 4, "weighs the edges"},
-    {MS_ROLE_LAYER, 6, "has each edge's layer or time"},
-    {MS_ROLE_IGNORED, MS_VIEW_GREY, "is left out"},
+    [MS_ROLE_NAME] = {3, "names the rows"},
+    [MS_ROLE_FEATURE] = {0, "holds numbers to cluster by"},
+    [MS_ROLE_ANNOTATION] = {1, "describes the nodes, and is not clustered"},
+    [MS_ROLE_END] = {2, "has one end of each edge"},
+    [MS_ROLE_WEIGHT] = {4, "weighs the edges"},
+    [MS_ROLE_LAYER] = {6, "has each edge's layer or time"},
+    [MS_ROLE_DIRECTION] = {9, "says which edges are directed"},
+    [MS_ROLE_IGNORED] = {MS_VIEW_GREY, "is left out"},
 };
-
-static ms_status compute(product *made, ms_context *context) {
-    return ms_settings_preview(made->request.settings, &made->preview, context);
-}
-
-request import_ask(const ui *self) {
-    return (request){self->import.draft ? compute : NULL, .settings = self->import.draft};
-}
-
-/* That of an earlier draft stands in while the next is read. */
-static const ms_preview *preview_of(const ui *self) {
-    const product *report = ui_report(self);
-    return report && report->request.task == compute ? report->preview : NULL;
-}
-
-void import_begin(ui *self, const ms_settings *settings, const ms_error *refusal) {
-    ms_shared_store(&self->import.start, ms_shared_hold(settings));
-    ms_shared_store(&self->import.draft, ms_shared_hold(settings));
-    ms_shared_store(&self->report.latest, NULL);
-    self->report.superseded = true;
-    *self->import.refusal = '\0';
-    if (refusal)
-        ms_error_message(refusal, ":", self->import.refusal);
-}
-
-ACTION(act_import) {
-    if (self->panel == &panel_import) {
-        panel_open(self, &panel_overview);
-        return;
-    }
-    if (self->now && self->panel != &panel_question)
-        import_begin(self, self->now->whole->settings, NULL);
-    if (self->import.draft)
-        panel_open(self, &panel_import);
-    else
-        ui_say(self, WARNING, "There is no table to show: O opens a file.");
-}
-
-/* Changing the draft */
-
-/* NULL, having said so, if memory runs out. */
-static ms_settings *copy_draft(ui *self, ms_context *context) {
-    ms_settings *next;
-    if (ms_settings_copy(self->import.draft, &next, context) != MS_OK)
-        ui_say_error(self, &context->error);
-    return next;
-}
-
-static void take_draft(ui *self, ms_settings *next, ms_status status, const ms_context *context) {
-    if (ms_shared_result(next, status))
-        ms_shared_store(&self->import.draft, next);
-    else
-        ui_say_error(self, &context->error);
-}
-
-void import_set(ui *self, const char *name, bool gives, const char *value) {
-    ms_context context = {.threads = 1};
-    ms_settings *next = copy_draft(self, &context);
-    if (!next)
-        return;
-    if (!gives || ms_setting_named(name)->kind != MS_SETTING_TEXTS)
-        ms_settings_unset(next, name);
-    take_draft(self, next, gives ? ms_settings_set(next, name, value, &context) : MS_OK, &context);
-}
-
-ACTION(act_role) {
-    const ms_preview *preview = preview_of(self);
-    ms_context context = {.threads = 1};
-    ms_settings *next = preview && preview->columns > 0 ? copy_draft(self, &context) : NULL;
-    if (!next)
-        return;
-    int32_t column = MS_MIN(self->list.selected, preview->columns - 1);
-    take_draft(self, next,
-               ms_settings_give_role(next, preview, column, roles[which].role, &context), &context);
-}
-
-static bool has_value(const ui *self, const char *name, const char *value) {
-    char buffer[MS_VALUE_SIZE];
-    return strcmp(ms_settings_get(self->import.draft, name, buffer), value) == 0;
-}
-
-ACTION(act_transpose) {
-    bool transposes = !has_value(self, "nodes", "columns");
-    import_set(self, "nodes", transposes, "columns");
-    if (transposes)
-        import_set(self, "as", true, "features");
-}
-
-ACTION(act_reading) {
-    const ms_setting *as = ms_setting_named("as");
-    int index = 0;
-    while (ms_setting_choice(as, index) && !has_value(self, "as", ms_setting_choice(as, index)))
-        index++;
-    const char *next =
-        ms_setting_choice(as, ms_settings_has(self->import.draft, "as") ? index + 1 : 0);
-    import_set(self, "as", next, next);
-}
-
-static int32_t count_variables(const ui *self) {
-    const ms_preview *preview = preview_of(self);
-    return preview && preview->variables ? ms_names_count(preview->variables) : 0;
-}
-
-/* -1 if none is chosen. */
-static int32_t chosen_variable(const ui *self) {
-    int32_t index = count_variables(self) - 1;
-    while (index >= 0 &&
-           !has_value(self, "variable", ms_names_get(preview_of(self)->variables, index)))
-        index--;
-    return index;
-}
-
-static ACTION(choose_variable) {
-    import_set(self, "variable", true, ms_names_get(preview_of(self)->variables, which));
-}
-
-ACTION(act_variable) {
-    int32_t count = count_variables(self), chosen = chosen_variable(self);
-    if (count == 0)
-        ui_say(self, WARNING, "This file has no sheets or variables to choose from.");
-    else
-        choose_variable(self, (which ? MS_MAX(chosen, 0) + count - 1 : chosen + 1) % count, NULL);
-}
-
-ACTION(act_revert) {
-    ms_shared_store(&self->import.draft, ms_shared_hold(self->import.start));
-}
 
 static void load(ui *self) {
     ui_pause(self);
@@ -157,17 +28,15 @@ static void load(ui *self) {
 }
 
 static void move(ui *self, int down, int right) {
-    const ms_preview *preview = preview_of(self);
-    int32_t count = count_variables(self);
+    const ms_preview *preview = import_preview(self);
+    int32_t count = import_count_variables(self);
     if (count > 0 && (preview->columns == 0 || (!right && abs(down) == 1)))
-        choose_variable(
-            self, (int)MS_MAX(0, MS_MIN((int64_t)chosen_variable(self) + down + right, count - 1)),
+        act_choose_variable(
+            self, (int)MS_MAX(0, MS_MIN((int64_t)import_chosen_variable(self) + down + right, count - 1)),
             NULL);
     else
         move_selection(self, down + right, 0);
 }
-
-/* Drawing */
 
 static const char *title_at(const ms_preview *preview, int32_t column) {
     return preview->titles ? ms_names_get(preview->titles, column) : "";
@@ -177,12 +46,8 @@ static const char *cell_at(const ms_preview *preview, int32_t row, int32_t colum
     return ms_names_get(preview->cells, row * preview->columns + column);
 }
 
-/* Its place in `roles`. One that no key gives is drawn as the last. */
-static size_t place_of(ms_column_role role) {
-    size_t place = 0;
-    while (place + 1 < MS_COUNT(roles) && roles[place].role != role)
-        place++;
-    return place;
+static bool is_a_node(const ui *self, ms_column_role role) {
+    return role == MS_ROLE_FEATURE && import_has(self, "nodes", "columns");
 }
 
 static int width_of(const ms_preview *preview, int32_t column) {
@@ -201,14 +66,15 @@ static int32_t first_in_view(const ms_preview *preview, const list *place, int r
     return first;
 }
 
-static void draw_column(const ms_preview *preview, int32_t column, bool selected, area room) {
+static void draw_column(const ui *self, int32_t column, bool selected, area room) {
+ const ms_preview *preview = import_preview(self);
     ms_column_role role = preview->roles[column];
-    pen chosen = theme_cluster(roles[place_of(role)].colour);
+    pen chosen = theme_cluster(roles[role].colour);
     line chip = line_take(&room), all = chip;
     chosen.style |= PEN_REVERSE | (selected ? PEN_BOLD : 0);
     line_repeat(&all, chosen, L' ', room.width);
     line_write(&chip, chosen, selected ? "›" : " ");
-    line_write(&chip, chosen, ms_column_role_name(role));
+    line_write(&chip, chosen, is_a_node(self, role) ? "node" : ms_column_role_name(role));
     if (role == MS_ROLE_END)
         line_write(&chip, chosen, column == preview->ends[0] ? ": from" : ": to");
     for (int32_t row = -1; row < preview->rows && room.height > 0; row++) {
@@ -236,7 +102,7 @@ static ACTION(edit_column) {
 }
 
 void import_draw_rows(ui *self, line *title, area room) {
-    const ms_preview *preview = preview_of(self);
+    const ms_preview *preview = import_preview(self);
     if (!preview || preview->columns == 0)
         return;
     bool edits = self->panel == &panel_import;
@@ -248,7 +114,7 @@ void import_draw_rows(ui *self, line *title, area room) {
         if (x + part.width > end)
             break;
         ui_hotspot(self, part, edits ? select_column : edit_column, column);
-        draw_column(preview, column, edits && column == place->selected, part);
+        draw_column(self, column, edits && column == place->selected, part);
         x += part.width + GAP;
     }
     place->page = column - place->top;
@@ -278,15 +144,14 @@ static void draw_roles(ui *self, const ms_preview *preview, area *room) {
     else
         line_say(&row, STRONG, "Column %d", column + 1);
     line_say(&row, PLAIN, " %s.",
-             role == MS_ROLE_DIRECTION ? "says which edges are directed"
-                                       : roles[place_of(role)].meaning);
+             is_a_node(self, role) ? "is a node, whose features are the rows" : roles[role].meaning);
     line_say(&row, FAINT, " Make it:");
     row = line_take(room);
-    for (int i = 0; i < (int)MS_COUNT(roles); i++) {
-        pen chosen = theme_cluster(roles[i].colour);
-        chosen.style |= roles[i].role == role ? PEN_REVERSE : 0;
+    for (int i = 0; i < IMPORT_ROLES; i++) {
+        pen chosen = theme_cluster(roles[import_role_at(i)].colour);
+        chosen.style |= import_role_at(i) == role ? PEN_REVERSE : 0;
         draw_button(self, &row, ms_view_count(i + 1).text, chosen,
-                    ms_column_role_name(roles[i].role), (hotspot){.act = act_role, .which = i});
+                    ms_column_role_name(import_role_at(i)), (hotspot){.act = act_role, .which = i});
         row.x -= room->width < 76;
     }
 }
@@ -297,15 +162,17 @@ static void draw_reading(ui *self, line row) {
     snprintf(words, sizeof words, "read as %s", *as ? as : "detected");
     draw_button(self, &row, "r", theme_pen(PLAIN), words, (hotspot){.act = act_reading});
     draw_button(self, &row, "t", theme_pen(PLAIN),
-                has_value(self, "nodes", "columns") ? "transposed: each column is a node"
+                import_has(self, "nodes", "columns") ? "transposed: columns are nodes"
                                                     : "not transposed",
                 (hotspot){.act = act_transpose});
+    bool counts = ms_settings_has(self->import.draft, "counts");
+    draw_button(self, &row, "c", theme_pen(counts ? ACCENT : PLAIN), counts ? "counts: normalized" : "counts?", (hotspot){.act = act_counts});
 }
 
 /* In a list of their own if there are no rows to show, and otherwise on one line. */
 static void draw_variables(ui *self, bool as_list, area *room) {
-    const ms_names *variables = preview_of(self)->variables;
-    int32_t chosen = chosen_variable(self), count = count_variables(self);
+    const ms_names *variables = import_preview(self)->variables;
+    int32_t chosen = import_chosen_variable(self), count = import_count_variables(self);
     line row = line_take(room);
     draw_button(self, &row, "s", theme_pen(PLAIN),
                 "sheet or variable:", (hotspot){.act = act_variable});
@@ -318,7 +185,7 @@ static void draw_variables(ui *self, bool as_list, area *room) {
         pen ink = theme_pen(i == chosen ? ACCENT : FAINT);
         ink.style |= i == chosen ? PEN_REVERSE : 0;
         draw_button(self, &row, "", ink, ms_names_get(variables, i),
-                    (hotspot){.act = choose_variable, .which = i});
+                    (hotspot){.act = act_choose_variable, .which = i});
     }
 }
 
@@ -339,7 +206,7 @@ static void draw_options(const ui *self, line row) {
 }
 
 static void draw(ui *self, area room) {
-    const ms_preview *preview = preview_of(self);
+    const ms_preview *preview = import_preview(self);
     const char *file = ms_settings_file(self->import.draft),
                *slash = file ? strrchr(file, '/') : NULL;
     line title = canvas_title(&room, "import %s", slash ? slash + 1 : file ? file : "the example");
@@ -354,14 +221,14 @@ static void draw(ui *self, area room) {
     bool is_table = preview && preview->columns > 0, is_roomy = room.height > 16;
     draw_reading(self, line_take(&room));
     area upper = area_take(&room, room.height - (is_table ? CONTROL_ROWS : 1) - is_roomy);
-    if (count_variables(self) > 0)
+    if (import_count_variables(self) > 0)
         draw_variables(self, !is_table, &upper);
     area_take(&upper, is_roomy);
     if (is_table) {
         import_draw_rows(self, &title, upper);
         /* The controls stand right under a short table. */
         room.y = MS_MIN(room.y, upper.y + preview->rows + 2);
-    } else if (preview && count_variables(self) == 0) {
+    } else if (preview && import_count_variables(self) == 0) {
         canvas_paragraph(&upper, FAINT, "This file says itself what it holds: it has no columns.");
     }
     if (!is_table)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tui/actions.h"
+#include "tui/import.h"
 #include "tui/panels/panel.h"
 
 static area inset(area room) {
@@ -85,6 +86,13 @@ static void choose(ui *self) {
     act_answer(self, MS_MIN(self->list.selected, self->ambiguity.choice_count - 1), NULL);
 }
 
+/* The rows under the question are read as the selected answer would have them. */
+static void move(ui *self, int down, int right) {
+    move_selection(self, down, right);
+    self->list.selected = MS_MIN(self->list.selected, self->ambiguity.choice_count - 1);
+    import_try_answer(self, &self->ambiguity.choices[self->list.selected]);
+}
+
 static void draw_question(ui *self, area room) {
     const ms_error *asked = &self->ambiguity;
     const char *slash = strrchr(asked->file, '/');
@@ -106,7 +114,7 @@ static void draw_question(ui *self, area room) {
         line_say(&title, FAINT, " line %s ", ms_view_count(asked->line).text);
     canvas_paragraph(&room, PLAIN, cause);
     line_take(&room);
-    self->list.selected = MS_MIN(self->list.selected, asked->choice_count - 1);
+
     for (int i = 0; i < asked->choice_count; i++) {
         ui_hotspot(self, (area){room.x, room.y, room.width, room.height > 0}, act_answer, i);
         line row = line_take(&room);
@@ -129,5 +137,5 @@ const panel panel_question = {0,
                               true,
                               .draw = draw_question,
                               .ask = import_ask,
-                              .move = move_selection,
+                              .move = move,
                               .choose = choose};

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "tui/actions.h"
+#include "tui/import.h"
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
 
@@ -29,6 +30,9 @@ static void draw_methods(ui *self, area room) {
     draw_choice(self, &room, "space", "watch it run", false, (hotspot){.act = act_run});
     draw_choice(self, &room, "Enter", self->now->finisher ? "run, then evolve" : "run to the end",
                 false, (hotspot){.act = act_finish});
+    const ms_preview *read = ms_dataset_preview(self->now->workspace->dataset);
+    if (read && (read->columns > 0 || read->variables) && !self->now->workspace->credit)
+        draw_choice(self, &room, "F", "columns and roles", false, (hotspot){.act = act_import});
     line_take(&room);
     area inset = {room.x + 1, room.y, room.width - 2, room.height};
     if (canvas_paragraph(&(area){.width = inset.width}, FAINT, self->now->method->summary) <=
@@ -138,7 +142,7 @@ static void draw(ui *self, area room) {
     if (now->trace.steps > 0)
         history_draw(self, area_take(&room, history));
     else if (rest >= METHODS + 4)
-        draw_methods(self, area_take(&room, MS_MIN(rest, METHODS + 9)));
+        draw_methods(self, area_take(&room, MS_MIN(rest, METHODS + 10)));
     else
         why = room.height;
     rest = room.height - why;

@@ -60,13 +60,6 @@ void panel_follow(ui *self);
 action act_panel, act_next_panel, act_study, act_compare, act_choose, act_answer, act_sort,
     act_reverse, act_recipe, act_describe;
 
-/* The import panel. */
-action act_import, act_role, act_transpose, act_reading, act_variable, act_revert;
-/* Starts its draft from these settings, which may be NULL, and perhaps were refused. */
-void import_begin(ui *self, const ms_settings *settings, const ms_error *refusal);
-/* Sets or unsets an option of the draft. */
-void import_set(ui *self, const char *name, bool gives, const char *value);
-request import_ask(const ui *self);
 /* The first rows under their roles, and on the title which columns are in view. */
 void import_draw_rows(ui *self, line *title, area room);
 
