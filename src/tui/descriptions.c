@@ -23,6 +23,8 @@ static bool is_needed(const ui *self, const supply *of) {
         return true;
     if (of == &self->mixing && ms_annotations_count(self->now->workspace->annotations) == 0)
         return false;
+    if (of == &self->trust && ms_graph_layers(self->now->workspace->graph))
+        return false;
     /* They would be out of date before they were done. */
     return in_panel && self->pace == PAUSED;
 }

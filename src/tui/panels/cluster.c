@@ -43,7 +43,14 @@ static ms_view_number percent(double share) {
     return number;
 }
 
-static ms_view_number rough_p(double p) {
+/* Layers have no one graph to take hubs and trust from, and their copies of a node are no
+ * independent evidence for a p-value. */
+static bool is_layered(const subject *of) {
+    return ms_graph_layers(of->workspace->graph);
+}
+
+static ms_view_number rough_p(const subject *of, double value) {
+    double p = is_layered(of) ? NAN : value;
     ms_view_number number = ms_view_fixed(p, 3);
     if (p < 0.001)
         snprintf(number.text, sizeof number.text, p < 1e-99 ? "<1e-99" : "%.0e", p);
@@ -68,7 +75,7 @@ static void draw_class_row(const subject *of, int index, line row) {
         return;
     }
     const ms_annotation *annotation = annotation_at(of, one->annotation);
-    put(&row, 7, FAINT, rough_p(one->q_value).text);
+    put(&row, 7, FAINT, rough_p(of, one->q_value).text);
     put(&row, 5, PLAIN, ms_view_fixed(one->fold, one->fold < 100).text);
     put(&row, 6, PLAIN, percent(one->share).text);
     /* A code says nothing without its title. */
@@ -116,7 +123,7 @@ static int count_differences(const subject *of) {
 static void draw_difference(const subject *of, int index, line row) {
     const ms_difference *one = &of->found->differences[index];
     tone shade = one->significant ? PLAIN : FAINT;
-    put(&row, 7, FAINT, rough_p(one->q_value).text);
+    put(&row, 7, FAINT, rough_p(of, one->q_value).text);
     put(&row, 5, shade, ms_view_fixed(one->auc, 2).text);
     put(&row, 7, FAINT, ms_view_brief(one->mean_outside, 6).text);
     put(&row, 7, shade, ms_view_brief(one->mean_inside, 6).text);
@@ -154,8 +161,7 @@ static void draw_mixed(const subject *of, int index, line row) {
 enum { HUBS, CLOSEST, DISTINCT, STABILITY, STANDING_ROWS };
 
 static int count_standing(const subject *of) {
-    (void)of;
-    return STANDING_ROWS;
+    return is_layered(of) ? 0 : STANDING_ROWS;
 }
 
 static void draw_closest(const subject *of, line *row) {
@@ -307,6 +313,8 @@ int cluster_draw(const ui *self, int scrolled, area room) {
                   &described->description->each[cluster],
                   mixed ? mixed->description->each[cluster].mixing : NULL,
                   trusted ? (const ms_cluster_trust *)trusted->data + cluster : NULL};
+    if (is_layered(&of) && !descriptions_have_material(now->workspace))
+        canvas_paragraph(&room, FAINT, " A cluster of layers is described by annotations alone: :annotations FILE.");
     return draw_sections(&of, scrolled, room);
 }
 
