@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "tui/actions.h"
-#include "tui/keys.h"
 #include "tui/import.h"
+#include "tui/keys.h"
 #include "tui/panels/panel.h"
 
 typedef struct command {

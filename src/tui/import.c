@@ -5,7 +5,9 @@
 #include "tui/panels/panel.h"
 
 ms_column_role import_role_at(int key) {
-    static const ms_column_role roles[IMPORT_ROLES] = {MS_ROLE_NAME, MS_ROLE_FEATURE, MS_ROLE_ANNOTATION, MS_ROLE_END, MS_ROLE_WEIGHT, MS_ROLE_LAYER, MS_ROLE_IGNORED};
+    static const ms_column_role roles[IMPORT_ROLES] = {
+        MS_ROLE_NAME,   MS_ROLE_FEATURE, MS_ROLE_ANNOTATION, MS_ROLE_END,
+        MS_ROLE_WEIGHT, MS_ROLE_LAYER,   MS_ROLE_IGNORED};
     return roles[key];
 }
 
@@ -78,7 +80,8 @@ ACTION(act_role) {
         return;
     int32_t column = MS_MIN(self->list.selected, preview->columns - 1);
     take_draft(self, next,
-               ms_settings_give_role(next, preview, column, import_role_at(which), &context), &context);
+               ms_settings_give_role(next, preview, column, import_role_at(which), &context),
+               &context);
 }
 
 bool import_has(const ui *self, const char *name, const char *value) {
@@ -141,7 +144,8 @@ ACTION(act_variable) {
     if (count == 0)
         ui_say(self, WARNING, "This file has no sheets or variables to choose from.");
     else
-        act_choose_variable(self, (which ? MS_MAX(chosen, 0) + count - 1 : chosen + 1) % count, NULL);
+        act_choose_variable(self, (which ? MS_MAX(chosen, 0) + count - 1 : chosen + 1) % count,
+                            NULL);
 }
 
 ACTION(act_revert) {

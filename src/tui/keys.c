@@ -1,8 +1,8 @@
 #include "tui/keys.h"
 
 #include "tui/actions.h"
-#include "tui/layers.h"
 #include "tui/import.h"
+#include "tui/layers.h"
 #include "tui/panels/panel.h"
 
 enum {

@@ -314,7 +314,9 @@ int cluster_draw(const ui *self, int scrolled, area room) {
                   mixed ? mixed->description->each[cluster].mixing : NULL,
                   trusted ? (const ms_cluster_trust *)trusted->data + cluster : NULL};
     if (is_layered(&of) && !descriptions_have_material(now->workspace))
-        canvas_paragraph(&room, FAINT, " A cluster of layers is described by annotations alone: :annotations FILE.");
+        canvas_paragraph(
+            &room, FAINT,
+            " A cluster of layers is described by annotations alone: :annotations FILE.");
     return draw_sections(&of, scrolled, room);
 }
 

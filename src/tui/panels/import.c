@@ -32,7 +32,8 @@ static void move(ui *self, int down, int right) {
     int32_t count = import_count_variables(self);
     if (count > 0 && (preview->columns == 0 || (!right && abs(down) == 1)))
         act_choose_variable(
-            self, (int)MS_MAX(0, MS_MIN((int64_t)import_chosen_variable(self) + down + right, count - 1)),
+            self,
+            (int)MS_MAX(0, MS_MIN((int64_t)import_chosen_variable(self) + down + right, count - 1)),
             NULL);
     else
         move_selection(self, down + right, 0);
@@ -67,7 +68,7 @@ static int32_t first_in_view(const ms_preview *preview, const list *place, int r
 }
 
 static void draw_column(const ui *self, int32_t column, bool selected, area room) {
- const ms_preview *preview = import_preview(self);
+    const ms_preview *preview = import_preview(self);
     ms_column_role role = preview->roles[column];
     pen chosen = theme_cluster(roles[role].colour);
     line chip = line_take(&room), all = chip;
@@ -144,7 +145,8 @@ static void draw_roles(ui *self, const ms_preview *preview, area *room) {
     else
         line_say(&row, STRONG, "Column %d", column + 1);
     line_say(&row, PLAIN, " %s.",
-             is_a_node(self, role) ? "is a node, whose features are the rows" : roles[role].meaning);
+             is_a_node(self, role) ? "is a node, whose features are the rows"
+                                   : roles[role].meaning);
     line_say(&row, FAINT, " Make it:");
     row = line_take(room);
     for (int i = 0; i < IMPORT_ROLES; i++) {
@@ -163,10 +165,11 @@ static void draw_reading(ui *self, line row) {
     draw_button(self, &row, "r", theme_pen(PLAIN), words, (hotspot){.act = act_reading});
     draw_button(self, &row, "t", theme_pen(PLAIN),
                 import_has(self, "nodes", "columns") ? "transposed: columns are nodes"
-                                                    : "not transposed",
+                                                     : "not transposed",
                 (hotspot){.act = act_transpose});
     bool counts = ms_settings_has(self->import.draft, "counts");
-    draw_button(self, &row, "c", theme_pen(counts ? ACCENT : PLAIN), counts ? "counts: normalized" : "counts?", (hotspot){.act = act_counts});
+    draw_button(self, &row, "c", theme_pen(counts ? ACCENT : PLAIN),
+                counts ? "counts: normalized" : "counts?", (hotspot){.act = act_counts});
 }
 
 /* In a list of their own if there are no rows to show, and otherwise on one line. */

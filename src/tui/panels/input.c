@@ -132,10 +132,5 @@ static void draw_question(ui *self, area room) {
     import_draw_rows(self, &title, room);
 }
 
-const panel panel_question = {0,
-                              IN_QUESTION,
-                              true,
-                              .draw = draw_question,
-                              .ask = import_ask,
-                              .move = move,
-                              .choose = choose};
+const panel panel_question = {
+    0, IN_QUESTION, true, .draw = draw_question, .ask = import_ask, .move = move, .choose = choose};

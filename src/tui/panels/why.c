@@ -132,7 +132,8 @@ static void draw_standing(const request *asked, const char *const *names, area *
     if (asked->shown->pinned[asked->node])
         line_say(&row, WARNING, " pinned");
     char buffer[MS_VALUE_SIZE];
-    bool is_annotation = ms_annotations_find(workspace->annotations, ms_settings_get(workspace->settings, "reference", buffer));
+    bool is_annotation = ms_annotations_find(
+        workspace->annotations, ms_settings_get(workspace->settings, "reference", buffer));
     if (workspace->reference && workspace->reference[asked->node] >= 0 && !is_annotation) {
         row = line_take(room);
         draw_fact(&row, "class",
