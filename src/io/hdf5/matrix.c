@@ -4,6 +4,8 @@
 #ifdef HAVE_HDF5
 #include <stdlib.h>
 
+#include "base/parallel.h"
+
 static ms_status describe_sparse(ms_store *store, ms_stored_matrix *matrix) {
     const char *encoding = NULL;
     ms_item shape;
@@ -64,6 +66,33 @@ static ms_status open_vector(ms_store *store, const ms_stored_matrix *matrix, co
                : ms_item_refuse(store, item, "a vector of numbers");
 }
 
+enum { ENTRIES_PER_JOB = 1 << 21, ENTRIES_PER_PAGE = 1024 };
+
+typedef struct fresh_table {
+    ms_sparse *table;
+    size_t entries;
+} fresh_table;
+
+static ms_status touch_pages(void *data, int64_t job, int worker, ms_context *context) {
+    (void)worker;
+    const fresh_table *self = data;
+    size_t end = MS_MIN((size_t)(job + 1) * ENTRIES_PER_JOB, self->entries);
+    for (size_t k = (size_t)job * ENTRIES_PER_JOB; k < end; k += ENTRIES_PER_PAGE) {
+        self->table->column[k] = 0;
+        self->table->value[k] = 0;
+    }
+    return ms_check_cancelled(context);
+}
+
+/* The system takes longer to clear new pages than HDF5 to fill them, and threads can share that. */
+static ms_status make_room(int32_t rows, int32_t columns, size_t entries, ms_sparse *table,
+                           ms_context *context) {
+    int64_t jobs = (int64_t)(entries / ENTRIES_PER_JOB) + 1;
+    MS_TRY(ms_sparse_create(rows, columns, entries, table, context));
+    return ms_parallel(touch_pages, &(fresh_table){table, entries}, jobs,
+                       ms_workers(context, jobs, 0), NULL, context);
+}
+
 static ms_status read_compressed(ms_store *store, const ms_stored_matrix *matrix,
                                  ms_sparse *table) {
     ms_context *context = ms_store_context(store);
@@ -76,7 +105,7 @@ static ms_status read_compressed(ms_store *store, const ms_stored_matrix *matrix
     int32_t rows = (int32_t)(matrix->by_column ? matrix->columns : matrix->rows);
     int32_t columns = (int32_t)(matrix->by_column ? matrix->rows : matrix->columns);
     if (ms_item_count(&indices) == entries && ms_item_count(&offsets) == (size_t)rows + 1) {
-        MS_TRY(ms_sparse_create(rows, columns, entries, table, context));
+        MS_TRY(make_room(rows, columns, entries, table, context));
         MS_TRY(ms_item_read(store, &offsets, sizeof(size_t) == 8 ? MS_UINT64 : MS_UINT32,
                             table->start));
         MS_TRY(ms_item_read(store, &indices, MS_INT32, table->column));
