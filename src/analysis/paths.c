@@ -7,6 +7,7 @@
 #include "analysis/outputs.h"
 #include "base/numeric.h"
 #include "io/formats/cell_ranger.h"
+#include "io/write/paths.h"
 
 const char **ms_list_inputs(const ms_settings *settings, ms_pool *pool) {
     const char *single[] = {settings->load.names_file, settings->pin, settings->reference,
@@ -43,9 +44,7 @@ static size_t shared_folders(const ms_paths *paths) {
     const char *first = paths->at[0];
     size_t shared = strlen(first);
     for (size_t i = 0; i < paths->count; i++)
-        while (shared > 0 &&
-               (first[shared - 1] != '/' || strncmp(first, paths->at[i], shared) != 0))
-            shared--;
+        shared = ms_shared_folders(first, paths->at[i], shared);
     return shared;
 }
 

@@ -151,7 +151,8 @@ static ms_status show_layers(whole_workspace *self, ms_context *context) {
     }
     if (ms_dataset_layer_points(shown->dataset, 0)) {
         int32_t count = ms_graph_layers(shown->graph)->count;
-        const ms_points **points = MS_TAKE(ms_shared_pool(self), points, count);
+        const ms_points **points =
+            ms_pool_take(ms_shared_pool(self), (size_t)count, sizeof(ms_points *));
         for (int32_t s = 0; points && s < count; s++)
             points[s] = ms_dataset_layer_points(shown->dataset, s);
         shown->layer_points = points;

@@ -11,15 +11,12 @@ static ms_subject subject_of_layer(const ms_subject *whole, int32_t layer) {
     return subject;
 }
 
-/* The layers of `model`, with other graphs. */
-static ms_status restack(const ms_layers *model, const ms_graph *const *graphs, ms_pool *pool,
-                         ms_graph **graph, ms_context *context) {
-    ms_layer *each = MS_TAKE(pool, each, model->count);
-    if (!each)
-        return MS_FAIL_MEMORY(context);
-    for (int32_t s = 0; s < model->count; s++)
-        each[s] = (ms_layer){graphs[s], model->each[s].nodes, model->each[s].name};
-    return ms_graph_from_layers(each, model->count, model->nodes, model->layering, graph, context);
+/* A copy of the layers' list, in which to put other graphs; or NULL. */
+static ms_layer *copy_layers(const ms_layers *layers, ms_pool *pool) {
+    ms_layer *each = MS_TAKE(pool, each, layers->count);
+    for (int32_t s = 0; each && s < layers->count; s++)
+        each[s] = layers->each[s];
+    return each;
 }
 
 ms_status ms_null_fit_layers(const ms_subject *subject, ms_null null, ms_pool *pool,
@@ -27,7 +24,7 @@ ms_status ms_null_fit_layers(const ms_subject *subject, ms_null null, ms_pool *p
     const ms_layers *layers = subject->graph->layers;
     *sampler = (ms_null_sampler){0};
     ms_subject *fair = MS_TAKE(pool, fair, 1);
-    const ms_graph **graphs = MS_TAKE(pool, graphs, layers->count);
+    ms_layer *each = copy_layers(layers, pool);
     MS_TAKE(pool, sampler->layers, layers->count);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
@@ -35,7 +32,6 @@ ms_status ms_null_fit_layers(const ms_subject *subject, ms_null null, ms_pool *p
     for (int32_t s = 0; s < layers->count; s++) {
         ms_null_sampler *own = &sampler->layers[s];
         ms_subject layer = subject_of_layer(subject, s);
-        graphs[s] = layer.graph;
         if (layer.graph->info.edges == 0)
             continue;
         MS_TRY(ms_null_fit_fairly(&layer, null, pool, own, context));
@@ -47,9 +43,10 @@ ms_status ms_null_fit_layers(const ms_subject *subject, ms_null null, ms_pool *p
         sampler->null = null = own->null;
         sampler->fitted = own->fitted;
         sampler->capped |= own->capped;
-        graphs[s] = own->subject->graph;
+        each[s].graph = own->subject->graph;
     }
-    MS_TRY(restack(layers, graphs, pool, &sampler->own[0], context));
+    MS_TRY(ms_graph_from_layers(each, layers->count, layers->nodes, layers->layering,
+                                &sampler->own[0], context));
     *fair = *subject;
     fair->graph = sampler->own[0];
     sampler->subject = fair;
@@ -71,18 +68,20 @@ ms_status ms_null_draw_layers(const ms_null_sampler *sampler, ms_random *random,
                               ms_context *context) {
     const ms_layers *layers = sampler->subject->graph->layers;
     ms_pool pool = {0};
-    const ms_graph **graphs = MS_TAKE(&pool, graphs, layers->count);
-    ms_status status = graphs ? MS_OK : MS_FAIL_MEMORY(context);
-    for (int32_t s = 0; status == MS_OK && s < layers->count; s++) {
+    ms_layer *each = copy_layers(layers, &pool);
+    ms_status status = each ? MS_OK : MS_FAIL_MEMORY(context);
+    int32_t held = 0;
+    for (; status == MS_OK && held < layers->count; held++) {
         ms_graph *drawn = NULL;
-        if (sampler->layers[s].subject)
-            status = ms_null_draw(&sampler->layers[s], random, &drawn, context);
-        graphs[s] = drawn ? drawn : ms_shared_hold(layers->each[s].graph);
+        if (sampler->layers[held].subject)
+            status = ms_null_draw(&sampler->layers[held], random, &drawn, context);
+        each[held].graph = drawn ? drawn : ms_shared_hold(each[held].graph);
     }
     if (status == MS_OK)
-        status = restack(layers, graphs, &pool, graph, context);
-    for (int32_t s = 0; graphs && s < layers->count; s++)
-        ms_shared_drop(graphs[s]);
+        status = ms_graph_from_layers(each, layers->count, layers->nodes, layers->layering, graph,
+                                      context);
+    for (int32_t s = 0; s < held; s++)
+        ms_shared_drop(each[s].graph);
     ms_pool_release(&pool);
     return status;
 }

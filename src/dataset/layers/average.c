@@ -66,7 +66,7 @@ static ms_status survey(mean *self, ms_content *content, ms_context *context) {
         for (int32_t i = 0; i < graph->info.nodes; i++) {
             size_t word = (size_t)layer->nodes[i] * self->words + (size_t)s / WORD_BITS;
             self->presence[word] |= (uint64_t)1 << s % WORD_BITS;
-            if (content->sides)
+            if (content->sides && graph->sides)
                 content->sides[layer->nodes[i]] = graph->sides[i];
         }
         listed = listed && list_missing(layer, &missing);

@@ -164,7 +164,7 @@ static ms_status add_layer(timeline *self, int32_t from, int32_t to, const char 
             ms_arc_weight(&all->arcs, self->edges[k]));
     }
     for (int32_t i = 0; i < count; i++) {
-        if (layer.sides)
+        if (layer.sides && all->sides)
             layer.sides[i] = all->sides[self->members[i]];
         self->place[self->members[i]] = 0;
     }

@@ -21,7 +21,8 @@ static void release(void *object) {
 
 static ms_status begin_layers(ms_meaning *meaning, int32_t count, ms_context *context) {
     ms_layer_data *self = meaning->layers = ms_shared_new(sizeof *self, release);
-    if (!self || !MS_TAKE(ms_shared_pool(self), self->points, count))
+    if (!self ||
+        !(self->points = ms_pool_take(ms_shared_pool(self), (size_t)count, sizeof(ms_points *))))
         return MS_FAIL_MEMORY(context);
     self->count = count;
     return MS_OK;
