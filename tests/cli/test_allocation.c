@@ -113,6 +113,24 @@ static void in_a_load(void **state) {
     fail_each(commands, MS_COUNT(commands));
 }
 
+static void in_a_declared_format(void **state) {
+    (void)state;
+    assert_runs("cp \"$REFERENCE\"/../declared/* \"$REFERENCE/../forms/excel_workbook.xlsx\" .");
+    static const char *const commands[] = {
+        "convert two_relations.paj",
+        "convert two_mode.dl",
+        "convert two_lists.dl --relation all",
+        "convert interactions.sif",
+        "convert multiline.adjlist",
+        "convert tracts.grid",
+        "convert class_first.arff --format graphml",
+        "convert node_link.json --format graphml",
+        "convert excel_workbook.xlsx",
+        "score nodedefault.graphml nodedefault.graphml --format gephi",
+    };
+    fail_each(commands, MS_COUNT(commands));
+}
+
 static void in_a_run(void **state) {
     (void)state;
     static const char *const commands[] = {
@@ -162,10 +180,8 @@ static void over_layers(void **state) {
 int main(void) {
     json_set_alloc_funcs(__wrap_malloc, free);
     const struct CMUnitTest tests[] = {
-        shell_test(in_a_load),
-        shell_test(in_a_run),
-        shell_test(in_a_study),
-        shell_test(over_layers),
+        shell_test(in_a_load),  shell_test(in_a_declared_format), shell_test(in_a_run),
+        shell_test(in_a_study), shell_test(over_layers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

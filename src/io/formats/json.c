@@ -1,5 +1,7 @@
 #include "io/formats/json.h"
 
+#include <errno.h>
+
 typedef struct feed {
     ms_source *source;
     ms_status status;
@@ -34,11 +36,13 @@ static size_t pull(void *bytes, size_t room, void *data) {
 ms_status ms_json_load(ms_source *source, json_t **root) {
     feed state = {.source = source};
     json_error_t error;
+    errno = 0;
     *root = json_load_callback(pull, &state, JSON_REJECT_DUPLICATES, &error);
     MS_TRY(state.status);
     if (*root)
         return MS_OK;
-    if (json_error_code(&error) == json_error_out_of_memory)
+    /* jansson reports a failed allocation as bad syntax, or without a word. */
+    if (errno == ENOMEM || !*error.text)
         return MS_FAIL_MEMORY(source->context);
     return MS_REFUSE(source->context, MS_MAX(error.line, 0),
                      "bad JSON: %s; correct that, or save the file again", error.text);
