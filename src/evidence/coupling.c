@@ -16,21 +16,23 @@ enum {
     /* A larger graph lends only some of its layers, but no fewer than these. */
     ENOUGH_ENTRIES = 2000000,
     FEWEST_LAYERS = 16,
+    MOST_UNORDERED = 64, /* more tell no more of a node's home */
     FIRST_TRIALS = 2,
     MOST_TRIALS = 6
 };
 
-/* A pull is a coupling in units of the noise of the fields; for unordered layers, times the pairs
- * that one is coupled to. Faint clusters show only in a narrow range of pulls, near these. */
-static const double FIRST_PULLS[2][FIRST_TRIALS] = {{0.4, 0.8}, {0.5, 0.9}};
+/* A ratio is a coupling over the noise of the fields; for unordered layers, times the
+ * pairs that one is coupled to. Faint clusters show only in a narrow range of ratios, near
+ * these. */
+static const double FIRST_RATIOS[2][FIRST_TRIALS] = {{0.4, 0.8}, {0.5, 0.9}};
 /* Even layers that are unrelated get this much, so that like clusters have one label. */
-static const double LEAST_PULL = 0.01;
-/* Too weak a pull loses more nodes than one as much too strong. */
+static const double LEAST_RATIO = 0.01;
+/* Too low a ratio loses more nodes than one as much too high. */
 static const double MARGIN = 1.15;
-/* Pulls within this ratio give much the same partition. */
+/* Ratios within this factor give much the same partition. */
 static const double ALIKE = 1.25;
 static const double STEP = 1.4;
-/* Too strong a pull merges clusters or freezes them. That shows as less than this share of the
+/* Too high a ratio merges clusters or freezes them. That shows as less than this share of the
  * best merit. */
 static const double SOUND_SHARE = 0.85;
 /* Unrelated layers give evidence up to about this, so differences below it mean nothing. */
@@ -39,7 +41,7 @@ static const double CHANCE_NATS = 50;
 static const double UNFORCED_SHARE = 0.7;
 
 typedef struct trial {
-    double pull;
+    double ratio;
     ms_persistence fit;
     double within; /* the score in the layers alone */
     double merit;
@@ -66,18 +68,18 @@ static double count_partners(const ms_graph *graph) {
     return coupled > 0 ? partners / coupled : 0;
 }
 
-static double coupling_of(const estimator *self, const ms_graph *graph, double pull) {
-    double coupling = (double)(pull * self->noise * self->uncoupled->strength);
+static double coupling_of(const estimator *self, const ms_graph *graph, double ratio) {
+    double coupling = (double)(ratio * self->noise * self->uncoupled->strength);
     return self->unordered ? coupling / count_partners(graph) : coupling;
 }
 
 /* The log odds of keeping a cluster, over the sharpness. In unordered layers, the pairs that are at
  * home have to supply them between them. */
-static double fitted_pull(const estimator *self, const ms_persistence *fit) {
+static double fitted_ratio(const estimator *self, const ms_persistence *fit) {
     double p = fit->persistence;
-    double pull = MARGIN * log1p(p * fit->clusters / (1 - p)) / (fit->sharpness * self->noise);
+    double ratio = MARGIN * log1p(p * fit->clusters / (1 - p)) / (fit->sharpness * self->noise);
     double least_at_home = 0.5; /* with fewer, a majority says nothing of the home */
-    return fmax(self->unordered ? pull / fmax(p, least_at_home) : pull, LEAST_PULL);
+    return fmax(self->unordered ? ratio / fmax(p, least_at_home) : ratio, LEAST_RATIO);
 }
 
 static ms_status run_trial(void *data, int64_t index, int worker, ms_context *context) {
@@ -85,7 +87,7 @@ static ms_status run_trial(void *data, int64_t index, int worker, ms_context *co
     estimator *self = data;
     trial *own = &self->trials[self->count + index];
     ms_objective_options options = ms_objective_defaults();
-    options.coupling = coupling_of(self, self->graph, own->pull);
+    options.coupling = coupling_of(self, self->graph, own->ratio);
     ms_optimizer_options search = ms_optimizer_defaults();
     search.method = "leiden";
     ms_objective *objective = NULL;
@@ -115,9 +117,9 @@ static void rate_trials(estimator *self) {
     }
 }
 
-static ms_status run_trials(estimator *self, const double *pulls, int count, ms_context *context) {
+static ms_status run_trials(estimator *self, const double *ratios, int count, ms_context *context) {
     for (int k = 0; k < count; k++)
-        self->trials[self->count + k].pull = pulls[k];
+        self->trials[self->count + k].ratio = ratios[k];
     ms_optimizer_options search = {.method = "leiden"};
     int workers = ms_workers(context, count, ms_optimizer_bytes(self->uncoupled, &search));
     MS_TRY(ms_report(context, "estimating the coupling", (double)self->count / MOST_TRIALS));
@@ -134,57 +136,59 @@ static const trial *best_trial(const estimator *self) {
     return best;
 }
 
-static bool are_alike(double pull, double other) {
-    return pull < other * ALIKE && other < pull * ALIKE;
+static bool are_alike(double ratio, double other) {
+    return ratio < other * ALIKE && other < ratio * ALIKE;
 }
 
 static bool is_sound(const trial *tried, const trial *best) {
     return tried->merit >= SOUND_SHARE * best->merit;
 }
 
-/* The pull that the best trial asks for, held halfway back from any that proved unsound. */
+/* The ratio that the best trial asks for, held halfway back from any that proved unsound. */
 static double propose(const estimator *self) {
     const trial *best = best_trial(self);
-    double pull = fitted_pull(self, &best->fit);
+    double ratio = fitted_ratio(self, &best->fit);
     for (const trial *at = self->trials; at < self->trials + self->count; at++) {
-        double halfway = sqrt(at->pull * best->pull);
+        double halfway = sqrt(at->ratio * best->ratio);
         if (!is_sound(at, best))
-            pull = at->pull > best->pull ? fmin(pull, halfway) : fmax(pull, halfway);
+            ratio = at->ratio > best->ratio ? fmin(ratio, halfway) : fmax(ratio, halfway);
     }
-    return pull;
+    return ratio;
 }
 
-static bool was_tried(const estimator *self, double pull) {
+static bool was_tried(const estimator *self, double ratio) {
     for (const trial *at = self->trials; at < self->trials + self->count; at++)
-        if (are_alike(at->pull, pull))
+        if (are_alike(at->ratio, ratio))
             return true;
     return false;
 }
 
-/* Clear clusters give one fit at any pull. Where the fits differ, the clusters are faint, and the
- * pulls on either side of the best may show them better. Returns 0 if none is left to try. */
-static double next_pull(const estimator *self) {
+/* Clear clusters give one fit at any ratio. Where the fits differ, the clusters are faint, and
+ * the ratios on either side of the best may show them better. Returns 0 if none is left to try.
+ */
+static double next_ratio(const estimator *self) {
     const trial *best = best_trial(self);
     bool steady = true;
     for (const trial *at = self->trials; at < self->trials + self->count; at++)
-        steady &= are_alike(fitted_pull(self, &at->fit), fitted_pull(self, &best->fit));
-    const double pulls[] = {propose(self), best->pull * STEP, best->pull / STEP};
-    for (size_t k = 0; k < (steady ? 1 : MS_COUNT(pulls)); k++)
-        if (!was_tried(self, pulls[k]))
-            return pulls[k];
+        steady &= are_alike(fitted_ratio(self, &at->fit), fitted_ratio(self, &best->fit));
+    const double ratios[] = {propose(self), best->ratio * STEP, best->ratio / STEP};
+    for (size_t k = 0; k < (steady ? 1 : MS_COUNT(ratios)); k++)
+        if (!was_tried(self, ratios[k]))
+            return ratios[k];
     return 0;
 }
 
-/* The proposal, if the trial nearest to it bears it out; else the nearest pull that is sound. */
+/* The proposal, if the trial nearest to it bears it out; else the nearest ratio that is sound.
+ */
 static double conclude(const estimator *self) {
     const trial *best = best_trial(self), *nearest = best, *sound = best;
-    double pull = propose(self);
+    double ratio = propose(self);
     for (const trial *at = self->trials; at < self->trials + self->count; at++) {
-        double distance = fabs(log(at->pull / pull));
-        nearest = distance < fabs(log(nearest->pull / pull)) ? at : nearest;
-        sound = distance < fabs(log(sound->pull / pull)) && is_sound(at, best) ? at : sound;
+        double distance = fabs(log(at->ratio / ratio));
+        nearest = distance < fabs(log(nearest->ratio / ratio)) ? at : nearest;
+        sound = distance < fabs(log(sound->ratio / ratio)) && is_sound(at, best) ? at : sound;
     }
-    return nearest == sound && are_alike(sound->pull, pull) ? pull : sound->pull;
+    return nearest == sound && are_alike(sound->ratio, ratio) ? ratio : sound->ratio;
 }
 
 /* Ordered layers lend a stretch from their middle, and unordered ones an even spread. */
@@ -192,6 +196,8 @@ static ms_status take_part(estimator *self, ms_context *context) {
     const ms_layers *layers = self->graph->layers;
     double entries = 2 * (double)self->graph->info.edges + self->graph->info.nodes;
     double wanted = fmax(layers->count * (ENOUGH_ENTRIES / entries), FEWEST_LAYERS);
+    if (self->unordered)
+        wanted = fmin(wanted, MOST_UNORDERED);
     if (wanted >= layers->count)
         return MS_OK;
     int32_t count = (int32_t)wanted;
@@ -223,9 +229,9 @@ static ms_status estimate(estimator *self, ms_coupling *choice, ms_context *cont
     options.coupling = 0;
     MS_TRY(ms_objective_create(self->graph, &options, &self->uncoupled, context));
     MS_TRY(ms_field_noise(self->uncoupled, &self->noise, context));
-    MS_TRY(run_trials(self, FIRST_PULLS[self->unordered], FIRST_TRIALS, context));
-    for (double pull = 0; self->count < MOST_TRIALS && (pull = next_pull(self)) > 0;)
-        MS_TRY(run_trials(self, &pull, 1, context));
+    MS_TRY(run_trials(self, FIRST_RATIOS[self->unordered], FIRST_TRIALS, context));
+    for (double ratio = 0; self->count < MOST_TRIALS && (ratio = next_ratio(self)) > 0;)
+        MS_TRY(run_trials(self, &ratio, 1, context));
     const ms_persistence *fit = &best_trial(self)->fit;
     choice->coupling = round_for_show(coupling_of(self, whole, conclude(self)));
     /* A fresh draw may give the same cluster again. */

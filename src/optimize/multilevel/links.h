@@ -4,6 +4,11 @@
 
 #include "optimize/multilevel/quotient.h"
 
+/* A node with more copies in unordered layers than the first number weighs the clusters of only so
+ * many, and wakes none when it moves. Otherwise the time would grow with the square of the layers.
+ */
+enum { MS_MANY_COPIES = 128, MS_SOME_COPIES = 8 };
+
 typedef union ms_slot {
     int64_t link;
     double mass;

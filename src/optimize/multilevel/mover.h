@@ -85,6 +85,8 @@ MS_INLINE void ms_mover_enqueue_coupled(ms_mover *mover, int32_t node, int32_t c
     ms_mass_list ties = ms_quotient_ties(mover->quotient, node);
     for (const ms_mass *tie = ties.begin; tie < ties.end; tie++) {
         const size_t *first = masses->first_holder + tie->dimension;
+        if (first[1] - first[0] > MS_MANY_COPIES)
+            continue;
         for (size_t k = first[0]; k < first[1]; k++)
             ms_mover_enqueue(mover, masses->holders[k],
                              mover->labels[masses->holders[k]] != cluster);

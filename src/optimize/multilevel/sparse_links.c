@@ -9,7 +9,8 @@ int32_t ms_links_nominate(ms_links links, const ms_quotient *quotient, int32_t n
     ms_mass_list ties = ms_quotient_ties(quotient, node);
     for (const ms_mass *tie = ties.begin; tie < ties.end; tie++) {
         const ms_sum *sums = ms_tally_list(links.tally, tie->dimension);
-        for (int32_t k = 0, length = links.tally->length[tie->dimension]; k < length; k++) {
+        int32_t length = links.tally->length[tie->dimension];
+        for (int32_t k = 0; k < (length > MS_MANY_COPIES ? MS_SOME_COPIES : length); k++) {
             int32_t label = sums[k].cluster;
             ms_slot *slot = ms_links_slot(&links, label, MS_SPARSE);
             bool is_open = !outer || (outer[label] == outer[node] && label != node);
