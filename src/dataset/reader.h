@@ -138,10 +138,10 @@ ms_status ms_take_leading_ids(ms_reader *reader);
 ms_status ms_keep_distinct_names(ms_reader *reader, const char *origin);
 
 /* From totals.c. */
-#define MS_TOTAL_TITLES "total|totals|grand total|sum|all"
+bool ms_is_total_title(ms_cell title);
 bool ms_is_near_total(double total, double sum);
-/* Drops a first or last row of a grid that has such a name, and sums the others. */
-ms_status ms_drop_total_row(ms_reader *reader);
+/* Drops the first or the last row of a grid, if it is called a total and sums the others. */
+ms_status ms_drop_total_row(ms_reader *reader, const bool called_total[2]);
 
 /* From preview.c. */
 /* Lists a value that `variable` may take. */

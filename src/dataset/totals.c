@@ -6,6 +6,12 @@
 
 #include "dataset/reader.h"
 
+bool ms_is_total_title(ms_cell title) {
+    /* Every row is asked, and most are told by one letter. */
+    return title.length > 2 && strchr("TtGgSsAa", *title.text) &&
+           ms_cell_is(title, "total|totals|grand total|sum|all");
+}
+
 bool ms_is_near_total(double total, double sum) {
     /* The numbers may have been rounded after they were added. */
     return fabs(total - sum) <= 0.01 * fabs(total);
@@ -29,10 +35,11 @@ static ms_status drop_row(ms_reader *reader, bool first) {
     ms_content *content = &reader->content;
     size_t rows = (size_t)--content->rows;
     size_t width = (size_t)content->columns;
-    if (!first) {
-        content->row_names->count--;
-    } else {
+    if (content->row_names && first)
         ms_names_drop_first(content->row_names);
+    else if (content->row_names)
+        content->row_names->count--;
+    if (first) {
         memmove(content->values, content->values + width, rows * width * sizeof(double));
         if (content->lines)
             memmove(content->lines, content->lines + 1, rows * sizeof *content->lines);
@@ -45,18 +52,16 @@ static ms_status drop_row(ms_reader *reader, bool first) {
     return kept ? MS_OK : MS_FAIL_MEMORY(reader->context);
 }
 
-ms_status ms_drop_total_row(ms_reader *reader) {
+ms_status ms_drop_total_row(ms_reader *reader, const bool called_total[2]) {
     ms_content *content = &reader->content;
-    for (int first = 0; content->row_names && content->rows > 2 && first < 2; first++) {
-        int32_t row = first ? 0 : content->rows - 1;
-        const char *name = ms_names_get(content->row_names, row);
-        if (!ms_cell_is(ms_cell_of(name), MS_TOTAL_TITLES))
+    for (int last = 1; content->rows > 2 && last >= 0; last--) {
+        if (!called_total[last])
             continue;
         if (content->layout == MS_ENTRIES)
             MS_TRY(ms_entries_to_grid(reader));
-        if (holds_totals(content, (size_t)row)) {
-            ms_note(reader, "left out the row %s, which sums the others", name);
-            return drop_row(reader, first);
+        if (holds_totals(content, last ? (size_t)content->rows - 1 : 0)) {
+            ms_note(reader, "left out the %s row, which sums the others", last ? "last" : "first");
+            return drop_row(reader, !last);
         }
     }
     return MS_OK;

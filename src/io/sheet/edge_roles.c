@@ -77,6 +77,8 @@ static bool follows_ids(const ms_sheet_roles *roles, const size_t fields[2], siz
         for (size_t r = 0; fields[end] != MS_NO_FIELD && r < sheet->row_count; r++) {
             ms_cell *known = &values[ids[end * sheet->row_count + r]];
             ms_cell value = ms_record_at(&sheet->rows[r], fields[end]);
+            if (!value.length || ms_cell_is_missing(value))
+                continue;
             if (known->text && !ms_cells_equal(*known, value))
                 return false;
             *confirmed += known->text != NULL;

@@ -108,11 +108,14 @@ static bool is_counter(ms_sheet *sheet, size_t field) {
 static bool (*const annotation_rules[])(ms_sheet *sheet, size_t field) = {is_class, is_id, is_locus,
                                                                           is_counter};
 
-/* Notes stand beside the measurements. Among them, "class" or "group" is one word of many counted.
- */
-static bool describes_rows(ms_sheet *sheet, size_t use) {
+/* Notes stand beside the measurements. Among them, "class" or "all" is one word of many counted. */
+static bool is_in_margin(const ms_sheet *sheet, size_t use) {
     enum { MARGIN = 12 };
-    if (use >= MARGIN && use + MARGIN < sheet->used_count)
+    return use < MARGIN || use + MARGIN >= sheet->used_count;
+}
+
+static bool describes_rows(ms_sheet *sheet, size_t use) {
+    if (!is_in_margin(sheet, use))
         return false;
     for (size_t i = 0; i < MS_COUNT(annotation_rules); i++)
         if (annotation_rules[i](sheet, sheet->used[use]))
@@ -132,14 +135,16 @@ static bool holds_sums(const ms_sheet_roles *roles, size_t field, size_t first, 
         }
         matches += ms_is_near_total(ms_sheet_value(sheet, &sheet->rows[r], field), sum);
     }
-    /* The row of totals may leave its corner empty. */
-    return end > first + 1 && matches > 0 && matches + 1 >= sheet->row_count;
+    return end > first + 1 && 2 * matches > sheet->row_count;
 }
 
 /* What follows the totals, such as a balance or a share, is derived too. */
 static void find_totals(ms_sheet_roles *roles) {
     const ms_sheet *sheet = roles->sheet;
-    size_t total = ms_sheet_find(sheet, MS_TOTAL_TITLES);
+    size_t total = MS_NO_FIELD;
+    for (size_t u = 0; total == MS_NO_FIELD && u < sheet->used_count; u++)
+        if (is_in_margin(sheet, u) && ms_is_total_title(ms_sheet_title(sheet, sheet->used[u])))
+            total = sheet->used[u];
     if (total == MS_NO_FIELD || roles->settled[total])
         return;
     size_t end = holds_sums(roles, total, 0, total)                  ? sheet->width

@@ -172,19 +172,37 @@ static bool has_integer_titles(const ms_sheet *sheet, const ms_record *top, top_
     return false;
 }
 
+/* Whether an option calls a column by a word of the row that is being tried as the titles. */
+static bool has_given_title(const ms_sheet *sheet) {
+    const ms_load_options *options = sheet->reader->options;
+    const char *const given[] = {options->ends, options->layer,
+                                 options->annotated.count ? *options->annotated.texts : NULL,
+                                 options->ignored.count ? *options->ignored.texts : NULL};
+    for (size_t i = 0; i < MS_COUNT(given); i++) {
+        const char *text = given[i] && !ms_is_none(given[i]) ? given[i] : "";
+        ms_cell word = {text, (uint32_t)strcspn(text, ","), false};
+        if (strspn(text, "#0123456789") < word.length &&
+            ms_sheet_find_called(sheet, word) != MS_NO_FIELD)
+            return true;
+    }
+    return false;
+}
+
 /* The rules of modscope-formats(5). The rows are those below `top`, and have been surveyed. */
 static bool is_header(ms_sheet *sheet, const ms_record *top) {
     size_t first = sheet->used[0];
     top_facts facts = study_top(sheet, top);
-    if (has_words_above_numbers(sheet, top, facts) || has_known_titles(sheet, top))
+    if (has_words_above_numbers(sheet, top, facts) || has_known_titles(sheet, top) ||
+        has_given_title(sheet))
         return true;
     if (facts.corner == MS_EMPTY)
         return has_empty_corner(sheet, top, facts);
     if (facts.corner == MS_WORD && lists_titles(sheet, top, first))
         return true;
-    /* One word, above a column without any, titles a lone column or the ids beside a matrix. */
+    /* One word, above a column without any, titles the only numbers or the ids beside a matrix. */
     if (facts.corner == MS_WORD && sheet->columns[first].of[MS_WORD] == 0)
-        return sheet->used_count == 1 || (facts.rises && facts.columns > 2);
+        return sheet->used_count == 1 || (facts.columns == 0 && sheet->used_count > 2) ||
+               (facts.rises && facts.columns > 2);
     return has_integer_titles(sheet, top, facts);
 }
 

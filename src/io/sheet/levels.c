@@ -14,9 +14,8 @@ static size_t find_span(const ms_sheet *sheet) {
 
 /* Whether a row has labels above all the columns that end in numbers, of which there are some.
  * Whole numbers are labels above fractions, if they divide a span. */
-static bool has_labels_across(const ms_sheet *sheet, const ms_record *row) {
+static bool has_labels_across(const ms_sheet *sheet, const ms_record *row, size_t span) {
     const ms_record *last = &sheet->rows[sheet->row_count - 1];
-    size_t span = find_span(sheet);
     bool divides = span && !ms_cells_equal(row->cells[span - 1], row->cells[span]);
     size_t labels = 0;
     for (size_t field = 1; field < sheet->width; field++) {
@@ -35,17 +34,19 @@ static bool has_labels_across(const ms_sheet *sheet, const ms_record *row) {
 
 /* Under its levels pandas writes the names of the index, and nothing else: how many, or 0. */
 static size_t count_index_names(const ms_sheet *sheet, const ms_record *row) {
-    ms_kinds kinds = ms_kinds_of_record(row, sheet->sample.commas);
-    size_t words = kinds.of[MS_WORD];
-    for (size_t field = 0; field < words; field++)
-        if (!row->cells[field].length)
+    size_t words = 0;
+    while (ms_cell_kind(ms_record_at(row, words), sheet->sample.commas) == MS_WORD)
+        words++;
+    for (size_t field = words; field < row->count; field++)
+        if (row->cells[field].length)
             return 0;
-    return words + kinds.of[MS_EMPTY] == row->count && words + 1 < sheet->width ? words : 0;
+    return words + 1 < sheet->width ? words : 0;
 }
 
 /* The levels end with the last row of labels, or above the row that pandas leaves empty. */
 static size_t count_levels(const ms_sheet *sheet) {
     const ms_record *rows = sheet->rows;
+    size_t span = rows->count == sheet->width ? find_span(sheet) : 0;
     size_t count = 0;
     bool titled = true; /* each level so far begins with its name */
     for (size_t r = 0; r < MOST_LEVELS && r + 2 < sheet->row_count; r++) {
@@ -54,7 +55,7 @@ static size_t count_levels(const ms_sheet *sheet) {
         titled &= ms_cell_kind(rows[r].cells[0], sheet->sample.commas) == MS_WORD;
         bool closed =
             rows[r + 1].line > rows[r].line + 1 || count_index_names(sheet, &rows[r + 1]) > 0;
-        if ((r > 0 && has_labels_across(sheet, &rows[r])) || (closed && titled && find_span(sheet)))
+        if ((r > 0 && has_labels_across(sheet, &rows[r], span)) || (closed && titled && span))
             count = r + 1;
         if (closed)
             break;

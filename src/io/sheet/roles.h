@@ -51,14 +51,22 @@ static inline bool ms_lists_edges(const ms_sheet_roles *roles) {
     return roles->shape >= MS_SHAPE_EDGES;
 }
 
+/* As userId and movieId, whose numbers may mean different nodes. */
+static inline bool ms_ends_are_titled_ids(const ms_sheet_roles *roles) {
+    return ms_is_id_title(ms_sheet_title(roles->sheet, roles->ends[0])) &&
+           ms_is_id_title(ms_sheet_title(roles->sheet, roles->ends[1]));
+}
+
 /* From given_roles.c. Settles the columns that the options name, and takes those that are neither
  * ends nor numbers to read out of the sheet's used fields. */
 ms_status ms_take_given_roles(ms_sheet_roles *roles);
 
 /* From shape.c. Sets the shape, and the ends if it may be edges. */
 ms_status ms_find_shape(ms_sheet_roles *roles);
-/* The question that a doubtful shape leaves open. */
+
+/* From cures.c. The questions that a doubtful shape, and a first row that may be a size, leave. */
 ms_status ms_ask_about_shape(const ms_sheet_roles *roles);
+ms_status ms_ask_about_size(const ms_sheet *sheet);
 
 /* From edge_roles.c and grid_roles.c. Each settles all the other columns. */
 ms_status ms_find_edge_roles(ms_sheet_roles *roles);

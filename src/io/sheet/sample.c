@@ -241,9 +241,25 @@ static ms_status choose_separator(const ms_reader *reader, size_t length, ms_con
     return MS_OK;
 }
 
+static ms_status skip_lines(ms_reader *reader) {
+    ms_source *source = reader->source;
+    while (source->line < reader->options->skip && (source->at < source->end || !source->ended)) {
+        const char *end = source->at + strcspn(source->at, "\r\n");
+        ms_split_outcome outcome = ms_check_line_end(source, end);
+        if (outcome != MS_SPLIT_DONE) {
+            MS_TRY(ms_split_recover(source, outcome));
+            continue;
+        }
+        source->at = ms_after_line_end(end);
+        source->line++;
+    }
+    return MS_OK;
+}
+
 ms_status ms_sample_take(ms_reader *reader, ms_sample *sample) {
     *sample = (ms_sample){0};
     size_t length = 0;
+    MS_TRY(skip_lines(reader));
     MS_TRY(measure_head(reader->source, &length));
     ms_context quiet = {.threads = 1};
     ms_status status = choose_separator(reader, length, &quiet, sample);

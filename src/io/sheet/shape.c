@@ -1,7 +1,6 @@
 /* The rules that say whether a table lists edges, and where their ends are. The first that fits
  * decides. Each finds in `ends` the first two columns past any index, and may move them. */
 #include <math.h>
-#include <stdio.h>
 
 #include "io/sheet/roles.h"
 #include "io/sheet/titles.h"
@@ -76,12 +75,6 @@ static bool is_square(const ms_sheet *sheet) {
         numeric += !ms_sheet_is_text(sheet, sheet->used[u]);
     return sheet->sample.whole && !ms_sheet_is_text(sheet, sheet->used[1]) &&
            numeric == sheet->row_count;
-}
-
-/* As userId and movieId, whose numbers may mean different nodes. */
-static bool ends_are_titled_ids(const ms_sheet_roles *roles) {
-    return ms_is_id_title(ms_sheet_title(roles->sheet, roles->ends[0])) &&
-           ms_is_id_title(ms_sheet_title(roles->sheet, roles->ends[1]));
 }
 
 /* The rules, in their order. */
@@ -303,7 +296,7 @@ static ms_shape whole_numbers(ms_sheet_roles *roles) {
     if (values > 1 || (ms_is_name_title(title) && pairing.distinct[0] == sheet->row_count))
         return MS_SHAPE_UNKNOWN;
     bool linked = 3 * pairing.shared >= MS_MIN(pairing.distinct[0], pairing.distinct[1]);
-    return linked && !ends_are_titled_ids(roles) ? MS_SHAPE_EDGES : MS_SHAPE_EDGES_OR_FEATURES;
+    return linked && !ms_ends_are_titled_ids(roles) ? MS_SHAPE_EDGES : MS_SHAPE_EDGES_OR_FEATURES;
 }
 
 static const struct {
@@ -362,7 +355,7 @@ ms_status ms_find_shape(ms_sheet_roles *roles) {
     bool hinted_edges = roles->shape != MS_SHAPE_EDGES_OR_CONTACTS && ms_lists_edges(roles) &&
                         (options->weight || options->layer || options->repeats);
     bool sided_grid = options->as == MS_AS_BIPARTITE && roles->shape != MS_SHAPE_EDGES &&
-                      !(ms_lists_edges(roles) && ends_are_titled_ids(roles));
+                      !(ms_lists_edges(roles) && ms_ends_are_titled_ids(roles));
     told_edges |= options->as == MS_AS_BIPARTITE && !sided_grid;
     if (told_edges || (hinted_edges && !asks_for_grid(options)))
         overrule(roles, MS_SHAPE_EDGES);
@@ -373,40 +366,4 @@ ms_status ms_find_shape(ms_sheet_roles *roles) {
         overrule(roles, MS_SHAPE_FEATURES);
     roles->guessed &= options->as == MS_AS_DETECTED;
     return MS_OK;
-}
-
-static ms_status ask_about_contacts(const ms_sheet_roles *roles) {
-    ms_context *context = roles->sheet->reader->context;
-    const size_t *ends = roles->ends;
-    char pairs[2][2 * MS_NUMBER_SIZE];
-    size_t time = roles->lead;
-    snprintf(pairs[0], sizeof pairs[0], "%zu,%zu", ends[0] + 1, ends[1] + 1);
-    snprintf(pairs[1], sizeof pairs[1], "%zu,%zu", time + 1, ends[0] + 1);
-    ms_status status = MS_ASK(context, 0,
-                              "column %zu may hold the times of edges, their sources, or the times "
-                              "of measurements; choose with `ends=%s`, `ends=%s` or `as=features`",
-                              time + 1, pairs[0], pairs[1]);
-    ms_offer_choice(context, "ends", pairs[0]);
-    ms_offer_choice(context, "ends", pairs[1]);
-    return ms_offer_readings(status, "features", context);
-}
-
-ms_status ms_ask_about_shape(const ms_sheet_roles *roles) {
-    ms_context *context = roles->sheet->reader->context;
-    size_t n = roles->sheet->row_count;
-    if (roles->shape == MS_SHAPE_EDGES_OR_CONTACTS)
-        return ask_about_contacts(roles);
-    if (roles->shape == MS_SHAPE_EDGES_OR_MATRIX)
-        return ms_offer_readings(MS_ASK(context, 0,
-                                        "this may be a %zux%zu matrix or %zu %sedges; choose with "
-                                        "`as=matrix` or `as=edges`",
-                                        n, n, n, n > 2 ? "weighted " : ""),
-                                 "matrix|edges", context);
-    if (ends_are_titled_ids(roles))
-        return ms_offer_readings(
-            MS_ASK(context, 0,
-                   "the first two columns hold ids, of one kind of node or of "
-                   "two; choose with `as=edges`, `as=bipartite` or `as=features`"),
-            "edges|bipartite|features", context);
-    return ms_ask_edges_or_features(context);
 }

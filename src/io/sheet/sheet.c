@@ -1,7 +1,5 @@
 #include "io/sheet/sheet.h"
 
-#include <stdio.h>
-
 #include "base/numeric.h"
 #include "io/sheet/records.h"
 
@@ -240,21 +238,6 @@ static ms_status find_table(ms_sheet *sheet, const ms_record *comment) {
     return MS_OK;
 }
 
-static ms_status skip_lines(ms_reader *reader) {
-    ms_source *source = reader->source;
-    while (source->line < reader->options->skip && (source->at < source->end || !source->ended)) {
-        const char *end = source->at + strcspn(source->at, "\r\n");
-        ms_split_outcome outcome = ms_check_line_end(source, end);
-        if (outcome != MS_SPLIT_DONE) {
-            MS_TRY(ms_split_recover(source, outcome));
-            continue;
-        }
-        source->at = ms_after_line_end(end);
-        source->line++;
-    }
-    return MS_OK;
-}
-
 /* With `ends` given, a row may stop after them, so the longest says how wide the table is. */
 static void widen_for_ends(ms_sheet *sheet) {
     for (size_t r = 0; sheet->reader->options->ends && r < sheet->row_count; r++)
@@ -269,7 +252,6 @@ ms_status ms_sheet_open(ms_reader *reader, ms_sheet *sheet) {
     *sheet = (ms_sheet){.reader = reader, .splitter.source = reader->source};
     reader->may_be_guarded = !reader->records;
     ms_sample *sample = &sheet->sample;
-    MS_TRY(skip_lines(reader));
     MS_TRY(ms_sample_take(reader, sample));
     sheet->splitter.separator = sample->separator;
     sheet->konect = read_konect(reader->source->at);
@@ -308,53 +290,6 @@ void ms_sheet_describe(ms_sheet *sheet) {
                                                                     : "commas between thousands");
 }
 
-/* Some lists give a weight only where it is not 1. */
-static bool has_optional_weight(const ms_sheet *sheet, const ms_record *record) {
-    const ms_record *longer = record->count == 3 ? record : &sheet->rows[0];
-    for (size_t r = 1; longer->count != 3 && r < sheet->row_count; r++)
-        longer = &sheet->rows[r];
-    return MS_MIN(record->count, sheet->width) == 2 && MS_MAX(record->count, sheet->width) == 3 &&
-           record->line <= sheet->rows[sheet->row_count - 1].line && longer->count == 3 &&
-           ms_cell_kind(longer->cells[2], sheet->sample.commas) == MS_NUMBER;
-}
-
-static ms_status refuse_preamble(const ms_sheet *sheet, const ms_record *record) {
-    ms_context *context = sheet->reader->context;
-    char line[MS_NUMBER_SIZE];
-    snprintf(line, sizeof line, "%lld", (long long)record->line);
-    return ms_offer_value(
-        MS_REFUSE(context, record->line,
-                  "found %lld field%s, expected %zu as in line %lld; if the table "
-                  "begins below this line, use `skip=%s`",
-                  MS_PLURAL(record->count), sheet->width, (long long)sheet->model_line, line),
-        "skip", line, context);
-}
-
-static ms_status check_length(const ms_sheet *sheet, ms_record *record) {
-    bool blanks = sheet->sample.separator == MS_BLANKS;
-    while (record->count > sheet->width && !record->cells[record->count - 1].length)
-        record->count--;
-    if (record->count >= sheet->needed && record->count <= sheet->width)
-        return MS_OK;
-    if (record->line == sheet->rows->line && 2 * record->count < sheet->width)
-        return refuse_preamble(sheet, record);
-    bool optional = has_optional_weight(sheet, record);
-    const char *cure = "correct the line";
-    if (optional)
-        cure = "if edges without a weight weigh 1, say so with `ends=1,2`";
-    else if (blanks && kinds_of(sheet, record).of[MS_WORD])
-        cure = "if names contain spaces, quote them or separate the fields by tabs; if these are "
-               "adjacency lists, name the file .adjlist";
-    else if (blanks && !sheet->titles.cells)
-        cure = "correct the line, or name the file .adjlist if it holds adjacency lists";
-    ms_status status =
-        MS_REFUSE(sheet->reader->context, record->line,
-                  "found %lld field%s, expected %zu: line %lld has %zu and line %lld has %zu; %s",
-                  MS_PLURAL(record->count), sheet->width, (long long)record->line, record->count,
-                  (long long)sheet->model_line, sheet->width, cure);
-    return optional ? ms_offer_value(status, "ends", "1,2", sheet->reader->context) : status;
-}
-
 static void note_skipped(const ms_sheet *sheet) {
     if (sheet->comments)
         ms_detail(sheet->reader, "%lld comment line%s", MS_PLURAL(sheet->comments));
@@ -386,99 +321,11 @@ ms_status ms_sheet_next(ms_sheet *sheet) {
         } else if (record->line > sheet->rows->line && gap && is_footer(sheet, record)) {
             sheet->footer_line = record->line;
         } else if (record->line >= sheet->first_line) {
-            return sheet->step || record->count == sheet->width ? MS_OK
-                                                                : check_length(sheet, record);
+            return sheet->step || record->count == sheet->width
+                       ? MS_OK
+                       : ms_sheet_check_length(sheet, record);
         } else {
             gap = false;
         }
     }
-}
-
-size_t ms_sheet_find(const ms_sheet *sheet, const char *words) {
-    for (size_t field = 0; field < MS_MIN(sheet->titles.count, sheet->width); field++)
-        if (ms_cell_is(sheet->titles.cells[field], words))
-            return field;
-    return MS_NO_FIELD;
-}
-
-size_t ms_sheet_find_called(const ms_sheet *sheet, ms_cell given) {
-    for (size_t field = 0; given.length && field < sheet->width; field++)
-        if (ms_cells_equal(ms_sheet_title(sheet, field), given))
-            return field;
-    size_t number = 0;
-    for (uint32_t i = given.length && *given.text == '#'; i < given.length; i++) {
-        if ((unsigned)(given.text[i] - '0') > 9 || number > sheet->width)
-            return MS_NO_FIELD;
-        number = 10 * number + (size_t)(given.text[i] - '0');
-    }
-    return number >= 1 && number <= sheet->width ? number - 1 : MS_NO_FIELD;
-}
-
-ms_cell ms_sheet_call(const ms_sheet *sheet, size_t field, char buffer[MS_NUMBER_SIZE]) {
-    ms_cell title = ms_sheet_title(sheet, field);
-    if (title.length)
-        return title;
-    return (ms_cell){buffer, (uint32_t)ms_format_unsigned(field + 1, buffer), false};
-}
-
-bool ms_sheet_is_nominal(const ms_sheet *sheet, size_t field) {
-    const ms_records *records = sheet->reader->records;
-    return records && records->nominal && field < records->width && records->nominal[field];
-}
-
-static bool declare_classes(const ms_sheet *sheet, size_t field, int32_t column) {
-    const ms_reader *reader = sheet->reader;
-    bool has_lists = ms_sheet_is_nominal(sheet, field) && reader->records->classes;
-    const ms_names *classes = has_lists ? reader->records->classes[field] : NULL;
-    for (int32_t c = 0; classes && c < classes->count; c++)
-        if (!ms_builder_declare(reader->content.annotations, column,
-                                ms_cell_of(ms_names_get(classes, c))))
-            return false;
-    return true;
-}
-
-ms_status ms_sheet_add_annotation(const ms_sheet *sheet, size_t field, ms_cell title) {
-    ms_annotation_builder **builder = &sheet->reader->content.annotations;
-    char numbered[2 * MS_NUMBER_SIZE];
-    snprintf(numbered, sizeof numbered, "column_%zu", field + 1);
-    int32_t column = ms_builder_add(builder, title.length ? title : ms_cell_of(numbered),
-                                    ms_sheet_is_nominal(sheet, field) ? MS_ANNOTATION_CLASSES
-                                                                      : MS_ANNOTATION_INFERRED);
-    if (column < 0 || !declare_classes(sheet, field, column))
-        return MS_FAIL_MEMORY(sheet->reader->context);
-    ms_builder_set_commas(*builder, sheet->sample.commas);
-    return MS_OK;
-}
-
-void ms_sheet_offer(const ms_sheet *sheet, const char *option, size_t field) {
-    ms_context *context = sheet->reader->context;
-    ms_cell title = ms_sheet_title(sheet, field);
-    char number[MS_NUMBER_SIZE];
-    snprintf(number, sizeof number, "#%zu", field + 1);
-    if (title.length && title.length < sizeof context->error.choices->value &&
-        !ms_cells_equal(title, ms_cell_of("none")) && ms_sheet_find_called(sheet, title) == field)
-        ms_offer_cell(context, option, title);
-    else
-        ms_offer_choice(context, option,
-                        number + (ms_sheet_find_given(sheet, number + 1) == field));
-}
-
-ms_status ms_sheet_refuse_word(const ms_sheet *sheet, size_t field, const char *option,
-                               const char *value) {
-    ms_context *context = sheet->reader->context;
-    const ms_record *record = &sheet->splitter.record;
-    ms_cell title = sheet->step ? ms_cell_of("") : ms_sheet_title(sheet, field);
-    char number[MS_NUMBER_SIZE];
-    char cure[2 * MS_NUMBER_SIZE] = "";
-    snprintf(number, sizeof number, "#%zu", field + 1);
-    if (!value)
-        value = number + (ms_sheet_find_given(sheet, number + 1) == field);
-    if (option)
-        snprintf(cure, sizeof cure, ", or use `%s=%s`", option, value);
-    ms_status status =
-        MS_REFUSE(context, record->line,
-                  "field %zu%s%.*s%s holds \"%.*s\", which is not a number; correct it%s",
-                  field + 1, title.length ? " (" : "", MS_CELL(title), title.length ? ")" : "",
-                  MS_CELL(record->cells[field]), cure);
-    return option ? ms_offer_value(status, option, value, context) : status;
 }

@@ -66,6 +66,7 @@ static inline bool ms_sheet_is_filled(const ms_sheet *sheet, size_t field) {
            ms_sheet_title(sheet, field).length;
 }
 
+/* From fields.c. */
 /* The first field whose title is one of these words (see ms_cell_is), or MS_NO_FIELD. */
 size_t ms_sheet_find(const ms_sheet *sheet, const char *words);
 /* The field of this title, or of this number from 1, which may follow a #; or MS_NO_FIELD. */
@@ -81,6 +82,10 @@ void ms_sheet_offer(const ms_sheet *sheet, const char *option, size_t field);
 ms_cell ms_sheet_call(const ms_sheet *sheet, size_t field, char buffer[MS_NUMBER_SIZE]);
 /* Adds an annotation of the rows or nodes for this field, which is numbered if `title` is empty. */
 ms_status ms_sheet_add_annotation(const ms_sheet *sheet, size_t field, ms_cell title);
+
+/* From cures.c. */
+/* Takes empty cells off the end of a row that is not of the sheet's width, or refuses it. */
+ms_status ms_sheet_check_length(const ms_sheet *sheet, ms_record *record);
 /* The failure for a word where the current row needs a number. It offers `option`, unless that is
  * NULL, with this value or else for the field. */
 ms_status ms_sheet_refuse_word(const ms_sheet *sheet, size_t field, const char *option,

@@ -11,6 +11,7 @@ typedef struct edge_reading {
     ms_end_notes notes;
     bool dictionary;   /* the weight is inside {'weight': 2} */
     bool reads_layers; /* times that will be pooled need not be looked at */
+    bool plain;        /* a row says no more than its ends and its weight */
     size_t rows;
     size_t found;     /* dictionaries that had the weight */
     size_t unweighed; /* rows that end before their weight */
@@ -71,7 +72,7 @@ static ms_status read_weight(edge_reading *self, const ms_record *record, double
     const ms_sheet *sheet = self->roles->sheet;
     size_t field = self->roles->weight;
     if (field >= record->count) {
-        self->unweighed += field != MS_NO_FIELD;
+        self->unweighed++;
         return MS_OK;
     }
     if (self->dictionary)
@@ -81,20 +82,25 @@ static ms_status read_weight(edge_reading *self, const ms_record *record, double
                : MS_OK;
 }
 
+/* The row has an empty end. One that is called Total is no node either. */
+static ms_status add_lone(edge_reading *self, ms_cell id) {
+    self->lone++;
+    return id.length && !ms_is_total_title(id) ? ms_edge_buffer_add_lone(&self->list, id) : MS_OK;
+}
+
 static ms_status read_row(edge_reading *self, const ms_record *record) {
     const ms_sheet_roles *roles = self->roles;
     ms_cell from = ms_record_at(record, roles->ends[0]);
     ms_cell to = ms_record_at(record, roles->ends[1]);
     double weight = 1;
-    MS_TRY(read_weight(self, record, &weight));
+    if (roles->weight != MS_NO_FIELD)
+        MS_TRY(read_weight(self, record, &weight));
+    if (self->plain && from.length && to.length)
+        return ms_edge_buffer_add(&self->list, from, to, weight, false);
     if (roles->end_note_count)
         MS_TRY(ms_end_notes_read(&self->notes, record));
-    if (!from.length || !to.length) {
-        self->lone++;
-        return from.length || to.length
-                   ? ms_edge_buffer_add_lone(&self->list, from.length ? from : to)
-                   : MS_OK;
-    }
+    if (!from.length || !to.length)
+        return add_lone(self, from.length ? from : to);
     if (self->reads_layers)
         MS_TRY(ms_edge_buffer_enter_layer(&self->list, roles->layer_kind,
                                           ms_record_at(record, roles->layer)));
@@ -120,19 +126,6 @@ static bool begins_with_size(const edge_reading *self) {
     return true;
 }
 
-static ms_status ask_about_size(const ms_sheet *sheet) {
-    ms_context *context = sheet->reader->context;
-    char line[MS_NUMBER_SIZE];
-    snprintf(line, sizeof line, "%lld", (long long)sheet->rows->line);
-    ms_status status =
-        MS_ASK(context, sheet->rows->line,
-               "this line may be the size, and no edge: its last number counts the "
-               "lines below; choose with `skip=%s` or `as=edges`%s",
-               line, sheet->width == 3 ? ", or name the file .mtx if it is Matrix Market" : "");
-    ms_offer_choice(context, "skip", line);
-    return ms_offer_readings(status, "edges", context);
-}
-
 static ms_status read_edges(edge_reading *self) {
     const ms_sheet_roles *roles = self->roles;
     ms_sheet *sheet = roles->sheet;
@@ -153,7 +146,7 @@ static ms_status read_edges(edge_reading *self) {
                                      given),
                               "weight", "none", reader->context);
     if (roles->guessed && begins_with_size(self))
-        return ask_about_size(sheet);
+        return ms_ask_about_size(sheet);
     describe(self);
     MS_TRY(ms_edge_buffer_finish(&self->list, NULL));
     MS_TRY(ms_drop_absent_ends(reader, roles->weight != MS_NO_FIELD));
@@ -176,6 +169,8 @@ ms_status ms_sheet_read_edges(const ms_sheet_roles *roles) {
         const ms_kinds *column = &sheet->columns[roles->ends[end]];
         self.list.numbered &= !column->of[MS_WORD] && !column->fractions;
     }
+    self.plain = !roles->end_note_count && !self.reads_layers && roles->direction == MS_NO_FIELD &&
+                 sheet->konect != MS_KONECT_DIRECTED;
     if (options->ends || sheet->konect)
         sheet->needed = MS_MAX(roles->ends[0], roles->ends[1]) + 1;
     ms_status status = read_edges(&self);

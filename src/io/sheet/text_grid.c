@@ -12,11 +12,13 @@ typedef struct grid_reading {
     ms_sheet *sheet;
     ms_content *content;
     size_t name_field;
-    size_t *fields; /* those read as numbers */
-    bool *filled;   /* for each of them: in the header or some row */
+    size_t label_field; /* where a row of totals says so */
+    size_t *fields;     /* those read as numbers */
+    bool *filled;       /* for each of them: in the header or some row */
     size_t width;
     size_t *annotated; /* the fields of the annotations */
     int32_t annotation_count;
+    bool called_total[2]; /* the first row, and the last so far */
     ms_rows rows;
     size_t line_capacity;
     size_t used, capacity;            /* of the values of a triangle */
@@ -107,6 +109,7 @@ static ms_status read_row(grid_reading *grid, const ms_record *record) {
         if (!ms_builder_put_text(content->annotations, a, content->rows,
                                  ms_record_at(record, grid->annotated[a])))
             return MS_FAIL_MEMORY(reader->context);
+    grid->called_total[rows > 0] = ms_is_total_title(ms_record_at(record, grid->label_field));
     content->lines[rows] = record->line;
     MS_TRY(grid->sheet->step ? read_ragged(grid, record) : read_values(grid));
     if (!ms_record_is_empty(record))
@@ -238,6 +241,7 @@ ms_status ms_sheet_read_grid(const ms_sheet_roles *roles) {
     ms_reader *reader = sheet->reader;
     grid_reading grid = {
         .roles = roles, .sheet = sheet, .content = &reader->content, .name_field = roles->name};
+    grid.label_field = roles->name == MS_NO_FIELD ? sheet->used[0] : roles->name;
     MS_TRY(choose_fields(&grid));
     if (!sheet->step)
         grid.rows = ms_rows_begin(reader, grid.width, 0);
@@ -256,7 +260,7 @@ ms_status ms_sheet_read_grid(const ms_sheet_roles *roles) {
                       "found no column of numbers; for an edge list, use `as=edges`"),
             sheet->used_count > 1 ? "edges" : "", reader->context);
     MS_TRY(annotate_columns(sheet));
-    MS_TRY(ms_drop_total_row(reader));
+    MS_TRY(ms_drop_total_row(reader, grid.called_total));
     bool across = grid.content->column_names != NULL;
     if (grid.name_field == MS_NO_FIELD)
         ms_detail(reader, across ? "a header" : "no header");

@@ -231,10 +231,31 @@ static PyObject *attach_arrays(PyObject *module, PyObject *arguments) {
     return none_unless_failed(ms_settings_attach(self->settings, &attachment, &context), &context);
 }
 
+static PyObject *column_roles(PyObject *module, PyObject *arguments) {
+    (void)module;
+    const char *bytes = NULL;
+    Py_ssize_t size = 0;
+    if (!PyArg_ParseTuple(arguments, "y#", &bytes, &size))
+        return NULL;
+    ms_context context = {.threads = 1};
+    ms_load_options options = ms_load_defaults();
+    ms_preview *preview = NULL;
+    if (!py_check(
+            ms_preview_read(&(ms_input){"", bytes, (size_t)size}, &options, &preview, &context),
+            &context))
+        return NULL;
+    PyObject *roles = PyList_New(0);
+    for (int32_t column = 0; roles && column < preview->columns; column++)
+        py_append(&roles, PyUnicode_FromString(ms_column_role_name(preview->roles[column])));
+    ms_preview_free(preview);
+    return roles;
+}
+
 PyMethodDef py_settings_functions[] = {
     {"create", create, METH_VARARGS, NULL},
     {"set", set, METH_VARARGS, NULL},
     {"count_given", count_given, METH_VARARGS, NULL},
+    {"column_roles", column_roles, METH_VARARGS, NULL},
     {"add_operand", add_operand, METH_VARARGS, NULL},
     {"attach_bytes", attach_bytes, METH_VARARGS, NULL},
     {"attach_arrays", attach_arrays, METH_VARARGS, NULL},

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from modscope._library import core
+
 if TYPE_CHECKING:
     from _typeshed import StrOrBytesPath
 
@@ -106,7 +108,7 @@ def real_numbers(array: NDArray[Any]) -> NDArray[Any]:
     return np.array(array, dtype.newbyteorder("="))
 
 
-def read_array(value: object) -> Input:
+def read_array(value: object, gives_roles: bool) -> Input:
     array = array_of(value)
     if array.ndim == 0:
         raise TypeError(
@@ -122,6 +124,8 @@ def read_array(value: object) -> Input:
                 raise ValueError(f"an array with words in it has two axes, not {array.ndim}")
             return Input("array", csv_of(cells.tolist()))
         array = array.astype(np.float64)
+    if gives_roles and array.ndim == 2:
+        return Input("array", csv_of(real_numbers(array).tolist()))
     if array.ndim > 3:
         array = array.squeeze()
     if array.ndim < 2:
@@ -152,6 +156,15 @@ def frame_csv(frame: Any) -> bytes:
     return encode_table(frame.to_csv(index=not only_counts(frame.index)))
 
 
+def has_annotations(frame: Any) -> bool:
+    """Whether the library takes a column for one. It looks for them at a table's two margins."""
+    sampled_rows, margin = 50, 32
+    columns = np.arange(frame.shape[1])
+    head = frame.iloc[:sampled_rows, (columns < margin) | (columns >= len(columns) - margin)]
+    has_margins = str(frame.index[-1]) == "All"  # pandas' name for totals, which need every column
+    return has_margins or "annotation" in core.column_roles(frame_csv(head))
+
+
 def is_plain_grid(frame: Any) -> bool:
     """Whether no column can hold ids, so that the numbers mean what their CSV would.
 
@@ -161,7 +174,11 @@ def is_plain_grid(frame: Any) -> bool:
     index, columns = frame.index, frame.columns
     if index.nlevels > 1 or columns.nlevels > 1 or any(t.kind not in "biuf" for t in frame.dtypes):
         return False
-    if index.equals(columns) or only_counts(index) and only_counts(columns):
+    if only_counts(index) and only_counts(columns):
+        return True
+    if has_annotations(frame):
+        return False
+    if index.equals(columns):
         return True
     if len(columns) > widest_edge_list and index.dtype.kind not in "iu":
         return True
@@ -181,9 +198,9 @@ def numbered_classes(frame: Any) -> tuple[str, ...]:
     )
 
 
-def read_frame(frame: Any) -> Input:
+def read_frame(frame: Any, needs_roles: bool) -> Input:
     nodes = () if only_counts(frame.index) else frame.index
-    if frame.empty or not is_plain_grid(frame):
+    if frame.empty or needs_roles or not is_plain_grid(frame):
         return Input("DataFrame", frame_csv(frame), nodes, classes=numbered_classes(frame))
     values = frame.to_numpy()
     if values.dtype.kind == "O":

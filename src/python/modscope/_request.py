@@ -17,15 +17,19 @@ TAKE_LABELS = ("score", "silhouette", "significance", "describe", "consensus")
 TAKE_MANY = ("cluster", "score", "significance")
 # Whoever gives columns their roles has the last word.
 ROLES = ("ends", "weight", "layer", "name_column", "feature", "ignore")
+# The keywords that need the columns of a table, which plain arrays do not have.
+GIVE_ROLES = ("ends", "layer", "name_column", "feature", "annotate", "ignore")
 
 
-def read_data(value: Any, weight: str | None) -> _data.Input:
+def read_data(value: Any, function: str, options: Mapping[str, Any]) -> _data.Input:
+    weight = options.get("weight")
+    gives_roles = any(options.get(keyword) is not None for keyword in GIVE_ROLES)
     if _data.is_sparse(value):
         return _data.read_sparse(value)
     if _data.is_instance(value, "pandas", "DataFrame"):
-        return _data.read_frame(value)
+        return _data.read_frame(value, gives_roles or function == "info")  # which reports them
     if _data.is_instance(value, "pandas", "Series"):
-        return _data.read_frame(value.to_frame())
+        return _data.read_frame(value.to_frame(), gives_roles)
     if _data.is_instance(value, "polars", "DataFrame"):
         return _data.Input("DataFrame", _data.encode_table(value.write_csv()))
     if _data.is_instance(value, "anndata", "AnnData"):
@@ -34,7 +38,7 @@ def read_data(value: Any, weight: str | None) -> _data.Input:
         return _graphs.read_graph(_graphs.from_networkx(value), weight)
     if _data.is_instance(value, "igraph", "Graph"):
         return _graphs.read_graph(_graphs.from_igraph(value), weight)
-    return _data.read_array(value)
+    return _data.read_array(value, gives_roles)
 
 
 def is_whole_input(item: object) -> bool:
@@ -139,7 +143,7 @@ class Request:
         if _labels.is_path(value):
             core.add_operand(self.settings, _data.encode_path(value))
             return
-        read = read_data(value, self.options.get("weight"))
+        read = read_data(value, self.origin.function, self.options)
         core.add_operand(self.settings, self.attach(read.title, read.content, key))
         self.origin.add(read.nodes, read.notes)
         if alone and read.attributes:
