@@ -1,4 +1,4 @@
-"""Layered inputs and their results, against NumPy's arithmetic and scikit-learn."""
+"""Layered inputs and their results, against NumPy's arithmetic and igraph."""
 
 import json
 import os
@@ -8,13 +8,13 @@ from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Any
 
+import igraph
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse
 from numpy.typing import NDArray
-from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 PROGRAM = Path(os.environ.get("MODSCOPE", Path(__file__).parents[2] / "build/modscope")).resolve()
 LAYERS, NODES = 5, 18
@@ -215,7 +215,8 @@ def test_results_follow_their_definitions(layering: str) -> None:
     for layer, kept in enumerate(present):
         matrix, own = stack[layer][np.ix_(kept, kept)], labels[layer, kept]
         assert rows.modularity[layer] == pytest.approx(modularity_of(matrix, own))
-        assert rows.reference_ari[layer] == pytest.approx(adjusted_rand_score(own, PLANTED[kept]))
+        ari = igraph.compare_communities(own.tolist(), PLANTED[kept].tolist(), "adjusted_rand")
+        assert rows.reference_ari[layer] == pytest.approx(ari)
         links = np.array([matrix[:, own == cluster].sum(1) for cluster in set(own)])
         np.testing.assert_allclose(
             pairs.participation[pairs.layer == layer], 1 - ((links / links.sum(0)) ** 2).sum(0)
@@ -226,13 +227,22 @@ def test_results_follow_their_definitions(layering: str) -> None:
             assert rows.change[layer] == pytest.approx(change)
 
 
+def silhouettes_of(points: Array) -> Array:
+    members = np.eye(3, dtype=bool)[PLANTED]
+    distances = np.linalg.norm(points[:, None] - points, axis=2)
+    means = distances @ members / (members.sum(0) - members)
+    a, b = means[members], np.where(members, np.inf, means).min(1)
+    values: Array = (b - a) / np.maximum(a, b)
+    return values
+
+
 def test_silhouettes_are_among_each_layers_points() -> None:
     random = np.random.default_rng(0)
     features = random.normal(size=(3, NODES, 4)) + 4 * np.eye(4)[PLANTED]
     np.save("features.npy", features)
     np.savetxt("planted.txt", PLANTED, "%d")
     run("score features.npy planted.txt --layers ordered --scale none -o pairs.csv")
-    expected = [silhouette_samples(points, PLANTED) for points in features]
+    expected = [silhouettes_of(points) for points in features]
     np.testing.assert_allclose(pd.read_csv("pairs.csv").silhouette, np.ravel(expected), atol=1e-6)
 
 
