@@ -74,6 +74,16 @@ static void derive_edit(const ms_scope *top, ms_draft *draft) {
     draft->by_hand = true;
 }
 
+/* Readies the draft, and the results for it. On failure it is dropped. */
+static ms_status finish(ms_exploration *self, ms_draft *draft, ms_context *context) {
+    MS_TRY(ms_draft_finish(draft, self->top->workspace, self->top->shown, NAN, context));
+    ms_status status = ms_scope_record_run(self->top, context);
+    if (status == MS_OK)
+        status = make_room(self, context);
+    ms_shared_result(draft, status);
+    return status;
+}
+
 /* Shows the draft, which may be NULL for want of memory. `inner` is as for ms_edit_within. */
 static ms_status commit(ms_exploration *self, ms_draft *draft, const ms_scope *inner,
                         ms_context *context) {
@@ -91,13 +101,7 @@ static ms_status commit(ms_exploration *self, ms_draft *draft, const ms_scope *i
     ms_status status = ms_names_after_edit(self, edited->labels, inner, &naming, context);
     if (!ms_shared_result(draft, status))
         return status;
-    if ((status = ms_draft_finish(draft, top->workspace, top->shown, NAN, context)) != MS_OK)
-        draft = NULL;
-    if (status == MS_OK)
-        status = ms_scope_record_run(top, context);
-    if (status == MS_OK)
-        status = make_room(self, context);
-    if (!ms_shared_result(draft, status)) {
+    if ((status = finish(self, draft, context)) != MS_OK) {
         ms_shared_drop(naming);
         return status;
     }

@@ -10,7 +10,7 @@ static uint32_t colour_at(const ms_view_strip *strip, int32_t bin, int slot) {
     if (!strip->cells)
         return isnan(strip->intensities[bin]) ? FIGURE_PALE
                                               : figure_ramp(false, strip->intensities[bin]);
-    int colour = strip->cells[bin * strip->slots + slot];
+    int8_t colour = strip->cells[bin * strip->slots + slot];
     return colour == MS_VIEW_NO_COLOUR ? FIGURE_PALE : ms_view_colour(colour);
 }
 

@@ -69,7 +69,8 @@ ms_status ms_map_markers(const ms_features *features, const int32_t *labels,
     int32_t places = map->clusters * each;
     ms_pool scratch = {0};
     double *best;
-    if (!MS_TAKE(pool, map->markers, places) || !MS_TAKE(pool, map->ranks, places) ||
+    map->markers = ms_pool_take(pool, (size_t)places, sizeof(void *));
+    if (!map->markers || !MS_TAKE(pool, map->ranks, places) ||
         !MS_TAKE(pool, map->levels, places * map->clusters) ||
         !MS_TAKE(&scratch, best, ms_features_count(features)))
         return MS_FAIL_MEMORY(context);

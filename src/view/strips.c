@@ -18,9 +18,9 @@ static void choose_classes(ms_view_strip *self, ms_view_entry *sizes) {
             sizes[of->codes[node]].key++;
     ms_view_sort(sizes, classes);
     for (int32_t rank = 0; rank < classes; rank++)
-        self->colours[sizes[rank].index] = sizes[rank].key == 0     ? MS_VIEW_NO_COLOUR
-                                           : rank < MS_VIEW_COLOURS ? UNDECIDED
-                                                                    : MS_VIEW_GREY;
+        self->colours[sizes[rank].index] = (int8_t)(sizes[rank].key == 0     ? MS_VIEW_NO_COLOUR
+                                                    : rank < MS_VIEW_COLOURS ? UNDECIDED
+                                                                             : MS_VIEW_GREY);
     for (int32_t code = 0; code < classes; code++)
         if (self->colours[code] == UNDECIDED) {
             self->by_size[self->coloured] = sizes[self->coloured].index;

@@ -185,7 +185,7 @@ static void annotations_sort_and_are_found(void **state) {
     (void)state;
     open_cells("", 160, 50);
     pty_press(":order donor\r", ", by donor");
-    int x, y, below;
+    int x = 0, y = 0, below = 0;
     assert_true(pty_find(" c10 ", &x, &y) && pty_find(" c1 ", &x, &below) && below > y);
     assert_true(pty_find(" c12 ", &x, &y) && y > below);
     pty_press("f", "by annotation");
