@@ -220,12 +220,8 @@ ms_status ms_read_annotation_table(const ms_input *input, const char *encoding,
                                    const ms_join_target *target, ms_annotations **annotations,
                                    char **notes, ms_context *context) {
     ms_source source;
-    ms_status status = MS_OK;
     *notes = NULL;
-    if (input->bytes)
-        source = ms_source_memory(input->name, input->bytes, input->size, context);
-    else
-        status = ms_source_open(&source, input->name, context);
+    ms_status status = ms_source_of_input(&source, input, context);
     ms_load_options options = ms_load_defaults();
     options.encoding = encoding;
     options.weight = "none";

@@ -247,11 +247,7 @@ static ms_status load(const ms_input *input, const ms_labeling_options *options,
                       ms_label_request *request, const ms_names *nodes, ms_labeling **labeling,
                       ms_context *context) {
     ms_source source;
-    ms_status status = MS_OK;
-    if (input->bytes)
-        source = ms_source_memory(input->name, input->bytes, input->size, context);
-    else
-        status = ms_source_open(&source, input->name, context);
+    ms_status status = ms_source_of_input(&source, input, context);
     ms_load_options plain = {.encoding = options->encoding,
                              .weight = "none",
                              .variable = options->variable,

@@ -2,6 +2,13 @@
 
 #include <strings.h>
 
+ms_status ms_source_of_input(ms_source *source, const ms_input *input, ms_context *context) {
+    if (!input->bytes)
+        return ms_source_open(source, input->name, context);
+    *source = ms_source_memory(input->name, input->bytes, input->size, context);
+    return MS_OK;
+}
+
 ms_reader ms_reader_of(ms_source *source, const ms_load_options *options) {
     return (ms_reader){
         .source = source, .line = &source->line, .options = options, .context = source->context};

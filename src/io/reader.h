@@ -7,6 +7,8 @@
 #include "dataset/reader.h"
 #include "io/stream/split.h"
 
+/* Close the source even on failure. */
+ms_status ms_source_of_input(ms_source *source, const ms_input *input, ms_context *context);
 ms_reader ms_reader_of(ms_source *source, const ms_load_options *options);
 
 /* Reads a weight, or NaN for one that is missing. */

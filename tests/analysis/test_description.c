@@ -147,6 +147,62 @@ static void namesakes_are_told_apart_by_another_annotation(void **state) {
     ms_workspace_free(workspace);
 }
 
+/* The scib-metrics figure, from the silhouettes of the whole graph with one cluster labelled. */
+static double mixing_in_whole(const ms_workspace *workspace, int32_t cluster) {
+    int32_t batches[NODES];
+    ms_silhouette each[NODES];
+    const int32_t *codes = ms_annotations_get(workspace->annotations, 0)->codes;
+    for (int32_t node = 0; node < workspace->nodes; node++)
+        batches[node] = labels[node] == cluster ? codes[node] : -1;
+    assert_ok(ms_silhouette_graph(workspace->graph, batches, &(ms_silhouette_options){0}, each,
+                                  &context));
+    for (int32_t node = 0; node < workspace->nodes; node++)
+        each[node].value = 1 - fabs(each[node].value);
+    return ms_silhouette_mean(each, workspace->nodes);
+}
+
+static void mixing_in_a_sparse_graph_is_by_whole_rows(void **state) {
+    (void)state;
+    enum { EDGES = 3 * NODES, PARTS = 10 };
+    static char batches[2 * NODES + 1];
+    int32_t sources[EDGES], targets[EDGES];
+    double weights[EDGES];
+    ms_random random = ms_random_seeded(2, 0);
+    for (int32_t k = 0; k < EDGES; k++) {
+        sources[k] = k % NODES;
+        targets[k] = (k + 1 + ms_random_below(&random, 40)) % NODES;
+        weights[k] = ms_random_unit(&random);
+    }
+    for (size_t node = 0; node < NODES; node++) {
+        labels[node] = (int32_t)(node * PARTS / NODES);
+        batches[2 * node] = (char)('a' + ms_random_below(&random, 3));
+        batches[2 * node + 1] = '\n';
+    }
+    for (int directed = 0; directed < 2; directed++) {
+        ms_arrays arrays = {MS_ARRAYS_EDGES,
+                            {NODES},
+                            .count = EDGES,
+                            .values = {weights, MS_FLOAT64},
+                            .rows = {sources, MS_INT32},
+                            .columns = {targets, MS_INT32},
+                            .directed = directed};
+        ms_workspace *workspace =
+            open_input((ms_attachment){"x", .arrays = &arrays}, "edges", batches);
+        assert_false(ms_graph_describe(workspace->graph)->dense);
+        ms_description *found = NULL;
+        assert_ok(
+            ms_describe(workspace, labels, PARTS, &(ms_description_options){0}, &found, &context));
+        double mean = 0;
+        for (int32_t cluster = 0; cluster < PARTS; cluster++) {
+            assert_near(found->each[cluster].mixing[0], mixing_in_whole(workspace, cluster), 1e-12);
+            mean += found->each[cluster].mixing[0] / PARTS;
+        }
+        assert_near(found->mixing[0], mean, 1e-12);
+        ms_description_free(found);
+        ms_workspace_free(workspace);
+    }
+}
+
 static void a_cluster_continues_one_that_it_mostly_is(void **state) {
     (void)state;
     static const int32_t before[] = {5, 5, 5, 5, 2, 2, 2, 2, 9, 9, -1, -1};
@@ -161,6 +217,7 @@ int main(void) {
         cmocka_unit_test(markers_are_the_best_by_counting_pairs),
         cmocka_unit_test(stars_have_their_classes_hubs_and_neighbours),
         cmocka_unit_test(namesakes_are_told_apart_by_another_annotation),
+        cmocka_unit_test(mixing_in_a_sparse_graph_is_by_whole_rows),
         cmocka_unit_test(a_cluster_continues_one_that_it_mostly_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,6 +32,13 @@ def words_or_integers(texts: Sequence[str | None]) -> NDArray[Any]:
     return np.array(texts, object)
 
 
+def values_of(texts: Sequence[str | None]) -> NDArray[Any]:
+    """Likewise, an annotation whose classes are truths is one of truths."""
+    if texts and set(texts) <= {"true", "false", "True", "False", "TRUE", "FALSE"}:
+        return np.array([text in ("true", "True", "TRUE") for text in texts])
+    return words_or_integers(texts)
+
+
 def array_of_labels(labels: bytearray, rows: int) -> NDArray[np.int32]:
     return np.frombuffer(labels, np.int32).reshape((rows, -1) if rows else -1)
 
@@ -186,7 +193,7 @@ class Result:
             elif title == "node":
                 columns[title] = self._origin.nodes_named(values)
             else:
-                columns[title] = words_or_integers(values)
+                columns[title] = values_of(values)
         return columns
 
     def _table(self, name: str) -> Any:
