@@ -17,6 +17,8 @@ typedef struct ms_view_raster {
     int32_t *rank; /* of each cluster, from the top */
     /* A node stands in the cluster that it is in most, on the side of the one that it leaves for.
      */
+    int32_t
+        rows; /* leaving out, as the last, the nodes that never have a cluster, unless none does */
     int32_t *order; /* the node of each row */
     int32_t *row;   /* of each node */
     int32_t *group; /* see ms_group_partition */

@@ -61,7 +61,8 @@ static figure_box draw_page(cairo_t *cairo, const void *data) {
         bottom = draw_legend(cairo, sheet, bottom, width);
     const ms_ensemble *all = &sheet->raster.ensemble;
     char facts[256];
-    snprintf(facts, sizeof facts, "%s, %s, %s%s%s", ms_view_counted(all->nodes, "node").text,
+    snprintf(facts, sizeof facts, "%s, %s, %s%s%s",
+             ms_view_counted(sheet->raster.rows, "node").text,
              ms_view_counted(all->count, content->noun).text,
              ms_view_counted(sheet->raster.clusters, "cluster").text, *content->remark ? ", " : "",
              content->remark);
@@ -116,7 +117,7 @@ static ms_view_span span_of(int32_t items, int32_t most) {
 static ms_status prepare(figure_sheet *sheet, ms_pool *pool, ms_context *context) {
     const ms_ensemble *all = &sheet->raster.ensemble;
     figure_part part = sheet->content->part;
-    sheet->tiles.rows = span_of(all->nodes, MOST_BINS);
+    sheet->tiles.rows = span_of(sheet->raster.rows, MOST_BINS);
     sheet->tiles.layers = span_of(all->count, MOST_BINS);
     MS_TRY(ms_view_tile(&sheet->raster, pool, &sheet->tiles, context));
     if (part == FIGURE_FLOWS || (part == FIGURE_ALL && sheet->raster.ordered))

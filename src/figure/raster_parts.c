@@ -65,7 +65,7 @@ static void draw_columns(cairo_t *cairo, const figure_sheet *sheet, figure_box b
 /* Left of a box of all the rows: their names if those can be read, or else how many there are. */
 static void draw_node_names(cairo_t *cairo, const figure_sheet *sheet, figure_box box) {
     const ms_names *names = sheet->content->names;
-    int32_t nodes = sheet->raster.ensemble.nodes;
+    int32_t nodes = sheet->raster.rows;
     double step = box.height / nodes;
     if (!names || step < LEAST_TYPE) {
         figure_text(cairo, box.x - 4, box.y + box.height / 2, (figure_type){.size = 7, .anchor = 1},

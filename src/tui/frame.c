@@ -64,6 +64,14 @@ static void draw_state(const ui *self, line *bar) {
     line_say_right(bar, STRONG, "  %s", self->now->method->name);
 }
 
+/* An opened cluster keeps the numbering of all the nodes. */
+static int32_t count_present(const ms_layers *layers) {
+    int32_t count = 0;
+    for (int32_t node = 0; node < layers->nodes; node++)
+        count += layers->first_copy[node + 1] > layers->first_copy[node];
+    return count;
+}
+
 static void draw_header(const ui *self, line bar) {
     line_ground(&bar, GROUND_BAR);
     if (!self->now) {
@@ -76,7 +84,7 @@ static void draw_header(const ui *self, line bar) {
     const ms_workspace *of = self->now->workspace;
     const ms_graph_info *graph = ms_graph_describe(of->graph);
     const ms_layers *layers = ms_graph_layers(of->graph);
-    int32_t nodes = layers ? layers->nodes : graph->nodes;
+    int32_t nodes = layers ? count_present(layers) : graph->nodes;
     char facts[160];
     int length = snprintf(
         facts, sizeof facts, "  %s  %s", ms_view_counted(nodes, "node").text,

@@ -163,7 +163,9 @@ static ms_status order(ms_view_raster *raster, ms_pool *pool, ms_context *contex
     for (int32_t row = 0; row < nodes; row++) {
         raster->order[row] = wanderers[row].node;
         raster->row[wanderers[row].node] = row;
+        raster->rows += raster->group[wanderers[row].node] >= 0;
     }
+    raster->rows = raster->rows ? raster->rows : nodes;
     return MS_OK;
 }
 

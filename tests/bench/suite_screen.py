@@ -143,6 +143,32 @@ def latencies(bench: Bench, inputs: dict[str, Path]) -> Iterator[list[object]]:
         yield [name, method, statistics.median(times), slow, max(times)]
 
 
+def walk_layers(screen: Screen, answer: str) -> list[object]:
+    """The answer has the name of the layer."""
+    before, times = screen.processor_seconds(), []
+    for key, layers in ("z", range(1, 81)), ("Z", range(79, -1, -1)):
+        for layer in layers:
+            times.append(1000 * screen.press(key, answer.format(layer)))
+            screen.idle(0.005)
+    slow = statistics.quantiles(times, n=100, method="inclusive")[98]
+    processor = 1000 * (screen.processor_seconds() - before) / len(times)
+    return [statistics.median(times), slow, processor]
+
+
+def layer_latencies(bench: Bench) -> Iterator[list[object]]:
+    one, path = bench.scratch / "one.npy", bench.scratch / "layers.npy"
+    np.save(path, np.tile(np.load(dense_matrix(one, 400)), (100, 1, 1)))
+    with Screen(bench, path, "--layers", "ordered", "--coupling", 1) as screen:
+        screen.press("", "nodes by layers")
+        screen.press("4\r", " done ")
+        screen.press("", "silhouette (cosine) 0")
+        yield ["raster and heatmap", *walk_layers(screen, "layer {}: adjacency")]
+        screen.press("B", "flows from")
+        yield ["flows", *walk_layers(screen, "▲{}")]
+        screen.press("V:view allegiance\r", "allegiance by")
+        yield ["raster and allegiance", *walk_layers(screen, "▲{}")]
+
+
 def full_speed(bench: Bench, cases: list[tuple[str, Path, list[object]]]) -> Iterator[list[object]]:
     for name, path, options in cases:
         batch, shown = [], []
@@ -181,6 +207,11 @@ def run(bench: Bench) -> None:
         f"From a key to its answer on screen, during a run at full speed ({KEYS_TIMED} keys)",
         ["input", "method", "median, ms", "99th percentile, ms", "longest, ms"],
         latencies(bench, {"a million edges": million, "dense 5,000": large}),
+    )
+    print_table(
+        "From a key to the next of 100 dense layers of 400 nodes",
+        ["view", "median, ms", "99th percentile, ms", "processor, ms"],
+        layer_latencies(bench),
     )
     medium = dense_matrix(bench.scratch / "medium.npy", 1024)
     small = sparse_graph(bench.scratch / "small.csv", 10_000, 100_000)

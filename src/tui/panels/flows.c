@@ -29,7 +29,7 @@ static void follow(ui *self) {
 static request ask(const ui *self) {
     area cells = arrange(self);
     request wanted = layers_request(self, layer_scene_flow);
-    int32_t count = self->list.zoom ? layers_zoomed(self, count_layers(self), FEWEST_LAYERS) : 0;
+    int32_t count = layers_zoomed(self, count_layers(self), FEWEST_LAYERS);
     wanted.window = (window){
         .left = self->list.top, .columns = count, .height = cells.height, .width = cells.width};
     return wanted;
@@ -103,6 +103,8 @@ static void draw(ui *self, area room) {
     draw_sizes(flows, cells, room);
     draw_axis(self, drawn, cells, room);
     line caption = {room.x, cells.y + cells.height + 1, room.x + room.width, GROUND_NONE};
+    if (drawn->omits)
+        line_say_right(&caption, FAINT, " thin flows hidden ");
     if (flows->stages < drawn->raster.ensemble.count)
         line_say_right(&caption, FAINT, "  %d of %s drawn ", flows->stages,
                        ms_view_count(drawn->raster.ensemble.count).text);

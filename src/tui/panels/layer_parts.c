@@ -23,13 +23,23 @@ static int16_t ink_of(flow_pixel pixel) {
     return (pixel.faint ? theme_cluster_faint(pixel.colour) : theme_cluster(pixel.colour)).ink;
 }
 
+/* With few colours or none, clusters also differ by their glyphs. */
+static wchar_t glyph_of(int32_t colour, wchar_t solid) {
+    enum { BASIC_COLOURS = 5 };
+    if (theme_is_rich())
+        return solid;
+    if (theme_has_colours())
+        return colour < BASIC_COLOURS ? solid : L"▒░"[colour / BASIC_COLOURS - 1];
+    return L"#o=x*%@s:~&$?"[colour];
+}
+
 void layers_draw_cell(int x, int y, flow_pixel upper, flow_pixel lower) {
     flow_pixel stronger = upper.colour < 0 || (upper.faint && lower.colour >= 0) ? lower : upper;
     if (stronger.colour < 0)
         return;
     if (!theme_is_rich() || !theme_is_unicode())
         canvas_glyph(x, y, theme_cluster(stronger.colour),
-                     stronger.faint ? L'·' : theme_texture(stronger.colour, L'█'));
+                     stronger.faint ? L'·' : glyph_of(stronger.colour, L'█'));
     else if (upper.colour < 0)
         canvas_glyph(x, y, (pen){ink_of(lower), PEN_DEFAULT, 0}, L'▄');
     else
@@ -67,7 +77,7 @@ void layers_draw_axis(const layer_scene *drawn, const layer_tick *ticks, int cou
 /* The clusters of results are matched under numbers that nothing else shows. */
 static void draw_end(const layer_scene *drawn, int32_t cluster, bool numbered, line *row) {
     int32_t colour = drawn->raster.colours[cluster];
-    line_repeat(row, theme_cluster(colour), theme_texture(colour, L'■'), 1);
+    line_repeat(row, theme_cluster(colour), glyph_of(colour, L'■'), 1);
     if (numbered)
         line_say(row, PLAIN, " %d", cluster);
 }
@@ -76,7 +86,7 @@ void layers_draw_moves(const ui *self, const layer_scene *drawn, line row) {
     const ms_view_raster *raster = &drawn->raster;
     bool layered = layers_of(self);
     if (isnan(raster->change[drawn->current])) {
-        line_say(&row, FAINT, " %s in %s", ms_view_counted(raster->ensemble.nodes, "node").text,
+        line_say(&row, FAINT, " %s in %s", ms_view_counted(raster->rows, "node").text,
                  ms_view_counted(raster->ensemble.count, layered ? "layer" : "partition").text);
         return;
     }
@@ -86,25 +96,30 @@ void layers_draw_moves(const ui *self, const layer_scene *drawn, line row) {
         ms_view_number nodes = ms_view_count(move->nodes);
         int numbers = 2 + canvas_width(ms_view_count(move->from).text) +
                       canvas_width(ms_view_count(move->to).text);
-        if (canvas_width(nodes.text) + canvas_width("   ■ → ■") + (layered ? numbers : 0) >
+        if (canvas_width(nodes.text) + canvas_width(", ■ → ■ ()") + (layered ? numbers : 0) >
             line_room(&row))
             break;
-        line_say(&row, FAINT, "%s %s ", move == drawn->moves ? ":" : ",", nodes.text);
+        line_say(&row, FAINT, move == drawn->moves ? ": " : ", ");
         draw_end(drawn, move->from, layered, &row);
         line_say(&row, FAINT, " → ");
         draw_end(drawn, move->to, layered, &row);
+        line_say(&row, FAINT, " (%s)", nodes.text);
     }
 }
 
+static int32_t count_shown(const list *place, int32_t items, int32_t least) {
+    return MS_MIN(items, MS_MAX(least, (int32_t)ceil(ldexp(items, -place->zoom))));
+}
+
 int32_t layers_zoomed(const ui *self, int32_t items, int32_t least) {
-    return MS_MIN(items, MS_MAX(least, (int32_t)ceil(ldexp(items, -self->list.zoom))));
+    return self->list.zoom ? count_shown(&self->list, items, least) : 0;
 }
 
 void layers_scroll(ui *self, int32_t items, int32_t least, int32_t item) {
     list *place = &self->list;
     while (place->zoom > 0 && ceil(ldexp(items, 1 - place->zoom)) <= least)
         place->zoom--;
-    int32_t count = layers_zoomed(self, items, least);
+    int32_t count = count_shown(place, items, least);
     if (item >= 0 && (item < place->top || item >= place->top + count))
         place->top = item - count / 2;
     place->top = MS_MAX(0, MS_MIN(place->top, items - count));

@@ -22,7 +22,7 @@ void layers_draw_axis(const layer_scene *drawn, const layer_tick *ticks, int cou
 /* The nodes that change cluster at the current layer. */
 void layers_draw_moves(const ui *self, const layer_scene *drawn, line row);
 
-/* How many of the items the list's zoom shows, which is no fewer than `least`. */
+/* How many of the items the list's zoom shows, which is no fewer than `least`; or 0 for all. */
 int32_t layers_zoomed(const ui *self, int32_t items, int32_t least);
 /* Keeps the zoom in range, and the item, unless it is negative, among those from the list's top. */
 void layers_scroll(ui *self, int32_t items, int32_t least, int32_t item);

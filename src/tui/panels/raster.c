@@ -43,8 +43,8 @@ static raster_areas fit(const ui *self, const ms_view_tiles *tiles) {
     return place;
 }
 
-static int32_t count_nodes(const ui *self) {
-    return layers_of(self) ? layers_of(self)->nodes : self->now->workspace->nodes;
+static int32_t count_rows(const ui *self) {
+    return layers_scene(self) ? layers_scene(self)->raster.rows : 0;
 }
 
 /* -1 without a cursor. */
@@ -55,14 +55,14 @@ static int32_t cursor_row(const ui *self, const layer_scene *drawn) {
 
 static void follow(ui *self) {
     const layer_scene *drawn = layers_scene(self);
-    layers_scroll(self, count_nodes(self), arrange(self).cells.height,
+    layers_scroll(self, count_rows(self), arrange(self).cells.height,
                   drawn && self->pace == PAUSED ? cursor_row(self, drawn) : -1);
 }
 
 static request ask(const ui *self) {
     area cells = arrange(self).cells;
     request wanted = layers_request(self, layer_scene_tile);
-    wanted.window = (window){self->list.top, layers_zoomed(self, count_nodes(self), cells.height),
+    wanted.window = (window){self->list.top, layers_zoomed(self, count_rows(self), cells.height),
                              .height = cells.height, .width = cells.width};
     return wanted;
 }
@@ -70,7 +70,7 @@ static request ask(const ui *self) {
 /* To the first node from that row, in that direction, that the layer has. */
 static void go_to_row(ui *self, const ms_view_raster *raster, int64_t wanted, int direction) {
     const ms_layers *layers = layers_of(self);
-    int32_t count = raster->ensemble.nodes;
+    int32_t count = raster->rows;
     for (int64_t row = MS_MAX(0, MS_MIN(wanted, count - 1)); row >= 0 && row < count;
          row += direction) {
         int32_t node = raster->order[row];

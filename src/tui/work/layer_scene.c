@@ -92,9 +92,8 @@ ms_status layer_scene_tile(product *made, ms_context *context) {
     MS_TRY(begin(made, context));
     layer_scene *self = made->data;
     window shown = made->request.window;
-    const ms_ensemble *all = &self->raster.ensemble;
-    self->tiles.rows = span_within(shown.top, shown.rows, all->nodes, 2 * shown.height);
-    self->tiles.layers = span_within(0, 0, all->count, shown.width);
+    self->tiles.rows = span_within(shown.top, shown.rows, self->raster.rows, 2 * shown.height);
+    self->tiles.layers = span_within(0, 0, self->raster.ensemble.count, shown.width);
     return ms_view_tile(&self->raster, ms_shared_pool(made), &self->tiles, context);
 }
 
@@ -102,36 +101,60 @@ int layer_scene_stage_x(const ms_view_alluvial *flows, int32_t stage, int width)
     return (int)((int64_t)stage * (width - BLOCK_WIDTH) / MS_MAX(flows->stages - 1, 1));
 }
 
-/* The pixels whose middles lie within the band; or if there is none, the nearest, unless the band
- * is so thin that many like it would fill the picture. */
-static void fill(layer_scene *self, window shown, int x, double top, int32_t nodes,
-                 flow_pixel pixel) {
-    const double thinnest = 0.2;
+/* The pixels of a column whose middles lie within the band, or else the nearest. */
+static void fill(layer_scene *self, window shown, int x, ms_view_range band, flow_pixel pixel) {
     int rows = 2 * shown.height;
-    double from = top * rows, thickness = nodes * self->alluvial.unit * rows;
-    int first = (int)lround(from), end = (int)lround(from + thickness);
-    if (first == end && thickness >= thinnest)
-        end = 1 + (first = (int)(from + thickness / 2));
+    int first = (int)lround(band.low * rows), end = (int)lround(band.high * rows);
+    if (first == end)
+        end = 1 + (first = (int)((band.low + band.high) / 2 * rows));
     for (int y = first; y < MS_MIN(end, rows); y++)
         self->pixels[y * shown.width + x] = pixel;
 }
 
-/* One that moves has the colour of where it goes. */
+/* One that moves has the colour of where it goes, and is unbroken however steep. */
 static void paint_ribbon(layer_scene *self, window shown, const ms_view_ribbon *ribbon) {
     int left = layer_scene_stage_x(&self->alluvial, ribbon->stage, shown.width) + BLOCK_WIDTH;
     int right = layer_scene_stage_x(&self->alluvial, ribbon->stage + 1, shown.width);
     flow_pixel pixel = {(int8_t)self->raster.colours[ribbon->flow.to],
                         ribbon->flow.from == ribbon->flow.to};
-    for (int x = left; x < right; x++)
-        fill(self, shown, x, ms_view_ribbon_top(ribbon, (x - left + 0.5) / (right - left)),
-             ribbon->flow.nodes, pixel);
+    double thickness = ribbon->flow.nodes * self->alluvial.unit;
+    for (int x = left; x < right; x++) {
+        double from = ms_view_ribbon_top(ribbon, (double)(x - left) / (right - left));
+        double to = ms_view_ribbon_top(ribbon, (x - left + 1.0) / (right - left));
+        double middle = (from + to + thickness) / 2, reach = fmax(thickness, fabs(to - from)) / 2;
+        fill(self, shown, x, (ms_view_range){fmax(0, middle - reach), middle + reach}, pixel);
+    }
+}
+
+/* No line is less than a pixel wide, so a thinner ribbon that went far would look like a large one.
+ */
+static bool is_visible(const ms_view_alluvial *flows, window shown, const ms_view_ribbon *ribbon) {
+    const double thinnest = 0.4, rows = 2.0 * shown.height;
+    double thickness = ribbon->flow.nodes * flows->unit * rows;
+    bool is_shallow =
+        fabs(ribbon->right - ribbon->left) * rows <= (double)shown.width / flows->stages;
+    return thickness >= (is_shallow ? thinnest : 1);
+}
+
+static void paint_flows(layer_scene *self, window shown) {
+    const ms_view_alluvial *flows = &self->alluvial;
+    for (int moving = 0; moving < 2; moving++)
+        for (const ms_view_ribbon *at = flows->ribbons; at < flows->ribbons + flows->ribbon_count;
+             at++)
+            if (!is_visible(flows, shown, at))
+                self->omits = true;
+            else if ((at->flow.from != at->flow.to) == moving)
+                paint_ribbon(self, shown, at);
+    for (const ms_view_block *at = flows->blocks; at < flows->blocks + flows->block_count; at++)
+        fill(self, shown, layer_scene_stage_x(flows, at->stage, shown.width),
+             (ms_view_range){at->top, at->top + at->nodes * flows->unit},
+             (flow_pixel){(int8_t)self->raster.colours[at->cluster], false});
 }
 
 ms_status layer_scene_flow(product *made, ms_context *context) {
     MS_TRY(begin(made, context));
     layer_scene *self = made->data;
     window shown = made->request.window;
-    const ms_view_alluvial *flows = &self->alluvial;
     ms_view_span layers = span_within(shown.left, shown.columns, self->raster.ensemble.count,
                                       1 + (shown.width - BLOCK_WIDTH) / LEAST_PITCH);
     MS_TRY(ms_view_flow(&self->raster, layers, ms_shared_pool(made), &self->alluvial, context));
@@ -140,13 +163,6 @@ ms_status layer_scene_flow(product *made, ms_context *context) {
         return MS_FAIL_MEMORY(context);
     for (int i = 0; i < count; i++)
         self->pixels[i].colour = -1;
-    for (int moving = 0; moving < 2; moving++)
-        for (const ms_view_ribbon *at = flows->ribbons; at < flows->ribbons + flows->ribbon_count;
-             at++)
-            if ((at->flow.from != at->flow.to) == moving)
-                paint_ribbon(self, shown, at);
-    for (const ms_view_block *at = flows->blocks; at < flows->blocks + flows->block_count; at++)
-        fill(self, shown, layer_scene_stage_x(flows, at->stage, shown.width), at->top, at->nodes,
-             (flow_pixel){(int8_t)self->raster.colours[at->cluster], false});
+    paint_flows(self, shown);
     return MS_OK;
 }

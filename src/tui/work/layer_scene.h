@@ -24,8 +24,9 @@ typedef struct layer_scene {
 
     ms_view_tiles tiles; /* of the raster alone */
 
-    ms_view_alluvial alluvial; /* these two are of the flows alone */
+    ms_view_alluvial alluvial; /* these three are of the flows alone */
     flow_pixel *pixels;        /* two rows for each of the window's */
+    bool omits;                /* some ribbons are too thin to draw */
 } layer_scene;
 
 /* Reads the request's workspace, partition and the look's layer; or its snapshot, with the result
