@@ -41,10 +41,10 @@ typedef struct ms_marker {
     double share_inside, share_outside; /* of the nodes whose value is above 0 */
 } ms_marker;
 
-typedef struct ms_neighbor {
+typedef struct ms_close_cluster {
     int32_t cluster;
     double share; /* of the positive weight that leaves the cluster described */
-} ms_neighbor;
+} ms_close_cluster;
 
 enum { MS_MAX_HUBS = 5, MS_MAX_CLOSEST = 3 };
 
@@ -61,7 +61,7 @@ typedef struct ms_cluster_description {
     int32_t marker_count;
     int32_t hubs[MS_MAX_HUBS]; /* its nodes with the most weight inside it, heaviest first */
     int32_t hub_count;
-    ms_neighbor closest[MS_MAX_CLOSEST];
+    ms_close_cluster closest[MS_MAX_CLOSEST];
     int32_t closest_count;
     const double *mixing;   /* the batch silhouette of each annotation: 1 if its classes mix */
     const char *suggestion; /* a name that no other cluster is offered, or NULL */

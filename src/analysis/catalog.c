@@ -139,7 +139,7 @@ static const ms_setting table[] = {
      FIELD(TEXTS, load.ignored)},
     {"skip", "N", "pass over so many lines at the top of a table", READING(LOADING),
      COUNT(load.skip, 1)},
-    {"variable", "NAME", "which array of a .mat or .npz file", READING(ALL),
+    {"variable", "NAME", "which array or sheet, as of a .mat, .npz, .xlsx or .h5ad", READING(ALL),
      FIELD(TEXT, load.variable)},
     {"slice", "I", "which matrix of a stack, from 0", READING(LOADING), FIELD(LARGE, load.slice),
      .most = INT32_MAX},

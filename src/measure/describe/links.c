@@ -57,7 +57,7 @@ static void link_cluster(const ms_describing *task, const ms_matrix *weights, ms
         own->hubs[k] = hubs.items[k];
     own->closest_count = closest.count;
     for (int32_t k = 0; k < closest.count; k++)
-        own->closest[k] = (ms_neighbor){closest.items[k], closest.weights[k] / total};
+        own->closest[k] = (ms_close_cluster){closest.items[k], closest.weights[k] / total};
 }
 
 static ms_status link_clusters(const ms_describing *task, const ms_matrix *weights, ms_pool *pool,

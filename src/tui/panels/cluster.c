@@ -168,7 +168,7 @@ static void draw_closest(const subject *of, line *row) {
     if (of->found->closest_count == 0)
         line_say(row, FAINT, "no edge leaves it");
     for (int32_t i = 0; i < of->found->closest_count && line_room(row) > 8; i++) {
-        ms_neighbor one = of->found->closest[i];
+        ms_close_cluster one = of->found->closest[i];
         draw_cluster(row, of->shown, one.cluster);
         if (i == 0 && of->names && of->names[one.cluster]) {
             line name = line_field(row, line_room(row) - 4);
