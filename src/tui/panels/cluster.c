@@ -229,7 +229,7 @@ static void arrange(placing *places, int columns, int height) {
     int loads[MOST_COLUMNS] = {0}, left[MOST_COLUMNS] = {height, height, height};
     int gap = gap_between(columns, height);
     for (placing *one = places; one < places + SECTIONS; one++) {
-        for (int column = 1; column < columns; column++)
+        for (int column = 1; column < MS_MIN(columns, MOST_COLUMNS); column++)
             one->column = loads[column] < loads[one->column] ? column : one->column;
         left[one->column] -= one->count ? 1 + (gap && loads[one->column]) : 0;
         loads[one->column] += one->count ? 1 + MS_MIN(one->count, height / 2) : 0;
