@@ -81,7 +81,7 @@ def test_the_copy_has_our_columns_and_all_else(original: Path) -> None:
     assert new["obs"][0].pop("column-order")[:2] == old["obs"][0].pop("column-order")
     assert {name: new[name] for name in old} == old
 
-    obs = anndata.read_h5ad(copy).obs
+    obs: Any = anndata.read_h5ad(copy).obs
     expected = pd.read_csv(table, index_col="node", float_precision="round_trip")
     assert list(obs["cluster"].cat.categories) == ["0", "1", "2"]
     assert obs.iloc[EMPTY_CELL][["cluster", "silhouette"]].isna().all()
@@ -96,7 +96,7 @@ def test_the_copy_serves_as_labels_and_as_input(original: Path) -> None:
     run("cluster", original, "-o", copy)
     assert run("score", original, copy).count("\n") == 151
     run("score", copy, original, "--column", "type", "-o", again)
-    obs = anndata.read_h5ad(again).obs.dropna()
+    obs = pd.DataFrame(anndata.read_h5ad(again).obs).dropna()
     assert len(obs) == 149
     assert list(obs["given"]) == list(obs["type"])
     assert len(obs.groupby(["cluster", "cluster_2"], observed=True)) == 3

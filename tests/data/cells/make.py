@@ -120,7 +120,7 @@ def by_scanpy(file: Any) -> None:
     logs = anndata.AnnData(sparse.csr_matrix(cells.X, dtype=float))
     sc.pp.normalize_total(logs, target_sum=1e4)
     sc.pp.log1p(logs)
-    cells.obs["logs_of_7"] = logs[:, "7"].X.toarray().ravel()
+    cells.obs["logs_of_7"] = logs.to_df()["7"]
     sc.pp.filter_genes(logs, min_cells=3)
     sc.pp.highly_variable_genes(logs, n_top_genes=2000)
     sc.pp.pca(logs, 5)
