@@ -162,6 +162,18 @@ static void in_a_study(void **state) {
     fail_each(commands, MS_COUNT(commands));
 }
 
+static void with_annotations(void **state) {
+    (void)state;
+    assert_runs(
+        "printf 'id,kind,n\\na,p,.5\\nb,p,1\\nc,q,1\\nd,q,2\\ne,q,3\\nf,q,3\\na,p,2\\n' >known.csv;"
+        "printf 'cluster,cluster_name\\n0,x\\n0,\\n0,\\n1,\\n1,\\n1,\\n' >named.csv");
+    static const char *const commands[] = {
+        "describe pair.csv named.csv --annotations known.csv --no-trust --reference kind",
+        "score points.csv points --annotations points.labels --suggest-names --markers m.csv",
+    };
+    fail_each(commands, MS_COUNT(commands));
+}
+
 static void over_layers(void **state) {
     (void)state;
     assert_runs("printf 'source,target,time\\na,b,1\\nb,c,1\\nc,d,2\\na,b,2\\nb,c,3\\n' >t.csv;"
@@ -181,7 +193,7 @@ int main(void) {
     json_set_alloc_funcs(__wrap_malloc, free);
     const struct CMUnitTest tests[] = {
         shell_test(in_a_load),  shell_test(in_a_declared_format), shell_test(in_a_run),
-        shell_test(in_a_study), shell_test(over_layers),
+        shell_test(in_a_study), shell_test(with_annotations),     shell_test(over_layers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
