@@ -8,6 +8,8 @@
 
 /* A row has two adjacent pairs, or else a loop. */
 enum { MOST_COUPLING_ENTRIES = 2 };
+/* In heaviest weights. The margin keeps a round million within it. */
+static const double MOST_COUPLING = 1.001e6;
 
 void ms_multilayer_release(ms_objective *objective) {
     ms_multilayer *self = objective->multilayer;
@@ -18,7 +20,8 @@ void ms_multilayer_release(ms_objective *objective) {
     free(self);
 }
 
-static void share_score(ms_objective *objective) {
+/* Returns the heaviest of the layers' weights, as they count in the whole. */
+static double share_score(ms_objective *objective) {
     ms_multilayer *self = objective->multilayer;
     const ms_layers *layers = self->layers;
     long double coupling = objective->options.coupling;
@@ -31,13 +34,14 @@ static void share_score(ms_objective *objective) {
         total += self->parts[s] ? self->parts[s]->strength : 0;
     objective->strength = total;
     self->tie = coupled ? (double)(coupling / total) : 0;
-    objective->heaviest = self->tie;
+    double heaviest = 0;
     for (int32_t s = 0; s < layers->count; s++) {
         if (!self->parts[s])
             continue;
         self->shares[s] = (double)(self->parts[s]->strength / total);
-        objective->heaviest = fmax(objective->heaviest, self->shares[s] * self->parts[s]->heaviest);
+        heaviest = fmax(heaviest, self->shares[s] * self->parts[s]->heaviest);
     }
+    return heaviest;
 }
 
 /* Writes a layer's null term as a sum of squares. Where it multiplies out by in,
@@ -115,7 +119,13 @@ ms_status ms_multilayer_build(ms_objective *objective, ms_context *context) {
         if (graph->info.edges > 0)
             MS_TRY(ms_objective_of_layer(graph, &objective->options, &self->parts[s], context));
     }
-    share_score(objective);
+    double heaviest = share_score(objective);
+    if (self->tie > MOST_COUPLING * heaviest)
+        return MS_FAIL(context, MS_ERROR_ARGUMENT,
+                       "`coupling=%g` is over a million times the heaviest weight, so the weights "
+                       "would be lost in rounding; far less gives all layers one partition",
+                       objective->options.coupling);
+    objective->heaviest = fmax(heaviest, self->tie);
     return fill_masses(objective, context);
 }
 

@@ -140,10 +140,41 @@ static void the_screen_reads_a_pipe_twice(void **state) {
     ms_settings_free(settings);
 }
 
+/* It is estimated once for a graph, and kept while a number takes its place. */
+static void the_coupling_is_estimated_unless_given(void **state) {
+    (void)state;
+    ms_settings *settings = settings_of(MS_COMMAND_CLUSTER);
+    ms_workspace *first = NULL, *given = NULL, *again = NULL, *thinned = NULL;
+    set(settings, "example", "drift");
+    set(settings, "layers", "ordered");
+    assert_ok(ms_workspace_open(settings, &first, &context));
+    assert_non_null(strstr(first->notes, first->estimate->account));
+    assert_near(ms_objective_describe(first->objective)->coupling, first->estimate->coupling, 0);
+
+    unsigned stale = set(settings, "coupling", "0.125");
+    assert_ok(ms_workspace_revise(first, settings, stale, &given, &context));
+    assert_null(given->estimate);
+    assert_near(ms_objective_describe(given->objective)->coupling, 0.125, 0);
+
+    ms_settings_unset(settings, "coupling");
+    assert_ok(ms_workspace_revise(given, settings, stale, &again, &context));
+    assert_ptr_equal(again->estimate, first->estimate);
+    assert_near(ms_objective_describe(again->objective)->coupling, first->coupling, 0);
+
+    stale = set(settings, "sparsify", "0.05");
+    assert_ok(ms_workspace_revise(again, settings, stale, &thinned, &context));
+    assert_ptr_not_equal(thinned->estimate, first->estimate);
+    ms_workspace *all[] = {first, given, again, thinned};
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
+        ms_workspace_free(all[i]);
+    ms_settings_free(settings);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_setting_reads_back_copies_and_unsets),
         cmocka_unit_test(a_refused_setting_changes_nothing),
+        cmocka_unit_test(the_coupling_is_estimated_unless_given),
         cmocka_unit_test(only_settings_are_reworded),
         cmocka_unit_test(negative_sets_the_transform_or_the_objective),
         cmocka_unit_test(workspaces_share_parts_and_outlive_each_other),

@@ -127,10 +127,10 @@ def window_rows(bench: Bench) -> Iterator[list[object]]:
 
 def cohort_rows(bench: Bench) -> Iterator[list[object]]:
     random = default_rng(0)
-    truth = plant(random, 400, np.full(7, 1 / 7), [0.2] * 100, ordered=False)
-    file = save(bench, random, truth, partial(correlations, samples=200))
     found = bench.scratch / "found.npy"
     for layering in ["unordered", "ordered"]:
+        truth = plant(random, 400, np.full(7, 1 / 7), [0.2] * 100, layering == "ordered")
+        file = save(bench, random, truth, partial(correlations, samples=200))
         arguments = ["cluster", file, "--layers", layering, "-o", found]
         summary = bench.modscope(*arguments)
         memory = bench.peak_megabytes(*arguments) / (file.stat().st_size / 2**20)
@@ -153,7 +153,7 @@ def coupling_rows(bench: Bench) -> Iterator[list[object]]:
             for draw in [binary, counts, correlations]:
                 scores, chosen = np.zeros(len(FIXED_COUPLINGS) + 1), 0.0
                 for seed in range(SEEDS):
-                    random = default_rng(seed)
+                    random = default_rng([1, seed])
                     truth = plant(random, 160, shares, chances, layering == "ordered")
                     given = [save(bench, random, truth, draw), "--layers", layering, "-o", found]
                     for column, coupling in enumerate([*FIXED_COUPLINGS, "auto"]):

@@ -85,7 +85,7 @@ static void bad_layers_and_couplings_are_refused(void **state) {
         assert_int_equal(ms_graph_from_layers(&bad[k], 1, 20, MS_LAYERS_ORDERED, &made, &context),
                          MS_ERROR_ARGUMENT);
     assert_null(made);
-    const double couplings[] = {-1, NAN, INFINITY};
+    const double couplings[] = {-1, NAN, INFINITY, 1e7};
     for (size_t k = 0; k < MS_COUNT(couplings); k++) {
         ms_objective *objective = NULL;
         ms_objective_options options = {.resolution = 1, .coupling = couplings[k]};

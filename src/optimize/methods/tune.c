@@ -26,8 +26,18 @@ typedef struct tuner {
     double negligible;
 } tuner;
 
+/* Σ_j N_ij·s_j, without j = i. */
+static double sparse_null_field(const tuner *self, int32_t node) {
+    double field = 0;
+    ms_mass_list own = ms_masses_of(&self->group->sparse, node);
+    for (const ms_mass *mass = own.begin; mass < own.end; mass++)
+        field += self->group->terms->coefficients[mass->dimension] * mass->amount *
+                 (self->sparse_balance[mass->dimension] - self->signs[node] * mass->amount);
+    return field;
+}
+
 /* −2·s_i·Σ_j B_ij·s_j, without j = i. */
-static double gain_of_flip(const tuner *self, int32_t node) {
+MS_INLINE double gain_of_flip(const tuner *self, int32_t node) {
     const ms_group *group = self->group;
     double sign = self->signs[node];
     double field = self->field[node];
@@ -35,11 +45,8 @@ static double gain_of_flip(const tuner *self, int32_t node) {
         size_t at = (size_t)r * (size_t)group->size + (size_t)node;
         field -= group->pull[at] * (self->balance[r] - sign * group->mass[at]);
     }
-    for (ms_mass_list rest = ms_group_masses(group, node); rest.begin != rest.end; rest.begin++) {
-        ms_mass mass = *rest.begin;
-        field -= group->terms->coefficients[mass.dimension] * mass.amount *
-                 (self->sparse_balance[mass.dimension] - sign * mass.amount);
-    }
+    if (group->terms)
+        field -= sparse_null_field(self, node);
     return -2 * sign * field;
 }
 
