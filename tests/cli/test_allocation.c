@@ -131,6 +131,23 @@ static void in_a_declared_format(void **state) {
     fail_each(commands, MS_COUNT(commands));
 }
 
+static void in_a_load_of_cells(void **state) {
+    (void)state;
+    assert_runs("cp \"$REFERENCE\"/../cells/*.gz .; printf 'a\\nb\\nc\\nd\\n' >barcodes.tsv;"
+                "printf 'E1\\tA\\nE2\\tA\\n' >genes.tsv;"
+                "printf '%%%%MatrixMarket matrix coordinate integer general\\n2 4 4\\n"
+                "1 1 3\\n2 2 1\\n1 3 2\\n2 3 5\\n' >matrix.mtx");
+    static const char *const commands[] = {
+        "convert .",
+#ifdef HAVE_HDF5
+        "convert cell_ranger_3.h5.gz",
+        "convert version_0_6.h5ad.gz",
+        "score version_0_7.h5ad.gz version_0_7.h5ad.gz --column type --format h5ad",
+#endif
+    };
+    fail_each(commands, MS_COUNT(commands));
+}
+
 static void in_a_run(void **state) {
     (void)state;
     static const char *const commands[] = {
@@ -192,8 +209,9 @@ static void over_layers(void **state) {
 int main(void) {
     json_set_alloc_funcs(__wrap_malloc, free);
     const struct CMUnitTest tests[] = {
-        shell_test(in_a_load),  shell_test(in_a_declared_format), shell_test(in_a_run),
-        shell_test(in_a_study), shell_test(with_annotations),     shell_test(over_layers),
+        shell_test(in_a_load),   shell_test(in_a_load_of_cells), shell_test(in_a_declared_format),
+        shell_test(in_a_run),    shell_test(in_a_study),         shell_test(with_annotations),
+        shell_test(over_layers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
