@@ -86,9 +86,9 @@ static ms_status join(ms_result *self, int32_t *rows, ms_context *context) {
                           file->nodes, ms_plural(file->nodes), count,
                           file->nodes == count + 1 ? "; if the first is a header, call it group"
                                                    : "");
-    if (file->names)
-        ms_result_note(self, "joined the groups by position, since %s does not name the partitions",
-                       path);
+    ms_result_note(
+        self, "joined the groups by position, since no first column of %s names the partitions",
+        path);
     for (int32_t i = 0; i < count; i++)
         rows[i] = i;
     return MS_OK;

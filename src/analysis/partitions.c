@@ -65,7 +65,7 @@ ms_status ms_read_operands(ms_result *self, ms_context *context) {
         return refuse_count(context);
     ms_input *inputs = MS_TAKE(pool, inputs, count);
     uint64_t *checksums = MS_TAKE(pool, checksums, count);
-    MS_TAKE(pool, self->files, count);
+    self->files = ms_pool_take(pool, count, sizeof(ms_labeling *));
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
     for (size_t i = 0; i < count; i++) {

@@ -31,7 +31,7 @@ ms_status figure_export_layered(const ms_workspace *workspace, const figure_cont
                                 figure_part part, const char *path, ms_context *context) {
     const ms_view_source *source = &content->source;
     ms_view_colouring pairs = {source->labels, source->clusters, NULL};
-    ms_view_raster raster;
+    ms_view_raster raster = {0};
     double score = 0;
     ms_pool pool = {0};
     ms_status status = ms_score(source->objective, source->labels, &score, context);

@@ -137,6 +137,7 @@ static ms_status read_label_table(ms_sheet *sheet, ms_label_request *request) {
     ms_label_fields found;
     MS_TRY(ms_find_label_fields(sheet, request, &found));
     size_t layer = request->several ? ms_sheet_find(sheet, "layer") : MS_NO_FIELD;
+    layer = layer == found.label ? MS_NO_FIELD : layer;
     size_t layer_name = layer == MS_NO_FIELD ? layer : ms_sheet_find(sheet, "layer_name");
     size_t cluster_name = found.label == ms_sheet_find(sheet, "cluster")
                               ? ms_sheet_find(sheet, MS_TITLE_CLUSTER_NAME)

@@ -63,7 +63,9 @@ def graded(random: np.random.Generator, groups: Labels, planted: bool) -> Labels
     return np.array([np.searchsorted(np.sort(row), np.arange(NODES)) for row in borders])
 
 
-def rates(bench: Bench, draw: Callable[..., Labels], sizes: Sequence[int], planted: bool) -> list[int]:
+def rates(
+    bench: Bench, draw: Callable[..., Labels], sizes: Sequence[int], planted: bool
+) -> list[int]:
     """The trials with p <= 0.05: overall, for group 1, and adjusted for any group."""
     groups = np.repeat(np.arange(len(sizes)), sizes)
     paths = bench.scratch / "labels.npy", bench.scratch / "groups.npy"
@@ -84,7 +86,9 @@ def calibration_rows(bench: Bench) -> Iterator[Sequence[object]]:
         [shifted, uneven, subtypes, ties, noisier, granular, graded],
         [(15, 15), (30, 8), (10, 10, 10)],
     ):
-        both = (", ".join(map(str, rates(bench, draw, sizes, planted))) for planted in (False, True))
+        both = (
+            ", ".join(map(str, rates(bench, draw, sizes, planted))) for planted in (False, True)
+        )
         yield draw.__name__, " + ".join(map(str, sizes)), *both
 
 

@@ -145,14 +145,13 @@ def latencies(bench: Bench, inputs: dict[str, Path]) -> Iterator[list[object]]:
 
 def walk_layers(screen: Screen, answer: str) -> list[object]:
     """The answer has the name of the layer."""
-    before, times = screen.processor_seconds(), []
+    times = []
     for key, layers in ("z", range(1, 81)), ("Z", range(79, -1, -1)):
         for layer in layers:
             times.append(1000 * screen.press(key, answer.format(layer)))
             screen.idle(0.005)
     slow = statistics.quantiles(times, n=100, method="inclusive")[98]
-    processor = 1000 * (screen.processor_seconds() - before) / len(times)
-    return [statistics.median(times), slow, processor]
+    return [statistics.median(times), slow, max(times)]
 
 
 def layer_latencies(bench: Bench) -> Iterator[list[object]]:
@@ -210,7 +209,7 @@ def run(bench: Bench) -> None:
     )
     print_table(
         "From a key to the next of 100 dense layers of 400 nodes",
-        ["view", "median, ms", "99th percentile, ms", "processor, ms"],
+        ["view", "median, ms", "99th percentile, ms", "longest, ms"],
         layer_latencies(bench),
     )
     medium = dense_matrix(bench.scratch / "medium.npy", 1024)

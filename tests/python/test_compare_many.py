@@ -3,13 +3,12 @@
 import itertools
 from pathlib import Path
 
+import modscope
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.io import savemat
 from sklearn import metrics
-
-import modscope
 
 RANDOM = np.random.default_rng(0)
 GROUPS = ["patient"] * 5 + ["control"] * 7

@@ -27,11 +27,14 @@ static void open_times(void) {
     pty_await("2 clusters");
 }
 
+enum { BLANK = -1, NOT_DRAWN = -2 };
+
 /* Of the raster, in the row of a node's name, above the name of a layer. */
 static int colour_at(const char *node, const char *layer) {
     enum { AXIS = 26 };
     int left, top, x = -1;
-    require(pty_find("nodes by layers", &left, &top), "there is no raster");
+    if (!pty_find("nodes by layers", &left, &top))
+        return NOT_DRAWN;
     for (int y = top; y <= AXIS && x < 0; y++)
         for (int at = left; at + 4 < 140 && x < 0; at++) {
             char word[5] = "";
@@ -42,18 +45,21 @@ static int colour_at(const char *node, const char *layer) {
     for (int y = top + 1; y <= AXIS && x >= 0; y++)
         if (pty_cell_at(left - 1, y).glyph == (uint32_t)*node)
             return pty_cell_at(x + 1, y).paper;
-    return -2;
+    return NOT_DRAWN;
+}
+
+static bool shows_the_cliques(void) {
+    int first = colour_at("a", "dawn"), second = colour_at("h", "dawn");
+    return first >= 0 && second >= 0 && first != second && colour_at("a", "dusk") == first &&
+           colour_at("d", "noon") == first && colour_at("d", "dusk") == second &&
+           colour_at("lone", "dawn") == first && colour_at("lone", "noon") == BLANK;
 }
 
 static void the_raster_shows_each_node_in_each_layer(void **state) {
     (void)state;
     open_times();
-    assert_true(pty_shows("9 nodes  3 layers"));
-    pty_until(colour_at("a", "dawn") != colour_at("h", "dawn"));
-    assert_int_equal(colour_at("d", "noon"), colour_at("a", "dusk"));
-    assert_int_equal(colour_at("d", "dusk"), colour_at("h", "dawn"));
-    assert_int_equal(colour_at("lone", "dawn"), colour_at("a", "dawn"));
-    assert_int_equal(colour_at("lone", "noon"), -1);
+    pty_await("9 nodes  3 layers");
+    pty_until(shows_the_cliques());
 }
 
 static void the_heatmap_and_the_table_follow_the_layer(void **state) {

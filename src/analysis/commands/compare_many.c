@@ -127,6 +127,8 @@ static ms_status add_tests(ms_result *self, const ms_group_test *tests, int32_t 
         return MS_FAIL_MEMORY(context);
     for (int32_t i = 0; i < groups; i++) {
         words[i] = ms_names_get(self->given[0]->words, i);
+        if (tests[i].partitions == 1)
+            ms_result_note(self, "the group %s has one partition, so it is not tested", words[i]);
         if (!isnan(tests[i].p_value))
             ms_result_note(self,
                            "%s (%d): NMI %.3f within, %.3f with the rest; p %.3g, adjusted %.3g",
