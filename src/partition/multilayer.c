@@ -109,7 +109,7 @@ ms_status ms_multilayer_build(ms_objective *objective, ms_context *context) {
     if (!self)
         return MS_FAIL_MEMORY(context);
     self->layers = layers;
-    MS_TAKE(&self->pool, self->parts, layers->count);
+    self->parts = ms_pool_take(&self->pool, (size_t)layers->count, sizeof(ms_objective *));
     MS_TAKE(&self->pool, self->shares, layers->count);
     if (self->pool.failed || !objective->mass)
         return MS_FAIL_MEMORY(context);
@@ -176,7 +176,8 @@ size_t ms_objective_entries(const ms_objective *objective) {
         return ms_matrix_offset(&objective->weights, objective->nodes);
     size_t entries = MOST_COUPLING_ENTRIES * (size_t)objective->nodes;
     for (int32_t s = 0; s < self->layers->count; s++)
-        entries += self->parts[s] ? ms_objective_entries(self->parts[s]) : 0;
+        if (self->parts[s])
+            entries += ms_matrix_offset(&self->parts[s]->weights, self->parts[s]->nodes);
     return entries;
 }
 

@@ -9,7 +9,7 @@ import leidenalg
 import numpy as np
 from harness import Bench, print_table, timed
 from numpy.random import Generator, default_rng
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import adjusted_rand_score
 
 type Labels = NDArray[np.int64]
@@ -40,8 +40,8 @@ def plant(
     return np.array(layers)
 
 
-def mirror(weights: Weights) -> Weights:
-    upper = np.triu(weights, 1).astype(float)
+def mirror(weights: ArrayLike) -> Weights:
+    upper = np.triu(np.asarray(weights, dtype=float), 1)
     return np.asarray(upper + upper.T)
 
 

@@ -100,14 +100,20 @@ static ms_status begin_pooled(ms_leiden *self, ms_search *search, ms_context *co
                           context);
 }
 
+static ms_status resume_better(ms_leiden *self, ms_search *search, ms_context *context) {
+    search->step.action = "resume the better run";
+    if (self->spare_score > self->score)
+        memcpy(self->labels, self->spare, (size_t)self->quotient->size * sizeof *self->labels);
+    self->resumed = true;
+    self->passes = PASSES - 1;
+    return begin_afresh(self, search, context);
+}
+
 static ms_status finish(ms_leiden *self, ms_search *search, ms_context *context) {
     bool split = false;
     search->step.action = "split loose parts";
-    bool goes_back = self->pooled && self->spare_score > self->score;
-    if (goes_back)
-        memcpy(self->labels, self->spare, (size_t)self->quotient->size * sizeof *self->labels);
     MS_TRY(ms_cycle_connect(self->cycle, self->quotient, self->labels, &split, context));
-    if (split || goes_back)
+    if (split)
         MS_TRY(begin_afresh(self, search, context));
     ms_search_note_connected(search);
     self->finished = true;
@@ -123,8 +129,8 @@ ms_status ms_leiden_step(ms_leiden *self, ms_search *search, ms_context *context
     if (!self->feasible)
         return meet_constraints(self, search, context);
     bool enough = self->passes >= (self->rising ? MOST_LAYERED_PASSES : PASSES);
-    if (enough && self->quotient->pairs && self->spare && !self->pooled)
-        return begin_pooled(self, search, context);
+    if (enough && self->quotient->pairs && self->spare && !self->resumed)
+        return (self->pooled ? resume_better : begin_pooled)(self, search, context);
     if (enough)
         return finish(self, search, context);
     if (self->quotient->dense && self->quotient->model.repels)

@@ -24,6 +24,7 @@ typedef struct ms_leiden {
     bool rising;       /* that pass and the alignment gained enough to go on */
     bool pooled;       /* the second run has begun, and `spare` has the labels of the first */
     double spare_score;
+    bool resumed; /* the better of the two is having its last pass */
     bool finished;
 } ms_leiden;
 

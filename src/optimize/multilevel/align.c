@@ -54,7 +54,7 @@ static bool add_couplings(aligner *self, int32_t row, int32_t node) {
     int32_t previous = self->quotient->pairs->previous[node];
     bool fits = previous < 0 || add_overlap(self, row, self->labels[previous], 1);
     ms_mass_list ties = ms_quotient_ties(self->quotient, node);
-    for (const ms_mass *tie = ties.begin; tie < ties.end; tie++) {
+    for (const ms_mass *tie = ties.begin; self->tally && tie < ties.end; tie++) {
         const ms_sum *sums = ms_tally_list(self->tally, tie->dimension);
         for (int32_t k = 0; fits && k < self->tally->length[tie->dimension]; k++) {
             int32_t others = sums[k].holders - (sums[k].cluster == self->labels[node]);

@@ -168,7 +168,7 @@ MS_INLINE void visit(ms_mover *mover, int32_t node, double temperature, bool hot
     if (rank == MS_SPARSE)
         count = gather_nulls(mover, node, count, dense);
     mover->work += MS_NODE_WORK + count + (dense && !mover->tabulated ? quotient->size / 4 : 0);
-    double pull[MS_MAX_NULL_RANK];
+    double pull[MS_MAX_NULL_RANK] = {0};
     ms_quotient_pull(quotient, mass, rank, pull);
     double own_link = (double)ms_links_take(&mover->links, own, rank);
     double own_null = ms_links_get_null(&mover->links, own, pull, rank);

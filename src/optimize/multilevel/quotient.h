@@ -94,7 +94,7 @@ static inline bool ms_quotient_needs_whole_rows(const ms_quotient *quotient, int
 static inline int64_t ms_quotient_work(const ms_quotient *quotient) {
     return (int64_t)(quotient->start[quotient->size] / (quotient->dense ? MS_DENSE_SPEEDUP : 1)) +
            MS_NODE_WORK * (int64_t)quotient->size +
-           2 * MS_MASS_WORK * (int64_t)ms_masses_count(&quotient->sparse);
+           (int64_t)ms_masses_count(&quotient->sparse) * 2 * MS_MASS_WORK;
 }
 
 MS_INLINE const double *ms_quotient_mass(const ms_quotient *quotient, int32_t node, int rank) {

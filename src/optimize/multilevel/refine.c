@@ -69,7 +69,7 @@ MS_INLINE ms_status grow_groups(const ms_refiner *refiner, const ms_quotient *qu
             continue;
         int32_t count = gather_within(refiner, quotient, labels, groups, node, rank);
         const double *mass = ms_quotient_mass(quotient, node, rank);
-        double pull[MS_MAX_NULL_RANK];
+        double pull[MS_MAX_NULL_RANK] = {0};
         ms_quotient_pull(quotient, mass, rank, pull);
         double to_beat = 0;
         int32_t best = node;
