@@ -14,6 +14,8 @@ typedef struct ms_graph_info {
     int64_t edges;       /* an undirected edge once */
     double total_weight; /* likewise */
     bool directed, is_signed, bipartite, dense;
+    /* If it joins approximate neighbours, their share of the true ones on a sample; else 0. */
+    double recall;
 } ms_graph_info;
 
 /* The graph among the given distinct nodes, which are numbered in the order given. */
@@ -65,6 +67,7 @@ typedef struct ms_construction {
     int32_t neighbors; /* 0 means 15, or √n if that is smaller */
     bool keep_diagonal;
     ms_metric metric; /* by which features are neighbours */
+    bool exact;       /* however many the points */
 } ms_construction;
 
 MS_API ms_status ms_graph_from_points(const ms_points *points, const ms_construction *construction,

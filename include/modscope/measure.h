@@ -15,12 +15,14 @@ typedef enum ms_between { MS_BETWEEN_NEAREST, MS_BETWEEN_FURTHEST, MS_BETWEEN_AL
 typedef struct ms_silhouette_options {
     ms_metric metric;
     ms_between between;
+    bool exact; /* however many the points */
 } ms_silhouette_options;
 
 /* The value is NaN for a node without a cluster, and for every node if there is one cluster. */
 typedef struct ms_silhouette {
     double value, a, b;
     int32_t nearest; /* the nearest other cluster, or -1 */
+    bool estimated;  /* from samples of the clusters, to within 0.01 */
 } ms_silhouette;
 
 /* The points between which the silhouettes of a graph built from them are measured, or NULL for

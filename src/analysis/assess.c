@@ -76,7 +76,7 @@ static ms_status add_silhouettes(ms_assessment *self, const ms_workspace *worksp
     double start = ms_clock();
     ms_status status = measure_silhouettes(workspace, self->labels, each, context);
     for (int32_t node = 0; status != MS_OK && node < workspace->nodes; node++)
-        each[node] = (ms_silhouette){NAN, NAN, NAN, -1};
+        each[node] = (ms_silhouette){NAN, NAN, NAN, -1, false};
     self->mean_silhouette = ms_silhouette_mean(each, workspace->nodes);
     self->silhouette_seconds = ms_clock() - start;
     return status;

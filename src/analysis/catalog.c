@@ -239,6 +239,9 @@ static const ms_setting table[] = {
      FIELD(CHOICE, silhouette.metric), .choice = metric_at},
     {"between", "WHICH", "the other cluster that b comes from", DISTANCE(MEASURING),
      FIELD(CHOICE, silhouette.between), .choice = between_at},
+    {"exact", NULL, "exact neighbours and silhouettes, however many the points",
+     .group = "Silhouette", .commands = LOADING, .stale = MS_STALE_LOAD,
+     FIELD(FLAG, silhouette.exact)},
 
     {"shuffles", "N", "shuffles behind the p-value of the alignment or the groups",
      EVIDENCE(COMPARE), COUNT(shuffles, 0)},

@@ -83,6 +83,7 @@ static void store(ms_settings *settings, const ms_setting *setting, value held, 
     settings->automatic[position(setting)] = false;
 
     settings->load.construction.metric = settings->silhouette.metric;
+    settings->load.construction.exact = settings->silhouette.exact;
     settings->load.nodes_are_columns = settings->axis == 1;
     settings->load.transform.negative = settings->negative == ABS    ? MS_NEGATIVE_ABS
                                         : settings->negative == DROP ? MS_NEGATIVE_DROP

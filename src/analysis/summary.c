@@ -101,6 +101,10 @@ ms_status ms_summarize_input(ms_result *self, ms_context *context) {
                             info->directed, "signed", info->is_signed, "bipartite", info->bipartite,
                             "isolated", info->isolated));
     }
+    double recall = input->graph ? ms_graph_describe(ms_dataset_source(input->dataset))->recall : 0;
+    MS_TRY(recall > 0 ? ms_summarize(self, context, "{s[s] sf}", "approximate", "neighbors",
+                                     "recall", recall)
+                      : ms_summarize(self, context, "{s[]}", "approximate"));
     return ms_summarize(self, context, "{s{sf}}", "seconds", "load", input->load_seconds);
 }
 

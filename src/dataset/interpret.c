@@ -61,6 +61,11 @@ static ms_status connect_points(ms_reader *reader, ms_meaning *meaning) {
     MS_TRY(meaning->aside ? ms_connect_complete_points(meaning, &connected, reader->context)
                           : ms_graph_from_points(meaning->points, &meaning->construction,
                                                  &meaning->graph, reader->context));
+    if (meaning->graph->info.recall > 0)
+        ms_note(reader,
+                "the neighbours are approximate: %.1f%% of a sample's true ones were found; "
+                "`exact` finds all",
+                100 * meaning->graph->info.recall);
     char count[MS_NUMBER_SIZE] = "";
     if (meaning->construction.similarity == MS_SIMILARITY_KNN)
         snprintf(count, sizeof count, "%d-",

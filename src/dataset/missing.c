@@ -176,7 +176,10 @@ static ms_status spread_graph(const ms_graph *part, const int32_t *kept, ms_mean
               : MS_FAIL_MEMORY(context);
     ms_arcs_release(&arcs);
     ms_graph_options options = {.keep_diagonal = meaning->construction.keep_diagonal};
-    return status == MS_OK ? ms_graph_adopt(&matrix, &options, &meaning->graph, context) : status;
+    MS_TRY(status);
+    MS_TRY(ms_graph_adopt(&matrix, &options, &meaning->graph, context));
+    meaning->graph->info.recall = part->info.recall;
+    return MS_OK;
 }
 
 ms_status ms_connect_complete_points(ms_meaning *meaning, int32_t *count, ms_context *context) {

@@ -18,7 +18,7 @@ int32_t ms_construction_neighbors(const ms_construction *construction, int32_t p
 }
 
 static ms_status join_neighbors(const ms_points *points, const ms_construction *construction,
-                                ms_matrix *matrix, ms_context *context) {
+                                ms_matrix *matrix, double *recall, ms_context *context) {
     int32_t k = ms_construction_neighbors(construction, points->count);
     size_t count = (size_t)points->count * (size_t)k;
     ms_pool pool = {0};
@@ -26,7 +26,8 @@ static ms_status join_neighbors(const ms_points *points, const ms_construction *
     ms_edge *edges = MS_TAKE(&pool, edges, count);
     ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
     if (status == MS_OK && k > 0)
-        status = ms_find_neighbors(points, construction->metric, k, neighbors, context);
+        status = ms_find_neighbors(points, construction->metric, k, neighbors,
+                                   construction->exact ? NULL : recall, context);
     if (status == MS_OK) {
         for (size_t e = 0; e < count; e++)
             edges[e] = (ms_edge){(int32_t)(e / (size_t)k), neighbors[e], 1};
@@ -81,12 +82,15 @@ ms_status ms_graph_from_points(const ms_points *points, const ms_construction *c
     if (construction->neighbors < 0)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "the number of neighbours cannot be negative");
     ms_matrix matrix = {0};
+    double recall = 0;
     ms_status status = construction->similarity == MS_SIMILARITY_KNN
-                           ? join_neighbors(points, construction, &matrix, context)
+                           ? join_neighbors(points, construction, &matrix, &recall, context)
                            : compare_rows(points, construction->similarity, &matrix, context);
     ms_graph_options options = {.keep_diagonal = construction->keep_diagonal};
     if (status == MS_OK)
         status = ms_graph_adopt(&matrix, &options, graph, context);
+    if (status == MS_OK)
+        (*graph)->info.recall = recall;
     ms_matrix_release(&matrix);
     return status;
 }

@@ -3,8 +3,12 @@
 #include <math.h>
 
 #include "base/context.h"
+#include "graph/finder.h"
 #include "points/distances.h"
 #include "points/prepare.h"
+
+/* Up to this many features the tree, which is exact, is as quick as an approximation. */
+enum { FEW_FEATURES = 8 };
 
 void ms_nearest_clear(ms_nearest nearest) {
     for (int32_t i = 0; i < nearest.k; i++)
@@ -47,18 +51,29 @@ static ms_status search_distances(const ms_points *points, int32_t k, int32_t *n
     return MS_OK;
 }
 
-static ms_status search_features(const ms_points *points, int32_t k, int32_t *neighbors,
-                                 ms_pool *pool, ms_context *context) {
-    ms_neighbor_search search = {.k = k};
-    search.neighbors = neighbors;
+static ms_status search_all_pairs(const ms_neighbor_search *search, ms_pool *pool,
+                                  ms_context *context) {
+    int32_t count = search->frame.points->count;
+    ms_finder *finder = NULL;
+    int workers = 1;
+    MS_TRY(ms_finder_create(search, NULL, pool, &finder, &workers, context));
+    MS_TRY(ms_tiles_visit(count, ms_finder_compare, finder, workers, MS_NEIGHBORS_STAGE, context));
+    return ms_finder_store(finder, count, context);
+}
+
+static ms_status search_features(const ms_points *points, ms_neighbor_search search, ms_pool *pool,
+                                 ms_context *context) {
     MS_TRY(ms_frame_fit(points, NULL, points->count, pool, &search.frame, context));
-    ms_status status = ms_neighbors_by_tree(&search, context);
-    return status == MS_DONE ? ms_neighbors_by_tiles(&search, context) : status;
+    bool approximates = search.recall && points->dimensions > FEW_FEATURES &&
+                        ms_pairs_are_many(points->count, ms_points_width(points));
+    ms_status status = approximates ? ms_neighbors_by_buckets(&search, context)
+                                    : ms_neighbors_by_tree(&search, context);
+    return status == MS_DONE ? search_all_pairs(&search, pool, context) : status;
 }
 
 /* A point without a direction gets an axis of its own, at right angles to all the other points. */
-static ms_status search_directions(const ms_points *points, ms_metric metric, int32_t k,
-                                   int32_t *neighbors, ms_pool *pool, ms_context *context) {
+static ms_status search_directions(const ms_points *points, ms_metric metric,
+                                   ms_neighbor_search search, ms_pool *pool, ms_context *context) {
     ms_points directions = {.count = points->count, .dimensions = points->dimensions + 1};
     size_t width = ms_points_width(&directions);
     double *row = MS_TAKE(pool, directions.values, (size_t)points->count * width);
@@ -66,7 +81,7 @@ static ms_status search_directions(const ms_points *points, ms_metric metric, in
         return MS_FAIL_MEMORY(context);
     for (int32_t i = 0; i < points->count; i++, row += width)
         row[width - 1] = !ms_direction_of(points, i, metric, row);
-    return search_features(&directions, k, neighbors, pool, context);
+    return search_features(&directions, search, pool, context);
 }
 
 /* `all` is the heap of the first point, which those of the others follow. */
@@ -103,17 +118,19 @@ static ms_status search_manhattan(const ms_points *points, int32_t k, int32_t *n
 }
 
 ms_status ms_find_neighbors(const ms_points *points, ms_metric metric, int32_t k,
-                            int32_t *neighbors, ms_context *context) {
+                            int32_t *neighbors, double *recall, ms_context *context) {
+    ms_neighbor_search search = {.k = k, .neighbors = neighbors};
+    search.recall = recall;
     ms_pool pool = {0};
     ms_status status = MS_OK;
     if (!points->dimensions)
         status = search_distances(points, k, neighbors, &pool, context);
     else if (ms_metric_is_angular(metric))
-        status = search_directions(points, metric, k, neighbors, &pool, context);
+        status = search_directions(points, metric, search, &pool, context);
     else if (metric == MS_METRIC_MANHATTAN)
         status = search_manhattan(points, k, neighbors, &pool, context);
     else
-        status = search_features(points, k, neighbors, &pool, context);
+        status = search_features(points, search, &pool, context);
     ms_pool_release(&pool);
     return status;
 }

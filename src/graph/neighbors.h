@@ -1,4 +1,5 @@
-/* Exact nearest neighbours. Of points at equal distances, the one numbered first is the nearer. */
+/* Nearest neighbours. In an exact search, of points at equal distances the one numbered first is
+ * the nearer. */
 #ifndef MS_GRAPH_NEIGHBORS_H
 #define MS_GRAPH_NEIGHBORS_H
 
@@ -10,9 +11,10 @@
 
 /* How many neighbours each of this many points gets. */
 int32_t ms_construction_neighbors(const ms_construction *construction, int32_t points);
-/* Fills count × k neighbours, in no order within a row. 0 < k < count. */
+/* Fills count × k neighbours, in no order within a row. 0 < k < count. The search is exact if
+ * `recall` is NULL, or if it is left 0; else it gets the share of the true neighbours found. */
 ms_status ms_find_neighbors(const ms_points *points, ms_metric metric, int32_t k,
-                            int32_t *neighbors, ms_context *context);
+                            int32_t *neighbors, double *recall, ms_context *context);
 
 typedef struct ms_neighbor {
     double distance;
@@ -46,10 +48,11 @@ typedef struct ms_neighbor_search {
     ms_frame frame;
     int32_t k;
     int32_t *neighbors;
+    double *recall; /* as for ms_find_neighbors */
 } ms_neighbor_search;
 
-/* By all pairs. */
-ms_status ms_neighbors_by_tiles(const ms_neighbor_search *search, ms_context *context);
+/* Approximately, unless that would need most of the pairs: then MS_DONE. */
+ms_status ms_neighbors_by_buckets(const ms_neighbor_search *search, ms_context *context);
 /* By a k-d tree, unless a trial shows that all pairs would be quicker: then MS_DONE. */
 ms_status ms_neighbors_by_tree(const ms_neighbor_search *search, ms_context *context);
 

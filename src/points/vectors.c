@@ -146,13 +146,26 @@ ms_status ms_frame_fit(const ms_points *points, const int32_t *members, int32_t 
     return MS_OK;
 }
 
-double ms_frame_place(const ms_frame *frame, int32_t point, double *coordinates) {
+/* `center` may be NULL. */
+MS_VECTORIZED static double place_in_frame(const ms_frame *frame, const double *row,
+                                           const double *center, double *coordinates) {
     size_t width = ms_points_width(frame->points);
-    const double *row = ms_points_row(frame->points, point);
+    const double *origin = frame->origin;
+    double scale = frame->scale;
 #pragma omp simd
     for (size_t j = 0; j < width; j++)
-        coordinates[j] = (row[j] - frame->origin[j]) * frame->scale;
+        coordinates[j] = (row[j] - origin[j]) * scale;
+    if (center)
+        ms_add_scaled(coordinates, -1, center, width);
     return ms_dot(coordinates, coordinates, width);
+}
+
+double ms_frame_place(const ms_frame *frame, int32_t point, double *coordinates) {
+    return place_in_frame(frame, ms_points_row(frame->points, point), NULL, coordinates);
+}
+
+double ms_frame_offset(const ms_frame *frame, int32_t point, const double *center, double *offset) {
+    return place_in_frame(frame, ms_points_row(frame->points, point), center, offset);
 }
 
 MS_INLINE double squared_distance(const double *left, const double *right, size_t width,
@@ -178,6 +191,11 @@ MS_VECTORIZED static void squared_distances(const double *row, const double *oth
                                             size_t width, double scale, double *distances) {
     for (size_t i = 0; i < count; i++)
         distances[i] = squared_distance(row, others + i * width, width, scale);
+}
+
+void ms_squared_distances(const double *row, const double *others, size_t width, int32_t count,
+                          double *distances) {
+    squared_distances(row, others, (size_t)count, width, 1, distances);
 }
 
 void ms_frame_squared_distances(const ms_frame *frame, const double *row, const double *others,

@@ -13,6 +13,10 @@ double ms_value_of_rank(double *values, size_t count, size_t rank);
 /* The power of two that brings a magnitude near 1. Multiplying by it rounds nothing. */
 double ms_unit_scale(double magnitude);
 
+/* From one row to `count` consecutive others, all of a size whose squares cannot overflow. */
+void ms_squared_distances(const double *row, const double *others, size_t width, int32_t count,
+                          double *distances);
+
 /* Subtracts the mean. A constant row becomes exactly zero. */
 void ms_center(double *row, size_t width);
 /* Scales to length 1, after centring if asked. A row of zeros stays, and yields false. */
@@ -30,6 +34,8 @@ ms_status ms_frame_fit(const ms_points *points, const int32_t *members, int32_t 
                        ms_pool *pool, ms_frame *frame, ms_context *context);
 /* Writes a point's coordinates, and returns its squared length. */
 double ms_frame_place(const ms_frame *frame, int32_t point, double *coordinates);
+/* The same, less the coordinates of `center`. */
+double ms_frame_offset(const ms_frame *frame, int32_t point, const double *center, double *offset);
 /* The squared distances from one row of features to `count` consecutive others, at the frame's
  * scale and straight from their differences. */
 void ms_frame_squared_distances(const ms_frame *frame, const double *row, const double *others,

@@ -105,7 +105,7 @@ static void features_match_the_definition_across_tiles(void **state) {
             int32_t *labels = sample_labels(&pool, &random, COUNT, known.clusters);
             labels[7] = -1;
             known.labels = labels;
-            ms_silhouette_options options = {metric, (ms_between)(round % 3)};
+            ms_silhouette_options options = {.metric = metric, .between = (ms_between)(round % 3)};
             ms_context context = {.threads = 1};
             assert_ok(ms_silhouette_points(points, labels, &options, found, &context));
             check_all(&known, options.between, found);
@@ -188,7 +188,7 @@ static void check_graph(int kind, ms_storage storage, ms_pool *pool) {
             known.clusters = (const int32_t[]){5, 40, 500}[round / 3];
             int32_t *labels = sample_labels(pool, &random, NODES, known.clusters);
             labels[11] = -1;
-            ms_silhouette_options options = {metric, (ms_between)(round % 3)};
+            ms_silhouette_options options = {.metric = metric, .between = (ms_between)(round % 3)};
             assert_ok(ms_silhouette_graph(graph, labels, &options, found, &context));
             for (int32_t i = 0; i < NODES; i++)
                 labels[i] = ms_graph_is_isolated(graph, i) ? -1 : labels[i];
@@ -261,8 +261,9 @@ static void searching_long_lists_misses_nothing(void **state) {
         for (int32_t k = 0; k < EDGES; k++)
             edges[k] = (ms_edge){k / 3, ms_random_below(&random, k % 9 ? HUB_COUNT : 2),
                                  round % 2 ? ms_random_normal(&random) : 1};
-        ms_silhouette_options options = {round < 2 ? MS_METRIC_COSINE : MS_METRIC_CORRELATION,
-                                         round % 2 ? MS_BETWEEN_FURTHEST : MS_BETWEEN_NEAREST};
+        ms_silhouette_options options = {
+            .metric = round < 2 ? MS_METRIC_COSINE : MS_METRIC_CORRELATION,
+            .between = round % 2 ? MS_BETWEEN_FURTHEST : MS_BETWEEN_NEAREST};
         for (int64_t sparse = 0; sparse < 2; sparse++) {
             ms_graph *graph = NULL;
             ms_graph_options storage = {.storage = sparse ? MS_STORAGE_SPARSE : MS_STORAGE_DENSE};

@@ -82,7 +82,7 @@ static void check_cloud(cloud shape, ms_metric metric) {
     ms_points *points = sample_points(shape.count, shape.width, scaled);
     int32_t *found = SAMPLE(&pool, int32_t, (int64_t)shape.count * shape.k);
     ms_context context = {.threads = 3};
-    assert_ok(ms_find_neighbors(points, metric, shape.k, found, &context));
+    assert_ok(ms_find_neighbors(points, metric, shape.k, found, NULL, &context));
     for (int32_t i = 0; i < shape.count; i += 1 + shape.count / 300)
         check_neighbors_of(i, rows, shape.count, shape.width, found + (size_t)i * (size_t)shape.k,
                            shape.k, metric);

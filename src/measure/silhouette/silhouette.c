@@ -7,6 +7,7 @@
 #include "base/numeric.h"
 #include "graph/graph.h"
 #include "points/prepare.h"
+#include "points/tiles.h"
 #include "points/vectors.h"
 
 void ms_silhouette_store(const ms_silhouette_task *task, int32_t node,
@@ -46,6 +47,7 @@ static ms_status begin_task(ms_silhouette_task *task, const ms_points *points, i
                             const ms_silhouette_options *options, ms_context *context) {
     task->metric = ms_silhouette_metric(points, options->metric);
     task->between = options->between;
+    task->exact = options->exact;
     bool given = points && !points->dimensions;
     if (given && task->metric != MS_METRIC_PRECOMPUTED)
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
@@ -55,7 +57,7 @@ static ms_status begin_task(ms_silhouette_task *task, const ms_points *points, i
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "the precomputed metric needs a matrix of distances");
     for (int32_t i = 0; i < nodes; i++)
-        task->results[i] = (ms_silhouette){NAN, NAN, NAN, -1};
+        task->results[i] = (ms_silhouette){NAN, NAN, NAN, -1, false};
     return MS_OK;
 }
 
@@ -63,18 +65,27 @@ static void fetch_features(const void *data, int32_t node, double *row) {
     memcpy(row, ms_points_row(data, node), ms_points_width(data) * sizeof *row);
 }
 
+static ms_status measure_points(ms_silhouette_task *task, const ms_points *points,
+                                ms_context *context) {
+    ms_row_source rows = {ms_points_width(points), fetch_features, points};
+    if (ms_metric_is_angular(task->metric))
+        return ms_silhouette_by_centroids(task, &rows, context);
+    ms_status status = MS_DONE;
+    if (task->metric == MS_METRIC_EUCLIDEAN && ms_pairs_are_many(task->groups.members, rows.width))
+        status = ms_silhouette_by_samples(task, points, context);
+    return status == MS_DONE ? ms_silhouette_by_pairs(task, points, task->groups.member, context)
+                             : status;
+}
+
 ms_status ms_silhouette_points(const ms_points *points, const int32_t *labels,
                                const ms_silhouette_options *options, ms_silhouette *silhouettes,
                                ms_context *context) {
     ms_silhouette_task task = {.results = silhouettes};
     MS_TRY(begin_task(&task, points, points->count, options, context));
-    ms_row_source rows = {ms_points_width(points), fetch_features, points};
     ms_status status =
         ms_groups_build(labels, points->count, NULL, &task.pool, &task.groups, context);
     if (status == MS_OK && task.groups.count > 1)
-        status = ms_metric_is_angular(task.metric)
-                     ? ms_silhouette_by_centroids(&task, &rows, context)
-                     : ms_silhouette_by_pairs(&task, points, task.groups.member, context);
+        status = measure_points(&task, points, context);
     ms_pool_release(&task.pool);
     return status;
 }

@@ -16,6 +16,7 @@ typedef struct ms_silhouette_task {
     ms_groups groups;
     ms_metric metric; /* never the default */
     ms_between between;
+    bool exact;
     ms_silhouette *results; /* by node */
     ms_pool pool;           /* released when the task ends */
 } ms_silhouette_task;
@@ -65,6 +66,9 @@ ms_status ms_silhouette_by_centroids(ms_silhouette_task *task, const ms_row_sour
  * the points. */
 ms_status ms_silhouette_by_pairs(ms_silhouette_task *task, const ms_points *points,
                                  const int32_t *members, ms_context *context);
+/* Euclidean, for many points. Gives MS_DONE where pair by pair would be quicker. */
+ms_status ms_silhouette_by_samples(ms_silhouette_task *task, const ms_points *points,
+                                   ms_context *context);
 
 /* A graph's nodes as points. The table is symmetric, so a row is also a column. */
 typedef struct ms_adjacency {

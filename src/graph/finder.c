@@ -1,6 +1,8 @@
-/* Nearest neighbours from all pairs. Single precision, which is twice as fast, gives each squared
- * distance to within a known slack. That rules out nearly every pair, and the few whose order
- * stays in doubt are settled in double precision. */
+/* Single precision, which is twice as fast, gives each squared distance to within a known slack.
+ * That rules out nearly every pair, and the few whose order stays in doubt are settled in double
+ * precision. */
+#include "graph/finder.h"
+
 #include <cblas.h>
 #include <float.h>
 #include <math.h>
@@ -9,8 +11,6 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
-#include "graph/neighbors.h"
-#include "points/tiles.h"
 
 /* Products are summed this many features at a time, which bounds their rounding error. */
 enum { FEATURES_PER_SUM = 1024, TILE_CELLS = MS_TILE * MS_TILE, PADDING = 32 };
@@ -21,8 +21,12 @@ typedef struct candidate {
     int32_t point;
 } candidate;
 
-typedef struct finder {
+/* Its points are numbered by their places. */
+typedef struct ms_finder {
     const ms_neighbor_search *search;
+    const int32_t *order;
+    int workers;
+    int32_t stored; /* how many places are being stored */
     size_t width;
     int32_t capacity;
     float *table;
@@ -36,6 +40,14 @@ typedef struct finder {
     float *highs;       /* `capacity` for each worker */
 } finder;
 
+static int32_t point_at(const finder *all, int32_t place) {
+    return all->order ? all->order[place] : place;
+}
+
+static const double *features_at(const finder *all, int32_t place) {
+    return ms_points_row(all->search->frame.points, point_at(all, place));
+}
+
 static candidate *candidates_of(const finder *all, int32_t point) {
     return all->candidates + (size_t)point * (size_t)all->capacity;
 }
@@ -48,8 +60,8 @@ static void settle(const finder *all, int32_t point, int worker) {
     ms_nearest_clear(nearest);
     for (int32_t c = 0; c < all->counts[point]; c++)
         ms_nearest_offer(nearest,
-                         ms_frame_squared_distance(frame, ms_points_row(frame->points, point),
-                                                   ms_points_row(frame->points, list[c].point)),
+                         ms_frame_squared_distance(frame, features_at(all, point),
+                                                   features_at(all, list[c].point)),
                          list[c].point);
     for (int32_t c = 0; c < nearest.k; c++) {
         int32_t other = nearest.heap[c].point;
@@ -57,7 +69,7 @@ static void settle(const finder *all, int32_t point, int worker) {
         list[c] = (candidate){(float)low, other};
     }
     all->counts[point] = nearest.k;
-    /* Points come in rising order, so none to come can displace a duplicate. */
+    /* None to come is nearer than a duplicate, and among all pairs none is numbered before it. */
     double furthest = nearest.heap[0].distance;
     all->limits[point] = furthest > 0 ? nextafterf((float)(furthest / 2), INFINITY) : -INFINITY;
 }
@@ -151,7 +163,7 @@ static void multiply(const finder *all, ms_tile tile, float *products) {
     }
 }
 
-static void search_tile(void *data, ms_tile tile, int worker) {
+void ms_finder_compare(void *data, ms_tile tile, int worker) {
     const finder *all = data;
     float *products = all->tiles + (size_t)worker * 2 * TILE_CELLS;
     multiply(all, tile, products);
@@ -172,14 +184,20 @@ static ms_status finish_block(void *data, int64_t index, int worker, ms_context 
     (void)context;
     const finder *all = data;
     int32_t k = all->search->k;
-    int64_t end = MS_MIN((index + 1) * 2 * MS_TILE, all->search->frame.points->count);
+    int64_t end = MS_MIN((index + 1) * 2 * MS_TILE, all->stored);
     for (int32_t i = (int32_t)index * 2 * MS_TILE; i < end; i++) {
         prune(all, i, k, worker);
         for (int32_t c = 0; c < k; c++)
-            all->search->neighbors[(size_t)i * (size_t)k + (size_t)c] =
-                candidates_of(all, i)[c].point;
+            all->search->neighbors[(size_t)point_at(all, i) * (size_t)k + (size_t)c] =
+                point_at(all, candidates_of(all, i)[c].point);
     }
     return MS_OK;
+}
+
+ms_status ms_finder_store(ms_finder *all, int32_t count, ms_context *context) {
+    all->stored = count;
+    return ms_parallel(finish_block, all, (count - 1) / (2 * MS_TILE) + 1, all->workers, NULL,
+                       context);
 }
 
 static void fill_table(const finder *all, double *row) {
@@ -187,7 +205,7 @@ static void fill_table(const finder *all, double *row) {
      * the half squared lengths. The rest covers the other operations, and underflow. */
     size_t roundings = MS_MIN(all->width, FEATURES_PER_SUM) + all->width / FEATURES_PER_SUM + 24;
     for (int32_t i = 0; i < all->search->frame.points->count; i++) {
-        double half = ms_frame_place(&all->search->frame, i, row) / 2;
+        double half = ms_frame_place(&all->search->frame, point_at(all, i), row) / 2;
         float *rounded = all->table + (size_t)i * all->width;
 #pragma omp simd
         for (size_t j = 0; j < all->width; j++)
@@ -199,34 +217,30 @@ static void fill_table(const finder *all, double *row) {
     }
 }
 
-ms_status ms_neighbors_by_tiles(const ms_neighbor_search *search, ms_context *context) {
+ms_status ms_finder_create(const ms_neighbor_search *search, const int32_t *order, ms_pool *pool,
+                           ms_finder **made, int *workers, ms_context *context) {
     int32_t count = search->frame.points->count;
     MS_TRY(ms_blas_prepare(context));
     finder all = {.search = search,
+                  .order = order,
                   .width = ms_points_width(search->frame.points),
                   .capacity = (int32_t)MS_MIN(2 * (int64_t)search->k + 10, count)};
     size_t scratch = 2 * sizeof *all.tiles * TILE_CELLS +
                      (size_t)all.capacity * (sizeof *all.heaps + sizeof *all.highs);
-    int workers = ms_tile_workers(count, scratch, context);
-    ms_pool pool = {0};
-    MS_TAKE(&pool, all.table, (size_t)count * all.width);
-    MS_TAKE(&pool, all.floors, count);
-    MS_TAKE(&pool, all.slacks, count);
-    MS_TAKE(&pool, all.limits, count);
-    MS_TAKE(&pool, all.counts, count);
-    MS_TAKE(&pool, all.candidates, (size_t)count * (size_t)all.capacity);
-    MS_TAKE(&pool, all.tiles, (size_t)workers * 2 * TILE_CELLS);
-    MS_TAKE(&pool, all.heaps, (size_t)workers * (size_t)all.capacity);
-    MS_TAKE(&pool, all.highs, (size_t)workers * ((size_t)all.capacity + PADDING));
-    double *row = MS_TAKE(&pool, row, all.width);
-    ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
-    if (status == MS_OK) {
-        fill_table(&all, row);
-        status = ms_tiles_visit(count, search_tile, &all, workers, MS_NEIGHBORS_STAGE, context);
-    }
-    if (status == MS_OK)
-        status = ms_parallel(finish_block, &all, (count - 1) / (2 * MS_TILE) + 1, workers, NULL,
-                             context);
-    ms_pool_release(&pool);
-    return status;
+    *workers = all.workers = ms_tile_workers(count, scratch, context);
+    MS_TAKE(pool, all.table, (size_t)count * all.width);
+    MS_TAKE(pool, all.floors, count);
+    MS_TAKE(pool, all.slacks, count);
+    MS_TAKE(pool, all.limits, count);
+    MS_TAKE(pool, all.counts, count);
+    MS_TAKE(pool, all.candidates, (size_t)count * (size_t)all.capacity);
+    MS_TAKE(pool, all.tiles, (size_t)all.workers * 2 * TILE_CELLS);
+    MS_TAKE(pool, all.heaps, (size_t)all.workers * (size_t)all.capacity);
+    MS_TAKE(pool, all.highs, (size_t)all.workers * ((size_t)all.capacity + PADDING));
+    double *row = MS_TAKE(pool, row, all.width);
+    if (!MS_TAKE(pool, *made, 1) || pool->failed)
+        return MS_FAIL_MEMORY(context);
+    fill_table(&all, row);
+    **made = all;
+    return MS_OK;
 }

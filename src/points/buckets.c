@@ -1,0 +1,181 @@
+/* k-means within k-means: each bucket that is too large is split again, until none is. */
+#include "points/buckets.h"
+
+#include <cblas.h>
+
+#include "base/blas.h"
+#include "base/context.h"
+#include "base/numeric.h"
+#include "base/parallel.h"
+#include "base/random.h"
+#include "points/tiles.h"
+
+enum {
+    MOST_PARTS = 64,
+    WANTED_SIZE = MS_TILE * 3 / 4, /* so that few parts overflow a tile */
+    TRAINING_PER_PART = 40,
+    ITERATIONS = 4
+};
+
+typedef struct range {
+    int32_t begin, end;
+} range;
+
+typedef struct splitting {
+    const ms_frame *frame;
+    size_t width;
+    int32_t *member, *spare; /* by place */
+    uint8_t *part;           /* likewise */
+    bool *begins;            /* likewise: a bucket begins here */
+    range *ranges;           /* of the buckets to split in this round */
+    double *scratch;         /* for each worker */
+} splitting;
+
+typedef struct means {
+    int32_t count;
+    int32_t sizes[MOST_PARTS];
+    double *centers, *sums; /* count × width each */
+    double *rows, *products;
+} means;
+
+static size_t scratch_values(size_t width) {
+    return (2 * MOST_PARTS + MS_TILE) * width + (size_t)MS_TILE * MOST_PARTS;
+}
+
+/* Gives each of the places its nearest centre, and sums the parts. */
+static void assign(const splitting *all, range places, means *found) {
+    size_t width = all->width, count = (size_t)found->count;
+    double halves[MOST_PARTS];
+    for (size_t c = 0; c < count; c++)
+        halves[c] = ms_dot(found->centers + c * width, found->centers + c * width, width) / 2;
+    memset(found->sizes, 0, sizeof found->sizes);
+    memset(found->sums, 0, count * width * sizeof *found->sums);
+    for (int32_t top = places.begin; top < places.end; top += MS_TILE) {
+        size_t rows = (size_t)MS_MIN(MS_TILE, places.end - top);
+        for (size_t i = 0; i < rows; i++)
+            ms_frame_place(all->frame, all->member[(size_t)top + i], found->rows + i * width);
+        MS_BLAS(cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)rows, (int)count,
+                            (int)width, 1, found->rows, (int)width, found->centers, (int)width, 0,
+                            found->products, (int)count));
+        for (size_t i = 0; i < rows; i++) {
+            const double *products = found->products + i * count;
+            size_t best = 0;
+            double most = products[0] - halves[0];
+            for (size_t c = 1; c < count; c++) {
+                best = products[c] - halves[c] > most ? c : best;
+                most = MS_MAX(most, products[c] - halves[c]);
+            }
+            all->part[(size_t)top + i] = (uint8_t)best;
+            found->sizes[best]++;
+            ms_add_scaled(found->sums + best * width, 1, found->rows + i * width, width);
+        }
+    }
+}
+
+/* The members are in random order, so the first of them are a sample. */
+static void train(const splitting *all, range places, means *found) {
+    size_t width = all->width;
+    places.end = MS_MIN(places.end, places.begin + TRAINING_PER_PART * found->count);
+    for (int32_t c = 0; c < found->count; c++)
+        ms_frame_place(all->frame, all->member[places.begin + c],
+                       found->centers + (size_t)c * width);
+    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
+        assign(all, places, found);
+        for (size_t v = 0; v < (size_t)found->count * width; v++)
+            if (found->sizes[v / width] > 0)
+                found->centers[v] = found->sums[v] / found->sizes[v / width];
+    }
+}
+
+static ms_status split_range(void *data, int64_t index, int worker, ms_context *context) {
+    (void)context;
+    const splitting *all = data;
+    range places = all->ranges[index];
+    int32_t size = places.end - places.begin, next[MOST_PARTS];
+    means found = {.count = MS_MIN(MOST_PARTS, size / WANTED_SIZE + 1),
+                   .centers = all->scratch + (size_t)worker * scratch_values(all->width)};
+    found.sums = found.centers + MOST_PARTS * all->width;
+    found.rows = found.sums + MOST_PARTS * all->width;
+    found.products = found.rows + MS_TILE * all->width;
+    train(all, places, &found);
+    assign(all, places, &found);
+    if (found.sizes[all->part[places.begin]] == size) { /* copies of one point, or nearly */
+        all->begins[places.begin + size / 2] = true;
+        return MS_OK;
+    }
+    for (int32_t c = 0, at = places.begin; c < found.count; at += found.sizes[c++]) {
+        next[c] = at;
+        if (found.sizes[c] > 0)
+            all->begins[at] = true;
+    }
+    for (int32_t i = places.begin; i < places.end; i++)
+        all->spare[next[all->part[i]]++] = all->member[i];
+    memcpy(all->member + places.begin, all->spare + places.begin,
+           (size_t)size * sizeof *all->member);
+    return MS_OK;
+}
+
+/* Lists the buckets of over `least` points, and returns how many. */
+static int32_t list_ranges(const splitting *all, int32_t least, range *ranges) {
+    int32_t points = all->frame->points->count, count = 0;
+    for (int32_t begin = 0, end = 1; end <= points; end++)
+        if (end == points || all->begins[end]) {
+            if (end - begin > least)
+                ranges[count++] = (range){begin, end};
+            begin = end;
+        }
+    return count;
+}
+
+static ms_status describe(const splitting *all, ms_pool *pool, ms_buckets *buckets,
+                          ms_context *context) {
+    size_t width = all->width;
+    buckets->count = list_ranges(all, 0, all->ranges);
+    MS_TAKE(pool, buckets->start, buckets->count + 1);
+    MS_TAKE(pool, buckets->centers, (size_t)buckets->count * width);
+    MS_TAKE(pool, buckets->spreads, buckets->count);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t b = 0; b < buckets->count; b++) {
+        range places = all->ranges[b];
+        size_t size = (size_t)(places.end - places.begin);
+        double *center = buckets->centers + (size_t)b * width, *rows = all->scratch;
+        buckets->start[b + 1] = places.end;
+        for (size_t i = 0; i < size; i++) {
+            ms_frame_place(all->frame, all->member[(size_t)places.begin + i], rows + i * width);
+            ms_add_scaled(center, 1 / (double)size, rows + i * width, width);
+        }
+        double squares[MS_TILE];
+        ms_squared_distances(center, rows, width, (int32_t)size, squares);
+        buckets->spreads[b] = ms_sum(squares, size) / (double)size;
+    }
+    return MS_OK;
+}
+
+ms_status ms_buckets_build(const ms_frame *frame, ms_pool *pool, ms_buckets *buckets,
+                           ms_context *context) {
+    int32_t points = frame->points->count;
+    MS_TRY(ms_blas_prepare(context));
+    splitting all = {.frame = frame, .width = ms_points_width(frame->points)};
+    int workers = ms_workers(context, MOST_PARTS, scratch_values(all.width) * sizeof(double));
+    ms_pool own = {0};
+    buckets->member = MS_TAKE(pool, all.member, points);
+    MS_TAKE(&own, all.spare, points);
+    MS_TAKE(&own, all.part, points);
+    MS_TAKE(&own, all.begins, points);
+    MS_TAKE(&own, all.ranges, points);
+    MS_TAKE(&own, all.scratch, (size_t)workers * scratch_values(all.width));
+    ms_status status = pool->failed || own.failed ? MS_FAIL_MEMORY(context) : MS_OK;
+    if (status == MS_OK) {
+        ms_random random = ms_random_seeded(0, 0);
+        for (int32_t i = 0; i < points; i++)
+            all.member[i] = i;
+        ms_random_shuffle(&random, all.member, points);
+    }
+    for (int32_t count; status == MS_OK && (count = list_ranges(&all, MS_TILE, all.ranges)) > 0;)
+        status = ms_parallel(split_range, &all, count, workers, NULL, context);
+    if (status == MS_OK)
+        status = describe(&all, pool, buckets, context);
+    ms_pool_release(&own);
+    return status;
+}
