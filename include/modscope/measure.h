@@ -125,7 +125,8 @@ typedef struct ms_partition_list {
 
 /* Mean NMI, over the pairs of partitions within a group and those between groups. The other figures
  * are of their difference, when the partitions are dealt to the groups at random. Each is NaN if
- * there is no such pair, or no shuffle. */
+ * there is no such pair, or no shuffle. Overall, within and between are the means of those of the
+ * groups of two or more. */
 typedef struct ms_group_test {
     int32_t partitions;
     double within, between;
