@@ -13,7 +13,7 @@ typedef struct plan {
 
 static ms_status begin(const ms_scope *scope, const int32_t *labels, int32_t clusters, plan *self,
                        ms_context *context) {
-    *self = (plan){.old = scope->naming, .change = {labels, clusters}};
+    *self = (plan){.old = scope->naming, .change = {.labels = labels, .clusters = clusters}};
     if (!MS_TAKE(&self->pool, self->change.given, clusters) ||
         !MS_TAKE(&self->pool, self->change.retired, self->old ? self->old->count : 0))
         return MS_FAIL_MEMORY(context);

@@ -9,7 +9,7 @@ enum { NAME, CLUSTER, STABILITY, COLUMNS };
 static const table_column columns[COLUMNS] = {
     [NAME] = {"node", 16, CELL_NODE, .rising = true},
     [CLUSTER] = {"cluster", 9, CELL_CLUSTER, .rising = true},
-    [STABILITY] = {"stability", 11, CELL_FIXED, 3, true},
+    [STABILITY] = {"stability", 11, CELL_FIXED, 3, .rising = true},
 };
 
 static double value(const product *report, int32_t node, int column) {

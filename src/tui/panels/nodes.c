@@ -19,7 +19,7 @@ enum {
 static const table_column columns[COLUMNS] = {
     [NAME] = {"node", 12, CELL_NODE, .rising = true},
     [CLUSTER] = {"cluster", 9, CELL_CLUSTER, .rising = true},
-    [SILHOUETTE] = {"silhouette", 11, CELL_FIT, 3, true},
+    [SILHOUETTE] = {"silhouette", 11, CELL_FIT, 3, .rising = true},
     [FLEXIBILITY] = {"flexibility", 13, CELL_OF_LAYERS, .decimals = 3},
     [NEAREST] = {"nearest", 9, CELL_CLUSTER, .rising = true},
     [STRENGTH] = {"strength", 9, .kind = CELL_BRIEF},

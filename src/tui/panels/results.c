@@ -16,7 +16,7 @@ static const table_column columns[COLUMNS] = {
     [CLUSTERS] = {"clusters", 10, .kind = CELL_COUNT},
     [SILHOUETTE] = {"silhouette", 12, CELL_FIT, .decimals = 3},
     [STEPS] = {"steps", 10, .kind = CELL_COUNT},
-    [SECONDS] = {"seconds", 9, CELL_FIXED, 3, true},
+    [SECONDS] = {"seconds", 9, CELL_FIXED, 3, .rising = true},
 };
 
 static double value(const product *report, int32_t item, int column) {
