@@ -45,7 +45,7 @@ static size_t scratch_values(size_t width) {
 /* Gives each of the places its nearest centre, and sums the parts. */
 static void assign(const splitting *all, range places, means *found) {
     size_t width = all->width, count = (size_t)found->count;
-    double halves[MOST_PARTS];
+    double halves[MOST_PARTS] = {0};
     for (size_t c = 0; c < count; c++)
         halves[c] = ms_dot(found->centers + c * width, found->centers + c * width, width) / 2;
     memset(found->sizes, 0, sizeof found->sizes);
@@ -81,9 +81,9 @@ static void train(const splitting *all, range places, means *found) {
                        found->centers + (size_t)c * width);
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
         assign(all, places, found);
-        for (size_t v = 0; v < (size_t)found->count * width; v++)
-            if (found->sizes[v / width] > 0)
-                found->centers[v] = found->sums[v] / found->sizes[v / width];
+        for (size_t c = 0; c < (size_t)found->count; c++)
+            for (size_t v = c * width; found->sizes[c] > 0 && v < (c + 1) * width; v++)
+                found->centers[v] = found->sums[v] / found->sizes[c];
     }
 }
 
@@ -91,7 +91,7 @@ static ms_status split_range(void *data, int64_t index, int worker, ms_context *
     (void)context;
     const splitting *all = data;
     range places = all->ranges[index];
-    int32_t size = places.end - places.begin, next[MOST_PARTS];
+    int32_t size = places.end - places.begin, next[MOST_PARTS] = {0};
     means found = {.count = MS_MIN(MOST_PARTS, size / WANTED_SIZE + 1),
                    .centers = all->scratch + (size_t)worker * scratch_values(all->width)};
     found.sums = found.centers + MOST_PARTS * all->width;
