@@ -315,8 +315,8 @@ double schedule_start(ui *self) {
     due = fmin(due, autosave_start(self));
     request wanted = {measures_compute, self->now->workspace, .shown = self->now->shown};
     due = fmin(due, keep_up(self, &self->measures, &wanted));
-    supply *const descriptions[] = {&self->described, &self->mixing, &self->trust};
-    for (size_t i = 0; i < MS_COUNT(descriptions); i++) {
+    supply *const descriptions[] = {&self->described, &self->mixing, &self->trust, NULL};
+    for (size_t i = 0; descriptions[i]; i++) {
         wanted = descriptions_wanted(self, descriptions[i]);
         due = fmin(due, keep_up(self, descriptions[i], &wanted));
     }

@@ -164,8 +164,8 @@ static void the_coupling_is_estimated_unless_given(void **state) {
     stale = set(settings, "sparsify", "0.05");
     assert_ok(ms_workspace_revise(again, settings, stale, &thinned, &context));
     assert_ptr_not_equal(thinned->estimate, first->estimate);
-    ms_workspace *all[] = {first, given, again, thinned};
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
+    ms_workspace *all[] = {first, given, again, thinned, NULL};
+    for (size_t i = 0; all[i]; i++)
         ms_workspace_free(all[i]);
     ms_settings_free(settings);
 }

@@ -97,9 +97,8 @@ static void survive(uint64_t seed) {
         "LC_ALL=C NO_COLOR=1 exec modscope ring.csv --steps 300 --shuffles 20",
         "TERM=xterm exec modscope --example karate --steps 300 --samples 9 --shuffles 20",
         "exec modscope times.csv --layers ordered --steps 300 --samples 5 --restarts 2 --levels 4",
-        "NO_COLOR=1 exec modscope --example drift --coupling 1 --steps 300 --samples 2 --restarts "
-        "2 "
-        "--levels 2 --shuffles 20"};
+        ("NO_COLOR=1 exec modscope --example drift --coupling 1 --steps 300 --samples 2 "
+         "--restarts 2 --levels 2 --shuffles 20")};
     ms_random random = ms_random_seeded(seed, 0);
     int width = 100, height = 30;
     print_message("seed %d\n", (int)seed);
