@@ -12,7 +12,7 @@ from harness import Bench, print_table, timed
 from numpy.random import Generator
 from numpy.typing import NDArray
 from pynndescent import NNDescent
-from scipy import sparse
+from scipy.io import mmread
 from sklearn.metrics import pairwise_distances
 from threadpoolctl import threadpool_limits
 
@@ -84,7 +84,7 @@ def descend(points: Points, metric: str) -> NDArray[np.int32]:
 def rows(bench: Bench) -> Iterator[Sequence[object]]:
     random = np.random.default_rng(0)
     path, graph, labels = (
-        bench.scratch / name for name in ("table.npy", "graph.npz", "labels.csv")
+        bench.scratch / name for name in ("table.npy", "graph.mtx", "labels.csv")
     )
     numba.set_num_threads(1)
     for draw, count, width, metric in TABLES:
@@ -103,7 +103,7 @@ def rows(bench: Bench) -> Iterator[Sequence[object]]:
         yield (
             f"{draw.__name__}, {count:,} × {width}, {metric}",
             ours["wall"],
-            recall(distances, sparse.load_npz(graph).tocsr()[sample].tolil().rows),
+            recall(distances, mmread(graph).tocsr()[sample].tolil().rows),
             peer,
             recall(distances, list(theirs[sample])),
             peer / ours["wall"],
