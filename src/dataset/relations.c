@@ -1,66 +1,9 @@
 /* What becomes of the times, types or relations of edges. */
-#include <math.h>
 #include <stdlib.h>
 
 #include <modscope/support.h>
 
 #include "dataset/edge_buffer.h"
-
-typedef struct timed_layer {
-    double time;
-    int32_t layer;
-} timed_layer;
-
-static int by_time(const void *left, const void *right) {
-    const timed_layer *a = left;
-    const timed_layer *b = right;
-    return a->time != b->time ? (a->time > b->time) - (a->time < b->time) : a->layer - b->layer;
-}
-
-/* The digits of a date such as 2024-03-01 or 2024-03-01 12:30:00 rise with it. NaN for a word. */
-static double time_of(const char *name) {
-    enum { YEAR_DIGITS = 4, DATE_DIGITS = 14 };
-    char padded[MS_NUMBER_SIZE + MS_PADDING] = "";
-    size_t length = strnlen(name, MS_NUMBER_SIZE);
-    double time = 0;
-    if (ms_parse_real(memcpy(padded, name, length), length, '.', &time))
-        return time;
-    if (strspn(name, "0123456789") != YEAR_DIGITS || !strchr("-/", name[YEAR_DIGITS]))
-        return NAN;
-    time = 0;
-    for (int digits = 0; digits < DATE_DIGITS; digits++) {
-        name += strcspn(name, "0123456789");
-        time = 10 * time + (*name ? *name++ - '0' : 0);
-    }
-    return time;
-}
-
-static ms_status order_layers(ms_reader *reader) {
-    ms_edge_layers *layers = &reader->content.layers;
-    int32_t count = layers->names->count;
-    ms_pool pool = {0};
-    timed_layer *timed = MS_TAKE(&pool, timed, count);
-    int32_t *order = MS_TAKE(&pool, order, count);
-    int32_t *places = MS_TAKE(&pool, places, count);
-    bool are_times = !pool.failed;
-    for (int32_t i = 0; are_times && i < count; i++) {
-        timed[i] = (timed_layer){time_of(ms_names_get(layers->names, i)), i};
-        are_times = !isnan(timed[i].time);
-    }
-    if (are_times) {
-        qsort(timed, (size_t)count, sizeof *timed, by_time);
-        for (int32_t i = 0; i < count; i++)
-            places[order[i] = timed[i].layer] = i;
-        for (size_t k = 0; k < reader->content.arcs.count; k++)
-            layers->of_arc[k] = places[layers->of_arc[k]];
-        ms_names *ordered = ms_names_subset(layers->names, order, count);
-        ms_names_free(layers->names);
-        layers->names = ordered;
-    }
-    ms_status status = pool.failed || !layers->names ? MS_FAIL_MEMORY(reader->context) : MS_OK;
-    ms_pool_release(&pool);
-    return status;
-}
 
 /* Whether edges of two layers join the same two nodes, in either direction. */
 static ms_status find_overlap(const ms_reader *reader, bool *overlap) {
@@ -150,10 +93,8 @@ static ms_status merge_layers(ms_reader *reader) {
 
 ms_status ms_settle_layers(ms_reader *reader) {
     ms_edge_layers *layers = &reader->content.layers;
-    if (!layers->names)
+    if (!layers->names || reader->options->layered)
         return MS_OK;
-    if (reader->options->layered)
-        return order_layers(reader);
     reader->took_relation = true;
     MS_TRY(merge_layers(reader));
     ms_names_free(layers->names);
