@@ -52,6 +52,18 @@ static ms_status write_sample(const char *path, ms_write_options options, ms_wri
     return ms_write_table(path, &(ms_table){3, 2, columns, NULL}, &options, written, context);
 }
 
+static void gephi_spares_words_but_not_cells(void **state) {
+    (void)state;
+    static const char *const texts[] = {"@bob",   "-x",    "+user12", "-A1",
+                                        "+xfd20", "-R1C2", "-A1:B2"};
+    const ms_column column = {"node", MS_COLUMN_TEXT, texts, 0, false};
+    ms_context context = {0};
+    assert_ok(ms_write_table("t.gephi.csv", &(ms_table){MS_COUNT(texts), 1, &column, NULL},
+                             &(ms_write_options){0}, NULL, &context));
+    assert_file("t.gephi.csv", "Id,Label\n@bob,@bob\n-x,-x\n+user12,+user12\n'-A1,'-A1\n"
+                               "'+xfd20,'+xfd20\n'-R1C2,'-R1C2\n'-A1:B2,'-A1:B2\n");
+}
+
 static void text_stays_text(void **state) {
     (void)state;
     ms_context context = {0};
@@ -170,6 +182,7 @@ static void extensions_are_honoured_or_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(assignments_read_back), cmocka_unit_test(a_stream_equals_its_table),
-        cmocka_unit_test(extensions_are_honoured_or_refused), cmocka_unit_test(text_stays_text)};
+        cmocka_unit_test(extensions_are_honoured_or_refused), cmocka_unit_test(text_stays_text),
+        cmocka_unit_test(gephi_spares_words_but_not_cells)};
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

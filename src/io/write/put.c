@@ -47,12 +47,29 @@ static bool needs_quotes(const char *text, size_t length, char separator) {
            (digits > 0 && digits < length && strchr(".eE", text[digits]));
 }
 
+/* Such as A1 or XFD20, or in the other style R1C1, RC2 and R3. */
+static bool is_cell_reference(const char *word) {
+    enum { MOST_COLUMN_LETTERS = 3 };
+    static const char digits[] = "0123456789";
+    size_t letters = 0;
+    while (isalpha((unsigned char)word[letters]))
+        letters++;
+    const char *row = word + letters;
+    if (letters > 0 && letters <= MOST_COLUMN_LETTERS && *row && !row[strspn(row, digits)])
+        return true;
+    const char *rest = word;
+    for (const char *axis = "rc"; *axis; axis++)
+        if (tolower((unsigned char)*rest) == *axis)
+            rest += 1 + strspn(rest + 1, digits);
+    return rest > word && !*rest;
+}
+
 /* A spreadsheet takes @bob or -x for a formula too, but that calls and fetches nothing. */
 static bool is_signed_word(const char *text) {
     size_t length = 1;
     while (isalnum((unsigned char)text[length]) || text[length] == '_')
         length++;
-    return strchr("@+-", *text) && !text[length];
+    return strchr("@+-", *text) && !text[length] && !is_cell_reference(text + 1);
 }
 
 bool ms_output_guards(const ms_output *output, const char *text) {
