@@ -30,6 +30,8 @@ static const text_case cases[] = {
     {"padded cells", " a , b , 1 \n b\xc2\xa0, c ,2\n\"c\" , d,3\n", PATH, NULL, {0}},
     {"aligned columns", "   a  b  c  d\na  0  1  0  0\nb  1  0  2  0\nc  0  2  0  3\nd  0  0  3  0\n", PATH, NULL, {0}},
     {"quotes and breaks", "\"a\"\"\",\"b\nb\",1\n5\" c,d,2\n", "a\"-b\nb:1 5\" c-d:2", NULL, {0}},
+    {"text after quotes", "\"a,\" x,b,1\nb,\"c\"\"\"d \"e\" f ,2\n\"g\nh\"i,b,3\n", "a, x-b:1 b-c\"d \"e\" f:2 b-g\nhi:3", NULL, {0}},
+    {"quotes not doubled", "\"a \"x\" y\",b,1\nb,\"c\",2\n", "a \"x\" y-b:1 b-c:2", NULL, {0}},
     {"open quote", "a,b,1\nb,c,2\n\"c,d,3\nd,e,4\n", "!", ":3:|quote is not closed", {0}},
     {"semicolons in names", "k;x,k;y,1\nk;y,k;z,2\n", "k;x-k;y:1 k;y-k;z:2", NULL, {0}},
     {"decimal commas, tabs", "a\tb\t0,5\nb\tc\t1,250\n", "a-b:0.5 b-c:1.25", "decimal commas", {0}},

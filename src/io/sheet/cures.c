@@ -99,22 +99,88 @@ static ms_status ask_about_contacts(const ms_sheet_roles *roles) {
     return ms_offer_readings(status, "features", context);
 }
 
+/* Whether that answer would work. */
+static bool may_be_features(const ms_sheet_roles *roles) {
+    const ms_sheet *sheet = roles->sheet;
+    const ms_load_options *options = sheet->reader->options;
+    bool numeric = false;
+    for (size_t field = 0; field < sheet->width; field++)
+        numeric |= sheet->columns[field].of[MS_NUMBER] > sheet->columns[field].of[MS_WORD];
+    return numeric && !options->weight && !options->layer && !options->repeats;
+}
+
+static ms_status ask_about_sides(const ms_sheet_roles *roles) {
+    ms_context *context = roles->sheet->reader->context;
+    bool features = may_be_features(roles);
+    return ms_offer_readings(MS_ASK(context, 0,
+                                    "the first two columns hold ids, of one kind of node or of "
+                                    "two; choose with `as=edges` or `as=bipartite`%s",
+                                    features ? ", or use `as=features`" : ""),
+                             features ? "edges|bipartite|features" : "edges|bipartite", context);
+}
+
+static ms_status ask_about_layers(const ms_sheet_roles *roles) {
+    ms_context *context = roles->sheet->reader->context;
+    char layer[MS_NUMBER_SIZE];
+    char ends[2 * MS_NUMBER_SIZE];
+    snprintf(layer, sizeof layer, "%zu", roles->lead + 1);
+    snprintf(ends, sizeof ends, "%zu,%zu", roles->lead + 1, roles->ends[0] + 1);
+    bool features = may_be_features(roles);
+    ms_status status = MS_ASK(context, 0,
+                              "column %s may hold the layers of edges, or their sources; choose "
+                              "with `layer=%s` or `ends=%s`%s",
+                              layer, layer, ends, features ? ", or use `as=features`" : "");
+    ms_offer_choice(context, "layer", layer);
+    ms_offer_choice(context, "ends", ends);
+    return ms_offer_readings(status, features ? "features" : "", context);
+}
+
+static ms_status ask_about_ends(const ms_sheet_roles *roles) {
+    const ms_sheet *sheet = roles->sheet;
+    ms_context *context = sheet->reader->context;
+    char numbers[2][MS_NUMBER_SIZE];
+    char ends[2 * MS_NUMBER_SIZE];
+    ms_cell from = ms_sheet_call(sheet, roles->ends[0], numbers[0]);
+    ms_cell to = ms_sheet_call(sheet, roles->ends[1], numbers[1]);
+    snprintf(ends, sizeof ends, "%zu,%zu", roles->ends[0] + 1, roles->ends[1] + 1);
+    bool features = may_be_features(roles);
+    ms_status status =
+        MS_ASK(context, 0,
+               "the columns %.*s and %.*s share their ids, as the ends of edges do; "
+               "say so with `ends=%s`, or name two others%s",
+               MS_CELL(from), MS_CELL(to), ends, features ? ", or use `as=features`" : "");
+    ms_offer_choice(context, "ends", ends);
+    return ms_offer_readings(status, features ? "features" : "", context);
+}
+
+ms_status ms_ask_about_text(const ms_sheet_roles *roles) {
+    ms_context *context = roles->sheet->reader->context;
+    char features[200] = "";
+    ms_list_role(roles, MS_ROLE_FEATURE, features, sizeof features);
+    return ms_offer_readings(MS_ASK(context, 0,
+                                    "the table is mostly text, and its only features would be the "
+                                    "columns %s; take them with `as=features`, or name the ends of "
+                                    "edges with `ends=COLUMN,COLUMN`",
+                                    features),
+                             "features", context);
+}
+
 ms_status ms_ask_about_shape(const ms_sheet_roles *roles) {
     ms_context *context = roles->sheet->reader->context;
     size_t n = roles->sheet->row_count;
     if (roles->shape == MS_SHAPE_EDGES_OR_CONTACTS)
         return ask_about_contacts(roles);
+    if (roles->shape == MS_SHAPE_EDGES_OR_LAYERS)
+        return ask_about_layers(roles);
+    if (roles->shape == MS_SHAPE_EDGES_ELSEWHERE)
+        return ask_about_ends(roles);
     if (roles->shape == MS_SHAPE_EDGES_OR_MATRIX)
         return ms_offer_readings(MS_ASK(context, 0,
                                         "this may be a %zux%zu matrix or %zu %sedges; choose with "
                                         "`as=matrix` or `as=edges`",
                                         n, n, n, n > 2 ? "weighted " : ""),
                                  "matrix|edges", context);
-    if (ms_ends_are_titled_ids(roles))
-        return ms_offer_readings(
-            MS_ASK(context, 0,
-                   "the first two columns hold ids, of one kind of node or of "
-                   "two; choose with `as=edges`, `as=bipartite` or `as=features`"),
-            "edges|bipartite|features", context);
+    if (roles->shape == MS_SHAPE_EDGES_OR_SIDES)
+        return ask_about_sides(roles);
     return ms_ask_edges_or_features(context);
 }

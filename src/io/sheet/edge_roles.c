@@ -1,6 +1,7 @@
 /* The rules for the columns beside the ends of edges, in their order. Each takes what it knows
  * among the columns without a role, and what remains is ignored. */
 #include "dataset/edge_buffer.h"
+#include "io/sheet/pairing.h"
 #include "io/sheet/roles.h"
 #include "io/sheet/titles.h"
 
@@ -32,16 +33,36 @@ static bool is_direction(const ms_sheet_roles *roles, size_t field) {
 /* KONECT has the weight third, and the time fourth. */
 enum { KONECT_WEIGHT = 2, KONECT_TIME = 3 };
 
+/* Seconds from the start of a log only rise, and its pairs come again. Weights may be sorted too,
+ * but each pair has one. */
+static bool holds_elapsed_times(const ms_sheet_roles *roles, size_t field) {
+    enum { LEAST_ROWS = 20 };
+    ms_sheet *sheet = roles->sheet;
+    if (sheet->row_count < LEAST_ROWS || ms_sheet_rising_tick(sheet, field) == 0)
+        return false;
+    bool likely = sheet->titles.cells ? ms_title_has(ms_sheet_title(sheet, field), "time")
+                                      : !ms_sheet_holds_classes(sheet, field);
+    return likely &&
+           ms_sheet_pairing(sheet, roles->ends[0], roles->ends[1]).pairs < sheet->row_count;
+}
+
+/* An untitled column before the ends, unless it has a few names or numbers them 1, 2, 3. */
+static bool leads_as_time(const ms_sheet_roles *roles, size_t field) {
+    ms_sheet *sheet = roles->sheet;
+    return field == 0 && roles->ends[0] == 1 && !sheet->titles.cells &&
+           (ms_sheet_rising_tick(sheet, field) > 1 ||
+            !ms_sources_are_few(ms_sheet_pairing(sheet, field, roles->ends[0])));
+}
+
 static bool is_time(const ms_sheet_roles *roles, size_t field) {
     const ms_sheet *sheet = roles->sheet;
     ms_cell title = ms_sheet_title(sheet, field);
     if (sheet->konect)
         return field == KONECT_TIME;
-    bool leads =
-        field == roles->lead || (field == 0 && roles->ends[0] == 1 && !sheet->titles.cells);
+    bool leads = field == roles->lead || leads_as_time(roles, field);
     if (leads && ms_sheet_counts(sheet, field))
         return ms_is_time_title(title);
-    return leads || ms_is_time_title(title) ||
+    return leads || ms_is_time_title(title) || holds_elapsed_times(roles, field) ||
            ((!title.length || ms_sheet_is_text(sheet, field)) &&
             ms_sheet_holds_dates(sheet, field));
 }
@@ -77,7 +98,8 @@ static bool follows_ids(const ms_sheet_roles *roles, const size_t fields[2], siz
         for (size_t r = 0; fields[end] != MS_NO_FIELD && r < sheet->row_count; r++) {
             ms_cell *known = &values[ids[end * sheet->row_count + r]];
             ms_cell value = ms_record_at(&sheet->rows[r], fields[end]);
-            if (!value.length || ms_cell_is_missing(value))
+            if (!value.length || ms_cell_is_missing(value) ||
+                !ms_record_at(&sheet->rows[r], roles->ends[end]).length)
                 continue;
             if (known->text && !ms_cells_equal(*known, value))
                 return false;
@@ -173,7 +195,7 @@ static bool may_be_weight(const ms_sheet_roles *roles, size_t field) {
     enum { FEW_COLUMNS = 5 };
     const ms_sheet *sheet = roles->sheet;
     const ms_kinds *column = &sheet->columns[field];
-    bool has_gaps = column->of[MS_MISSING] + column->of[MS_EMPTY] > 0;
+    bool has_gaps = ms_is_many(column->of[MS_MISSING] + column->of[MS_EMPTY], sheet->row_count);
     return holds_amounts(roles, field) && (!has_gaps || sheet->used_count <= FEW_COLUMNS);
 }
 

@@ -1,4 +1,4 @@
-/* The roles that the options give. */
+/* The roles and the shape that the options give. */
 #include "io/sheet/roles.h"
 
 static ms_status refuse_unknown(const ms_sheet *sheet, const char *option, ms_cell given) {
@@ -78,4 +78,42 @@ ms_status ms_take_given_roles(ms_sheet_roles *roles) {
     MS_TRY(give_each(roles, "annotate", options->annotated, MS_ROLE_ANNOTATION));
     MS_TRY(give_each(roles, "ignore", options->ignored, MS_ROLE_IGNORED));
     return hide_unread(roles);
+}
+
+static void overrule(ms_sheet_roles *roles, ms_shape shape) {
+    if (roles->shape != shape)
+        roles->rule = "given";
+    roles->shape = shape;
+    roles->guessed = false;
+}
+
+bool ms_asks_for_grid(const ms_load_options *options) {
+    bool by_reading = options->as != MS_AS_DETECTED && options->as != MS_AS_EDGES &&
+                      options->as != MS_AS_BIPARTITE;
+    return by_reading || options->features.count || options->name_column ||
+           (options->as == MS_AS_DETECTED && ms_asks_for_points(options));
+}
+
+ms_status ms_take_given_shape(ms_sheet_roles *roles) {
+    const ms_sheet *sheet = roles->sheet;
+    const ms_load_options *options = sheet->reader->options;
+    bool told_edges = options->ends || options->as == MS_AS_EDGES;
+    if (told_edges && !ms_has_two_ends(roles))
+        return MS_REFUSE(sheet->reader->context, sheet->rows->line,
+                         "an edge list needs two fields in every row");
+    bool hinted_edges = roles->shape < MS_SHAPE_EDGES_OR_SIDES && ms_lists_edges(roles) &&
+                        (options->weight || options->layer || options->repeats);
+    hinted_edges |= roles->shape == MS_SHAPE_EDGES_OR_SIDES && options->directed;
+    bool sided_grid = options->as == MS_AS_BIPARTITE && roles->shape != MS_SHAPE_EDGES &&
+                      roles->shape != MS_SHAPE_EDGES_OR_SIDES;
+    told_edges |= options->as == MS_AS_BIPARTITE && !sided_grid;
+    if (told_edges || (hinted_edges && !ms_asks_for_grid(options)))
+        overrule(roles, MS_SHAPE_EDGES);
+    else if (options->as == MS_AS_MATRIX || options->as == MS_AS_DISTANCES)
+        overrule(roles, MS_SHAPE_MATRIX);
+    else if (options->as == MS_AS_FEATURES ||
+             (ms_lists_edges(roles) && (ms_asks_for_grid(options) || sided_grid)))
+        overrule(roles, MS_SHAPE_FEATURES);
+    roles->guessed &= options->as == MS_AS_DETECTED;
+    return MS_OK;
 }

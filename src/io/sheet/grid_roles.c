@@ -78,8 +78,10 @@ static bool is_id(ms_sheet *sheet, size_t field) {
     return ms_is_id_title(ms_sheet_title(sheet, field)) && sheet->columns[field].fractions == 0;
 }
 
+/* Any unit, in a row below its title, is passed over. */
 static bool is_locus(ms_sheet *sheet, size_t field) {
-    return ms_cell_is(ms_sheet_title(sheet, field), MS_CHROMOSOME_TITLES "|" MS_LOCUS_TITLES) &&
+    ms_cell title = sheet->levels ? sheet->levels->cells[field] : ms_sheet_title(sheet, field);
+    return ms_cell_is(title, MS_CHROMOSOME_TITLES "|" MS_LOCUS_TITLES) &&
            ms_sheet_find(sheet, MS_CHROMOSOME_TITLES) != MS_NO_FIELD;
 }
 
@@ -155,7 +157,22 @@ static void find_totals(ms_sheet_roles *roles) {
             ms_settle_role(roles, field, MS_ROLE_ANNOTATION);
 }
 
-void ms_find_grid_roles(ms_sheet_roles *roles) {
+/* Of a database's records, the few numbers are seldom what is to be clustered. */
+static bool is_mostly_text(const ms_sheet_roles *roles) {
+    enum { LEAST_TEXTS = 3 };
+    ms_sheet *sheet = roles->sheet;
+    size_t texts = 0;
+    size_t features = 0;
+    for (size_t u = 0; u < sheet->used_count; u++) {
+        size_t field = sheet->used[u];
+        features += roles->of[field] == MS_ROLE_FEATURE && sheet->columns[field].of[MS_NUMBER] > 0;
+        texts += roles->of[field] == MS_ROLE_ANNOTATION && ms_sheet_is_text(sheet, field) &&
+                 !ms_sheet_is_nominal(sheet, field) && !is_locus(sheet, field);
+    }
+    return features > 0 && texts >= LEAST_TEXTS && texts > features;
+}
+
+ms_status ms_find_grid_roles(ms_sheet_roles *roles) {
     ms_sheet *sheet = roles->sheet;
     find_name(roles);
     for (size_t u = 0; !sheet->step && u < sheet->used_count; u++)
@@ -168,4 +185,8 @@ void ms_find_grid_roles(ms_sheet_roles *roles) {
             roles->of[field] = MS_ROLE_FEATURE;
     if (!sheet->step)
         find_totals(roles);
+    bool doubtful = roles->shape == MS_SHAPE_FEATURES &&
+                    sheet->reader->options->as == MS_AS_DETECTED &&
+                    !ms_asks_for_grid(sheet->reader->options) && is_mostly_text(roles);
+    return doubtful ? ms_ask_about_text(roles) : MS_OK;
 }

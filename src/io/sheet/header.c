@@ -283,10 +283,17 @@ static bool titles_begin_with_ends(const ms_sheet *sheet) {
     return ms_find_named_ends(&sheet->titles, ends) && ends[0] == 0 && ends[1] == 1;
 }
 
+/* More than an empty corner, as a row of units has. A comment that fits is a better header. */
+static bool begins_with_gaps(const ms_sheet *sheet) {
+    ms_kinds kinds = ms_kinds_of_record(sheet->rows, sheet->sample.commas);
+    return kinds.of[MS_EMPTY] + kinds.of[MS_MISSING] > 1;
+}
+
 ms_status ms_sheet_find_header(ms_sheet *sheet, const ms_record *comment) {
-    if (comment->cells && sheet->sample.separator == MS_BLANKS) {
+    bool blanks = sheet->sample.separator == MS_BLANKS;
+    if (comment->cells && (blanks || begins_with_gaps(sheet))) {
         MS_TRY(find_commented_header(sheet, comment));
-        if (titles_begin_with_ends(sheet))
+        if (blanks ? titles_begin_with_ends(sheet) : sheet->titles.cells != NULL)
             return MS_OK;
     }
     MS_TRY(ms_sheet_find_levels(sheet));

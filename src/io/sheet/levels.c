@@ -32,6 +32,19 @@ static bool has_labels_across(const ms_sheet *sheet, const ms_record *row, size_
     return labels > 1;
 }
 
+static bool is_dash(ms_cell cell) {
+    return ms_cell_is(cell, "-");
+}
+
+/* The units below a row of titles may all be dashes. */
+static bool has_only_dashes(const ms_sheet *sheet) {
+    const ms_record *row = sheet->rows + 1;
+    for (size_t field = 0; field < sheet->width; field++)
+        if (row->cells[field].length && !is_dash(row->cells[field]))
+            return false;
+    return ms_kinds_of_record(sheet->rows, sheet->sample.commas).of[MS_WORD] == sheet->width;
+}
+
 /* Under its levels pandas writes the names of the index, and nothing else: how many, or 0. */
 static size_t count_index_names(const ms_sheet *sheet, const ms_record *row) {
     size_t words = 0;
@@ -55,7 +68,8 @@ static size_t count_levels(const ms_sheet *sheet) {
         titled &= ms_cell_kind(rows[r].cells[0], sheet->sample.commas) == MS_WORD;
         bool closed =
             rows[r + 1].line > rows[r].line + 1 || count_index_names(sheet, &rows[r + 1]) > 0;
-        if ((r > 0 && has_labels_across(sheet, &rows[r], span)) || (closed && titled && span))
+        if ((r > 0 && has_labels_across(sheet, &rows[r], span)) || (closed && titled && span) ||
+            (r == 1 && has_only_dashes(sheet)))
             count = r + 1;
         if (closed)
             break;
@@ -71,6 +85,8 @@ static ms_cell join_levels(ms_sheet *sheet, size_t field) {
     uint32_t length = 0;
     for (size_t level = 0; text && level < sheet->level_count; level++) {
         ms_cell cell = sheet->levels[level].cells[field];
+        if (level > 0 && is_dash(cell))
+            continue;
         if (length && cell.length)
             text[length++] = '_';
         memcpy(text + length, cell.text, cell.length);

@@ -48,11 +48,10 @@ static ms_status fill_preview(const ms_sheet_roles *roles) {
 
 static ms_status assign(ms_sheet_roles *roles) {
     MS_TRY(ms_take_given_roles(roles));
-    MS_TRY(ms_find_shape(roles));
-    if (!ms_lists_edges(roles)) {
-        ms_find_grid_roles(roles);
-        return MS_OK;
-    }
+    ms_find_shape(roles);
+    MS_TRY(ms_take_given_shape(roles));
+    if (!ms_lists_edges(roles))
+        return ms_find_grid_roles(roles);
     /* The question of what the table is comes before any about its columns. */
     ms_status status = ms_find_edge_roles(roles);
     return roles->shape == MS_SHAPE_EDGES ? status : ms_ask_about_shape(roles);

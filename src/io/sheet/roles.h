@@ -15,7 +15,11 @@ typedef enum ms_shape {
     /* The user must choose. */
     MS_SHAPE_EDGES_OR_MATRIX,
     MS_SHAPE_EDGES_OR_FEATURES,
-    MS_SHAPE_EDGES_OR_CONTACTS /* the ends are the first two columns, or follow a time */
+    /* Here it is not enough to know that they are edges. */
+    MS_SHAPE_EDGES_OR_SIDES,    /* the ids are of one kind of node, or of two */
+    MS_SHAPE_EDGES_OR_CONTACTS, /* the ends are the first two columns, or follow a time */
+    MS_SHAPE_EDGES_OR_LAYERS,   /* or follow a layer */
+    MS_SHAPE_EDGES_ELSEWHERE    /* or lie further on */
 } ms_shape;
 
 /* A column that says something about the node at one end of each edge. */
@@ -51,26 +55,29 @@ static inline bool ms_lists_edges(const ms_sheet_roles *roles) {
     return roles->shape >= MS_SHAPE_EDGES;
 }
 
-/* As userId and movieId, whose numbers may mean different nodes. */
-static inline bool ms_ends_are_titled_ids(const ms_sheet_roles *roles) {
-    return ms_is_id_title(ms_sheet_title(roles->sheet, roles->ends[0])) &&
-           ms_is_id_title(ms_sheet_title(roles->sheet, roles->ends[1]));
+static inline bool ms_has_two_ends(const ms_sheet_roles *roles) {
+    return roles->ends[0] != MS_NO_FIELD && roles->ends[1] != MS_NO_FIELD && !roles->sheet->step;
 }
 
 /* From given_roles.c. Settles the columns that the options name, and takes those that are neither
  * ends nor numbers to read out of the sheet's used fields. */
 ms_status ms_take_given_roles(ms_sheet_roles *roles);
+/* Lets the options overrule the shape that was found, or answer its question. */
+ms_status ms_take_given_shape(ms_sheet_roles *roles);
+bool ms_asks_for_grid(const ms_load_options *options);
 
 /* From shape.c. Sets the shape, and the ends if it may be edges. */
-ms_status ms_find_shape(ms_sheet_roles *roles);
+void ms_find_shape(ms_sheet_roles *roles);
 
-/* From cures.c. The questions that a doubtful shape, and a first row that may be a size, leave. */
+/* From cures.c. The questions about a doubtful shape, about features among much text, and about a
+ * first row that may be a size. */
 ms_status ms_ask_about_shape(const ms_sheet_roles *roles);
+ms_status ms_ask_about_text(const ms_sheet_roles *roles);
 ms_status ms_ask_about_size(const ms_sheet *sheet);
 
 /* From edge_roles.c and grid_roles.c. Each settles all the other columns. */
 ms_status ms_find_edge_roles(ms_sheet_roles *roles);
-void ms_find_grid_roles(ms_sheet_roles *roles);
+ms_status ms_find_grid_roles(ms_sheet_roles *roles);
 
 /* From text_edges.c and text_grid.c. Each reads the rows into the reader's content. */
 ms_status ms_sheet_read_edges(const ms_sheet_roles *roles);

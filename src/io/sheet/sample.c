@@ -107,6 +107,7 @@ static ms_status split_head(const ms_source *source, size_t length, ms_context *
 
 typedef struct score {
     size_t rows, split, steady; /* in all; of several cells; of as many as the row before */
+    size_t first, last;         /* the cells of those rows */
     size_t numbers, words;
     size_t stray;      /* words with a comma in them, or after the two that might be ids */
     size_t cut_quotes; /* cells with a quote inside, as when a quoted name is cut in two */
@@ -114,7 +115,7 @@ typedef struct score {
 
 /* Titles come first, so only the later half of the rows is judged. */
 static score score_of(const ms_sample *sample) {
-    score result = {0};
+    score result = {.first = sample->count ? sample->records->count : 0};
     size_t plain = 0;
     for (size_t r = 0; r < sample->count; r++)
         plain += !ms_cell_is_marked(sample->records[r].cells[0]);
@@ -124,7 +125,7 @@ static score score_of(const ms_sample *sample) {
         const ms_record *record = &sample->records[r];
         if (plain && ms_cell_is_marked(record->cells[0]))
             continue;
-        result.rows++;
+        result.last = result.rows++ ? result.last : record->count;
         result.split += record->count > 1;
         result.steady += record->count == before || !before;
         before = record->count;
@@ -151,13 +152,23 @@ static bool blanks_split_better(score blanks, score best) {
     return clean && best.words > 0 && !may_cut_names;
 }
 
-static bool splits_better(score trial, char separator, score best) {
+/* One separator splits the first line as it does all the rows, and the other leaves it whole. */
+static bool alone_splits_header(score one, score other) {
+    return one.first > 1 && one.first == one.last && one.steady == one.rows && other.first == 1;
+}
+
+static bool splits_better(score trial, char separator, score best, char rival) {
     if (2 * trial.split < trial.rows || trial.split == 0)
         return false;
     if (best.split == 0)
         return true;
     if (separator == MS_BLANKS)
         return blanks_split_better(trial, best);
+    if (alone_splits_header(best, trial))
+        return false;
+    /* Databases put bars between the synonyms in a cell. */
+    if (rival == '|' && alone_splits_header(trial, best))
+        return true;
     /* A stray quote joins rows under one separator and not under another, so shares count. */
     if (trial.split * best.rows != best.split * trial.rows)
         return trial.split * best.rows > best.split * trial.rows;
@@ -209,12 +220,18 @@ static ms_status interpret_commas(const ms_reader *reader, ms_sample *sample) {
     return MS_OK;
 }
 
+/* As in MovieLens. Between words, two colons are part of a name. */
+static bool has_double_colons(const char *line) {
+    size_t length = strspn(line, "0123456789.:");
+    return ms_ends_line(line[length]) && memmem(line, length, "::", 2);
+}
+
 /* Blanks come last, and are the answer when nothing splits the rows. */
 static ms_status choose_separator(const ms_reader *reader, size_t length, ms_context *quiet,
                                   ms_sample *sample) {
     const ms_source *source = reader->source;
-    if (reader->records) {
-        sample->separator = MS_RECORDS_SEPARATOR;
+    if (reader->records || has_double_colons(source->at)) {
+        sample->separator = (char)(reader->records ? MS_RECORDS_SEPARATOR : MS_DOUBLE_COLONS);
         return split_head(source, length, quiet, sample);
     }
     score best = {0};
@@ -228,7 +245,8 @@ static ms_status choose_separator(const ms_reader *reader, size_t length, ms_con
         sample->may_be_edges =
             *separator == MS_BLANKS && sample->separator == ',' && has_two_readings(result, best);
         bool chosen = sample->may_be_edges && reader->options->as == MS_AS_EDGES;
-        if (status == MS_OK && (last || chosen || splits_better(result, *separator, best))) {
+        if (status == MS_OK &&
+            (last || chosen || splits_better(result, *separator, best, sample->separator))) {
             ms_sample_release(sample);
             *sample = trial;
             best = result;

@@ -1,14 +1,16 @@
 /* The rules that say whether a table lists edges, and where their ends are. The first that fits
  * decides. Each finds in `ends` the first two columns past any index, and may move them. */
-#include <math.h>
-
+#include "io/sheet/pairing.h"
 #include "io/sheet/roles.h"
 #include "io/sheet/titles.h"
+
+/* So few may count up, or make a square, by chance. */
+enum { FEW_ROWS = 3 };
 
 static bool holds_ids(const ms_sheet *sheet, size_t field) {
     const ms_kinds *column = &sheet->columns[field];
     return ms_sheet_is_text(sheet, field) ||
-           (column->fractions == 0 && 2 * column->of[MS_NUMBER] > sheet->row_count);
+           (column->fractions == 0 && ms_is_most(column->of[MS_NUMBER], sheet->row_count));
 }
 
 static int count_text_ends(const ms_sheet_roles *roles) {
@@ -45,17 +47,6 @@ static bool has_weight_title(const ms_sheet_roles *roles) {
     return weight != MS_NO_FIELD && weight > roles->ends[1];
 }
 
-/* Two columns of classes meet in the same few pairs again and again. */
-static bool pairs_recur(const ms_sheet *sheet, ms_pairing pairing) {
-    return 2 * pairing.pairs <= sheet->row_count;
-}
-
-/* Many ids occur in both columns, and seldom in one row, as two counts would. */
-static bool draw_on_same_ids(const ms_sheet *sheet, ms_pairing pairing) {
-    return 4 * pairing.shared >= MS_MAX(pairing.distinct[0], pairing.distinct[1]) &&
-           20 * pairing.loops <= sheet->row_count;
-}
-
 /* pandas and R put their index before the columns: without a title, or counting beside words. */
 static bool begins_with_index(const ms_sheet *sheet) {
     const size_t *used = sheet->used;
@@ -63,7 +54,7 @@ static bool begins_with_index(const ms_sheet *sheet) {
         return false;
     if (sheet->titles.cells)
         return !ms_sheet_title(sheet, used[0]).length && ms_sheet_title(sheet, used[1]).length;
-    return sheet->row_count > 3 && ms_sheet_counts(sheet, used[0]) &&
+    return sheet->row_count > FEW_ROWS && ms_sheet_counts(sheet, used[0]) &&
            ms_sheet_is_text(sheet, used[1]) && ms_sheet_is_text(sheet, used[2]);
 }
 
@@ -103,28 +94,27 @@ static ms_shape titled_ends(ms_sheet_roles *roles) {
         return MS_SHAPE_UNKNOWN;
     memcpy(roles->ends, ends, sizeof ends);
     /* u and v, or i and j, may as well be among the nodes of a matrix. */
-    bool lettered = ms_sheet_title(sheet, ends[0]).length == 1 && sheet->row_count > 3 &&
+    bool lettered = ms_sheet_title(sheet, ends[0]).length == 1 && sheet->row_count > FEW_ROWS &&
                     is_square(sheet) && !has_weight_title(roles);
     return lettered ? MS_SHAPE_UNKNOWN : MS_SHAPE_EDGES;
 }
 
+/* A few rows, such as those of totals or units, may have none. */
 static bool holds_names(const ms_sheet_roles *roles, size_t field) {
     const ms_kinds *column = &roles->sheet->columns[field];
     return !roles->settled[field] && ms_sheet_is_text(roles->sheet, field) &&
-           column->of[MS_MISSING] + column->of[MS_EMPTY] == 0;
+           column->of[MS_MISSING] == 0 &&
+           !ms_is_many(column->of[MS_EMPTY], roles->sheet->row_count);
 }
 
-/* Under paired titles, and more varied than two alleles or two answers are. */
 static bool begins_paired_names(const ms_sheet_roles *roles, size_t field) {
-    enum { ROWS_A_NAME = 10 };
     ms_sheet *sheet = roles->sheet;
     if (!ms_are_paired_titles(&sheet->titles, field) || !holds_names(roles, field) ||
         !holds_names(roles, field + 1))
         return false;
     ms_pairing pairing = ms_sheet_pairing(sheet, field, field + 1);
-    return ROWS_A_NAME * (pairing.distinct[0] + pairing.distinct[1]) > sheet->row_count &&
-           2 * pairing.loops < sheet->row_count &&
-           (!pairs_recur(sheet, pairing) || ms_title_has(ms_sheet_title(sheet, field), "symbol"));
+    return ms_ids_are_varied(pairing) && ms_ends_mostly_differ(pairing) &&
+           (!ms_pairs_recur(pairing) || ms_title_has(ms_sheet_title(sheet, field), "symbol"));
 }
 
 /* Of several pairs of columns that call the same nodes, people know the symbols best. */
@@ -171,25 +161,8 @@ static ms_shape square(ms_sheet_roles *roles) {
     if (!is_square(sheet))
         return MS_SHAPE_UNKNOWN;
     bool tiny = !sheet->titles.cells && sheet->used_count == sheet->row_count &&
-                sheet->row_count <= 3 && ends_hold_ids(roles);
+                sheet->row_count <= FEW_ROWS && ends_hold_ids(roles);
     return tiny && !has_marks_of_matrix(sheet) ? MS_SHAPE_EDGES_OR_MATRIX : MS_SHAPE_MATRIX;
-}
-
-/* The interval on whose multiples a column rises, or 0 if it falls anywhere or never rises. */
-static double rising_tick(const ms_sheet *sheet, size_t field) {
-    double tick = 0;
-    for (size_t r = 1; r < sheet->row_count; r++) {
-        double rise = ms_sheet_value(sheet, &sheet->rows[r], field) -
-                      ms_sheet_value(sheet, &sheet->rows[r - 1], field);
-        if (!ms_is_id(rise))
-            return 0;
-        while (rise > 0) {
-            double rest = fmod(tick, rise);
-            tick = rise;
-            rise = rest;
-        }
-    }
-    return tick;
 }
 
 /* A list that is sorted by its sources rises too, but those are among its targets. */
@@ -201,12 +174,12 @@ static ms_shape time_first(ms_sheet_roles *roles) {
     if (to == MS_NO_FIELD || !holds_ids(sheet, from) || !holds_ids(sheet, to))
         return MS_SHAPE_UNKNOWN;
     bool known = ms_is_time_title(ms_sheet_title(sheet, time)) || ms_sheet_holds_dates(sheet, time);
-    double tick = rising_tick(sheet, time);
+    double tick = ms_sheet_rising_tick(sheet, time);
     if (!known && (tick == 0 || sheet->titles.cells))
         return MS_SHAPE_UNKNOWN;
     ms_pairing leading = ms_sheet_pairing(sheet, time, from);
-    if (!draw_on_same_ids(sheet, ms_sheet_pairing(sheet, from, to)) ||
-        (!known && 2 * leading.shared >= leading.distinct[0] && tick == 1))
+    if (!ms_draw_on_same_ids(ms_sheet_pairing(sheet, from, to)) ||
+        (!known && ms_sources_are_targets(leading) && tick == 1))
         return MS_SHAPE_UNKNOWN;
     ms_sheet_roles moved = *roles;
     moved.ends[0] = from;
@@ -218,7 +191,7 @@ static ms_shape time_first(ms_sheet_roles *roles) {
     roles->lead = time;
     /* Several contacts share a moment, where a time series has one row for each. */
     bool simultaneous = leading.distinct[0] < sheet->row_count;
-    bool ticks = tick > 1 && leading.distinct[0] > 3 && 2 * leading.shared < leading.distinct[0];
+    bool ticks = tick > 1 && leading.distinct[0] > FEW_ROWS && !ms_sources_are_targets(leading);
     return words || (simultaneous && (known || ticks)) ? MS_SHAPE_EDGES
                                                        : MS_SHAPE_EDGES_OR_CONTACTS;
 }
@@ -233,9 +206,8 @@ static ms_shape triples(ms_sheet_roles *roles) {
         !holds_ids(sheet, to) || ms_sheet_is_text(sheet, from) != ms_sheet_is_text(sheet, to))
         return MS_SHAPE_UNKNOWN;
     ms_pairing outer = ms_sheet_pairing(sheet, from, to);
-    bool linked = ms_sheet_is_text(sheet, from)
-                      ? outer.shared > 0 && 2 * outer.loops < sheet->row_count
-                      : !sheet->titles.cells && outer.shared > 0;
+    bool linked = ms_sheet_is_text(sheet, from) ? outer.shared > 0 && ms_ends_mostly_differ(outer)
+                                                : !sheet->titles.cells && outer.shared > 0;
     if (!linked || ms_sheet_pairing(sheet, from, middle).shared > 0 ||
         !ms_sheet_holds_classes(sheet, middle))
         return MS_SHAPE_UNKNOWN;
@@ -243,6 +215,62 @@ static ms_shape triples(ms_sheet_roles *roles) {
     if (count_values(roles) <= 1)
         return MS_SHAPE_EDGES;
     roles->ends[1] = middle;
+    return MS_SHAPE_UNKNOWN;
+}
+
+/* Whether two columns could be the ends of edges, wherever they lie. */
+static bool are_linked(ms_sheet *sheet, size_t from, size_t to) {
+    ms_pairing pairing = ms_sheet_pairing(sheet, from, to);
+    return ms_draw_on_same_ids(pairing) && !ms_pairs_recur(pairing);
+}
+
+/* Layer, source, target and weight, without titles. */
+static ms_shape layer_first(ms_sheet_roles *roles) {
+    ms_sheet *sheet = roles->sheet;
+    ms_sheet_roles moved = *roles;
+    size_t from = moved.ends[0] = roles->ends[1];
+    size_t to = moved.ends[1] = next_open(roles, from);
+    if (sheet->titles.cells || sheet->reader->options->as != MS_AS_DETECTED ||
+        roles->layer != MS_NO_FIELD || to == MS_NO_FIELD || !holds_ids(sheet, roles->ends[0]) ||
+        !ends_hold_ids(&moved))
+        return MS_SHAPE_UNKNOWN;
+    size_t values = count_values(&moved);
+    bool may_be_weighted = values == 0 && count_text_ends(roles) == 0;
+    if (values > 1 || may_be_weighted ||
+        !ms_sources_are_few(ms_sheet_pairing(sheet, roles->ends[0], from)) ||
+        !ms_draw_on_same_ids(ms_sheet_pairing(sheet, from, to)))
+        return MS_SHAPE_UNKNOWN;
+    roles->lead = roles->ends[0];
+    memcpy(roles->ends, moved.ends, sizeof moved.ends);
+    return MS_SHAPE_EDGES_OR_LAYERS;
+}
+
+/* Dates share their values too, and so do counts: numbers need titles such as id1 and id2. */
+static bool may_share_ids(const ms_sheet_roles *roles, size_t from, size_t to) {
+    const ms_sheet *sheet = roles->sheet;
+    if (holds_names(roles, from) && holds_names(roles, to))
+        return !ms_sheet_holds_dates(sheet, from);
+    return to == from + 1 && !roles->settled[from] && !roles->settled[to] &&
+           holds_ids(sheet, from) && ms_are_paired_titles(&sheet->titles, from) &&
+           ms_title_has(ms_shared_title(ms_sheet_title(sheet, from), ms_sheet_title(sheet, to)),
+                        "id|user|interactor");
+}
+
+/* Ends that no title announces, beyond first columns that are none. */
+static ms_shape shared_ids(ms_sheet_roles *roles) {
+    ms_sheet *sheet = roles->sheet;
+    size_t count = MS_MIN(sheet->width, MS_SEARCHED_TITLES);
+    if (sheet->reader->options->as == MS_AS_BIPARTITE ||
+        (ends_hold_ids(roles) &&
+         ms_draw_on_same_ids(ms_sheet_pairing(sheet, roles->ends[0], roles->ends[1]))))
+        return MS_SHAPE_UNKNOWN;
+    for (size_t from = roles->ends[0]; from < count; from++)
+        for (size_t to = from + 1; to < count; to++)
+            if (may_share_ids(roles, from, to) && are_linked(sheet, from, to)) {
+                roles->ends[0] = from;
+                roles->ends[1] = to;
+                return MS_SHAPE_EDGES_ELSEWHERE;
+            }
     return MS_SHAPE_UNKNOWN;
 }
 
@@ -256,15 +284,14 @@ static ms_shape words(ms_sheet_roles *roles) {
         return MS_SHAPE_UNKNOWN;
     size_t values = count_values(roles);
     ms_pairing pairing = ms_sheet_pairing(sheet, roles->ends[0], roles->ends[1]);
-    bool sources_recur = 10 * pairing.distinct[0] <= 9 * sheet->row_count;
+    bool sources_recur = ms_sources_recur(pairing);
     bool cross =
-        sources_recur && pairing.distinct[1] < sheet->row_count && !pairs_recur(sheet, pairing);
+        sources_recur && pairing.distinct[1] < sheet->row_count && !ms_pairs_recur(pairing);
     if (texts == 2 && (values <= 1 || has_weight_title(roles)))
         return MS_SHAPE_EDGES;
     if (texts == 2)
-        return cross || (pairing.shared > 0 && 2 * pairing.loops < sheet->row_count)
-                   ? MS_SHAPE_EDGES
-                   : MS_SHAPE_UNKNOWN;
+        return cross || (pairing.shared > 0 && ms_ends_mostly_differ(pairing)) ? MS_SHAPE_EDGES
+                                                                               : MS_SHAPE_UNKNOWN;
     if (values > 2 || !(sources_recur || pairing.shared > 0))
         return MS_SHAPE_UNKNOWN;
     /* A class and a count look the same, so a header has to say that the numbers are ids. */
@@ -272,6 +299,21 @@ static ms_shape words(ms_sheet_roles *roles) {
     bool are_ids = !sheet->titles.cells || ms_is_id_title(ms_sheet_title(sheet, numbers));
     return are_ids || pairing.shared > 0 || has_weight_title(roles) ? MS_SHAPE_EDGES
                                                                     : MS_SHAPE_EDGES_OR_FEATURES;
+}
+
+/* Users and films are each numbered from 1, so that they share ids proves nothing. But a film never
+ * rates its viewer, as people do each other. */
+static bool may_be_sides(const ms_sheet_roles *roles) {
+    ms_sheet *sheet = roles->sheet;
+    if (ms_is_id_title(ms_sheet_title(sheet, roles->ends[0])) &&
+        ms_is_id_title(ms_sheet_title(sheet, roles->ends[1])))
+        return true;
+    bool dated = false;
+    for (size_t field = roles->ends[1] + 1; !dated && field < sheet->width; field++)
+        dated = field != roles->weight && ms_sheet_holds_dates(sheet, field);
+    size_t amounts = count_values(roles) + (roles->weight != MS_NO_FIELD);
+    bool rated = (dated && amounts > 0) || ms_sheet_find(sheet, "rating|ratings") != MS_NO_FIELD;
+    return rated && !ms_pairs_return(ms_sheet_pairing(sheet, roles->ends[0], roles->ends[1]));
 }
 
 static ms_shape whole_numbers(ms_sheet_roles *roles) {
@@ -283,9 +325,9 @@ static ms_shape whole_numbers(ms_sheet_roles *roles) {
     roles->guessed = true;
     if (!sheet->titles.cells) {
         bool matrix_under_ids = sheet->row_count == sheet->used_count + 1;
-        return values <= 1                        ? MS_SHAPE_EDGES
-               : values == 2 && !matrix_under_ids ? MS_SHAPE_EDGES_OR_FEATURES
-                                                  : MS_SHAPE_UNKNOWN;
+        if (values <= 1)
+            return may_be_sides(roles) ? MS_SHAPE_EDGES_OR_SIDES : MS_SHAPE_EDGES;
+        return values == 2 && !matrix_under_ids ? MS_SHAPE_EDGES_OR_FEATURES : MS_SHAPE_UNKNOWN;
     }
     ms_cell title = ms_sheet_title(sheet, roles->ends[0]);
     ms_pairing pairing = ms_sheet_pairing(sheet, roles->ends[0], roles->ends[1]);
@@ -295,8 +337,9 @@ static ms_shape whole_numbers(ms_sheet_roles *roles) {
         return MS_SHAPE_EDGES;
     if (values > 1 || (ms_is_name_title(title) && pairing.distinct[0] == sheet->row_count))
         return MS_SHAPE_UNKNOWN;
-    bool linked = 3 * pairing.shared >= MS_MIN(pairing.distinct[0], pairing.distinct[1]);
-    return linked && !ms_ends_are_titled_ids(roles) ? MS_SHAPE_EDGES : MS_SHAPE_EDGES_OR_FEATURES;
+    if (may_be_sides(roles))
+        return MS_SHAPE_EDGES_OR_SIDES;
+    return ms_ends_overlap(pairing) ? MS_SHAPE_EDGES : MS_SHAPE_EDGES_OR_FEATURES;
 }
 
 static const struct {
@@ -309,6 +352,8 @@ static const struct {
              {"square", square},
              {"time first", time_first},
              {"triples", triples},
+             {"layer first", layer_first},
+             {"shared ids", shared_ids},
              {"words", words},
              {"whole numbers", whole_numbers}};
 
@@ -320,50 +365,17 @@ static void apply_rules(ms_sheet_roles *roles) {
     }
 }
 
-static void overrule(ms_sheet_roles *roles, ms_shape shape) {
-    if (roles->shape != shape)
-        roles->rule = "given";
-    roles->shape = shape;
-    roles->guessed = false;
-}
-
-static bool asks_for_grid(const ms_load_options *options) {
-    bool by_reading = options->as != MS_AS_DETECTED && options->as != MS_AS_EDGES &&
-                      options->as != MS_AS_BIPARTITE;
-    return by_reading || options->features.count || options->name_column ||
-           (options->as == MS_AS_DETECTED && ms_asks_for_points(options));
-}
-
-ms_status ms_find_shape(ms_sheet_roles *roles) {
+void ms_find_shape(ms_sheet_roles *roles) {
     const ms_sheet *sheet = roles->sheet;
     const ms_load_options *options = sheet->reader->options;
     if (!options->ends && !sheet->step) {
         roles->ends[0] = next_open(roles, begins_with_index(sheet) ? sheet->used[0] : MS_NO_FIELD);
         roles->ends[1] = next_open(roles, roles->ends[0]);
     }
-    bool possible = roles->ends[0] != MS_NO_FIELD && roles->ends[1] != MS_NO_FIELD && !sheet->step;
-    if (possible && !options->ends)
+    if (ms_has_two_ends(roles) && !options->ends)
         apply_rules(roles);
     if (roles->shape == MS_SHAPE_UNKNOWN) {
         roles->shape = sheet->step ? MS_SHAPE_MATRIX : MS_SHAPE_FEATURES;
         roles->rule = sheet->step ? "square" : "anything else";
     }
-    bool told_edges = options->ends || options->as == MS_AS_EDGES;
-    if (told_edges && !possible)
-        return MS_REFUSE(sheet->reader->context, sheet->rows->line,
-                         "an edge list needs two fields in every row");
-    bool hinted_edges = roles->shape != MS_SHAPE_EDGES_OR_CONTACTS && ms_lists_edges(roles) &&
-                        (options->weight || options->layer || options->repeats);
-    bool sided_grid = options->as == MS_AS_BIPARTITE && roles->shape != MS_SHAPE_EDGES &&
-                      !(ms_lists_edges(roles) && ms_ends_are_titled_ids(roles));
-    told_edges |= options->as == MS_AS_BIPARTITE && !sided_grid;
-    if (told_edges || (hinted_edges && !asks_for_grid(options)))
-        overrule(roles, MS_SHAPE_EDGES);
-    else if (options->as == MS_AS_MATRIX || options->as == MS_AS_DISTANCES)
-        overrule(roles, MS_SHAPE_MATRIX);
-    else if (options->as == MS_AS_FEATURES ||
-             (ms_lists_edges(roles) && (asks_for_grid(options) || sided_grid)))
-        overrule(roles, MS_SHAPE_FEATURES);
-    roles->guessed &= options->as == MS_AS_DETECTED;
-    return MS_OK;
 }

@@ -94,6 +94,18 @@ static ms_konect read_konect(const char *text) {
     return MS_KONECT_NONE;
 }
 
+/* A marked header may follow titles: it has a word in every cell, and no row above is as full. */
+static bool is_header_below_titles(const ms_sheet *sheet, const ms_record *record, size_t above) {
+    enum { MOST_TITLES = 8 };
+    if (above == 0 || above > MOST_TITLES || sheet->sample.separator == MS_BLANKS ||
+        record->count != sheet->width || kinds_of(sheet, record).of[MS_WORD] != sheet->width)
+        return false;
+    for (size_t r = 0; r < above; r++)
+        if (filled(kinds_of(sheet, &sheet->sample.records[r])) + 1 >= sheet->width)
+            return false;
+    return true;
+}
+
 /* Takes the comments out of the sample, and keeps the last one before the table. */
 static ms_record remove_comments(ms_sheet *sheet) {
     ms_sample *sample = &sheet->sample;
@@ -101,7 +113,8 @@ static ms_record remove_comments(ms_sheet *sheet) {
     bool directed = false;
     size_t kept = 0;
     for (size_t r = 0; r < sample->count; r++)
-        if (!is_comment(sheet, &sample->records[r])) {
+        if (!is_comment(sheet, &sample->records[r]) ||
+            is_header_below_titles(sheet, &sample->records[r], kept)) {
             sample->records[kept++] = sample->records[r];
         } else if (kept == 0) {
             last = sample->records[r];
@@ -277,8 +290,9 @@ void ms_sheet_close(ms_sheet *sheet) {
 }
 
 void ms_sheet_describe(ms_sheet *sheet) {
-    static const char separators[] = "\t;|, ";
-    static const char *const names[] = {"tabs", "semicolons", "bars", "commas", "blanks"};
+    static const char separators[] = "\t;|,: ";
+    static const char *const names[] = {"tabs",   "semicolons",    "bars",
+                                        "commas", "double colons", "blanks"};
     const char *found = strchr(separators, sheet->sample.separator);
     ms_reader *reader = sheet->reader;
     if (reader->records)

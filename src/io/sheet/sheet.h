@@ -104,14 +104,8 @@ size_t ms_sheet_repeats(ms_sheet *sheet, size_t field, size_t other);
 bool ms_sheet_holds_classes(ms_sheet *sheet, size_t field);
 /* Whether every cell is a date such as 2024-03-01, or a Unix time. */
 bool ms_sheet_holds_dates(const ms_sheet *sheet, size_t field);
-
-/* Two columns, seen as the ends of edges. */
-typedef struct ms_pairing {
-    size_t distinct[2], shared; /* values: in each column, and in both */
-    size_t pairs, loops;        /* rows: distinct ones, and those with one value twice */
-} ms_pairing;
-
-ms_pairing ms_sheet_pairing(ms_sheet *sheet, size_t from, size_t to);
+/* The interval on whose multiples a column rises, or 0 if it falls anywhere or never rises. */
+double ms_sheet_rising_tick(const ms_sheet *sheet, size_t field);
 
 /* From header.c. */
 /* Takes the first of the rows for the titles, if that is what it holds. */

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "io/sheet/sheet.h"
+#include "io/sheet/pairing.h"
 
 void ms_sheet_survey(ms_sheet *sheet) {
     memset(sheet->columns, 0, sheet->width * sizeof *sheet->columns);
@@ -60,8 +60,9 @@ static int by_value(const void *left, const void *right) {
 }
 
 ms_pairing ms_sheet_pairing(ms_sheet *sheet, size_t from, size_t to) {
+    enum { SOURCE = 1, TARGET = 2, GAP = 4 };
     size_t rows = sheet->row_count;
-    ms_pairing pairing = {0};
+    ms_pairing pairing = {.rows = rows};
     int32_t distinct = 0;
     const int32_t *codes = ms_sheet_codes(sheet, from, to, &distinct);
     uint8_t *sides = MS_TAKE(&sheet->pool, sides, distinct);
@@ -69,19 +70,25 @@ ms_pairing ms_sheet_pairing(ms_sheet *sheet, size_t from, size_t to) {
     if (sheet->pool.failed)
         return pairing;
     for (size_t r = 0; r < rows; r++) {
-        sides[codes[r]] |= 1;
-        sides[codes[rows + r]] |= 2;
+        ms_cell source = ms_record_at(&sheet->rows[r], from);
+        sides[codes[r]] |= source.length && !ms_cell_is_missing(source) ? SOURCE : SOURCE | GAP;
+        sides[codes[rows + r]] |= TARGET;
         pairs[r] = ms_arc(codes[r], codes[rows + r]);
         pairing.loops += codes[r] == codes[rows + r];
     }
     for (int32_t code = 0; code < distinct; code++) {
-        pairing.distinct[0] += sides[code] & 1;
-        pairing.distinct[1] += sides[code] >> 1;
-        pairing.shared += sides[code] == 3;
+        pairing.distinct[0] += (sides[code] & SOURCE) != 0;
+        pairing.distinct[1] += (sides[code] & TARGET) != 0;
+        pairing.shared += sides[code] == (SOURCE | TARGET);
     }
     qsort(pairs, rows, sizeof *pairs, by_value);
     for (size_t r = 0; r < rows; r++)
-        pairing.pairs += r == 0 || pairs[r] != pairs[r - 1];
+        if (r == 0 || pairs[r] != pairs[r - 1]) {
+            uint64_t back = ms_arc(ms_arc_to(pairs[r]), ms_arc_from(pairs[r]));
+            pairing.pairs++;
+            pairing.returned +=
+                back != pairs[r] && bsearch(&back, pairs, rows, sizeof *pairs, by_value);
+        }
     return pairing;
 }
 
@@ -110,4 +117,20 @@ bool ms_sheet_holds_dates(const ms_sheet *sheet, size_t field) {
     }
     return dates == sheet->row_count ||
            (sheet->row_count > 2 && MS_MAX(seconds, milliseconds) == sheet->row_count);
+}
+
+double ms_sheet_rising_tick(const ms_sheet *sheet, size_t field) {
+    double tick = 0;
+    for (size_t r = 1; r < sheet->row_count; r++) {
+        double rise = ms_sheet_value(sheet, &sheet->rows[r], field) -
+                      ms_sheet_value(sheet, &sheet->rows[r - 1], field);
+        if (!ms_is_id(rise))
+            return 0;
+        while (rise > 0) {
+            double rest = fmod(tick, rise);
+            tick = rise;
+            rise = rest;
+        }
+    }
+    return tick;
 }

@@ -72,19 +72,12 @@ static bool begins_with(ms_cell cell, const char *word, ms_cell *rest) {
     return length > 1 || rest->length == 0;
 }
 
-static const char *const pairs[][2] = {{"source", "target"},
-                                       {"from", "to"},
-                                       {"src", "dst"},
-                                       {"src", "dest"},
-                                       {"src", "tgt"},
-                                       {"source", "destination"},
-                                       {"source", "dest"},
-                                       {"head", "tail"},
-                                       {"origin", "destination"},
-                                       {"pre", "post"},
-                                       {"u", "v"},
-                                       {"sender", "receiver"},
-                                       {"i", "j"}};
+static const char *const pairs[][2] = {
+    {"source", "target"},   {"from", "to"},   {"src", "dst"},
+    {"src", "dest"},        {"src", "tgt"},   {"source", "destination"},
+    {"source", "dest"},     {"head", "tail"}, {"origin", "destination"},
+    {"origin", "dest"},     {"pre", "post"},  {"u", "v"},
+    {"sender", "receiver"}, {"i", "j"}};
 
 /* Both titles may go on in the same way, as FromNodeId and ToNodeId do. */
 bool ms_find_named_ends(const ms_record *titles, size_t ends[2]) {

@@ -14,8 +14,8 @@ typedef struct ms_record {
     bool after_gap; /* follows an empty row; set by those who skip them */
 } ms_record;
 
-/* Separators that are not a character between cells. */
-enum { MS_BLANKS = ' ', MS_WHOLE_LINES = '\n' };
+/* Separators that are not one character between cells. */
+enum { MS_BLANKS = ' ', MS_DOUBLE_COLONS = ':', MS_WHOLE_LINES = '\n' };
 
 typedef struct ms_batch ms_batch;
 

@@ -38,6 +38,7 @@ typedef struct chunk {
     const char *field; /* where the next one begins, or NULL once quotes have hidden that */
     bool one_line;     /* it ends with its line, even within quotes */
     bool complete;     /* any more fields are part of the last cell */
+    bool quoting;      /* the lines so far end within quotes */
     bool ended;
     char apart[CACHE_LINE]; /* from the next chunk, which another thread writes */
 } chunk;
@@ -107,6 +108,71 @@ static void end_record(int character, void *data) {
     ((chunk *)data)->ended = true;
 }
 
+static bool feed(chunk *part, struct csv_parser *parser, const char *text, size_t length) {
+    return csv_parse(parser, text, length, take_field, end_record, part) == length;
+}
+
+static bool begins_cell(const chunk *part, const char *line, const char *at) {
+    while (at > line && skip_blanks(at - 1, part->separator) != at - 1)
+        at--;
+    return at == line || at[-1] == part->separator;
+}
+
+/* Whether what follows a quote, up to a separator, lies outside the quotes. Otherwise that quote
+ * is one within the cell that its writer did not double. */
+static bool is_bare_tail(ms_cell tail) {
+    size_t quotes = 0;
+    for (uint32_t i = 0; i < tail.length; i++)
+        quotes += tail.text[i] == '"';
+    return quotes % 2 == 0 && tail.text[tail.length - 1] != '"';
+}
+
+/* Feeds it as the end of a quoted cell. */
+static bool feed_tail(chunk *part, struct csv_parser *parser, const char *at, const char *end) {
+    part->field = NULL;
+    bool fed = true;
+    for (; fed && at < end; at++)
+        fed = feed(part, parser, at, 1) && (*at != '"' || feed(part, parser, at, 1));
+    return fed && feed(part, parser, "\"", 1);
+}
+
+/* In a cell such as "x" text, libcsv would look on for a closing quote, where pandas and R read
+ * x text. So it is given that quote after the text. */
+static bool feed_line(chunk *part, struct csv_parser *parser, const char *line, const char *end) {
+    const char *fed = line;
+    for (const char *at = line; at < end && (at = memchr(at, '"', (size_t)(end - at))); at++) {
+        if (!part->quoting) {
+            part->quoting = begins_cell(part, line, at);
+            continue;
+        }
+        if (at[1] == '"') {
+            at++;
+            continue;
+        }
+        const char *stop = at + 1;
+        while (stop < end && *stop != part->separator)
+            stop++;
+        ms_cell tail = ms_trimmed(at + 1, stop);
+        part->quoting = tail.length && !is_bare_tail(tail);
+        if (part->quoting || !tail.length)
+            continue;
+        if (!feed(part, parser, fed, (size_t)(at - fed)) ||
+            !feed_tail(part, parser, at + 1, tail.text + tail.length))
+            return false;
+        fed = at = stop;
+    }
+    return feed(part, parser, fed, (size_t)(end - fed));
+}
+
+/* libcsv finds an empty cell between the two. */
+static void join_colons(chunk *part) {
+    size_t kept = part->first_cell;
+    for (size_t c = kept; c < part->cell_count; c++)
+        if (part->cells[c].length)
+            part->cells[kept++] = part->cells[c];
+    part->cell_count = kept;
+}
+
 /* Feeds libcsv a line at a time, to count the lines, until the record at the chunk's end is whole.
  */
 static ms_split_outcome split_record_at_end(chunk *part, struct csv_parser *parser,
@@ -115,7 +181,7 @@ static ms_split_outcome split_record_at_end(chunk *part, struct csv_parser *pars
     const char *first = skip_blanks(at, part->separator);
     part->first_cell = part->cell_count;
     part->one_line = *first == '#' || *first == '%';
-    part->complete = false;
+    part->complete = part->quoting = false;
     part->ended = ms_ends_line(*first); /* libcsv passes over an empty line */
     for (record->lines = 1;; record->lines++, at = record->next) {
         const char *end = at + strcspn(at, "\r\n");
@@ -123,15 +189,15 @@ static ms_split_outcome split_record_at_end(chunk *part, struct csv_parser *pars
         if (outcome != MS_SPLIT_DONE)
             return outcome;
         record->next = ms_after_line_end(end);
-        size_t length = (size_t)(end - at);
         size_t ending = (size_t)(record->next - end);
-        if (csv_parse(parser, at, length, take_field, end_record, part) != length)
+        if (!feed_line(part, parser, at, end))
             return MS_SPLIT_NO_MEMORY;
         if (part->one_line)
             csv_fini(parser, take_field, end_record, part);
-        else if (!csv_parse(parser, ending ? end : "\n", MS_MAX(ending, 1), take_field, end_record,
-                            part))
+        else if (!feed(part, parser, ending ? end : "\n", MS_MAX(ending, 1)))
             return MS_SPLIT_NO_MEMORY;
+        if (part->separator == MS_DOUBLE_COLONS)
+            join_colons(part);
         record->cells = (uint32_t)(part->cell_count - part->first_cell);
         if (part->ended)
             return part->copies.failed ? MS_SPLIT_NO_MEMORY : part->outcome;
