@@ -42,6 +42,7 @@ typedef struct sweep {
     ms_plateau *plateaus;
     ms_resolution choice;
     int32_t *chosen;
+    bool decided; /* those two are final */
 } sweep;
 
 /* Fewer for a larger graph, where runs cost more and differ less. */
@@ -207,9 +208,15 @@ static ms_status conclude(ms_study *study, int32_t done, ms_context *context) {
     MS_TRY(draft_findings(self, count, &draft, context));
     double round[MS_ROUND] = {0};
     int32_t more = ms_ladder_extend(&draft, &self->asked.options, &self->judge, round);
-    if (more == 0) {
+    /* A whole sweep goes on after that, but keeps the choice at which a bare one ends. */
+    if (!self->decided &&
+        (more == 0 || ms_ladder_suffices(&draft, &self->asked.options, &self->judge))) {
         MS_TRY(ms_judge_choose(&self->judge, &draft, self->draft, &self->choice, self->chosen,
                                context));
+        self->decided = true;
+    }
+    more = self->decided && self->asked.bare ? 0 : more;
+    if (more == 0) {
         self->findings.choice = &self->choice;
         self->findings.planned = count;
         study->planned = done;

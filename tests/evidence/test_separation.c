@@ -1,6 +1,7 @@
 /* The resolution that is chosen for points, against planted answers. */
 #include <string.h>
 
+#include "evidence/resolution/ladder.h"
 #include "measure/samples.h"
 
 static ms_context context;
@@ -228,6 +229,25 @@ static void identical_points_are_one_cluster(void **state) {
     }
 }
 
+static void a_close_level_ends_the_search_once_the_range_is_found(void **state) {
+    (void)state;
+    ms_sweep_level levels[] = {{.resolution = 0.25, .clusters = 1},
+                               {.resolution = 1, .clusters = 3, .criterion = 0.99},
+                               {.resolution = 4, .clusters = 9, .criterion = 0.5}};
+    ms_sweep sweep = {.level_count = 3, .levels = levels};
+    ms_sweep_options options = {.levels = 21};
+    ms_judge judge = {.many = 6, .enough = 0.98};
+    assert_true(ms_ladder_suffices(&sweep, &options, &judge));
+    judge.many = 10;
+    assert_false(ms_ladder_suffices(&sweep, &options, &judge));
+    judge.many = 6;
+    levels[1].criterion = 0.97;
+    assert_false(ms_ladder_suffices(&sweep, &options, &judge));
+    levels[1].criterion = 1;
+    options.highest = 4;
+    assert_false(ms_ladder_suffices(&sweep, &options, &judge));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_classes_are_found_by_default),
@@ -238,6 +258,7 @@ int main(void) {
         cmocka_unit_test(the_choice_serves_other_methods_and_commands),
         cmocka_unit_test(the_metric_decides_who_is_a_neighbor),
         cmocka_unit_test(identical_points_are_one_cluster),
+        cmocka_unit_test(a_close_level_ends_the_search_once_the_range_is_found),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     ms_pool_release(&pool);

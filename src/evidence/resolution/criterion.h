@@ -14,6 +14,8 @@ typedef struct ms_judge {
     int32_t wanted; /* clusters, or 0 */
     /* The search climbs no higher than this many clusters. `prepare` may lower it. */
     int32_t many;
+    /* Once its range is found, the search ends at a level of this merit. `prepare` may lower it. */
+    double enough;
 } ms_judge;
 
 /* Labels are numbered by ms_labels_renumber. All but `choose` may be NULL. After a cancellation,

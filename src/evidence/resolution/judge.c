@@ -55,8 +55,12 @@ static int32_t count_many(const ms_subject *subject) {
 
 ms_status ms_judge_init(ms_judge *judge, const ms_subject *subject, int32_t wanted, ms_pool *pool,
                         ms_context *context) {
-    *judge = (ms_judge){wanted ? &ms_criterion_count : criterion_for(subject), *subject, pool,
-                        .wanted = wanted, .many = count_many(subject)};
+    *judge = (ms_judge){wanted ? &ms_criterion_count : criterion_for(subject),
+                        *subject,
+                        pool,
+                        .wanted = wanted,
+                        .many = count_many(subject),
+                        .enough = INFINITY};
     return judge->criterion->prepare ? judge->criterion->prepare(judge, context) : MS_OK;
 }
 

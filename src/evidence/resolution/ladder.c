@@ -132,6 +132,22 @@ static int32_t divide_gaps(const ms_sweep *sweep, const ms_judge *judge, int32_t
     return count;
 }
 
+static int32_t stride_out(const ms_sweep *sweep, const ms_sweep_options *options,
+                          const ms_judge *judge, int32_t most, double *next) {
+    int32_t done = sweep->level_count, count = 0;
+    double up = options->highest > 0 ? 0 : stride_up(sweep, judge);
+    double down = options->lowest > 0 ? 0 : stride_down(sweep, judge);
+    if (done == 1 && up == 0 && down == 0 && !judge->wanted)
+        up = sweep->levels->resolution * (options->highest > 0 ? 1 / STRIDE : STRIDE);
+    if (done == 1 || judge->wanted || done < RANGE_SHARE * options->levels) {
+        if (down > 0 && count < most)
+            next[count++] = down;
+        if (up > 0 && count < most)
+            next[count++] = up;
+    }
+    return count;
+}
+
 int32_t ms_ladder_extend(const ms_sweep *sweep, const ms_sweep_options *options,
                          const ms_judge *judge, double next[MS_ROUND]) {
     int32_t done = sweep->level_count, most = MS_MIN(options->levels - done, MS_ROUND), count = 0;
@@ -144,15 +160,14 @@ int32_t ms_ladder_extend(const ms_sweep *sweep, const ms_sweep_options *options,
         next[0] = options->lowest + options->highest > 0 ? options->lowest + options->highest : 1;
         return 1;
     }
-    double up = options->highest > 0 ? 0 : stride_up(sweep, judge);
-    double down = options->lowest > 0 ? 0 : stride_down(sweep, judge);
-    if (done == 1 && up == 0 && down == 0 && !judge->wanted)
-        up = sweep->levels->resolution * (options->highest > 0 ? 1 / STRIDE : STRIDE);
-    if (done == 1 || judge->wanted || done < RANGE_SHARE * options->levels) {
-        if (down > 0 && count < most)
-            next[count++] = down;
-        if (up > 0 && count < most)
-            next[count++] = up;
-    }
+    count = stride_out(sweep, options, judge, most, next);
     return count > 0 ? count : divide_gaps(sweep, judge, most, next);
+}
+
+bool ms_ladder_suffices(const ms_sweep *sweep, const ms_sweep_options *options,
+                        const ms_judge *judge) {
+    const ms_sweep_level *best = best_level(sweep);
+    double next[MS_ROUND];
+    return best && best->criterion >= judge->enough && options->lowest + options->highest == 0 &&
+           stride_out(sweep, options, judge, MS_ROUND, next) == 0;
 }

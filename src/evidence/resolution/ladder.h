@@ -11,6 +11,9 @@ enum { MS_ROUND = 3 };
  * options have their count of levels. */
 int32_t ms_ladder_extend(const ms_sweep *sweep, const ms_sweep_options *options,
                          const ms_judge *judge, double next[MS_ROUND]);
+/* Whether the levels so far span a range of their own finding, and one of them is good enough. */
+bool ms_ladder_suffices(const ms_sweep *sweep, const ms_sweep_options *options,
+                        const ms_judge *judge);
 /* To few digits, so that a user can type it again: it moves by at most about `slack` in log10. */
 double ms_round_off(double resolution, double slack);
 

@@ -20,6 +20,10 @@ static const double TIE = 0.005;
 /* Another scale is well supported if it holds over this ratio of resolutions. */
 static const double WIDE_PLATEAU = 3;
 
+/* In a graph of so many edges, the little that is left to gain past this index is not worth the
+ * runs. */
+static const double CLOSE_ENOUGH = 0.98, MANY_EDGES = 1e6;
+
 static const char STAGE[] = "looking for valleys";
 
 enum { VOTES = 3 };
@@ -119,6 +123,8 @@ static ms_status prepare(ms_judge *judge, ms_context *context) {
     }
     self->proven = depth > PROVES_CLUSTERS;
     judge->many = MS_MIN(judge->many, 2 * most);
+    if ((double)judge->subject.graph->info.edges > MANY_EDGES)
+        judge->enough = CLOSE_ENOUGH;
     return MS_OK;
 }
 
