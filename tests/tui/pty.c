@@ -236,6 +236,10 @@ void pty_read(const char *awaited) {
     bool ended = pty_has_ended();
     if ((!pty_poll(20) && ended) || ms_clock() > pty.deadline)
         give_up(awaited);
+    /* A frame comes in several pieces, and a test should not look at half of one. */
+    enum { MOST_PIECES = 32, BETWEEN_PIECES_MS = 3 };
+    for (int piece = 0; piece < MOST_PIECES && pty_poll(BETWEEN_PIECES_MS);)
+        piece++;
 }
 
 void pty_await(const char *text) {

@@ -116,8 +116,7 @@ static void a_cluster_is_described(void **state) {
     assert_non_null(strstr(pty_row(y + 1), "CD79A"));
     assert_non_null(strstr(pty_row(y + 1), "1.00"));
     pty_press(RIGHT, "100%  3.0");
-    pty_await("CD3D");
-    assert_non_null(strstr(pty_row(y + 1), "CD3D"));
+    pty_until(strstr(pty_row(y + 1), "CD3D"));
     /* What it says is of the partition on screen, and never of the one before. */
     pty_press("M2\r", "18 nodes");
     pty_await(" 56%  1.7");
