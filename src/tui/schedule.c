@@ -155,7 +155,9 @@ static void conclude_order(ui *self) {
         report_failure(self, &engine->context.error);
         return;
     }
-    if (engine->status == MS_OK && *self->explorer.message)
+    /* After an Enter that was typed ahead, the method's summary would stay over the result. */
+    bool outrun = self->current.kind == ORDER_METHOD && self->pace == FULL_SPEED;
+    if (engine->status == MS_OK && *self->explorer.message && !outrun)
         ui_say(self, PLAIN, "%s", self->explorer.message);
     if (engine->status == MS_OK)
         note_files(self);
