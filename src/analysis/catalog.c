@@ -22,8 +22,8 @@ static const ms_command_info commands[MS_COMMANDS] = {
                                  "test against a null, in one FILE or many", 1, MANY},
     [MS_COMMAND_CONSENSUS] = {"consensus", "FILE [LABELS...]", "one partition from many", 1, MANY},
     [MS_COMMAND_SWEEP] = {"sweep", "FILE", "partitions across resolutions", 1, MANY},
-    [MS_COMMAND_DESCRIBE] = {"describe", "FILE [LABELS]",
-                             "what each cluster is, and how far to trust it", 1, MANY},
+    [MS_COMMAND_DESCRIBE] = {"describe", "FILE [LABELS]", "what each cluster is, and if it holds",
+                             1, MANY},
 };
 
 const ms_command_info *ms_command_at(int index) {
