@@ -142,7 +142,11 @@ static const text_case cases[] = {
     {"market columns", "%%MatrixMarket matrix array real general\n2 2\n0\n1\n2\n0\n", "1>2:2 2>1:1", NULL, {0}},
     {"market triangle", "%%MatrixMarket matrix array real symmetric\n3 3\n9\n1\n0\n0\n2\n0\n", "1-1:9 1-2:1 2-3:2", NULL, {.keep_diagonal = true}},
     {"market cut", "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "!", "expected 2 entries, found 1", {0}},
+#ifdef HAVE_HDF5
     {"h5ad", "\x89HDF\r\n\x1a\n", "!", "HDF5 file is damaged", {0}},
+#else
+    {"h5ad", "\x89HDF\r\n\x1a\n", "!", "lacks the HDF5 library", {0}},
+#endif
     {"RData", "RDX3\nX\n", "!", ".rds|write.csv", {0}},
 };
 /* clang-format on */
