@@ -1,9 +1,11 @@
 """Loading each format and exporting assignments, on one thread, beside the fastest peer."""
 
 import gzip
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import igraph
 import networkit
@@ -22,7 +24,9 @@ type Row = list[object]
 def compare(
     bench: Bench, title: str, path: Path, peers: Peers, repeats: int = 3, threads: int = 1
 ) -> Row:
-    runs = [bench.program(PROGRAM, "read", path, threads) for _ in range(3)]
+    # As the command arranges for itself: OpenBLAS's idle thread would spin on the second core.
+    with patch.dict(os.environ, OPENBLAS_NUM_THREADS="1"):
+        runs = [bench.program(PROGRAM, "read", path, threads) for _ in range(3)]
     ours = min(run["seconds"] for run in runs)
     theirs, peer = min((timed(partial(f, path), repeats)[0], name) for name, f in peers.items())
     return [title, ours, peer, theirs, theirs / ours, runs[0]["peak"] / runs[0]["loaded"]]

@@ -1,4 +1,6 @@
 /* Pajek's edges, in pairs, lists or matrices, and the relations that they belong to. */
+#include <ctype.h>
+
 #include "io/formats/pajek.h"
 #include "io/sheet/sample.h"
 
@@ -74,7 +76,9 @@ static ms_status read_pair(ms_pajek *file, const ms_record *line) {
     ms_network_set(network, MS_PART_SOURCE, line->cells[0]);
     ms_network_set(network, MS_PART_TARGET, line->cells[1]);
     ms_cell third = ms_record_at(line, 2);
-    if (third.length > 0 && !ms_cell_is(third, MS_PAJEK_STYLES) && !is_times(third))
+    /* The test for a digit spares most edges the long list of styles. */
+    if (third.length > 0 && (isdigit((unsigned char)*third.text) ||
+                             (!ms_cell_is(third, MS_PAJEK_STYLES) && !is_times(third))))
         ms_network_set(network, MS_PART_WEIGHT, third);
     file->has_times |= is_times(line->cells[line->count - 1]);
     return ms_network_add_edge(network, file->directed);
