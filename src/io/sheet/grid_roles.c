@@ -172,8 +172,35 @@ static bool is_mostly_text(const ms_sheet_roles *roles) {
     return features > 0 && texts >= LEAST_TEXTS && texts > features;
 }
 
+/* Measurements such as "5.1 cm" or "12.5%": many decimals that one unit follows. */
+static bool holds_units(ms_sheet *sheet, size_t field) {
+    enum { MOST_DOSES = 12 }; /* so few are the classes of an experiment */
+    ms_cell unit = {0};
+    bool has_fraction = false;
+    for (size_t r = 0; r < sheet->row_count; r++) {
+        ms_cell cell = ms_record_at(&sheet->rows[r], field);
+        if (!cell.length || ms_cell_is_missing(cell))
+            continue;
+        uint32_t digits = 0;
+        while (digits < cell.length && strchr("0123456789.-", cell.text[digits]))
+            digits++;
+        ms_cell rest = {cell.text + digits, cell.length - digits, false};
+        if (!digits || !rest.length || (unit.length && !ms_cells_equal(unit, rest)))
+            return false;
+        unit = rest;
+        has_fraction |= digits > 2 && memchr(cell.text + 1, '.', digits - 2);
+    }
+    return has_fraction &&
+           sheet->row_count - ms_sheet_repeats(sheet, field, MS_NO_FIELD) > MOST_DOSES;
+}
+
 ms_status ms_find_grid_roles(ms_sheet_roles *roles) {
     ms_sheet *sheet = roles->sheet;
+    /* They are meant as features, so they are refused as such, and not set aside as text. */
+    for (size_t u = 0; roles->shape == MS_SHAPE_FEATURES && u < sheet->used_count; u++)
+        if (!sheet->step && !roles->settled[sheet->used[u]] &&
+            !ms_sheet_is_nominal(sheet, sheet->used[u]) && holds_units(sheet, sheet->used[u]))
+            ms_settle_role(roles, sheet->used[u], MS_ROLE_FEATURE);
     find_name(roles);
     for (size_t u = 0; !sheet->step && u < sheet->used_count; u++)
         if (!roles->settled[sheet->used[u]] &&
