@@ -5,7 +5,7 @@
 
 size_t ms_contrast_bytes(int32_t nodes, int32_t clusters) {
     return (size_t)nodes * (sizeof(int32_t) + sizeof(double) + 2 * sizeof(uint64_t)) +
-           (size_t)clusters * sizeof(ms_tally);
+           (size_t)clusters * sizeof(ms_rank_sums);
 }
 
 ms_contrast ms_contrast_take(ms_pool *pool, const int32_t *labels, int32_t nodes,
@@ -114,7 +114,7 @@ static int32_t tally_values(ms_contrast *self, int32_t count) {
         double value = self->values[k];
         if (cluster < 0)
             continue;
-        ms_tally *own = &self->inside[cluster];
+        ms_rank_sums *own = &self->inside[cluster];
         own->sum += value;
         own->nonzero++;
         own->positive += value > 0;
@@ -155,7 +155,7 @@ void ms_contrast_measure(ms_contrast *self, int32_t count, const int32_t *sizes)
     tally_ranks(self, count);
     self->sizes = sizes;
     self->total = 0;
-    self->all = (ms_tally){.nonzero = count};
+    self->all = (ms_rank_sums){.nonzero = count};
     for (int32_t cluster = 0; cluster < self->clusters; cluster++) {
         self->total += sizes[cluster];
         self->all.sum += self->inside[cluster].sum;
@@ -165,7 +165,7 @@ void ms_contrast_measure(ms_contrast *self, int32_t count, const int32_t *sizes)
     double zeros = self->total - count;
     double rank_of_zero = count - self->all.positive + (zeros + 1) / 2;
     for (int32_t cluster = 0; cluster < self->clusters; cluster++) {
-        ms_tally *own = &self->inside[cluster];
+        ms_rank_sums *own = &self->inside[cluster];
         own->ranks += (sizes[cluster] - own->nonzero) * rank_of_zero + own->positive * zeros;
     }
     self->ties += zeros * zeros * zeros - zeros;

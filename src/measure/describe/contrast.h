@@ -6,10 +6,10 @@
 #include <modscope/support.h>
 
 /* Sums over some nodes. Ranks count from 1, and ties share their mean. */
-typedef struct ms_tally {
+typedef struct ms_rank_sums {
     double ranks, sum;
     int32_t nonzero, positive;
-} ms_tally;
+} ms_rank_sums;
 
 /* One thread's. The caller lists the nodes whose value is not 0, and those values. */
 typedef struct ms_contrast {
@@ -17,7 +17,7 @@ typedef struct ms_contrast {
     double *values;
 
     /* What ms_contrast_measure finds. */
-    ms_tally *inside, all;
+    ms_rank_sums *inside, all;
     double ties; /* the sum of t³ − t over the sets of t equal values */
 
     const int32_t *labels, *sizes;
