@@ -71,4 +71,5 @@ include src/cli/module.am
 include src/tui/module.am
 include src/python/module.am
 include tests/bench/module.am
+include data/examples/module.am
 endif

@@ -1,8 +1,8 @@
 /* Layers and many files, from text. tests/peers/test_layers.py has the arrays. */
 #include "cli/shell.h"
 
-#define COHORT TEST_SOURCE "/tests/data/examples/cohort.npy"
-#define SERIES TEST_SOURCE "/tests/data/examples/series.csv"
+#define COHORT TEST_SOURCE "/data/examples/cohort.npy"
+#define SERIES TEST_SOURCE "/data/examples/series.csv"
 
 /* Two triangles, and the same with c gone over to the second and without f. */
 static void write_days(void) {

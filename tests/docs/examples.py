@@ -3,7 +3,7 @@
 In a fenced or literal block, a line that starts with "$ " is a command, and a final backslash
 continues it. It must succeed, unless it ends in "# fails". Each line that follows must appear in
 what it prints, where "..." stands for anything. A block after the comment "file: NAME" is saved as
-that file. A page's commands run in order, in a copy of tests/data/examples, on a terminal; if one
+that file. A page's commands run in order, in a copy of data/examples, on a terminal; if one
 opens the screen, it is sent the key q.
 """
 
@@ -19,7 +19,7 @@ import termios
 from dataclasses import dataclass, field
 from pathlib import Path
 
-INPUTS = Path(__file__).parents[1] / "data" / "examples"
+INPUTS = Path(__file__).parents[2] / "data" / "examples"
 STAND_INS = Path(__file__).parent / "bin"
 PATIENCE_SECONDS = 120
 SCREEN_OPENS = b"\x1b[?1049h"
