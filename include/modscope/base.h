@@ -57,6 +57,9 @@ typedef struct ms_context {
     bool (*cancelled)(void *user);
     void *user;
     ms_error error; /* filled by the last call that failed */
+    /* Optional. Called on the calling thread while an input is loaded, with all that is known of it
+     * so far, in lines like those of ms_dataset_notes. Each call replaces the one before. */
+    void (*known)(void *user, const char *notes);
 } ms_context;
 
 MS_API const char *ms_version(void);

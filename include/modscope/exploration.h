@@ -96,6 +96,7 @@ typedef struct ms_snapshot {
     double best; /* seen in this exploration, under this objective */
     const ms_entry *results;
     int result_count;
+    bool can_undo, can_redo;
     int unsaved_edits;  /* in every scope */
     bool shows_unsaved; /* the partition shown holds one */
     int unsaved_names;  /* in every scope */

@@ -27,6 +27,13 @@ MS_API ms_status ms_load_layers(const ms_attachment *inputs, int32_t count,
                                 const ms_load_options *options, ms_dataset **dataset,
                                 ms_context *context);
 
+/* For a list of files: a word for the format that the name suggests, or NULL for none that is read.
+ * Loading goes by the content instead. */
+MS_API const char *ms_kind_of_file(const char *name);
+/* Of these, only Cell Ranger's folder of cells is an input. */
+typedef enum ms_folder_kind { MS_NO_FOLDER, MS_FOLDER_OF_FILES, MS_FOLDER_OF_CELLS } ms_folder_kind;
+MS_API ms_folder_kind ms_kind_of_folder(const char *path);
+
 /* The column of an assignments table that names each node's cluster. */
 #define MS_TITLE_CLUSTER_NAME "cluster_name"
 

@@ -77,6 +77,13 @@ MS_API void *ms_shared_result(void *object, ms_status status);
 /* Hands the caller's share of `object` to the pointer at `slot`, dropping what that held. */
 MS_API void ms_shared_store(void *slot, const void *object);
 
+/* Words */
+
+/* The fewest bytes to add, drop, change or swap with the next, to turn one word into the other.
+ * Only the first 32 bytes of the typed one count. */
+MS_API size_t ms_count_typos(const char *meant, size_t meant_length, const char *typed,
+                             size_t length);
+
 /* The machine */
 
 /* Seconds on a clock that never goes back. */

@@ -8,7 +8,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 
-enum { OPERAND = 1, FIRST_LONG = 256, LONGEST_WORD = 32 };
+enum { OPERAND = 1, FIRST_LONG = 256 };
 
 /* The table of settings as getopt_long wants it. */
 typedef struct grammar {
@@ -38,23 +38,6 @@ static const ms_setting *setting_of(int code) {
     return setting;
 }
 
-/* Levenshtein's distance from a name to the first `length` bytes of a word. */
-static size_t edits(const char *name, const char *word, size_t length) {
-    size_t row[LONGEST_WORD + 1];
-    length = MS_MIN(length, LONGEST_WORD);
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *name; name++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t replaced = diagonal + (*name != word[j - 1]);
-            diagonal = row[j];
-            row[j] = MS_MIN(replaced, 1 + MS_MIN(row[j], row[j - 1]));
-        }
-    }
-    return row[length];
-}
-
 static const char *setting_name(int index) {
     const ms_setting *setting = cli_option_at(index);
     return setting ? setting->name : NULL;
@@ -69,7 +52,7 @@ static const char *nearest(const char *(*name_at)(int), const char *word) {
     size_t length = strcspn(word, "="), least = MS_MIN(length / 2, 2) + 1;
     const char *best = NULL, *name = NULL;
     for (int i = 0; (name = name_at(i)); i++) {
-        size_t distance = edits(name, word, length);
+        size_t distance = ms_count_typos(name, strlen(name), word, length);
         if (distance < least) {
             least = distance;
             best = name;

@@ -265,6 +265,10 @@ ms_status ms_array_read(ms_reader *reader, const ms_array *array, ms_items items
                          "comes first; else make a condensed matrix square with squareform, or use "
                          "`as=features`",
                          cells);
+    ms_tell_reading(reader, "%lldx%lld numbers", (long long)matrix.shape[0],
+                    (long long)matrix.shape[1]);
+    if (reader->previewing)
+        return MS_DONE;
     content->precision = ms_array_precision(array);
     MS_TRY(read_rows(reader, array, items, &matrix));
     if (takes_all && !options->windows && reader->stack->inputs == 1)

@@ -114,6 +114,8 @@ ms_status ms_dataset_create(ms_reader *reader, ms_status status, ms_dataset **da
     ms_reader_release(reader);
     if (status == MS_OK)
         status = transform_meaning(meaning, &reader->options->transform, dataset, reader->context);
+    if (status == MS_OK && reader->context->known)
+        reader->context->known(reader->context->user, ms_dataset_notes(*dataset));
     ms_shared_drop(meaning);
     return status;
 }

@@ -139,6 +139,7 @@ static ms_status interpret_features(ms_reader *reader, ms_meaning *meaning) {
                            reader->context));
     snprintf(meaning->summary, sizeof meaning->summary, "%d %s of %lld feature%s", content->rows,
              turned ? "columns" : "rows", MS_PLURAL(content->columns));
+    ms_tell_reading(reader, "%s", meaning->summary);
     if (!reader->options->points_only)
         MS_TRY(note_identical(reader, meaning));
     MS_TRY(ms_prepare_features(reader, meaning,
@@ -154,6 +155,7 @@ static ms_status take_distances(ms_reader *reader, ms_meaning *meaning, ms_matri
     matrix->value = NULL;
     MS_TRY(ms_points_adopt(matrix->size, 0, values, &meaning->points, reader->context));
     snprintf(meaning->summary, sizeof meaning->summary, "distances among %d points", matrix->size);
+    ms_tell_reading(reader, "%s", meaning->summary);
     return connect_points(reader, meaning);
 }
 

@@ -58,11 +58,31 @@ void ms_detail(ms_reader *reader, const char *format, ...) {
     va_end(arguments);
 }
 
+/* These notes come again with the dataset, so they are not worth a failure. */
+static void tell_notes(const ms_reader *reader) {
+    const ms_context *context = reader->context;
+    char *text = *reader->notes.told ? ms_notes_text(&reader->notes, reader->notes.told) : NULL;
+    if (text)
+        context->known(context->user, text);
+    free(text);
+}
+
+void ms_tell_reading(ms_reader *reader, const char *format, ...) {
+    if (!reader->context->known)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reader->notes.told, sizeof reader->notes.told, format, arguments);
+    va_end(arguments);
+    tell_notes(reader);
+}
+
 void ms_note(ms_reader *reader, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     append(reader->notes.changes, sizeof reader->notes.changes, "; ", format, arguments);
     va_end(arguments);
+    tell_notes(reader);
 }
 
 char *ms_notes_text(const ms_notes *notes, const char *reading) {

@@ -65,6 +65,7 @@ typedef struct ms_content {
 typedef struct ms_notes {
     char details[512];  /* how the file was read */
     char changes[2048]; /* what was dropped, mirrored, merged or missing */
+    char told[96];      /* the last reading that ms_tell_reading was given */
 } ms_notes;
 
 /* What a file of labels says of each row. */
@@ -104,6 +105,8 @@ ms_status ms_blame(const char *name, ms_status status, ms_context *context);
 
 void ms_detail(ms_reader *reader, const char *format, ...) MS_PRINTF(2, 3);
 void ms_note(ms_reader *reader, const char *format, ...) MS_PRINTF(2, 3);
+/* Tells the context what the input is read as, with the notes so far and each that follows. */
+void ms_tell_reading(ms_reader *reader, const char *format, ...) MS_PRINTF(2, 3);
 /* "read as READING (details)" and the changes, as lines that are safe to show, or NULL. */
 char *ms_notes_text(const ms_notes *notes, const char *reading);
 /* Adds to a list of words for a message, and ends it in "..." once it is full. */

@@ -209,6 +209,7 @@ static ms_status reduce(reduction *self) {
              : options->nodes_are_columns ? "columns"
                                           : "rows",
              MS_PLURAL(self->table->rows));
+    ms_tell_reading(self->reader, "%s", meaning->summary);
     bool is_wide = self->table->rows > DEFAULT_COMPONENTS &&
                    options->construction.similarity == MS_SIMILARITY_KNN;
     if (!self->counts && !options->components && !is_wide)

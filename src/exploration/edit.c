@@ -309,9 +309,7 @@ ms_status ms_exploration_split(ms_exploration *self, int32_t node, ms_context *c
 static ms_status take_back(ms_exploration *self, bool redo, ms_context *context) {
     ms_scope *top = self->top;
     ms_undo_stack *from = redo ? &top->redo : &top->undo;
-    /* Starting a run pushes its start, which is still shown until the run changes it. */
-    while (from->count > 0 && from->at[from->count - 1] == top->shown &&
-           from->namings[from->count - 1] == top->naming)
+    for (int kept = ms_scope_count_changes(top, from); from->count > kept;)
         ms_scope_pop(from);
     if (from->count == 0) {
         ms_tell(self, MS_ADVICE_NONE, "Nothing to %s.", redo ? "redo" : "undo");

@@ -108,6 +108,15 @@ void ms_scope_pop(ms_undo_stack *from) {
     ms_shared_drop(from->namings[from->count]);
 }
 
+/* Starting a run pushes its start, which is still shown until the run changes it. */
+int ms_scope_count_changes(const ms_scope *self, const ms_undo_stack *stack) {
+    int count = stack->count;
+    while (count > 0 && stack->at[count - 1] == self->shown &&
+           stack->namings[count - 1] == self->naming)
+        count--;
+    return count;
+}
+
 void ms_scope_begin_change(ms_scope *self) {
     ms_scope_push(self, &self->undo);
     while (self->redo.count > 0)

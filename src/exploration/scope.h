@@ -88,6 +88,8 @@ int ms_scope_room(const ms_scope *self, int most);
 /* The partition shown, with the naming. */
 void ms_scope_push(const ms_scope *self, ms_undo_stack *onto);
 void ms_scope_pop(ms_undo_stack *from);
+/* How many the stack has, without those on top that are just what is shown. */
+int ms_scope_count_changes(const ms_scope *self, const ms_undo_stack *stack);
 /* What follows can be undone, and leaves nothing to redo. */
 void ms_scope_begin_change(ms_scope *self);
 /* Takes over `shown`, and puts it in place of the run's partition; the one before can be undone. */

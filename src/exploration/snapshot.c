@@ -95,6 +95,8 @@ static bool fill(ms_whole_snapshot *whole, const ms_exploration *self) {
     taken->best = ms_scope_best_score(top);
     taken->results = whole->scopes[self->depth]->results;
     taken->result_count = top->result_count;
+    taken->can_undo = ms_scope_count_changes(top, &top->undo) > 0;
+    taken->can_redo = ms_scope_count_changes(top, &top->redo) > 0;
     taken->shows_unsaved = ms_scope_shows_unsaved(top);
     return copy_names(taken, top) && (!top->run.timeline || copy_run(taken, top));
 }
