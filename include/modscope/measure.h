@@ -16,6 +16,7 @@ typedef struct ms_silhouette_options {
     ms_metric metric;
     ms_between between;
     bool exact; /* however many the points */
+    bool skip;  /* leave every one undefined */
 } ms_silhouette_options;
 
 /* The value is NaN for a node without a cluster, and for every node if there is one cluster. */

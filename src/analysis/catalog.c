@@ -242,6 +242,8 @@ static const ms_setting table[] = {
     {"exact", NULL, "exact neighbours and silhouettes, however many the points",
      .group = "Silhouette", .commands = LOADING, .stale = MS_STALE_LOAD,
      FIELD(FLAG, silhouette.exact)},
+    {"no-silhouette", NULL, "skip the silhouettes, and leave them empty",
+     DISTANCE(ASSIGNING | SWEEP), FIELD(FLAG, silhouette.skip)},
 
     {"shuffles", "N", "shuffles behind the p-value of the alignment or the groups",
      EVIDENCE(COMPARE), COUNT(shuffles, 0)},

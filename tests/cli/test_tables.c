@@ -38,6 +38,22 @@ static void a_row_without_features_changes_no_silhouette(void **state) {
     assert_contains(shell.out, "\n3,-1\n");
 }
 
+static void silhouettes_can_be_skipped(void **state) {
+    (void)state;
+    const char *commands[] = {"cluster pair.csv", "score pair.csv pair.labels",
+                              "consensus pair.csv", "cluster " TABLES "two_classes_and_gap.csv"};
+    for (size_t i = 0; i < MS_COUNT(commands); i++) {
+        assert_runs("modscope %s | awk -F, -v OFS=, 'NR > 1 { $3 = \"\"; $4 = -1 } 1' >blank.csv; "
+                    "modscope %s --no-silhouette --json -o skipped.csv --figure skipped.svg",
+                    commands[i], commands[i]);
+        assert_contains(shell.err, "silhouettes skipped");
+        assert_true(json_is_null(shell_field("mean_silhouette")));
+        assert_runs("diff blank.csv skipped.csv >&2");
+    }
+    assert_runs("modscope sweep pair.csv --no-silhouette | awk -F, 'NR == 1 { "
+                "while ($++c != \"mean_silhouette\"); } NR > 1 && $c != \"\" { exit 1 }'");
+}
+
 static void long_ids_keep_their_digits(void **state) {
     (void)state;
     assert_runs("modscope convert " TABLES "ids_20_digits.txt --format edges");
@@ -85,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {shell_test(info_gives_the_roles),
                                        shell_test(absent_distances_give_no_silhouettes),
                                        shell_test(a_row_without_features_changes_no_silhouette),
+                                       shell_test(silhouettes_can_be_skipped),
                                        shell_test(long_ids_keep_their_digits),
                                        shell_test(a_series_gets_a_hint),
                                        shell_test(clusters_multiply_with_the_resolution),

@@ -309,3 +309,10 @@ def test_outputs_are_the_commands_files(command: Command) -> None:
     for found in ("a.csv", "b.csv", "a.history.csv", "a.png", "b.png"):
         assert Path(found).read_bytes() == Path("expected" + found[1:]).read_bytes()
     assert result._repr_png_() == Path("expected.png").read_bytes()
+
+
+def test_no_silhouette() -> None:
+    result = modscope.cluster(features(), no_silhouette=True)
+    assert list(result.labels) == list(modscope.cluster(features()).labels)
+    assert result.summary["mean_silhouette"] is None
+    assert np.isnan(result.table["silhouette"]).all()

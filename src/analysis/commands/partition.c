@@ -42,7 +42,9 @@ static void note(ms_result *self) {
         snprintf(modularity, sizeof modularity, "modularity %.6g, ", measured->modularity);
     if (self->settings->objective.quality != MS_QUALITY_MODULARITY)
         snprintf(quality, sizeof quality, "quality %.6g, ", measured->quality);
-    if (!isnan(measured->mean_silhouette))
+    if (self->settings->silhouette.skip)
+        snprintf(silhouette, sizeof silhouette, "silhouettes skipped");
+    else if (!isnan(measured->mean_silhouette))
         snprintf(silhouette, sizeof silhouette, "mean silhouette %.3f (%s)",
                  measured->mean_silhouette, self->workspace->metric);
     if (has_estimates(self))

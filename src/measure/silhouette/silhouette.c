@@ -82,6 +82,8 @@ ms_status ms_silhouette_points(const ms_points *points, const int32_t *labels,
                                ms_context *context) {
     ms_silhouette_task task = {.results = silhouettes};
     MS_TRY(begin_task(&task, points, points->count, options, context));
+    if (options->skip)
+        return MS_OK;
     ms_status status =
         ms_groups_build(labels, points->count, NULL, &task.pool, &task.groups, context);
     if (status == MS_OK && task.groups.count > 1)
@@ -154,6 +156,8 @@ static ms_status measure_graph(const ms_graph *graph, const int32_t *labels,
                                ms_context *context) {
     ms_silhouette_task task = {.results = silhouettes};
     MS_TRY(begin_task(&task, NULL, graph->info.nodes, options, context));
+    if (options->skip)
+        return MS_OK;
     ms_matrix symmetric = {0};
     const ms_matrix *weights = &graph->weights;
     if (graph->info.directed) {
