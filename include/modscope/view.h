@@ -7,6 +7,7 @@
 #include <modscope/features.h>
 #include <modscope/measure.h>
 #include <modscope/optimize.h>
+#include <modscope/palette.h>
 #include <modscope/partition.h>
 #include <modscope/support.h>
 
@@ -27,13 +28,37 @@ MS_API ms_view_number ms_view_fixed(double value, int decimals);
 /* 1 node, 12,345 nodes */
 MS_API ms_view_number ms_view_counted(int64_t count, const char *noun);
 
+/* Empty when low > high. */
+typedef struct ms_view_range {
+    double low, high;
+} ms_view_range;
+
+MS_API ms_view_range ms_view_range_empty(void);
+MS_API bool ms_view_range_is_empty(ms_view_range range);
+/* NaN leaves the range as it is. */
+MS_API void ms_view_range_include(ms_view_range *range, double value);
+/* The least range that holds it and ends on round numbers, which are about `steps` steps apart. */
+MS_API ms_view_range ms_view_range_round(ms_view_range range, int steps);
+
+/* Names in little room. */
+
+typedef struct ms_view_name {
+    char text[256];
+} ms_view_name;
+
+/* How much room there is, in the units that `width` gives. */
+typedef struct ms_view_ruler {
+    double room;
+    double (*width)(const char *text, void *data);
+    void *data;
+} ms_view_ruler;
+
+/* Fits names that are shown together, by leaving out what they share before what tells them apart.
+ * They are not escaped. The time grows with the square of their number. */
+MS_API void ms_view_shorten(const char *const *names, int32_t count, ms_view_ruler ruler,
+                            ms_view_name *shortened);
+
 /* The colours of clusters, and of the classes that they are compared with. */
-
-/* Colours are numbered from 0. No cluster has the grey that follows the palette. */
-enum { MS_VIEW_COLOURS = 12, MS_VIEW_GREY = MS_VIEW_COLOURS };
-
-/* As 0xRRGGBB. Each is legible on black and on white, and is one of a terminal's 256. */
-MS_API uint32_t ms_view_colour(int32_t colour);
 
 /* Labels below `clusters`, or negative for none, with a colour for each. */
 typedef struct ms_view_colouring {
@@ -67,19 +92,29 @@ MS_API const char *ms_view_spacing_name(int spacing);
 
 enum { MS_VIEW_KNOTS = 65 };
 
+/* The values at the ends of a colour bar, where the user has chosen them. */
+typedef struct ms_view_limits {
+    bool has_low, has_high;
+    double low, high;
+} ms_view_limits;
+
 typedef struct ms_view_scale {
-    ms_view_spacing spacing; /* never automatic */
-    bool diverging;
-    bool of_means;               /* a cell stands for several pairs of nodes, linked or not */
-    bool clipped;                /* some cells lie below the first knot, and share its colour */
+    /* The caller sets these. Fitting settles those that are left automatic. */
+    ms_view_spacing spacing;
+    ms_view_ramp ramp;
+    ms_view_limits limits;
+    bool diverging; /* both signs matter alike, so the ends are as far from 0 */
+    bool of_means;  /* a cell stands for several pairs of nodes, linked or not */
+
+    ms_view_range ends;          /* the intensities at the ends of the colour bar */
+    bool clipped, saturated;     /* some cells lie below its low end; above its high end */
     double knots[MS_VIEW_KNOTS]; /* the magnitudes at even steps along the ramp */
 } ms_view_scale;
 
-/* Fits the scale, whose first three fields the caller has set, to these cells. The automatic
- * spacing is logarithmic for heavy tails, and otherwise linear. */
+/* The automatic spacing is logarithmic for heavy tails, and otherwise linear. */
 MS_API ms_status ms_view_scale_fit(ms_view_scale *scale, const double *cells, size_t count,
                                    ms_context *context);
-/* Its place on the ramp: from 0 to 1, with the sign of the value. Only 0 gives 0. */
+/* Its place on the ramp: within the ends, and with the sign of the value. Only 0 gives 0. */
 MS_API double ms_view_scale_intensity(const ms_view_scale *scale, double value);
 /* Whether it has only one value, as the edges of an unweighted graph do. */
 MS_API bool ms_view_scale_is_uniform(const ms_view_scale *scale);
@@ -98,11 +133,6 @@ enum {
     MS_VIEW_CHANNELS
 };
 
-/* Empty when low > high. */
-typedef struct ms_view_range {
-    double low, high;
-} ms_view_range;
-
 /* Plain data: start from all zeros with the method set, and copy freely. */
 typedef struct ms_view_trace {
     const ms_method_info *method;
@@ -112,11 +142,6 @@ typedef struct ms_view_trace {
     int shift; /* a bucket holds 2^shift steps */
     ms_view_range buckets[MS_VIEW_TRACE_BUCKETS][MS_VIEW_CHANNELS];
 } ms_view_trace;
-
-MS_API ms_view_range ms_view_range_empty(void);
-MS_API bool ms_view_range_is_empty(ms_view_range range);
-/* NaN leaves the range as it is. */
-MS_API void ms_view_range_include(ms_view_range *range, double value);
 
 /* Call after each step, in order. */
 MS_API void ms_view_trace_add(ms_view_trace *trace, const ms_step *step);
@@ -168,6 +193,8 @@ enum { MS_VIEW_TITLE_SIZE = 256 };
 typedef struct ms_view_look {
     ms_view_matrix matrix;
     ms_view_spacing spacing;
+    ms_view_ramp ramp;
+    ms_view_limits limits;
     ms_view_within within;
     bool related;    /* put related clusters side by side, rather than the largest first */
     bool file_order; /* ignore the clusters: keep to the file, or to the key */
@@ -262,8 +289,9 @@ typedef struct ms_view_band {
     int32_t nodes;
     /* The worst misfit if there is one, or else the strongest of the majority. */
     int32_t representative;
-    double mean; /* of the silhouettes, or NaN */
-    ms_view_range spread;
+    double mean;                /* of the silhouettes, or NaN */
+    ms_view_range spread, bulk; /* of them all, and without the lowest and highest tenth */
+    double misfits;             /* the share of them that are negative */
 } ms_view_band;
 
 MS_API ms_view_band ms_view_summarize(const ms_view_source *source, const ms_view_layout *layout,
@@ -271,7 +299,8 @@ MS_API ms_view_band ms_view_summarize(const ms_view_source *source, const ms_vie
 /* The label that most of the bin's nodes have, if there is such a majority, or else one of them. */
 MS_API int32_t ms_view_majority(const int32_t *labels, const ms_view_layout *layout,
                                 ms_view_span span, int32_t bin);
-/* Round ends for the axis of these silhouettes, which take in every mean and every highest. */
+/* Round ends for the axis of these silhouettes, which take in 0 and the bulk of the values.
+ * Whatever lies beyond is drawn at the end. */
 MS_API ms_view_range ms_view_silhouette_axis(const ms_view_band *bands, int32_t count);
 
 /* An annotation or a feature, as a strip along the heatmap. */
@@ -316,9 +345,9 @@ enum { MS_MAX_MAPPED_CLUSTERS = 100 };
 
 /* With at most so many markers of `each` cluster, of the labels that were described. `features` may
  * be NULL. The arrays come from the pool, and point into the description. */
-MS_API ms_status ms_map_markers(const ms_features *features, const int32_t *labels,
-                                const ms_description *description, int32_t each, ms_pool *pool,
-                                ms_marker_map *map, ms_context *context);
+MS_API ms_status ms_view_markers(const ms_features *features, const int32_t *labels,
+                                 const ms_description *description, int32_t each, ms_pool *pool,
+                                 ms_marker_map *map, ms_context *context);
 
 /* Each node's weight to the nodes that have its label. */
 MS_API void ms_view_inner_weights(const ms_graph *graph, const int32_t *labels, double *weights);

@@ -11,7 +11,7 @@ void figure_ink(cairo_t *cairo, uint32_t colour, double opacity) {
 }
 
 uint32_t figure_colour(const ms_view_colouring *colouring, int32_t label) {
-    return label < 0 ? FIGURE_PALE : ms_view_colour(colouring->colours[label]);
+    return label < 0 ? FIGURE_PALE : ms_view_colour(colouring->colours[label], MS_VIEW_ON_LIGHT);
 }
 
 void figure_fill(cairo_t *cairo, figure_box box, uint32_t colour, double opacity) {

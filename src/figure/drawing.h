@@ -84,8 +84,6 @@ typedef struct figure_grid {
 
 void figure_cells(cairo_t *cairo, figure_grid grid, figure_box box);
 
-/* The colour at an intensity. */
-uint32_t figure_ramp(bool diverging, double intensity);
 /* A short sequential ramp between two labels, centred on y. */
 void figure_range(cairo_t *cairo, double x, double y, const char *low, const char *high);
 /* Whether some text so far had a character that no font has. */

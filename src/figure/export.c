@@ -23,7 +23,7 @@ static ms_status add_markers(const ms_workspace *workspace, figure_content *cont
     int32_t each =
         MS_MAX(1, MS_MIN(MARKERS_IN_ALL / MS_MAX(source->clusters, 1), MOST_OF_A_CLUSTER));
     MS_TRY(
-        ms_map_markers(content->features, source->labels, *description, each, pool, map, context));
+        ms_view_markers(content->features, source->labels, *description, each, pool, map, context));
     if (map->count == 0)
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "no feature marks a cluster, so there is no figure of markers");

@@ -4,30 +4,9 @@
 
 #include "figure/drawing.h"
 
-enum { STOPS = 7, LEAST_PIXELS = 900, MOST_NAMES = 100 };
+enum { LEAST_PIXELS = 900, MOST_NAMES = 100 };
 
 static const double STRIP = 4, GAP = 1.5;
-
-/* Lightness falls evenly along each ramp, so they also read in grey. */
-uint32_t figure_ramp(bool diverging, double intensity) {
-    static const uint32_t sequential[STOPS] = {0xfde9a9, 0xfdb27b, 0xf3735f, 0xc43d74,
-                                               0x862781, 0x491078, 0x120d31};
-    static const uint32_t positive[STOPS] = {0xffffff, 0xfddccb, 0xf5ac8b, 0xde735c,
-                                             0xc03539, 0x981328, 0x64011f};
-    static const uint32_t negative[STOPS] = {0xffffff, 0xd5e7f1, 0x9dcae1, 0x57a0ca,
-                                             0x2e78b5, 0x195696, 0x06305f};
-    if (intensity == 0)
-        return 0xffffff;
-    const uint32_t *stops = !diverging ? sequential : intensity > 0 ? positive : negative;
-    double place = fabs(intensity) * (STOPS - 1);
-    int stop = MS_MIN((int)place, STOPS - 2);
-    uint32_t colour = 0;
-    for (int shift = 0; shift < 24; shift += 8) {
-        double low = stops[stop] >> shift & 255, high = stops[stop + 1] >> shift & 255;
-        colour |= (uint32_t)lround(low + (place - stop) * (high - low)) << shift;
-    }
-    return colour;
-}
 
 /* Viewers blur an image that they enlarge, so each cell is given many pixels. */
 void figure_cells(cairo_t *cairo, figure_grid grid, figure_box box) {
@@ -57,8 +36,9 @@ void figure_cells(cairo_t *cairo, figure_grid grid, figure_box box) {
 
 static uint32_t cell_colour(const void *data, size_t cell) {
     const ms_view_picture *picture = data;
-    return figure_ramp(picture->scale.diverging,
-                       ms_view_scale_intensity(&picture->scale, picture->cells[cell]));
+    return ms_view_shade(picture->scale.ramp,
+                         ms_view_scale_intensity(&picture->scale, picture->cells[cell]),
+                         MS_VIEW_ON_LIGHT);
 }
 
 static void draw_strip(const figure_drawing *drawing, const ms_view_colouring *shown,
@@ -129,13 +109,15 @@ void figure_heatmap(const figure_drawing *drawing, figure_box box) {
         draw_blocks(drawing, box, named ? 0 : strip.x - 2);
 }
 
-static void fill_ramp(cairo_t *cairo, bool diverging, double lowest, figure_box box) {
+static void fill_ramp(cairo_t *cairo, ms_view_ramp ramp, ms_view_range ends, figure_box box) {
     enum { SLICES = 64 };
     /* Each slice runs to the end, so that no seams show between them. */
     for (int slice = 0; slice < SLICES; slice++) {
         double left = box.width * slice / SLICES;
         figure_fill(cairo, (figure_box){box.x + left, box.y, box.width - left, box.height},
-                    figure_ramp(diverging, lowest + (1 - lowest) * (slice + 0.5) / SLICES), 1);
+                    ms_view_shade(ramp, ends.low + (ends.high - ends.low) * (slice + 0.5) / SLICES,
+                                  MS_VIEW_ON_LIGHT),
+                    1);
     }
     figure_frame(cairo, box, FIGURE_GREY, 0.4);
 }
@@ -143,22 +125,23 @@ static void fill_ramp(cairo_t *cairo, bool diverging, double lowest, figure_box 
 void figure_range(cairo_t *cairo, double x, double y, const char *low, const char *high) {
     figure_type type = {.size = 6.5};
     figure_box ramp = {x + figure_text(cairo, x, y, type, low) + 3, y - 2.5, 50, 5};
-    fill_ramp(cairo, false, 0, ramp);
+    fill_ramp(cairo, MS_VIEW_HEAT, (ms_view_range){0, 1}, ramp);
     figure_text(cairo, ramp.x + ramp.width + 3, y, type, high);
 }
 
 static void draw_ramp(cairo_t *cairo, const ms_view_scale *scale, figure_box box) {
     enum { TICKS = 4 };
     bool uniform = ms_view_scale_is_uniform(scale);
-    double lowest = uniform ? 1 : scale->diverging ? -1 : 0;
-    fill_ramp(cairo, scale->diverging, lowest, box);
+    ms_view_range ends = uniform ? (ms_view_range){1, 1} : scale->ends;
+    fill_ramp(cairo, scale->ramp, ends, box);
     for (int tick = 0; tick <= TICKS; tick++) {
         if (uniform && tick != TICKS / 2)
             continue;
         double x = box.x + box.width * tick / TICKS;
         figure_line(cairo, x, box.y + box.height, 0, 2);
-        figure_text(cairo, x, box.y + box.height + 6.5, (figure_type){.size = 6, .anchor = 0.5},
-                    ms_view_scale_label(scale, lowest + (1 - lowest) * tick / TICKS).text);
+        figure_text(
+            cairo, x, box.y + box.height + 6.5, (figure_type){.size = 6, .anchor = 0.5},
+            ms_view_scale_label(scale, ends.low + (ends.high - ends.low) * tick / TICKS).text);
     }
 }
 

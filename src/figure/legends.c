@@ -77,13 +77,13 @@ static void list_classes(const ms_view_strip *strip, figure_legend *keys) {
     int32_t left = strip->of->present;
     for (int i = 0; i < strip->coloured; i++) {
         int32_t code = strip->in_order[i];
-        if (!figure_legend_add(keys, ms_view_colour(strip->colours[code]),
+        if (!figure_legend_add(keys, ms_view_colour(strip->colours[code], MS_VIEW_ON_LIGHT),
                                ms_names_get(strip->of->classes, code), left--))
             return;
     }
     if (left > 0)
-        figure_legend_add(keys, ms_view_colour(MS_VIEW_GREY), ms_view_counted(left, "other").text,
-                          1);
+        figure_legend_add(keys, ms_view_colour(MS_VIEW_GREY, MS_VIEW_ON_LIGHT),
+                          ms_view_counted(left, "other").text, 1);
 }
 
 static void show_range(const figure_drawing *drawing, const ms_view_strip *strip,

@@ -22,9 +22,11 @@ static void draw_marker(const figure_drawing *drawing, int32_t marker, figure_bo
                 figure_colour(&drawing->clusters, map->markers[marker]->cluster), 1);
     /* The ramp keeps 0 for nothing at all, which the lowest mean is not. */
     for (int32_t cluster = 0; cluster < map->clusters; cluster++)
-        figure_fill(
-            cairo, (figure_box){column.x, column.y + cluster * side, side, side},
-            figure_ramp(false, fmax(map->levels[marker * map->clusters + cluster], DBL_MIN)), 1);
+        figure_fill(cairo, (figure_box){column.x, column.y + cluster * side, side, side},
+                    ms_view_shade(MS_VIEW_HEAT,
+                                  fmax(map->levels[marker * map->clusters + cluster], DBL_MIN),
+                                  MS_VIEW_ON_LIGHT),
+                    1);
     cairo_save(cairo);
     cairo_translate(cairo, column.x + side / 2, column.y + column.height + 3);
     cairo_rotate(cairo, -M_PI / 2);

@@ -28,11 +28,11 @@ static double draw_legend(cairo_t *cairo, const figure_sheet *sheet, double y, d
     figure_legend_begin(&keys, "cluster", 0, content->cluster_names ? FIGURE_MOST_LINES : 1);
     bool room = true;
     for (int32_t cluster = 0; room && cluster < sheet->raster.clusters; cluster++)
-        room = figure_legend_add(&keys, ms_view_colour(sheet->raster.colours[cluster]),
-                                 content->words
-                                     ? ms_names_get(content->words, cluster)
-                                     : figure_cluster_label(content->cluster_names, cluster).text,
-                                 sheet->raster.clusters - cluster);
+        room = figure_legend_add(
+            &keys, ms_view_colour(sheet->raster.colours[cluster], MS_VIEW_ON_LIGHT),
+            content->words ? ms_names_get(content->words, cluster)
+                           : figure_cluster_label(content->cluster_names, cluster).text,
+            sheet->raster.clusters - cluster);
     return y + keys.box.height;
 }
 

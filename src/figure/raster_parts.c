@@ -10,7 +10,8 @@ static const double STRIP = 4, GAP = 1.5, NAMES_ROOM = 50, LEAST_TYPE = 3, TICK_
 static const figure_type CAPTION = {.size = 7, .anchor = 0.5};
 
 static uint32_t colour_of(const figure_sheet *sheet, int32_t cluster) {
-    return cluster < 0 ? 0xffffff : ms_view_colour(sheet->raster.colours[cluster]);
+    return cluster < 0 ? 0xffffff
+                       : ms_view_colour(sheet->raster.colours[cluster], MS_VIEW_ON_LIGHT);
 }
 
 /* Names some of the layers under the box: as many as fit, at a round interval. `layers` may be NULL
@@ -141,7 +142,9 @@ static uint32_t matrix_colour(const void *data, size_t cell) {
     const figure_sheet *sheet = data;
     double value = sheet->matrix[cell], width = sheet->range.high - sheet->range.low;
     double intensity = width > 0 ? (value - sheet->range.low) / width : 1;
-    return figure_ramp(false, isnan(value) || value == 0 ? 0 : fmax(DBL_MIN, fmin(intensity, 1)));
+    return ms_view_shade(MS_VIEW_HEAT,
+                         isnan(value) || value == 0 ? 0 : fmax(DBL_MIN, fmin(intensity, 1)),
+                         MS_VIEW_ON_LIGHT);
 }
 
 void figure_matrix(cairo_t *cairo, const figure_sheet *sheet, figure_box box) {

@@ -8,10 +8,11 @@ static const double THICKNESS = 7;
 /* With no colour, that of a node without a cluster. */
 static uint32_t colour_at(const ms_view_strip *strip, int32_t bin, int slot) {
     if (!strip->cells)
-        return isnan(strip->intensities[bin]) ? FIGURE_PALE
-                                              : figure_ramp(false, strip->intensities[bin]);
+        return isnan(strip->intensities[bin])
+                   ? FIGURE_PALE
+                   : ms_view_shade(MS_VIEW_HEAT, strip->intensities[bin], MS_VIEW_ON_LIGHT);
     int8_t colour = strip->cells[bin * strip->slots + slot];
-    return colour == MS_VIEW_NO_COLOUR ? FIGURE_PALE : ms_view_colour(colour);
+    return colour == MS_VIEW_NO_COLOUR ? FIGURE_PALE : ms_view_colour(colour, MS_VIEW_ON_LIGHT);
 }
 
 /* Each run of one colour is painted to the end, so that no seams show between them. */

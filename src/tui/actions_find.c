@@ -188,7 +188,7 @@ static bool go_to_word(ui *self, const word_list *listed, int32_t index) {
         return true;
     }
     show_strip(self, word);
-    if (self->map.all.width == 0)
+    if (self->heatmap.all.width == 0)
         panel_open(self, &panel_overview);
     if (self->look.matrix == MS_VIEW_MARKERS)
         self->look.matrix = MS_VIEW_WEIGHTS;

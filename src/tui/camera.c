@@ -8,7 +8,7 @@ static int32_t clamp(int64_t value, int32_t most) {
 
 window camera_window(const ui *self, int32_t items) {
     const camera *at = &self->camera;
-    area cells = self->map.heat;
+    area cells = self->heatmap.heat;
     int32_t rows = at->values ? cells.height : at->span ? at->span : items;
     int32_t columns = at->values ? cells.width / VALUE_WIDTH : rows;
     rows = MS_MAX(1, MS_MIN(rows, items));
@@ -19,7 +19,7 @@ window camera_window(const ui *self, int32_t items) {
                     columns,
                     cells.height,
                     cells.width,
-                    self->map.strip_width};
+                    self->heatmap.strip_width};
 }
 
 /* The camera against the scene on screen. */
@@ -31,7 +31,7 @@ typedef struct sight {
 
 static bool look(ui *self, sight *seen) {
     seen->scene = ui_scene(self);
-    if (!seen->scene || self->map.all.width == 0 || self->look.matrix == MS_VIEW_MARKERS)
+    if (!seen->scene || self->heatmap.all.width == 0 || self->look.matrix == MS_VIEW_MARKERS)
         return false;
     const ms_view_layout *layout = &seen->scene->layout;
     camera *at = &self->camera;
@@ -175,7 +175,7 @@ void camera_point(ui *self, int x, int y) {
     sight seen;
     if (!look(self, &seen))
         return;
-    area cells = self->map.heat;
+    area cells = self->heatmap.heat;
     ms_view_span rows = rows_of(seen.window);
     int32_t bin = ms_view_span_at(rows, clamp(y - cells.y, cells.height - 1), cells.height);
     self->camera.node = node_of_row(&seen, rows, bin);

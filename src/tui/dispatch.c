@@ -9,10 +9,11 @@ enum { WHEEL_ROWS = 3 };
 
 unsigned keys_context(const ui *self) {
     unsigned context = self->panel->context;
-    if (context == IN_MAP)
-        context = !self->now ? IN_NOTHING : self->camera.node >= 0 ? IN_CURSOR : IN_MAP;
-    context |=
-        layers_of(self) && self->map.all.width > 0 && self->panel != &panel_raster ? IN_LAYERS : 0;
+    if (context == IN_HEATMAP)
+        context = !self->now ? IN_NOTHING : self->camera.node >= 0 ? IN_CURSOR : IN_HEATMAP;
+    context |= layers_of(self) && self->heatmap.all.width > 0 && self->panel != &panel_raster
+                   ? IN_LAYERS
+                   : 0;
     return context | (self->now && self->now->depth > 0 ? IN_PART : 0);
 }
 
@@ -74,7 +75,7 @@ static void click(ui *self) {
 }
 
 static void release(ui *self, input event) {
-    area cells = self->map.heat;
+    area cells = self->heatmap.heat;
     if (area_contains(cells, self->pointer_x, self->pointer_y) &&
         (event.x != self->pointer_x || event.y != self->pointer_y))
         camera_pan(self, (double)(self->pointer_y - event.y) / cells.height,
@@ -83,7 +84,7 @@ static void release(ui *self, input event) {
 
 static void turn_wheel(ui *self, input event) {
     bool up = event.kind == INPUT_WHEEL_UP;
-    if (area_contains(self->map.all, event.x, event.y)) {
+    if (area_contains(self->heatmap.all, event.x, event.y)) {
         if (up)
             camera_point(self, event.x, event.y);
         camera_zoom(self, up, true);

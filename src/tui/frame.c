@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "tui/keys.h"
-#include "tui/panels/map.h"
+#include "tui/panels/heatmap.h"
 #include "tui/panels/panel.h"
 #include "tui/studies.h"
 #include "tui/term/chart.h"
@@ -33,15 +33,15 @@ void frame_arrange(ui *self) {
         room.height = body.height - MS_MAX(LEAST_STACKED, body.height / 3);
     else
         room.width = body.width - wanted - 1;
-    self->map = (map_areas){0};
+    self->heatmap = (heatmap_areas){0};
     self->side = body;
     if (!self->now || is_too_small(whole) || self->panel->width == 0 || room.width < LEAST_MAP)
         return;
-    self->map = map_arrange(self, room);
+    self->heatmap = heatmap_arrange(self, room);
     if (stacked) {
-        area_take(&self->side, self->map.all.height);
+        area_take(&self->side, self->heatmap.all.height);
     } else {
-        self->side.x = self->map.all.width + 1;
+        self->side.x = self->heatmap.all.width + 1;
         self->side.width -= self->side.x;
     }
 }
@@ -196,13 +196,13 @@ static int width_of(const ui *self, const binding *bound) {
 /* Room goes first to the ways out, then to the keys of the context, then on a wide screen to
  * others. */
 static bool is_hinted(const binding *bound, unsigned context, int round, int width) {
-    unsigned at_map = IN_MAP | IN_CURSOR;
+    unsigned at_heatmap = IN_HEATMAP | IN_CURSOR;
     if (round == 0)
         return bound->hinted & context && bound->hinted & (IN_QUESTION | IN_PART);
     if (round == 1)
         return bound->hinted & context;
-    return bound->hint && context & at_map && width >= 100 && !bound->only &&
-           !(bound->hinted & ~(at_map | IN_TRACES));
+    return bound->hint && context & at_heatmap && width >= 100 && !bound->only &&
+           !(bound->hinted & ~(at_heatmap | IN_TRACES));
 }
 
 static void draw_footer(ui *self, line footer) {
@@ -246,8 +246,8 @@ void frame_draw(ui *self) {
         return;
     }
     draw_header(self, line_take(&whole));
-    if (self->map.all.width > 0)
-        map_draw(self);
+    if (self->heatmap.all.width > 0)
+        heatmap_draw(self);
     if (self->now || self->panel->anytime)
         self->panel->draw(self, self->side);
     line footer = line_take(&last);

@@ -9,24 +9,24 @@ enum {
     IN_STUDY = IN_SIGNIFICANCE | IN_CONSENSUS | IN_SWEEP,
     IN_PANEL = IN_TABLE | IN_RESULTS | IN_TRACES | IN_TEXT | IN_STUDY | IN_COMPARE | IN_CLUSTER |
                IN_IMPORT | IN_RASTER | IN_FLOWS,
-    EVERYWHERE = IN_MAP | IN_CURSOR | IN_PANEL | IN_QUESTION | IN_NOTHING
+    EVERYWHERE = IN_HEATMAP | IN_CURSOR | IN_PANEL | IN_QUESTION | IN_NOTHING
 };
 
 /* clang-format off */
 static const binding table[] = {
     {"Run", "space", {' '}, "run, or pause", act_run, .command = "run",
-     .hint = "run", .hinted = IN_MAP | IN_TRACES | IN_RASTER | IN_FLOWS},
+     .hint = "run", .hinted = IN_HEATMAP | IN_TRACES | IN_RASTER | IN_FLOWS},
     {NULL, "Enter", {PRESS_ENTER}, "run to the end at full speed", act_finish, .command = "finish",
      .hint = "finish", .hinted = IN_RASTER},
     {NULL, ".", {'.'}, "one step forward", act_step, .command = "step",
-     .hint = "step", .hinted = IN_MAP | IN_TRACES},
+     .hint = "step", .hinted = IN_HEATMAP | IN_TRACES},
     {NULL, ",", {','}, "one step back", act_step, 1, .command = "back",
-     .hint = "back", .hinted = IN_MAP | IN_TRACES},
+     .hint = "back", .hinted = IN_HEATMAP | IN_TRACES},
     {NULL, "> <", {'>', '<'}, "to the next, previous change", .act = act_next_change},
     {NULL, "[ ]", {'[', ']'}, "slower, faster", act_speed, .hint = "speed"},
     {NULL, "g", {'g'}, "go to a step", act_go_to, .command = "goto"},
     {NULL, "1-5", {'1', '2', '3', '4', '5'}, "method, from this partition", act_method,
-     .hint = "method", .hinted = IN_MAP},
+     .hint = "method", .hinted = IN_HEATMAP},
     {NULL, "b", {'b'}, "the best partition seen", act_best, .command = "best"},
     {NULL, "r", {'r'}, "start again, at random", act_random, .command = "random"},
     {NULL, "{ }", {'{', '}'}, "lower, raise the resolution", .act = act_resolution},
@@ -58,7 +58,7 @@ static const binding table[] = {
      .anytime = true},
 
     {"Ask", "/", {'/'}, "find a node, class or feature", act_find, .command = "find",
-     .complete = complete_name, .hint = "find", .hinted = IN_MAP},
+     .complete = complete_name, .hint = "find", .hinted = IN_HEATMAP},
     {NULL, "w", {'w'}, "why is this node here?", act_why, .command = "why",
      .hint = "why", .hinted = IN_TABLE | IN_COMPARE},
     {NULL, "c", {'c'}, "table of clusters", act_panel, PANEL_CLUSTERS, .command = "clusters",
@@ -133,7 +133,7 @@ static const binding table[] = {
      .hint = "compare", .hinted = IN_RESULTS},
 
     {"Files", "e", {'e'}, "export the clusters", act_export, EXPORT_ASSIGNMENTS, .command = "export",
-     .complete = complete_file, .hint = "export", .hinted = IN_MAP | IN_CONSENSUS | IN_SWEEP},
+     .complete = complete_file, .hint = "export", .hinted = IN_HEATMAP | IN_CONSENSUS | IN_SWEEP},
     {NULL, "E", {'E'}, "export a figure", act_export, EXPORT_FIGURE, .command = "figure",
      .complete = complete_file},
     {NULL, "T", {'T'}, "export the history", act_export, EXPORT_HISTORY, .command = "history",

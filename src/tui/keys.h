@@ -7,7 +7,7 @@
 
 /* What the screen is showing. */
 enum {
-    IN_MAP = 1,
+    IN_HEATMAP = 1,
     IN_CURSOR = 2,
     IN_TABLE = 4,
     IN_RESULTS = 8,

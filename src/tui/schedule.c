@@ -281,7 +281,7 @@ static double keep_up(ui *self, supply *of, const request *wanted) {
 }
 
 static request scene_wanted(const ui *self) {
-    if (self->map.all.width == 0)
+    if (self->heatmap.all.width == 0)
         return self->scene.latest ? self->scene.latest->request : (request){0};
     request wanted = ui_presented(self);
     wanted.task = scene_compute;

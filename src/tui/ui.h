@@ -50,11 +50,11 @@ typedef struct list {
     bool seeking; /* it is to go to the cursor's node */
 } list;
 
-typedef struct map_areas {
+typedef struct heatmap_areas {
     area all, names, strips, heat, bars; /* `all` has no width if the heatmap is hidden */
     area legend;                         /* of the strips */
     int strip_width;
-} map_areas;
+} heatmap_areas;
 
 typedef struct hotspot {
     area place;
@@ -122,7 +122,7 @@ struct ui {
     char message[MESSAGE_SIZE];
     tone message_tone;
 
-    map_areas map;
+    heatmap_areas heatmap;
     area side;
     hotspot hotspots[MOST_HOTSPOTS];
     int hotspot_count;

@@ -5,23 +5,6 @@
 #include "base/context.h"
 #include "measure/agreement/contingency.h"
 
-uint32_t ms_view_colour(int32_t colour) {
-    static const uint32_t colours[] = {0x0087ff,
-                                       0xff8700,
-                                       0x00af5f,
-                                       0xd75fd7,
-                                       0xd7af00,
-                                       0x00afd7,
-                                       0x875fff,
-                                       0x87af00,
-                                       0xff87af,
-                                       0xaf875f,
-                                       0x5f87af,
-                                       0x5fd7af,
-                                       [MS_VIEW_GREY] = 0x878787};
-    return colours[colour];
-}
-
 typedef struct lineage {
     int32_t parent; /* the old cluster that most of its nodes come from, or -1 */
     int32_t nodes;  /* how many do */

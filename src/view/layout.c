@@ -11,8 +11,14 @@
 #include "view/layer_rows.h"
 #include "view/related.h"
 
+static bool limits_equal(ms_view_limits left, ms_view_limits right) {
+    return left.has_low == right.has_low && left.has_high == right.has_high &&
+           left.low == right.low && left.high == right.high;
+}
+
 bool ms_view_look_equals(ms_view_look left, ms_view_look right) {
     return left.matrix == right.matrix && left.spacing == right.spacing &&
+           left.ramp == right.ramp && limits_equal(left.limits, right.limits) &&
            left.within == right.within && left.related == right.related &&
            left.file_order == right.file_order && strcmp(left.key, right.key) == 0 &&
            left.layer == right.layer;

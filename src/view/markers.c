@@ -60,9 +60,9 @@ static ms_status measure(const ms_features *features, const int32_t *labels,
     return MS_OK;
 }
 
-ms_status ms_map_markers(const ms_features *features, const int32_t *labels,
-                         const ms_description *description, int32_t each, ms_pool *pool,
-                         ms_marker_map *map, ms_context *context) {
+ms_status ms_view_markers(const ms_features *features, const int32_t *labels,
+                          const ms_description *description, int32_t each, ms_pool *pool,
+                          ms_marker_map *map, ms_context *context) {
     *map = (ms_marker_map){.clusters = MS_MIN(description->clusters, MS_MAX_MAPPED_CLUSTERS)};
     if (!features)
         return MS_OK;

@@ -69,3 +69,28 @@ ms_view_number ms_view_counted(int64_t count, const char *noun) {
              count == 1 ? "" : "s");
     return number;
 }
+
+ms_view_range ms_view_range_empty(void) {
+    return (ms_view_range){INFINITY, -INFINITY};
+}
+
+bool ms_view_range_is_empty(ms_view_range range) {
+    return range.low > range.high;
+}
+
+void ms_view_range_include(ms_view_range *range, double value) {
+    range->low = MS_MIN(value, range->low);
+    range->high = MS_MAX(value, range->high);
+}
+
+/* A step is 1, 2 or 5 times a power of ten. */
+ms_view_range ms_view_range_round(ms_view_range range, int steps) {
+    static const double SLACK = 1e-9;
+    double least = (range.high - range.low) / steps;
+    if (!isnormal(least) || least < 0)
+        return range;
+    double power = pow(10, floor(log10(least))), leading = least / power;
+    double step = power * (leading < 2 ? 1 : leading < 5 ? 2 : 5);
+    return (ms_view_range){step * floor(range.low / step + SLACK),
+                           step * ceil(range.high / step - SLACK)};
+}

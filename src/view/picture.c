@@ -7,6 +7,7 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "partition/objective.h"
+#include "view/bands.h"
 #include "view/bins.h"
 #include "view/layer_rows.h"
 
@@ -24,23 +25,12 @@ int32_t ms_view_span_at(ms_view_span span, int place, int places) {
     return (int32_t)(((int64_t)(place + 1) * span.bins + places - 1) / places - 1);
 }
 
-typedef struct members {
-    const int32_t *nodes;
-    int32_t count;
-} members;
-
-static members members_of(const ms_view_layout *layout, ms_view_span span, int32_t bin) {
-    int32_t first = ms_view_position(layout, ms_view_span_item(span, bin));
-    int32_t end = ms_view_position(layout, ms_view_span_item(span, bin + 1));
-    return (members){layout->order + first, end - first};
-}
-
 static ms_bins assign_bins(const ms_view_layout *layout, ms_view_span span, int32_t nodes,
                            int32_t *of_node) {
     for (int32_t node = 0; node < nodes; node++)
         of_node[node] = -1;
     for (int32_t bin = 0; bin < span.bins; bin++) {
-        members inside = members_of(layout, span, bin);
+        ms_view_members inside = ms_view_members_of(layout, span, bin);
         for (int32_t i = 0; i < inside.count; i++)
             of_node[inside.nodes[i]] = bin;
     }
@@ -102,7 +92,7 @@ static ms_status paint_memberships(const ms_view_source *source, const ms_view_l
     int32_t used = order_columns(source, layout, columns);
     picture->columns = (ms_view_span){0, used, MS_MIN(used, picture->columns.bins)};
     for (int32_t bin = 0; bin < picture->rows.bins; bin++) {
-        members inside = members_of(layout, picture->rows, bin);
+        ms_view_members inside = ms_view_members_of(layout, picture->rows, bin);
         double *cells = picture->cells + (size_t)bin * (size_t)picture->columns.bins;
         for (int32_t i = 0; i < inside.count; i++) {
             const uint8_t *row =
@@ -150,6 +140,18 @@ static size_t sample_weights(const ms_matrix *weights, double *sample) {
     return count;
 }
 
+/* A few weak negative weights, as most correlations have, are not worth half of the colours. */
+static bool has_both_signs(const ms_graph *graph) {
+    static const double LEAST_NEGATIVE_SHARE = 0.15;
+    double sample[WEIGHTS_SAMPLED], negative = 0, total = 0;
+    size_t count = graph->info.is_signed ? sample_weights(&graph->weights, sample) : 0;
+    for (size_t i = 0; i < count; i++) {
+        negative += fmax(0, -sample[i]);
+        total += fabs(sample[i]);
+    }
+    return negative > LEAST_NEGATIVE_SHARE * total;
+}
+
 ms_status ms_view_paint(const ms_view_source *source, const ms_view_look *look,
                         const ms_view_layout *layout, ms_pool *pool, ms_view_picture *picture,
                         ms_context *context) {
@@ -163,62 +165,13 @@ ms_status ms_view_paint(const ms_view_source *source, const ms_view_look *look,
     const ms_graph_info *graph = ms_graph_describe(shown);
     picture->scale =
         (ms_view_scale){.spacing = choose_spacing(graph, look),
+                        .ramp = look->ramp,
+                        .limits = look->limits,
                         .diverging = look->matrix == MS_VIEW_RESIDUAL ||
-                                     (graph->is_signed && look->matrix <= MS_VIEW_BLOCKS),
+                                     (look->matrix <= MS_VIEW_BLOCKS && has_both_signs(shown)),
                         .of_means = has_means(picture, look, layout)};
     size_t count = count_cells(picture);
     if (look->matrix == MS_VIEW_WEIGHTS && !picture->scale.of_means)
         count += sample_weights(&shown->weights, picture->cells + count);
     return ms_view_scale_fit(&picture->scale, picture->cells, count, context);
-}
-
-ms_view_band ms_view_summarize(const ms_view_source *source, const ms_view_layout *layout,
-                               ms_view_span span, int32_t bin) {
-    members inside = members_of(layout, span, bin);
-    ms_view_band band = {inside.count, inside.nodes[0], 0, ms_view_range_empty()};
-    int32_t misfit = -1, measured = 0,
-            cluster = ms_view_majority(source->labels, layout, span, bin);
-    for (int32_t i = 0; i < inside.count; i++) {
-        int32_t node = inside.nodes[i];
-        bool stronger = source->roles &&
-                        source->roles[node].strength > source->roles[band.representative].strength;
-        if (source->labels[node] == cluster &&
-            (stronger || source->labels[band.representative] != cluster))
-            band.representative = node;
-        double value = ms_view_row_silhouette(source, layout, node);
-        if (isnan(value))
-            continue;
-        if (value < 0 && value < band.spread.low)
-            misfit = node;
-        ms_view_range_include(&band.spread, value);
-        band.mean += value;
-        measured++;
-    }
-    band.mean = measured ? band.mean / measured : NAN;
-    if (misfit >= 0 && !layout->of_clusters)
-        band.representative = misfit;
-    return band;
-}
-
-/* Boyer and Moore's vote. */
-int32_t ms_view_majority(const int32_t *labels, const ms_view_layout *layout, ms_view_span span,
-                         int32_t bin) {
-    members inside = members_of(layout, span, bin);
-    int32_t leader = -1, lead = 0;
-    for (int32_t i = 0; i < inside.count; i++) {
-        if (lead == 0)
-            leader = labels[inside.nodes[i]];
-        lead += labels[inside.nodes[i]] == leader ? 1 : -1;
-    }
-    return leader;
-}
-
-ms_view_range ms_view_silhouette_axis(const ms_view_band *bands, int32_t count) {
-    double most = 0, least = 0;
-    for (int32_t i = 0; i < count; i++) {
-        most = fmax(most, fmax(fabs(bands[i].mean), bands[i].spread.high));
-        least = fmin(least, bands[i].mean);
-    }
-    double reach = most > 0.5 || most == 0 ? 1 : most > 0.25 ? 0.5 : most > 0.1 ? 0.25 : 0.1;
-    return (ms_view_range){-reach * fmax(1, ceil(-4 * least / reach)) / 4, reach};
 }

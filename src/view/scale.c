@@ -24,79 +24,148 @@ static double quantile(const double *sorted, size_t count, double share) {
     return sorted[(size_t)(share * (double)(count - 1) + 0.5)];
 }
 
-/* `sorted` holds the magnitudes that are not 0, and `filled` is their share of the cells. */
-static void place_knots(ms_view_scale *scale, const double *sorted, size_t count, double filled) {
-    double high = sorted[count - 1], low = quantile(sorted, count, 0.02);
+/* The cells that have something. */
+typedef struct census {
+    double *sorted; /* their magnitudes */
+    size_t count, negatives;
+    double filled; /* their share of all cells */
+    ms_view_range values;
+} census;
+
+/* So many cells make a texture, in which a few outliers should not take up the scale. */
+enum { MANY_CELLS = 200 };
+static const double LOW_TAIL = 0.02, HIGH_TAIL = 0.005, NEARLY_FULL = 0.9;
+
+static double magnitude_at(const census *cells, double share) {
+    return quantile(cells->sorted, cells->count, share);
+}
+
+static double fit_high(const ms_view_scale *scale, const census *cells) {
+    bool trims = scale->spacing == MS_VIEW_LINEAR && cells->count > MANY_CELLS;
+    return magnitude_at(cells, trims ? 1 - HIGH_TAIL : 1);
+}
+
+static double fit_logarithmic_low(const ms_view_scale *scale, const census *cells, double high) {
     /* Where most of many cells have something, the fainter of them are background. */
-    if (scale->spacing == MS_VIEW_LOG)
-        low = fmax(
-            fmin(quantile(sorted, count, 0.02 + (count > 200) * 0.45 * filled * filled), high / 10),
-            high * (scale->diverging ? 1e-3 : 1e-5));
-    /* Weights that all lie far from 0 would otherwise share one colour. */
-    else if (scale->diverging || filled < 0.9 || low < high / 3 || low == high)
-        low = 0;
-    /* No part of a logarithmic ramp goes to values below every weight. */
-    if (scale->spacing == MS_VIEW_LOG && !scale->of_means && !scale->diverging)
-        low = fmax(low, sorted[0]);
+    double background = cells->count > MANY_CELLS ? 0.45 * cells->filled * cells->filled : 0;
+    double low = fmin(magnitude_at(cells, LOW_TAIL + background), high / 10);
+    low = fmax(low, high * (scale->diverging ? 1e-3 : 1e-5));
+    /* No part of the ramp goes to values below every weight. */
+    return scale->of_means || scale->diverging ? low : fmax(low, fmin(cells->sorted[0], high));
+}
+
+/* Weights that all lie well above 0 would otherwise leave the start of the ramp unused. */
+static double fit_linear_low(const ms_view_scale *scale, const census *cells, double high) {
+    double low = magnitude_at(cells, LOW_TAIL);
+    bool is_raised = low < high && low >= high / (cells->count > MANY_CELLS ? 12 : 3);
+    return is_raised && !scale->diverging && !cells->negatives && cells->filled >= NEARLY_FULL ? low
+                                                                                               : 0;
+}
+
+static void place_knots(ms_view_scale *scale, const census *cells) {
+    ms_view_limits limits = scale->limits;
+    double high = fit_high(scale, cells);
+    if (limits.has_high && limits.high != 0)
+        high = fabs(limits.high);
+    if (limits.has_low)
+        high = fmax(high, fabs(limits.low));
+    double low = limits.has_low && limits.low > 0 ? limits.low
+                 : scale->spacing == MS_VIEW_LOG  ? fit_logarithmic_low(scale, cells, high)
+                 : limits.has_low                 ? 0
+                                                  : fit_linear_low(scale, cells, high);
     for (int knot = 0; knot <= LAST_KNOT; knot++) {
         double share = (double)knot / LAST_KNOT;
-        scale->knots[knot] = scale->spacing == MS_VIEW_RANK  ? quantile(sorted, count, share)
-                             : scale->spacing == MS_VIEW_LOG ? low * pow(high / low, share)
-                                                             : low + (high - low) * share;
+        scale->knots[knot] =
+            scale->spacing == MS_VIEW_RANK
+                ? fmin(high, fmax(limits.has_low ? low : 0, magnitude_at(cells, share)))
+            : scale->spacing == MS_VIEW_LOG ? low * pow(high / low, share)
+                                            : low + (high - low) * share;
     }
-    scale->clipped = sorted[0] < scale->knots[0];
+    scale->knots[LAST_KNOT] = high;
+}
+
+/* The bar reaches as far into the negative arm as the cells do. */
+static void place_ends(ms_view_scale *scale, const census *cells) {
+    ms_view_limits limits = scale->limits;
+    double top = scale->knots[LAST_KNOT];
+    double high = limits.has_high ? limits.high : top;
+    double low = limits.has_low     ? limits.low
+                 : scale->diverging ? -top
+                 : cells->negatives ? fmax(cells->values.low, -top)
+                                    : scale->knots[0];
+    scale->ends = (ms_view_range){-1, 1};
+    scale->ends = (ms_view_range){low < 0 ? ms_view_scale_intensity(scale, low) : 0,
+                                  ms_view_scale_intensity(scale, high)};
+    scale->clipped = cells->values.low < low;
+    scale->saturated = cells->values.high > high;
 }
 
 ms_status ms_view_scale_fit(ms_view_scale *scale, const double *cells, size_t count,
                             ms_context *context) {
-    double *sorted = ms_allocate(count + 1, sizeof *sorted);
-    if (!sorted)
+    census seen = {.sorted = ms_allocate(count + 1, sizeof(double)),
+                   .values = ms_view_range_empty()};
+    if (!seen.sorted)
         return MS_FAIL_MEMORY(context);
-    size_t filled = 0;
     for (size_t i = 0; i < count; i++)
-        if (cells[i] != 0 && isfinite(cells[i]))
-            sorted[filled++] = fabs(cells[i]);
-    if (filled == 0)
-        sorted[filled++] = 1;
-    qsort(sorted, filled, sizeof *sorted, compare_doubles);
+        if (cells[i] != 0 && isfinite(cells[i])) {
+            seen.sorted[seen.count++] = fabs(cells[i]);
+            seen.negatives += cells[i] < 0;
+            ms_view_range_include(&seen.values, cells[i]);
+        }
+    if (seen.count == 0)
+        seen.sorted[seen.count++] = 1;
+    seen.filled = (double)seen.count / (double)count;
+    qsort(seen.sorted, seen.count, sizeof *seen.sorted, compare_doubles);
+    bool has_heavy_tail = magnitude_at(&seen, 1) / HEAVY_TAIL > magnitude_at(&seen, 0.5);
     if (scale->spacing == MS_VIEW_AUTOMATIC)
-        scale->spacing = sorted[filled - 1] / HEAVY_TAIL > quantile(sorted, filled, 0.5)
-                             ? MS_VIEW_LOG
-                             : MS_VIEW_LINEAR;
-    place_knots(scale, sorted, filled, (double)filled / (double)count);
-    free(sorted);
+        scale->spacing = has_heavy_tail ? MS_VIEW_LOG : MS_VIEW_LINEAR;
+    if (scale->ramp == MS_VIEW_ANY_RAMP)
+        scale->ramp = scale->diverging ? MS_VIEW_BLUE_RED : MS_VIEW_HEAT;
+    place_knots(scale, &seen);
+    place_ends(scale, &seen);
+    free(seen.sorted);
     return MS_OK;
 }
 
-double ms_view_scale_intensity(const ms_view_scale *scale, double value) {
-    double magnitude = fabs(value);
-    const double *knots = scale->knots;
-    if (!(magnitude > 0))
-        return 0;
+static double reach_of(const double *knots, double magnitude) {
     if (magnitude >= knots[LAST_KNOT])
-        return copysign(1, value);
+        return 1;
     if (magnitude <= knots[0])
-        return copysign(DBL_EPSILON, value);
+        return DBL_EPSILON;
     int low = 0;
     for (int stride = LAST_KNOT / 2; stride > 0; stride /= 2)
         if (knots[low + stride] < magnitude)
             low += stride;
-    double between = (magnitude - knots[low]) / (knots[low + 1] - knots[low]);
-    return copysign((low + between) / LAST_KNOT, value);
+    return (low + (magnitude - knots[low]) / (knots[low + 1] - knots[low])) / LAST_KNOT;
+}
+
+double ms_view_scale_intensity(const ms_view_scale *scale, double value) {
+    if (value == 0 || isnan(value))
+        return 0;
+    double reach =
+        fmin(reach_of(scale->knots, fabs(value)), value < 0 ? -scale->ends.low : scale->ends.high);
+    return copysign(fmax(reach, DBL_EPSILON), value);
 }
 
 bool ms_view_scale_is_uniform(const ms_view_scale *scale) {
-    return !scale->diverging && scale->knots[0] == scale->knots[LAST_KNOT];
+    return scale->ends.low == 0 && scale->knots[0] == scale->knots[LAST_KNOT];
+}
+
+static double value_at(const ms_view_scale *scale, double intensity) {
+    if (intensity == 0 && scale->ends.low < 0)
+        return 0;
+    double place = fmin(1, fabs(intensity)) * LAST_KNOT;
+    int knot = MS_MIN((int)place, LAST_KNOT - 1);
+    const double *knots = scale->knots + knot;
+    return copysign(knots[0] + (place - knot) * (knots[1] - knots[0]), intensity);
 }
 
 ms_view_number ms_view_scale_label(const ms_view_scale *scale, double intensity) {
-    if (intensity == 0 && scale->diverging)
-        return ms_view_rough(0);
-    ms_view_number value =
-        ms_view_rough(copysign(scale->knots[lround(fabs(intensity) * LAST_KNOT)], intensity));
-    ms_view_number label = value;
-    if (intensity == 0 && scale->clipped)
-        snprintf(label.text, sizeof label.text, "≤%.*s", (int)(sizeof label.text - sizeof "≤"),
-                 value.text);
+    const char *sign = intensity <= scale->ends.low && scale->clipped      ? "≤"
+                       : intensity >= scale->ends.high && scale->saturated ? "≥"
+                                                                           : "";
+    ms_view_number label;
+    snprintf(label.text, sizeof label.text, "%s%.*s", sign, (int)(sizeof label.text - sizeof "≤"),
+             ms_view_rough(value_at(scale, intensity)).text);
     return label;
 }

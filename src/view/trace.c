@@ -4,19 +4,6 @@
 
 #include "base/numeric.h"
 
-ms_view_range ms_view_range_empty(void) {
-    return (ms_view_range){INFINITY, -INFINITY};
-}
-
-bool ms_view_range_is_empty(ms_view_range range) {
-    return range.low > range.high;
-}
-
-void ms_view_range_include(ms_view_range *range, double value) {
-    range->low = MS_MIN(value, range->low);
-    range->high = MS_MAX(value, range->high);
-}
-
 static ms_view_range join(ms_view_range left, ms_view_range right) {
     return (ms_view_range){MS_MIN(left.low, right.low), MS_MAX(left.high, right.high)};
 }

@@ -26,8 +26,10 @@ static void blocks_lie_on_the_diagonal(void **state) {
     assert_int_equal(cairo_surface_status(image), CAIRO_STATUS_SUCCESS);
     int between = 0;
     for (int row = 0; row < 12; row++) {
-        assert_int_equal(colour_at(image, row + 0.5, -0.16), ms_view_colour(row / 4));
-        assert_int_equal(colour_at(image, row + 0.5, 13.5), ms_view_colour(row / 4));
+        assert_int_equal(colour_at(image, row + 0.5, -0.16),
+                         ms_view_colour(row / 4, MS_VIEW_ON_LIGHT));
+        assert_int_equal(colour_at(image, row + 0.5, 13.5),
+                         ms_view_colour(row / 4, MS_VIEW_ON_LIGHT));
         for (int column = 0; column < 12; column++) {
             bool filled = colour_at(image, row + 0.5, column + 0.5) != 0xffffff;
             if (row / 4 == column / 4)
@@ -74,12 +76,12 @@ static void classes_have_their_clusters_colours(void **state) {
     for (int node = 0; node < 12; node++) {
         uint32_t top = colour_at(image, -0.16, node + 0.5);
         matched += top == colour_at(image, node + 0.5, -0.16);
-        extra += top == ms_view_colour(3);
+        extra += top == ms_view_colour(3, MS_VIEW_ON_LIGHT);
     }
     assert_int_equal(matched, 11);
     assert_int_equal(extra, 1);
     /* The legend's first key, of class p. */
-    assert_int_equal(colour_at(image, 14.12, 0.1), ms_view_colour(2));
+    assert_int_equal(colour_at(image, 14.12, 0.1), ms_view_colour(2, MS_VIEW_ON_LIGHT));
     cairo_surface_destroy(image);
 }
 
@@ -92,7 +94,7 @@ static void a_sparse_graph_of_400_nodes_shows_its_own_weights(void **state) {
               " --figure sparse.png >/dev/null");
     cairo_surface_t *image = cairo_image_surface_create_from_png("sparse.png");
     assert_int_equal(cairo_surface_status(image), CAIRO_STATUS_SUCCESS);
-    const uint32_t heaviest = 0x120d31;
+    const uint32_t heaviest = ms_view_shade(MS_VIEW_HEAT, 1, MS_VIEW_ON_LIGHT);
     const double cell = 12.0 / 400;
     int edges = 0;
     /* The outermost cells lie under the outline. */
@@ -157,7 +159,8 @@ static void strips_lie_along_the_columns(void **state) {
     for (int node = 0; node < 12; node++) {
         double column = indent + node + 0.5;
         for (int kind = 0; kind < 2; kind++)
-            of_kind[kind] += colour_at(image, first, column) == ms_view_colour(2 + kind);
+            of_kind[kind] +=
+                colour_at(image, first, column) == ms_view_colour(2 + kind, MS_VIEW_ON_LIGHT);
         bool is_dark = colour_at(image, second, column) >> 16 < 0x40;
         assert_int_equal(is_dark, node >= 6);
     }
@@ -187,7 +190,8 @@ static void each_cluster_is_darkest_in_its_own_marker(void **state) {
         for (int marker = 0; marker < 2; marker++)
             assert_int_equal(
                 colour_at(image, top + (cluster + 0.5) * side, left + (marker + 0.5) * side),
-                cluster == marker ? 0x120d31 : 0xfde9a9);
+                cluster == marker ? ms_view_shade(MS_VIEW_HEAT, 1, MS_VIEW_ON_LIGHT)
+                                  : ms_view_shade(MS_VIEW_HEAT, 1e-9, MS_VIEW_ON_LIGHT));
     cairo_surface_destroy(image);
 }
 

@@ -152,10 +152,13 @@ static void scales_spread_a_heavy_tail(void **state) {
         ms_view_scale scale = {.spacing = cases[i].spacing};
         assert_ok(ms_view_scale_fit(&scale, cells, 6, &context));
         assert_near(ms_view_scale_intensity(&scale, 100), cases[i].intensity_of_100, 0.01);
-        assert_near(ms_view_scale_intensity(&scale, -1e4), -1, 0);
+        assert_near(ms_view_scale_intensity(&scale, 1e4), 1, 0);
         assert_near(ms_view_scale_intensity(&scale, 0), 0, 0);
         assert_true(ms_view_scale_intensity(&scale, 1e-9) > 0);
         assert_string_equal(ms_view_scale_label(&scale, 1).text, "10,000");
+        scale.diverging = true;
+        assert_ok(ms_view_scale_fit(&scale, cells, 6, &context));
+        assert_near(ms_view_scale_intensity(&scale, -1e4), -1, 0);
     }
 }
 

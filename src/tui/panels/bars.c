@@ -2,7 +2,7 @@
  * line up to their highest; any negative one shows to the left of the axis. */
 #include <math.h>
 
-#include "tui/panels/map.h"
+#include "tui/panels/heatmap.h"
 #include "tui/term/chart.h"
 
 /* The cells to the left of the axis. */

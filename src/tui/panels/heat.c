@@ -3,7 +3,7 @@
 
 #include "tui/camera.h"
 #include "tui/layers.h"
-#include "tui/panels/map.h"
+#include "tui/panels/heatmap.h"
 
 /* A span along so many pixels. Where there are few items, their edges keep to whole cells. */
 typedef struct pixel_axis {

@@ -4,7 +4,7 @@
 
 #include "tui/camera.h"
 #include "tui/descriptions.h"
-#include "tui/panels/map.h"
+#include "tui/panels/heatmap.h"
 #include "tui/panels/panel.h"
 
 enum { LEAST_NAME = 7, MOST_NAME = 28, LEAST_CELL = 2, MOST_CELL = 6, OWNER_WIDTH = 20 };

@@ -161,4 +161,4 @@ static void draw(ui *self, area room) {
         draw_classes(self->scene.latest, room);
 }
 
-const panel panel_overview = {27, IN_MAP, .draw = draw, .ask = why_ask};
+const panel panel_overview = {27, IN_HEATMAP, .draw = draw, .ask = why_ask};

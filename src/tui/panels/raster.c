@@ -216,7 +216,7 @@ static void describe_node(const ui *self, const layer_scene *drawn, line row) {
 /* The heatmap is square, and may leave room beneath it. */
 static void draw_history(ui *self) {
     enum { MOST_SPARK_ROWS = 4 };
-    area map = self->map.all,
+    area map = self->heatmap.all,
          below = {map.x, map.y + map.height, map.width, self->side.height - map.height};
     int rows = MOST_SPARK_ROWS;
     while (rows > 0 && history_height(rows) > below.height)

@@ -1,7 +1,7 @@
 /* The strips of annotations and features beside the heatmap, and their legend. */
 #include <math.h>
 
-#include "tui/panels/map.h"
+#include "tui/panels/heatmap.h"
 #include "tui/panels/panel.h"
 
 enum { MOST_RAMP = 12 };

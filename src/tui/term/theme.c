@@ -104,6 +104,22 @@ pen theme_on(pen over, ground under) {
     return over;
 }
 
+static ms_view_ground view_ground(void) {
+    return light ? MS_VIEW_ON_LIGHT : MS_VIEW_ON_DARK;
+}
+
+/* Of a colour that is one of the 256. */
+static int16_t number_of(uint32_t colour) {
+    int blue = (int)(colour & 255), number = 0;
+    if (colour == (uint32_t)blue * 0x010101 && blue % 10 == 8)
+        return (int16_t)(GREYS + blue / 10);
+    for (int shift = 16; shift >= 0; shift -= 8) {
+        int channel = (int)(colour >> shift & 255);
+        number = 6 * number + (channel ? (channel - 55) / 40 : 0);
+    }
+    return (int16_t)(CUBE + number);
+}
+
 pen theme_cluster(int32_t colour) {
     static const int16_t basic[] = {COLOR_BLUE, COLOR_YELLOW, COLOR_GREEN, COLOR_MAGENTA,
                                     COLOR_CYAN};
@@ -113,19 +129,13 @@ pen theme_cluster(int32_t colour) {
         return theme_pen(PLAIN);
     if (!theme_is_rich())
         return (pen){basic[(size_t)colour % MS_COUNT(basic)], PEN_DEFAULT, 0};
-    int number = 0;
-    for (int shift = 16; shift >= 0; shift -= 8) {
-        int channel = (int)(ms_view_colour(colour) >> shift & 255);
-        number = 6 * number + (channel ? (channel - 55) / 40 : 0);
-    }
-    return (pen){(int16_t)(CUBE + number), PEN_DEFAULT, 0};
+    return (pen){number_of(ms_view_colour(colour, view_ground())), PEN_DEFAULT, 0};
 }
 
 pen theme_cluster_faint(int32_t colour) {
-    static const int16_t shades[2][MS_VIEW_GREY + 1] = {
-        {24, 94, 22, 96, 58, 30, 54, 64, 95, 101, 60, 66, 239},
-        {153, 223, 157, 225, 229, 159, 183, 193, 224, 187, 152, 158, 252}};
-    return theme_is_rich() ? (pen){shades[light][colour], PEN_DEFAULT, 0} : theme_cluster(colour);
+    if (!theme_is_rich())
+        return theme_cluster(colour);
+    return (pen){number_of(ms_view_faint_colour(colour, view_ground())), PEN_DEFAULT, 0};
 }
 
 bool theme_has_colours(void) {
@@ -138,36 +148,22 @@ wchar_t theme_texture(int32_t colour, wchar_t solid) {
     return colours >= 8 ? solid : L"█░▓▒"[colour % 4];
 }
 
-enum { RAMP = 12 };
-
-/* From nothing to the most, in even steps of lightness away from the background. */
-static int16_t ramp_colour(heat at) {
-    static const int16_t sequential[2][RAMP] = {
-        {234, 53, 54, 90, 126, 162, 197, 203, 209, 215, 222, 230},
-        {255, 223, 222, 215, 209, 203, 197, 162, 126, 90, 53, 17}};
-    static const int16_t positive[2][RAMP] = {
-        {234, 235, 52, 88, 125, 161, 167, 209, 215, 222, 229, 230},
-        {255, 224, 224, 217, 217, 210, 203, 167, 160, 124, 88, 52}};
-    static const int16_t negative[2][RAMP] = {
-        {234, 235, 17, 24, 25, 26, 32, 39, 75, 117, 153, 195},
-        {255, 195, 153, 153, 117, 111, 75, 33, 26, 25, 19, 17}};
-    double place = fabs(at.intensity) * (RAMP - 1);
-    if (at.diverging)
-        return (at.intensity < 0 ? negative : positive)[light][lround(place)];
-    /* However faint, an edge is never drawn as none. */
-    return sequential[light][(int)ceil(place)];
+static uint32_t shade_of(heat at) {
+    return ms_view_coarse_shade(at.diverging ? MS_VIEW_BLUE_RED : MS_VIEW_HEAT, at.intensity,
+                                view_ground());
 }
 
 wchar_t theme_heat(heat upper, heat lower, pen *chosen) {
     if (!unicode)
         upper.intensity = lower.intensity = (upper.intensity + lower.intensity) / 2;
     if (theme_is_rich()) {
-        *chosen = (pen){ramp_colour(upper), ramp_colour(lower), 0};
+        *chosen = (pen){number_of(shade_of(upper)), number_of(shade_of(lower)), 0};
         return chosen->ink == chosen->paper ? L' ' : L'▀';
     }
     double intensity = (upper.intensity + lower.intensity) / 2, place = fabs(intensity) * 4;
-    size_t shade = (size_t)(upper.diverging ? round(place) : ceil(place));
-    if (upper.diverging)
+    bool diverging = upper.diverging || intensity < 0;
+    size_t shade = (size_t)(diverging ? round(place) : ceil(place));
+    if (diverging)
         *chosen = (pen){intensity < 0 ? COLOR_BLUE : COLOR_RED, PEN_DEFAULT, 0};
     return (intensity < 0 && colours < 8 ? L" --==" : L" ░▒▓█")[shade];
 }
@@ -175,10 +171,8 @@ wchar_t theme_heat(heat upper, heat lower, pen *chosen) {
 pen theme_on_heat(pen over, heat under) {
     if (!theme_is_rich())
         return over;
-    over.paper = ramp_colour(under);
+    over.paper = number_of(shade_of(under));
     if (over.ink == PEN_DEFAULT)
-        over.ink = (fabs(under.intensity) > (light && under.diverging ? 0.62 : 0.5)) == light
-                       ? WHITE
-                       : BLACK;
+        over.ink = ms_view_is_bright(shade_of(under)) ? BLACK : WHITE;
     return over;
 }

@@ -10,9 +10,9 @@ ms_status described_compute(product *made, ms_context *context) {
     const request *asked = &made->request;
     MS_TRY(product_reserve(made, sizeof(ms_marker_map), context));
     MS_TRY(describe(asked->workspace, asked->shown, false, &made->description, context));
-    return ms_map_markers(ms_dataset_features(asked->workspace->dataset), asked->shown->labels,
-                          made->description, MOST_MAPPED_MARKERS, ms_shared_pool(made), made->data,
-                          context);
+    return ms_view_markers(ms_dataset_features(asked->workspace->dataset), asked->shown->labels,
+                           made->description, MOST_MAPPED_MARKERS, ms_shared_pool(made), made->data,
+                           context);
 }
 
 ms_status mixing_compute(product *made, ms_context *context) {

@@ -1,4 +1,4 @@
-#include "tui/panels/map.h"
+#include "tui/panels/heatmap.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,10 +28,10 @@ static int longest_row_name(const ui *self) {
     return MS_MAX(self->name_length + 1, self->look.matrix == MS_VIEW_BLOCKS ? of_cluster : 0);
 }
 
-map_areas map_arrange(const ui *self, area room) {
+heatmap_areas heatmap_arrange(const ui *self, area room) {
     const ms_workspace *of = self->now->workspace;
     if (self->look.matrix == MS_VIEW_MARKERS)
-        return (map_areas){.all = room, .heat = {.width = 1, .height = 1}};
+        return (heatmap_areas){.all = room, .heat = {.width = 1, .height = 1}};
     const char *titles[MS_VIEW_MAX_STRIPS];
     int count = ms_workspace_strips(of, of->settings, titles),
         pitch = strip_pitch(count, room.width);
@@ -54,13 +54,13 @@ map_areas map_arrange(const ui *self, area room) {
     int legend_rows = MS_MIN(room.height - all.height, count * MOST_LEGEND_ROWS);
     area legend = {all.x, all.y + all.height, all.width, legend_rows};
     all.height += legend_rows;
-    return (map_areas){.all = all,
-                       .legend = legend,
-                       .names = {room.x, top, names, height},
-                       .strips = {room.x + names + gap, top, count * pitch, height},
-                       .strip_width = MS_MAX(1, pitch - 1),
-                       .heat = {left, top, 2 * height, height},
-                       .bars = {left + 2 * height, top, bars, height}};
+    return (heatmap_areas){.all = all,
+                           .legend = legend,
+                           .names = {room.x, top, names, height},
+                           .strips = {room.x + names + gap, top, count * pitch, height},
+                           .strip_width = MS_MAX(1, pitch - 1),
+                           .heat = {left, top, 2 * height, height},
+                           .bars = {left + 2 * height, top, bars, height}};
 }
 
 static void draw_title(const ui *self, const product *painted, area room) {
@@ -124,7 +124,7 @@ static void draw_name(const product *painted, int32_t bin, int32_t cursor, line 
 static void draw_rows(const ui *self, const product *painted) {
     const scene *drawn = painted->data;
     const ms_clustering *shown = painted->request.shown;
-    map_areas place = self->map;
+    heatmap_areas place = self->heatmap;
     int32_t node = self->camera.node;
     int32_t cursor = node < 0 ? -1 : ms_view_span_bin(drawn->span, drawn->layout.item[node]);
     int height = place.heat.height;
@@ -158,13 +158,13 @@ static void draw_legend(const ms_view_scale *scale, line row) {
         line_say(&row, FAINT, " %s", highest.text);
         return;
     }
-    double lowest = scale->diverging ? -1 : 0;
+    double lowest = scale->ends.low;
     const char *spacing = ms_view_spacing_name((int)scale->spacing);
     line_say(&row, FAINT, "%s ", ms_view_scale_label(scale, lowest).text);
     int spare = line_room(&row) - canvas_width(highest.text) - canvas_width(spacing) - 3;
     int cells = MS_MAX(3, MS_MIN(spare, MOST_LEGEND));
     for (int i = 0; i < cells; i++) {
-        double share = (double)(i + !scale->diverging) / (cells - scale->diverging);
+        double share = (double)(i + (lowest == 0)) / (cells - (lowest < 0));
         legend_draw_swatch(&row, (heat){lowest + (1 - lowest) * share, scale->diverging});
     }
     line_say(&row, FAINT, " %s %s", highest.text, spacing);
@@ -223,9 +223,9 @@ static ACTION(point) {
     self->list.seeking = true;
 }
 
-void map_draw(ui *self) {
+void heatmap_draw(ui *self) {
     const product *painted = self->scene.latest;
-    map_areas place = self->map;
+    heatmap_areas place = self->heatmap;
     if (self->look.matrix == MS_VIEW_MARKERS) {
         markers_draw(self, place.all);
         return;

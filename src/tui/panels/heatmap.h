@@ -1,12 +1,12 @@
 /* The heatmap, with its names, strips, silhouette bars and legend. */
-#ifndef TUI_PANELS_MAP_H
-#define TUI_PANELS_MAP_H
+#ifndef TUI_PANELS_HEATMAP_H
+#define TUI_PANELS_HEATMAP_H
 
 #include "tui/ui.h"
 
 /* Takes what it can use from the top left of the room. The heatmap is square. */
-map_areas map_arrange(const ui *self, area room);
-void map_draw(ui *self);
+heatmap_areas heatmap_arrange(const ui *self, area room);
+void heatmap_draw(ui *self);
 
 /* The parts of it that have files of their own. */
 
