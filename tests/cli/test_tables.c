@@ -43,12 +43,13 @@ static void silhouettes_can_be_skipped(void **state) {
     const char *commands[] = {"cluster pair.csv", "score pair.csv pair.labels",
                               "consensus pair.csv", "cluster " TABLES "two_classes_and_gap.csv"};
     for (size_t i = 0; i < MS_COUNT(commands); i++) {
-        assert_runs("modscope %s | awk -F, -v OFS=, 'NR > 1 { $3 = \"\"; $4 = -1 } 1' >blank.csv; "
+        assert_runs("modscope %s -o whole.csv; "
                     "modscope %s --no-silhouette --json -o skipped.csv --figure skipped.svg",
                     commands[i], commands[i]);
         assert_contains(shell.err, "silhouettes skipped");
         assert_true(json_is_null(shell_field("mean_silhouette")));
-        assert_runs("diff blank.csv skipped.csv >&2");
+        assert_runs("awk -F, -v OFS=, 'NR > 1 { $3 = \"\"; $4 = -1 } 1' whole.csv | "
+                    "diff - skipped.csv >&2");
     }
     assert_runs("modscope sweep pair.csv --no-silhouette | awk -F, 'NR == 1 { "
                 "while ($++c != \"mean_silhouette\"); } NR > 1 && $c != \"\" { exit 1 }'");
