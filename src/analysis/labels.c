@@ -7,6 +7,7 @@
 #include "analysis/saved.h"
 #include "base/context.h"
 #include "dataset/annotations.h"
+#include "graph/names.h"
 
 static void release(void *object) {
     ms_label_files *labels = object;
@@ -67,13 +68,8 @@ const char **ms_copy_cluster_names(const ms_labeling *file, ms_pool *pool) {
 
 static ms_status copy_classes(ms_label_files *labels, const ms_names *classes,
                               ms_context *context) {
-    const char **words = NULL;
-    int32_t count = ms_names_count(classes);
-    if (!MS_TAKE(ms_shared_pool(labels), words, count))
-        return MS_FAIL_MEMORY(context);
-    for (int32_t i = 0; i < count; i++)
-        words[i] = ms_names_get(classes, i);
-    return ms_names_create(words, count, &labels->classes, context);
+    labels->classes = ms_names_copy(classes);
+    return labels->classes ? MS_OK : MS_FAIL_MEMORY(context);
 }
 
 /* With `pinned`, the nodes that the file does not mark are left out. NULL if none is left. */

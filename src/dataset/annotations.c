@@ -84,17 +84,6 @@ static const char *distinct_title(ms_annotations *set, const char *title) {
     return distinct;
 }
 
-static ms_names *copy_classes(const ms_names *classes) {
-    ms_names *copy = ms_names_new();
-    bool made = copy != NULL;
-    for (int32_t c = 0; made && c < classes->count; c++)
-        made = ms_names_append(copy, ms_names_get(classes, c), ms_names_length(classes, c));
-    if (made && ms_names_index(copy, NULL) >= 0)
-        return copy;
-    ms_names_free(copy);
-    return NULL;
-}
-
 static bool take_codes(ms_pool *pool, const ms_annotation *from, const int32_t *rows,
                        owned_annotation *column) {
     ms_annotation *to = &column->shown;
@@ -102,7 +91,7 @@ static bool take_codes(ms_pool *pool, const ms_annotation *from, const int32_t *
     bool *seen = NULL;
     to->codes = MS_TAKE(pool, codes, to->nodes);
     MS_TAKE(pool, seen, from->classes->count);
-    to->classes = column->classes = copy_classes(from->classes);
+    to->classes = column->classes = ms_names_copy(from->classes);
     if (!codes || !seen || !to->classes)
         return false;
     for (int32_t k = 0; k < to->nodes; k++) {

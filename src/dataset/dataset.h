@@ -8,7 +8,7 @@
 
 #include <modscope/support.h>
 
-/* What an input means, before any transform. Datasets share it, through base/shared.h. */
+/* What an input means, before any transform. It is a shared object. */
 typedef struct ms_meaning {
     ms_graph *graph;
     ms_points *points;

@@ -212,37 +212,6 @@ static bool rank_integers(ms_edge_buffer *list) {
     return made;
 }
 
-/* The ids in numerical order if all are integers; otherwise *sorted stays NULL. */
-static ms_status sort_integers(const ms_edge_buffer *list, ms_names **sorted, int32_t *numbers) {
-    const ms_names *ids = list->ids;
-    ms_context *context = list->reader->context;
-    ms_pool pool = {0};
-    uint64_t *keys = MS_TAKE(&pool, keys, ids->count);
-    double *places = MS_TAKE(&pool, places, ids->count);
-    uint64_t all = 1;
-    bool integers = !pool.failed;
-    for (int32_t i = 0; integers && i < ids->count; i++) {
-        char padded[MS_NUMBER_SIZE + MS_PADDING] = "";
-        size_t length = MS_MIN(ms_names_length(ids, i), MS_NUMBER_SIZE);
-        memcpy(padded, ms_names_get(ids, i), length);
-        integers = is_integer((ms_cell){padded, (uint32_t)length, false}, &keys[i]);
-        places[i] = i;
-        all |= keys[i];
-    }
-    ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
-    if (integers) {
-        status = ms_sort_keys(keys, places, (size_t)ids->count, 64 - __builtin_clzll(all), context);
-        *sorted = ms_names_new();
-    }
-    for (int32_t i = 0; integers && status == MS_OK && i < ids->count; i++) {
-        numbers[(int32_t)places[i]] = i;
-        if (!*sorted || !ms_names_append_integer(*sorted, keys[i]))
-            status = MS_FAIL_MEMORY(context);
-    }
-    ms_pool_release(&pool);
-    return status;
-}
-
 static ms_status find_declared(const ms_edge_buffer *list, const ms_names *declared,
                                int32_t *numbers) {
     for (int32_t i = 0; i < list->ids->count; i++) {
@@ -259,18 +228,15 @@ static ms_status renumber(ms_edge_buffer *list, const ms_names *declared) {
     int32_t *numbers = ms_allocate((size_t)list->ids->count, sizeof *numbers);
     if (!numbers)
         return MS_FAIL_MEMORY(list->reader->context);
-    ms_names *sorted = NULL;
+    bool sorted = false;
     ms_status status =
-        declared ? find_declared(list, declared, numbers) : sort_integers(list, &sorted, numbers);
+        declared ? find_declared(list, declared, numbers)
+                 : ms_names_sort_integers(&list->ids, numbers, &sorted, list->reader->context);
     ms_arcs *arcs = &list->reader->content.arcs;
     for (size_t k = 0; status == MS_OK && (declared || sorted) && k < arcs->count; k++)
         arcs->ends[k] = with_ends(arcs->ends[k], numbers[ms_arc_from(arcs->ends[k])],
                                   numbers[ms_arc_to(arcs->ends[k])]);
     free(numbers);
-    if (sorted) {
-        ms_names_free(list->ids);
-        list->ids = sorted;
-    }
     return status;
 }
 

@@ -24,12 +24,11 @@ ms_status ms_features_create(ms_names **titles, int32_t count, int32_t first_num
 
 ms_status ms_features_subset(const ms_features *features, const int32_t *nodes, int32_t count,
                              ms_points *points, ms_features **subset, ms_context *context) {
-    MS_TRY(ms_features_create(&(ms_names *){NULL}, 0, 0, subset, context));
+    ms_names *names = ms_names_copy(features->names);
+    if (!names)
+        return MS_FAIL_MEMORY(context);
+    MS_TRY(ms_features_create(&names, 0, 0, subset, context));
     ms_features *part = *subset;
-    for (int32_t j = 0; j < features->names->count; j++)
-        if (!ms_names_append(part->names, ms_names_get(features->names, j),
-                             ms_names_length(features->names, j)))
-            return MS_FAIL_MEMORY(context);
     part->logs = features->logs;
     part->borrowed = features->borrowed;
     if (features->borrowed) {

@@ -72,21 +72,6 @@ static ms_status plan(ms_study *study, const void *given, ms_context *context) {
     return MS_OK;
 }
 
-static ms_status score_null(const ms_study *study, const ms_graph *graph, ms_random *random,
-                            double *score, ms_context *context) {
-    *score = 0;
-    if (graph->info.edges == 0) /* a threshold can leave nothing */
-        return MS_OK;
-    ms_objective *objective = NULL;
-    MS_TRY(ms_objective_create(graph, &study->subject.objective, &objective, context));
-    int32_t *labels = ms_allocate((size_t)graph->info.nodes, sizeof *labels);
-    ms_status status = labels ? ms_study_optimize(study, objective, random, labels, score, context)
-                              : MS_FAIL_MEMORY(context);
-    free(labels);
-    ms_objective_free(objective);
-    return status;
-}
-
 static ms_status seek_gap(const significance *self, ms_random *random, ms_context *context) {
     const ms_study *study = &self->study;
     const int32_t *tested = self->given ? self->given : self->labels;
@@ -120,7 +105,11 @@ static ms_status work(const ms_study *study, int32_t job, ms_context *context) {
     ms_graph *graph = NULL;
     MS_TRY((self->sampler.layers ? ms_null_draw_layers : ms_null_draw)(&self->sampler, &random,
                                                                        &graph, context));
-    ms_status status = score_null(study, graph, &random, &self->scores[job - 1], context);
+    int32_t *labels = ms_allocate((size_t)graph->info.nodes, sizeof *labels);
+    ms_status status = labels ? ms_study_optimize_drawn(study, graph, &random, labels,
+                                                        &self->scores[job - 1], context)
+                              : MS_FAIL_MEMORY(context);
+    free(labels);
     ms_graph_free(graph);
     return status;
 }

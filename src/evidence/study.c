@@ -58,6 +58,19 @@ ms_status ms_study_optimize(const ms_study *study, const ms_objective *objective
     return ms_optimize(objective, &options, labels, score, context);
 }
 
+ms_status ms_study_optimize_drawn(const ms_study *study, const ms_graph *graph, ms_random *random,
+                                  int32_t *labels, double *score, ms_context *context) {
+    if (score)
+        *score = 0;
+    if (ms_graph_describe(graph)->edges == 0)
+        return MS_OK;
+    ms_objective *objective = NULL;
+    MS_TRY(ms_objective_create(graph, &study->subject.objective, &objective, context));
+    ms_status status = ms_study_optimize(study, objective, random, labels, score, context);
+    ms_objective_free(objective);
+    return status;
+}
+
 static ms_status work(void *data, int64_t index, int worker, ms_context *context) {
     (void)worker;
     const ms_study *study = data;

@@ -39,6 +39,12 @@ ms_status ms_study_create(const ms_study_kind *kind, const ms_subject *subject, 
 ms_status ms_study_optimize(const ms_study *study, const ms_objective *objective, ms_random *random,
                             int32_t *labels, double *score, ms_context *context);
 
+/* The same on a graph that was drawn for a job, under the subject's objective. A threshold can
+ * leave it no edges: then the labels are left as they are, and the score is 0. `score` may be NULL.
+ */
+ms_status ms_study_optimize_drawn(const ms_study *study, const ms_graph *graph, ms_random *random,
+                                  int32_t *labels, double *score, ms_context *context);
+
 static inline ms_random ms_study_random(const ms_study *study, int32_t job) {
     return ms_random_seeded(study->subject.optimizer.seed, (uint64_t)job);
 }

@@ -75,13 +75,7 @@ static ms_status find_groups(const ms_study *study, const ms_graph *graph, ms_ra
     int32_t *labels = MS_TAKE(pool, labels, graph->info.nodes);
     if (!labels)
         return MS_FAIL_MEMORY(context);
-    if (graph->info.edges > 0) {
-        ms_objective *objective = NULL;
-        MS_TRY(ms_objective_create(graph, &study->subject.objective, &objective, context));
-        ms_status status = ms_study_optimize(study, objective, random, labels, NULL, context);
-        ms_objective_free(objective);
-        MS_TRY(status);
-    }
+    MS_TRY(ms_study_optimize_drawn(study, graph, random, labels, NULL, context));
     return ms_groups_build(labels, graph->info.nodes, graph->live, pool, found, context);
 }
 

@@ -6,6 +6,7 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "base/random.h"
+#include "graph/assemble.h"
 
 /* Large tables miss the cache on every look-up, so strings are handled this many at a time. */
 enum { BATCH = 64 };
@@ -264,11 +265,14 @@ int32_t ms_names_find(const ms_names *names, const char *name) {
     return -1;
 }
 
+/* With NULL for `nodes`, the first so many. */
 static ms_names *pick(const ms_names *names, const int32_t *nodes, int32_t count) {
     ms_names *subset = ms_names_new();
     bool made = subset != NULL;
-    for (int32_t i = 0; made && i < count; i++)
-        made = ms_names_append(subset, text_of(names, nodes[i]), ms_names_length(names, nodes[i]));
+    for (int32_t i = 0; made && i < count; i++) {
+        int32_t node = nodes ? nodes[i] : i;
+        made = ms_names_append(subset, text_of(names, node), ms_names_length(names, node));
+    }
     if (made && ms_names_index(subset, NULL) >= 0)
         return subset;
     ms_names_free(subset);
@@ -284,6 +288,56 @@ ms_names *ms_names_subset(const ms_names *names, const int32_t *nodes, int32_t c
         return subset;
     ms_names_free(subset);
     return NULL;
+}
+
+ms_names *ms_names_copy(const ms_names *names) {
+    return pick(names, NULL, names->count);
+}
+
+static bool are_integers(const ms_names *names) {
+    enum { MOST_DIGITS = 19 }; /* which 64 bits hold */
+    for (int32_t i = 0; i < names->count; i++) {
+        const char *name = text_of(names, i);
+        size_t digits = strspn(name, "0123456789");
+        if (name[digits] || digits == 0 || digits > MOST_DIGITS || (digits > 1 && *name == '0'))
+            return false;
+    }
+    return true;
+}
+
+static ms_status list_rising(const ms_names *names, int32_t *places, ms_names *rising,
+                             ms_pool *pool, ms_context *context) {
+    uint64_t *keys = MS_TAKE(pool, keys, names->count), used_bits = 1;
+    double *former = MS_TAKE(pool, former, names->count);
+    if (pool->failed)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t i = 0; i < names->count; i++) {
+        used_bits |= keys[i] = strtoull(text_of(names, i), NULL, 10);
+        former[i] = i;
+    }
+    MS_TRY(
+        ms_sort_keys(keys, former, (size_t)names->count, 64 - __builtin_clzll(used_bits), context));
+    for (int32_t i = 0; i < names->count; i++) {
+        places[(int32_t)former[i]] = i;
+        if (!ms_names_append_integer(rising, keys[i]))
+            return MS_FAIL_MEMORY(context);
+    }
+    return MS_OK;
+}
+
+ms_status ms_names_sort_integers(ms_names **names, int32_t *places, bool *sorted,
+                                 ms_context *context) {
+    if (!(*sorted = are_integers(*names)))
+        return MS_OK;
+    ms_pool pool = {0};
+    ms_names *rising = ms_names_new();
+    ms_status status =
+        rising ? list_rising(*names, places, rising, &pool, context) : MS_FAIL_MEMORY(context);
+    ms_pool_release(&pool);
+    ms_names_free(status == MS_OK ? *names : rising);
+    if (status == MS_OK)
+        *names = rising;
+    return status;
 }
 
 ms_status ms_names_create(const char *const *texts, int32_t count, ms_names **names,

@@ -24,7 +24,14 @@ struct ms_names {
 ms_names *ms_names_new(void);
 /* The integers from `first`, which is not negative. */
 ms_names *ms_names_numbered(int32_t count, int32_t first);
+/* Both are searchable. */
 ms_names *ms_names_subset(const ms_names *names, const int32_t *nodes, int32_t count);
+ms_names *ms_names_copy(const ms_names *names);
+
+/* If all these distinct names are whole numbers without leading zeros, replaces the list with one
+ * in which they rise, and gives each name's new place. Otherwise *sorted is false. */
+ms_status ms_names_sort_integers(ms_names **names, int32_t *places, bool *sorted,
+                                 ms_context *context);
 
 /* Whether the names are the integers from `first`, in order. */
 bool ms_names_count_from(const ms_names *names, uint64_t first);

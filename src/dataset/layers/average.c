@@ -156,9 +156,10 @@ ms_status ms_average_layers(const ms_stack *stack, const ms_names *names, ms_mea
     if (holds_distances(stack))
         options.construction = stack->options->construction;
     ms_reader reader = {.options = &options, .context = context};
+    reader.content.row_names = ms_names_copy(names);
     mean self = {.stack = stack, .nodes = names->count};
-    ms_status status = ms_copy_names(names, &reader.content.row_names) ? take_mean(&self, &reader)
-                                                                       : MS_FAIL_MEMORY(context);
+    ms_status status =
+        reader.content.row_names ? take_mean(&self, &reader) : MS_FAIL_MEMORY(context);
     free(self.presence);
     ms_matrix_release(&self.missing);
     if (status == MS_OK)

@@ -30,26 +30,13 @@ static ms_status begin_layers(ms_meaning *meaning, int32_t count, ms_context *co
 
 /* As in one list of edges, whole numbers as ids rise, whichever file they first appear in. */
 static ms_status sort_ids(ms_stack *stack, ms_pool *pool, ms_context *context) {
-    int32_t count = stack->nodes->count;
-    double *ids = MS_TAKE(pool, ids, count);
-    int32_t *order = MS_TAKE(pool, order, count);
-    int32_t *place = MS_TAKE(pool, place, count);
-    if (pool->failed)
+    int32_t *place = MS_TAKE(pool, place, stack->nodes->count);
+    if (!place)
         return MS_FAIL_MEMORY(context);
-    for (int32_t i = 0; i < count; i++) {
-        const char *name = ms_names_get(stack->nodes, i);
-        if (name[strspn(name, "0123456789")])
-            return MS_OK;
-        ids[i] = (double)strtoull(name, NULL, 10);
-    }
-    MS_TRY(ms_order_times(ids, count, order, context));
-    ms_names *sorted = ms_names_subset(stack->nodes, order, count);
+    bool sorted = false;
+    MS_TRY(ms_names_sort_integers(&stack->nodes, place, &sorted, context));
     if (!sorted)
-        return MS_FAIL_MEMORY(context);
-    ms_names_free(stack->nodes);
-    stack->nodes = sorted;
-    for (int32_t i = 0; i < count; i++)
-        place[order[i]] = i;
+        return MS_OK;
     for (const ms_stacked *layer = stack->layers; layer < stack->layers + stack->count; layer++)
         for (int32_t i = 0; i < layer->meaning->names->count; i++)
             layer->nodes[i] = place[layer->nodes[i]];
@@ -225,8 +212,7 @@ ms_status ms_take_layers_part(const ms_meaning *whole, const int32_t *pairs, ms_
     const ms_layers *kept = ms_graph_layers(part->graph);
     MS_TRY(begin_layers(part, kept->count, context));
     int32_t *own = MS_TAKE(ms_shared_pool(part), own, kept->nodes);
-    if (!own || !ms_copy_names(whole->layers->names, &part->layers->names) ||
-        ms_names_index(part->layers->names, NULL) < 0)
+    if (!own || !(part->layers->names = ms_names_copy(whole->layers->names)))
         return MS_FAIL_MEMORY(context);
     for (int32_t s = 0; s < kept->count; s++) {
         int32_t layer = all->layer[pairs[kept->first[s]]];

@@ -205,16 +205,9 @@ ms_status ms_stack_add(const ms_reader *reader, const ms_load_options *options, 
     return status == MS_OK ? ms_report(context, "building the layers", NAN) : status;
 }
 
-bool ms_copy_names(const ms_names *names, ms_names **copy) {
-    for (int32_t i = 0; names && i < names->count; i++)
-        if (!append_title(copy, ms_names_get(names, i)))
-            return false;
-    return true;
-}
-
 /* The names that a file gives beside its stack are those of each slice that they fit. */
 static bool inherit_names(const ms_names *names, int32_t count, ms_names **own) {
-    return *own || !names || names->count != count || ms_copy_names(names, own);
+    return *own || !names || names->count != count || (*own = ms_names_copy(names));
 }
 
 static ms_status add_slice(ms_reader *reader, int32_t index, const char *file) {

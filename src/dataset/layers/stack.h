@@ -78,8 +78,6 @@ ms_status ms_stack_keep_annotations(ms_reader *reader, bool of_columns);
 /* Refuses so many more layers, of about so many bytes each, if they are past a limit. */
 ms_status ms_stack_check_size(const ms_reader *reader, double layers, double bytes);
 void ms_stack_release(ms_stack *stack);
-/* Appends any names to a list, which it makes if need be. False when memory runs out. */
-bool ms_copy_names(const ms_names *names, ms_names **copy);
 
 /* From join.c. */
 /* As ms_interpret, for a reader without content: its stack's layers, or their mean. */

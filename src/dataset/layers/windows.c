@@ -73,7 +73,8 @@ static ms_status add_window(const ms_reader *reader, const int32_t *times, int32
         options.construction.similarity = MS_SIMILARITY_CORRELATION;
     ms_content window = {.rows = series->rows, .columns = count};
     window.values = ms_allocate((size_t)series->rows * (size_t)count, sizeof *window.values);
-    if (!window.values || !ms_copy_names(series->row_names, &window.row_names)) {
+    window.row_names = series->row_names ? ms_names_copy(series->row_names) : NULL;
+    if (!window.values || (series->row_names && !window.row_names)) {
         ms_content_release(&window);
         return MS_FAIL_MEMORY(reader->context);
     }

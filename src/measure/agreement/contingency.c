@@ -39,6 +39,12 @@ ms_status ms_contingency_fill(ms_contingency *table, ms_pool *pool, ms_context *
     return MS_OK;
 }
 
+ms_status ms_match_optimally(const ms_contingency *table, int32_t *partner, ms_context *context) {
+    ms_overlaps overlaps = {table->rows.count, table->columns.count, table->cells,
+                            table->row_start};
+    return ms_match_overlaps(&overlaps, partner, context);
+}
+
 static bool is_diagonal(const ms_contingency *table) {
     return table->cell_count == table->rows.count && table->cell_count == table->columns.count;
 }
