@@ -60,7 +60,7 @@ AM_CONDITIONAL([PROGRAM], [test "$enable_program" != no])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" != yes])
 test_modules=cmocka
 AS_IF([test "$enable_program" != no], [
-    PKG_CHECK_MODULES([FRONT], [ncursesw >= 6.1 cairo])
+    PKG_CHECK_MODULES([FRONT], [ncursesw >= 6.1 cairo libsixel zlib])
     test_modules="$test_modules vterm"])
 
 # The tests

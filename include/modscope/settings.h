@@ -29,6 +29,14 @@ typedef struct ms_command_info {
 /* By ms_command; NULL past the last. */
 MS_API const ms_command_info *ms_command_at(int index);
 
+/* How the screen draws pictures. */
+typedef enum ms_graphics {
+    MS_GRAPHICS_AUTO,
+    MS_GRAPHICS_KITTY,
+    MS_GRAPHICS_SIXEL,
+    MS_GRAPHICS_BLOCKS
+} ms_graphics;
+
 /* The catalogue of settings */
 
 typedef enum ms_setting_kind {
@@ -120,6 +128,7 @@ MS_API const char *ms_settings_given(const ms_settings *settings, const char *na
 MS_API double ms_settings_number(const ms_settings *settings, const char *name);
 /* What `threads` asks for, as an ms_context takes it. */
 MS_API int ms_settings_threads(const ms_settings *settings);
+MS_API ms_graphics ms_settings_graphics(const ms_settings *settings);
 
 /* Appends an operand: FILE, then any LABELS. The path "-" is standard input. */
 MS_API ms_status ms_settings_add_operand(ms_settings *settings, const char *path,

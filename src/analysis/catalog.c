@@ -70,6 +70,7 @@ CHOICES(layering_at, "", "ordered", "unordered")
 CHOICES(axis_at, "rows", "columns")
 CHOICES(negative_at, "signed", "gomez", "abs", "drop")
 CHOICES(quality_at, "modularity", "cpm")
+CHOICES(graphics_at, "auto", "kitty", "sixel", "blocks")
 CHOICES(between_at, "nearest", "furthest", "all")
 
 static const char *metric_at(int index) {
@@ -309,6 +310,8 @@ static const ms_setting table[] = {
      .stale = MS_STALE_OPTIMIZER, FIELD(LARGE, optimizer.seed), .most = 0x1p53},
     {"threads", "N", "threads to use (every processor)", GENERAL(ALL), FIELD(COUNT, threads),
      .least = 1, .most = 1024},
+    {"graphics", "KIND", "how the screen draws pictures", GENERAL(EXPLORE), FIELD(CHOICE, graphics),
+     .choice = graphics_at},
 };
 
 _Static_assert(MS_COUNT(table) <= MS_MAX_SETTINGS, "ms_settings.given has room for each");

@@ -425,3 +425,7 @@ double ms_settings_number(const ms_settings *settings, const char *name) {
 int ms_settings_threads(const ms_settings *settings) {
     return settings->threads;
 }
+
+ms_graphics ms_settings_graphics(const ms_settings *settings) {
+    return (ms_graphics)settings->graphics;
+}

@@ -53,6 +53,7 @@ struct ms_settings {
     const char *group_partition, *allegiance, *per_layer;
     bool raw_names;
     int32_t threads;
+    int graphics;
 
     /* Set in a workspace's own settings if its graph joins the neighbours among features. */
     bool metric_builds_graph;

@@ -46,6 +46,7 @@ EXTENSION = "_core" + (".abi3.so" if HAS_STABLE_ABI else sysconfig.get_config_va
 DEBIAN_PACKAGES = {
     "cairo": "libcairo2-dev",
     "expat": "libexpat1-dev",
+    "libsixel": "libsixel-dev",
     "libzip": "libzip-dev",
     "ncursesw": "libncurses-dev",
     "zlib": "zlib1g-dev",

@@ -16,6 +16,7 @@
 #include "tui/panels/panel.h"
 #include "tui/prompt.h"
 #include "tui/schedule.h"
+#include "tui/term/picture.h"
 #include "tui/term/terminal.h"
 
 /* A frame waits this long for the workers, so that it seldom shows half of a change, and keys typed
@@ -64,6 +65,7 @@ static void turn(ui *self, timing *clock) {
         *clock = (timing){.drawn = ms_clock()};
         return;
     }
+    due = fmin(due, picture_keep_up());
     terminal_wait(fmin(due, clock->dirty || busy ? next_frame : INFINITY) - now, reads);
 }
 
@@ -79,7 +81,7 @@ static ms_status take_terminal(const ms_settings *settings, ms_context *context)
     if (file && strcmp(file, "-") == 0 && isatty(STDIN_FILENO))
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "- reads standard input, which is the terminal: pipe the data in");
-    const char *obstacle = terminal_open();
+    const char *obstacle = terminal_open(ms_settings_graphics(settings));
     if (obstacle)
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
                        "%s; without a screen, use: modscope cluster FILE", obstacle);

@@ -32,7 +32,8 @@ static struct {
 } pty;
 
 static void execute(const char *script) {
-    static const char *const unset[] = {"NO_COLOR", "COLORFGBG", "LINES", "COLUMNS", "BASH_ENV"};
+    static const char *const unset[] = {"NO_COLOR", "COLORFGBG", "LINES", "COLUMNS",
+                                        "BASH_ENV", "COLORTERM", "TMUX",  "STY"};
     for (size_t i = 0; i < sizeof unset / sizeof *unset; i++)
         unsetenv(unset[i]);
     for (int number = 1; number < NSIG; number++)

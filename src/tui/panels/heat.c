@@ -34,7 +34,7 @@ static heat heat_at(const grid *on, int x, int pixel) {
     const ms_view_picture *picture = &on->scene->picture;
     size_t cell = (size_t)bin_at(on->down, pixel) * (size_t)picture->columns.bins +
                   (size_t)bin_at(on->across, x);
-    return (heat){on->scene->intensities[cell], picture->scale.diverging};
+    return (heat){on->scene->intensities[cell], picture->scale.ramp};
 }
 
 /* The stronger of a cell's two pixels, for what is written over it. */
@@ -65,9 +65,9 @@ static void draw_cells(const grid *on) {
 static bool can_cover(const grid *on, int x, int y) {
     heat upper = heat_at(on, x, 2 * y), lower = heat_at(on, x, 2 * y + 1);
     if (!theme_is_rich())
-        return upper.diverging ? fabs(upper.intensity + lower.intensity) < 0.25
-                               : upper.intensity + lower.intensity == 0;
-    bool single_edges = on->down.span.bins == on->down.span.count && !upper.diverging;
+        return upper.ramp == MS_VIEW_BLUE_RED ? fabs(upper.intensity + lower.intensity) < 0.25
+                                              : upper.intensity + lower.intensity == 0;
+    bool single_edges = on->down.span.bins == on->down.span.count && upper.ramp != MS_VIEW_BLUE_RED;
     return fabs(upper.intensity - lower.intensity) < 0.3 &&
            !(single_edges && (upper.intensity == 0) != (lower.intensity == 0));
 }
@@ -118,8 +118,8 @@ static void draw_values(const grid *on, int32_t cursor_row, int32_t cursor_colum
         if (picture->cells[i] == 0 && !under_cursor)
             continue;
         line cell = cell_line(on, row, column);
-        pen chosen = theme_on_heat(theme_pen(PLAIN),
-                                   (heat){on->scene->intensities[i], picture->scale.diverging});
+        pen chosen =
+            theme_on_heat(theme_pen(PLAIN), (heat){on->scene->intensities[i], picture->scale.ramp});
         chosen.style = under_cursor ? PEN_REVERSE : 0;
         if (under_cursor)
             line_repeat(&(line){cell.x, cell.y, cell.end, GROUND_NONE}, chosen, L' ',

@@ -154,7 +154,7 @@ static void draw_legend(const ms_view_scale *scale, line row) {
     if (scale->of_means)
         line_say(&row, FAINT, "mean ");
     if (ms_view_scale_is_uniform(scale)) {
-        legend_draw_swatch(&row, (heat){1, false});
+        legend_draw_swatch(&row, (heat){1, scale->ramp});
         line_say(&row, FAINT, " %s", highest.text);
         return;
     }
@@ -165,7 +165,7 @@ static void draw_legend(const ms_view_scale *scale, line row) {
     int cells = MS_MAX(3, MS_MIN(spare, MOST_LEGEND));
     for (int i = 0; i < cells; i++) {
         double share = (double)(i + (lowest == 0)) / (cells - (lowest < 0));
-        legend_draw_swatch(&row, (heat){lowest + (1 - lowest) * share, scale->diverging});
+        legend_draw_swatch(&row, (heat){lowest + (1 - lowest) * share, scale->ramp});
     }
     line_say(&row, FAINT, " %s %s", highest.text, spacing);
 }

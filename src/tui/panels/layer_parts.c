@@ -17,7 +17,7 @@ const layer_scene *layers_draw_title(ui *self, area *room, const char *of_layers
     return NULL;
 }
 
-static int16_t ink_of(flow_pixel pixel) {
+static int32_t ink_of(flow_pixel pixel) {
     if (pixel.colour < 0)
         return PEN_DEFAULT;
     return (pixel.faint ? theme_cluster_faint(pixel.colour) : theme_cluster(pixel.colour)).ink;

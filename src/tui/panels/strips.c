@@ -9,7 +9,7 @@ enum { MOST_RAMP = 12 };
 /* The ramp would set any level above 0 well apart from the lowest. */
 heat heat_of_level(double level) {
     const double faintest = 0.05;
-    return (heat){level < faintest ? 0 : level, false};
+    return (heat){level < faintest ? 0 : level, MS_VIEW_HEAT};
 }
 
 static void draw_classes(const ms_view_strip *drawn, int32_t bin, int x, int y) {
@@ -70,7 +70,7 @@ void legend_draw_ramp(line *row, const char *low, const char *high) {
     line_say(row, FAINT, "%s ", low);
     int cells = MS_MAX(3, MS_MIN(line_room(row) - canvas_width(high) - 2, MOST_RAMP));
     for (int i = 0; i < cells; i++)
-        legend_draw_swatch(row, (heat){(double)i / (cells - 1), false});
+        legend_draw_swatch(row, (heat){(double)i / (cells - 1), MS_VIEW_HEAT});
     line_say(row, FAINT, " %s", high);
 }
 

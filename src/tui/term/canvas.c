@@ -2,11 +2,15 @@
 
 #include <curses.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
 #include <modscope/io.h>
 #include <modscope/support.h>
+
+#include "tui/term/cells.h"
+#include "tui/term/picture.h"
 
 enum { MOST_TEXT = 4096 };
 
@@ -28,25 +32,19 @@ area canvas_whole(void) {
 }
 
 void canvas_begin(void) {
-    theme_use(theme_pen(PLAIN));
-    erase();
+    cells_begin();
 }
 
 void canvas_show(int x, int y) {
-    if (x < 0)
-        curs_set(0);
-    leaveok(stdscr, x < 0);
-    move(y, MS_MAX(x, 0));
-    refresh();
-    if (x >= 0)
-        curs_set(1);
+    picture_show_frame(x, y);
 }
 
 /* What the terminal can show in place of a character. */
 static wchar_t showable(wchar_t glyph) {
     /* Each is followed by its stand-in. */
     static const wchar_t pairs[] = L"─-│|┤+└+┬+▀#▁_▂_▃.▄-▅-▆=▇=█#▉#▊#▋#▌|▍|▎|▏|▐|"
-                                   L"▕|▔-░.▒:▓*■#›>…~·.•*×x→>←<↑^↓v▲^▼v◆*γg–-━=┊:±~≤<";
+                                   L"▕|▔-░.▒:▓*■#›>…~·.•*×x→>←<↑^↓v▲^▼v◆*γg–-━=┊:±~≤<"
+                                   L"╭+╮+╰+╯+├+✓*";
     if (glyph < 128 || (theme_is_unicode() && wcwidth(glyph) >= 0))
         return glyph;
     const wchar_t *known = wcschr(pairs, glyph);
@@ -54,9 +52,7 @@ static wchar_t showable(wchar_t glyph) {
 }
 
 void canvas_glyph(int x, int y, pen chosen, wchar_t glyph) {
-    wchar_t shown = showable(glyph);
-    theme_use(chosen);
-    mvaddnwstr(y, x, &shown, 1);
+    cells_put(x, y, chosen, showable(glyph));
 }
 
 void canvas_clear(area cleared) {
@@ -116,16 +112,15 @@ void line_write(line *self, pen chosen, const char *text) {
         return;
     bool fits = canvas_width(text) <= line_room(self);
     int start = self->x, end = self->end - !fits;
-    theme_use(theme_on(chosen, self->under));
-    move(self->y, self->x);
     for (const char *next = ms_escape(text, safe, sizeof safe); *next;) {
         wchar_t glyph = decode(&next);
-        if (self->x + wcwidth(glyph) > end)
+        int width = wcwidth(glyph);
+        if (self->x + width > end)
             break;
-        self->x += wcwidth(glyph);
         /* An accent with nothing before it would land on another field's last cell. */
-        if (self->x > start)
-            addnwstr(&glyph, 1);
+        if (self->x + width > start)
+            cells_put(self->x - (width == 0), self->y, theme_on(chosen, self->under), glyph);
+        self->x += width;
     }
     if (!fits)
         line_repeat(self, chosen, L'…', 1);

@@ -19,14 +19,17 @@
 /* term.h takes the name of every capability as a macro. */
 #undef tone
 
-#include "tui/term/theme.h"
+#include "tui/term/cells.h"
+#include "tui/term/link.h"
+#include "tui/term/picture.h"
+#include "tui/term/pixels.h"
 
 /* How long an Esc waits for the rest of a key's sequence, unless ESCDELAY says. It outlasts a
  * packet that TCP has to send again, which takes 200 ms and a round trip. */
 enum { ESCAPE_MILLISECONDS = 300 };
-enum { KEY_BACKGROUND = 0x7000 };
-
-static const double ANSWER_SECONDS = 0.25;
+/* The beginnings of the answers that are strings. */
+enum { KEY_BACKGROUND = 0x7000, KEY_KITTY };
+enum { ANSWER_SIZE = 128 };
 
 static const int HANDLED[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static const int FATAL[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
@@ -34,13 +37,13 @@ static const int FATAL[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 /* Signal handlers need these, so they are the one terminal's and not an object's. */
 static SCREEN *screen;
 static FILE *keyboard;
+static int keys_file;
 static int wake_pipe[2] = {-1, -1};
 static atomic_bool raised[NSIG];
 static atomic_int ending;
 static struct sigaction handled_before[MS_COUNT(HANDLED)], fatal_before[MS_COUNT(FATAL)];
 static struct termios modes_before;
 static char reset_sequence[256];
-static double answer_due; /* to the question of the background, or 0 once it has come */
 
 /* curses reports events that arrive together as one key, and hands them out last first. */
 static MEVENT mouse_events[8];
@@ -69,9 +72,39 @@ static void restore_handlers(const int *numbers, const struct sigaction *before,
         sigaction(numbers[i], &before[i], NULL);
 }
 
+/* Waits to be woken or, unless `keys` is negative, for that file. True if reading it would not
+ * block. This is select because macOS cannot poll a terminal. */
+static bool select_keys(int keys, double seconds) {
+    fd_set watched;
+    FD_ZERO(&watched);
+    FD_SET(wake_pipe[0], &watched);
+    if (keys >= 0)
+        FD_SET(keys, &watched);
+    int64_t microseconds = isinf(seconds) ? 0 : (int64_t)ceil(fmax(0, seconds) * 1e6);
+    struct timeval limit = {(time_t)(microseconds / 1000000),
+                            (suseconds_t)(microseconds % 1000000)};
+    int ready = select(MS_MAX(wake_pipe[0], keys) + 1, &watched, NULL, NULL,
+                       isinf(seconds) ? NULL : &limit);
+    return keys >= 0 && (ready < 0 ? errno == EBADF : FD_ISSET(keys, &watched));
+}
+
+/* For a signal handler. The answer to a fence is the only one with a 'c' after a '?'. */
+static void skip_fences(int count) {
+    double until = ms_clock() + 1;
+    bool in_report = false;
+    for (char byte; count > 0 && ms_clock() < until;)
+        if (select_keys(keys_file, until - ms_clock()) && read(keys_file, &byte, 1) == 1) {
+            count -= in_report && byte == 'c';
+            in_report = byte == '?' || (in_report && byte < '@');
+        }
+}
+
 /* curses is not safe to call here, so its part is done by hand. */
 static void crash(int number) {
+    int fences = link_cut();
+    send_bytes(STDOUT_FILENO, pixels_clearing(), strlen(pixels_clearing()));
     send_bytes(STDOUT_FILENO, reset_sequence, strlen(reset_sequence));
+    skip_fences(fences);
     tcsetattr(STDOUT_FILENO, TCSANOW, &modes_before);
     restore_handlers(FATAL, fatal_before, MS_COUNT(FATAL));
     raise(number);
@@ -93,10 +126,12 @@ static void prepare_keys(void) {
     static const struct {
         const char *sequence;
         int key;
-    } extra[] = {{"\033[A", KEY_UP},          {"\033[B", KEY_DOWN}, {"\033[C", KEY_RIGHT},
-                 {"\033[D", KEY_LEFT},        {"\033[H", KEY_HOME}, {"\033[F", KEY_END},
-                 {"\033]11;", KEY_BACKGROUND}};
+    } extra[] = {{"\033[A", KEY_UP},           {"\033[B", KEY_DOWN}, {"\033[C", KEY_RIGHT},
+                 {"\033[D", KEY_LEFT},         {"\033[H", KEY_HOME}, {"\033[F", KEY_END},
+                 {"\033]11;", KEY_BACKGROUND}, {"\033_G", KEY_KITTY}};
     cbreak();
+    /* Or else Ctrl-C and Ctrl-Z would cut an image short, and lose the terminal's answers. */
+    noqiflush();
     noecho();
     nonl();
     keypad(stdscr, TRUE);
@@ -149,7 +184,7 @@ static bool open_wake_pipe(void) {
     return true;
 }
 
-const char *terminal_open(void) {
+const char *terminal_open(ms_graphics graphics) {
     if (!isatty(STDOUT_FILENO))
         return "standard output is not a terminal";
     const char *type = choose_type();
@@ -164,6 +199,7 @@ const char *terminal_open(void) {
         close_files();
         return obstacle;
     }
+    keys_file = fileno(keyboard);
     tcgetattr(STDOUT_FILENO, &modes_before);
     /* Before curses starts, so that it installs no handlers of its own. */
     handle(HANDLED, MS_COUNT(HANDLED), note_signal, handled_before);
@@ -181,31 +217,36 @@ const char *terminal_open(void) {
              *capability("kmous") ? "\033[?1006;1000l" : "", "\033[m", capability("rmkx"),
              capability("rmcup"), capability("cnorm"));
     prepare_keys();
-    if (theme_start()) {
-        putp("\033]11;?\033\\");
-        answer_due = ms_clock() + ANSWER_SECONDS;
-    }
-    fflush(stdout);
+    theme_start();
+    /* The first frame clears the screen, of any question that a terminal has printed too. */
+    refresh();
+    graphics_start(graphics);
     return NULL;
 }
 
-/* Leaving the alternate screen makes libvterm hide the cursor again, if curses ever saved it. */
+static input read_key(void);
+
 static void leave_curses(void) {
+    /* Answers that came later would be typed at the shell. */
+    while (link_due() > 0 && terminal_ending() != SIGHUP)
+        if (read_key().kind == INPUT_NONE && link_due() > 0)
+            terminal_wait(link_due() - ms_clock(), true);
+    pixels_clear();
     endwin();
+    /* Leaving the alternate screen makes libvterm hide the cursor again, if curses ever saved it.
+     */
     putp(capability("cnorm"));
     fflush(stdout);
 }
 
 void terminal_close(void) {
-    /* After a quick end, the answer would be typed at the shell. */
-    while (ms_clock() < answer_due && !terminal_ending())
-        if (terminal_read().kind == INPUT_NONE)
-            terminal_wait(answer_due - ms_clock(), true);
     if (screen) {
         leave_curses();
         delscreen(screen);
     }
     screen = NULL;
+    picture_release();
+    cells_release();
     restore_handlers(FATAL, fatal_before, MS_COUNT(FATAL));
     /* Requests to end stay harmless, for the program is ending and may have edits to save. */
     sigaction(SIGTSTP, &handled_before[1], NULL);
@@ -217,24 +258,8 @@ void terminal_release(void) {
     for (size_t i = 0; i < MS_COUNT(HANDLED); i++)
         atomic_store(&raised[HANDLED[i]], false);
     atomic_store(&ending, 0);
-    answer_due = 0;
+    link_reset();
     mouse_count = 0;
-}
-
-/* Waits to be woken or, unless `keys` is negative, for that file. True if reading it would not
- * block. This is select because macOS cannot poll a terminal. */
-static bool select_keys(int keys, double seconds) {
-    fd_set watched;
-    FD_ZERO(&watched);
-    FD_SET(wake_pipe[0], &watched);
-    if (keys >= 0)
-        FD_SET(keys, &watched);
-    int64_t microseconds = isinf(seconds) ? 0 : (int64_t)ceil(fmax(0, seconds) * 1e6);
-    struct timeval limit = {(time_t)(microseconds / 1000000),
-                            (suseconds_t)(microseconds % 1000000)};
-    int ready = select(MS_MAX(wake_pipe[0], keys) + 1, &watched, NULL, NULL,
-                       isinf(seconds) ? NULL : &limit);
-    return keys >= 0 && (ready < 0 ? errno == EBADF : FD_ISSET(keys, &watched));
 }
 
 static bool has_bytes(int file) {
@@ -265,11 +290,17 @@ static void suspend(void) {
     refresh();
 }
 
+static void start_afresh(void) {
+    pixels_clear();
+    cells_forget();
+}
+
 static void resize(void) {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
         resize_term(size.ws_row, size.ws_col);
-    clearok(curscr, TRUE);
+    start_afresh();
+    graphics_measure();
 }
 
 static input_kind read_signals(void) {
@@ -293,18 +324,12 @@ static int next_in_sequence(void) {
     return byte;
 }
 
-/* The terminal's answer to the question of its background: "rgb:RRRR/GGGG/BBBB" and an ending. */
-static input read_background(void) {
-    char answer[40] = "";
-    size_t length = 0;
+/* The rest of a string, up to its ending. */
+static void read_string(const char *beginning, char answer[ANSWER_SIZE]) {
+    size_t length = (size_t)snprintf(answer, ANSWER_SIZE, "%s", beginning);
     for (int byte; (byte = next_in_sequence()) != ERR && byte != '\a' && byte != '\\';)
-        if (length + 1 < sizeof answer)
+        if (length + 1 < ANSWER_SIZE && byte != PRESS_ESCAPE)
             answer[length++] = (char)byte;
-    answer_due = 0;
-    const char *green = strchr(answer, '/');
-    if (green)
-        theme_set_light(green[1] > '7');
-    return (input){.kind = INPUT_REDRAW};
 }
 
 static input next_mouse_event(void) {
@@ -317,18 +342,37 @@ static input next_mouse_event(void) {
     return (input){.kind = kind, .x = event.x, .y = event.y};
 }
 
-/* The bytes of a key that curses does not know must not act as keys of their own. */
-static bool skip_sequence(void) {
+/* After an Esc, an answer or a key that curses does not know, whose bytes must not act as keys. */
+static void read_sequence(char answer[ANSWER_SIZE]) {
     int byte = getch();
     if (byte != '[') {
         if (byte != ERR)
             ungetch(byte);
-        return false;
+        return;
     }
-    do
+    size_t length = 0;
+    answer[length++] = '[';
+    do {
         byte = next_in_sequence();
-    while (byte >= ' ' && byte < '@');
-    return true;
+        if (length + 1 < ANSWER_SIZE)
+            answer[length++] = (char)byte;
+    } while (byte >= ' ' && byte < '@');
+}
+
+/* The next key, past any answers that change nothing on the screen. One that does is no key. */
+static int next_key(void) {
+    for (;;) {
+        char answer[ANSWER_SIZE] = "";
+        int key = getch();
+        if (key == KEY_BACKGROUND || key == KEY_KITTY)
+            read_string(key == KEY_KITTY ? "_G" : "]11;", answer);
+        else if (key == PRESS_ESCAPE)
+            read_sequence(answer);
+        if (!*answer)
+            return key;
+        if (graphics_hear(answer))
+            return KEY_REFRESH;
+    }
 }
 
 static int translate(int key) {
@@ -357,23 +401,23 @@ static int translate(int key) {
     return key < PRESS_UP ? key : 0;
 }
 
-input terminal_read(void) {
-    input_kind signalled = read_signals();
-    if (signalled != INPUT_NONE)
-        return (input){.kind = signalled};
+static input read_key(void) {
     if (mouse_count > 0)
         return next_mouse_event();
-    int key = getch();
+    int key = next_key();
     if (key == ERR)
         return (input){.kind = INPUT_NONE};
-    if (key == KEY_BACKGROUND)
-        return read_background();
     while (key == KEY_MOUSE && mouse_count < MS_COUNT(mouse_events) &&
            getmouse(&mouse_events[mouse_count]) == OK)
         mouse_count++;
     if (key == PRESS_CONTROL('L'))
-        clearok(curscr, TRUE);
-    if (key == PRESS_CONTROL('L') || !translate(key) || (key == PRESS_ESCAPE && skip_sequence()))
+        start_afresh();
+    if (key == PRESS_CONTROL('L') || !translate(key))
         return (input){.kind = INPUT_REDRAW};
     return (input){.kind = INPUT_KEY, .key = translate(key)};
+}
+
+input terminal_read(void) {
+    input_kind signalled = read_signals();
+    return signalled != INPUT_NONE ? (input){.kind = signalled} : read_key();
 }

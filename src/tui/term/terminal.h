@@ -2,7 +2,7 @@
 #ifndef TUI_TERM_TERMINAL_H
 #define TUI_TERM_TERMINAL_H
 
-#include <stdbool.h>
+#include <modscope/settings.h>
 
 /* Any other key is its byte. */
 enum {
@@ -43,7 +43,7 @@ typedef struct input {
 } input;
 
 /* NULL, or why there is no terminal to draw on. */
-const char *terminal_open(void);
+const char *terminal_open(ms_graphics graphics);
 /* Gives it back, but goes on catching the signals to stop, and can still be waited on. */
 void terminal_close(void);
 /* Ends those too, once no thread will wake it. It can then be opened again. */

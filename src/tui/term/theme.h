@@ -1,4 +1,4 @@
-/* Colours for the terminal at hand: 256, 8 or none, on a dark or a light background. */
+/* Colours for the terminal at hand: 24 bits, 256, 8 or none, on a dark or a light background. */
 #ifndef TUI_TERM_THEME_H
 #define TUI_TERM_THEME_H
 
@@ -6,29 +6,40 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PEN_BOLD = 1, PEN_DIM = 2, PEN_REVERSE = 4, PEN_DEFAULT = -1 };
+#include <modscope/palette.h>
 
-/* Colours are numbered as xterm numbers them. */
+enum { PEN_BOLD = 1, PEN_DIM = 2, PEN_REVERSE = 4, PEN_DEFAULT = -1, PEN_RGB = 1 << 24 };
+
+/* Colours are numbered as xterm numbers them, or come from theme_rgb. */
 typedef struct pen {
-    int16_t ink, paper;
+    int32_t ink, paper;
     uint8_t style;
 } pen;
 
 typedef enum tone { PLAIN, STRONG, FAINT, RULE, ACCENT, SPREAD, KEY, GOOD, WARNING, BAD } tone;
 typedef enum ground { GROUND_NONE, GROUND_BAR, GROUND_SELECTED } ground;
 
-/* Call once curses has started. True if the terminal should be asked for its background. */
-bool theme_start(void);
+/* Call once curses has started. */
+void theme_start(void);
 /* "dark", then "light", then NULL. */
 const char *theme_name(int is_light);
 void theme_set_light(bool light);
 bool theme_is_light(void);
-/* Whether it has 256 colours. */
+/* The background, as 0xRRGGBB. It is the terminal's own if that is known and as light as the theme,
+ * and otherwise a usual one. */
+void theme_set_ground(uint32_t colour);
+uint32_t theme_ground(void);
+bool theme_has_own_ground(void);
+/* Whether it has 256 colours or more, and whether it has 24 bits of colour. */
 bool theme_is_rich(void);
+bool theme_is_direct(void);
+void theme_set_direct(void);
 bool theme_is_unicode(void);
 /* Makes the pen curses' own. */
 void theme_use(pen chosen);
 
+/* An ink or a paper for a rich terminal: this 0xRRGGBB, or the nearest of 256 colours. */
+int32_t theme_rgb(uint32_t colour);
 pen theme_pen(tone wanted);
 pen theme_on(pen over, ground under);
 /* Of a colour of view/colours.h, or of none if negative. */
@@ -42,7 +53,7 @@ wchar_t theme_texture(int32_t colour, wchar_t solid);
 /* A place on a colour ramp: see ms_view_scale_intensity. */
 typedef struct heat {
     double intensity;
-    bool diverging;
+    ms_view_ramp ramp;
 } heat;
 
 /* The glyph and pen of a cell of two pixels. With few colours, it is a shade in the pen given. */
