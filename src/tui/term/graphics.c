@@ -22,6 +22,10 @@ static struct {
     int registers;
 } state;
 
+const char *graphics_name(int kind) {
+    return ms_setting_choice(ms_setting_named("graphics"), kind);
+}
+
 static bool begins(const char *text, const char *start) {
     return text && strncmp(text, start, strlen(start)) == 0;
 }
@@ -42,9 +46,9 @@ static const char *obstacle_to(ms_graphics wanted) {
     if (wanted == MS_GRAPHICS_BLOCKS)
         return NULL;
     if (!theme_has_colours())
-        return "there are no colours";
+        return "Pixels need a terminal with colours.";
     return is_multiplexed() && wanted != MS_GRAPHICS_SIXEL
-               ? "tmux and screen show no kitty graphics"
+               ? "tmux and screen show no kitty graphics."
                : NULL;
 }
 

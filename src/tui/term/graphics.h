@@ -8,6 +8,9 @@ typedef struct pixel_size {
     int width, height;
 } pixel_size;
 
+/* NULL past the last. */
+const char *graphics_name(int kind);
+
 /* Once the theme has started. It asks, and waits for nothing. */
 void graphics_start(ms_graphics wanted);
 /* Returns NULL, or why there will be blocks all the same. */
