@@ -101,9 +101,9 @@ ms_status ms_adopt_weights(ms_reader *reader, ms_matrix *matrix, ms_graph_option
                            ms_meaning *meaning);
 
 /* From identical.c. Counts the rows that equal another, and finds two of the largest such group.
- * Those that are `aside`, which may be NULL, equal none. */
-ms_status ms_count_identical(const ms_points *points, const bool *aside, int32_t *count,
-                             int32_t pair[2], ms_context *context);
+ * Rows that are set aside, or that the similarity joins to nothing, equal none. */
+ms_status ms_count_identical(const ms_meaning *meaning, int32_t *count, int32_t pair[2],
+                             ms_context *context);
 
 /* From distances.c. Completes a square grid of distances from either triangle, or refuses it. */
 ms_status ms_check_distances(ms_reader *reader);

@@ -24,14 +24,30 @@ static bool are_identical(const ms_points *points, int32_t left, int32_t right) 
     return true;
 }
 
-ms_status ms_count_identical(const ms_points *points, const bool *aside, int32_t *count,
-                             int32_t pair[2], ms_context *context) {
+/* A constant row, such as a dead unit's, correlates with nothing, and zeros have no angle. */
+static bool joins_nothing(const ms_meaning *meaning, int32_t node) {
+    if (meaning->aside && meaning->aside[node])
+        return true;
+    ms_similarity similarity = meaning->construction.similarity;
+    const double *row = ms_points_row(meaning->points, node);
+    if (similarity == MS_SIMILARITY_KNN || (similarity == MS_SIMILARITY_COSINE && row[0] != 0))
+        return false;
+    for (int32_t j = 1; j < meaning->points->dimensions; j++)
+        if (row[j] != row[0])
+            return false;
+    return true;
+}
+
+ms_status ms_count_identical(const ms_meaning *meaning, int32_t *count, int32_t pair[2],
+                             ms_context *context) {
+    const ms_points *points = meaning->points;
     ms_pool pool = {0};
     uint64_t *hashes = MS_TAKE(&pool, hashes, points->count);
     double *rows = MS_TAKE(&pool, rows, points->count);
     for (int32_t i = 0; !pool.failed && i < points->count; i++) {
-        hashes[i] = aside && aside[i] ? ms_mix((uint64_t)i)
-                                      : hash_of(ms_points_row(points, i), points->dimensions);
+        hashes[i] = joins_nothing(meaning, i)
+                        ? ms_mix((uint64_t)i)
+                        : hash_of(ms_points_row(points, i), points->dimensions);
         rows[i] = i;
     }
     ms_status status = pool.failed ? MS_FAIL_MEMORY(context)

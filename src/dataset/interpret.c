@@ -91,7 +91,7 @@ static ms_status drop_classes(ms_reader *reader, ms_names **list) {
 static ms_status note_identical(ms_reader *reader, const ms_meaning *meaning) {
     int32_t count = 0;
     int32_t pair[2] = {0};
-    MS_TRY(ms_count_identical(meaning->points, meaning->aside, &count, pair, reader->context));
+    MS_TRY(ms_count_identical(meaning, &count, pair, reader->context));
     if (count)
         ms_note(reader,
                 "%d %s are identical to another (such as %.60s and %.60s), and may form a cluster "

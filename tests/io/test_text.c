@@ -114,6 +114,7 @@ static const text_case cases[] = {
     {"infinite feature", "id,f,g\np,0.5,1\nq,inf,2\nr,3,4\n", "!", ":3:|row q, column f", {0}},
     {"identical rows", "id,f,g\np,0,0\nq,1.5,2\nr,-0,0\ns,2,1.5\nt,0,0\nu,7,8\nv,7,8\n", NULL, "5 rows are identical to another (such as r and t)", {0}},
     {"identical columns", "a,b,c\n1.5,3,1.5\n2.5,5,2.5\n3.5,7,3.5\n0.5,1,0.5\n", NULL, "2 columns are identical to another (such as a and c)", {.nodes_are_columns = true}},
+    {"dead units are not twins", "a,b,c,d,e,f\n0,1.5,0,3,1.5,0\n0,2.5,0,5,2.5,0\n0,3.5,0,8,3.5,0\n", NULL, "2 columns are identical to another (such as b and e)", {.nodes_are_columns = true, .construction.similarity = MS_SIMILARITY_CORRELATION}},
     /* A partition in place of the graph */
     {"assignments", "node,cluster,silhouette\n0,0,0.5\n1,0,0.25\n2,1,0.5\n3,1,0.75\n", "!", "a partition|the graph comes first", {0}},
     {"assignments, by name", "node\tcluster\na\t0\nb\t0\nc\t1\n", "!", "a partition", {0}},

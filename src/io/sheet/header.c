@@ -226,7 +226,6 @@ static bool is_short_header(ms_sheet *sheet, const ms_record *top) {
            (kinds.of[MS_NUMBER] == 0 || lists_titles(sheet, &sheet->titles, 0));
 }
 
-/* Copies a row as the titles, moved right by `shift` fields and without a comment mark. */
 /* As the .1D files of ABIDE's regions do. */
 static bool marks_every_title(const ms_record *record) {
     for (size_t i = 0; i < record->count; i++)
@@ -235,6 +234,7 @@ static bool marks_every_title(const ms_record *record) {
     return true;
 }
 
+/* Copies a row as the titles, moved right by `shift` fields and without a comment mark. */
 static ms_status take_titles(ms_sheet *sheet, const ms_record *record, size_t shift, bool marked) {
     ms_cell *cells = MS_TAKE(&sheet->pool, cells, record->count + shift);
     if (!cells)

@@ -38,7 +38,8 @@ bool ms_title_has(ms_cell title, const char *words) {
 }
 
 bool ms_is_id_title(ms_cell title) {
-    return ends_in(title, "id|ids") || ms_cell_is(title, "index|unnamed: 0|geneid|pmid");
+    return ends_in(title, "id|ids") ||
+           ms_cell_is(title, "index|unnamed: 0|geneid|entrezid|locuslinkid|taxid|pmid|pubmedid");
 }
 
 bool ms_is_class_title(ms_cell title) {
@@ -112,9 +113,13 @@ bool ms_are_paired_titles(const ms_record *titles, size_t field) {
     ms_cell first = ms_record_at(titles, field);
     ms_cell second = ms_record_at(titles, field + 1);
     int place = find_difference(first, second);
-    return place > 0 && strchr("01aAx", first.text[place]) &&
-           second.text[place] == first.text[place] + 1 &&
-           find_difference(first, ms_record_at(titles, field + 2)) != place;
+    if (place <= 0 || find_difference(first, ms_record_at(titles, field + 2)) == place)
+        return false;
+    if (second.text[place] == first.text[place] + 1)
+        return strchr("01aAx", first.text[place]);
+    return second.text[place] == first.text[place] - 1 && strchr("1aA", second.text[place]) &&
+           !ms_is_axis_title(second) &&
+           (field == 0 || find_difference(first, ms_record_at(titles, field - 1)) != place);
 }
 
 bool ms_are_twin_titles(ms_cell first, ms_cell second) {

@@ -14,7 +14,8 @@ enum { MS_SEARCHED_TITLES = 40 };
 
 /* Finds titles such as source and target among the cells. */
 bool ms_find_named_ends(const ms_record *titles, size_t ends[2]);
-/* Whether the titles from this field on are such as gene1 and gene2, with no gene3. */
+/* Whether the titles from this field on are such as gene1 and gene2, in either order, with no
+ * gene3. */
 bool ms_are_paired_titles(const ms_record *titles, size_t field);
 /* Whether two titles call one thing of either end, as Ci and Cj or source_type and target_type do.
  */
