@@ -50,6 +50,15 @@ def xterm_colour(number: int) -> Colour:
     return red, green, blue
 
 
+def read_colour(digit: int, codes: Iterator[int]) -> Colour | None:
+    """By the last digit of its code, and for an 8 by the codes that follow."""
+    if digit != 8:
+        return None if digit == 9 else xterm_colour(digit)
+    if next(codes) == 2:
+        return next(codes), next(codes), next(codes)
+    return xterm_colour(next(codes))
+
+
 def blend(under: Colour, over: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(under, over, strict=True))
     return red, green, blue
@@ -69,8 +78,7 @@ class Pen:
             elif code < 10:
                 pen = replace(pen, styles=pen.styles | {code})
             elif 30 <= code < 50:
-                number = (next(codes), next(codes))[1] if code % 10 == 8 else code % 10
-                colour = None if code % 10 == 9 else xterm_colour(number)
+                colour = read_colour(code % 10, codes)
                 pen = replace(pen, ink=colour) if code < 40 else replace(pen, paper=colour)
         return pen
 
@@ -122,7 +130,8 @@ class Screen:
     def __init__(self, command: Sequence[str], size: tuple[int, int]) -> None:
         self.folder = tempfile.TemporaryDirectory()
         self.size = size
-        line = shlex.join(["env", "TERM=tmux-256color", "LC_ALL=C.UTF-8", *command])
+        environment = ["TERM=tmux-256color", "COLORTERM=truecolor", "LC_ALL=C.UTF-8"]
+        line = shlex.join(["env", *environment, *command])
         self.tmux("-f", "/dev/null", "new-session", "-d", f"-x{size[0]}", f"-y{size[1]}", line)
 
     def __enter__(self) -> Self:

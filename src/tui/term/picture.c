@@ -19,6 +19,7 @@ typedef struct painting {
     area place;
     picture_painter *paint;
     const void *source;
+    struct painting *under; /* that it is drawn over, or NULL */
     void *details;
     size_t size;
     pixel_size cell;
@@ -31,27 +32,36 @@ typedef struct painting {
 
 /* A place on the screen shows its latest painting until the one that is wanted is ready. */
 typedef struct picture_slot {
+    painting *plain, *marked; /* the second may be of an earlier frame, or NULL */
     painting *wanted, *latest;
     bool placed; /* in the frame that is being drawn */
 } picture_slot;
 
 static picture_slot slots[MOST_PICTURES];
+static picture_slot *last_placed;
 static worker painter;
 static painting *batch[MOST_PICTURES]; /* the painter's job */
 
 static void release(void *object) {
-    ms_shared_drop(((painting *)object)->source);
+    painting *self = object;
+    ms_shared_drop(self->source);
+    ms_shared_drop(self->under);
+}
+
+static picture_painter *painter_of(const painting *self) {
+    return self->under ? self->under->paint : self->paint;
 }
 
 static bool can_stand_for(const painting *left, const painting *right) {
     return left && memcmp(&left->place, &right->place, sizeof left->place) == 0 &&
-           left->paint == right->paint && left->cell.width == right->cell.width &&
+           painter_of(left) == painter_of(right) && left->cell.width == right->cell.width &&
            left->cell.height == right->cell.height && left->ground_colour == right->ground_colour &&
            left->on_own_ground == right->on_own_ground;
 }
 
 static bool is_same(const painting *left, const painting *right, const void *details) {
-    return can_stand_for(left, right) && left->source == right->source &&
+    return can_stand_for(left, right) && left->paint == right->paint &&
+           left->source == right->source && left->under == right->under &&
            left->size == right->size &&
            (left->size == 0 || memcmp(left->details, details, left->size) == 0);
 }
@@ -77,17 +87,24 @@ static painting *copy_of(const painting *asked, const void *details) {
         return NULL;
     *made = *asked;
     ms_shared_hold(made->source);
+    ms_shared_hold(made->under);
     made->details = ms_pool_take(ms_shared_pool(made), 1, made->size);
     if (made->details && made->size > 0)
         memcpy(made->details, details, made->size);
     return ms_shared_result(made, made->details ? MS_OK : MS_ERROR_MEMORY);
 }
 
-bool picture_place(area place, picture_painter *paint, const void *source, const void *details,
-                   size_t size) {
-    if (graphics_in_use() == MS_GRAPHICS_BLOCKS || place.width <= 0 || place.height <= 0)
-        return false;
-    painting asked = {.place = place,
+/* Puts a painting at `kept` unless the same is there. False if memory runs out. */
+static bool keep(painting **kept, const painting *asked, const void *details) {
+    painting *made =
+        is_same(*kept, asked, details) ? ms_shared_hold(*kept) : copy_of(asked, details);
+    if (made)
+        ms_shared_store(kept, made);
+    return made;
+}
+
+static painting ask_for(area place, picture_painter *paint, const void *source, size_t size) {
+    return (painting){.place = place,
                       .paint = paint,
                       .source = source,
                       .size = size,
@@ -95,20 +112,34 @@ bool picture_place(area place, picture_painter *paint, const void *source, const
                       .ground_colour = theme_ground(),
                       .light = theme_is_light(),
                       .on_own_ground = theme_has_own_ground()};
-    picture_slot *slot = find_slot(&asked);
-    if (!slot && !(slot = free_slot()))
+}
+
+bool picture_place(area place, picture_painter *paint, const void *source, const void *details,
+                   size_t size) {
+    last_placed = NULL;
+    if (graphics_in_use() == MS_GRAPHICS_BLOCKS || place.width <= 0 || place.height <= 0)
         return false;
-    if (!is_same(slot->wanted, &asked, details)) {
-        painting *made = copy_of(&asked, details);
-        if (!made)
-            return false;
-        ms_shared_store(&slot->wanted, made);
-    }
+    painting asked = ask_for(place, paint, source, size);
+    picture_slot *slot = find_slot(&asked);
+    if ((!slot && !(slot = free_slot())) || !keep(&slot->plain, &asked, details))
+        return false;
+    ms_shared_store(&slot->wanted, ms_shared_hold(slot->plain));
     slot->placed = true;
+    last_placed = slot;
     for (int y = place.y; y < place.y + place.height; y++)
         for (int x = place.x; x < place.x + place.width; x++)
             cells_reserve(x, y);
     return true;
+}
+
+void picture_mark(picture_painter *paint, const void *details, size_t size) {
+    picture_slot *slot = last_placed;
+    if (!slot)
+        return;
+    painting asked = ask_for(slot->plain->place, paint, slot->plain->source, size);
+    asked.under = slot->plain;
+    if (keep(&slot->marked, &asked, details))
+        ms_shared_store(&slot->wanted, ms_shared_hold(slot->marked));
 }
 
 figure_box picture_box(const picture_sheet *sheet, area cells) {
@@ -139,14 +170,17 @@ static void digest_cells(painting *self) {
 }
 
 static void paint_one(painting *self) {
+    if (self->image)
+        return;
     int width = self->place.width * self->cell.width;
     int height = self->place.height * self->cell.height;
+    const uint32_t *under = self->under ? self->under->image : NULL;
     ms_pool *pool = ms_shared_pool(self);
     if (!MS_TAKE(pool, self->digests, self->place.width * self->place.height) ||
         !MS_TAKE(pool, self->image, (size_t)width * (size_t)height))
         return;
     for (size_t i = 0; i < (size_t)width * (size_t)height; i++)
-        self->image[i] = self->ground_colour;
+        self->image[i] = under && under[i] ? under[i] : self->ground_colour;
     cairo_surface_t *surface = cairo_image_surface_create_for_data(
         (unsigned char *)self->image, CAIRO_FORMAT_RGB24, width, height, 4 * width);
     /* A whole number, so that lines are sharp. */
@@ -165,9 +199,12 @@ static void paint_one(painting *self) {
 static ms_status paint_batch(void *job, ms_context *context) {
     (void)context;
     painting **each = job;
-    for (int i = 0; i < MOST_PICTURES; i++)
+    for (int i = 0; i < MOST_PICTURES; i++) {
+        if (each[i] && each[i]->under)
+            paint_one(each[i]->under);
         if (each[i])
             paint_one(each[i]);
+    }
     return MS_OK;
 }
 
@@ -206,8 +243,11 @@ static void collect_batch(void) {
 }
 
 static void drop_unplaced(void) {
+    last_placed = NULL;
     for (picture_slot *slot = slots; slot < slots + MOST_PICTURES; slot++) {
         if (!slot->placed) {
+            ms_shared_store(&slot->plain, NULL);
+            ms_shared_store(&slot->marked, NULL);
             ms_shared_store(&slot->wanted, NULL);
             ms_shared_store(&slot->latest, NULL);
         }

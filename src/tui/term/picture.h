@@ -34,6 +34,10 @@ typedef void picture_painter(picture_sheet *sheet, const void *source, const voi
 bool picture_place(area place, picture_painter *paint, const void *source, const void *details,
                    size_t size);
 
+/* Draws over the picture that was just placed, from the same source. Whatever moves with a key
+ * belongs here, such as a cursor, since the picture under it is not painted again. */
+void picture_mark(picture_painter *paint, const void *details, size_t size);
+
 /* For a painter: where these cells of the screen are on its sheet. */
 figure_box picture_box(const picture_sheet *sheet, area cells);
 /* Likewise: the nearest edge of a pixel. */
