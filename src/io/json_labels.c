@@ -1,18 +1,14 @@
 /* Labels in JSON: an array of records, an array of labels, or an object from names to labels. */
-#include "base/numeric.h"
 #include "io/formats/json.h"
 #include "io/lists.h"
 
 static ms_status add_value(ms_reader *reader, ms_names **list, const json_t *value) {
-    char number[MS_NUMBER_SIZE + 1] = "";
-    if (json_is_integer(value))
-        ms_format_integer(json_integer_value(value), number);
-    else if (json_is_real(value) || json_is_boolean(value))
-        ms_format_real(json_is_true(value) ? 1 : json_number_value(value), number);
-    else if (json_is_object(value) || json_is_array(value))
+    if (json_is_object(value) || json_is_array(value))
         return MS_REFUSE(reader->context, 0, "a label must be a number, a string or null");
-    return ms_add_name(reader, list,
-                       ms_cell_of(json_is_string(value) ? json_string_value(value) : number), 0);
+    char number[MS_NUMBER_SIZE + 1];
+    const char *text = json_is_boolean(value) ? (json_is_true(value) ? "1" : "0")
+                                              : ms_json_spell(value, number).text;
+    return ms_add_name(reader, list, ms_cell_of(text), 0);
 }
 
 static ms_status add_record(ms_reader *reader, const json_t *record, const json_t *first,

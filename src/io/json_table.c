@@ -15,14 +15,8 @@ static ms_status put_text(ms_reader *reader, const char *title, const char *text
 
 /* A list or an object is missing, as null is. */
 static ms_status put_value(ms_reader *reader, const char *title, const json_t *value) {
-    char number[MS_NUMBER_SIZE + 1] = "";
-    if (json_is_boolean(value))
-        return put_text(reader, title, json_is_true(value) ? "true" : "false");
-    if (json_is_integer(value))
-        ms_format_integer(json_integer_value(value), number);
-    else if (json_is_real(value))
-        ms_format_real(json_real_value(value), number);
-    return put_text(reader, title, json_is_string(value) ? json_string_value(value) : number);
+    char number[MS_NUMBER_SIZE + 1];
+    return put_text(reader, title, ms_json_spell(value, number).text);
 }
 
 static ms_status put_row(ms_reader *reader, const char *name, json_t *row) {

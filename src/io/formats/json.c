@@ -47,3 +47,16 @@ ms_status ms_json_load(ms_source *source, json_t **root) {
     return MS_REFUSE(source->context, MS_MAX(error.line, 0),
                      "bad JSON: %s; correct that, or save the file again", error.text);
 }
+
+ms_cell ms_json_spell(const json_t *value, char buffer[MS_NUMBER_SIZE + 1]) {
+    if (json_is_string(value))
+        return (ms_cell){json_string_value(value),
+                         (uint32_t)MS_MIN(json_string_length(value), MS_MAX_NAME + 1), true};
+    if (json_is_boolean(value))
+        return ms_cell_of(json_is_true(value) ? "true" : "false");
+    size_t length = json_is_integer(value) ? ms_format_integer(json_integer_value(value), buffer)
+                    : json_is_real(value)  ? ms_format_real(json_real_value(value), buffer)
+                                           : 0;
+    buffer[length] = '\0';
+    return ms_cell_of(buffer);
+}

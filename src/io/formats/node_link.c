@@ -43,16 +43,7 @@ static json_t *end_of(json_t *link, bool target) {
 
 /* Valid until the next call. NetworkX writes a tuple as a list, which is spelled as JSON. */
 static ms_status spell(node_link *graph, const json_t *value, ms_cell *text) {
-    *text = (ms_cell){graph->number, 0, false};
-    if (json_is_string(value))
-        *text = (ms_cell){json_string_value(value),
-                          (uint32_t)MS_MIN(json_string_length(value), MS_MAX_NAME + 1), true};
-    else if (json_is_integer(value))
-        text->length = (uint32_t)ms_format_integer(json_integer_value(value), graph->number);
-    else if (json_is_real(value))
-        text->length = (uint32_t)ms_format_real(json_real_value(value), graph->number);
-    else if (json_is_boolean(value))
-        *text = ms_cell_of(json_is_true(value) ? "true" : "false");
+    *text = ms_json_spell(value, graph->number);
     if (!json_is_array(value))
         return MS_OK;
     free(graph->dumped);
