@@ -40,6 +40,8 @@ typedef enum export_kind {
 } export_kind;
 
 action act_export, act_open, act_quit;
+/* The path must last as long as the screen. */
+void open_path(ui *self, const char *path);
 completer complete_file;
 /* With a leading ~/ spelled out; lasts as long as the screen. NULL, having said why, for a path
  * that cannot be used. */
@@ -47,6 +49,9 @@ const char *path_of(ui *self, const char *typed);
 
 /* command.c */
 action act_command;
+
+/* pickers/palette.c */
+action act_palette;
 
 /* A whole number from 0, which may have commas. False, having said so, for any other text. */
 bool parse_count(ui *self, const char *text, int64_t *count);

@@ -5,14 +5,13 @@
 #include "tui/actions.h"
 #include "tui/descriptions.h"
 #include "tui/layers.h"
+#include "tui/obstacles.h"
 #include "tui/panels/panel.h"
 
 /* Pauses, so that the clusters keep their numbers. False, having said so, without a cursor. */
 static bool prepare(ui *self) {
-    if (self->camera.node < 0) {
-        ui_say(self, WARNING, "First choose a node: the arrows, / or w.");
+    if (obstacle_stops(self, needs_node(self)))
         return false;
-    }
     ui_pause(self);
     return true;
 }

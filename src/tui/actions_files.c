@@ -7,7 +7,9 @@
 
 #include "figure/figure.h"
 #include "tui/actions.h"
+#include "tui/obstacles.h"
 #include "tui/panels/panel.h"
+#include "tui/pickers/browser.h"
 
 static const struct {
     const char *label, *ending, *formats;
@@ -76,7 +78,7 @@ static void suggest(ui *self, export_kind kind) {
     bool saved_before = kind == EXPORT_EXPLORATION && self->saved_as;
     prompt_open(self, (prompt_request){exports[kind].label,
                                        saved_before ? self->saved_as : name + (*name == '-'),
-                                       complete_export, act_export, (int)kind});
+                                       complete_export, act_export, .which = (int)kind});
 }
 
 static void write_file(ui *self, int confirmed, const char *path) {
@@ -101,10 +103,8 @@ static const char *output_path(ui *self, const char *typed) {
 ACTION(act_export) {
     ui_pause(self);
     self->exporting = which;
-    if (which == EXPORT_PARTITIONS && !self->findings[MS_COMMAND_SWEEP]) {
-        ui_say(self, WARNING, "There is no sweep of these settings: W starts one.");
+    if (which == EXPORT_PARTITIONS && obstacle_stops(self, needs_sweep(self)))
         return;
-    }
     if (!argument) {
         suggest(self, (export_kind)which);
         return;
@@ -135,6 +135,8 @@ ACTION(act_export) {
 static void open_file(ui *self, int keeps, const char *path) {
     order given = {keeps ? ORDER_OPEN_ALIKE : ORDER_OPEN, .text = path, .doing = "loading",
                    .pace = (int)self->pace};
+    if (ui_is_opening(self))
+        ui_cancel_orders(self);
     ui_pause(self);
     ui_order(self, given);
 }
@@ -150,22 +152,23 @@ static bool list_input_options(const ms_settings *settings, char *names, size_t 
     return length > 0;
 }
 
-ACTION(act_open) {
-    if (!argument) {
-        prompt_open(self, (prompt_request){"Open: ", NULL, complete_file, .accept = act_open});
-        return;
-    }
-    const char *path = path_of(self, argument);
-    if (!path)
-        return;
+void open_path(ui *self, const char *path) {
     char names[256];
     if (self->now && !ms_is_saved_exploration(path) &&
         list_input_options(self->now->whole->settings, names, sizeof names)) {
         ui_say(self, WARNING, "Keep the options of this file (%s)?", names);
         ui_ask(self, open_file, path);
     } else {
-        open_file(self, false, path);
+        open_file(self, !self->now && self->began_in_folder, path);
     }
+}
+
+ACTION(act_open) {
+    const char *path = argument ? path_of(self, argument) : NULL;
+    if (!argument || (path && ms_kind_of_folder(path) == MS_FOLDER_OF_FILES))
+        browser_open(self, path);
+    else if (path)
+        open_path(self, path);
 }
 
 static ACTION(quit) {

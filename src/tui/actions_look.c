@@ -2,10 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <modscope/features.h>
-
 #include "tui/actions.h"
 #include "tui/camera.h"
+#include "tui/obstacles.h"
 #include "tui/panels/panel.h"
 #include "tui/studies.h"
 
@@ -53,18 +52,6 @@ static bool choose(ui *self, const char *(*name_of)(int), const char *name, int 
     return false;
 }
 
-static const char *obstacle_to(const ui *self, int matrix) {
-    if (matrix == MS_VIEW_MEMBERSHIPS && strcmp(self->now->method->name, "gradient") != 0)
-        return "Only gradient has soft memberships: 3 chooses it.";
-    if (matrix == MS_VIEW_COASSIGNMENT && !self->findings[MS_COMMAND_CONSENSUS])
-        return "Co-assignment comes from a consensus: C starts one.";
-    if (matrix == MS_VIEW_MARKERS && !ms_dataset_features(self->now->workspace->dataset))
-        return "Markers are features, and this input has none.";
-    if (matrix == MS_VIEW_ALLEGIANCE && !ms_graph_layers(self->now->workspace->graph))
-        return "Allegiance is over layers, and this graph has none.";
-    return NULL;
-}
-
 ACTION(act_matrix) {
     static const char *const meanings[] = {
         "The weights.",
@@ -78,11 +65,9 @@ ACTION(act_matrix) {
     do
         if (!choose(self, ms_view_matrix_name, argument, &matrix))
             return;
-    while (!argument && obstacle_to(self, matrix));
-    if (obstacle_to(self, matrix)) {
-        ui_say(self, WARNING, "%s", obstacle_to(self, matrix));
+    while (!argument && obstacle_to_matrix(self, matrix));
+    if (obstacle_stops(self, obstacle_to_matrix(self, matrix)))
         return;
-    }
     if ((matrix == MS_VIEW_BLOCKS) != (self->look.matrix == MS_VIEW_BLOCKS))
         camera_fit(self);
     self->look.matrix = (ms_view_matrix)matrix;
@@ -183,7 +168,7 @@ ACTION(act_cancel) {
     bool waiting = ui_has_orders(self);
     if (studying) {
         worker_cancel(&self->studier);
-    } else if (self->panel != &panel_overview && !waiting) {
+    } else if (self->panel == &panel_help || (self->panel != &panel_overview && !waiting)) {
         panel_open(self, &panel_overview);
     } else if (ui_cancel_orders(self)) {
         ui_say(self, PLAIN, "%s", waiting ? "Cancelled." : "");

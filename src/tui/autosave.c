@@ -13,9 +13,8 @@ static const double SECONDS_WORTH_KEEPING = 10;
 static bool has_work(const ui *self) {
     const worker *engine = &self->engine;
     double running = engine->busy && self->current.yields ? ms_clock() - engine->began : 0;
-    return self->now && (self->now->unsaved_edits > 0 || self->now->unsaved_names > 0 ||
-                         ms_snapshot_unsaved_studies(self->now) > 0 ||
-                         self->autosave.searched + running >= SECONDS_WORTH_KEEPING);
+    return ui_has_unsaved_work(self) ||
+           (self->now && self->autosave.searched + running >= SECONDS_WORTH_KEEPING);
 }
 
 static ms_status save(void *job, ms_context *context) {

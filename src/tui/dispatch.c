@@ -3,42 +3,45 @@
 #include "tui/camera.h"
 #include "tui/keys.h"
 #include "tui/layers.h"
+#include "tui/obstacles.h"
 #include "tui/panels/panel.h"
+#include "tui/pickers/picker.h"
 
 enum { WHEEL_ROWS = 3 };
 
 unsigned keys_context(const ui *self) {
-    unsigned context = self->panel->context;
-    if (context == IN_HEATMAP)
-        context = !self->now ? IN_NOTHING : self->camera.node >= 0 ? IN_CURSOR : IN_HEATMAP;
-    context |= layers_of(self) && self->heatmap.all.width > 0 && self->panel != &panel_raster
-                   ? IN_LAYERS
-                   : 0;
-    return context | (self->now && self->now->depth > 0 ? IN_PART : 0);
+    bool shows_a_layer =
+        layers_of(self) && self->heatmap.all.width > 0 && self->panel != &panel_raster;
+    return self->panel->context | (shows_a_layer ? IN_LAYERS : 0);
+}
+
+const char *keys_obstacle(const ui *self, const binding *bound) {
+    if (self->now || bound->anytime)
+        return NULL;
+    if (!ui_has_orders(self))
+        return "Nothing is open: O opens a file.";
+    /* A run can wait its turn behind the load. */
+    bool runs = bound->act == act_run || bound->act == act_finish || bound->act == act_method ||
+                bound->act == act_step;
+    return runs ? NULL : "The input is not open yet.";
 }
 
 void keys_invoke(ui *self, const binding *bound, int which, const char *argument) {
-    /* A run can wait its turn behind the load. */
-    bool can_wait = ui_has_orders(self) && (bound->act == act_run || bound->act == act_finish ||
-                                            bound->act == act_method || bound->act == act_step);
-    if (self->now || bound->anytime || can_wait)
+    if (!obstacle_stops(self, keys_obstacle(self, bound)))
         bound->act(self, bound->which + which, argument);
-    else if (!ui_has_orders(self))
-        ui_say(self, WARNING, "Nothing is open: O opens a file.");
 }
 
-static bool try_bindings(ui *self, int key, bool particular) {
-    const binding *bound;
+const binding *keys_find(const ui *self, int key, int *which) {
+    const binding *bound, *found = NULL;
     for (int i = 0; (bound = keys_at(i)); i++) {
-        if (particular ? !(bound->only & keys_context(self)) : bound->only != 0)
-            continue;
-        for (int which = 0; which < MOST_KEYS && bound->keys[which]; which++)
-            if (bound->keys[which] == key) {
-                keys_invoke(self, bound, which, NULL);
-                return true;
+        bool works = bound->only ? bound->only & keys_context(self) : !found;
+        for (int place = 0; works && place < MOST_KEYS && bound->keys[place]; place++)
+            if (bound->keys[place] == key) {
+                found = bound;
+                *(which ? which : &(int){0}) = place;
             }
     }
-    return false;
+    return found;
 }
 
 static void answer(ui *self, int key) {
@@ -58,10 +61,15 @@ static void press(ui *self, int key) {
         return;
     }
     *self->message = '\0';
+    int which;
+    const binding *bound = keys_find(self, key, &which);
     if (prompt_is_open(self))
         prompt_press(self, key);
-    else if (!try_bindings(self, key, true) && !try_bindings(self, key, false))
-        ui_say(self, FAINT, "That key does nothing here: ? lists the keys.");
+    else if (bound)
+        keys_invoke(self, bound, which, NULL);
+    else
+        ui_say(self, FAINT,
+               "That key does nothing here: ; searches the commands, and ? lists the keys.");
 }
 
 static void click(ui *self) {
@@ -84,7 +92,9 @@ static void release(ui *self, input event) {
 
 static void turn_wheel(ui *self, input event) {
     bool up = event.kind == INPUT_WHEEL_UP;
-    if (area_contains(self->heatmap.all, event.x, event.y)) {
+    if (prompt_picker(self)) {
+        picker_move(self, up ? -1 : 1);
+    } else if (area_contains(self->heatmap.all, event.x, event.y)) {
         if (up)
             camera_point(self, event.x, event.y);
         camera_zoom(self, up, true);
@@ -95,9 +105,11 @@ static void turn_wheel(ui *self, input event) {
 
 static void use_mouse(ui *self, input event) {
     if (event.kind == INPUT_BUTTON_UP) {
-        release(self, event);
+        if (self->drags)
+            release(self, event);
         return;
     }
+    self->drags = !prompt_picker(self);
     *self->message = '\0';
     self->pointer_x = event.x;
     self->pointer_y = event.y;
@@ -115,7 +127,8 @@ void keys_dispatch(ui *self, input event) {
     } else if (event.kind == INPUT_INTERRUPT) {
         self->exit_status = EXIT_INTERRUPTED;
         self->ended = true;
-    } else if (event.kind != INPUT_REDRAW && !prompt_is_open(self) && !self->question.act) {
+    } else if (event.kind != INPUT_REDRAW && (!prompt_is_open(self) || prompt_picker(self)) &&
+               !self->question.act) {
         use_mouse(self, event);
     }
 }

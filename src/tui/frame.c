@@ -3,10 +3,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "tui/keys.h"
+#include "tui/footer.h"
+#include "tui/panels/glimpse.h"
 #include "tui/panels/heatmap.h"
 #include "tui/panels/panel.h"
-#include "tui/studies.h"
+#include "tui/pickers/picker.h"
 #include "tui/term/chart.h"
 
 enum {
@@ -76,8 +77,6 @@ static void draw_header(const ui *self, line bar) {
     line_ground(&bar, GROUND_BAR);
     if (!self->now) {
         line_say(&bar, STRONG, " modscope");
-        if (self->engine.busy && !self->current.setting && self->current.text)
-            line_say(&bar, PLAIN, "  %s", self->current.text);
         return;
     }
     draw_state(self, &bar);
@@ -127,7 +126,8 @@ static void draw_summary(const ms_snapshot *now, int message_width, line *status
 static void draw_progress(worker *of, const char *doing, line *status) {
     worker_progress progress = worker_poll(of);
     double seconds = ms_clock() - of->began;
-    line_say(status, PLAIN, " %s ", *progress.stage ? progress.stage : doing);
+    line_say(status, PLAIN, " %s ",
+             progress.stage_count ? progress.stages[progress.stage].name : doing);
     if (!isnan(progress.fraction) && line_room(status) > 30) {
         line bar = line_field(status, MS_MIN(30, line_room(status) - 20));
         chart_progress(&bar, progress.fraction);
@@ -159,7 +159,8 @@ static void draw_status(ui *self, area place) {
     line status = line_take(&row);
     if (self->now)
         draw_summary(self->now, canvas_width(self->message), &status);
-    if (is_slow(&self->engine) && !self->current.yields && !self->question.act)
+    if (is_slow(&self->engine) && !self->current.yields && !self->question.act &&
+        !(ui_is_opening(self) && *self->message))
         draw_progress(&self->engine, self->current.doing ? self->current.doing : "working",
                       &status);
     else if (*self->message)
@@ -172,58 +173,6 @@ static void draw_status(ui *self, area place) {
         draw_progress(&self->trust.worker, "resampling", &status);
 }
 
-static void invoke(ui *self, int index, const char *argument) {
-    keys_invoke(self, keys_at(index), 0, argument);
-}
-
-static const char *hint_of(const ui *self, const binding *bound) {
-    if (bound->keys[0] == ' ' && self->pace != PAUSED)
-        return "pause";
-    bool studying = studies_pursue(self, self->panel->study);
-    return bound->keys[0] == PRESS_ESCAPE && studying ? "stop" : bound->hint;
-}
-
-static void draw_hint(line *footer, const char *label, const char *hint) {
-    line_say(footer, KEY, " %s", label);
-    line_say(footer, FAINT, " %s", hint);
-    footer->x++;
-}
-
-static int width_of(const ui *self, const binding *bound) {
-    return canvas_width(bound->label) + canvas_width(hint_of(self, bound)) + 3;
-}
-
-/* Room goes first to the ways out, then to the keys of the context, then on a wide screen to
- * others. */
-static bool is_hinted(const binding *bound, unsigned context, int round, int width) {
-    unsigned at_heatmap = IN_HEATMAP | IN_CURSOR;
-    if (round == 0)
-        return bound->hinted & context && bound->hinted & (IN_QUESTION | IN_PART);
-    if (round == 1)
-        return bound->hinted & context;
-    return bound->hint && context & at_heatmap && width >= 100 && !bound->only &&
-           !(bound->hinted & ~(at_heatmap | IN_TRACES));
-}
-
-static void draw_footer(ui *self, line footer) {
-    enum { MOST_BINDINGS = 128 };
-    bool shown[MOST_BINDINGS] = {false};
-    const binding *bound;
-    int room = line_room(&footer) + 1;
-    for (int round = 0; round < 3; round++)
-        for (int i = 0; (bound = keys_at(i)); i++)
-            if (!shown[i] && is_hinted(bound, keys_context(self), round, footer.end) &&
-                width_of(self, bound) <= room) {
-                shown[i] = true;
-                room -= width_of(self, bound);
-            }
-    for (int i = 0; (bound = keys_at(i)); i++)
-        if (shown[i]) {
-            ui_hotspot(self, (area){footer.x, footer.y, width_of(self, bound), 1}, invoke, i);
-            draw_hint(&footer, bound->label, hint_of(self, bound));
-        }
-}
-
 static void draw_too_small(area whole) {
     char text[96];
     snprintf(text, sizeof text, "Terminal too small: %d×%d. It needs %d×%d. q quits.", whole.width,
@@ -231,11 +180,47 @@ static void draw_too_small(area whole) {
     canvas_paragraph(&whole, WARNING, text);
 }
 
+static bool shows_no_input(const ui *self) {
+    return ui_is_opening(self) ? self->panel != &panel_help : !self->now && !self->panel->anytime;
+}
+
+static void draw_body(ui *self, area body) {
+    if (shows_no_input(self)) {
+        glimpse_draw_opening(self, body);
+        return;
+    }
+    if (self->heatmap.all.width > 0)
+        heatmap_draw(self);
+    self->panel->draw(self, self->side);
+}
+
+/* Returns where the caret is, if anywhere. */
+static area draw_last_rows(ui *self, area body, area status, line footer) {
+    const picker *open = prompt_picker(self);
+    if (prompt_is_open(self) && !open) {
+        prompt_draw_offers(self, footer);
+        return prompt_draw_line(self, line_take(&status));
+    }
+    draw_status(self, status);
+    if (open) {
+        self->hotspot_count = 0;
+        body.height += status.height;
+        return open->draw(self, body, footer);
+    }
+    if (self->question.act) {
+        footer_draw_key(self, &footer, "y", "yes", 'y');
+        footer_draw_key(self, &footer, "n", "no", 'n');
+        footer_draw_key(self, &footer, "Esc", "cancel", PRESS_ESCAPE);
+    } else {
+        footer_draw(self, footer);
+    }
+    return (area){.x = -1};
+}
+
 void frame_draw(ui *self) {
     area whole = canvas_whole();
     area status = {0, whole.height - 2, whole.width, 1},
          last = {0, whole.height - 1, whole.width, 1};
-    int caret = -1;
     canvas_begin();
     self->hotspot_count = 0;
     if (is_too_small(whole)) {
@@ -246,22 +231,8 @@ void frame_draw(ui *self) {
         return;
     }
     draw_header(self, line_take(&whole));
-    if (self->heatmap.all.width > 0)
-        heatmap_draw(self);
-    if (self->now || self->panel->anytime)
-        self->panel->draw(self, self->side);
-    line footer = line_take(&last);
-    if (prompt_is_open(self)) {
-        line text = {0, status.y, status.width, GROUND_NONE};
-        caret = prompt_draw(self, &text, &footer);
-    } else if (self->question.act) {
-        draw_status(self, status);
-        draw_hint(&footer, "y", "yes");
-        draw_hint(&footer, "n", "no");
-        draw_hint(&footer, "Esc", "cancel");
-    } else {
-        draw_status(self, status);
-        draw_footer(self, footer);
-    }
-    canvas_show(caret, status.y);
+    area body = area_take(&whole, whole.height - 2);
+    draw_body(self, body);
+    area caret = draw_last_rows(self, body, status, line_take(&last));
+    canvas_show(caret.x, caret.y);
 }

@@ -1,5 +1,7 @@
 #include "tui/keys.h"
 
+#include <string.h>
+
 #include "tui/actions.h"
 #include "tui/import.h"
 #include "tui/layers.h"
@@ -9,28 +11,27 @@ enum {
     IN_STUDY = IN_SIGNIFICANCE | IN_CONSENSUS | IN_SWEEP,
     IN_PANEL = IN_TABLE | IN_RESULTS | IN_TRACES | IN_TEXT | IN_STUDY | IN_COMPARE | IN_CLUSTER |
                IN_IMPORT | IN_RASTER | IN_FLOWS,
-    EVERYWHERE = IN_HEATMAP | IN_CURSOR | IN_PANEL | IN_QUESTION | IN_NOTHING
+    EVERYWHERE = IN_HEATMAP | IN_PANEL | IN_QUESTION
 };
 
 /* clang-format off */
 static const binding table[] = {
     {"Run", "space", {' '}, "run, or pause", act_run, .command = "run",
-     .hint = "run", .hinted = IN_HEATMAP | IN_TRACES | IN_RASTER | IN_FLOWS},
+     .hint = "run", .hinted = IN_TRACES | IN_RASTER | IN_FLOWS},
     {NULL, "Enter", {PRESS_ENTER}, "run to the end at full speed", act_finish, .command = "finish",
      .hint = "finish", .hinted = IN_RASTER},
     {NULL, ".", {'.'}, "one step forward", act_step, .command = "step",
-     .hint = "step", .hinted = IN_HEATMAP | IN_TRACES},
+     .hint = "step", .hinted = IN_TRACES},
     {NULL, ",", {','}, "one step back", act_step, 1, .command = "back",
-     .hint = "back", .hinted = IN_HEATMAP | IN_TRACES},
+     .hint = "back", .hinted = IN_TRACES},
     {NULL, "> <", {'>', '<'}, "to the next, previous change", .act = act_next_change},
-    {NULL, "[ ]", {'[', ']'}, "slower, faster", act_speed, .hint = "speed"},
+    {NULL, "[ ]", {'[', ']'}, "slower, faster", .act = act_speed},
     {NULL, "g", {'g'}, "go to a step", act_go_to, .command = "goto"},
-    {NULL, "1-5", {'1', '2', '3', '4', '5'}, "method, from this partition", act_method,
-     .hint = "method", .hinted = IN_HEATMAP},
+    {NULL, "1-5", {'1', '2', '3', '4', '5'}, "method, from this partition", .act = act_method},
     {NULL, "b", {'b'}, "the best partition seen", act_best, .command = "best"},
     {NULL, "r", {'r'}, "start again, at random", act_random, .command = "random"},
     {NULL, "{ }", {'{', '}'}, "lower, raise the resolution", .act = act_resolution},
-    {NULL, "A", {'A'}, "choose the resolution", act_auto, .command = "auto", .hint = "auto"},
+    {NULL, "A", {'A'}, "choose the resolution", act_auto, .command = "auto"},
     {NULL, "( )", {'(', ')'}, "lower, raise the entropy", .act = act_entropy},
 
     {"Look", "hjkl",
@@ -40,17 +41,16 @@ static const binding table[] = {
      {'K', 'J', 'H', 'L', PRESS_PAGE_UP, PRESS_PAGE_DOWN, PRESS_SHIFT_LEFT, PRESS_SHIFT_RIGHT},
      "or PgUp PgDn: pan, or page", act_pan, .anytime = true},
     {NULL, "Home End", {PRESS_HOME, PRESS_END}, "to the first, last row", act_end, .anytime = true},
-    {NULL, "+ -", {'+', '-', '=', '_'}, "zoom in, out", act_zoom,
-     .hint = "zoom", .hinted = IN_CURSOR},
+    {NULL, "+ -", {'+', '-', '=', '_'}, "zoom in, out", .act = act_zoom},
     {NULL, "0", {'0'}, "show the whole matrix", act_fit, .command = "fit"},
     {NULL, "v", {'v'}, "weights, residual, clusters…", act_matrix, .command = "view",
-     .choice = ms_view_matrix_name, .hint = "view"},
+     .choice = ms_view_matrix_name},
     {NULL, "s", {'s'}, "linear, log or rank colours", act_scale, .command = "scale",
      .choice = ms_view_spacing_name},
     {NULL, "o", {'o'}, "order within clusters", act_order, .command = "order",
      .choice = order_name, .complete = complete_attribute},
     {NULL, "|", {'|'}, "strip of an annotation", act_strip, .command = "strip",
-     .complete = complete_attribute, .hint = "strip"},
+     .complete = complete_attribute},
     {NULL, "a", {'a'}, "related clusters adjacent", act_related, .command = "related"},
     {NULL, "f", {'f'}, "file order, and back", act_file_order, .command = "file-order"},
     {NULL, "#", {'#'}, "outlines off, on", act_outlines, .command = "outlines"},
@@ -58,25 +58,20 @@ static const binding table[] = {
      .anytime = true},
 
     {"Ask", "/", {'/'}, "find a node, class or feature", act_find, .command = "find",
-     .complete = complete_name, .hint = "find", .hinted = IN_HEATMAP},
+     .complete = complete_name},
     {NULL, "w", {'w'}, "why is this node here?", act_why, .command = "why",
      .hint = "why", .hinted = IN_TABLE | IN_COMPARE},
-    {NULL, "c", {'c'}, "table of clusters", act_panel, PANEL_CLUSTERS, .command = "clusters",
-     .hint = "clusters"},
-    {NULL, "d", {'d'}, "describe its cluster", act_describe, .command = "describe",
-     .hint = "describe"},
-    {NULL, "n", {'n'}, "table of nodes, worst first", act_panel, PANEL_NODES, .command = "table",
-     .hint = "nodes"},
-    {NULL, "t", {'t'}, "the history as full charts", act_panel, PANEL_TRACES, .command = "traces",
-     .hint = "traces"},
+    {NULL, "c", {'c'}, "table of clusters", act_panel, PANEL_CLUSTERS, .command = "clusters"},
+    {NULL, "d", {'d'}, "describe its cluster", act_describe, .command = "describe"},
+    {NULL, "n", {'n'}, "table of nodes, worst first", act_panel, PANEL_NODES, .command = "table"},
+    {NULL, "t", {'t'}, "the history as full charts", act_panel, PANEL_TRACES, .command = "traces"},
     {NULL, "R", {'R'}, "results to return to", act_panel, PANEL_RESULTS, .command = "results"},
     {NULL, "I", {'I'}, "how the input was read", act_panel, PANEL_INPUT, .command = "info"},
-    {NULL, "Tab", {PRESS_TAB, PRESS_BACK_TAB}, "the next of these panels", act_next_panel,
-     .hint = "panels"},
+    {NULL, "Tab", {PRESS_TAB, PRESS_BACK_TAB}, "the next of these panels", .act = act_next_panel},
     {NULL, "← →", {PRESS_LEFT, PRESS_RIGHT, 'h', 'l'}, "in a table: sort by a column", act_sort,
      .hint = "sort", .hinted = IN_TABLE, .only = IN_TABLE | IN_RESULTS},
     {NULL, "~", {'~'}, "in a table: reverse the order", act_reverse,
-     .hint = "reverse", .only = IN_TABLE | IN_RESULTS},
+     .hint = "reverse", .hinted = IN_TABLE, .only = IN_TABLE | IN_RESULTS},
     {NULL, "← →", {0}, NULL, act_arrow, 3,
      .hint = "scrub", .hinted = IN_TRACES | IN_SWEEP, .only = IN_TRACES | IN_SWEEP},
     {NULL, "← →", {0}, NULL, act_arrow, 3,
@@ -103,37 +98,32 @@ static const binding table[] = {
      .hint = "zoom", .hinted = IN_FLOWS, .only = IN_RASTER | IN_FLOWS},
 
     {"Change", "m", {'m'}, "move the node", act_move, .command = "move",
-     .hint = "move", .hinted = IN_CURSOR | IN_TABLE | IN_COMPARE},
-    {NULL, "p", {'p'}, "pin or unpin the node", act_pin, .command = "pin-node",
-     .hint = "pin", .hinted = IN_CURSOR},
+     .hint = "move", .hinted = IN_TABLE | IN_COMPARE},
+    {NULL, "p", {'p'}, "pin or unpin the node", act_pin, .command = "pin-node"},
     {NULL, "P", {'P'}, "pin or unpin its cluster", act_pin, 1, .command = "pin-cluster"},
     {NULL, "M", {'M'}, "merge its cluster", act_merge, .command = "merge",
-     .hint = "merge", .hinted = IN_CURSOR | IN_TABLE},
+     .hint = "merge", .hinted = IN_TABLE},
     {NULL, "x", {'x'}, "split its cluster", act_split, .command = "split",
-     .hint = "split", .hinted = IN_CURSOR | IN_TABLE},
+     .hint = "split", .hinted = IN_TABLE},
     {NULL, "N", {'N'}, "name its cluster", act_rename, .command = "rename",
      .complete = complete_cluster_name, .hint = "name", .hinted = IN_CLUSTER},
     {NULL, "Y", {'Y'}, "name the rest as suggested", act_name_all, .command = "suggest",
      .hint = "name all", .hinted = IN_CLUSTER},
     {NULL, "u", {'u'}, "undo", act_undo, .command = "undo",
-     .hint = "undo", .hinted = IN_CURSOR | IN_CONSENSUS},
+     .hint = "undo", .hinted = IN_CONSENSUS},
     {NULL, "U", {'U', PRESS_CONTROL('R')}, "redo", act_undo, 1, .command = "redo"},
-    {NULL, "i", {'i'}, "open its cluster as a graph", act_enter, .command = "enter",
-     .hint = "inside", .hinted = IN_CURSOR},
-    {NULL, "Bksp", {PRESS_BACKSPACE}, "come back out", act_leave, .command = "leave",
-     .hint = "out", .hinted = IN_PART},
+    {NULL, "i", {'i'}, "open its cluster as a graph", act_enter, .command = "enter"},
+    {NULL, "Bksp", {PRESS_BACKSPACE}, "come back out", act_leave, .command = "leave"},
 
     {"Evidence", "S", {'S'}, "significance of Q", act_study, PANEL_SIGNIFICANCE,
-     .command = "significance", .hint = "significance"},
-    {NULL, "C", {'C'}, "consensus of many runs", act_study, PANEL_CONSENSUS, .command = "consensus",
-     .hint = "consensus"},
-    {NULL, "W", {'W'}, "sweep the resolution", act_study, PANEL_SWEEP, .command = "sweep",
-     .hint = "sweep"},
+     .command = "significance"},
+    {NULL, "C", {'C'}, "consensus of many runs", act_study, PANEL_CONSENSUS, .command = "consensus"},
+    {NULL, "W", {'W'}, "sweep the resolution", act_study, PANEL_SWEEP, .command = "sweep"},
     {NULL, "D", {'D'}, "compare: reference or result", act_compare, .command = "compare",
      .hint = "compare", .hinted = IN_RESULTS},
 
     {"Files", "e", {'e'}, "export the clusters", act_export, EXPORT_ASSIGNMENTS, .command = "export",
-     .complete = complete_file, .hint = "export", .hinted = IN_HEATMAP | IN_CONSENSUS | IN_SWEEP},
+     .complete = complete_file, .hint = "export", .hinted = IN_CONSENSUS | IN_SWEEP},
     {NULL, "E", {'E'}, "export a figure", act_export, EXPORT_FIGURE, .command = "figure",
      .complete = complete_file},
     {NULL, "T", {'T'}, "export the history", act_export, EXPORT_HISTORY, .command = "history",
@@ -146,8 +136,7 @@ static const binding table[] = {
      .complete = complete_file},
     {NULL, NULL, {0}, "how to repeat and cite it", act_recipe, .command = "recipe",
      .complete = complete_file},
-    {NULL, "O", {'O'}, "open a file", act_open, .command = "open", .complete = complete_file,
-     .hint = "open", .hinted = IN_NOTHING, .anytime = true},
+    {NULL, "O", {'O'}, "browse, and open a file", act_open, .command = "open", .complete = complete_file, .anytime = true},
 
     {"Import", "F", {'F'}, "first rows, and their roles", act_import, .command = "import",
      .hint = "change roles", .hinted = IN_QUESTION, .anytime = true},
@@ -166,10 +155,11 @@ static const binding table[] = {
     {NULL, "Enter", {PRESS_ENTER}, "there: load it so", act_choose,
      .hint = "load", .hinted = IN_IMPORT, .only = IN_IMPORT, .anytime = true},
 
-    {"Anything else", ":", {':'}, "any command or option", act_command,
-     .hint = "command", .hinted = IN_NOTHING, .anytime = true},
+    {KEYS_LAST_GROUP, ":", {':'}, "any command or option", act_command, .anytime = true},
     {NULL, "Esc", {PRESS_ESCAPE}, "cancel, or close the panel", act_cancel,
      .hint = "close", .hinted = IN_PANEL | IN_QUESTION, .anytime = true},
+    {NULL, ";", {';', PRESS_CONTROL('P')}, "search all the commands", act_palette,
+     .command = "menu", .hint = "menu", .hinted = EVERYWHERE, .anytime = true},
     {NULL, "?", {'?'}, "this help", act_panel, PANEL_HELP, .command = "help",
      .hint = "help", .hinted = EVERYWHERE, .anytime = true},
     {NULL, "q", {'q'}, "quit", act_quit, .command = "quit",
@@ -179,4 +169,13 @@ static const binding table[] = {
 
 const binding *keys_at(int index) {
     return (size_t)index < MS_COUNT(table) ? &table[index] : NULL;
+}
+
+const binding *keys_named(const char *name) {
+    for (const binding *bound = table; bound < table + MS_COUNT(table); bound++) {
+        const char *own = bound->command ? bound->command : bound->label;
+        if (!bound->only && strcmp(own, name) == 0)
+            return bound;
+    }
+    return NULL;
 }

@@ -1,4 +1,5 @@
-/* The one table of keys, behind dispatch, the prompt's commands, the footer and the help. */
+/* The one table of keys, behind dispatch, the prompt's commands, the palette, the footer and the
+ * help. */
 #ifndef TUI_KEYS_H
 #define TUI_KEYS_H
 
@@ -7,27 +8,27 @@
 
 /* What the screen is showing. */
 enum {
-    IN_HEATMAP = 1,
-    IN_CURSOR = 2,
-    IN_TABLE = 4,
-    IN_RESULTS = 8,
-    IN_TRACES = 16,
-    IN_TEXT = 32,
-    IN_SIGNIFICANCE = 64,
-    IN_CONSENSUS = 128,
-    IN_SWEEP = 256,
-    IN_COMPARE = 512,
-    IN_QUESTION = 1024,
-    IN_NOTHING = 2048, /* no input is open */
-    IN_PART = 4096,    /* with another: a cluster has been opened */
-    IN_CLUSTER = 8192,
-    IN_IMPORT = 16384,
-    IN_RASTER = 32768,
-    IN_FLOWS = 65536,
-    IN_LAYERS = 131072 /* with another: the graph is layered */
+    IN_HEATMAP = 1 << 0,
+    IN_TABLE = 1 << 1,
+    IN_RESULTS = 1 << 2,
+    IN_TRACES = 1 << 3,
+    IN_TEXT = 1 << 4,
+    IN_SIGNIFICANCE = 1 << 5,
+    IN_CONSENSUS = 1 << 6,
+    IN_SWEEP = 1 << 7,
+    IN_COMPARE = 1 << 8,
+    IN_QUESTION = 1 << 9,
+    IN_CLUSTER = 1 << 10,
+    IN_IMPORT = 1 << 11,
+    IN_RASTER = 1 << 12,
+    IN_FLOWS = 1 << 13,
+    IN_LAYERS = 1 << 14 /* with another: the graph is layered */
 };
 
 enum { MOST_KEYS = 8 };
+
+/* The footer keeps room for the keys of this group. */
+#define KEYS_LAST_GROUP "Anything else"
 
 typedef struct binding {
     const char *group;   /* its heading in the help; NULL if it has the one before */
@@ -42,14 +43,21 @@ typedef struct binding {
     completer *complete;              /* or else what completes them */
 
     const char *hint; /* its word in the footer, or NULL */
-    unsigned hinted;  /* where the footer makes room for it; elsewhere it may fill what is left */
+    unsigned hinted;  /* the panels whose footer has it; footer.c chooses for the overview */
     unsigned only;    /* if not 0, where it works, before any other binding of the key */
     bool anytime;     /* it needs no input to be open */
 } binding;
 
 /* NULL past the last. */
 const binding *keys_at(int index);
+/* Of those that work in every panel, by its command, or by its label if it has none; or NULL. */
+const binding *keys_named(const char *name);
+/* The one that the key calls now, or NULL. `which` gets the key's place in it, unless it is NULL.
+ */
+const binding *keys_find(const ui *self, int key, int *which);
 unsigned keys_context(const ui *self);
+/* Why it cannot be called while nothing is open, or NULL. */
+const char *keys_obstacle(const ui *self, const binding *bound);
 /* Calls the action, if it can be called now. */
 void keys_invoke(ui *self, const binding *bound, int which, const char *argument);
 void keys_dispatch(ui *self, input event);

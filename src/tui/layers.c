@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tui/actions.h"
+#include "tui/obstacles.h"
 #include "tui/panels/panel.h"
 
 const ms_layers *layers_of(const ui *self) {
@@ -90,14 +91,8 @@ void layers_show(ui *self, int64_t layer) {
     self->list.seeking = true;
 }
 
-static bool has_layers(ui *self) {
-    if (!layers_of(self))
-        ui_say(self, WARNING, "This graph has no layers. V shows its results side by side.");
-    return layers_of(self);
-}
-
 ACTION(act_layer) {
-    if (layers_scene(self) || has_layers(self))
+    if (!obstacle_stops(self, needs_columns(self)))
         layers_show(self, (int64_t)layers_current(self) + (which ? -1 : 1));
 }
 
@@ -111,7 +106,7 @@ static void complete_layer(const ui *self, const char *text, bool asked, offers 
 }
 
 ACTION(act_go_to_layer) {
-    if (!has_layers(self))
+    if (obstacle_stops(self, needs_layers(self)))
         return;
     if (!argument) {
         prompt_open(self, (prompt_request){"Go to layer: ", NULL, complete_layer,
@@ -128,7 +123,7 @@ ACTION(act_go_to_layer) {
 
 ACTION(act_all_layers) {
     self->all_layers = !self->all_layers && layers_of(self);
-    if (has_layers(self))
+    if (!obstacle_stops(self, needs_layers(self)))
         ui_say(self, PLAIN, "m and p now act on a node in %s.",
                self->all_layers ? "all layers" : "one layer");
 }

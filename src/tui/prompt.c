@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tui/pickers/picker.h"
 #include "tui/term/terminal.h"
 
 enum { MOST_HISTORY = 200 };
@@ -57,6 +58,7 @@ void prompt_open(ui *self, prompt_request wanted) {
     open->suggested = *open->text;
     open->touched = false;
     open->recalled = open->history_count;
+    self->picked = (list){0};
     gather(self, false);
 }
 
@@ -79,6 +81,23 @@ bool prompt_is_open(const ui *self) {
 
 void prompt_close(ui *self) {
     self->prompt->request.accept = NULL;
+}
+
+const picker *prompt_picker(const ui *self) {
+    return prompt_is_open(self) ? self->prompt->request.picker : NULL;
+}
+
+const char *prompt_text(const ui *self) {
+    return self->prompt->text;
+}
+
+void prompt_set_text(ui *self, const char *text) {
+    replace_from(self->prompt, 0, text, PROMPT_SIZE - 1);
+    gather(self, false);
+}
+
+bool prompt_caret_is_last(const ui *self) {
+    return !self->prompt->text[self->prompt->caret];
 }
 
 static void accept_text(ui *self) {
@@ -205,6 +224,8 @@ void prompt_press(ui *self, int key) {
         replace_from(open, 0, "", 0);
     open->suggested = false;
     open->touched = true;
+    if (open->request.picker && picker_press(self, open->request.picker, key))
+        return;
     if (key == PRESS_ENTER) {
         accept_text(self);
     } else if (key == PRESS_ESCAPE) {
@@ -212,7 +233,10 @@ void prompt_press(ui *self, int key) {
     } else if (key == PRESS_TAB || key == PRESS_BACK_TAB) {
         complete(self, key == PRESS_TAB ? 1 : -1);
     } else {
+        size_t length = strlen(open->text);
         edit(open, key);
+        if (strlen(open->text) != length)
+            self->picked = (list){0};
         gather(self, false);
     }
 }
@@ -225,37 +249,38 @@ static const char *short_form(const offers *found, int index) {
     return part;
 }
 
-static void draw_offers(const prompt *open, line *help) {
+void prompt_draw_offers(const ui *self, line help) {
+    const prompt *open = self->prompt;
     const offers *found = &open->offers;
     if (found->count == 0) {
-        line_say(help, FAINT, " %s", *found->hint ? found->hint : "Enter accepts, Esc cancels");
+        line_say(&help, FAINT, " %s", *found->hint ? found->hint : "Enter accepts, Esc cancels");
         return;
     }
-    line_say(help, KEY, " Tab ");
+    line_say(&help, KEY, " Tab ");
     int first = MS_MAX(0, open->offer), taken = 0;
-    while (first > 0 && (taken += canvas_width(short_form(found, first)) + 2) < line_room(help) / 2)
+    while (first > 0 &&
+           (taken += canvas_width(short_form(found, first)) + 2) < line_room(&help) / 2)
         first--;
     for (int i = first; i < found->count; i++) {
-        line_say(help, PLAIN, " ");
-        line word = *help;
+        line_say(&help, PLAIN, " ");
+        line word = help;
         word.under = i == open->offer ? GROUND_SELECTED : GROUND_NONE;
         line_say(&word, i == open->offer ? STRONG : FAINT, "%s", short_form(found, i));
-        help->x = word.x + 1;
+        help.x = word.x + 1;
     }
 }
 
-int prompt_draw(const ui *self, line *text, line *help) {
+area prompt_draw_line(const ui *self, line text) {
     const prompt *open = self->prompt;
-    draw_offers(open, help);
-    line label = line_field(text, MS_MIN(canvas_width(open->label) + 1, line_room(text) * 2 / 3));
+    line label = line_field(&text, MS_MIN(canvas_width(open->label) + 1, line_room(&text) * 2 / 3));
     line_say(&label, KEY, " %s", open->label);
     char before[PROMPT_SIZE];
     snprintf(before, sizeof before, "%.*s", (int)open->caret, open->text);
     size_t first = 0;
-    while (before[first] && canvas_width(before + first) >= line_room(text) - 1)
+    while (before[first] && canvas_width(before + first) >= line_room(&text) - 1)
         first = character_after(before, first);
-    int caret = text->x + canvas_width(before + first);
-    text->under = open->suggested ? GROUND_SELECTED : GROUND_NONE;
-    line_write(text, theme_pen(PLAIN), open->text + first);
-    return caret;
+    int caret = text.x + canvas_width(before + first);
+    text.under = open->suggested ? GROUND_SELECTED : GROUND_NONE;
+    line_write(&text, theme_pen(PLAIN), open->text + first);
+    return (area){caret, text.y, 1, 1};
 }

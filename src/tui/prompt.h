@@ -4,7 +4,7 @@
 
 #include "tui/ui.h"
 
-enum { MOST_OFFERS = 100, PROMPT_SIZE = 1024 };
+enum { MOST_OFFERS = 100 };
 
 /* Ways to complete the text from `start` on. */
 typedef struct offers {
@@ -27,6 +27,7 @@ typedef struct prompt_request {
     completer *complete;    /* may be NULL */
     action *accept;
     int which;
+    const struct picker *picker; /* may be NULL; with one, `accept` only tells prompts apart */
 } prompt_request;
 
 /* For free(); NULL if memory runs out. */
@@ -37,8 +38,15 @@ bool prompt_is_for(const ui *self, action *accept);
 /* A late suggestion, or NULL. It is taken only while the line is empty and untouched. */
 void prompt_suggest(ui *self, const char *suggestion);
 void prompt_close(ui *self);
+/* NULL unless one is open. */
+const struct picker *prompt_picker(const ui *self);
+const char *prompt_text(const ui *self);
+void prompt_set_text(ui *self, const char *text);
+bool prompt_caret_is_last(const ui *self);
 void prompt_press(ui *self, int key);
-/* Returns the column of the caret. */
-int prompt_draw(const ui *self, line *text, line *help);
+/* The label and the text. Returns where the caret is. */
+area prompt_draw_line(const ui *self, line text);
+/* The ways to complete it, or a hint. */
+void prompt_draw_offers(const ui *self, line help);
 
 #endif

@@ -11,6 +11,7 @@
 #include "tui/import.h"
 #include "tui/layers.h"
 #include "tui/panels/panel.h"
+#include "tui/pickers/browser.h"
 #include "tui/studies.h"
 #include "tui/term/terminal.h"
 
@@ -22,12 +23,13 @@ static const double SHARE_AT_FULL_SPEED = 0.025;
 static const double GRACE_SECONDS = 1;
 
 /* No frame waits for those after the first few. */
-enum { WORKERS = 8, QUICK_WORKERS = 5 };
+enum { WORKERS = 10, QUICK_WORKERS = 7 };
 
 static worker *worker_at(ui *self, int index) {
-    worker *all[WORKERS] = {&self->engine,        &self->measures.worker,  &self->scene.worker,
-                            &self->report.worker, &self->described.worker, &self->studier,
-                            &self->trust.worker,  &self->mixing.worker};
+    worker *all[WORKERS] = {&self->engine,         &self->measures.worker,  &self->scene.worker,
+                            &self->report.worker,  &self->described.worker, &self->listing.worker,
+                            &self->glimpse.worker, &self->studier,          &self->trust.worker,
+                            &self->mixing.worker};
     return all[index];
 }
 
@@ -198,6 +200,8 @@ bool schedule_collect(ui *self) {
     }
     any |= collect_product(self, &self->scene);
     any |= collect_product(self, &self->report);
+    any |= collect_product(self, &self->listing);
+    any |= collect_product(self, &self->glimpse);
     any |= studies_collect(self);
     any |= autosave_collect(self);
     if (self->quitting && !ui_has_essential_orders(self)) {
@@ -258,7 +262,7 @@ static double keep_up(ui *self, supply *of, const request *wanted) {
         return INFINITY;
     if (of->worker.busy) {
         /* During a run, or under a key held down, the next would be cancelled in turn. */
-        if (self->pace == PAUSED && now - of->worker.began > GRACE_SECONDS / 4) {
+        if (wanted->path || (self->pace == PAUSED && now - of->worker.began > GRACE_SECONDS / 4)) {
             of->superseded = true;
             worker_cancel(&of->worker);
         }
@@ -311,6 +315,10 @@ double schedule_start(ui *self) {
     if (report.shown && self->now)
         report.naming = self->now->naming;
     due = fmin(due, keep_up(self, &self->report, &report));
+    request listed, glimpsed;
+    browser_follow(self, &listed, &glimpsed);
+    due = fmin(due, keep_up(self, &self->listing, &listed));
+    due = fmin(due, keep_up(self, &self->glimpse, &glimpsed));
     if (!self->now)
         return due;
     studies_start(self);
@@ -367,6 +375,9 @@ bool schedule_stop(ui *self, bool patient) {
 void schedule_release(ui *self) {
     ui_cancel_orders(self);
     forget_graph(self);
+    forget(&self->listing);
+    forget(&self->glimpse);
+    browser_release(self);
     studies_release(self);
     ms_shared_drop(self->current.settings);
     ms_shared_drop(self->import.start);

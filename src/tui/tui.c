@@ -14,6 +14,7 @@
 #include "tui/frame.h"
 #include "tui/keys.h"
 #include "tui/panels/panel.h"
+#include "tui/pickers/browser.h"
 #include "tui/prompt.h"
 #include "tui/schedule.h"
 #include "tui/term/picture.h"
@@ -21,7 +22,7 @@
 
 /* A frame waits this long for the workers, so that it seldom shows half of a change, and keys typed
  * ahead meet the state that the key before them left. */
-static const double PATIENCE_AT_START = 0.15, PATIENCE_AFTER_KEY = 0.008,
+static const double PATIENCE_AT_START = 0.04, PATIENCE_AFTER_KEY = 0.008,
                     PATIENCE_AFTER_NEWS = 0.04;
 /* The time between frames that only show progress, and those of a run at full speed. */
 static const double TICK = 0.1;
@@ -107,7 +108,13 @@ static ms_status explore(const ms_settings *settings, bool hands_back, ui **made
     self->outlines = true;
     self->camera = (camera){.node = -1, .column = -1};
     panel_open(self, &panel_overview);
-    ui_order(self, (order){ORDER_START, .text = ms_settings_file(settings), .doing = "loading"});
+    const char *file = ms_settings_file(settings);
+    self->began_in_folder = file && !ms_settings_file_at(settings, 1) && strcmp(file, "-") != 0 &&
+                            ms_kind_of_folder(file) == MS_FOLDER_OF_FILES;
+    if (self->began_in_folder)
+        browser_open(self, file);
+    else
+        ui_order(self, (order){ORDER_START, .text = file, .doing = "loading"});
     timing clock = {0};
     wait_for_jobs(&clock, PATIENCE_AT_START, true);
     while (!self->ended && !terminal_ending())

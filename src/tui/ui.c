@@ -131,6 +131,26 @@ bool ui_has_essential_orders(const ui *self) {
     return self->engine.busy && self->current.essential;
 }
 
+bool ui_is_opening(const ui *self) {
+    return self->engine.busy && self->current.kind < ORDER_SET &&
+           (!self->now || ms_clock() - self->engine.began > NOTICEABLE);
+}
+
+const char *ui_opened_file(const ui *self) {
+    const order *given = &self->current;
+    if (given->kind == ORDER_ANSWER)
+        return *self->ambiguity.file ? self->ambiguity.file : NULL;
+    if (given->kind == ORDER_LOAD)
+        return ms_settings_file(given->settings);
+    return given->kind == ORDER_OPEN_EXAMPLE ? NULL : given->text;
+}
+
+bool ui_has_unsaved_work(const ui *self) {
+    const ms_snapshot *now = self->now;
+    return now && (now->unsaved_edits > 0 || now->unsaved_names > 0 ||
+                   ms_snapshot_unsaved_studies(now) > 0);
+}
+
 bool ui_cancel_orders(ui *self) {
     bool any = self->pace != PAUSED || ui_has_orders(self);
     while (self->order_count > 0) {

@@ -64,6 +64,8 @@ typedef struct hotspot {
 
 typedef enum pace { PAUSED, PACED, FULL_SPEED } pace;
 
+enum { PROMPT_SIZE = 1024 };
+
 /* See autosave.h. While its worker is busy, the file is the worker's. */
 typedef struct autosave {
     worker worker;
@@ -73,6 +75,17 @@ typedef struct autosave {
     bool outdated, failing;
     double searched; /* the seconds of runs since the user last saved */
 } autosave;
+
+/* See pickers/browser.h. */
+typedef struct browser {
+    char base[PATH_MAX];           /* empty for the working folder, or else ends in a slash */
+    char left[256];                /* the name that it has just come up from */
+    const char *listed, *glimpsed; /* the paths that the workers were last given; shared */
+    const product *filtered;       /* the listing that `matches` are of, by `filter` */
+    char filter[PROMPT_SIZE];
+    int32_t *matches, count;
+    size_t capacity;
+} browser;
 
 enum { MOST_ORDERS = 128, MOST_HOTSPOTS = 512, MESSAGE_SIZE = 4096, EXIT_INTERRUPTED = 130 };
 
@@ -88,6 +101,7 @@ struct ui {
 
     supply measures, scene, report;
     supply trust, described, mixing; /* see descriptions.h */
+    supply listing, glimpse;         /* see work/files.h */
     worker studier;
     const ms_snapshot *studied; /* these two are what it works on */
     ms_command study_kind;
@@ -115,6 +129,9 @@ struct ui {
     } import;
 
     struct prompt *prompt;
+    list picked; /* the place in its picker */
+    browser browser;
+    bool began_in_folder; /* so the options of the start are for the first file chosen */
     struct {
         action *act; /* NULL unless the message is a question; gets 1 for yes and 0 for no */
         const char *argument;
@@ -127,6 +144,7 @@ struct ui {
     hotspot hotspots[MOST_HOTSPOTS];
     int hotspot_count;
     int pointer_x, pointer_y; /* where the button last went down, or the wheel turned */
+    bool drags;               /* it was not on a picker, which may have closed since */
 
     int exporting; /* the kind of export that is being asked about */
     bool quitting; /* once the essential orders are done */
@@ -158,6 +176,11 @@ void ui_pause(ui *self);
 /* Whether there are orders to carry out, other than running. */
 bool ui_has_orders(const ui *self);
 bool ui_has_essential_orders(const ui *self);
+/* Whether the screen is to show an input being opened, in place of any that is. */
+bool ui_is_opening(const ui *self);
+/* The file of that input, or NULL. */
+const char *ui_opened_file(const ui *self);
+bool ui_has_unsaved_work(const ui *self);
 /* Drops every order, and pauses. False if there was nothing to stop. */
 bool ui_cancel_orders(ui *self);
 

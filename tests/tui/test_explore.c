@@ -10,7 +10,8 @@ static void opens_paused_in_file_order(void **state) {
     pty_await("lesmis  77 nodes  254 edges");
     pty_await("monte-carlo  paused  step 0");
     pty_await("adjacency in file order");
-    pty_await("space run  . step  , back  1-5 method  / find  e export  ? help  q quit");
+    pty_await("Enter cluster  space watch  1-5 method  / find");
+    pty_await("; menu  ? help  q quit");
     pty_await("▀");
     pty_press("?", "merge its cluster");
     pty_type("q");

@@ -22,7 +22,7 @@ static void keys_and_commands_do_not_clash(void **state) {
 /* How the manual's item for a binding begins. */
 static void write_item(const binding *bound, char *item, size_t size) {
     const char *label = bound->label ? bound->label : "";
-    const char *guard = strlen(label) == 1 && strchr(".,:?|", *label) ? "\\&" : "";
+    const char *guard = strlen(label) == 1 && strchr(".,:;?|", *label) ? "\\&" : "";
     int length = snprintf(item, size, "\n.It ");
     if (bound->label)
         length += snprintf(item + length, size - (size_t)length, "Sy \"%s%s\"%s", guard,

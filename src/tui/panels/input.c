@@ -67,8 +67,8 @@ ACTION(act_answer) {
         return;
     const ms_choice *choice = &self->ambiguity.choices[which];
     if (needs_file(choice) && !argument) {
-        prompt_open(self,
-                    (prompt_request){"It is now at: ", NULL, complete_file, act_answer, which});
+        prompt_open(self, (prompt_request){"It is now at: ", NULL, complete_file, act_answer,
+                                           .which = which});
         return;
     }
     order given = {ORDER_ANSWER,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tui/obstacles.h"
 #include "tui/panels/table.h"
 
 enum { NUMBER, METHOD, RESOLUTION, SCORE, CLUSTERS, SILHOUETTE, STEPS, SECONDS, COLUMNS };
@@ -101,15 +102,12 @@ ACTION(act_compare) {
     const ms_entry *other = to_compare_with(self);
     if (self->panel == &panel_compare) {
         panel_open(self, &panel_overview);
-    } else if (other || self->now->workspace->reference) {
+    } else if (!obstacle_stops(self, needs_other(self))) {
         ms_shared_store(&self->other, other ? ms_shared_hold(other->clustering) : NULL);
         if (other)
             snprintf(self->other_name, sizeof self->other_name, "result %d, %s", other->number,
                      other->method);
         panel_open(self, &panel_compare);
-    } else {
-        ui_say(self, WARNING,
-               "Nothing to compare with: finish a run first, or give :reference FILE.");
     }
 }
 

@@ -131,7 +131,9 @@ static ms_status open_input(explorer *self, const order *given, ms_context *cont
             ms_settings_unset(next, setting->name);
     static const char *const of_one_input[] = {"example", "init", "input", "accept-changes",
                                                "strip"};
-    for (size_t i = 0; i < MS_COUNT(of_one_input); i++)
+    /* Those that came with a folder were meant for the first file that is chosen in it. */
+    bool is_first = !self->exploration && given->kind == ORDER_OPEN_ALIKE;
+    for (size_t i = 0; !is_first && i < MS_COUNT(of_one_input); i++)
         ms_settings_unset(next, of_one_input[i]);
     if (!file)
         MS_TRY(ms_settings_set(next, "example", given->text, context));

@@ -6,7 +6,7 @@
 bool request_same_wishes(const request *left, const request *right) {
     return left->task == right->task && left->other == right->other &&
            left->naming == right->naming && left->settings == right->settings &&
-           ms_view_look_equals(left->look, right->look) &&
+           left->path == right->path && ms_view_look_equals(left->look, right->look) &&
            memcmp(&left->window, &right->window, sizeof left->window) == 0 &&
            left->node == right->node && left->sort == right->sort &&
            left->reversed == right->reversed;
@@ -28,7 +28,7 @@ static void for_each_part(product *self, void (*visit)(const void *object)) {
     request *asked = &self->request;
     const void *parts[] = {asked->workspace, asked->shown,    asked->measured, asked->trusted,
                            asked->snapshot,  asked->findings, asked->other,    asked->naming,
-                           asked->settings,  self->base};
+                           asked->settings,  asked->path,     self->base};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         visit(parts[i]);
 }

@@ -29,6 +29,7 @@ typedef struct request {
     /* These change at the user's word. */
     const ms_naming *naming;
     const ms_settings *settings; /* of the strips, or of a preview */
+    const char *path;            /* shared too */
     const ms_clustering *other;
     ms_view_look look;
     window window;

@@ -2,13 +2,40 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
+
+/* Past the limit, the last gives way. */
+static void enter_stage(worker_progress *self, const char *name) {
+    int found = 0;
+    while (found < self->stage_count &&
+           strncmp(self->stages[found].name, name, sizeof self->stages->name - 1) != 0)
+        found++;
+    if (found == self->stage && found < self->stage_count)
+        return;
+    double now = ms_clock();
+    if (self->stage_count > 0) {
+        self->stages[self->stage].seconds += now - self->since;
+        self->since = now;
+    }
+    self->stage = MS_MIN(found, MOST_STAGES - 1);
+    self->stage_count = MS_MAX(self->stage_count, self->stage + 1);
+    snprintf(self->stages[self->stage].name, sizeof self->stages->name, "%s", name);
+}
 
 static void note_progress(void *user, const char *stage, double fraction) {
     worker *self = user;
     pthread_mutex_lock(&self->lock);
-    snprintf(self->progress.stage, sizeof self->progress.stage, "%s", stage);
+    if (*stage)
+        enter_stage(&self->progress, stage);
     self->progress.fraction = fraction;
+    pthread_mutex_unlock(&self->lock);
+}
+
+static void note_known(void *user, const char *notes) {
+    worker *self = user;
+    pthread_mutex_lock(&self->lock);
+    snprintf(self->progress.known, sizeof self->progress.known, "%s", notes);
     pthread_mutex_unlock(&self->lock);
 }
 
@@ -43,9 +70,12 @@ void worker_start(worker *self, worker_task *task, void *job, int threads) {
     self->task = task;
     self->job = job;
     self->began = ms_clock();
-    self->progress = (worker_progress){.fraction = NAN};
-    self->context = (ms_context){
-        .threads = threads, .progress = note_progress, .cancelled = is_cancelled, .user = self};
+    self->progress = (worker_progress){.since = self->began, .fraction = NAN};
+    self->context = (ms_context){.threads = threads,
+                                 .progress = note_progress,
+                                 .cancelled = is_cancelled,
+                                 .user = self,
+                                 .known = note_known};
     atomic_store(&self->cancelled, false);
     atomic_store(&self->finished, false);
     self->has_thread = ms_thread_start(&self->thread, work, self);

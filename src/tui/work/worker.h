@@ -9,9 +9,18 @@
 
 typedef ms_status worker_task(void *job, ms_context *context);
 
+enum { MOST_STAGES = 12 };
+
+typedef struct worker_stage {
+    char name[64];
+    double seconds; /* in all, but for the present stay */
+} worker_stage;
+
 typedef struct worker_progress {
-    char stage[64];
-    double fraction;
+    worker_stage stages[MOST_STAGES]; /* in the order of their first reports */
+    int stage_count, stage;           /* the second is the present one, if there is any */
+    double since, fraction;           /* when that began, and how far it is, or NaN */
+    char known[2048];                 /* of an input that is being loaded */
 } worker_progress;
 
 typedef struct worker {
