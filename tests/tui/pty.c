@@ -29,6 +29,8 @@ static struct {
     bool alternate, hidden_cursor, mouse;
     char *output;
     size_t length, capacity;
+    void (*take)(const char *bytes, size_t count);
+    void (*written)(int x, int y, int width, int height);
 } pty;
 
 static void execute(const char *script) {
@@ -119,6 +121,31 @@ static int note_property(VTermProp property, VTermValue *value, void *user) {
     return 1;
 }
 
+static int note_damage(VTermRect cells, void *user) {
+    (void)user;
+    if (pty.written)
+        pty.written(cells.start_col, cells.start_row, cells.end_col - cells.start_col,
+                    cells.end_row - cells.start_row);
+    return 1;
+}
+
+void pty_intercept(void (*take)(const char *bytes, size_t count),
+                   void (*written)(int x, int y, int width, int height)) {
+    pty.take = take;
+    pty.written = written;
+}
+
+void pty_display(const char *bytes, size_t count) {
+    vterm_input_write(pty.terminal, bytes, count);
+}
+
+void pty_cursor(int *x, int *y) {
+    VTermPos place;
+    vterm_state_get_cursorpos(vterm_obtain_state(pty.terminal), &place);
+    *x = place.col;
+    *y = place.row;
+}
+
 static void pass_reply(const char *bytes, size_t length, void *user) {
     (void)user;
     require(write(pty.master, bytes, length) == (ssize_t)length, "cannot reply");
@@ -132,7 +159,7 @@ static void set_size(int width, int height) {
 }
 
 static void create_screen(int width, int height) {
-    static const VTermScreenCallbacks callbacks = {.settermprop = note_property};
+    static const VTermScreenCallbacks callbacks = {.damage = note_damage, .settermprop = note_property};
     pty.terminal = vterm_new(height, width);
     vterm_set_utf8(pty.terminal, 1);
     vterm_output_set_callback(pty.terminal, pass_reply, NULL);
@@ -147,6 +174,7 @@ void pty_run(const char *script, int width, int height) {
     pty.output = calloc(pty.capacity = 1, 1);
     pty.length = 0;
     pty.deadline = new_deadline();
+    pty_intercept(pty_display, NULL);
     create_screen(width, height);
     pty.master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
     require(pty.master >= 0 && !grantpt(pty.master) && !unlockpt(pty.master), "no pseudo-terminal");
@@ -215,7 +243,7 @@ bool pty_poll(int milliseconds) {
         if (bytes[i])
             pty.output[pty.length++] = bytes[i];
     pty.output[pty.length] = '\0';
-    vterm_input_write(pty.terminal, bytes, (size_t)count);
+    pty.take(bytes, (size_t)count);
     return true;
 }
 
@@ -306,7 +334,7 @@ bool pty_shows(const char *text) {
 static int number_of(const VTermColor *colour) {
     if (colour->type & VTERM_COLOR_DEFAULT_MASK)
         return -1;
-    return VTERM_COLOR_IS_INDEXED(colour) ? colour->indexed.idx : 256;
+    return VTERM_COLOR_IS_INDEXED(colour) ? colour->indexed.idx : PTY_RGB | colour->rgb.red << 16 | colour->rgb.green << 8 | colour->rgb.blue;
 }
 
 pty_cell pty_cell_at(int x, int y) {

@@ -54,9 +54,18 @@ bool pty_find(const char *text, int *x, int *y);
 /* Valid until the next call. */
 const char *pty_row(int y);
 
+/* For pty_pixels.c. Until the next pty_run, output goes to `take`, which passes on what is for
+ * libvterm to pty_display. `written` hears of the cells that this writes or erases. */
+void pty_intercept(void (*take)(const char *bytes, size_t count),
+                   void (*written)(int x, int y, int width, int height));
+void pty_display(const char *bytes, size_t count);
+void pty_cursor(int *x, int *y);
+
+enum { PTY_RGB = 1 << 24 };
+
 typedef struct pty_cell {
     uint32_t glyph;
-    int ink, paper; /* numbered as xterm numbers them, or -1 for the default */
+    int ink, paper; /* numbered as xterm numbers them, PTY_RGB | 0xRRGGBB, or -1 for the default */
     bool reverse;
 } pty_cell;
 
