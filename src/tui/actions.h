@@ -10,7 +10,7 @@ action act_run, act_finish, act_step, act_next_change, act_speed, act_go_to, act
 
 /* actions_look.c */
 action act_arrow, act_pan, act_end, act_zoom, act_fit, act_matrix, act_scale, act_order,
-    act_related, act_file_order, act_outlines, act_theme, act_why, act_cancel;
+    act_related, act_file_order, act_outlines, act_theme, act_graphics, act_why, act_cancel;
 /* The orders within clusters that need no annotation; NULL past the last. */
 const char *order_name(int within);
 

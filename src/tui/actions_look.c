@@ -7,6 +7,7 @@
 #include "tui/obstacles.h"
 #include "tui/panels/panel.h"
 #include "tui/studies.h"
+#include "tui/term/graphics.h"
 
 /* Up, down, left and right, as bindings list their keys. */
 static const int DOWN[] = {-1, 1, 0, 0}, RIGHT[] = {0, 0, -1, 1};
@@ -148,6 +149,16 @@ ACTION(act_theme) {
     int light = theme_is_light();
     if (choose(self, theme_name, argument, &light))
         theme_set_light(light);
+}
+
+ACTION(act_graphics) {
+    bool has_pixels = graphics_in_use() != MS_GRAPHICS_BLOCKS;
+    int wanted = has_pixels ? MS_GRAPHICS_BLOCKS : MS_GRAPHICS_AUTO;
+    if (argument && !choose(self, graphics_name, argument, &wanted))
+        return;
+    const char *obstacle = graphics_choose((ms_graphics)wanted);
+    if (obstacle)
+        ui_say(self, WARNING, "%s", obstacle);
 }
 
 ACTION(act_why) {

@@ -6,6 +6,7 @@
 #include "tui/import.h"
 #include "tui/layers.h"
 #include "tui/panels/panel.h"
+#include "tui/term/graphics.h"
 
 enum {
     IN_STUDY = IN_SIGNIFICANCE | IN_CONSENSUS | IN_SWEEP,
@@ -55,6 +56,8 @@ static const binding table[] = {
     {NULL, "f", {'f'}, "file order, and back", act_file_order, .command = "file-order"},
     {NULL, "#", {'#'}, "outlines off, on", act_outlines, .command = "outlines"},
     {NULL, NULL, {0}, "dark or light", act_theme, .command = "theme", .choice = theme_name,
+     .anytime = true},
+    {NULL, NULL, {0}, "pixels or blocks", act_graphics, .command = "graphics", .choice = graphics_name,
      .anytime = true},
 
     {"Ask", "/", {'/'}, "find a node, class or feature", act_find, .command = "find",

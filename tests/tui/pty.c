@@ -159,7 +159,8 @@ static void set_size(int width, int height) {
 }
 
 static void create_screen(int width, int height) {
-    static const VTermScreenCallbacks callbacks = {.damage = note_damage, .settermprop = note_property};
+    static const VTermScreenCallbacks callbacks = {.damage = note_damage,
+                                                   .settermprop = note_property};
     pty.terminal = vterm_new(height, width);
     vterm_set_utf8(pty.terminal, 1);
     vterm_output_set_callback(pty.terminal, pass_reply, NULL);
@@ -334,7 +335,9 @@ bool pty_shows(const char *text) {
 static int number_of(const VTermColor *colour) {
     if (colour->type & VTERM_COLOR_DEFAULT_MASK)
         return -1;
-    return VTERM_COLOR_IS_INDEXED(colour) ? colour->indexed.idx : PTY_RGB | colour->rgb.red << 16 | colour->rgb.green << 8 | colour->rgb.blue;
+    return VTERM_COLOR_IS_INDEXED(colour)
+               ? colour->indexed.idx
+               : PTY_RGB | colour->rgb.red << 16 | colour->rgb.green << 8 | colour->rgb.blue;
 }
 
 pty_cell pty_cell_at(int x, int y) {
