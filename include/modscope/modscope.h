@@ -13,6 +13,7 @@
 #include <modscope/graph.h>
 #include <modscope/io.h>
 #include <modscope/layers.h>
+#include <modscope/map.h>
 #include <modscope/measure.h>
 #include <modscope/optimize.h>
 #include <modscope/partition.h>
@@ -21,5 +22,6 @@
 #include <modscope/settings.h>
 #include <modscope/trust.h>
 #include <modscope/view.h>
+#include <modscope/workspace_map.h>
 
 #endif

@@ -2,6 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include <modscope/map.h>
+
 #include "analysis/examples.h"
 #include "analysis/settings.h"
 #include "base/numeric.h"
@@ -278,6 +280,14 @@ static const ms_setting table[] = {
      .choice = view_at},
     {"strip", "TITLE", "an annotation or feature to draw beside the heatmap; repeatable",
      OUTPUT(ASSIGNING | EXPLORE), FIELD(TEXTS, strips)},
+    {"map-axes", "AXES", "the map's coordinates: X,Y, umap, components or layout",
+     OUTPUT(ASSIGNING | EXPLORE), FIELD(TEXT, map.axes)},
+    {"map-colour", "TITLE", "cluster, silhouette, or an annotation or feature",
+     OUTPUT(ASSIGNING | EXPLORE), FIELD(TEXT, map.colour)},
+    {"map-marks", "MARKS", "what the map draws", OUTPUT(ASSIGNING | EXPLORE),
+     FIELD(CHOICE, map.marks), .choice = ms_map_marks_name},
+    {"map-seed", "N", "the seed of the map's layout (0)", OUTPUT(ASSIGNING | EXPLORE),
+     COUNT(map.seed, 0)},
     {"history", "FILE", "write each step's score", OUTPUT(CLUSTER), FIELD(OUTPUT, history)},
     {"memberships", "FILE", "write the soft memberships", OUTPUT(CLUSTER),
      FIELD(OUTPUT, memberships), .method = "gradient"},

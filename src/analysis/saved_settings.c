@@ -1,6 +1,8 @@
 /* The settings of a saved exploration, and what a command makes of them. */
 #include <string.h>
 
+#include <modscope/workspace_map.h>
+
 #include "analysis/capture.h"
 #include "analysis/examples.h"
 #include "analysis/labels.h"
@@ -21,7 +23,7 @@ bool ms_settings_name_saved(const ms_settings *settings) {
 static bool is_saved(const ms_setting *setting) {
     return ms_setting_applies(setting, MS_COMMAND_EXPLORE) &&
            (setting->stale || strcmp(setting->name, "raw-names") == 0 ||
-            strcmp(setting->name, "strip") == 0);
+            strcmp(setting->name, "strip") == 0 || ms_setting_is_of_map(setting));
 }
 
 static bool have_same_files(const ms_settings *one, const ms_settings *other) {

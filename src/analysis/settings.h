@@ -49,6 +49,11 @@ struct ms_settings {
     const char *output, *format, *history, *figure, *memberships, *assignments;
     const char *view; /* of the figure */
     ms_texts strips;
+    struct {
+        const char *axes, *colour;
+        int marks;
+        int32_t seed;
+    } map;
     const char *nulls, *partitions, *contingency, *differing, *tests;
     const char *group_partition, *allegiance, *per_layer;
     bool raw_names;

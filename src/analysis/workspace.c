@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <modscope/workspace_map.h>
+
 #include "analysis/capture.h"
 #include "analysis/examples.h"
 #include "analysis/labels.h"
@@ -115,9 +117,10 @@ static ms_status check_figure(const ms_workspace *workspace, ms_context *context
         !ms_dataset_features(workspace->dataset))
         return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, ms_settings_file(settings), 0,
                           "`view=markers` is for an input that has features");
-    return settings->command == MS_COMMAND_EXPLORE || settings->saved
-               ? MS_OK
-               : ms_workspace_check_strips(workspace, context);
+    if (settings->command == MS_COMMAND_EXPLORE || settings->saved)
+        return MS_OK;
+    MS_TRY(ms_workspace_check_map(workspace, NULL, context));
+    return ms_workspace_check_strips(workspace, context);
 }
 
 static void show_dataset(whole_workspace *self) {

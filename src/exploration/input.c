@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <modscope/workspace_map.h>
+
 #include "analysis/capture.h"
 #include "analysis/saved.h"
 #include "exploration/scope.h"
@@ -186,6 +188,8 @@ static ms_status apply(ms_exploration *self, int depth, ms_settings *settings, u
     /* Later, a strip whose column is gone just waits for it to come back. */
     bool asks_for_strips = !scope || (renewed && strcmp(renewed, "strip") == 0);
     ms_status status = asks_for_strips ? ms_workspace_check_strips(workspace, context) : MS_OK;
+    if (status == MS_OK && (scope ? renewed != NULL : !settings->saved))
+        status = ms_workspace_check_map(workspace, scope ? renewed : NULL, context);
     if (status == MS_OK)
         status = take_up(self, depth, workspace, stale, context);
     ms_workspace_free(workspace);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <modscope/workspace_map.h>
+
 #include "analysis/examples.h"
 #include "exploration/methods_text.h"
 #include "exploration/scope.h"
@@ -43,7 +45,8 @@ static ms_status add_table(recipe *self, const ms_clustering *given, const char 
 }
 
 /* An exploration's settings as a command takes them: without those of other methods and commands,
- * and without the reference and strips, which change no partition. `method` is NULL for `score`. */
+ * and without the reference, strips and map, which change no partition. `method` is NULL for
+ * `score`. */
 static ms_status settings_for(ms_command command, ms_provenance then, const char *method,
                               ms_settings **made, ms_context *context) {
     MS_TRY(ms_settings_copy(then.settings, made, context));
@@ -56,6 +59,9 @@ static ms_status settings_for(ms_command command, ms_provenance then, const char
         ms_settings_unset(settings, "column");
     ms_settings_unset(settings, "reference");
     ms_settings_unset(settings, "strip");
+    for (int i = 0; (setting = ms_setting_at(i)); i++)
+        if (ms_setting_is_of_map(setting))
+            ms_settings_unset(settings, setting->name);
     if (!ms_settings_file(settings))
         MS_TRY(ms_settings_set(settings, "example", ms_settings_example(settings)->name, context));
     if (method)
