@@ -156,9 +156,9 @@ ACTION(act_graphics) {
     int wanted = has_pixels ? MS_GRAPHICS_BLOCKS : MS_GRAPHICS_AUTO;
     if (argument && !choose(self, graphics_name, argument, &wanted))
         return;
-    const char *obstacle = graphics_choose((ms_graphics)wanted);
-    if (obstacle)
-        ui_say(self, WARNING, "%s", obstacle);
+    const char *refusal = graphics_choose((ms_graphics)wanted);
+    if (refusal)
+        ui_say(self, WARNING, "%s", refusal);
 }
 
 ACTION(act_why) {
