@@ -22,6 +22,7 @@ typedef struct ms_method_info {
     const char *name, *summary;
     ms_series series[MS_SERIES];
     bool honours_min_size; /* every method honours the other constraints */
+    bool draws_nodes;      /* its steps have moves */
 } ms_method_info;
 
 /* spectral, monte-carlo, gradient, leiden and evolve, from 0; NULL past the last. */
@@ -70,6 +71,10 @@ typedef struct ms_move {
     bool offered_new; /* the last candidate is a new cluster */
     int32_t candidate_count;
     const ms_candidate *candidates;
+    /* Among many clusters, most of those that the node has no edge to are not listed. This is how
+     * many, and their chance together. The one that was drawn is always listed. */
+    int32_t unlisted;
+    double unlisted_chance;
 } ms_move;
 
 /* The state after the latest step. A run's history is the sequence of these. */

@@ -11,6 +11,7 @@ enum {
     /* A graph without clusters keeps most of its edges through several contractions. */
     CONTRACTED_COPIES = 3,
     POPULATION_LABELS = 256, /* the most label arrays that evolve holds */
+    SHORTLIST_BYTES = 250,   /* of a node, with two cells of the tree; for each unit of rank */
     GRADIENT_TABLES = 6,   /* of nodes × clusters: logits, memberships, gradient, Adam's moments */
     GRADIENT_CLUSTERS = 32 /* the most, unless more are asked for */
 };
@@ -36,6 +37,9 @@ size_t ms_optimizer_bytes(const ms_objective *objective, const ms_optimizer_opti
     size_t bytes = ms_objective_bytes(objective) + ms_multilevel_bytes(objective);
     if (uses(options, "evolve"))
         bytes += nodes * POPULATION_LABELS * sizeof(int32_t);
+    if (uses(options, "monte-carlo"))
+        bytes += nodes * SHORTLIST_BYTES *
+                 (size_t)(objective->multilayer ? MS_MAX_NULL_RANK : objective->rank);
     if (uses(options, "gradient")) {
         size_t clusters = (size_t)MS_MAX(options->max_clusters, GRADIENT_CLUSTERS);
         bytes += nodes * MS_MIN(clusters, nodes) * GRADIENT_TABLES * sizeof(double);

@@ -100,10 +100,9 @@ static double subtract_sparse_nulls(const ms_partition *partition, int32_t node,
     for (const ms_mass *mass = own.begin; mass < own.end; mass++) {
         double pull = terms->coefficients[mass->dimension] * mass->amount;
         const ms_sum *sums = ms_tally_list(&partition->tally, mass->dimension);
-        for (int32_t k = 0; k < partition->tally.length[mass->dimension]; k++) {
+        for (int32_t k = 0; k < partition->tally.length[mass->dimension]; k++)
             gains[partition->place[sums[k].cluster]] -= pull * sums[k].amount;
-            magnitude += fabs(pull * sums[k].amount);
-        }
+        magnitude += fabs(pull);
         gains[partition->place[partition->labels[node]]] += pull * mass->amount;
     }
     return magnitude;

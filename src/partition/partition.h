@@ -24,6 +24,9 @@ typedef struct ms_partition {
     ms_pool pool;
 } ms_partition;
 
+/* Gains are equal if they differ by less than this share of the size of their terms. */
+static const double MS_TIE_SHARE = 1e-11;
+
 /* Every connected node must have a label below the number of nodes. Release it even on failure. */
 ms_status ms_partition_init(ms_partition *partition, const ms_objective *objective,
                             const int32_t *labels, ms_context *context);

@@ -19,7 +19,8 @@ static void temperature(const reference_case *test) {
     double chances[ROOM];
     double target = reference_parameter(test, "entropy");
     int32_t count = copy_open_scores(test, scores);
-    ms_softmax softmax = ms_softmax_at_entropy(scores, count, target, 0, chances);
+    ms_softmax softmax =
+        ms_softmax_at_entropy((ms_scores){count, scores, NULL}, target, 0, 0, chances);
     bool solved = softmax.temperature > 0 && softmax.temperature < INFINITY;
     double found = solved ? softmax.temperature : NAN;
     reference_expect(test, &found, 1);

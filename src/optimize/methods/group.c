@@ -145,7 +145,25 @@ void ms_group_multiply(const ms_group *group, const double *vector, double *prod
             product[i] -= rest.begin->amount * group->totals[rest.begin->dimension];
 }
 
-bool ms_group_halve_pieces(const ms_group *group, int32_t *found, double *signs) {
+/* Gives the node's sign to the pairs that unordered layers couple it to, and lists them. Returns
+ * how many are now found. */
+static int32_t reach_coupled(const ms_group *group, int32_t node, int32_t *found, int32_t count,
+                             double *signs) {
+    const ms_masses *masses = &group->sparse;
+    for (ms_mass_list rest = ms_group_masses(group, node); rest.begin != rest.end; rest.begin++) {
+        if (rest.begin->dimension < group->terms->layer_dimensions)
+            continue;
+        const size_t *first = masses->first_holder + rest.begin->dimension;
+        for (size_t k = first[0]; k < first[1]; k++)
+            if (signs[masses->holders[k]] == 0) {
+                signs[masses->holders[k]] = signs[node];
+                found[count++] = masses->holders[k];
+            }
+    }
+    return count;
+}
+
+int32_t ms_group_halve_pieces(const ms_group *group, int32_t *found, double *signs) {
     memset(signs, 0, (size_t)group->size * sizeof *signs);
     double balance = 0;
     int32_t pieces = 0;
@@ -162,9 +180,10 @@ bool ms_group_halve_pieces(const ms_group *group, int32_t *found, double *signs)
                     signs[row.column[k]] = signs[root];
                     found[count++] = row.column[k];
                 }
+            count = reach_coupled(group, found[i], found, count, signs);
         }
         balance += signs[root] * count;
         pieces++;
     }
-    return pieces > 1;
+    return pieces;
 }

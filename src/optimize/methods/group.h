@@ -37,9 +37,9 @@ void ms_group_release(ms_group *group);
 /* product = B(g)·vector */
 void ms_group_multiply(const ms_group *group, const double *vector, double *product);
 
-/* If a group falls into pieces, sets signs that put about half its nodes on each side and
- * cut no edge, and returns true. `found` is scratch for one number per node. */
-bool ms_group_halve_pieces(const ms_group *group, int32_t *found, double *signs);
+/* Sets signs that put about half the nodes on each side and cut no edge or coupling, and returns
+ * how many pieces the group falls into. `found` is scratch for one number per node. */
+int32_t ms_group_halve_pieces(const ms_group *group, int32_t *found, double *signs);
 
 /* The most positive eigenvalue and its vector. Always answers: if the iteration has not converged
  * by its limit, with the best vector so far. */

@@ -6,8 +6,11 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "optimize/method.h"
-#include "optimize/methods/temperature.h"
-#include "partition/partition.h"
+#include "optimize/methods/shortlist.h"
+
+/* From this many clusters on, a shortlist is quicker than a look at each. It is kept up until they
+ * are fewer than the second number, so that its trees are seldom built. */
+enum { MANY_CLUSTERS = 128, FEW_CLUSTERS = 96 };
 
 typedef struct monte_carlo {
     void *spectral;       /* the state of the opening steps, until they end */
@@ -16,6 +19,8 @@ typedef struct monte_carlo {
     int32_t *movable, movable_count;
     double *gains, *chances;
     ms_candidate *candidates;
+    ms_shortlist shortlist;
+    bool shortlisting;
     ms_pool pool;
 } monte_carlo;
 
@@ -43,6 +48,11 @@ static void publish(const monte_carlo *self, ms_search *search) {
     ms_search_offer(search, self->partition.score);
 }
 
+/* On a dense graph every cluster is near, and the partition has the links ready. */
+static bool may_shortlist(const ms_objective *objective) {
+    return objective->nodes >= MANY_CLUSTERS && !ms_matrix_is_dense(&objective->weights);
+}
+
 static ms_status begin_moves(monte_carlo *self, ms_search *search, ms_context *context) {
     release_spectral(self);
     MS_TRY(ms_partition_init(&self->partition, search->objective, search->labels, context));
@@ -59,6 +69,8 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
     MS_TAKE(&self->pool, self->gains, room);
     MS_TAKE(&self->pool, self->chances, room);
     MS_TAKE(&self->pool, self->candidates, room);
+    if (may_shortlist(search->objective))
+        ms_shortlist_init(&self->shortlist, search->objective, &self->partition, &self->pool);
     if (self->pool.failed)
         return MS_FAIL_MEMORY(context);
     for (int32_t i = 0; i < search->objective->nodes; i++)
@@ -81,39 +93,79 @@ static ms_status start(void *state, ms_search *search, ms_context *context) {
     return search->finished ? begin_moves(self, search, context) : MS_OK;
 }
 
-/* Lists the places open to the node, with their gains and chances. */
-static void consider(monte_carlo *self, ms_search *search, int32_t node) {
-    const ms_partition *partition = &self->partition;
-    ms_move *move = &search->step.move;
-    double magnitude = ms_partition_price(partition, node, self->gains);
-    *move = (ms_move){.node = node, .from = partition->labels[node]};
-    move->offered_new =
-        partition->size[move->from] > 1 && partition->clusters < search->options.max_clusters;
-    move->candidate_count = partition->clusters + move->offered_new;
-    move->candidates = self->candidates;
-    int32_t top = 0;
-    for (int32_t p = 0; p < move->candidate_count; p++) {
-        self->candidates[p].cluster = partition->order[p];
-        self->candidates[p].gain = self->gains[p];
-        top = self->gains[p] > self->gains[top] ? p : top;
-    }
-    ms_search_offer_move(search, partition->score + self->gains[top], node, partition->order[top]);
-    double target = search->options.entropy * (search->options.cool ? 1 - search->spent : 1);
-    ms_softmax softmax = ms_softmax_at_entropy(self->gains, move->candidate_count, target,
-                                               1e-11 * magnitude, self->chances);
+static void report(ms_search *search, ms_softmax softmax) {
     search->step.series[0] = softmax.temperature;
     search->step.series[1] = softmax.entropy;
 }
 
-static const ms_candidate *sample(monte_carlo *self, int32_t count, ms_random *random) {
-    double left = ms_random_unit(random);
+/* Each of these two offers the node's best move, lists its candidates, and draws one. */
+static ms_candidate draw_from_all(monte_carlo *self, ms_search *search, double target) {
+    const ms_partition *partition = &self->partition;
+    ms_move *move = &search->step.move;
+    double tie = MS_TIE_SHARE * ms_partition_price(partition, move->node, self->gains);
+    int32_t count = move->candidate_count = partition->clusters + move->offered_new;
+    move->candidates = self->candidates;
+    int32_t top = 0;
+    for (int32_t p = 0; p < count; p++) {
+        self->candidates[p].cluster = partition->order[p];
+        self->candidates[p].gain = self->gains[p];
+        top = self->gains[p] > self->gains[top] ? p : top;
+    }
+    ms_search_offer_move(search, partition->score + self->gains[top], move->node,
+                         partition->order[top]);
+    report(search, ms_softmax_at_entropy((ms_scores){count, self->gains, NULL}, target, tie, 0,
+                                         self->chances));
+    double left = ms_random_unit(&search->random);
     int32_t chosen = 0;
     for (int32_t p = 0; p < count; p++) {
         self->candidates[p].chance = self->chances[p];
         chosen = left >= 0 && self->chances[p] > 0 ? p : chosen;
         left -= self->chances[p];
     }
-    return &self->candidates[chosen];
+    return self->candidates[chosen];
+}
+
+static ms_candidate draw_from_shortlist(monte_carlo *self, ms_search *search, double target) {
+    ms_shortlist *shortlist = &self->shortlist;
+    ms_move *move = &search->step.move;
+    double score = self->partition.score;
+    report(search, ms_shortlist_weigh(shortlist, move->node, move->offered_new, target));
+    if (shortlist->top > shortlist->tie && score + shortlist->top > search->step.best) {
+        ms_candidate best = ms_shortlist_best(shortlist);
+        ms_search_offer_move(search, score + best.gain, move->node, best.cluster);
+    }
+    return ms_shortlist_draw(shortlist, &search->random, self->candidates, move);
+}
+
+static void choose_way_to_draw(monte_carlo *self) {
+    bool wanted = self->partition.clusters >= (self->shortlisting ? FEW_CLUSTERS : MANY_CLUSTERS) &&
+                  may_shortlist(self->partition.objective);
+    if (wanted && !self->shortlisting)
+        ms_nearby_load(&self->shortlist.nearby);
+    self->shortlisting = wanted;
+}
+
+static ms_status move_node(monte_carlo *self, ms_search *search, ms_context *context) {
+    ms_partition *partition = &self->partition;
+    int32_t node = self->movable[ms_random_below(&search->random, self->movable_count)];
+    ms_move *move = &search->step.move;
+    *move = (ms_move){.node = node, .from = partition->labels[node]};
+    move->offered_new =
+        partition->size[move->from] > 1 && partition->clusters < search->options.max_clusters;
+    double target = search->options.entropy * (search->options.cool ? 1 - search->spent : 1);
+    choose_way_to_draw(self);
+    ms_candidate chosen = self->shortlisting ? draw_from_shortlist(self, search, target)
+                                             : draw_from_all(self, search, target);
+    move->to = chosen.cluster;
+    search->step.action = move->to == move->from ? "stay" : "move";
+    if (move->to == move->from)
+        return MS_OK;
+    MS_TRY(self->shortlisting
+               ? ms_nearby_move(&self->shortlist.nearby, node, move->to, chosen.gain, context)
+               : ms_partition_move(partition, node, move->to, chosen.gain, context));
+    ms_search_assign(search, node, move->to);
+    publish(self, search);
+    return MS_OK;
 }
 
 static ms_status step(void *state, ms_search *search, ms_context *context) {
@@ -125,23 +177,14 @@ static ms_status step(void *state, ms_search *search, ms_context *context) {
         return search->finished ? begin_moves(self, search, context) : MS_OK;
     }
     search->progress = self->opening_share + (1 - self->opening_share) * search->spent;
-    ms_move *move = &search->step.move;
-    consider(self, search, self->movable[ms_random_below(&search->random, self->movable_count)]);
-    const ms_candidate *chosen = sample(self, move->candidate_count, &search->random);
-    move->to = chosen->cluster;
-    search->step.action = move->to == move->from ? "stay" : "move";
-    if (move->to != move->from) {
-        MS_TRY(ms_partition_move(&self->partition, move->node, move->to, chosen->gain, context));
-        ms_search_assign(search, move->node, move->to);
-        publish(self, search);
-    }
-    return MS_OK;
+    return move_node(self, search, context);
 }
 
 const ms_method ms_method_monte_carlo = {
     .info = {.name = "monte-carlo",
              .summary = "move one node at a time, at a target entropy",
-             .series = {{"temperature", true}, {"entropy", false}}},
+             .series = {{"temperature", true}, {"entropy", false}},
+             .draws_nodes = true},
     .state_size = sizeof(monte_carlo),
     .default_steps = default_steps,
     .start = start,

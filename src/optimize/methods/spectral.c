@@ -18,6 +18,7 @@ typedef struct spectral {
     span *queue; /* the clusters still to try; there are never more than 2n in all */
     size_t head, tail;
     double work_done, work_left; /* as the next two functions count it */
+    bool shattered;              /* a cluster has fallen into very many pieces */
     /* Scratch, by node or by place in the group. */
     int32_t *place, *leaving;
     double *signs, *product;
@@ -105,9 +106,9 @@ static void take_signs(spectral *self, const int32_t *nodes, int32_t count, cons
 
 /* Completes the split that the signs suggest, and sets its gain, or 0 if it has none. */
 static ms_status price_split(spectral *self, const ms_search *search, const ms_group *group,
-                             const int32_t *nodes, double *gain, ms_context *context) {
+                             const int32_t *nodes, bool tune, double *gain, ms_context *context) {
     take_signs(self, nodes, group->size, search->options.pins);
-    if (search->options.refine)
+    if (tune && search->options.refine)
         MS_TRY(ms_group_tune(group, self->fixed, self->signs, context));
     ms_group_multiply(group, self->signs, self->product);
     *gain = ms_dot(self->signs, self->product, (size_t)group->size) / 2;
@@ -116,21 +117,35 @@ static ms_status price_split(spectral *self, const ms_search *search, const ms_g
     return MS_OK;
 }
 
+/* The eigenvector would peel off one piece a step, which takes quadratic time. Where that is
+ * bearable it is still preferred for signed weights, whose pieces may attract, and for layers,
+ * between which pieces gain nothing by parting. */
+static ms_status split_between_pieces(spectral *self, const ms_search *search,
+                                      const ms_group *group, const int32_t *nodes, double *gain,
+                                      ms_context *context) {
+    enum { FEW = 128 };
+    if (group->size <= FEW && !self->shattered)
+        return MS_OK;
+    int32_t pieces = ms_group_halve_pieces(group, self->leaving, self->signs);
+    self->shattered |= pieces > FEW;
+    bool pieces_repel = !search->objective->graph->info.is_signed && !group->terms;
+    if (pieces == 1 || !(pieces_repel || self->shattered))
+        return MS_OK;
+    /* Tuning could only even the halves out, which later splits make pointless. */
+    bool tune = !self->shattered || search->limits_clusters || search->options.pins;
+    return price_split(self, search, group, nodes, tune, gain, context);
+}
+
 static ms_status find_split(spectral *self, ms_search *search, const ms_group *group,
                             const int32_t *nodes, double *gain, ms_context *context) {
-    /* The eigenvector would peel off one piece a step, which takes quadratic time. */
-    enum { FEW_NODES = 128 };
-    /* Between the layers of a graph, pieces gain nothing by parting. */
-    if (group->size > FEW_NODES && !search->objective->graph->info.is_signed && !group->terms &&
-        ms_group_halve_pieces(group, self->leaving, self->signs))
-        MS_TRY(price_split(self, search, group, nodes, gain, context));
+    MS_TRY(split_between_pieces(self, search, group, nodes, gain, context));
     if (*gain > 0)
         return MS_OK;
     ms_random random = search->random;
     double eigenvalue = 0;
     MS_TRY(ms_group_eigenpair(group, &random, &eigenvalue, self->signs, context));
     if (eigenvalue > 1e-10 * group->magnitude) {
-        MS_TRY(price_split(self, search, group, nodes, gain, context));
+        MS_TRY(price_split(self, search, group, nodes, true, gain, context));
         search->step.series[0] = eigenvalue * search->objective->scale;
     }
     search->random = random;

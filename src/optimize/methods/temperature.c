@@ -11,15 +11,16 @@ typedef struct moments {
     double of[4];
 } moments;
 
-/* Fills `weights` with e^(−x). The gaps are padded to whole vectors with huge ones. */
-MS_VECTORIZED static moments weigh(const double *gaps, int32_t count, double coldness,
-                                   double *weights) {
+/* Fills `weights` with e^(−x) times the copies. The gaps are padded to whole vectors with huge
+ * ones. */
+MS_INLINE moments weigh_copies(const double *gaps, const double *copies, int32_t count,
+                               double coldness, double *weights, bool has_copies) {
     double lanes[4][LANES] = {{0}};
     for (int32_t first = 0; first < count; first += LANES) {
 #pragma omp simd
         for (int32_t lane = 0; lane < LANES; lane++) {
             double x = MS_MIN(gaps[first + lane] * coldness, 1000);
-            double weight = ms_exp_negative(-x);
+            double weight = ms_exp_negative(-x) * (has_copies ? copies[first + lane] : 1);
             weights[first + lane] = weight;
             lanes[0][lane] += weight;
             lanes[1][lane] += weight * x;
@@ -33,14 +34,18 @@ MS_VECTORIZED static moments weigh(const double *gaps, int32_t count, double col
     return sums;
 }
 
+MS_VECTORIZED static moments weigh(ms_scores gaps, double coldness, double *weights) {
+    return gaps.copies ? weigh_copies(gaps.values, gaps.copies, gaps.count, coldness, weights, true)
+                       : weigh_copies(gaps.values, NULL, gaps.count, coldness, weights, false);
+}
+
 /* Halley's method on the coldness 1/T, kept within a bracket. The entropy is H = ln Z + E[x], and
  * falls as the coldness rises. */
-static ms_softmax solve(const double *gaps, int32_t count, double target, double coldness,
-                        double *chances) {
+static ms_softmax solve(ms_scores gaps, double target, double coldness, double *chances) {
     double low = 0;
     double high = INFINITY;
     for (int round = 0;; round++) {
-        moments sums = weigh(gaps, count, coldness, chances);
+        moments sums = weigh(gaps, coldness, chances);
         double share = 1 / sums.of[0];
         double mean = sums.of[1] * share;
         double variance = sums.of[2] * share - mean * mean;
@@ -48,7 +53,7 @@ static ms_softmax solve(const double *gaps, int32_t count, double target, double
         double entropy = log(sums.of[0]) + mean;
         double excess = entropy - target;
         if (fabs(excess) <= 1e-8 * variance || high - low <= 1e-12 * low || round == 200) {
-            for (int32_t i = 0; i < count; i++)
+            for (int32_t i = 0; i < gaps.count; i++)
                 chances[i] *= share;
             return (ms_softmax){1 / coldness, entropy};
         }
@@ -68,31 +73,38 @@ static ms_softmax solve(const double *gaps, int32_t count, double target, double
     }
 }
 
-ms_softmax ms_softmax_at_entropy(double *scores, int32_t count, double target, double tie,
+static double copies_of(ms_scores scores, int32_t i) {
+    return scores.copies ? scores.copies[i] : 1;
+}
+
+ms_softmax ms_softmax_at_entropy(ms_scores scores, double target, double tie, double guess,
                                  double *chances) {
-    double top = scores[0];
-    for (int32_t i = 1; i < count; i++)
-        top = MS_MAX(top, scores[i]);
-    double *gaps = scores;
+    double *gaps = scores.values;
+    double top = gaps[0];
+    for (int32_t i = 1; i < scores.count; i++)
+        top = MS_MAX(top, gaps[i]);
     double least_gap = INFINITY;
-    int32_t tied = 0;
-    for (int32_t i = 0; i < count; i++) {
-        double gap = top - scores[i];
-        tied += gap <= tie;
+    double tied = 0, all = 0;
+    for (int32_t i = 0; i < scores.count; i++) {
+        double gap = top - gaps[i];
+        all += copies_of(scores, i);
+        tied += copies_of(scores, i) * ms_indicator(gap <= tie);
         least_gap = gap > tie && gap < least_gap ? gap : least_gap;
         gaps[i] = gap > tie ? gap : 0;
     }
     double floor = tied == 1 ? 0 : log(tied);
     bool frozen = target <= floor;
-    /* ln(count) is at least 1 − 1/count, which usually spares the logarithm. */
-    if (frozen || (target * count >= count - 1 && target >= log(count))) {
-        for (int32_t i = 0; i < count; i++)
-            chances[i] = frozen ? (gaps[i] == 0) / (double)tied : 1.0 / count;
-        return frozen ? (ms_softmax){0, floor} : (ms_softmax){INFINITY, log(count)};
+    /* ln(all) is at least 1 − 1/all, which usually spares the logarithm. */
+    if (frozen || (target * all >= all - 1 && target >= log(all))) {
+        for (int32_t i = 0; i < scores.count; i++)
+            chances[i] = copies_of(scores, i) * (frozen ? (gaps[i] == 0) / tied : 1 / all);
+        return frozen ? (ms_softmax){0, floor} : (ms_softmax){INFINITY, log(all)};
     }
-    for (int32_t i = count; i % LANES != 0; i++)
+    for (int32_t i = scores.count; i % LANES != 0; i++)
         gaps[i] = INFINITY;
     /* At usual targets the runner-up lies a few temperatures below the top. */
-    return solve(gaps, count, target, (2 + log(count / (target - floor)) * 0.65) / least_gap,
-                 chances);
+    double coldness = guess > 0 && guess < INFINITY
+                          ? 1 / guess
+                          : (2 + log(all / (target - floor)) * 0.65) / least_gap;
+    return solve(scores, target, coldness, chances);
 }

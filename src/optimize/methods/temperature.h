@@ -11,10 +11,18 @@ typedef struct ms_softmax {
     double temperature, entropy;
 } ms_softmax;
 
-/* Fills `chances` with softmax(scores/T) at the target entropy, and overwrites `scores`, which
- * are finite. Scores within `tie` of the top one count as equal to it. If those alone reach the
- * target, T is 0; if all the scores together cannot, T is infinite. */
-ms_softmax ms_softmax_at_entropy(double *scores, int32_t count, double target, double tie,
+/* Scores, each of which may stand for any number of equal ones. */
+typedef struct ms_scores {
+    int32_t count;
+    double *values; /* finite */
+    double *copies; /* how many each stands for, which need not be whole; NULL for one each */
+} ms_scores;
+
+/* Fills `chances` with softmax(scores/T) at the target entropy, for all copies of a score together,
+ * and overwrites the values. Scores within `tie` of the top one count as equal to it. If those
+ * alone reach the target, T is 0; if all the scores together cannot, T is infinite. `guess` is a
+ * temperature to begin the search from, or 0. */
+ms_softmax ms_softmax_at_entropy(ms_scores scores, double target, double tie, double guess,
                                  double *chances);
 
 #endif
