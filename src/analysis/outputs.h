@@ -22,10 +22,14 @@ const char **ms_name_tables(const ms_settings *settings, const char *folder, ms_
 
 /* From history.c: a run's history, one row a step, streamed. */
 
-ms_status ms_history_open(const ms_settings *settings, const ms_method_info *method,
-                          const char *path, ms_table_stream **history, ms_context *context);
-/* End it with ms_table_stream_close. */
-ms_status ms_history_add(ms_table_stream *history, const ms_method_info *method,
-                         const ms_step *step, ms_context *context);
+typedef struct ms_history {
+    const ms_workspace *workspace;
+    const ms_method_info *method;
+    ms_table_stream *stream; /* end it with ms_table_stream_close */
+} ms_history;
+
+ms_status ms_history_open(ms_history *history, const ms_workspace *workspace,
+                          const ms_method_info *method, const char *path, ms_context *context);
+ms_status ms_history_add(const ms_history *history, const ms_step *step, ms_context *context);
 
 #endif

@@ -113,23 +113,16 @@ static ms_status export_sweep(export *self, const ms_findings *found, ms_context
     return MS_OK;
 }
 
-typedef struct history {
-    ms_table_stream *stream;
-    const ms_method_info *method;
-} history;
-
-static ms_status add_step(void *data, const ms_step *step, ms_context *context) {
-    history *self = data;
-    return ms_history_add(self->stream, self->method, step, context);
+static ms_status add_step(void *history, const ms_step *step, ms_context *context) {
+    return ms_history_add(history, step, context);
 }
 
 static ms_status export_history(ms_exploration *self, const char *path, ms_context *context) {
     const ms_timeline *line = self->top->run.timeline;
     if (!line || line->trace.steps == 0)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "there is no history before the first step");
-    history file = {.method = line->trace.method};
-    MS_TRY(
-        ms_history_open(self->top->workspace->settings, file.method, path, &file.stream, context));
+    ms_history file;
+    MS_TRY(ms_history_open(&file, self->top->workspace, line->trace.method, path, context));
     ms_status status = ms_timeline_visit(line, add_step, &file, context);
     MS_TRY(ms_table_stream_close(file.stream, status, NULL, context));
     ms_tell(self, MS_ADVICE_NONE, "Wrote %s: %s.", path,

@@ -90,11 +90,20 @@ static void history_figure_and_memberships_are_written(void **state) {
     assert_near(shell_number("reference.ari"), 1, 1e-12);
     double steps = shell_number("steps");
     assert_runs("head -1 steps.csv; head -c4 f.png | tail -c3");
-    assert_string_equal(shell.out, "step,score,best,clusters,temperature,entropy\nPNG");
+    assert_string_equal(
+        shell.out, "step,score,best,clusters,temperature,entropy,node,node_index,from,to\nPNG");
     assert_runs("tail -n +2 steps.csv | wc -l");
     assert_near(strtod(shell.out, NULL), steps, 0);
     assert_runs("tail -1 steps.csv | cut -d, -f3");
     assert_near(strtod(shell.out, NULL), PAIR_MODULARITY, 1e-9);
+
+    /* A node leaves the cluster that it last went to, and has one name. */
+    assert_runs("modscope cluster --example lesmis --method monte-carlo --steps 2000 --entropy 1"
+                " --history moves.csv >t.csv; awk -F, 'NR == FNR { name[FNR - 2] = $1; next }"
+                " FNR > 1 && $7 != \"\" { moves += $9 != $10; wrong += name[$8] != $7;"
+                " wrong += $8 in at && at[$8] != $9; at[$8] = $10 }"
+                " END { print (moves > 300), wrong }' t.csv moves.csv");
+    assert_string_equal(shell.out, "1 0\n");
 
     /* Column c belongs to cluster c. */
     assert_runs(

@@ -55,6 +55,27 @@ def test_steps_choose_the_resolution_as_cluster_does(options: dict[str, Any]) ->
     assert list(run.result().labels) == list(modscope.cluster(features(90), **options).labels)
 
 
+@pytest.mark.parametrize("example", ["lesmis", "drift"])
+def test_the_moves_of_monte_carlo_replay_its_run(example: str) -> None:
+    options = {"example": example, "method": "monte-carlo", "steps": 400, "entropy": 1}
+    table = modscope.cluster(**options, history="history.csv").table.reset_index()
+    history = pd.read_csv("history.csv", dtype={"node": str})
+    steps = list(modscope.steps(**options))
+    assert steps[0].moved is steps[0].moved_from is steps[0].moved_to is None
+    assert history.iloc[0][["node", "node_index", "from", "to"]].isna().all()
+    for before, step, row in zip(steps, steps[1:], history.iloc[1:].to_dict("records")):
+        if step.moved is None:
+            continue
+        assert row["node"] == str(table["node"][step.moved])
+        assert "layer" not in table or row["layer"] == table["layer"][step.moved]
+        assert (row["from"], row["to"]) == (step.moved_from, step.moved_to)
+        labels = before.run_labels.copy()
+        assert labels[step.moved] == step.moved_from
+        labels[step.moved] = step.moved_to
+        assert list(labels) == list(step.run_labels)
+    assert (history["from"].dropna() != history["to"].dropna()).sum() > 20
+
+
 def test_steps_can_be_left_and_taken_up() -> None:
     run = modscope.steps(example="karate", method="monte-carlo")
     assert next(run).index == 1

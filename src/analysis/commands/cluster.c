@@ -9,18 +9,17 @@
 #include "analysis/summary.h"
 #include "base/numeric.h"
 
-static ms_status take_steps(ms_result *self, ms_optimizer *optimizer, ms_table_stream *history,
+static ms_status take_steps(ms_result *self, ms_optimizer *optimizer, const ms_history *history,
                             ms_context *context) {
-    if (!history && !self->trace)
+    if (!history->stream && !self->trace)
         return ms_optimizer_run(optimizer, context);
-    const ms_method_info *method = ms_method_named(self->settings->optimizer.method);
     ms_status status = MS_OK;
     while ((status = ms_optimizer_step(optimizer, context)) == MS_OK) {
         const ms_step *step = ms_optimizer_state(optimizer);
         if (self->trace)
             ms_view_trace_add(self->trace, step);
-        if (history)
-            MS_TRY(ms_history_add(history, method, step, context));
+        if (history->stream)
+            MS_TRY(ms_history_add(history, step, context));
         MS_TRY(ms_report(context, "optimizing", step->progress));
     }
     return status == MS_DONE ? MS_OK : status;
@@ -35,10 +34,10 @@ static ms_status optimize(ms_result *self, ms_optimizer *optimizer, bool *interr
         return MS_FAIL_MEMORY(context);
     if (self->trace)
         self->trace->method = method;
-    ms_table_stream *history = NULL;
+    ms_history history = {0};
     if (settings->history)
-        MS_TRY(ms_history_open(settings, method, settings->history, &history, context));
-    ms_status status = take_steps(self, optimizer, history, context);
+        MS_TRY(ms_history_open(&history, self->workspace, method, settings->history, context));
+    ms_status status = take_steps(self, optimizer, &history, context);
     /* No cancellation may lose the partition or the history now. The caller undoes this. */
     context->cancelled = NULL;
 
@@ -48,7 +47,7 @@ static ms_status optimize(ms_result *self, ms_optimizer *optimizer, bool *interr
         ms_result_note(self, "interrupted: keeping the best partition so far");
         status = MS_OK;
     }
-    return history ? ms_table_stream_close(history, status, NULL, context) : status;
+    return history.stream ? ms_table_stream_close(history.stream, status, NULL, context) : status;
 }
 
 static ms_status search(ms_result *self, ms_optimizer **optimizer, int32_t *labels,

@@ -77,10 +77,10 @@ static PyObject *describe_step(const run *self) {
     int32_t columns = 0;
     const double *memberships = ms_optimizer_memberships(self->optimizer, &columns);
     bool has_new_labels = step->changed || step->index == 1;
-    return Py_BuildValue("(LddisdNN)iNNN", (long long)step->index, step->score, step->best,
+    return Py_BuildValue("(LddisdNN)(iii)NNN", (long long)step->index, step->score, step->best,
                          step->clusters, step->action, step->progress,
                          PyBool_FromLong(step->improved), PyBool_FromLong(step->done),
-                         step->move.node, list_series(self, step),
+                         step->move.node, step->move.from, step->move.to, list_series(self, step),
                          py_copy(has_new_labels ? ms_optimizer_labels(self->optimizer) : NULL,
                                  nodes * sizeof(int32_t)),
                          py_copy(memberships, nodes * (size_t)columns * sizeof *memberships));

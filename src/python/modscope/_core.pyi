@@ -42,7 +42,7 @@ def step(
 ) -> (
     tuple[
         tuple[int, float, float, int, str, float, bool, bool],
-        int,
+        tuple[int, int, int],
         list[tuple[str, float]],
         bytearray | None,
         bytearray | None,

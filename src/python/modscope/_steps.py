@@ -26,6 +26,8 @@ class Step:
     improved     whether the step found a new best partition
     done         whether it is the last
     moved        the place of the single node that monte-carlo drew, or None
+    moved_from   the cluster that it was in, as in run_labels, or None
+    moved_to     the cluster that it is in now, which may be the same, or None
     series       what else the method reports, by name, such as the temperature
     memberships  those of gradient, nodes by clusters, or None
     """
@@ -41,6 +43,8 @@ class Step:
     improved: bool = field(repr=False)
     done: bool = field(repr=False)
     moved: int | None = field(repr=False)
+    moved_from: int | None = field(repr=False)
+    moved_to: int | None = field(repr=False)
     series: dict[str, float]
     memberships: NDArray[np.float64] | None = field(repr=False)
     _steps: Steps = field(repr=False)
@@ -50,6 +54,14 @@ class Step:
     def labels(self) -> NDArray[np.int32]:
         """Each node's cluster, numbered as those of a result are."""
         return array_of_labels(*core.renumber(self._steps._run, self._labels))
+
+    @cached_property
+    def run_labels(self) -> NDArray[np.int32]:
+        """The cluster of each row of the table, by the number that the run itself gives it.
+
+        Under monte-carlo a cluster keeps that number for as long as it has nodes.
+        """
+        return np.frombuffer(self._labels, np.int32).copy()
 
     def result(self) -> Result:
         """This partition, with its table, its silhouettes and its figure."""
@@ -75,11 +87,12 @@ class Steps:
         taken = core.step(self._run)
         if taken is None:
             raise StopIteration
-        state, node, series, labels, memberships = taken
+        state, move, series, labels, memberships = taken
         self._labels = labels or self._labels
         nodes = len(self._labels) // np.dtype(np.int32).itemsize
         soft = np.frombuffer(memberships).reshape(nodes, -1) if memberships else None
-        return Step(*state, None if node < 0 else node, dict(series), soft, self, self._labels)
+        moved = move if move[0] >= 0 else (None, None, None)
+        return Step(*state, *moved, dict(series), soft, self, self._labels)
 
     def _result_of(self, labels: bytearray) -> Result:
         return Result(core.result_of(self._run, labels), self._origin)
