@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "graph/assemble.h"
 #include "graph/graph.h"
 #include "graph/neighbors.h"
 #include "points/tiles.h"
@@ -17,24 +18,32 @@ int32_t ms_construction_neighbors(const ms_construction *construction, int32_t p
     return MS_MIN(wanted, points - 1);
 }
 
-static ms_status join_neighbors(const ms_points *points, const ms_construction *construction,
-                                ms_matrix *matrix, double *recall, ms_context *context) {
+/* An arc from each point to each of its neighbours. */
+static ms_status list_neighbors(const ms_points *points, const ms_construction *construction,
+                                ms_arcs *arcs, double *recall, ms_context *context) {
     int32_t k = ms_construction_neighbors(construction, points->count);
     size_t count = (size_t)points->count * (size_t)k;
-    ms_pool pool = {0};
-    int32_t *neighbors = MS_TAKE(&pool, neighbors, count);
-    ms_edge *edges = MS_TAKE(&pool, edges, count);
-    ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
+    int32_t *neighbors = ms_allocate(count, sizeof *neighbors);
+    ms_status status = neighbors ? MS_OK : MS_FAIL_MEMORY(context);
     if (status == MS_OK && k > 0)
         status = ms_find_neighbors(points, construction->metric, k, neighbors,
                                    construction->exact ? NULL : recall, context);
-    if (status == MS_OK) {
-        for (size_t e = 0; e < count; e++)
-            edges[e] = (ms_edge){(int32_t)(e / (size_t)k), neighbors[e], 1};
-        status = ms_matrix_from_edges(points->count, edges, count, true, matrix, context);
-    }
-    ms_pool_release(&pool);
-    MS_TRY(status);
+    if (status == MS_OK && !ms_arcs_reserve(arcs, count, false))
+        status = MS_FAIL_MEMORY(context);
+    for (; status == MS_OK && arcs->count < count; arcs->count++)
+        arcs->ends[arcs->count] =
+            ms_arc((int32_t)(arcs->count / (size_t)k), neighbors[arcs->count]);
+    free(neighbors);
+    return status;
+}
+
+static ms_status join_neighbors(const ms_points *points, const ms_construction *construction,
+                                ms_matrix *matrix, double *recall, ms_context *context) {
+    ms_arcs arcs = {0};
+    size_t repeats = 0;
+    MS_TRY(list_neighbors(points, construction, &arcs, recall, context));
+    MS_TRY(ms_matrix_from_arcs(points->count, &arcs, matrix, &repeats, context));
+    MS_TRY(ms_matrix_add_transpose(matrix, 1, context));
     /* An edge that both ends list has been summed to 2. */
     for (size_t e = 0; e < ms_matrix_offset(matrix, matrix->size); e++)
         matrix->value[e] = 1;

@@ -3,12 +3,11 @@
 #include <math.h>
 
 #include "base/context.h"
-#include "graph/finder.h"
-#include "points/distances.h"
 #include "points/prepare.h"
+#include "points/tiles.h"
 
-/* Up to this many features the tree, which is exact, is as quick as an approximation. */
-enum { FEW_FEATURES = 8 };
+/* Sorting fewer points into buckets costs about as much as it saves. */
+enum { LEAST_FOR_BUCKETS = 20000 };
 
 void ms_nearest_clear(ms_nearest nearest) {
     for (int32_t i = 0; i < nearest.k; i++)
@@ -51,24 +50,16 @@ static ms_status search_distances(const ms_points *points, int32_t k, int32_t *n
     return MS_OK;
 }
 
-static ms_status search_all_pairs(const ms_neighbor_search *search, ms_pool *pool,
-                                  ms_context *context) {
-    int32_t count = search->frame.points->count;
-    ms_finder *finder = NULL;
-    int workers = 1;
-    MS_TRY(ms_finder_create(search, NULL, pool, &finder, &workers, context));
-    MS_TRY(ms_tiles_visit(count, ms_finder_compare, finder, workers, MS_NEIGHBORS_STAGE, context));
-    return ms_finder_store(finder, count, context);
-}
-
 static ms_status search_features(const ms_points *points, ms_neighbor_search search, ms_pool *pool,
                                  ms_context *context) {
     MS_TRY(ms_frame_fit(points, NULL, points->count, pool, &search.frame, context));
-    bool approximates = search.recall && points->dimensions > FEW_FEATURES &&
-                        ms_pairs_are_many(points->count, ms_points_width(points));
-    ms_status status = approximates ? ms_neighbors_by_buckets(&search, context)
-                                    : ms_neighbors_by_tree(&search, context);
-    return status == MS_DONE ? search_all_pairs(&search, pool, context) : status;
+    if (points->dimensions <= MS_FEW_FEATURES ||
+        !ms_pairs_are_many(points->count, ms_points_width(points)))
+        search.recall = NULL;
+    ms_status status = ms_neighbors_by_tree(&search, context);
+    if (status == MS_DONE && points->count >= LEAST_FOR_BUCKETS)
+        status = ms_neighbors_by_buckets(&search, context);
+    return status == MS_DONE ? ms_neighbors_by_pairs(&search, context) : status;
 }
 
 /* A point without a direction gets an axis of its own, at right angles to all the other points. */
@@ -84,42 +75,10 @@ static ms_status search_directions(const ms_points *points, ms_metric metric,
     return search_features(&directions, search, pool, context);
 }
 
-/* `all` is the heap of the first point, which those of the others follow. */
-static ms_nearest nearest_of(const ms_nearest *all, int32_t point) {
-    return (ms_nearest){all->heap + (size_t)point * (size_t)all->k, all->k};
-}
-
-static void offer_row(void *all, ms_tile tile, int32_t row, const double *distances) {
-    for (int32_t j = 0; j < tile.columns; j++)
-        if (tile.left + j > row) {
-            ms_nearest_offer(nearest_of(all, row), distances[j], tile.left + j);
-            ms_nearest_offer(nearest_of(all, tile.left + j), distances[j], row);
-        }
-}
-
-static ms_status search_manhattan(const ms_points *points, int32_t k, int32_t *neighbors,
-                                  ms_pool *pool, ms_context *context) {
-    ms_nearest all = {.k = k};
-    MS_TAKE(pool, all.heap, (size_t)points->count * (size_t)k);
-    int32_t *members = MS_TAKE(pool, members, points->count);
-    if (pool->failed)
-        return MS_FAIL_MEMORY(context);
-    for (int32_t i = 0; i < points->count; i++) {
-        members[i] = i;
-        ms_nearest_clear(nearest_of(&all, i));
-    }
-    ms_distance_job job = {points,    members, points->count,     MS_METRIC_MANHATTAN,
-                           offer_row, &all,    MS_NEIGHBORS_STAGE};
-    double scale = 0;
-    MS_TRY(ms_distances_visit(&job, &scale, context));
-    for (int32_t i = 0; i < points->count; i++)
-        ms_nearest_store(nearest_of(&all, i), neighbors + (size_t)i * (size_t)k);
-    return MS_OK;
-}
-
 ms_status ms_find_neighbors(const ms_points *points, ms_metric metric, int32_t k,
                             int32_t *neighbors, double *recall, ms_context *context) {
-    ms_neighbor_search search = {.k = k, .neighbors = neighbors};
+    ms_neighbor_search search = {.manhattan = metric == MS_METRIC_MANHATTAN, .k = k};
+    search.neighbors = neighbors;
     search.recall = recall;
     ms_pool pool = {0};
     ms_status status = MS_OK;
@@ -127,8 +86,6 @@ ms_status ms_find_neighbors(const ms_points *points, ms_metric metric, int32_t k
         status = search_distances(points, k, neighbors, &pool, context);
     else if (ms_metric_is_angular(metric))
         status = search_directions(points, metric, search, &pool, context);
-    else if (metric == MS_METRIC_MANHATTAN)
-        status = search_manhattan(points, k, neighbors, &pool, context);
     else
         status = search_features(points, search, &pool, context);
     ms_pool_release(&pool);

@@ -43,17 +43,24 @@ static inline void ms_nearest_offer(ms_nearest nearest, double distance, int32_t
         ms_nearest_replace(nearest, neighbor);
 }
 
+/* Up to this many features an exact search is as quick as an approximation. */
+enum { MS_FEW_FEATURES = 8 };
+
 /* A search among features. */
 typedef struct ms_neighbor_search {
     ms_frame frame;
+    bool manhattan; /* or else Euclidean */
     int32_t k;
     int32_t *neighbors;
     double *recall; /* as for ms_find_neighbors */
 } ms_neighbor_search;
 
-/* Approximately, unless that would need most of the pairs: then MS_DONE. */
+/* Exactly, from every pair. */
+ms_status ms_neighbors_by_pairs(const ms_neighbor_search *search, ms_context *context);
+/* Among the buckets near each point, unless a trial shows that all pairs would be quicker: then
+ * MS_DONE. */
 ms_status ms_neighbors_by_buckets(const ms_neighbor_search *search, ms_context *context);
-/* By a k-d tree, unless a trial shows that all pairs would be quicker: then MS_DONE. */
+/* Exactly, by a k-d tree. MS_DONE unless the points are many, Euclidean and of few features. */
 ms_status ms_neighbors_by_tree(const ms_neighbor_search *search, ms_context *context);
 
 #endif

@@ -8,7 +8,7 @@
 #include "base/random.h"
 #include "graph/neighbors.h"
 
-enum { LEAF = 24, MOST_DIMENSIONS = 64, TRIALS = 32, QUERIES_PER_JOB = 1024, MOST_DEPTH = 64 };
+enum { LEAF = 24, TRIALS = 32, QUERIES_PER_JOB = 1024, MOST_DEPTH = 64 };
 
 /* Box b holds the places from `begin` up to `end`, and splits into boxes 2b and 2b + 1. */
 typedef struct box {
@@ -115,7 +115,7 @@ typedef struct prospect {
 static prospect size_up(const tree *all, const double *row, int32_t number) {
     const double *low = corners_of(all, number);
     const double *high = low + all->width;
-    double spot[MOST_DIMENSIONS];
+    double spot[MS_FEW_FEATURES];
     for (size_t j = 0; j < all->width; j++) {
         double raised = MS_MAX(row[j], low[j]);
         spot[j] = MS_MIN(raised, high[j]);
@@ -202,7 +202,8 @@ static ms_status search_tree(tree *all, ms_pool *pool, ms_context *context) {
 ms_status ms_neighbors_by_tree(const ms_neighbor_search *search, ms_context *context) {
     const ms_points *points = search->frame.points;
     /* With fewer points than this for each dimension, even the trial is a waste. */
-    if (points->dimensions > MOST_DIMENSIONS || points->count / points->dimensions < 1000)
+    if (search->manhattan || points->dimensions > MS_FEW_FEATURES ||
+        points->count / points->dimensions < 1000)
         return MS_DONE;
     tree all = {.search = search,
                 .width = ms_points_width(points),

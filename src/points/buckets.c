@@ -2,6 +2,7 @@
 #include "points/buckets.h"
 
 #include <cblas.h>
+#include <math.h>
 
 #include "base/blas.h"
 #include "base/context.h"
@@ -23,6 +24,7 @@ typedef struct range {
 
 typedef struct splitting {
     const ms_frame *frame;
+    ms_buckets *buckets;
     size_t width;
     int32_t *member, *spare; /* by place */
     uint8_t *part;           /* likewise */
@@ -43,7 +45,7 @@ static size_t scratch_values(size_t width) {
 }
 
 /* Gives each of the places its nearest centre, and sums the parts. */
-static void assign(const splitting *all, range places, means *found) {
+static ms_status assign(const splitting *all, range places, means *found, ms_context *context) {
     size_t width = all->width, count = (size_t)found->count;
     double halves[MOST_PARTS] = {0};
     for (size_t c = 0; c < count; c++)
@@ -51,9 +53,9 @@ static void assign(const splitting *all, range places, means *found) {
     memset(found->sizes, 0, sizeof found->sizes);
     memset(found->sums, 0, count * width * sizeof *found->sums);
     for (int32_t top = places.begin; top < places.end; top += MS_TILE) {
+        MS_TRY(ms_check_cancelled(context));
         size_t rows = (size_t)MS_MIN(MS_TILE, places.end - top);
-        for (size_t i = 0; i < rows; i++)
-            ms_frame_place(all->frame, all->member[(size_t)top + i], found->rows + i * width);
+        ms_frame_place_each(all->frame, all->member + top, rows, found->rows);
         MS_BLAS(cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)rows, (int)count,
                             (int)width, 1, found->rows, (int)width, found->centers, (int)width, 0,
                             found->products, (int)count));
@@ -70,25 +72,25 @@ static void assign(const splitting *all, range places, means *found) {
             ms_add_scaled(found->sums + best * width, 1, found->rows + i * width, width);
         }
     }
+    return MS_OK;
 }
 
 /* The members are in random order, so the first of them are a sample. */
-static void train(const splitting *all, range places, means *found) {
+static ms_status train(const splitting *all, range places, means *found, ms_context *context) {
     size_t width = all->width;
     places.end = MS_MIN(places.end, places.begin + TRAINING_PER_PART * found->count);
-    for (int32_t c = 0; c < found->count; c++)
-        ms_frame_place(all->frame, all->member[places.begin + c],
-                       found->centers + (size_t)c * width);
+    ms_frame_place_each(all->frame, all->member + places.begin, (size_t)found->count,
+                        found->centers);
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
-        assign(all, places, found);
+        MS_TRY(assign(all, places, found, context));
         for (size_t c = 0; c < (size_t)found->count; c++)
             for (size_t v = c * width; found->sizes[c] > 0 && v < (c + 1) * width; v++)
                 found->centers[v] = found->sums[v] / found->sizes[c];
     }
+    return MS_OK;
 }
 
 static ms_status split_range(void *data, int64_t index, int worker, ms_context *context) {
-    (void)context;
     const splitting *all = data;
     range places = all->ranges[index];
     int32_t size = places.end - places.begin, next[MOST_PARTS] = {0};
@@ -97,8 +99,8 @@ static ms_status split_range(void *data, int64_t index, int worker, ms_context *
     found.sums = found.centers + MOST_PARTS * all->width;
     found.rows = found.sums + MOST_PARTS * all->width;
     found.products = found.rows + MS_TILE * all->width;
-    train(all, places, &found);
-    assign(all, places, &found);
+    MS_TRY(train(all, places, &found, context));
+    MS_TRY(assign(all, places, &found, context));
     if (found.sizes[all->part[places.begin]] == size) { /* copies of one point, or nearly */
         all->begins[places.begin + size / 2] = true;
         return MS_OK;
@@ -127,36 +129,41 @@ static int32_t list_ranges(const splitting *all, int32_t least, range *ranges) {
     return count;
 }
 
-static ms_status describe(const splitting *all, ms_pool *pool, ms_buckets *buckets,
-                          ms_context *context) {
-    size_t width = all->width;
+static ms_status measure_bucket(void *data, int64_t bucket, int worker, ms_context *context) {
+    (void)context;
+    const splitting *all = data;
+    const ms_buckets *buckets = all->buckets;
+    size_t width = all->width, size = (size_t)ms_bucket_size(buckets, (int32_t)bucket);
+    double *center = buckets->centers + (size_t)bucket * width, squares[MS_TILE];
+    double *rows = all->scratch + (size_t)worker * scratch_values(width);
+    ms_frame_place_each(all->frame, all->member + buckets->start[bucket], size, rows);
+    for (size_t i = 0; i < size; i++)
+        ms_add_scaled(center, 1 / (double)size, rows + i * width, width);
+    ms_squared_distances(center, rows, width, (int32_t)size, squares);
+    buckets->spreads[bucket] = ms_sum(squares, size) / (double)size;
+    buckets->radii[bucket] = sqrt(ms_largest_magnitude(squares, size));
+    return MS_OK;
+}
+
+static ms_status describe(splitting *all, int workers, ms_pool *pool, ms_context *context) {
+    ms_buckets *buckets = all->buckets;
     buckets->count = list_ranges(all, 0, all->ranges);
     MS_TAKE(pool, buckets->start, buckets->count + 1);
-    MS_TAKE(pool, buckets->centers, (size_t)buckets->count * width);
+    MS_TAKE(pool, buckets->centers, (size_t)buckets->count * all->width);
     MS_TAKE(pool, buckets->spreads, buckets->count);
+    MS_TAKE(pool, buckets->radii, buckets->count);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
-    for (int32_t b = 0; b < buckets->count; b++) {
-        range places = all->ranges[b];
-        size_t size = (size_t)(places.end - places.begin);
-        double *center = buckets->centers + (size_t)b * width, *rows = all->scratch;
-        buckets->start[b + 1] = places.end;
-        for (size_t i = 0; i < size; i++) {
-            ms_frame_place(all->frame, all->member[(size_t)places.begin + i], rows + i * width);
-            ms_add_scaled(center, 1 / (double)size, rows + i * width, width);
-        }
-        double squares[MS_TILE];
-        ms_squared_distances(center, rows, width, (int32_t)size, squares);
-        buckets->spreads[b] = ms_sum(squares, size) / (double)size;
-    }
-    return MS_OK;
+    for (int32_t b = 0; b < buckets->count; b++)
+        buckets->start[b + 1] = all->ranges[b].end;
+    return ms_parallel(measure_bucket, all, buckets->count, workers, NULL, context);
 }
 
 ms_status ms_buckets_build(const ms_frame *frame, ms_pool *pool, ms_buckets *buckets,
                            ms_context *context) {
     int32_t points = frame->points->count;
     MS_TRY(ms_blas_prepare(context));
-    splitting all = {.frame = frame, .width = ms_points_width(frame->points)};
+    splitting all = {.frame = frame, .buckets = buckets, .width = ms_points_width(frame->points)};
     int workers = ms_workers(context, MOST_PARTS, scratch_values(all.width) * sizeof(double));
     ms_pool own = {0};
     buckets->member = MS_TAKE(pool, all.member, points);
@@ -175,7 +182,7 @@ ms_status ms_buckets_build(const ms_frame *frame, ms_pool *pool, ms_buckets *buc
     for (int32_t count; status == MS_OK && (count = list_ranges(&all, MS_TILE, all.ranges)) > 0;)
         status = ms_parallel(split_range, &all, count, workers, NULL, context);
     if (status == MS_OK)
-        status = describe(&all, pool, buckets, context);
+        status = describe(&all, workers, pool, context);
     ms_pool_release(&own);
     return status;
 }

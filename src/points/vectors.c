@@ -146,15 +146,20 @@ ms_status ms_frame_fit(const ms_points *points, const int32_t *members, int32_t 
     return MS_OK;
 }
 
-/* `center` may be NULL. */
-MS_VECTORIZED static double place_in_frame(const ms_frame *frame, const double *row,
-                                           const double *center, double *coordinates) {
+MS_INLINE void shift_into_frame(const ms_frame *frame, const double *row, double *coordinates) {
     size_t width = ms_points_width(frame->points);
     const double *origin = frame->origin;
     double scale = frame->scale;
 #pragma omp simd
     for (size_t j = 0; j < width; j++)
         coordinates[j] = (row[j] - origin[j]) * scale;
+}
+
+/* `center` may be NULL. */
+MS_VECTORIZED static double place_in_frame(const ms_frame *frame, const double *row,
+                                           const double *center, double *coordinates) {
+    size_t width = ms_points_width(frame->points);
+    shift_into_frame(frame, row, coordinates);
     if (center)
         ms_add_scaled(coordinates, -1, center, width);
     return ms_dot(coordinates, coordinates, width);
@@ -162,6 +167,24 @@ MS_VECTORIZED static double place_in_frame(const ms_frame *frame, const double *
 
 double ms_frame_place(const ms_frame *frame, int32_t point, double *coordinates) {
     return place_in_frame(frame, ms_points_row(frame->points, point), NULL, coordinates);
+}
+
+/* Scattered rows are asked for ahead, or each would wait for memory. */
+MS_VECTORIZED static void place_each(const ms_frame *frame, const int32_t *points, size_t count,
+                                     double *rows) {
+    enum { AHEAD = 8, PER_LINE = 8, MOST_FETCHED = 64 };
+    size_t width = ms_points_width(frame->points);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; i + AHEAD < count && j < MS_MIN(width + PER_LINE - 1, MOST_FETCHED);
+             j += PER_LINE)
+            __builtin_prefetch(ms_points_row(frame->points, points[i + AHEAD]) +
+                               MS_MIN(j, width - 1));
+        shift_into_frame(frame, ms_points_row(frame->points, points[i]), rows + i * width);
+    }
+}
+
+void ms_frame_place_each(const ms_frame *frame, const int32_t *points, size_t count, double *rows) {
+    place_each(frame, points, count, rows);
 }
 
 double ms_frame_offset(const ms_frame *frame, int32_t point, const double *center, double *offset) {

@@ -34,7 +34,9 @@ ms_status ms_frame_fit(const ms_points *points, const int32_t *members, int32_t 
                        ms_pool *pool, ms_frame *frame, ms_context *context);
 /* Writes a point's coordinates, and returns its squared length. */
 double ms_frame_place(const ms_frame *frame, int32_t point, double *coordinates);
-/* The same, less the coordinates of `center`. */
+/* The coordinates of several points, one after another. */
+void ms_frame_place_each(const ms_frame *frame, const int32_t *points, size_t count, double *rows);
+/* As ms_frame_place, less the coordinates of `center`. */
 double ms_frame_offset(const ms_frame *frame, int32_t point, const double *center, double *offset);
 /* The squared distances from one row of features to `count` consecutive others, at the frame's
  * scale and straight from their differences. */
