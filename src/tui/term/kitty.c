@@ -40,7 +40,7 @@ bool kitty_send(const pixel_tile *tile, int number) {
     for (size_t at = 0; made && at < size; at += CHUNK_BYTES) {
         link_say("\033_G");
         if (at == 0)
-            link_say("a=T,i=%d,p=1,f=%zu,o=z,s=%d,v=%d,c=%d,r=%d,z=-1,C=1,", FIRST_IMAGE + number,
+            link_say("a=T,i=%d,p=1,f=%zu,o=z,s=%d,v=%d,c=%d,r=%d,C=1,", FIRST_IMAGE + number,
                      8 * channels, tile->size.width, tile->size.height, tile->cells.width,
                      tile->cells.height);
         link_say("q=2,m=%d;", at + CHUNK_BYTES < size);

@@ -13,7 +13,7 @@ typedef struct pixel_tile {
 
 /* Each fails only if memory runs out. */
 
-/* It lies under the text, in place of any earlier tile of this number. */
+/* It takes the place of any earlier tile of this number, and text shows where it is clear. */
 bool kitty_send(const pixel_tile *tile, int number);
 void kitty_delete(int number);
 #define KITTY_DELETE_ALL "\033_Ga=d,d=A,q=2\033\\"
