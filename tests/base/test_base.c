@@ -1,4 +1,5 @@
 #include <stdatomic.h>
+#include <time.h>
 
 #include "base/context.h"
 #include "base/numeric.h"
@@ -35,6 +36,25 @@ static void the_first_failure_is_reported(void **state) {
     assert_string_equal(context.error.cause, "job 100");
     context.cancelled = always;
     assert_int_equal(ms_parallel(count_or_fail, &sum, 10, 4, NULL, &context), MS_CANCELLED);
+}
+
+static void a_team_outlasts_failures_and_pauses(void **state) {
+    (void)state;
+    ms_context context = {0};
+    ms_team *team = ms_team_start(4);
+    assert_non_null(team);
+    for (int64_t count = 0; count < 300; count++) {
+        atomic_long sum = 0;
+        assert_int_equal(ms_team_run(team, count_or_fail, &sum, count + 101, NULL, &context),
+                         MS_ERROR_INPUT);
+        assert_string_equal(context.error.cause, "job 100");
+        if (count % 100 == 0) /* long enough for the workers to fall asleep */
+            nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+        sum = 0;
+        assert_ok(ms_team_run(team, count_or_fail, &sum, count % 100, NULL, &context));
+        assert_int_equal(sum, count % 100 * (count % 100 - 1) / 2);
+    }
+    ms_team_end(team);
 }
 
 static void normal_draws_have_normal_moments(void **state) {
@@ -98,6 +118,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_job_runs_once),
         cmocka_unit_test(the_first_failure_is_reported),
+        cmocka_unit_test(a_team_outlasts_failures_and_pauses),
         cmocka_unit_test(normal_draws_have_normal_moments),
         cmocka_unit_test(shuffles_are_even),
         cmocka_unit_test(overflowing_sizes_fail),

@@ -112,8 +112,9 @@ static ms_status mutate(ms_breeder *breeder, const ms_recipe *recipe, ms_context
     return ms_cycle_run(&breeder->cycle, quotient, breeder->mutant, pass, context);
 }
 
-/* Numbers the connected cells in which both partitions agree, and returns their count. */
-static int32_t intersect(ms_breeder *breeder, const ms_member *parent, const int32_t *mate) {
+/* Numbers the connected cells in which both partitions agree, and counts them. */
+static ms_status intersect(ms_breeder *breeder, const ms_member *parent, const int32_t *mate,
+                           int32_t *cells, ms_context *context) {
     int32_t size = breeder->quotient->size;
     int32_t *latest = breeder->latest_cell;
     memset(latest, -1, (size_t)size * sizeof *latest);
@@ -128,8 +129,8 @@ static int32_t intersect(ms_breeder *breeder, const ms_member *parent, const int
             breeder->cells[node] = latest[mate[node]];
         }
     }
-    return ms_find_parts(&breeder->cycle.part_finder, breeder->quotient, breeder->cells,
-                         breeder->cells);
+    return ms_find_parts(&breeder->cycle.part_finder, breeder->quotient, breeder->cells, count,
+                         breeder->cells, cells, context);
 }
 
 /* The kept partition, with some of the donor's clusters laid over it. */
@@ -180,7 +181,8 @@ static ms_status recombine(ms_breeder *breeder, const ms_recipe *recipe, int32_t
     if (!recipe->mate)
         MS_TRY(mutate(breeder, recipe, context));
     const int32_t *mate = recipe->mate ? recipe->mate->labels : breeder->mutant;
-    int32_t count = intersect(breeder, recipe->parent, mate);
+    int32_t count = 0;
+    MS_TRY(intersect(breeder, recipe->parent, mate, &count, context));
     MS_TRY(ms_contract(&breeder->cycle.contractor, quotient, breeder->cells, count,
                        &breeder->overlay, context));
     for (int32_t i = 0; i < quotient->size; i++) {

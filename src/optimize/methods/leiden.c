@@ -27,7 +27,8 @@ static ms_status begin_afresh(ms_leiden *self, ms_search *search, ms_context *co
     ms_mover_load(mover, self->quotient, self->labels, NULL);
     self->feasible = ms_constrain_offer(search, mover);
     self->score = search->step.score;
-    return ms_cycle_begin(self->cycle, self->quotient, self->labels, (ms_pass){0}, context);
+    ms_pass pass = {.from_nothing = self->passes == 0 && mover->clusters == self->quotient->size};
+    return ms_cycle_begin(self->cycle, self->quotient, self->labels, pass, context);
 }
 
 ms_status ms_leiden_begin(ms_leiden *self, ms_search *search, ms_context *context) {

@@ -2,13 +2,13 @@
 #ifndef MS_OPTIMIZE_MULTILEVEL_CONTRACT_H
 #define MS_OPTIMIZE_MULTILEVEL_CONTRACT_H
 
-#include "optimize/multilevel/quotient.h"
+#include "optimize/multilevel/roster.h"
 
 typedef struct ms_contractor {
-    int64_t work;             /* as ms_quotient_work counts it */
-    int32_t *first, *members; /* of each group, from ms_labels_group */
-    int64_t *links;           /* from one sparse group to each other; zero between uses */
-    double *row_sum;          /* the rows of one dense group, added up */
+    int64_t work;     /* as ms_quotient_work counts it */
+    ms_roster roster; /* of the groups */
+    int64_t *links;   /* from one sparse group to each other; zero between uses */
+    double *row_sum;  /* the rows of one dense group, added up */
 } ms_contractor;
 
 /* Makes room for this quotient and all contractions of it. */

@@ -9,6 +9,8 @@ enum { ROUNDS_GOING_UP = 3 };
 /* Refinement has stalled if it makes at most one in this many of the mergers that the moves made.
  */
 enum { STALLED_SHARE = 8 };
+/* Moves have found whole clusters if these average so many nodes. */
+enum { AVALANCHE = 16 };
 
 ms_status ms_cycle_init(ms_cycle *cycle, const ms_quotient *quotient, ms_context *context) {
     *cycle = (ms_cycle){0};
@@ -48,7 +50,10 @@ ms_status ms_cycle_connect(ms_cycle *cycle, const ms_quotient *quotient, int32_t
     if (model->repels)
         return MS_OK;
     int32_t clusters = ms_cycle_compact(cycle, labels, quotient->size, quotient->size);
-    if (ms_find_parts(&cycle->part_finder, quotient, labels, cycle->parts) == clusters)
+    int32_t parts = 0;
+    MS_TRY(ms_find_parts(&cycle->part_finder, quotient, labels, clusters, cycle->parts, &parts,
+                         context));
+    if (parts == clusters)
         return MS_OK;
     return ms_detach_parts(labels, cycle->parts, quotient->size, model->max_clusters,
                            model->min_size, split, context);
@@ -119,6 +124,16 @@ static ms_phase turn_back(const ms_cycle *cycle) {
     return cycle->depth > 0 ? MS_DESCEND : MS_FINISHED;
 }
 
+/* In a large graph with few triangles, single nodes only pair off, many of them wrongly, and the
+ * clusters appear all at once on the next tier. Going higher would merge clusters for the sake of
+ * the wrong pairs, so it is quicker and better to go down and part those first. */
+static bool was_grouped_blindly(const ms_cycle *cycle) {
+    const ms_quotient *quotient = cycle->tiers[cycle->depth].quotient;
+    double gain_below = cycle->gain - cycle->mover.gain;
+    return cycle->depth > 0 && ms_quotient_is_large(quotient) && cycle->mover.gain > gain_below &&
+           cycle->clusters <= quotient->size / AVALANCHE;
+}
+
 static ms_status move(ms_cycle *cycle, ms_context *context) {
     ms_tier *tier = &cycle->tiers[cycle->depth];
     if (!cycle->in_phase) {
@@ -127,7 +142,8 @@ static ms_status move(ms_cycle *cycle, ms_context *context) {
     }
     MS_TRY(settle(cycle, tier->quotient->dense ? INT32_MAX : ROUNDS_GOING_UP, context));
     tier->unsettled = !ms_mover_is_settled(&cycle->mover);
-    bool top = cycle->clusters == tier->quotient->size || cycle->depth + 1 == MS_MAX_DEPTH;
+    bool top = cycle->clusters == tier->quotient->size || cycle->depth + 1 == MS_MAX_DEPTH ||
+               (cycle->pass.from_nothing && was_grouped_blindly(cycle));
     cycle->phase = top ? turn_back(cycle) : MS_REFINE;
     return MS_OK;
 }
@@ -136,9 +152,8 @@ static ms_status refine(ms_cycle *cycle, ms_context *context) {
     ms_tier *tier = &cycle->tiers[cycle->depth];
     int32_t size = tier->quotient->size;
     cycle->clusters = ms_cycle_compact(cycle, tier->labels, size, size);
-    MS_TRY(ms_refine(&cycle->refiner, tier->quotient, tier->labels, &cycle->mover.random,
-                     tier->groups, context));
-    tier->group_count = ms_cycle_compact(cycle, tier->groups, size, size);
+    MS_TRY(ms_refine(&cycle->refiner, tier->quotient, tier->labels, cycle->clusters,
+                     &cycle->mover.random, tier->groups, &tier->group_count, context));
     /* Where refinement hardly merges anything, the clusters themselves are the groups. */
     if (size - tier->group_count <= (size - cycle->clusters) / STALLED_SHARE) {
         memcpy(tier->groups, tier->labels, (size_t)size * sizeof *tier->groups);

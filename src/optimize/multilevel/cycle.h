@@ -15,8 +15,10 @@ typedef enum ms_phase { MS_MOVE, MS_REFINE, MS_CONTRACT, MS_DESCEND, MS_FINISHED
 
 /* All zeros is a plain pass. */
 typedef struct ms_pass {
-    bool settled; /* begin by refining: no single node can gain by a move */
-    bool grouped; /* begin by contracting the clusters as they are */
+    bool settled;      /* begin by refining: no single node can gain by a move */
+    bool from_nothing; /* the nodes begin apart, and another pass follows, so it may turn back early
+                        */
+    bool grouped;      /* begin by contracting the clusters as they are */
     /* If above 0, each quotient on the way down is first annealed, and the score may fall. */
     int32_t sweeps;
     double temperature;

@@ -46,7 +46,7 @@ void ms_mover_load(ms_mover *mover, const ms_quotient *quotient, int32_t *labels
     mover->moves = 0;
     mover->work += MS_LOAD_WORK + 2 * (int64_t)size;
     mover->rounds = mover->round_left = 0;
-    mover->full_sweep = false;
+    mover->full_sweep = mover->in_batches = false;
     mover->head = mover->tail = 0;
     mover->tabulated = false;
     memset(mover->links.slots, 0,

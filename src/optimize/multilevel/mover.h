@@ -33,6 +33,7 @@ typedef struct ms_mover {
     bool *queued;
     int32_t rounds, round_left;
     bool full_sweep; /* moves in this round queue no neighbours, and the next visits every node */
+    bool in_batches; /* this round is: see batch.h */
     int64_t moves_before_round;
 
     /* On a dense quotient with few clusters, table[c × size + i] is the weight from node i into

@@ -1,79 +1,127 @@
 #include "optimize/multilevel/parts.h"
 
+#include "base/context.h"
+
 void ms_part_finder_init(ms_part_finder *finder, const ms_quotient *quotient, ms_pool *pool) {
     *finder = (ms_part_finder){0};
+    ms_roster_init(&finder->roster, quotient, pool);
     MS_TAKE(pool, finder->open, quotient->size);
-    MS_TAKE(pool, finder->unclaimed, quotient->size);
-    /* One more lets a node be listed before it is known to be reached. */
-    MS_TAKE(pool, finder->found, (size_t)quotient->size + 1);
-    MS_TAKE(pool, finder->part_of_pin, quotient->size);
+    MS_TAKE(pool, finder->found, 2 * (size_t)quotient->size);
+    MS_TAKE(pool, finder->root, quotient->size);
+    MS_TAKE(pool, finder->pin, quotient->size);
+    MS_TAKE(pool, finder->root_of_pin, quotient->size);
     MS_TAKE(pool, finder->searched_from, quotient->sparse.dimensions);
 }
 
-/* Claims the open nodes of the cluster that unordered layers couple to this one. Returns how many
- * are now found. */
-static int32_t reach_coupled(ms_part_finder *finder, const ms_quotient *quotient, int32_t node,
-                             int32_t label, int32_t count) {
+/* The search for one part. It has claimed `found` from the cluster's first seat to below `end`. */
+typedef struct frontier {
+    ms_span seats;
+    int32_t *found;
+    int32_t root_seat, end;
+} frontier;
+
+/* Claims the node if it is linked, in the cluster, and open, without a branch. */
+MS_INLINE void reach(const ms_part_finder *finder, frontier *search, int32_t node, bool linked) {
+    int32_t seat = ms_roster_seat_among(&finder->roster, node, search->seats, search->root_seat);
+    bool reached = finder->open[seat] & linked;
+    finder->open[seat] ^= reached;
+    search->found[search->end] = node;
+    search->end += reached;
+}
+
+MS_INLINE bool has_open_nodes(const frontier *search) {
+    return search->end < search->seats.end;
+}
+
+/* Claims the nodes that unordered layers couple to this one. */
+MS_INLINE void reach_coupled(const ms_part_finder *finder, const ms_quotient *quotient,
+                             frontier *search, int32_t node) {
     const ms_masses *masses = &quotient->sparse;
     ms_mass_list ties = ms_quotient_ties(quotient, node);
     for (const ms_mass *tie = ties.begin; tie < ties.end; tie++) {
-        if (finder->searched_from[tie->dimension] == finder->found[0])
+        if (finder->searched_from[tie->dimension] == search->root_seat)
             continue;
-        finder->searched_from[tie->dimension] = finder->found[0];
+        finder->searched_from[tie->dimension] = search->root_seat;
         const size_t *first = masses->first_holder + tie->dimension;
         for (size_t k = first[0]; k < first[1]; k++)
-            if (finder->open[masses->holders[k]] == label) {
-                finder->open[masses->holders[k]] = -1;
-                finder->found[count++] = masses->holders[k];
-            }
+            reach(finder, search, masses->holders[k], true);
     }
-    return count;
 }
 
-int32_t ms_find_parts(ms_part_finder *finder, const ms_quotient *quotient, const int32_t *labels,
-                      int32_t *parts) {
-    int32_t *open = finder->open;
-    int32_t *found = finder->found;
-    int32_t *unclaimed = finder->unclaimed;
-    size_t bytes = (size_t)quotient->size * sizeof *labels;
-    finder->work += ms_quotient_work(quotient) * (quotient->dense ? 0 : 1);
-    memcpy(open, labels, bytes);
-    memset(finder->part_of_pin, -1, bytes);
-    memset(unclaimed, 0, bytes);
-    memset(finder->searched_from, -1, (size_t)quotient->sparse.dimensions * sizeof *labels);
+static ms_status search_cluster(const ms_part_finder *finder, const ms_quotient *quotient,
+                                int32_t cluster, ms_context *context) {
     bool layered = quotient->model.rank == MS_SPARSE;
-    for (int32_t i = 0; i < quotient->size; i++)
-        unclaimed[labels[i]]++;
-    int32_t part_count = 0;
-    for (int32_t root = 0; root < quotient->size; root++) {
-        int32_t label = open[root];
-        if (label < 0)
+    bool large = ms_quotient_is_large(quotient);
+    ms_span seats = ms_roster_seats(&finder->roster, cluster);
+    /* Each cluster has one place more, where a node is listed before it is known to be reached. */
+    int32_t *found = finder->found + cluster;
+    for (frontier search = {seats, found, seats.begin, seats.begin}; has_open_nodes(&search);
+         search.root_seat++) {
+        if (!finder->open[search.root_seat])
             continue;
-        int32_t count = 1;
-        found[0] = root;
-        open[root] = -1;
-        for (int32_t i = 0; i < count && count < unclaimed[label]; i++) {
+        int32_t begin = search.end;
+        int32_t root = found[search.end++] = finder->roster.node[search.root_seat];
+        finder->open[search.root_seat] = false;
+        for (int32_t i = begin; i < search.end && has_open_nodes(&search); i++) {
+            MS_TRY(ms_check_cancelled_at(i, context));
+            if (large)
+                ms_quotient_prefetch(quotient, found + i, search.end - i);
             ms_float_row arcs = ms_quotient_row(quotient, found[i]);
-            for (int32_t k = 0; k < arcs.count; k++) {
-                int32_t other = arcs.node[k];
-                bool reached = (open[other] == label) & (arcs.weight[k] != 0);
-                found[count] = other;
-                open[other] |= -(int32_t)reached;
-                count += reached;
-            }
+            for (int32_t k = 0; k < arcs.count; k++)
+                reach(finder, &search, arcs.node[k], arcs.weight[k] != 0);
             if (layered)
-                count = reach_coupled(finder, quotient, found[i], label, count);
+                reach_coupled(finder, quotient, &search, found[i]);
         }
-        unclaimed[label] -= count;
-        int32_t part = part_count;
-        for (int32_t i = 0; i < count; i++)
-            if (quotient->pin[found[i]] >= 0) {
-                int32_t *known = &finder->part_of_pin[quotient->pin[found[i]]];
-                part = *known = *known < 0 ? part_count : *known;
-            }
-        part_count += part == part_count;
-        for (int32_t i = 0; i < count; i++)
-            parts[found[i]] = part;
+        for (int32_t i = begin; i < search.end; i++)
+            finder->root[found[i]] = root;
     }
-    return part_count;
+    return MS_OK;
+}
+
+typedef struct part_search {
+    const ms_part_finder *finder;
+    const ms_quotient *quotient;
+    int64_t jobs;
+} part_search;
+
+static ms_status search_share(void *data, int64_t index, int worker, ms_context *context) {
+    (void)worker;
+    const part_search *task = data;
+    const ms_roster *roster = &task->finder->roster;
+    ms_span clusters = ms_roster_share(roster, index, task->jobs);
+    for (int32_t c = clusters.begin; c < clusters.end; c++)
+        MS_TRY(search_cluster(task->finder, task->quotient, c, context));
+    return MS_OK;
+}
+
+/* Gives the parts that hold one pin the same root. No cluster mixes pins. */
+static void join_pinned(const ms_part_finder *finder, const ms_quotient *quotient) {
+    int32_t *root = finder->root;
+    memset(finder->pin, -1, (size_t)quotient->size * sizeof *finder->pin);
+    for (int32_t i = 0; i < quotient->size; i++)
+        if (quotient->pin[i] >= 0) {
+            finder->pin[root[i]] = quotient->pin[i];
+            finder->root_of_pin[quotient->pin[i]] = root[i];
+        }
+    for (int32_t i = 0; i < quotient->size; i++)
+        if (finder->pin[root[i]] >= 0)
+            root[i] = finder->root_of_pin[finder->pin[root[i]]];
+}
+
+ms_status ms_find_parts(ms_part_finder *finder, const ms_quotient *quotient, const int32_t *labels,
+                        int32_t clusters, int32_t *parts, int32_t *count, ms_context *context) {
+    size_t size = (size_t)quotient->size;
+    ms_roster_fill(&finder->roster, labels, quotient->size, clusters, NULL);
+    memset(finder->open, true, size * sizeof *finder->open);
+    memset(finder->searched_from, -1, (size_t)quotient->sparse.dimensions * sizeof *labels);
+    /* The clusters of a layered quotient share `searched_from`. */
+    part_search task = {finder, quotient,
+                        quotient->model.rank == MS_SPARSE ? 1 : ms_quotient_jobs(quotient)};
+    MS_TRY(ms_sweep_in_jobs(search_share, &task, task.jobs, context));
+    if (quotient->model.pinned)
+        join_pinned(finder, quotient);
+    memcpy(parts, finder->root, size * sizeof *parts);
+    *count = ms_compact(parts, quotient->size, quotient->size, finder->found);
+    finder->work += ms_quotient_work(quotient) * (quotient->dense ? 0 : 1);
+    return MS_OK;
 }

@@ -7,7 +7,7 @@
 #include "base/numeric.h"
 
 void ms_quotient_release(ms_quotient *quotient) {
-    free(quotient->column);
+    free(quotient->own_column);
     free(quotient->weight);
     ms_pool_release(&quotient->sparse.pool);
     ms_pool_release(&quotient->pool);
@@ -27,9 +27,10 @@ ms_status ms_quotient_reserve(ms_quotient *quotient, int32_t size, bool dense, s
     }
     /* One more than needed lets a row be written before it is known to be kept. */
     if (quotient->pool.failed ||
-        !MS_RESERVE(quotient->column, quotient->column_room, (dense ? nodes : arcs) + 1) ||
+        !MS_RESERVE(quotient->own_column, quotient->column_room, (dense ? nodes : arcs) + 1) ||
         !MS_RESERVE(quotient->weight, quotient->weight_room, (dense ? nodes * nodes : arcs) + 1))
         return MS_FAIL_MEMORY(context);
+    quotient->column = quotient->own_column;
     quotient->size = size;
     quotient->dense = dense;
     quotient->first_column = quotient->start;
@@ -41,104 +42,11 @@ ms_status ms_quotient_reserve(ms_quotient *quotient, int32_t size, bool dense, s
     return MS_OK;
 }
 
-static ms_model model_of(const ms_search *search) {
-    const ms_objective *objective = search->objective;
-    const ms_graph_info *graph = &objective->graph->info;
-    /* The heaviest edge becomes a power of two, which keeps an unweighted graph exact. No sum
-     * reaches 2^61. */
-    int exponent = 0;
-    double fraction = frexp(objective->heaviest, &exponent);
-    ms_model model = {.rank = objective->rank,
-                      .unit = ldexp(fraction, -58),
-                      .repels = graph->is_signed,
-                      .pinned = search->options.pins != NULL,
-                      .max_clusters = search->options.max_clusters,
-                      .min_size = search->options.min_size};
-    model.attracts = model.max_clusters < search->live || model.min_size > 1;
-    model.edge = 0.5 / (double)graph->edges / model.unit;
-    for (int r = 0; r < model.rank; r++)
-        for (int s = 0; s < model.rank; s++) {
-            /* Rounded like the weights, so that ties fall alike however the graph is scaled. */
-            double coupling = objective->coupling[r][s] / model.unit;
-            model.coupling[r][s] = (float)coupling;
-            model.attracts |= coupling < 0;
-        }
-    if (objective->multilayer) {
-        model.terms = objective->multilayer;
-        model.resolution = 1;
-        model.per_unit = 1 / model.unit;
-        model.attracts |= graph->is_signed && objective->options.quality == MS_QUALITY_MODULARITY;
-    }
-    return model;
-}
-
-/* `place` numbers the connected nodes. */
-MS_VECTORIZED static void copy_row(ms_quotient *quotient, const ms_objective *objective,
-                                   int32_t node, const int32_t *place) {
-    ms_row row = ms_matrix_row(&objective->weights, node);
-    int32_t own = place[node];
-    bool renumbered = quotient->size < objective->nodes;
-    double scale = objective->scale / quotient->model.unit;
-    size_t at = quotient->start[own];
-    if (quotient->dense) {
-        float *weights = quotient->weight + at;
-        if (row.count == quotient->size && !renumbered) {
-#pragma omp simd
-            for (int32_t k = 0; k < row.count; k++)
-                weights[k] = ms_whole_weight(row.value[k] * scale);
-        } else {
-            memset(weights, 0, (size_t)quotient->size * sizeof *weights);
-            for (int32_t k = 0; k < row.count; k++)
-                if (row.value[k] != 0)
-                    weights[place[row.column[k]]] = ms_whole_weight(row.value[k] * scale);
-        }
-        quotient->inside += weights[own];
-        weights[own] = 0;
-        return;
-    }
-    for (int32_t k = 0; k < row.count; k++) {
-        int32_t other = row.column[k];
-        quotient->column[at] = renumbered ? place[other] : other;
-        quotient->weight[at] = ms_whole_weight(row.value[k] * scale);
-        if (other == node)
-            quotient->inside += quotient->weight[at];
-        else
-            at++;
-    }
-    quotient->start[own + 1] = at;
-}
-
-ms_status ms_quotient_from_search(ms_quotient *quotient, const ms_search *search,
-                                  ms_context *context) {
-    const ms_objective *objective = search->objective;
-    const ms_matrix *weights = &objective->weights;
-    quotient->model = model_of(search);
-    quotient->inside = 0;
-    if (objective->multilayer)
-        return ms_quotient_stack_layers(quotient, search, context);
-    bool dense =
-        ms_matrix_is_dense(weights) || ms_quotient_needs_whole_rows(quotient, search->live);
-    MS_TRY(ms_quotient_reserve(quotient, search->live, dense,
-                               ms_matrix_offset(weights, weights->size), context));
-    int32_t *place = ms_allocate((size_t)objective->nodes, sizeof *place);
-    if (!place)
-        return MS_FAIL_MEMORY(context);
-    for (int32_t i = 0, next = 0; i < objective->nodes; next += objective->graph->live[i++])
-        place[i] = next;
-    ms_status status = MS_OK;
-    for (int32_t i = 0; status == MS_OK && i < objective->nodes; i++) {
-        if (!objective->graph->live[i])
-            continue;
-        status = ms_check_cancelled_at(place[i], context);
-        copy_row(quotient, objective, i, place);
-        for (int r = 0; r < objective->rank; r++)
-            quotient->mass[(size_t)place[i] * (size_t)objective->rank + (size_t)r] =
-                (float)ms_objective_mass(objective, i)[r];
-        quotient->members[place[i]] = 1;
-        quotient->pin[place[i]] = search->options.pins ? search->options.pins[i] : -1;
-    }
-    free(place);
-    return status;
+void ms_quotient_borrow_columns(ms_quotient *quotient, int32_t *column) {
+    free(quotient->own_column);
+    quotient->own_column = NULL;
+    quotient->column_room = 0;
+    quotient->column = column;
 }
 
 void ms_quotient_import(const ms_search *search, const int32_t *graph_labels, int32_t *labels) {

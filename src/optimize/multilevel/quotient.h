@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "base/numeric.h"
+#include "base/parallel.h"
 #include "optimize/method.h"
 #include "partition/multilayer.h"
 
@@ -44,7 +45,7 @@ typedef struct ms_quotient {
     bool dense; /* the rows are whole, and share `column` */
     size_t *start;
     size_t *first_column; /* of each row: `start`, unless the rows of dense layers share theirs */
-    int32_t *column;
+    int32_t *column, *own_column; /* the same, unless the objective lends its own */
     float *weight;
     double inside;    /* the weight hidden within the nodes */
     double *mass;     /* size × rank */
@@ -97,6 +98,53 @@ static inline int64_t ms_quotient_work(const ms_quotient *quotient) {
            (int64_t)ms_masses_count(&quotient->sparse) * 2 * MS_MASS_WORK;
 }
 
+enum {
+    MS_LARGE_WORK = 1 << 20, /* a sweep of this much outgrows the cache, and repays threads */
+    MS_JOB_WORK = 1 << 15    /* what a thread takes at a time */
+};
+
+static inline bool ms_quotient_is_large(const ms_quotient *quotient) {
+    return !quotient->dense && ms_quotient_work(quotient) >= MS_LARGE_WORK;
+}
+
+/* Into how many jobs a sweep is cut. */
+static inline int64_t ms_quotient_jobs(const ms_quotient *quotient) {
+    return ms_quotient_is_large(quotient) ? ms_quotient_work(quotient) / MS_JOB_WORK : 1;
+}
+
+/* Runs the jobs of a sweep that need no memory of their own. A single one runs as it is, since on a
+ * small quotient even setting up a team would show. */
+static inline ms_status ms_sweep_in_jobs(ms_job *job, void *data, int64_t jobs,
+                                         ms_context *context) {
+    return jobs == 1 ? job(data, 0, 0, context)
+                     : ms_parallel(job, data, jobs, ms_workers(context, jobs, 0), NULL, context);
+}
+
+/* For a loop over scattered nodes of a sparse quotient, of which `left` remain from `nodes` on:
+ * asks for the rows that it will soon read, and before that for where they start. */
+MS_INLINE void ms_quotient_prefetch(const ms_quotient *quotient, const int32_t *nodes,
+                                    int32_t left) {
+    enum { AHEAD = 4, PER_LINE = 16, LINES = 3 };
+    if (left > 2 * AHEAD)
+        __builtin_prefetch(quotient->start + nodes[AHEAD + AHEAD]);
+    if (left <= AHEAD)
+        return;
+    ms_float_row arcs = ms_quotient_row(quotient, nodes[AHEAD]);
+    for (int line = 0; line < LINES; line++) {
+        int32_t k = MS_MIN(line * PER_LINE, arcs.count);
+        __builtin_prefetch(arcs.node + k);
+        __builtin_prefetch(arcs.weight + k);
+    }
+}
+
+/* Asks for the values of the node's neighbours. */
+MS_INLINE void ms_quotient_prefetch_neighbours(const ms_quotient *quotient, int32_t node,
+                                               const int32_t *values) {
+    ms_float_row arcs = ms_quotient_row(quotient, node);
+    for (int32_t k = 0; k < arcs.count; k++)
+        __builtin_prefetch(values + arcs.node[k]);
+}
+
 MS_INLINE const double *ms_quotient_mass(const ms_quotient *quotient, int32_t node, int rank) {
     return quotient->mass + (size_t)node * (size_t)rank;
 }
@@ -144,10 +192,13 @@ static inline float ms_whole_weight(double weight) {
 
 /* Calls `function` with the quotient's rank as a constant last argument, so that it unrolls. */
 #define MS_BY_RANK(quotient, function, ...)                                                        \
-    ((quotient)->model.rank == 1           ? function(__VA_ARGS__, 1)                              \
-     : (quotient)->model.rank == 2         ? function(__VA_ARGS__, 2)                              \
-     : (quotient)->model.rank == MS_SPARSE ? function(__VA_ARGS__, MS_SPARSE)                      \
-                                           : function(__VA_ARGS__, MS_MAX_NULL_RANK))
+    ((quotient)->model.rank == MS_SPARSE ? function(__VA_ARGS__, MS_SPARSE)                        \
+                                         : MS_BY_DENSE_RANK(quotient, function, __VA_ARGS__))
+/* The same, where the masses are not sparse. */
+#define MS_BY_DENSE_RANK(quotient, function, ...)                                                  \
+    ((quotient)->model.rank == 1   ? function(__VA_ARGS__, 1)                                      \
+     : (quotient)->model.rank == 2 ? function(__VA_ARGS__, 2)                                      \
+                                   : function(__VA_ARGS__, MS_MAX_NULL_RANK))
 
 /* The finest quotient: the search's connected nodes, in order. */
 ms_status ms_quotient_from_search(ms_quotient *quotient, const ms_search *search,
@@ -164,6 +215,8 @@ void ms_quotient_publish(ms_search *search, const int32_t *labels);
 /* Sizes the arrays, leaving their contents undefined. */
 ms_status ms_quotient_reserve(ms_quotient *quotient, int32_t size, bool dense, size_t arcs,
                               ms_context *context);
+/* Gives up its room for columns, and reads these, which outlive it. */
+void ms_quotient_borrow_columns(ms_quotient *quotient, int32_t *column);
 void ms_quotient_release(ms_quotient *quotient);
 
 /* sums += factor · the node's row, on a dense quotient. */
