@@ -20,6 +20,7 @@ typedef struct evolve {
     ms_member leiden_result; /* from nothing; it has no clusters until the first step is over */
     int32_t *spare;          /* for leiden, on coupled layers */
     bool leiden_competed;
+    bool disputed; /* some offspring has differed from leiden's partition */
 
     int32_t **initial;
     bool initial_waiting; /* they have yet to join the population */
@@ -189,6 +190,8 @@ static void publish(ms_search *search, const ms_offspring *offspring) {
 static void admit(evolve *self, ms_search *search, ms_offspring *offspring) {
     ms_population *population = &self->population;
     self->work += offspring->work;
+    self->disputed = self->disputed || memcmp(offspring->child.labels, self->leiden_result.labels,
+                                              (size_t)self->quotient.size * sizeof(int32_t)) != 0;
     ms_population_admit(population, offspring);
     /* leiden's partition competes for a place once the first founders are in. */
     if (!self->leiden_competed && population->count == population->capacity) {
@@ -199,12 +202,24 @@ static void admit(evolve *self, ms_search *search, ms_offspring *offspring) {
     search->step.series[1] = population->count;
 }
 
+/* Founders start from nothing, each at a resolution and a temperature of its own. If all end on
+ * leiden's very partition, there is nothing to recombine. On a small graph that can be chance, and
+ * more tries are cheap, so the least budget is always spent. */
+static bool is_unanimous(const evolve *self) {
+    return !self->disputed && self->shown == self->planned &&
+           (double)self->work >= MS_TUNING.budget.least;
+}
+
+static bool has_nothing_to_find(const evolve *self) {
+    return is_unanimous(self) || self->population.agreements >= MS_TUNING.budget.enough_agreements;
+}
+
 /* Decides whether the fixed amount of work is done. */
 static void check_budget(evolve *self, ms_search *search, const ms_offspring *latest) {
     bool spent = self->work >= self->budget && self->shown == self->planned;
     if (self->extended) {
         search->finished = spent && !self->initial_waiting && latest->recipe.parent;
-    } else if (spent || self->population.agreements >= MS_TUNING.budget.enough_agreements) {
+    } else if (spent || has_nothing_to_find(self)) {
         search->finished = !self->initial_waiting;
         self->extended = true;
         self->budget = (int64_t)((double)self->work * (1 + MS_TUNING.budget.extension));
