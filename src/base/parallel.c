@@ -219,8 +219,8 @@ ms_status ms_parallel(ms_job *job, void *data, int64_t count, int workers, const
 
 enum { PAGE_BYTES = 4096, TOUCHED_PER_JOB = 8 << 20 };
 
-static ms_status touch_share(void *data, int64_t index, int worker, ms_context *context) {
-    (void)worker;
+static ms_status touch_share(void *data, int64_t index, int number, ms_context *context) {
+    (void)number;
     (void)context;
     char *zeros = (char *)data + (size_t)index * TOUCHED_PER_JOB;
     for (size_t at = 0; at < TOUCHED_PER_JOB; at += PAGE_BYTES)

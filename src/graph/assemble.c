@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "base/parallel.h"
 
 bool ms_arcs_reserve(ms_arcs *arcs, size_t needed, bool weighted) {
     size_t capacity = arcs->capacity;
@@ -65,6 +66,8 @@ ms_status ms_matrix_from_arcs(int32_t size, ms_arcs *arcs, ms_matrix *matrix, si
     ms_status status = matrix->start && matrix->value && held
                            ? ms_sort_keys(arcs->ends, arcs->weights, arcs->count, 2 * bits, context)
                            : MS_FAIL_MEMORY(context);
+    if (status == MS_OK && !arcs->weights)
+        status = ms_touch_pages(matrix->value, arcs->count * sizeof(double), context);
     if (status == MS_OK)
         *repeats = compress(arcs, bits, matrix);
     matrix->column = (int32_t *)arcs->ends;

@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "base/parallel.h"
 #include "graph/matrix.h"
 
 enum { TILE = 32, AHEAD = 16 };
@@ -83,7 +84,15 @@ static void merge_rows(const ms_matrix *matrix, double factor, ms_matrix *sum) {
 
 static ms_status add_sparse(const ms_matrix *matrix, double factor, ms_matrix *sum,
                             ms_context *context) {
-    MS_TRY(ms_matrix_sparse(matrix->size, 2 * matrix->start[matrix->size], sum, context));
+    size_t room = 2 * matrix->start[matrix->size];
+    MS_TRY(ms_matrix_sparse(matrix->size, room, sum, context));
+    ms_status status = ms_touch_pages(sum->value, room * sizeof *sum->value, context);
+    if (status == MS_OK)
+        status = ms_touch_pages(sum->column, room * sizeof *sum->column, context);
+    if (status != MS_OK) {
+        ms_matrix_release(sum);
+        return status;
+    }
     spread_columns(matrix, sum);
     merge_rows(matrix, factor, sum);
     ms_matrix_trim(sum);

@@ -13,7 +13,7 @@
 #include "base/parallel.h"
 #include "io/stream/split.h"
 
-/* A chunk takes ten times as long as starting its thread, and its cells stay in the cache. With
+/* A chunk takes far longer than waking its thread, and its cells stay in the cache. With
  * more chunks than these, the time goes to the one thread that reads the cells. */
 enum { CHUNK_BYTES = 128 << 10, MOST_CHUNKS = 8, CACHE_LINE = 64 };
 
@@ -46,6 +46,7 @@ typedef struct chunk {
 struct ms_batch {
     chunk chunks[MOST_CHUNKS];
     int workers;
+    ms_team *team;
     size_t count;               /* of the chunks that count */
     size_t chunk, record, cell; /* the next to hand out */
 };
@@ -261,7 +262,7 @@ static ms_status split_batch(ms_splitter *splitter) {
             chunks[k].begin = k ? chunks[k - 1].limit : source->at;
             chunks[k].limit = ms_after_line_end(cut + strcspn(cut, "\r\n"));
         }
-        MS_TRY(ms_parallel(split_chunk, chunks, (int64_t)jobs, (int)jobs, NULL, source->context));
+        MS_TRY(ms_team_run(batch->team, split_chunk, chunks, (int64_t)jobs, NULL, source->context));
         for (const char *at = source->at; batch->count < jobs && chunks[batch->count].begin == at &&
                                           chunks[batch->count].record_count > 0;)
             at = chunks[batch->count++].end;
@@ -284,6 +285,8 @@ ms_status ms_split_csv(ms_splitter *splitter) {
                                               CHUNK_BYTES * (sizeof(ms_cell) + sizeof(double)));
     }
     ms_batch *batch = splitter->batch;
+    if (!batch->team && !(batch->team = ms_team_start(batch->workers)))
+        return MS_FAIL_MEMORY(source->context);
     if (batch->chunk == batch->count) {
         splitter->record = (ms_record){0};
         MS_TRY(split_batch(splitter));
@@ -307,7 +310,10 @@ ms_status ms_split_csv(ms_splitter *splitter) {
 }
 
 void ms_batch_free(ms_batch *batch) {
-    for (size_t k = 0; batch && k < MOST_CHUNKS; k++) {
+    if (!batch)
+        return;
+    ms_team_end(batch->team);
+    for (size_t k = 0; k < MOST_CHUNKS; k++) {
         free(batch->chunks[k].cells);
         free(batch->chunks[k].numbers);
         free(batch->chunks[k].records);
