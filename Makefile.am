@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests \
     -DTEST_SOURCE='"$(abs_srcdir)"' -DTEST_BUILD='"$(abs_builddir)"' \
-    $(CORE_CFLAGS) $(MATIO_CFLAGS) $(HDF5_CFLAGS) $(FRONT_CFLAGS) $(TEST_CFLAGS)
+    $(CORE_CFLAGS) $(MATIO_CFLAGS) $(HDF5_CFLAGS) $(FRONT_CFLAGS) $(PANGO_CFLAGS) $(TEST_CFLAGS)
 # Fused multiply-adds, which some compilers choose by default, would round results differently.
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fopenmp-simd -fno-math-errno \
     -fno-trapping-math -ffp-contract=off $(WARNINGS) $(SANITIZERS)

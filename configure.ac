@@ -23,10 +23,25 @@ AC_SEARCH_LIBS([iconv_open], [iconv])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is missing])])
 PKG_CHECK_MODULES([CORE], [openblas lapacke zlib libzip expat jansson])
 
-# MS_ON_DEMAND(PREFIX, MODULE, LEAST VERSION, FUNCTION, WHAT IT READS)
-# An optional library with dozens of others behind it is loaded only for a file that needs it: by the
-# name that the linker records, which is plain text in a program of any format, and from where it was
-# found.
+# A library with dozens of others behind it is loaded only when it is needed: by the name that the
+# linker records, which is plain text in a program of any format, and from where it was found.
+# MS_LOADER(PREFIX, MODULE, FUNCTION) sets loader_name and loader_path.
+AC_DEFUN([MS_LOADER], [
+    saved_LIBS=$LIBS
+    LIBS="$$1_LIBS $LIBS"
+    loader_name=
+    AC_LINK_IFELSE([AC_LANG_CALL([], [$3])],
+        [[loader_name=`LC_ALL=C tr -cs 'A-Za-z0-9._-' '[\n*]' <conftest$EXEEXT |
+            $EGREP '^lib$2[_a-z]*[-.0-9]*\.(so|dylib)' | sed 1q`]])
+    LIBS=$saved_LIBS
+    AS_IF([test -z "$loader_name"], [AC_MSG_ERROR([$2 has no shared library])])
+    loader_path=$loader_name
+    for flag in $LDFLAGS $$1_LIBS; do
+        AS_CASE([$flag], [-L/*], [AS_IF([test -f "${flag#-L}/$loader_name"],
+            [loader_path=${flag#-L}/$loader_name; break])])
+    done])
+
+# MS_ON_DEMAND(PREFIX, MODULE, LEAST VERSION, FUNCTION, WHAT IT READS) is for an optional one.
 AC_DEFUN([MS_ON_DEMAND], [
     AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [do not read $5])], [], [with_$2=check])
     AS_IF([test "$with_$2" != no],
@@ -34,19 +49,7 @@ AC_DEFUN([MS_ON_DEMAND], [
             [with_$2=found],
             [AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([$2 is missing])])])])
     AS_IF([test "$with_$2" = found], [
-        saved_LIBS=$LIBS
-        LIBS="$$1_LIBS $LIBS"
-        loader_name=
-        AC_LINK_IFELSE([AC_LANG_CALL([], [$4])],
-            [[loader_name=`LC_ALL=C tr -cs 'A-Za-z0-9._' '[\n*]' <conftest$EXEEXT |
-                $EGREP '^lib$2[_a-z]*[.0-9]*\.(so|dylib)' | sed 1q`]])
-        LIBS=$saved_LIBS
-        AS_IF([test -z "$loader_name"], [AC_MSG_ERROR([$2 has no shared library; use --without-$2])])
-        loader_path=$loader_name
-        for flag in $LDFLAGS $$1_LIBS; do
-            AS_CASE([$flag], [-L/*], [AS_IF([test -f "${flag#-L}/$loader_name"],
-                [loader_path=${flag#-L}/$loader_name; break])])
-        done
+        MS_LOADER([$1], [$2], [$4])
         AC_DEFINE([HAVE_$1], [1], [$5 can be read.])
         AC_DEFINE_UNQUOTED([$1_PATH], ["$loader_path"], [Where $2 was found.])
         AC_DEFINE_UNQUOTED([$1_NAME], ["$loader_name"], [What the loader knows $2 by.])])])
@@ -60,7 +63,12 @@ AM_CONDITIONAL([PROGRAM], [test "$enable_program" != no])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" != yes])
 test_modules=cmocka
 AS_IF([test "$enable_program" != no], [
-    PKG_CHECK_MODULES([FRONT], [ncursesw >= 6.1 cairo libsixel zlib])
+    PKG_CHECK_MODULES([FRONT], [ncursesw >= 6.1 cairo >= 1.16 libpng libsixel zlib])
+    PKG_CHECK_MODULES([PANGO], [pangocairo >= 1.44])
+    MS_LOADER([PANGO], [pangocairo], [pango_cairo_font_map_new])
+    # GLib's headers are not written for our warnings.
+    PANGO_CFLAGS=`echo " $PANGO_CFLAGS" | sed 's/ -I/ -isystem /g'`
+    PANGO_CFLAGS="$PANGO_CFLAGS -DPANGO_NAME='\"$loader_name\"' -DPANGO_PATH='\"$loader_path\"'"
     test_modules="$test_modules vterm"])
 
 # The tests

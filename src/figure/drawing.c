@@ -5,30 +5,30 @@
 
 #include <modscope/support.h>
 
-void figure_ink(cairo_t *cairo, uint32_t colour, double opacity) {
+void page_ink(cairo_t *cairo, uint32_t colour, double opacity) {
     cairo_set_source_rgba(cairo, (colour >> 16 & 255) / 255.0, (colour >> 8 & 255) / 255.0,
                           (colour & 255) / 255.0, opacity);
 }
 
-uint32_t figure_colour(const ms_view_colouring *colouring, int32_t label) {
+uint32_t page_colour(const ms_view_colouring *colouring, int32_t label) {
     return label < 0 ? FIGURE_PALE : ms_view_colour(colouring->colours[label], MS_VIEW_ON_LIGHT);
 }
 
-void figure_fill(cairo_t *cairo, figure_box box, uint32_t colour, double opacity) {
-    figure_ink(cairo, colour, opacity);
+void page_fill(cairo_t *cairo, page_box box, uint32_t colour, double opacity) {
+    page_ink(cairo, colour, opacity);
     cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
     cairo_fill(cairo);
 }
 
-void figure_frame(cairo_t *cairo, figure_box box, uint32_t colour, double thickness) {
-    figure_ink(cairo, colour, 1);
+void page_frame(cairo_t *cairo, page_box box, uint32_t colour, double thickness) {
+    page_ink(cairo, colour, 1);
     cairo_set_line_width(cairo, thickness);
     cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
     cairo_stroke(cairo);
 }
 
-void figure_line(cairo_t *cairo, double x, double y, double right, double down) {
-    figure_ink(cairo, FIGURE_GREY, 1);
+void page_line(cairo_t *cairo, double x, double y, double right, double down) {
+    page_ink(cairo, FIGURE_GREY, 1);
     cairo_set_line_width(cairo, 0.4);
     cairo_move_to(cairo, x, y);
     cairo_rel_line_to(cairo, right, down);
@@ -62,7 +62,7 @@ static bool has_glyphs(cairo_t *cairo, const char *text) {
 }
 
 /* cairo sets a text in one font, and the usual one has no Chinese, Japanese or Korean. */
-static void choose_font(cairo_t *cairo, figure_type type, const char *text) {
+static void choose_font(cairo_t *cairo, page_type type, const char *text) {
     static const char *const families[] = {"sans-serif", "Noto Sans CJK SC", "WenQuanYi Micro Hei",
                                            "Arial Unicode MS"};
     cairo_font_weight_t weight = type.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL;
@@ -77,7 +77,7 @@ static void choose_font(cairo_t *cairo, figure_type type, const char *text) {
 }
 
 /* Chooses the font, and returns the width of the text as it is escaped and cut. */
-static double set_text(cairo_t *cairo, figure_type type, const char *text, char safe[TEXT_SIZE]) {
+static double set_text(cairo_t *cairo, page_type type, const char *text, char safe[TEXT_SIZE]) {
     static const char ellipsis[] = "…";
     size_t length = strlen(ms_escape(text, safe, TEXT_SIZE - sizeof ellipsis));
     choose_font(cairo, type, safe);
@@ -90,7 +90,7 @@ static double set_text(cairo_t *cairo, figure_type type, const char *text, char 
     return width_of(cairo, safe);
 }
 
-double figure_text_width(cairo_t *cairo, figure_type type, const char *text) {
+double page_text_width(cairo_t *cairo, page_type type, const char *text) {
     char safe[TEXT_SIZE];
     return set_text(cairo, type, text, safe);
 }
@@ -102,10 +102,10 @@ figure_label figure_cluster_label(const char *const *names, int32_t cluster) {
     return label;
 }
 
-double figure_text(cairo_t *cairo, double x, double y, figure_type type, const char *text) {
+double page_text(cairo_t *cairo, double x, double y, page_type type, const char *text) {
     char safe[TEXT_SIZE];
     double width = set_text(cairo, type, text, safe);
-    figure_ink(cairo, FIGURE_INK, 1);
+    page_ink(cairo, FIGURE_INK, 1);
     cairo_move_to(cairo, x - type.anchor * width, y + 0.36 * type.size);
     cairo_show_text(cairo, safe);
     cairo_new_path(cairo);

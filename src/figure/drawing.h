@@ -6,9 +6,9 @@
 
 #include "figure/figure.h"
 
-typedef struct figure_box {
+typedef struct page_box {
     double x, y, width, height;
-} figure_box;
+} page_box;
 
 typedef struct figure_drawing {
     cairo_t *cairo;
@@ -28,31 +28,31 @@ enum {
     FIGURE_RED = 0xd01c1c
 };
 
-void figure_ink(cairo_t *cairo, uint32_t colour, double opacity);
+void page_ink(cairo_t *cairo, uint32_t colour, double opacity);
 /* A cluster's or a class's colour, or a pale grey for none. */
-uint32_t figure_colour(const ms_view_colouring *colouring, int32_t label);
-void figure_fill(cairo_t *cairo, figure_box box, uint32_t colour, double opacity);
-void figure_frame(cairo_t *cairo, figure_box box, uint32_t colour, double thickness);
-void figure_line(cairo_t *cairo, double x, double y, double right, double down);
+uint32_t page_colour(const ms_view_colouring *colouring, int32_t label);
+void page_fill(cairo_t *cairo, page_box box, uint32_t colour, double opacity);
+void page_frame(cairo_t *cairo, page_box box, uint32_t colour, double thickness);
+void page_line(cairo_t *cairo, double x, double y, double right, double down);
 
-typedef struct figure_type {
+typedef struct page_type {
     double size;
     double anchor; /* 0 puts the text's left end at x, and 1 its right end */
     double room;   /* longer text is cut short; 0 for no limit */
     bool bold;
-} figure_type;
+} page_type;
 
 /* Escapes the text, centres it on y, and returns its width. */
-double figure_text(cairo_t *cairo, double x, double y, figure_type type, const char *text);
+double page_text(cairo_t *cairo, double x, double y, page_type type, const char *text);
 
-double figure_text_width(cairo_t *cairo, figure_type type, const char *text);
+double page_text_width(cairo_t *cairo, page_type type, const char *text);
 
 /* Its number, and its name if it has one. */
 figure_label figure_cluster_label(const char *const *names, int32_t cluster);
 
 /* From page.c. */
 typedef struct figure_page {
-    figure_box (*draw)(cairo_t *cairo, const void *data); /* returns the size that it must have */
+    page_box (*draw)(cairo_t *cairo, const void *data); /* returns the size that it must have */
     const void *data;
     const char **note; /* as in a figure_content */
 } figure_page;
@@ -66,7 +66,7 @@ enum { FIGURE_MOST_LINES = 4 };
 
 typedef struct figure_legend {
     cairo_t *cairo;
-    figure_box box; /* whose height grows with each line */
+    page_box box; /* whose height grows with each line */
     double x;
     int lines; /* that are left after this one */
 } figure_legend;
@@ -76,13 +76,13 @@ void figure_legend_begin(figure_legend *self, const char *heading, double room, 
 bool figure_legend_add(figure_legend *self, uint32_t colour, const char *label, int32_t left);
 
 /* Cells of one colour each, row by row. */
-typedef struct figure_grid {
+typedef struct page_grid {
     int32_t rows, columns;
     uint32_t (*colour)(const void *data, size_t cell);
     const void *data;
-} figure_grid;
+} page_grid;
 
-void figure_cells(cairo_t *cairo, figure_grid grid, figure_box box);
+void page_cells(cairo_t *cairo, page_grid grid, page_box box);
 
 /* A short sequential ramp between two labels, centred on y. */
 void figure_range(cairo_t *cairo, double x, double y, const char *low, const char *high);
@@ -90,13 +90,13 @@ void figure_range(cairo_t *cairo, double x, double y, const char *low, const cha
 bool figure_lacks_glyphs(cairo_t *cairo);
 
 /* Each draws its data in the box, and its labels around it. */
-void figure_heatmap(const figure_drawing *drawing, figure_box box);
-void figure_colour_bar(const figure_drawing *drawing, figure_box box);
-void figure_silhouettes(const figure_drawing *drawing, figure_box box);
-void figure_traces(const figure_drawing *drawing, figure_box box);
-void figure_strips(const figure_drawing *drawing, figure_box box);
+void page_heatmap(const figure_drawing *drawing, page_box box);
+void page_colour_bar(const figure_drawing *drawing, page_box box);
+void page_silhouettes(const figure_drawing *drawing, page_box box);
+void figure_traces(const figure_drawing *drawing, page_box box);
+void figure_strips(const figure_drawing *drawing, page_box box);
 /* These two take the height that they need. The first returns it, and the second the page. */
-double figure_legends(const figure_drawing *drawing, figure_box box);
-figure_box figure_markers(const figure_drawing *drawing);
+double figure_legends(const figure_drawing *drawing, page_box box);
+page_box figure_markers(const figure_drawing *drawing);
 
 #endif

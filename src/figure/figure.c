@@ -10,7 +10,7 @@
 /* With traces, the page is as wide as two columns of a journal. */
 static const double PAGE_WIDTH = 540, TRACES_WIDTH = 138, MARGIN = 8;
 static const double NAMES_WIDTH = 40, STRIP_PITCH = 9;
-static const figure_box HEATMAP = {58, 36, 260, 260};
+static const page_box HEATMAP = {58, 36, 260, 260};
 
 /* Up to MOST_BINS items have a row each, of a pixel or more. The means of a larger sparse graph
  * are faint, so its dots must be larger to print. */
@@ -39,30 +39,30 @@ static double indent_of(const figure_content *content) {
     return content->cluster_names || content->strip_count > 0 ? NAMES_WIDTH : 0;
 }
 
-static figure_box draw_matrix(const figure_drawing *drawing) {
+static page_box draw_matrix(const figure_drawing *drawing) {
     const figure_content *content = drawing->content;
     double width = PAGE_WIDTH - (has_traces(content) ? 0 : TRACES_WIDTH) + indent_of(content);
     double strips = content->strip_count * STRIP_PITCH;
-    figure_box map = {HEATMAP.x + indent_of(content), HEATMAP.y + strips, HEATMAP.width,
-                      HEATMAP.height};
+    page_box map = {HEATMAP.x + indent_of(content), HEATMAP.y + strips, HEATMAP.width,
+                    HEATMAP.height};
     double right = map.x + map.width, bottom = map.y + map.height;
-    figure_strips(drawing, (figure_box){map.x, HEATMAP.y - 6, map.width, strips});
-    figure_heatmap(drawing, map);
-    figure_colour_bar(drawing, (figure_box){map.x, bottom + 8, 110, 6});
+    figure_strips(drawing, (page_box){map.x, HEATMAP.y - 6, map.width, strips});
+    page_heatmap(drawing, map);
+    page_colour_bar(drawing, (page_box){map.x, bottom + 8, 110, 6});
     if (content->source.silhouettes)
-        figure_silhouettes(drawing, (figure_box){right + 8, map.y, 62, map.height});
+        page_silhouettes(drawing, (page_box){right + 8, map.y, 62, map.height});
     if (has_traces(content))
-        figure_traces(drawing, (figure_box){right + 104, map.y, 100, map.height});
+        figure_traces(drawing, (page_box){right + 104, map.y, 100, map.height});
     double legends =
-        figure_legends(drawing, (figure_box){map.x, bottom + 35, width - MARGIN - map.x, 0});
-    return (figure_box){.width = width, .height = bottom + 34 + legends};
+        figure_legends(drawing, (page_box){map.x, bottom + 35, width - MARGIN - map.x, 0});
+    return (page_box){.width = width, .height = bottom + 34 + legends};
 }
 
-static figure_box draw_page(cairo_t *cairo, const void *data) {
+static page_box draw_page(cairo_t *cairo, const void *data) {
     figure_drawing own = *(const figure_drawing *)data;
     const figure_drawing *drawing = &own;
     own.cairo = cairo;
-    figure_box page = drawing->content->markers ? figure_markers(drawing) : draw_matrix(drawing);
+    page_box page = drawing->content->markers ? figure_markers(drawing) : draw_matrix(drawing);
     draw_title(drawing, page.width);
     return page;
 }

@@ -1,167 +1,112 @@
-/* The figure's heatmap, with its strips, names and colour bar. */
+/* The heatmap's cells, outlines and colour bar. */
 #include <math.h>
-#include <stdio.h>
 
-#include "figure/drawing.h"
+#include "figure/parts.h"
 
-enum { LEAST_PIXELS = 900, MOST_NAMES = 100 };
-
-static const double STRIP = 4, GAP = 1.5;
-
-/* Viewers blur an image that they enlarge, so each cell is given many pixels. */
-void figure_cells(cairo_t *cairo, figure_grid grid, figure_box box) {
-    int32_t rows = grid.rows, columns = grid.columns;
-    int tall = (LEAST_PIXELS + rows - 1) / rows, wide = (LEAST_PIXELS + columns - 1) / columns;
-    cairo_surface_t *image =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, columns * wide, rows * tall);
-    uint32_t *pixel = (uint32_t *)(void *)cairo_image_surface_get_data(image);
-    for (int y = 0; pixel && y < rows * tall; y++) {
-        for (int32_t column = 0; column < columns; column++) {
-            uint32_t colour =
-                grid.colour(grid.data, (size_t)(y / tall) * (size_t)columns + (size_t)column);
-            for (int x = 0; x < wide; x++)
-                *pixel++ = colour;
-        }
-    }
-    cairo_surface_mark_dirty(image);
-    cairo_save(cairo);
-    cairo_translate(cairo, box.x, box.y);
-    cairo_scale(cairo, box.width / (columns * wide), box.height / (rows * tall));
-    cairo_set_source_surface(cairo, image, 0, 0);
-    cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_NEAREST);
-    cairo_paint(cairo);
-    cairo_restore(cairo);
-    cairo_surface_destroy(image);
-}
-
-static uint32_t cell_colour(const void *data, size_t cell) {
+static uint32_t cell_colour(const figure_canvas *canvas, const void *data, size_t cell) {
     const ms_view_picture *picture = data;
     return ms_view_shade(picture->scale.ramp,
                          ms_view_scale_intensity(&picture->scale, picture->cells[cell]),
-                         MS_VIEW_ON_LIGHT);
+                         figure_ground(canvas));
 }
 
-static void draw_strip(const figure_drawing *drawing, const ms_view_colouring *shown,
-                       figure_box box) {
-    const int32_t *labels = shown->labels;
-    ms_view_span rows = drawing->picture.rows;
-    for (int32_t first = 0, end; first < rows.bins; first = end) {
-        int32_t label = ms_view_majority(labels, &drawing->layout, rows, first);
-        for (end = first + 1; end < rows.bins; end++)
-            if (ms_view_majority(labels, &drawing->layout, rows, end) != label)
-                break;
-        figure_box part = box;
-        if (box.height > box.width) {
-            part.y += box.height * first / rows.bins;
-            part.height *= (double)(end - first) / rows.bins;
-        } else {
-            part.x += box.width * first / rows.bins;
-            part.width *= (double)(end - first) / rows.bins;
-        }
-        figure_fill(drawing->cairo, part, figure_colour(shown, label), 1);
-    }
-}
-
-static void draw_names(const figure_drawing *drawing, figure_box box, double right) {
-    const ms_view_layout *layout = &drawing->layout;
-    double step = box.height / layout->items;
-    figure_type type = {.size = fmin(6.5, step * 1.02), .anchor = 1, .room = right - 4};
-    for (int32_t item = 0; item < layout->items; item++)
-        figure_text(drawing->cairo, right, box.y + (item + 0.5) * step, type,
-                    ms_view_row_name(&drawing->content->source, layout->order[item]));
-}
-
-/* Outlines each cluster that is large enough to see, and numbers it at `right` unless that is 0. */
-static void draw_blocks(const figure_drawing *drawing, figure_box box, double right) {
-    const ms_view_layout *layout = &drawing->layout;
-    double step = box.height / layout->items;
-    for (int32_t place = 0; place < layout->clusters; place++) {
-        double start = step * (layout->of_clusters ? place : layout->start[place]);
-        double side =
-            step * (layout->of_clusters ? 1 : layout->start[place + 1] - layout->start[place]);
-        int32_t cluster = layout->sequence[place];
-        if (side >= 1.5 && drawing->content->look.matrix != MS_VIEW_MEMBERSHIPS)
-            figure_frame(drawing->cairo, (figure_box){box.x + start, box.y + start, side, side},
-                         figure_colour(&drawing->clusters, cluster), fmin(0.9, side / 5));
-        if (side >= 5.5 && right > 0)
-            figure_text(drawing->cairo, right, box.y + start + side / 2,
-                        (figure_type){.size = 6, .anchor = 1, .room = right - 4},
-                        figure_cluster_label(drawing->content->cluster_names, cluster).text);
-    }
-}
-
-void figure_heatmap(const figure_drawing *drawing, figure_box box) {
-    const figure_content *content = drawing->content;
-    const ms_view_picture *picture = &drawing->picture;
-    figure_cells(drawing->cairo,
+void figure_heatmap(figure_canvas *canvas, const figure_scene *scene, figure_box box) {
+    const ms_view_picture *picture = scene->picture;
+    figure_cells(canvas,
                  (figure_grid){picture->rows.bins, picture->columns.bins, cell_colour, picture},
                  box);
-    figure_frame(drawing->cairo, box, FIGURE_GREY, 0.4);
-    figure_box strip = {box.x - GAP - STRIP, box.y, STRIP, box.height};
-    draw_strip(drawing, &drawing->clusters, strip);
-    if (content->look.matrix != MS_VIEW_MEMBERSHIPS)
-        draw_strip(drawing, content->reference ? &drawing->classes : &drawing->clusters,
-                   (figure_box){box.x, box.y - GAP - STRIP, box.width, STRIP});
-    bool named = !drawing->layout.of_clusters && drawing->layout.items <= MOST_NAMES;
-    if (named)
-        draw_names(drawing, box, strip.x - 2);
-    if (!drawing->layout.in_file_order)
-        draw_blocks(drawing, box, named ? 0 : strip.x - 2);
 }
 
-static void fill_ramp(cairo_t *cairo, ms_view_ramp ramp, ms_view_range ends, figure_box box) {
-    enum { SLICES = 64 };
-    /* Each slice runs to the end, so that no seams show between them. */
-    for (int slice = 0; slice < SLICES; slice++) {
-        double left = box.width * slice / SLICES;
-        figure_fill(cairo, (figure_box){box.x + left, box.y, box.width - left, box.height},
-                    ms_view_shade(ramp, ends.low + (ends.high - ends.low) * (slice + 0.5) / SLICES,
-                                  MS_VIEW_ON_LIGHT),
-                    1);
+ms_view_range figure_block(const ms_view_layout *layout, ms_view_span span, int32_t place) {
+    double first = layout->of_clusters ? place : layout->start[place];
+    double end = layout->of_clusters ? place + 1 : layout->start[place + 1];
+    return (ms_view_range){(first - span.first) / span.count, (end - span.first) / span.count};
+}
+
+void figure_outlines(figure_canvas *canvas, const figure_scene *scene, figure_box box) {
+    const double least_side = 2, thickness = 0.8;
+    const ms_view_layout *layout = scene->layout;
+    if (layout->in_file_order || layout->of_clusters || scene->look->matrix == MS_VIEW_MEMBERSHIPS)
+        return;
+    cairo_save(canvas->cairo);
+    cairo_rectangle(canvas->cairo, box.x, box.y, box.width, box.height);
+    cairo_clip(canvas->cairo);
+    for (int32_t place = 0; place < layout->clusters; place++) {
+        ms_view_range across = figure_block(layout, scene->picture->columns, place);
+        ms_view_range down = figure_block(layout, scene->picture->rows, place);
+        figure_box block = {box.x + across.low * box.width, box.y + down.low * box.height,
+                            (across.high - across.low) * box.width,
+                            (down.high - down.low) * box.height};
+        if (block.height >= least_side)
+            figure_frame(canvas, block,
+                         figure_colour(canvas, &scene->clusters, layout->sequence[place]),
+                         fmin(thickness, block.height / 6));
     }
-    figure_frame(cairo, box, FIGURE_GREY, 0.4);
+    cairo_restore(canvas->cairo);
 }
 
-void figure_range(cairo_t *cairo, double x, double y, const char *low, const char *high) {
-    figure_type type = {.size = 6.5};
-    figure_box ramp = {x + figure_text(cairo, x, y, type, low) + 3, y - 2.5, 50, 5};
-    fill_ramp(cairo, MS_VIEW_HEAT, (ms_view_range){0, 1}, ramp);
-    figure_text(cairo, ramp.x + ramp.width + 3, y, type, high);
-}
+enum { SLICES = 128 };
 
-static void draw_ramp(cairo_t *cairo, const ms_view_scale *scale, figure_box box) {
-    enum { TICKS = 4 };
-    bool uniform = ms_view_scale_is_uniform(scale);
-    ms_view_range ends = uniform ? (ms_view_range){1, 1} : scale->ends;
-    fill_ramp(cairo, scale->ramp, ends, box);
-    for (int tick = 0; tick <= TICKS; tick++) {
-        if (uniform && tick != TICKS / 2)
-            continue;
-        double x = box.x + box.width * tick / TICKS;
-        figure_line(cairo, x, box.y + box.height, 0, 2);
-        figure_text(
-            cairo, x, box.y + box.height + 6.5, (figure_type){.size = 6, .anchor = 0.5},
-            ms_view_scale_label(scale, ends.low + (ends.high - ends.low) * tick / TICKS).text);
-    }
-}
-
-void figure_colour_bar(const figure_drawing *drawing, figure_box box) {
-    static const char *const quantities[] = {"weight",        "weight minus null model",
-                                             "weight",        "membership",
-                                             "co-assignment", [MS_VIEW_ALLEGIANCE] = "allegiance"};
-    const ms_view_scale *scale = &drawing->picture.scale;
-    ms_view_matrix matrix = drawing->content->look.matrix;
-    char spacing[24] = "", caption[64];
+static double intensity_at(const ms_view_scale *scale, double share) {
     if (ms_view_scale_is_uniform(scale))
-        box.width = 2 * box.height;
-    else
-        snprintf(spacing, sizeof spacing, " (%s scale)", ms_view_spacing_name((int)scale->spacing));
-    draw_ramp(drawing->cairo, scale, box);
-    snprintf(caption, sizeof caption, "%s%s%s", scale->of_means ? "mean " : "", quantities[matrix],
-             spacing);
-    double left = box.x + box.width + 12;
-    figure_text(drawing->cairo, left, box.y + box.height / 2, (figure_type){.size = 7}, caption);
-    if (scale->of_means && matrix <= MS_VIEW_BLOCKS)
-        figure_text(drawing->cairo, left, box.y + box.height + 6.5, (figure_type){.size = 6},
-                    "of all pairs in a cell, with 0 for no edge");
+        return 1;
+    return share == 1 ? scale->ends.high
+                      : scale->ends.low + share * (scale->ends.high - scale->ends.low);
+}
+
+static uint32_t slice_colour(const figure_canvas *canvas, const void *data, size_t slice) {
+    const ms_view_scale *scale = data;
+    return ms_view_shade(scale->ramp, intensity_at(scale, ((double)slice + 0.5) / SLICES),
+                         figure_ground(canvas));
+}
+
+static void put_tick(figure_canvas *canvas, const ms_view_scale *scale, double share,
+                     figure_box box) {
+    double x = box.x + share * box.width, bottom = box.y + box.height;
+    figure_line(canvas, x, bottom, 0, 2);
+    figure_text(canvas, x, bottom + 6.5, (figure_type){FIGURE_TICK_TYPE, .anchor = 0.5},
+                figure_number(ms_view_scale_label(scale, intensity_at(scale, share))).text);
+}
+
+/* A point at an end says that some cells lie beyond it. */
+static void point_beyond(figure_canvas *canvas, const ms_view_scale *scale, bool high,
+                         figure_box box) {
+    double x = high ? box.x + box.width : box.x;
+    cairo_move_to(canvas->cairo, x, box.y);
+    cairo_line_to(canvas->cairo, x + (high ? 1 : -1) * box.height, box.y + box.height / 2);
+    cairo_line_to(canvas->cairo, x, box.y + box.height);
+    figure_ink(canvas, slice_colour(canvas, scale, high ? SLICES - 1 : 0), 1);
+    cairo_fill_preserve(canvas->cairo);
+    figure_stroke(canvas, figure_shade(canvas, FIGURE_GREY), FIGURE_THIN, false);
+}
+
+/* Whether an axis can follow the bar, as it cannot ranks, or logarithms through 0. */
+static bool has_axis(const ms_view_scale *scale) {
+    return scale->spacing == MS_VIEW_LINEAR ||
+           (scale->spacing == MS_VIEW_LOG && scale->ends.low >= 0);
+}
+
+void figure_colour_bar(figure_canvas *canvas, const ms_view_scale *scale, figure_box box) {
+    const double tick_pitch = 30;
+    figure_cells(canvas, (figure_grid){1, SLICES, slice_colour, scale}, box);
+    if (!canvas->labelled)
+        return;
+    figure_frame(canvas, box, figure_shade(canvas, FIGURE_GREY), FIGURE_THIN);
+    if (ms_view_scale_is_uniform(scale)) {
+        put_tick(canvas, scale, 0.5, box);
+    } else if (has_axis(scale)) {
+        double top = scale->knots[MS_VIEW_KNOTS - 1];
+        figure_axis axis = {{scale->ends.low == 0 ? scale->knots[0] : scale->ends.low * top,
+                             scale->ends.high * top},
+                            .logarithmic = scale->spacing == MS_VIEW_LOG};
+        figure_x_axis(canvas, &(figure_chart){box, .x = axis});
+        if (scale->clipped)
+            point_beyond(canvas, scale, false, box);
+        if (scale->saturated)
+            point_beyond(canvas, scale, true, box);
+    } else {
+        int steps = box.width >= 4 * tick_pitch ? 4 : box.width >= 2 * tick_pitch ? 2 : 1;
+        for (int tick = 0; tick <= steps; tick++)
+            put_tick(canvas, scale, (double)tick / steps, box);
+    }
 }

@@ -13,19 +13,19 @@ void figure_legend_begin(figure_legend *self, const char *heading, double room, 
     self->box.height += LINE;
     self->x = self->box.x;
     self->lines = lines - 1;
-    figure_text(self->cairo, self->x - 7, baseline(self),
-                (figure_type){.size = SIZE, .anchor = 1, .room = room}, heading);
+    page_text(self->cairo, self->x - 7, baseline(self),
+              (page_type){.size = SIZE, .anchor = 1, .room = room}, heading);
 }
 
 static void say_more(figure_legend *self, int32_t left) {
     char more[48];
     snprintf(more, sizeof more, "and %s more", ms_view_count(left).text);
-    figure_text(self->cairo, self->x, baseline(self), (figure_type){.size = SIZE}, more);
+    page_text(self->cairo, self->x, baseline(self), (page_type){.size = SIZE}, more);
 }
 
 bool figure_legend_add(figure_legend *self, uint32_t colour, const char *label, int32_t left) {
-    figure_type type = {.size = SIZE, .room = LONGEST_KEY};
-    double width = SWATCH + 2 + figure_text_width(self->cairo, type, label);
+    page_type type = {.size = SIZE, .room = LONGEST_KEY};
+    double width = SWATCH + 2 + page_text_width(self->cairo, type, label);
     double right = self->box.x + self->box.width;
     if (self->lines > 0 && self->x + width > right) {
         self->box.height += LINE;
@@ -36,9 +36,9 @@ bool figure_legend_add(figure_legend *self, uint32_t colour, const char *label, 
         say_more(self, left);
         return false;
     }
-    figure_fill(self->cairo, (figure_box){self->x, baseline(self) - SWATCH / 2, SWATCH, SWATCH},
-                colour, 1);
-    figure_text(self->cairo, self->x + SWATCH + 2, baseline(self), type, label);
+    page_fill(self->cairo, (page_box){self->x, baseline(self) - SWATCH / 2, SWATCH, SWATCH}, colour,
+              1);
+    page_text(self->cairo, self->x + SWATCH + 2, baseline(self), type, label);
     self->x += width + 6;
     return true;
 }
@@ -59,7 +59,7 @@ static void list_clusters(const figure_drawing *drawing, figure_legend *keys) {
         snprintf(label, sizeof label, "%s (%s)",
                  figure_cluster_label(content->cluster_names, cluster).text,
                  ms_view_count(size).text);
-        room = figure_legend_add(keys, figure_colour(&drawing->clusters, cluster), label, left--);
+        room = figure_legend_add(keys, page_colour(&drawing->clusters, cluster), label, left--);
     }
 }
 
@@ -68,7 +68,7 @@ static void list_reference(const figure_drawing *drawing, figure_legend *keys) {
     figure_legend_begin(keys, drawing->content->strip_count ? "reference" : "top strip", 0,
                         FIGURE_MOST_LINES);
     for (int32_t label = 0, count = ms_names_count(classes); label < count; label++)
-        if (!figure_legend_add(keys, figure_colour(&drawing->classes, label),
+        if (!figure_legend_add(keys, page_colour(&drawing->classes, label),
                                ms_names_get(classes, label), count - label))
             break;
 }
@@ -98,7 +98,7 @@ static void show_range(const figure_drawing *drawing, const ms_view_strip *strip
                  high);
 }
 
-double figure_legends(const figure_drawing *drawing, figure_box box) {
+double figure_legends(const figure_drawing *drawing, page_box box) {
     figure_legend keys = {drawing->cairo, .box = {box.x, box.y, box.width, 0}};
     list_clusters(drawing, &keys);
     if (drawing->content->reference)

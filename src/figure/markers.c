@@ -13,54 +13,53 @@ static const char *name_of(const figure_content *content, int32_t marker) {
     return ms_features_name(content->features, content->markers->markers[marker]->feature);
 }
 
-static void draw_marker(const figure_drawing *drawing, int32_t marker, figure_box column,
-                        figure_type type) {
+static void draw_marker(const figure_drawing *drawing, int32_t marker, page_box column,
+                        page_type type) {
     const ms_marker_map *map = drawing->content->markers;
     cairo_t *cairo = drawing->cairo;
     double side = column.width;
-    figure_fill(cairo, (figure_box){column.x, column.y - GAP - STRIP, side, STRIP},
-                figure_colour(&drawing->clusters, map->markers[marker]->cluster), 1);
+    page_fill(cairo, (page_box){column.x, column.y - GAP - STRIP, side, STRIP},
+              page_colour(&drawing->clusters, map->markers[marker]->cluster), 1);
     /* The ramp keeps 0 for nothing at all, which the lowest mean is not. */
     for (int32_t cluster = 0; cluster < map->clusters; cluster++)
-        figure_fill(cairo, (figure_box){column.x, column.y + cluster * side, side, side},
-                    ms_view_shade(MS_VIEW_HEAT,
-                                  fmax(map->levels[marker * map->clusters + cluster], DBL_MIN),
-                                  MS_VIEW_ON_LIGHT),
-                    1);
+        page_fill(cairo, (page_box){column.x, column.y + cluster * side, side, side},
+                  ms_view_shade(MS_VIEW_HEAT,
+                                fmax(map->levels[marker * map->clusters + cluster], DBL_MIN),
+                                MS_VIEW_ON_LIGHT),
+                  1);
     cairo_save(cairo);
     cairo_translate(cairo, column.x + side / 2, column.y + column.height + 3);
     cairo_rotate(cairo, -M_PI / 2);
-    figure_text(cairo, 0, 0, type, name_of(drawing->content, marker));
+    page_text(cairo, 0, 0, type, name_of(drawing->content, marker));
     cairo_restore(cairo);
 }
 
-figure_box figure_markers(const figure_drawing *drawing) {
+page_box figure_markers(const figure_drawing *drawing) {
     const figure_content *content = drawing->content;
     const ms_marker_map *map = content->markers;
     cairo_t *cairo = drawing->cairo;
     double side = fmin(MOST_CELL, WIDEST / MS_MAX(map->count, map->clusters)), left = 0, below = 0;
-    figure_type type = {.size = fmin(7, side * 0.9), .anchor = 1, .room = LONGEST_LABEL};
+    page_type type = {.size = fmin(7, side * 0.9), .anchor = 1, .room = LONGEST_LABEL};
     for (int32_t cluster = 0; cluster < map->clusters; cluster++)
-        left = fmax(left,
-                    figure_text_width(cairo, type,
-                                      figure_cluster_label(content->cluster_names, cluster).text));
-    figure_box box = {left + 18, TOP, side * map->count, side * map->clusters};
+        left =
+            fmax(left, page_text_width(cairo, type,
+                                       figure_cluster_label(content->cluster_names, cluster).text));
+    page_box box = {left + 18, TOP, side * map->count, side * map->clusters};
     cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE);
     for (int32_t marker = 0; marker < map->count; marker++) {
-        draw_marker(drawing, marker, (figure_box){box.x + marker * side, box.y, side, box.height},
+        draw_marker(drawing, marker, (page_box){box.x + marker * side, box.y, side, box.height},
                     type);
-        below = fmax(below, figure_text_width(cairo, type, name_of(content, marker)));
+        below = fmax(below, page_text_width(cairo, type, name_of(content, marker)));
     }
     for (int32_t cluster = 0; cluster < map->clusters; cluster++) {
-        figure_box key = {box.x - GAP - STRIP, box.y + cluster * side, STRIP, side};
-        figure_fill(cairo, key, figure_colour(&drawing->clusters, cluster), 1);
-        figure_text(cairo, key.x - 3, key.y + side / 2, type,
-                    figure_cluster_label(content->cluster_names, cluster).text);
+        page_box key = {box.x - GAP - STRIP, box.y + cluster * side, STRIP, side};
+        page_fill(cairo, key, page_colour(&drawing->clusters, cluster), 1);
+        page_text(cairo, key.x - 3, key.y + side / 2, type,
+                  figure_cluster_label(content->cluster_names, cluster).text);
     }
     cairo_set_antialias(cairo, CAIRO_ANTIALIAS_DEFAULT);
-    figure_frame(cairo, box, FIGURE_GREY, 0.4);
+    page_frame(cairo, box, FIGURE_GREY, 0.4);
     double end = box.y + box.height + below + LEGEND_HEIGHT;
     figure_range(cairo, box.x, end - 8, "lowest", "highest mean of the marker in a cluster");
-    return (figure_box){.width = fmax(box.x + fmax(box.width + 10, 230), LEAST_WIDTH),
-                        .height = end};
+    return (page_box){.width = fmax(box.x + fmax(box.width + 10, 230), LEAST_WIDTH), .height = end};
 }

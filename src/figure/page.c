@@ -36,34 +36,34 @@ figure_label figure_score_label(const ms_objective *objective, double score) {
 
 void figure_title(cairo_t *cairo, double width, const char *title, const char *facts) {
     const double margin = 8, y = 12;
-    double left = 2 * margin +
-                  figure_text(cairo, margin, y,
-                              (figure_type){.size = 9, .bold = true, .room = width * 0.4}, title);
-    figure_type type = {.size = 8};
-    type.size *= fmin(1, (width - margin - left) / figure_text_width(cairo, type, facts));
-    figure_text(cairo, left, y, type, facts);
+    double left =
+        2 * margin + page_text(cairo, margin, y,
+                               (page_type){.size = 9, .bold = true, .room = width * 0.4}, title);
+    page_type type = {.size = 8};
+    type.size *= fmin(1, (width - margin - left) / page_text_width(cairo, type, facts));
+    page_text(cairo, left, y, type, facts);
 }
 
 /* Below the page. Returns the height that it takes. */
-static double note_missing_glyphs(cairo_t *cairo, const figure_page *content, figure_box page) {
+static double note_missing_glyphs(cairo_t *cairo, const figure_page *content, page_box page) {
     static const char note[] = "the figure has boxes for characters that the fonts lack; install "
                                "a font that has them, such as Noto Sans CJK";
-    const figure_type type = {.size = 6, .anchor = 0.5, .room = page.width};
-    figure_text(cairo, page.width / 2, page.height + type.size / 2, type, note);
+    const page_type type = {.size = 6, .anchor = 0.5, .room = page.width};
+    page_text(cairo, page.width / 2, page.height + type.size / 2, type, note);
     if (content->note)
         *content->note = note;
     return 2 * type.size;
 }
 
 static cairo_status_t draw_on(cairo_surface_t *surface, const figure_page *content,
-                              figure_box *page) {
+                              page_box *page) {
     cairo_t *cairo = cairo_create(surface);
     cairo_font_options_t *fonts = cairo_font_options_create();
     cairo_font_options_set_antialias(fonts, CAIRO_ANTIALIAS_GRAY);
     cairo_font_options_set_hint_metrics(fonts, CAIRO_HINT_METRICS_OFF);
     cairo_set_font_options(cairo, fonts);
     cairo_font_options_destroy(fonts);
-    figure_ink(cairo, 0xffffff, 1);
+    page_ink(cairo, 0xffffff, 1);
     cairo_paint(cairo);
     *page = content->draw(cairo, content->data);
     if (figure_lacks_glyphs(cairo))
@@ -93,7 +93,7 @@ static cairo_surface_t *create_surface(figure_format format, ms_output *output, 
 ms_status figure_render(const figure_page *content, figure_format format, ms_output *output,
                         ms_context *context) {
     /* The size depends on that of the text, so the page is first drawn on nothing. */
-    figure_box page;
+    page_box page;
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 0, 0);
     draw_on(surface, content, &page);
     cairo_surface_destroy(surface);

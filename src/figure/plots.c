@@ -4,21 +4,21 @@
 
 #include "figure/drawing.h"
 
-static void tick_below(cairo_t *cairo, figure_box box, double x, const char *label) {
-    figure_line(cairo, x, box.y + box.height, 0, 2);
-    figure_text(cairo, x, box.y + box.height + 6.5, (figure_type){.size = 6, .anchor = 0.5}, label);
+static void tick_below(cairo_t *cairo, page_box box, double x, const char *label) {
+    page_line(cairo, x, box.y + box.height, 0, 2);
+    page_text(cairo, x, box.y + box.height + 6.5, (page_type){.size = 6, .anchor = 0.5}, label);
 }
 
-static void dashed_line(cairo_t *cairo, figure_box box, double x) {
+static void dashed_line(cairo_t *cairo, page_box box, double x) {
     cairo_set_dash(cairo, (const double[]){2, 1.5}, 2, 0);
-    figure_line(cairo, x, box.y, 0, box.height);
+    page_line(cairo, x, box.y, 0, box.height);
     cairo_set_dash(cairo, NULL, 0, 0);
 }
 
 typedef enum part { BEST, MEAN, WORST } part;
 
 /* One path for each run of rows of a colour, so that no seams show between the rows. */
-static void draw_bars(const figure_drawing *drawing, figure_box box, double zero, double unit,
+static void draw_bars(const figure_drawing *drawing, page_box box, double zero, double unit,
                       part which) {
     const figure_content *content = drawing->content;
     ms_view_span rows = drawing->picture.rows;
@@ -29,9 +29,9 @@ static void draw_bars(const figure_drawing *drawing, figure_box box, double zero
         int32_t cluster = ms_view_majority(content->source.labels, &drawing->layout, rows, bin);
         if (cluster != previous) {
             cairo_fill(drawing->cairo);
-            figure_ink(drawing->cairo,
-                       which == WORST ? FIGURE_RED : figure_colour(&drawing->clusters, cluster),
-                       which == BEST ? 0.3 : 1);
+            page_ink(drawing->cairo,
+                     which == WORST ? FIGURE_RED : page_colour(&drawing->clusters, cluster),
+                     which == BEST ? 0.3 : 1);
         }
         previous = cluster;
         double value = which == WORST  ? fmin(0, band->spread.low)
@@ -43,7 +43,7 @@ static void draw_bars(const figure_drawing *drawing, figure_box box, double zero
     cairo_fill(drawing->cairo);
 }
 
-void figure_silhouettes(const figure_drawing *drawing, figure_box box) {
+void page_silhouettes(const figure_drawing *drawing, page_box box) {
     const figure_content *content = drawing->content;
     cairo_t *cairo = drawing->cairo;
     ms_view_range axis = ms_view_silhouette_axis(drawing->bands, drawing->picture.rows.bins);
@@ -53,8 +53,8 @@ void figure_silhouettes(const figure_drawing *drawing, figure_box box) {
     double unit = box.width / (reach - lowest), zero = box.x - lowest * unit;
     for (part which = BEST; which <= WORST; which++)
         draw_bars(drawing, box, zero, unit, which);
-    figure_line(cairo, zero, box.y, 0, box.height);
-    figure_line(cairo, box.x, box.y + box.height, box.width, 0);
+    page_line(cairo, zero, box.y, 0, box.height);
+    page_line(cairo, box.x, box.y + box.height, box.width, 0);
     for (int half = (int)ceil(2 * lowest / reach); half <= 2; half++)
         if (half % 2 == 0 || unit * reach > 36)
             tick_below(cairo, box, zero + unit * reach * half / 2,
@@ -66,15 +66,15 @@ void figure_silhouettes(const figure_drawing *drawing, figure_box box) {
         dashed_line(cairo, box, zero + unit * mean);
         snprintf(caption, sizeof caption, "mean %s", ms_view_fixed(mean, 3).text);
     }
-    figure_type centred = {.size = 7, .anchor = 0.5};
-    figure_text(cairo, box.x + box.width / 2, box.y - 6, centred, caption);
+    page_type centred = {.size = 7, .anchor = 0.5};
+    page_text(cairo, box.x + box.width / 2, box.y - 6, centred, caption);
     snprintf(caption, sizeof caption, "silhouette (%s)", content->metric);
-    figure_text(cairo, box.x + box.width / 2, box.y + box.height + 17, centred, caption);
+    page_text(cairo, box.x + box.width / 2, box.y + box.height + 17, centred, caption);
 }
 
 enum { MOST_COLUMNS = 400 };
 
-static void draw_curve(cairo_t *cairo, figure_box box, const ms_view_curve *curve,
+static void draw_curve(cairo_t *cairo, page_box box, const ms_view_curve *curve,
                        const ms_view_range *ranges, int columns) {
     for (int column = 0; column < columns; column++) {
         if (ms_view_range_is_empty(ranges[column]))
@@ -85,7 +85,7 @@ static void draw_curve(cairo_t *cairo, figure_box box, const ms_view_curve *curv
         cairo_line_to(cairo, x,
                       bottom - box.height * ms_view_curve_height(curve, ranges[column].high));
     }
-    figure_ink(cairo, 0x1f5fa8, 1);
+    page_ink(cairo, 0x1f5fa8, 1);
     cairo_set_line_width(cairo, columns < MOST_COLUMNS ? 0.8 : 0.35);
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
     cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
@@ -93,28 +93,28 @@ static void draw_curve(cairo_t *cairo, figure_box box, const ms_view_curve *curv
     cairo_set_line_cap(cairo, CAIRO_LINE_CAP_BUTT);
 }
 
-static void draw_axes(cairo_t *cairo, figure_box box, const ms_view_curve *curve) {
-    figure_line(cairo, box.x, box.y, 0, box.height);
-    figure_line(cairo, box.x, box.y + box.height, box.width, 0);
+static void draw_axes(cairo_t *cairo, page_box box, const ms_view_curve *curve) {
+    page_line(cairo, box.x, box.y, 0, box.height);
+    page_line(cairo, box.x, box.y + box.height, box.width, 0);
     double ends[] = {curve->axis.low, curve->axis.high};
     for (int end = ms_view_curve_is_flat(curve); end < 2; end++) {
         double y = box.y + box.height * (1 - ms_view_curve_height(curve, ends[end]));
-        figure_line(cairo, box.x, y, -2, 0);
-        figure_text(cairo, box.x - 3.5, y, (figure_type){.size = 6, .anchor = 1},
-                    ms_view_brief(ends[end], 6).text);
+        page_line(cairo, box.x, y, -2, 0);
+        page_text(cairo, box.x - 3.5, y, (page_type){.size = 6, .anchor = 1},
+                  ms_view_brief(ends[end], 6).text);
     }
     char caption[64];
     snprintf(caption, sizeof caption, "%s%s", curve->name, curve->logarithmic ? " (log)" : "");
-    figure_text(cairo, box.x, box.y - 7, (figure_type){.size = 7}, caption);
+    page_text(cairo, box.x, box.y - 7, (page_type){.size = 7}, caption);
 }
 
-void figure_traces(const figure_drawing *drawing, figure_box box) {
+void figure_traces(const figure_drawing *drawing, page_box box) {
     const ms_view_trace *trace = drawing->content->trace;
     cairo_t *cairo = drawing->cairo;
     int columns = (int)MS_MIN(trace->steps, MOST_COLUMNS), channels[MS_VIEW_CHANNELS];
     int count = ms_view_trace_channels(trace, channels);
     const double gap = 20;
-    figure_box plot = box;
+    page_box plot = box;
     plot.height = (box.height + gap) / count - gap;
     for (int i = 0; i < count; i++) {
         ms_view_range ranges[MOST_COLUMNS];
@@ -130,6 +130,6 @@ void figure_traces(const figure_drawing *drawing, figure_box box) {
     tick_below(cairo, box, box.x + box.width, ms_view_count(trace->steps).text);
     char caption[64];
     snprintf(caption, sizeof caption, "%s step (dashed: best)", trace->method->name);
-    figure_text(cairo, box.x + box.width / 2, box.y + box.height + 17,
-                (figure_type){.size = 7, .anchor = 0.5}, caption);
+    page_text(cairo, box.x + box.width / 2, box.y + box.height + 17,
+              (page_type){.size = 7, .anchor = 0.5}, caption);
 }

@@ -17,10 +17,10 @@ typedef struct figure_sheet {
 } figure_sheet;
 
 /* From raster_parts.c. Each draws its data in the box, and its labels around it. */
-void figure_raster(cairo_t *cairo, const figure_sheet *sheet, figure_box box);
-void figure_flexibility(cairo_t *cairo, const figure_sheet *sheet, figure_box box);
-void figure_change(cairo_t *cairo, const figure_sheet *sheet, figure_box box);
-void figure_matrix(cairo_t *cairo, const figure_sheet *sheet, figure_box box);
-void figure_flows(cairo_t *cairo, const figure_sheet *sheet, figure_box box);
+void figure_raster(cairo_t *cairo, const figure_sheet *sheet, page_box box);
+void figure_flexibility(cairo_t *cairo, const figure_sheet *sheet, page_box box);
+void figure_change(cairo_t *cairo, const figure_sheet *sheet, page_box box);
+void figure_matrix(cairo_t *cairo, const figure_sheet *sheet, page_box box);
+void figure_flows(cairo_t *cairo, const figure_sheet *sheet, page_box box);
 
 #endif

@@ -6,19 +6,19 @@
 
 /* Alone, the raster and the flows have the shape of a slide. */
 static const double PAGE_WIDTH = 540, MARGIN = 8, CHANGE_HEIGHT = 16, AXIS_HEIGHT = 29;
-static const figure_box RASTER = {58, 48, 416, 210}, FLOWS = {30, 28, 480, 227},
-                        MATRIX = {64, 42, 260, 260};
+static const page_box RASTER = {58, 48, 416, 210}, FLOWS = {30, 28, 480, 227},
+                      MATRIX = {64, 42, 260, 260};
 /* Together, the raster and the matrix have the same rows. */
-static const figure_box SMALL_RASTER = {58, 48, 224, 186}, SMALL_MATRIX = {344, 48, 186, 186},
-                        SMALL_FLOWS = {58, 270, 456, 130};
+static const page_box SMALL_RASTER = {58, 48, 224, 186}, SMALL_MATRIX = {344, 48, 186, 186},
+                      SMALL_FLOWS = {58, 270, 456, 130};
 
 enum { MOST_BINS = 1000, MOST_STAGES = 26 };
 
-static double draw_raster(cairo_t *cairo, const figure_sheet *sheet, figure_box box, double bars) {
+static double draw_raster(cairo_t *cairo, const figure_sheet *sheet, page_box box, double bars) {
     figure_change(cairo, sheet,
-                  (figure_box){box.x, box.y - CHANGE_HEIGHT - 3, box.width, CHANGE_HEIGHT});
+                  (page_box){box.x, box.y - CHANGE_HEIGHT - 3, box.width, CHANGE_HEIGHT});
     figure_raster(cairo, sheet, box);
-    figure_flexibility(cairo, sheet, (figure_box){box.x + box.width + 7, box.y, bars, box.height});
+    figure_flexibility(cairo, sheet, (page_box){box.x + box.width + 7, box.y, bars, box.height});
     return box.y + box.height + AXIS_HEIGHT;
 }
 
@@ -36,7 +36,7 @@ static double draw_legend(cairo_t *cairo, const figure_sheet *sheet, double y, d
     return y + keys.box.height;
 }
 
-static figure_box draw_page(cairo_t *cairo, const void *data) {
+static page_box draw_page(cairo_t *cairo, const void *data) {
     const figure_sheet *sheet = data;
     const figure_layers *content = sheet->content;
     double width = PAGE_WIDTH, bottom = 0;
@@ -67,7 +67,7 @@ static figure_box draw_page(cairo_t *cairo, const void *data) {
              ms_view_counted(sheet->raster.clusters, "cluster").text, *content->remark ? ", " : "",
              content->remark);
     figure_title(cairo, width, content->title, facts);
-    return (figure_box){0, 0, width, bottom};
+    return (page_box){0, 0, width, bottom};
 }
 
 static ms_status find_allegiance(figure_sheet *sheet, ms_pool *pool, ms_context *context) {

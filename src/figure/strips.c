@@ -1,46 +1,46 @@
-/* The strips of annotations and features, above the heatmap. */
+/* The strips along a heatmap: of clusters, annotations and features. */
 #include <math.h>
 
-#include "figure/drawing.h"
+#include "figure/parts.h"
 
-static const double THICKNESS = 7;
-
-/* With no colour, that of a node without a cluster. */
-static uint32_t colour_at(const ms_view_strip *strip, int32_t bin, int slot) {
-    if (!strip->cells)
-        return isnan(strip->intensities[bin])
-                   ? FIGURE_PALE
-                   : ms_view_shade(MS_VIEW_HEAT, strip->intensities[bin], MS_VIEW_ON_LIGHT);
-    int8_t colour = strip->cells[bin * strip->slots + slot];
-    return colour == MS_VIEW_NO_COLOUR ? FIGURE_PALE : ms_view_colour(colour, MS_VIEW_ON_LIGHT);
-}
-
-/* Each run of one colour is painted to the end, so that no seams show between them. */
-static void draw_strip(cairo_t *cairo, const ms_view_strip *strip, figure_box box) {
-    int slots = strip->cells ? strip->slots : 1;
-    cairo_save(cairo);
-    cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE);
-    for (int slot = 0; slot < slots; slot++)
-        for (int32_t bin = 0; bin < strip->span.bins; bin++) {
-            uint32_t colour = colour_at(strip, bin, slot);
-            double left = box.width * bin / strip->span.bins, top = box.height * slot / slots;
-            if (bin == 0 || colour != colour_at(strip, bin - 1, slot))
-                figure_fill(
-                    cairo,
-                    (figure_box){box.x + left, box.y + top, box.width - left, box.height - top},
-                    colour, 1);
-        }
-    cairo_restore(cairo);
-    figure_frame(cairo, box, FIGURE_GREY, 0.3);
-}
-
-void figure_strips(const figure_drawing *drawing, figure_box box) {
-    int count = drawing->content->strip_count;
-    for (int i = 0; i < count; i++) {
-        figure_box part = {box.x, box.y + box.height * i / count, box.width, THICKNESS};
-        draw_strip(drawing->cairo, &drawing->strips[i], part);
-        figure_text(drawing->cairo, box.x - 7, part.y + THICKNESS / 2,
-                    (figure_type){.size = 6.5, .anchor = 1, .room = box.x - 11},
-                    drawing->strips[i].of->title);
+/* Each run of one label is painted to the end, so that no seams show between them. */
+void figure_label_strip(figure_canvas *canvas, const ms_view_layout *layout, ms_view_span span,
+                        const ms_view_colouring *colouring, bool upright, figure_box box) {
+    int32_t previous = 0;
+    for (int32_t bin = 0; bin < span.bins && !canvas->measuring; bin++) {
+        int32_t label = ms_view_majority(colouring->labels, layout, span, bin);
+        double passed = (double)bin / span.bins;
+        figure_box rest = box;
+        *(upright ? &rest.y : &rest.x) += passed * (upright ? box.height : box.width);
+        *(upright ? &rest.height : &rest.width) *= 1 - passed;
+        if (bin == 0 || label != previous)
+            figure_fill(canvas, rest, figure_colour(canvas, colouring, label), 1);
+        previous = label;
     }
+}
+
+static int slots_of(const ms_view_strip *strip) {
+    return strip->cells ? strip->slots : 1;
+}
+
+static uint32_t colour_down(const figure_canvas *canvas, const void *data, size_t cell) {
+    const ms_view_strip *strip = data;
+    if (strip->cells ? strip->cells[cell] == MS_VIEW_NO_COLOUR : isnan(strip->intensities[cell]))
+        return figure_shade(canvas, FIGURE_PALE);
+    if (strip->cells)
+        return ms_view_colour(strip->cells[cell], figure_ground(canvas));
+    return figure_level(canvas, FIGURE_STRIP_RAMP, strip->intensities[cell]);
+}
+
+static uint32_t colour_across(const figure_canvas *canvas, const void *data, size_t cell) {
+    const ms_view_strip *strip = data;
+    size_t bins = (size_t)strip->span.bins;
+    return colour_down(canvas, strip, cell % bins * (size_t)slots_of(strip) + cell / bins);
+}
+
+void figure_strip(figure_canvas *canvas, const ms_view_strip *strip, bool upright, figure_box box) {
+    figure_cells(canvas,
+                 upright ? (figure_grid){strip->span.bins, slots_of(strip), colour_down, strip}
+                         : (figure_grid){slots_of(strip), strip->span.bins, colour_across, strip},
+                 box);
 }

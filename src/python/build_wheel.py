@@ -47,8 +47,10 @@ DEBIAN_PACKAGES = {
     "cairo": "libcairo2-dev",
     "expat": "libexpat1-dev",
     "libsixel": "libsixel-dev",
+    "libpng": "libpng-dev",
     "libzip": "libzip-dev",
     "ncursesw": "libncurses-dev",
+    "pangocairo": "libpango1.0-dev",
     "zlib": "zlib1g-dev",
 }
 
@@ -89,9 +91,9 @@ def link_probe(program: str, scratch: Path, *flags: str) -> bytes:
     return linked.read_bytes() if done.returncode == 0 else b""
 
 
-def needed_modules() -> list[str]:
+def needed_modules(prefixes: str = "CORE|FRONT|PANGO") -> list[str]:
     """What pkg-config must find, such as "ncursesw >= 6.1"."""
-    lists = re.findall(r"PKG_CHECK_MODULES\(\[(?:CORE|FRONT)\], \[(.*?)\]", CONFIGURE)
+    lists = re.findall(rf"PKG_CHECK_MODULES\(\[(?:{prefixes})\], \[(.*?)\]", CONFIGURE)
     return re.findall(r"[a-z]\S*(?: >= \S+)?", " ".join(lists))
 
 
@@ -128,8 +130,21 @@ def loader_name(module: str, function: str, scratch: Path) -> str | None:
     """What the loader knows a shared library by, as the linker records it in a program."""
     program = f"char {function}(void); int main(void) {{ return {function}(); }}"
     linked = link_probe(program, scratch, *pkg_config("--libs", module))
-    name = re.search(rf"lib{module}[_a-z]*[.0-9]*\.(so|dylib)[.0-9]*".encode(), linked)
+    name = re.search(rf"lib{module}[_a-z]*[-.0-9]*\.(so|dylib)[.0-9]*".encode(), linked)
     return name[0].decode() if name else None
+
+
+def loader_flags(prefix: str, module: str, name: str) -> list[str]:
+    path = Path(*pkg_config("--variable=libdir", module), name)
+    return [f'-D{prefix}_NAME="{name}"', f'-D{prefix}_PATH="{path}"']
+
+
+def find_pango(scratch: Path) -> list[str]:
+    """It is required, but loaded only for the text of a figure."""
+    name = loader_name("pangocairo", "pango_cairo_font_map_new", scratch)
+    if not name:
+        sys.exit("modscope cannot be built without the shared library of pangocairo.")
+    return loader_flags("PANGO", "pangocairo", name)
 
 
 def find_on_demand(scratch: Path) -> list[str]:
@@ -142,9 +157,8 @@ def find_on_demand(scratch: Path) -> list[str]:
         if not name:
             print(f"modscope: without lib{module}-dev, {files} are not read", file=sys.stderr)
             continue
-        path = Path(*pkg_config("--variable=libdir", module), name)
         flags += [*pkg_config("--cflags", module), f"-DHAVE_{prefix}"]
-        flags += [f'-D{prefix}_NAME="{name}"', f'-D{prefix}_PATH="{path}"']
+        flags += loader_flags(prefix, module, name)
     return flags
 
 
@@ -171,6 +185,7 @@ def compile_flags(scratch: Path) -> list[str]:
         "-DMS_API=",  # another libmodscope in the process must not replace these functions
         *find_target_clones(scratch),
         *find_on_demand(scratch),
+        *find_pango(scratch),
         *pkg_config("--cflags", *needed_modules()),
         *words_of("CPPFLAGS"),
         *words_of("CFLAGS"),
@@ -178,7 +193,7 @@ def compile_flags(scratch: Path) -> list[str]:
 
 
 def link_flags(scratch: Path) -> list[str]:
-    libraries = pkg_config("--libs", *needed_modules())
+    libraries = pkg_config("--libs", *needed_modules("CORE|FRONT"))
     folders = [f"-Wl,-rpath,{flag[2:]}" for flag in libraries if flag.startswith("-L")]
     if sys.platform == "darwin":
         system = ["-bundle", "-undefined", "dynamic_lookup", "-liconv"]
