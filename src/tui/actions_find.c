@@ -7,6 +7,7 @@
 #include "tui/actions.h"
 #include "tui/camera.h"
 #include "tui/layers.h"
+#include "tui/panels/map.h"
 #include "tui/panels/panel.h"
 
 /* A million names take too long to search at every letter. */
@@ -154,7 +155,7 @@ static void go_to_node(ui *self, int32_t node) {
     self->camera.column = -1;
     self->list.seeking = true;
     if (self->panel != &panel_nodes && self->panel != &panel_clusters &&
-        self->panel != &panel_cluster && self->panel != &panel_raster)
+        self->panel != &panel_cluster && self->panel != &panel_raster && !map_is_open(self))
         panel_open(self, &panel_overview);
 }
 
@@ -170,7 +171,9 @@ static bool go_to_class(ui *self, const ms_annotation *of, int32_t code) {
     if (size == 0)
         return false;
     go_to_node(self, next < 0 ? first : next);
-    if (!ms_annotation_is_identifier(of))
+    if (!ms_annotation_is_identifier(of) && map_is_open(self))
+        act_map_choose_colour(self, 0, of->title);
+    else if (!ms_annotation_is_identifier(of))
         show_strip(self, of->title);
     ui_say(self, PLAIN, "%s is the %s of %s.", ms_names_get(of->classes, code), of->title,
            ms_view_counted(size, "node").text);
@@ -185,6 +188,10 @@ static bool go_to_word(ui *self, const word_list *listed, int32_t index) {
         camera_go_to_cluster(self, index);
     if (listed->kind == NODE || listed->kind == CLUSTER) {
         go_to_node(self, listed->kind == NODE ? index : self->camera.node);
+        return true;
+    }
+    if (map_is_open(self)) {
+        act_map_choose_colour(self, 0, word);
         return true;
     }
     show_strip(self, word);

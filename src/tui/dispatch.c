@@ -4,14 +4,15 @@
 #include "tui/keys.h"
 #include "tui/layers.h"
 #include "tui/obstacles.h"
+#include "tui/panels/map.h"
 #include "tui/panels/panel.h"
 #include "tui/pickers/picker.h"
 
 enum { WHEEL_ROWS = 3 };
 
 unsigned keys_context(const ui *self) {
-    bool shows_a_layer =
-        layers_of(self) && self->heatmap.all.width > 0 && self->panel != &panel_raster;
+    bool shows_a_layer = layers_of(self) && (self->heatmap.all.width > 0 || map_is_open(self)) &&
+                         self->panel != &panel_raster;
     return self->panel->context | (shows_a_layer ? IN_LAYERS : 0);
 }
 
@@ -84,6 +85,8 @@ static void click(ui *self) {
 
 static void release(ui *self, input event) {
     area cells = self->heatmap.heat;
+    if (map_is_under(self, self->pointer_x, self->pointer_y))
+        map_drag(self, event.x, event.y);
     if (area_contains(cells, self->pointer_x, self->pointer_y) &&
         (event.x != self->pointer_x || event.y != self->pointer_y))
         camera_pan(self, (double)(self->pointer_y - event.y) / cells.height,
@@ -98,6 +101,8 @@ static void turn_wheel(ui *self, input event) {
         if (up)
             camera_point(self, event.x, event.y);
         camera_zoom(self, up, true);
+    } else if (map_is_under(self, event.x, event.y)) {
+        map_wheel(self, up);
     } else if (self->panel->move) {
         self->panel->move(self, up ? -WHEEL_ROWS : WHEEL_ROWS, 0);
     }

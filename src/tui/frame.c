@@ -165,6 +165,8 @@ static void draw_status(ui *self, area place) {
                       &status);
     else if (*self->message)
         draw_message(self, place, status);
+    else if (is_slow(&self->places.worker) && !self->places.superseded)
+        draw_progress(&self->places.worker, "mapping", &status);
     else if (is_slow(&self->measures.worker) && self->pace == PAUSED)
         draw_progress(&self->measures.worker, "silhouettes", &status);
     else if (is_slow(&self->described.worker) && self->pace == PAUSED)

@@ -5,13 +5,14 @@
 #include "tui/actions.h"
 #include "tui/import.h"
 #include "tui/layers.h"
+#include "tui/panels/map.h"
 #include "tui/panels/panel.h"
 #include "tui/term/graphics.h"
 
 enum {
     IN_STUDY = IN_SIGNIFICANCE | IN_CONSENSUS | IN_SWEEP,
     IN_PANEL = IN_TABLE | IN_RESULTS | IN_TRACES | IN_TEXT | IN_STUDY | IN_COMPARE | IN_CLUSTER |
-               IN_IMPORT | IN_RASTER | IN_FLOWS,
+               IN_IMPORT | IN_RASTER | IN_FLOWS | IN_MAP,
     EVERYWHERE = IN_HEATMAP | IN_PANEL | IN_QUESTION
 };
 
@@ -124,6 +125,25 @@ static const binding table[] = {
     {NULL, "W", {'W'}, "sweep the resolution", act_study, PANEL_SWEEP, .command = "sweep"},
     {NULL, "D", {'D'}, "compare: reference or result", act_compare, .command = "compare",
      .hint = "compare", .hinted = IN_RESULTS},
+
+    {"Map", "y", {'y'}, "the nodes in two dimensions", act_panel, PANEL_MAP, .command = "map"},
+    {NULL, "v", {'v'}, "there: the next colouring", act_map_colour,
+     .hint = "colour", .hinted = IN_MAP, .only = IN_MAP},
+    {NULL, "|", {'|'}, "there: colour by a title", act_map_choose_colour, .command = "map-colour",
+     .complete = complete_map_colour, .only = IN_MAP},
+    {NULL, "o", {'o'}, "there: the next coordinates", act_map_axes,
+     .hint = "axes", .hinted = IN_MAP, .only = IN_MAP},
+    {NULL, "a", {'a'}, "there: choose the axes", act_map_choose_axes, .command = "map-axes",
+     .complete = complete_map_axes, .only = IN_MAP},
+    {NULL, "f", {'f'}, "there: fill the screen", act_map_wide,
+     .hint = "full", .hinted = IN_MAP, .only = IN_MAP},
+    {NULL, "+ -", {'+', '-', '=', '_', '0'}, NULL, act_map_zoom,
+     .hint = "zoom", .hinted = IN_MAP, .only = IN_MAP},
+    {NULL, "s", {'s'}, "there: nodes, or clusters", act_map_marks,
+     .hint = "nodes/clusters", .hinted = IN_MAP, .only = IN_MAP},
+    {NULL, "HJKL",
+     {'K', 'J', 'H', 'L', PRESS_PAGE_UP, PRESS_PAGE_DOWN, PRESS_SHIFT_LEFT, PRESS_SHIFT_RIGHT},
+     NULL, act_map_pan, .hint = "pan", .hinted = IN_MAP, .only = IN_MAP},
 
     {"Files", "e", {'e'}, "export the clusters", act_export, EXPORT_ASSIGNMENTS, .command = "export",
      .complete = complete_file, .hint = "export", .hinted = IN_CONSENSUS | IN_SWEEP},

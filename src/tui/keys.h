@@ -22,7 +22,8 @@ enum {
     IN_IMPORT = 1 << 11,
     IN_RASTER = 1 << 12,
     IN_FLOWS = 1 << 13,
-    IN_LAYERS = 1 << 14 /* with another: the graph is layered */
+    IN_MAP = 1 << 14,
+    IN_LAYERS = 1 << 15 /* with another: the graph is layered */
 };
 
 enum { MOST_KEYS = 8 };

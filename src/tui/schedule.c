@@ -10,6 +10,7 @@
 #include "tui/descriptions.h"
 #include "tui/import.h"
 #include "tui/layers.h"
+#include "tui/panels/map.h"
 #include "tui/panels/panel.h"
 #include "tui/pickers/browser.h"
 #include "tui/studies.h"
@@ -23,13 +24,13 @@ static const double SHARE_AT_FULL_SPEED = 0.025;
 static const double GRACE_SECONDS = 1;
 
 /* No frame waits for those after the first few. */
-enum { WORKERS = 10, QUICK_WORKERS = 7 };
+enum { WORKERS = 11, QUICK_WORKERS = 8 };
 
 static worker *worker_at(ui *self, int index) {
     worker *all[WORKERS] = {&self->engine,         &self->measures.worker,  &self->scene.worker,
                             &self->report.worker,  &self->described.worker, &self->listing.worker,
-                            &self->glimpse.worker, &self->studier,          &self->trust.worker,
-                            &self->mixing.worker};
+                            &self->glimpse.worker, &self->places.worker,    &self->studier,
+                            &self->trust.worker,   &self->mixing.worker};
     return all[index];
 }
 
@@ -56,9 +57,11 @@ static void forget_graph(ui *self) {
     forget(&self->mixing);
     forget(&self->scene);
     forget(&self->report);
+    forget(&self->places);
     worker_cancel(&self->studier);
     ms_shared_store(&self->other, NULL);
     self->camera = (camera){.node = -1, .column = -1};
+    self->map = (map_camera){.followed = -1};
 }
 
 static int name_length_of(const ms_workspace *workspace) {
@@ -200,6 +203,7 @@ bool schedule_collect(ui *self) {
     }
     any |= collect_product(self, &self->scene);
     any |= collect_product(self, &self->report);
+    any |= collect_product(self, &self->places);
     any |= collect_product(self, &self->listing);
     any |= collect_product(self, &self->glimpse);
     any |= studies_collect(self);
@@ -274,6 +278,8 @@ static double keep_up(ui *self, supply *of, const request *wanted) {
         request_same_wishes(&of->attempt->request, wanted))
         return due;
     product *base = of == &self->scene ? scene_base(of->latest, wanted) : NULL;
+    if (of == &self->report && self->panel->base)
+        base = self->panel->base(of->latest, wanted);
     ms_shared_store(&of->attempt, product_create(wanted, base));
     of->superseded = false;
     if (of->attempt)
@@ -330,6 +336,8 @@ double schedule_start(ui *self) {
         wanted = descriptions_wanted(self, descriptions[i]);
         due = fmin(due, keep_up(self, descriptions[i], &wanted));
     }
+    wanted = map_places_wanted(self);
+    due = fmin(due, keep_up(self, &self->places, &wanted));
     wanted = scene_wanted(self);
     return fmin(due, keep_up(self, &self->scene, &wanted));
 }

@@ -56,6 +56,14 @@ typedef struct heatmap_areas {
     int strip_width;
 } heatmap_areas;
 
+/* See panels/map.h. */
+typedef struct map_camera {
+    ms_map_window window;
+    int32_t followed;            /* the cursor's node, when the window last went to it */
+    char axes[MS_MAP_TEXT_SIZE]; /* that the window is on, or empty if it suits any */
+    area frame;
+} map_camera;
+
 typedef struct hotspot {
     area place;
     action *act;
@@ -100,6 +108,7 @@ struct ui {
     double next_beat, full_speed_since;
 
     supply measures, scene, report;
+    supply places;                   /* of the map */
     supply trust, described, mixing; /* see descriptions.h */
     supply listing, glimpse;         /* see work/files.h */
     worker studier;
@@ -140,6 +149,7 @@ struct ui {
     tone message_tone;
 
     heatmap_areas heatmap;
+    map_camera map;
     area side;
     hotspot hotspots[MOST_HOTSPOTS];
     int hotspot_count;

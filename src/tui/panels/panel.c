@@ -20,6 +20,8 @@ static const panel *const panels[] = {
     [PANEL_CLUSTER] = &panel_cluster,
     [PANEL_RASTER] = &panel_raster,
     [PANEL_FLOWS] = &panel_flows,
+    [PANEL_MAP] = &panel_map,
+    [PANEL_WIDE_MAP] = &panel_wide_map,
 };
 
 enum { PANEL_COUNT = sizeof panels / sizeof(const panel *) };

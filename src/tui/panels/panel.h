@@ -16,6 +16,8 @@ struct panel {
     void (*draw)(ui *self, area room);
     /* The report that it needs from a worker, if any: see ui_report. */
     request (*ask)(const ui *self);
+    /* The earlier report, or its base, if that has something that the next can borrow. */
+    product *(*base)(product *earlier, const request *wanted);
     /* Takes the arrows from the heatmap's cursor. */
     void (*move)(ui *self, int down, int right);
     /* Enter was pressed. */
@@ -28,7 +30,8 @@ struct panel {
 
 extern const panel panel_overview, panel_clusters, panel_nodes, panel_traces, panel_results,
     panel_input, panel_significance, panel_consensus, panel_sweep, panel_compare, panel_help,
-    panel_question, panel_recipe, panel_cluster, panel_import, panel_raster, panel_flows;
+    panel_question, panel_recipe, panel_cluster, panel_import, panel_raster, panel_flows, panel_map,
+    panel_wide_map;
 
 /* For the table of keys. Tab goes through those before the studies. Saved explorations hold
  * these numbers, so new ones go last. */
@@ -46,7 +49,9 @@ enum {
     PANEL_RECIPE,
     PANEL_CLUSTER,
     PANEL_RASTER,
-    PANEL_FLOWS
+    PANEL_FLOWS,
+    PANEL_MAP,
+    PANEL_WIDE_MAP
 };
 
 /* The overview stands in for one that has no number. */

@@ -5,6 +5,7 @@
 #include "tui/actions.h"
 #include "tui/import.h"
 #include "tui/layers.h"
+#include "tui/panels/map.h"
 #include "tui/panels/panel.h"
 
 /* clang-format off */
@@ -68,6 +69,16 @@ static const phrase phrases[] = {
     {act_next_panel, 0, "Next panel", "switch, tab", NULL},
     {act_sort, 1, "Sort the table by the next column", "order", NULL},
     {act_reverse, 0, "Reverse the table", "sort, ascending, descending", NULL},
+
+    {act_panel, PANEL_MAP, "Map of the nodes in two dimensions",
+     "umap, tsne, scatter plot, embedding, layout, pca, spatial, draw the network, coordinates", NULL},
+    {act_map_colour, 0, "Colour the map by the next thing", "color, silhouette", NULL},
+    {act_map_choose_colour, 0, "Colour the map by an annotation or a feature",
+     "color, feature plot, expression", NULL},
+    {act_map_axes, 0, "Give the map its next coordinates", "umap, components, layout, view", NULL},
+    {act_map_choose_axes, 0, "Choose the axes of the map", "x, y, coordinates, columns", NULL},
+    {act_map_wide, 0, "Fill the screen with the map, or back", "maximize, full screen", NULL},
+    {act_map_marks, 0, "Map the clusters as a network, or the nodes", "paga, quotient, discs", NULL},
 
     {act_panel, PANEL_RASTER, "Raster of the nodes by layers or results",
      "time, dynamic, temporal, multilayer, flexibility", NULL},

@@ -129,8 +129,9 @@ static ms_status open_input(explorer *self, const order *given, ms_context *cont
         if (resumes ? strcmp(setting->name, "threads") != 0
                     : explorer_is_of_input(setting) && given->kind != ORDER_OPEN_ALIKE)
             ms_settings_unset(next, setting->name);
-    static const char *const of_one_input[] = {"example", "init", "input", "accept-changes",
-                                               "strip"};
+    static const char *const of_one_input[] = {"example",        "init",     "input",
+                                               "accept-changes", "strip",    "map-axes",
+                                               "map-colour",     "map-marks"};
     /* Those that came with a folder were meant for the first file that is chosen in it. */
     bool is_first = !self->exploration && given->kind == ORDER_OPEN_ALIKE;
     for (size_t i = 0; !is_first && i < MS_COUNT(of_one_input); i++)

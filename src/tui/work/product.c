@@ -3,13 +3,17 @@
 #include <math.h>
 #include <string.h>
 
+static bool is_same_window(ms_map_window left, ms_map_window right) {
+    return left.x == right.x && left.y == right.y && left.zoom == right.zoom;
+}
+
 bool request_same_wishes(const request *left, const request *right) {
     return left->task == right->task && left->other == right->other &&
            left->naming == right->naming && left->settings == right->settings &&
            left->path == right->path && ms_view_look_equals(left->look, right->look) &&
            memcmp(&left->window, &right->window, sizeof left->window) == 0 &&
-           left->node == right->node && left->sort == right->sort &&
-           left->reversed == right->reversed;
+           is_same_window(left->map_window, right->map_window) && left->node == right->node &&
+           left->sort == right->sort && left->reversed == right->reversed;
 }
 
 static int revision_of(const ms_workspace *of) {
@@ -21,14 +25,14 @@ bool request_equals(const request *left, const request *right) {
            revision_of(left->workspace) == revision_of(right->workspace) &&
            left->shown == right->shown && left->measured == right->measured &&
            left->trusted == right->trusted && left->snapshot == right->snapshot &&
-           left->findings == right->findings;
+           left->findings == right->findings && left->placed == right->placed;
 }
 
 static void for_each_part(product *self, void (*visit)(const void *object)) {
     request *asked = &self->request;
     const void *parts[] = {asked->workspace, asked->shown,    asked->measured, asked->trusted,
                            asked->snapshot,  asked->findings, asked->other,    asked->naming,
-                           asked->settings,  asked->path,     self->base};
+                           asked->settings,  asked->path,     asked->placed,   self->base};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         visit(parts[i]);
 }

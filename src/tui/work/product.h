@@ -5,6 +5,7 @@
 #define TUI_WORK_PRODUCT_H
 
 #include <modscope/exploration.h>
+#include <modscope/map.h>
 
 typedef struct product product;
 
@@ -23,6 +24,7 @@ typedef struct request {
     const ms_clustering *shown;
     product *measured; /* by measures_compute; perhaps of an earlier const ms_clustering */
     product *trusted;  /* by trust_compute, of this very partition; or NULL */
+    product *placed;   /* by places_compute */
     const ms_snapshot *snapshot;
     const ms_findings *findings;
 
@@ -33,6 +35,7 @@ typedef struct request {
     const ms_clustering *other;
     ms_view_look look;
     window window;
+    ms_map_window map_window;
     int32_t node;
     int sort;
     bool reversed;
