@@ -1,4 +1,5 @@
 /* The optimizers and studies that a workspace's settings ask for. */
+#include <stdio.h>
 #include <string.h>
 
 #include "analysis/workspace.h"
@@ -76,11 +77,29 @@ bool ms_workspace_chooses(const ms_workspace *workspace) {
     return workspace->points && seeks_clusters(settings);
 }
 
+/* The stages of a choice, such as "leiden", mean nothing to the user by themselves. */
+static void report_choosing(void *user, const char *part, double fraction) {
+    const ms_context *caller = user;
+    char stage[96];
+    snprintf(stage, sizeof stage, "choosing the resolution: %s", part);
+    caller->progress(caller->user, stage, fraction);
+}
+
+static bool caller_cancels(void *user) {
+    const ms_context *caller = user;
+    return caller->cancelled(caller->user);
+}
+
 ms_status ms_workspace_choose(const ms_workspace *workspace, const int32_t *pins, int32_t clusters,
                               ms_resolution **choice, ms_context *context) {
     ms_subject subject = subject_of(workspace);
     subject.optimizer.pins = pins;
-    return ms_resolution_choose(&subject, clusters, choice, context);
+    ms_context choosing = {context->threads, context->progress ? report_choosing : NULL,
+                           context->cancelled ? caller_cancels : NULL, .user = context};
+    ms_status status = ms_resolution_choose(&subject, clusters, choice, &choosing);
+    if (status != MS_OK)
+        context->error = choosing.error;
+    return status;
 }
 
 ms_status ms_workspace_doubt(const ms_workspace *workspace, const int32_t *labels, ms_scale *better,

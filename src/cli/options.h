@@ -4,7 +4,8 @@
 
 #include "cli/cli.h"
 
-enum { CLI_MAX_OPTIONS = 128 };
+/* Well above the most settings that the library's catalogue can hold. */
+enum { CLI_MAX_OPTIONS = 256 };
 
 /* NULL past the last. */
 const ms_setting *cli_option_at(int index);

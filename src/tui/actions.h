@@ -11,6 +11,8 @@ action act_run, act_finish, act_step, act_next_change, act_speed, act_go_to, act
 /* actions_look.c */
 action act_arrow, act_pan, act_end, act_zoom, act_fit, act_matrix, act_scale, act_order,
     act_related, act_file_order, act_outlines, act_theme, act_graphics, act_why, act_cancel;
+/* Whether that is what Esc would do now. */
+bool cancel_closes_panel(const ui *self);
 /* The orders within clusters that need no annotation; NULL past the last. */
 const char *order_name(int within);
 
@@ -49,6 +51,8 @@ const char *path_of(ui *self, const char *typed);
 
 /* command.c */
 action act_command;
+/* The value in effect, perhaps in `buffer`; "" if there is none, or nothing is open. */
+const char *setting_now(const ui *self, const ms_setting *setting, char buffer[MS_VALUE_SIZE]);
 
 /* pickers/palette.c */
 action act_palette;

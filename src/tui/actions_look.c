@@ -174,12 +174,17 @@ static bool cancel_job(worker *of) {
     return long_running;
 }
 
+bool cancel_closes_panel(const ui *self) {
+    if (studies_pursue(self, self->panel->study))
+        return false;
+    return self->panel == &panel_help || (self->panel != &panel_overview && !ui_has_orders(self));
+}
+
 ACTION(act_cancel) {
-    bool studying = studies_pursue(self, self->panel->study);
     bool waiting = ui_has_orders(self);
-    if (studying) {
+    if (studies_pursue(self, self->panel->study)) {
         worker_cancel(&self->studier);
-    } else if (self->panel == &panel_help || (self->panel != &panel_overview && !waiting)) {
+    } else if (cancel_closes_panel(self)) {
         panel_open(self, &panel_overview);
     } else if (ui_cancel_orders(self)) {
         ui_say(self, PLAIN, "%s", waiting ? "Cancelled." : "");

@@ -107,6 +107,10 @@ static bool takes_file(const ms_setting *setting) {
     return setting->kind == MS_SETTING_INPUT || setting->kind == MS_SETTING_INPUTS;
 }
 
+const char *setting_now(const ui *self, const ms_setting *setting, char buffer[MS_VALUE_SIZE]) {
+    return self->now ? ms_settings_get(self->now->workspace->settings, setting->name, buffer) : "";
+}
+
 static void complete_command(const ui *self, const char *text, bool asked, offers *found) {
     command parsed = parse(text);
     if (!parsed.has_value) {
@@ -128,9 +132,7 @@ static void complete_command(const ui *self, const char *text, bool asked, offer
     if (parsed.setting == ms_setting_named("reference") && self->now)
         complete_annotation(self, value, asked, found);
     char buffer[MS_VALUE_SIZE];
-    const char *now = parsed.setting && self->now ? ms_settings_get(self->now->workspace->settings,
-                                                                    parsed.setting->name, buffer)
-                                                  : "";
+    const char *now = parsed.setting ? setting_now(self, parsed.setting, buffer) : "";
     if (parsed.setting)
         snprintf(found->hint, sizeof found->hint, "%s: %s%s%.100s",
                  parsed.setting->value ? parsed.setting->value : "on or off", parsed.setting->help,
@@ -143,8 +145,7 @@ static void set(ui *self, command parsed, const char *value) {
     const ms_setting *setting = parsed.setting;
     if (!value && setting->value && !parsed.unset) {
         char buffer[MS_VALUE_SIZE];
-        const char *now =
-            self->now ? ms_settings_get(self->now->workspace->settings, setting->name, buffer) : "";
+        const char *now = setting_now(self, setting, buffer);
         ui_say(self, PLAIN, "%s is %s: %s.", setting->name, *now ? now : "not set", setting->help);
         return;
     }

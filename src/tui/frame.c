@@ -3,12 +3,14 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "tui/actions.h"
 #include "tui/footer.h"
 #include "tui/panels/glimpse.h"
 #include "tui/panels/heatmap.h"
 #include "tui/panels/panel.h"
 #include "tui/pickers/picker.h"
 #include "tui/term/chart.h"
+#include "tui/term/keyboard.h"
 
 enum {
     LEAST_WIDTH = 60,
@@ -123,16 +125,34 @@ static void draw_summary(const ms_snapshot *now, int message_width, line *status
                            remarks[i]);
 }
 
+static bool is_escaping(void) {
+    return isfinite(keyboard_escape_due());
+}
+
+static void draw_bar(const char *doing, double fraction, double since, line *status) {
+    line_say(status, PLAIN, " %s ", doing);
+    if (!isnan(fraction) && line_room(status) > 30) {
+        line bar = line_field(status, MS_MIN(30, line_room(status) - 20));
+        chart_progress(&bar, fraction);
+    }
+    line_say(status, FAINT, " %.0f s", ms_clock() - since);
+}
+
 static void draw_progress(worker *of, const char *doing, line *status) {
     worker_progress progress = worker_poll(of);
-    double seconds = ms_clock() - of->began;
-    line_say(status, PLAIN, " %s ",
-             progress.stage_count ? progress.stages[progress.stage].name : doing);
-    if (!isnan(progress.fraction) && line_room(status) > 30) {
-        line bar = line_field(status, MS_MIN(30, line_room(status) - 20));
-        chart_progress(&bar, progress.fraction);
-    }
-    line_say(status, FAINT, " %.0f s  Esc cancels", seconds);
+    draw_bar(progress.stage_count ? progress.stages[progress.stage].name : doing, progress.fraction,
+             of->began, status);
+    line_say(status, FAINT, is_escaping() ? "  cancelling" : "  Esc cancels");
+}
+
+/* Before its first step is over, and after its last, only the worker knows how far it is. */
+static void draw_run_progress(ui *self, line *status) {
+    const ms_step *step = &self->now->step;
+    worker_progress progress = worker_poll(&self->engine);
+    bool has_steps = self->now->following && step->index > 0 && !step->done;
+    draw_bar(has_steps || progress.stage_count == 0 ? self->now->method->name
+                                                    : progress.stages[progress.stage].name,
+             has_steps ? step->progress : progress.fraction, self->full_speed_since, status);
 }
 
 static bool is_slow(const worker *of) {
@@ -167,6 +187,8 @@ static void draw_status(ui *self, area place) {
         draw_message(self, place, status);
     else if (is_slow(&self->places.worker) && !self->places.superseded)
         draw_progress(&self->places.worker, "mapping", &status);
+    else if (self->now && self->pace == FULL_SPEED && is_slow(&self->engine))
+        draw_run_progress(self, &status);
     else if (is_slow(&self->measures.worker) && self->pace == PAUSED)
         draw_progress(&self->measures.worker, "silhouettes", &status);
     else if (is_slow(&self->described.worker) && self->pace == PAUSED)
@@ -198,8 +220,9 @@ static void draw_body(ui *self, area body) {
 
 /* Returns where the caret is, if anywhere. */
 static area draw_last_rows(ui *self, area body, area status, line footer) {
-    const picker *open = prompt_picker(self);
-    if (prompt_is_open(self) && !open) {
+    bool prompts = prompt_is_open(self) && !is_escaping();
+    const picker *open = prompts ? prompt_picker(self) : NULL;
+    if (prompts && !open) {
         prompt_draw_offers(self, footer);
         return prompt_draw_line(self, line_take(&status));
     }
@@ -219,7 +242,7 @@ static area draw_last_rows(ui *self, area body, area status, line footer) {
     return (area){.x = -1};
 }
 
-void frame_draw(ui *self) {
+static void draw_all(ui *self) {
     area whole = canvas_whole();
     area status = {0, whole.height - 2, whole.width, 1},
          last = {0, whole.height - 1, whole.width, 1};
@@ -237,4 +260,20 @@ void frame_draw(ui *self) {
     draw_body(self, body);
     area caret = draw_last_rows(self, body, status, line_take(&last));
     canvas_show(caret.x, caret.y);
+}
+
+/* Esc takes effect only once it is surely no part of another key, but the prompt or the panel that
+ * it will close is gone from the frame at once. */
+void frame_draw(ui *self) {
+    const panel *open = self->panel;
+    product *report = self->report.latest;
+    if (is_escaping() && !prompt_is_open(self) && !self->question.act &&
+        cancel_closes_panel(self)) {
+        self->panel = &panel_overview;
+        self->report.latest = NULL;
+        frame_arrange(self);
+    }
+    draw_all(self);
+    self->panel = open;
+    self->report.latest = report;
 }

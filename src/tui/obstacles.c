@@ -7,6 +7,9 @@
 #include "tui/descriptions.h"
 #include "tui/layers.h"
 
+static const char FOR_THE_WHOLE_GRAPH[] =
+    "This is for the whole graph: Backspace comes back to it.";
+
 bool obstacle_stops(ui *self, const char *reason) {
     if (reason)
         ui_say(self, WARNING, "%s", reason);
@@ -54,6 +57,10 @@ const char *needs_part(const ui *self) {
     return self->now->depth > 0 ? NULL : "This is the whole graph: i opens a cluster.";
 }
 
+const char *needs_recipe(const ui *self) {
+    return self->now->depth > 0 ? FOR_THE_WHOLE_GRAPH : NULL;
+}
+
 const char *needs_redo(const ui *self) {
     return self->now->can_redo ? NULL : "Nothing has been undone.";
 }
@@ -69,6 +76,12 @@ const char *needs_sweep(const ui *self) {
 
 const char *needs_undo(const ui *self) {
     return self->now->can_undo ? NULL : "There is nothing to undo.";
+}
+
+const char *obstacle_to_setting(const ui *self, const ms_setting *setting) {
+    bool is_of_whole = ms_setting_effects(setting) & MS_STALE_LABELS;
+    bool opens = strcmp(setting->name, "example") == 0;
+    return self->now->depth > 0 && is_of_whole && !opens ? FOR_THE_WHOLE_GRAPH : NULL;
 }
 
 const char *obstacle_to_matrix(const ui *self, int matrix) {

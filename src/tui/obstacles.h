@@ -9,8 +9,11 @@
 typedef const char *obstacle(const ui *self);
 
 obstacle needs_attributes, needs_clusters, needs_columns, needs_layers, needs_memberships,
-    needs_node, needs_other, needs_part, needs_redo, needs_run, needs_sweep, needs_undo;
-/* The same for a matrix of the heatmap. */
+    needs_node, needs_other, needs_part, needs_recipe, needs_redo, needs_run, needs_sweep,
+    needs_undo;
+/* The same for a setting. */
+const char *obstacle_to_setting(const ui *self, const ms_setting *setting);
+/* And for a matrix of the heatmap. */
 const char *obstacle_to_matrix(const ui *self, int matrix);
 
 /* True, having said it, if there is a reason. */

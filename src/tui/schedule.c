@@ -160,8 +160,10 @@ static void conclude_order(ui *self) {
         report_failure(self, &engine->context.error);
         return;
     }
-    /* After an Enter that was typed ahead, the method's summary would stay over the result. */
-    bool outrun = self->current.kind == ORDER_METHOD && self->pace == FULL_SPEED;
+    /* After an Enter that was typed ahead, the method's summary or the notes of the first input
+     * would stay over the result. */
+    bool outrun = self->pace == FULL_SPEED &&
+                  (self->current.kind == ORDER_METHOD || self->current.node_set == 0);
     if (engine->status == MS_OK && *self->explorer.message && !outrun)
         ui_say(self, PLAIN, "%s", self->explorer.message);
     if (engine->status == MS_OK)
@@ -251,6 +253,11 @@ static double expected_cost(const ui *self, const supply *of) {
     return fmax(of->worker.processor_seconds, least);
 }
 
+/* The first clusters are worth seeing at once, however long their heatmap takes. */
+static bool shows_no_clusters_yet(const ui *self, const supply *of) {
+    return of == &self->scene && of->latest && of->latest->request.shown->clusters < 2;
+}
+
 static double keep_up(ui *self, supply *of, const request *wanted) {
     if (!wanted->task || (of->latest && of->latest->request.task != wanted->task))
         forget(of);
@@ -274,7 +281,7 @@ static double keep_up(ui *self, supply *of, const request *wanted) {
     }
     double due = fmax(of->worker.began, self->full_speed_since) +
                  expected_cost(self, of) / SHARE_AT_FULL_SPEED;
-    if (self->pace == FULL_SPEED && now < due && of->attempt &&
+    if (self->pace == FULL_SPEED && now < due && of->attempt && !shows_no_clusters_yet(self, of) &&
         request_same_wishes(&of->attempt->request, wanted))
         return due;
     product *base = of == &self->scene ? scene_base(of->latest, wanted) : NULL;

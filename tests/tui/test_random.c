@@ -69,6 +69,12 @@ static const char *const PHRASES[] = {
     ":annotations out.csv\r",
     ":view markers\r",
     "Ft\r",
+    ";\033OB\033OB\033OB\r",
+    ";view\t\t\t\r",
+    ";binarise\r",
+    ";resolution 2\r",
+    ";zzz\r\033\033",
+    "O.csv\t\r",
     "Fl3\r",
     ":s\t\t\t\033OA\033OD\027東\177\025\r",
 };

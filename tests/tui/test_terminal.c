@@ -162,6 +162,23 @@ static void escdelay_is_honoured(void **state) {
     pty_press("y", ":xyz");
 }
 
+/* With so long a delay, no Esc here takes effect by waiting. */
+static void escape_shows_at_once_and_can_be_taken_back(void **state) {
+    (void)state;
+    open_with("ESCDELAY=600000");
+    pty_press(":xz", ":xz");
+    pty_press(ESCAPE, "q quit");
+    pty_press("ODy", ":xyz");
+    pty_press(ESCAPE "?", "help: the keys");
+    pty_press(ESCAPE, "silhouette");
+    pty_press("[B", "help: the keys");
+    pty_press(ESCAPE, "silhouette");
+    pty_press("[<0;5;5M", "help: the keys");
+    pty_press(ESCAPE, "silhouette");
+    pty_press(".", "This run is done");
+    assert_false(pty_shows("help: the keys"));
+}
+
 static void control_z_suspends(void **state) {
     (void)state;
     pty_run("set -m; modscope; echo suspended; read -r; fg >/dev/null", 80, 24);
@@ -244,6 +261,7 @@ int main(void) {
         PTY_TEST(unknown_keys_do_nothing),
         PTY_TEST(a_sequence_may_arrive_in_pieces),
         PTY_TEST(escdelay_is_honoured),
+        PTY_TEST(escape_shows_at_once_and_can_be_taken_back),
         PTY_TEST(control_z_suspends),
         PTY_TEST(reads_data_from_a_pipe),
         PTY_TEST(a_load_that_never_ends_can_be_left),

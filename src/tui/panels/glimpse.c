@@ -6,7 +6,7 @@
 
 #include "tui/term/chart.h"
 
-enum { MOST_CELL = 16, GAP = 2, LEAST_HEAD = 3, STAGE_WIDTH = 32, MOST_BAR = 60, MOST_TEXT = 110 };
+enum { MOST_CELL = 16, GAP = 2, LEAST_HEAD = 3, STAGE_WIDTH = 26, MOST_BAR = 60, MOST_TEXT = 110 };
 
 void glimpse_draw_notes(const glimpse *seen, area *room) {
     area text = *room;
@@ -91,6 +91,8 @@ static void draw_stage(const worker_progress *progress, int index, line row) {
     line_say(&name, is_going ? STRONG : PLAIN, "%s", stage->name);
     line_say(&row, FAINT, "%5.1f s  ", seconds);
     line bar = line_field(&row, MOST_BAR);
+    if (is_going && *progress->part)
+        line_say(&bar, FAINT, "%s  ", progress->part);
     if (is_going && !isnan(progress->fraction))
         chart_progress(&bar, progress->fraction);
 }

@@ -91,12 +91,8 @@ static const char *needs_its_panel(const binding *bound, char text[ENTRY_TEXT]) 
 
 const char *entry_obstacle(const ui *screen, const entry *self, char text[ENTRY_TEXT]) {
     const binding *bound = self->bound;
-    if (!bound) {
-        bool of_whole = ms_setting_effects(self->setting) & MS_STALE_LABELS;
-        return screen->now && screen->now->depth > 0 && of_whole
-                   ? "This is for the whole graph: Backspace comes back to it."
-                   : NULL;
-    }
+    if (!bound)
+        return screen->now ? obstacle_to_setting(screen, self->setting) : NULL;
     if (keys_obstacle(screen, bound) || !screen->now)
         return keys_obstacle(screen, bound);
     if (bound->only && !(bound->only & keys_context(screen)))
@@ -160,7 +156,7 @@ static void keep(search *self, entry each) {
 static void consider(search *self, entry each) {
     char text[ENTRY_TEXT];
     if (!*self->typed) {
-        each.score = each.bound && each.key <= 0 ? footer_urgency(self->screen, each.bound) : 0;
+        each.score = each.bound && each.key < 0 ? footer_urgency(self->screen, each.bound) : 0;
         if (!each.value)
             keep(self, each);
         return;

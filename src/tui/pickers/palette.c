@@ -7,18 +7,13 @@
 #include "tui/pickers/entries.h"
 #include "tui/pickers/picker.h"
 
-enum { MOST_WIDTH = 84, MOST_ROWS = 18, OTHER_ROWS = 6, MARGIN = 3, LEAST_TITLE = 24 };
-
-/* "" if it has none. */
-static const char *value_now(const ui *self, const ms_setting *setting, char text[MS_VALUE_SIZE]) {
-    return self->now ? ms_settings_get(self->now->workspace->settings, setting->name, text) : "";
-}
+enum { MOST_WIDTH = 84, MOST_ROWS = 18, OTHER_ROWS = 6, KEY_WIDTH = 6, LEAST_TITLE = 24 };
 
 /* A flag is turned over, and any other setting asks for its value. */
 static void change_setting(ui *self, const entry *chosen) {
     char command[ENTRY_TEXT], typed[2 * ENTRY_TEXT], value[MS_VALUE_SIZE];
     const ms_setting *setting = chosen->setting;
-    bool is_on = !setting->value && strcmp(value_now(self, setting, value), "on") == 0;
+    bool is_on = !setting->value && strcmp(setting_now(self, setting, value), "on") == 0;
     snprintf(typed, sizeof typed, "%s %s", entry_command(chosen, command), is_on ? "off" : "");
     if (chosen->value || !setting->value) {
         act_command(self, 0, typed);
@@ -64,11 +59,12 @@ static void draw_entry(const ui *self, const entry *each, bool selected, line ro
     const char *key = entry_key(self, each, text);
     line keys = row;
     keys.x += LEAST_TITLE;
-    line_say_right(&keys, blocked || *key == ':' ? FAINT : KEY, "  %s", key);
-    row.end = keys.end;
-    line_say(&row, blocked ? FAINT : selected ? STRONG : PLAIN, "%s", entry_title(each, text));
+    tone dim = selected ? PLAIN : FAINT;
+    line_say_right(&keys, blocked || (*key == ':' && key[1]) ? dim : KEY, "  %s", key);
+    row.end = MS_MIN(keys.end, row.end - KEY_WIDTH - 1);
+    line_say(&row, blocked ? dim : selected ? STRONG : PLAIN, "%s", entry_title(each, text));
     if (blocked && line_room(&row) > 10)
-        line_say_right(&row, FAINT, "not now");
+        line_say_right(&row, selected ? WARNING : FAINT, "not now");
     else if (!*prompt_text(self) && each->score > 0)
         line_say_right(&row, ACCENT, "next");
 }
@@ -79,7 +75,7 @@ static void draw_detail(const ui *self, const entry *each, line row) {
     if (reason) {
         line_say(&row, WARNING, "%s", reason);
     } else if (each->setting) {
-        const char *now = value_now(self, each->setting, value);
+        const char *now = setting_now(self, each->setting, value);
         line_say(&row, PLAIN, "%s is %s", each->setting->name, *now ? now : "not set");
         line_say(&row, FAINT, ": %s", each->setting->help);
     } else {
@@ -102,16 +98,16 @@ static line draw_rule(area *from, const wchar_t glyphs[3]) {
 static area draw(ui *self, area room, line footer) {
     entry found[MOST_ENTRIES];
     int count = entries_search(self, prompt_text(self), found);
-    int width = MS_MIN(room.width - 2 * MARGIN, MOST_WIDTH), top = room.height / 10;
+    int width = MS_MIN(room.width, MOST_WIDTH), top = width < room.width ? room.height / 10 : 0;
     int rows = MS_MIN(MS_MAX(count, 1), MS_MIN(room.height - top - OTHER_ROWS - 1, MOST_ROWS));
     area box = {(room.width - width) / 2, room.y + top, width, rows + OTHER_ROWS};
     picker_settle(self, count, rows);
     ui_hotspot(self, room, dismiss, 0);
     ui_hotspot(self, box, stay, 0);
-    canvas_clear((area){box.x - 1, box.y, box.width + 2, box.height});
+    canvas_clear(box);
 
     line title = draw_rule(&box, L"╭─╮");
-    line_say(&title, STRONG, " commands ");
+    line_say(&title, STRONG, " menu ");
     if (count > rows)
         line_say_right(&title, FAINT, " %d of %d ", self->picked.selected + 1, count);
     line text = draw_rule(&box, L"│ │");

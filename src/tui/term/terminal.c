@@ -20,16 +20,10 @@
 #undef tone
 
 #include "tui/term/cells.h"
+#include "tui/term/keyboard.h"
 #include "tui/term/link.h"
 #include "tui/term/picture.h"
 #include "tui/term/pixels.h"
-
-/* How long an Esc waits for the rest of a key's sequence, unless ESCDELAY says. It outlasts a
- * packet that TCP has to send again, which takes 200 ms and a round trip. */
-enum { ESCAPE_MILLISECONDS = 300 };
-/* The beginnings of the answers that are strings. */
-enum { KEY_BACKGROUND = 0x7000, KEY_KITTY };
-enum { ANSWER_SIZE = 128 };
 
 static const int HANDLED[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static const int FATAL[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
@@ -44,10 +38,6 @@ static atomic_int ending;
 static struct sigaction handled_before[MS_COUNT(HANDLED)], fatal_before[MS_COUNT(FATAL)];
 static struct termios modes_before;
 static char reset_sequence[256];
-
-/* curses reports events that arrive together as one key, and hands them out last first. */
-static MEVENT mouse_events[8];
-static size_t mouse_count;
 
 static void send_bytes(int file, const char *text, size_t length) {
     int saved = errno;
@@ -122,32 +112,6 @@ static const char *capability(const char *name) {
     return text && (intptr_t)text != -1 ? text : "";
 }
 
-static void prepare_keys(void) {
-    static const struct {
-        const char *sequence;
-        int key;
-    } extra[] = {{"\033[A", KEY_UP},           {"\033[B", KEY_DOWN}, {"\033[C", KEY_RIGHT},
-                 {"\033[D", KEY_LEFT},         {"\033[H", KEY_HOME}, {"\033[F", KEY_END},
-                 {"\033]11;", KEY_BACKGROUND}, {"\033_G", KEY_KITTY}};
-    cbreak();
-    /* Or else Ctrl-C and Ctrl-Z would cut an image short, and lose the terminal's answers. */
-    noqiflush();
-    noecho();
-    nonl();
-    keypad(stdscr, TRUE);
-    nodelay(stdscr, TRUE);
-    typeahead(-1);
-    /* curses has read the variable itself. */
-    const char *delay = getenv("ESCDELAY");
-    if (!delay || !*delay)
-        set_escdelay(ESCAPE_MILLISECONDS);
-    for (size_t i = 0; i < MS_COUNT(extra); i++)
-        if (key_defined(extra[i].sequence) == 0)
-            define_key(extra[i].sequence, extra[i].key);
-    mouseinterval(0);
-    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
-}
-
 /* A terminal too new to be known here understands what xterm does. NULL if it is known, and cannot
  * move its cursor. */
 static const char *choose_type(void) {
@@ -216,7 +180,7 @@ const char *terminal_open(ms_graphics graphics) {
     snprintf(reset_sequence, sizeof reset_sequence, "%s%s%s%s%s",
              *capability("kmous") ? "\033[?1006;1000l" : "", "\033[m", capability("rmkx"),
              capability("rmcup"), capability("cnorm"));
-    prepare_keys();
+    keyboard_start();
     theme_start();
     /* The first frame clears the screen, of any question that a terminal has printed too. */
     refresh();
@@ -224,12 +188,10 @@ const char *terminal_open(ms_graphics graphics) {
     return NULL;
 }
 
-static input read_key(void);
-
 static void leave_curses(void) {
     /* Answers that came later would be typed at the shell. */
     while (link_due() > 0 && terminal_ending() != SIGHUP)
-        if (read_key().kind == INPUT_NONE && link_due() > 0)
+        if (keyboard_read().kind == INPUT_NONE && link_due() > 0)
             terminal_wait(link_due() - ms_clock(), true);
     pixels_clear();
     endwin();
@@ -259,7 +221,6 @@ void terminal_release(void) {
         atomic_store(&raised[HANDLED[i]], false);
     atomic_store(&ending, 0);
     link_reset();
-    mouse_count = 0;
 }
 
 static bool has_bytes(int file) {
@@ -269,6 +230,8 @@ static bool has_bytes(int file) {
 
 void terminal_wait(double seconds, bool for_input) {
     int keys = screen && for_input ? fileno(keyboard) : -1;
+    if (keys >= 0)
+        seconds = fmin(seconds, keyboard_escape_due() - ms_clock());
     /* A terminal that has hung up is always readable, with nothing to read. So, for an instant, is
      * one whose input Ctrl-C has just flushed: hence the second look. */
     if (select_keys(keys, seconds) && !has_bytes(keys) && select_keys(keys, 0) && !has_bytes(keys))
@@ -316,108 +279,11 @@ static input_kind read_signals(void) {
     return INPUT_REDRAW;
 }
 
-/* The next byte of a sequence that has surely begun, so that waiting delays no key. */
-static int next_in_sequence(void) {
-    timeout(MS_MAX(get_escdelay(), ESCAPE_MILLISECONDS));
-    int byte = getch();
-    nodelay(stdscr, TRUE);
-    return byte;
-}
-
-/* The rest of a string, up to its ending. */
-static void read_string(const char *beginning, char answer[ANSWER_SIZE]) {
-    size_t length = (size_t)snprintf(answer, ANSWER_SIZE, "%s", beginning);
-    for (int byte; (byte = next_in_sequence()) != ERR && byte != '\a' && byte != '\\';)
-        if (length + 1 < ANSWER_SIZE && byte != PRESS_ESCAPE)
-            answer[length++] = (char)byte;
-}
-
-static input next_mouse_event(void) {
-    MEVENT event = mouse_events[--mouse_count];
-    input_kind kind = event.bstate & BUTTON1_PRESSED    ? INPUT_BUTTON_DOWN
-                      : event.bstate & BUTTON1_RELEASED ? INPUT_BUTTON_UP
-                      : event.bstate & BUTTON4_PRESSED  ? INPUT_WHEEL_UP
-                      : event.bstate & BUTTON5_PRESSED  ? INPUT_WHEEL_DOWN
-                                                        : INPUT_REDRAW;
-    return (input){.kind = kind, .x = event.x, .y = event.y};
-}
-
-/* After an Esc, an answer or a key that curses does not know, whose bytes must not act as keys. */
-static void read_sequence(char answer[ANSWER_SIZE]) {
-    int byte = getch();
-    if (byte != '[') {
-        if (byte != ERR)
-            ungetch(byte);
-        return;
-    }
-    size_t length = 0;
-    answer[length++] = '[';
-    do {
-        byte = next_in_sequence();
-        if (length + 1 < ANSWER_SIZE)
-            answer[length++] = (char)byte;
-    } while (byte >= ' ' && byte < '@');
-}
-
-/* The next key, past any answers that change nothing on the screen. One that does is no key. */
-static int next_key(void) {
-    for (;;) {
-        char answer[ANSWER_SIZE] = "";
-        int key = getch();
-        if (key == KEY_BACKGROUND || key == KEY_KITTY)
-            read_string(key == KEY_KITTY ? "_G" : "]11;", answer);
-        else if (key == PRESS_ESCAPE)
-            read_sequence(answer);
-        if (!*answer)
-            return key;
-        if (graphics_hear(answer))
-            return KEY_REFRESH;
-    }
-}
-
-static int translate(int key) {
-    static const int pairs[][2] = {{KEY_UP, PRESS_UP},
-                                   {KEY_DOWN, PRESS_DOWN},
-                                   {KEY_LEFT, PRESS_LEFT},
-                                   {KEY_RIGHT, PRESS_RIGHT},
-                                   {KEY_PPAGE, PRESS_PAGE_UP},
-                                   {KEY_NPAGE, PRESS_PAGE_DOWN},
-                                   {KEY_SR, PRESS_PAGE_UP},
-                                   {KEY_SF, PRESS_PAGE_DOWN},
-                                   {KEY_SLEFT, PRESS_SHIFT_LEFT},
-                                   {KEY_SRIGHT, PRESS_SHIFT_RIGHT},
-                                   {KEY_HOME, PRESS_HOME},
-                                   {KEY_END, PRESS_END},
-                                   {KEY_DC, PRESS_DELETE},
-                                   {KEY_BTAB, PRESS_BACK_TAB},
-                                   {KEY_ENTER, PRESS_ENTER},
-                                   {'\r', PRESS_ENTER},
-                                   {KEY_BACKSPACE, PRESS_BACKSPACE},
-                                   {'\b', PRESS_BACKSPACE},
-                                   {KEY_F(1), '?'}};
-    for (size_t i = 0; i < MS_COUNT(pairs); i++)
-        if (pairs[i][0] == key)
-            return pairs[i][1];
-    return key < PRESS_UP ? key : 0;
-}
-
-static input read_key(void) {
-    if (mouse_count > 0)
-        return next_mouse_event();
-    int key = next_key();
-    if (key == ERR)
-        return (input){.kind = INPUT_NONE};
-    while (key == KEY_MOUSE && mouse_count < MS_COUNT(mouse_events) &&
-           getmouse(&mouse_events[mouse_count]) == OK)
-        mouse_count++;
-    if (key == PRESS_CONTROL('L'))
-        start_afresh();
-    if (key == PRESS_CONTROL('L') || !translate(key))
-        return (input){.kind = INPUT_REDRAW};
-    return (input){.kind = INPUT_KEY, .key = translate(key)};
-}
-
 input terminal_read(void) {
     input_kind signalled = read_signals();
-    return signalled != INPUT_NONE ? (input){.kind = signalled} : read_key();
+    input event = signalled != INPUT_NONE ? (input){.kind = signalled} : keyboard_read();
+    if (event.kind != INPUT_KEY || event.key != PRESS_CONTROL('L'))
+        return event;
+    start_afresh();
+    return (input){.kind = INPUT_REDRAW};
 }

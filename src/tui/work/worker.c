@@ -6,10 +6,13 @@
 #include <time.h>
 
 /* Past the limit, the last gives way. */
-static void enter_stage(worker_progress *self, const char *name) {
+static void enter_stage(worker_progress *self, const char *report) {
+    char name[sizeof self->stages->name];
+    size_t length = strcspn(report, ":");
+    snprintf(name, sizeof name, "%.*s", (int)length, report);
+    snprintf(self->part, sizeof self->part, "%s", report + length + strspn(report + length, ": "));
     int found = 0;
-    while (found < self->stage_count &&
-           strncmp(self->stages[found].name, name, sizeof self->stages->name - 1) != 0)
+    while (found < self->stage_count && strcmp(self->stages[found].name, name) != 0)
         found++;
     if (found == self->stage && found < self->stage_count)
         return;
@@ -20,7 +23,7 @@ static void enter_stage(worker_progress *self, const char *name) {
     }
     self->stage = MS_MIN(found, MOST_STAGES - 1);
     self->stage_count = MS_MAX(self->stage_count, self->stage + 1);
-    snprintf(self->stages[self->stage].name, sizeof self->stages->name, "%s", name);
+    memcpy(self->stages[self->stage].name, name, sizeof name);
 }
 
 static void note_progress(void *user, const char *stage, double fraction) {

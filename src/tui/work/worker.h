@@ -20,6 +20,7 @@ typedef struct worker_progress {
     worker_stage stages[MOST_STAGES]; /* in the order of their first reports */
     int stage_count, stage;           /* the second is the present one, if there is any */
     double since, fraction;           /* when that began, and how far it is, or NaN */
+    char part[64];                    /* of that stage: what its report has after a colon */
     char known[2048];                 /* of an input that is being loaded */
 } worker_progress;
 
