@@ -32,7 +32,12 @@ typedef enum ms_view_ramp {
 
 /* NULL past the last. */
 MS_API const char *ms_view_ramp_name(int ramp);
-/* At an intensity from -1 to 1. Only 0 is close to the ground, except on MS_VIEW_BLUE_RED. */
+
+/* The intensity of what is next to nothing. */
+#define MS_VIEW_BACKGROUND 1e-9
+
+/* At an intensity from -1 to 1. Any above the background's stands out from the ground, except on
+ * MS_VIEW_BLUE_RED. */
 MS_API uint32_t ms_view_shade(ms_view_ramp ramp, double intensity, ms_view_ground ground);
 /* The same for a terminal with 256 colours. Its nearest ones would not keep their order. */
 MS_API uint32_t ms_view_coarse_shade(ms_view_ramp ramp, double intensity, ms_view_ground ground);

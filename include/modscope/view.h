@@ -68,12 +68,13 @@ typedef struct ms_view_colouring {
 } ms_view_colouring;
 
 /* Gives each cluster the colour of the one that it mostly was `before`, which may be NULL. The
- * largest clusters all differ. Labels are as ms_labels_renumber leaves them. */
+ * largest clusters all differ, and so do any two with consecutive numbers. Labels are as
+ * ms_labels_renumber leaves them. */
 MS_API ms_status ms_view_inherit_colours(const ms_view_colouring *before,
                                          const ms_view_colouring *now, int32_t nodes,
                                          ms_context *context);
-/* Gives each class the colour of the cluster that ms_compare would match it with. The others share
- * the colours that no cluster has, or are grey if there is none. */
+/* Gives each class the colour of the cluster that ms_compare would match it with. The others have
+ * the colours of classes, from the largest, and then the grey. */
 MS_API ms_status ms_view_match_colours(const ms_view_colouring *clusters,
                                        const ms_view_colouring *classes, int32_t nodes,
                                        ms_context *context);
@@ -133,6 +134,11 @@ enum {
     MS_VIEW_CHANNELS
 };
 
+/* Of the values that can stand on the axis: on a logarithmic one, of their logarithms. */
+typedef struct ms_view_mean {
+    double sum, count;
+} ms_view_mean;
+
 /* Plain data: start from all zeros with the method set, and copy freely. */
 typedef struct ms_view_trace {
     const ms_method_info *method;
@@ -141,6 +147,7 @@ typedef struct ms_view_trace {
     double best;
     int shift; /* a bucket holds 2^shift steps */
     ms_view_range buckets[MS_VIEW_TRACE_BUCKETS][MS_VIEW_CHANNELS];
+    ms_view_mean means[MS_VIEW_TRACE_BUCKETS][MS_VIEW_CHANNELS];
 } ms_view_trace;
 
 /* Call after each step, in order. */
@@ -158,6 +165,9 @@ MS_API int ms_view_trace_channels(const ms_view_trace *trace, int channels[MS_VI
 /* Fills `columns` ranges, which divide the steps evenly. */
 MS_API ms_view_curve ms_view_trace_curve(const ms_view_trace *trace, int channel, int columns,
                                          ms_view_range *ranges);
+/* The same for the mean in each column, or NaN. A noisy run reads as a line, and fills its axis. */
+MS_API ms_view_curve ms_view_trace_line(const ms_view_trace *trace, int channel, int columns,
+                                        double *means);
 /* The column that holds a step. */
 MS_API int ms_view_trace_column(const ms_view_trace *trace, int64_t step, int columns);
 /* Whether it varies by no more than rounding. It is then drawn at half height. */
@@ -170,6 +180,7 @@ MS_API double ms_view_curve_value(const ms_view_curve *curve, double height);
 /* The order in which nodes and clusters are shown. */
 
 typedef enum ms_view_within {
+    MS_VIEW_BY_STRUCTURE, /* as in a dendrogram of the graph, so that nested blocks show */
     MS_VIEW_BY_SILHOUETTE,
     MS_VIEW_BY_STRENGTH,
     MS_VIEW_BY_NAME,
@@ -196,7 +207,7 @@ typedef struct ms_view_look {
     ms_view_ramp ramp;
     ms_view_limits limits;
     ms_view_within within;
-    bool related;    /* put related clusters side by side, rather than the largest first */
+    bool by_size;    /* put the largest clusters first, rather than follow the dendrogram */
     bool file_order; /* ignore the clusters: keep to the file, or to the key */
     char key[MS_VIEW_TITLE_SIZE]; /* the title of the source's key */
     int32_t layer;                /* the one to show, of a layered graph */
@@ -221,6 +232,8 @@ typedef struct ms_view_source {
     const ms_ensemble *ensemble;
     const ms_names *common_names; /* of a layered graph's nodes, in place of its pairs' */
     const ms_annotation *key;     /* sorts by class or by falling value, and the missing last */
+    const uint8_t *colours;       /* of the clusters, if not those that they have without a past */
+    const int32_t *ranks;         /* those of an earlier layout of the same graph, to save time */
 } ms_view_source;
 
 /* What a row calls a node. */
@@ -241,9 +254,12 @@ typedef struct ms_view_layout {
     /* The clusters in order: each one's label, and its first position unless in file order.
      * `start` has one more entry, where the nodes without a cluster begin. */
     int32_t *sequence, *start;
+    /* Each node's place in the dendrogram, or NULL if neither the source nor the look called for
+     * it. It depends on the graph alone. */
+    int32_t *ranks;
 } ms_view_layout;
 
-/* The arrays come from the pool. */
+/* Neighbouring clusters differ in colour. The arrays come from the pool. */
 MS_API ms_status ms_view_arrange(const ms_view_source *source, const ms_view_look *look,
                                  ms_pool *pool, ms_view_layout *layout, ms_context *context);
 /* The position of an item's first node. `items` gives the end of the last. */
@@ -260,11 +276,19 @@ MS_API void ms_view_sort(ms_view_entry *entries, int32_t count);
 
 /* A window on the heatmap, reduced to as many cells as there is room for. */
 
-/* `count` items from `first`, divided evenly among no more bins than that. */
+/* `count` items from `first`, divided among no more bins than that. */
 typedef struct ms_view_span {
     int32_t first, count, bins;
+    const int32_t *edges; /* the bins' first items and the end of the last, or NULL for even bins */
 } ms_view_span;
 
+/* With even bins. */
+MS_API ms_view_span ms_view_span_of(int32_t first, int32_t count, int32_t most_bins);
+/* Stretches the bins, so that each cluster that is large enough to see starts and ends at a
+ * multiple of `unit` bins. No border moves by more than half of that. The edges come from the pool.
+ */
+MS_API ms_status ms_view_span_snap(const ms_view_layout *layout, int unit, ms_pool *pool,
+                                   ms_view_span *span, ms_context *context);
 /* A bin's first item. `bins` gives the end of the last. */
 MS_API int32_t ms_view_span_item(ms_view_span span, int32_t bin);
 /* An item's bin, or -1 if it lies outside. */
@@ -287,7 +311,7 @@ MS_API ms_status ms_view_paint(const ms_view_source *source, const ms_view_look 
 /* The nodes of one bin. */
 typedef struct ms_view_band {
     int32_t nodes;
-    /* The worst misfit if there is one, or else the strongest of the majority. */
+    /* The worst misfit if the mean is negative, or else the strongest of the majority. */
     int32_t representative;
     double mean;                /* of the silhouettes, or NaN */
     ms_view_range spread, bulk; /* of them all, and without the lowest and highest tenth */
@@ -324,8 +348,8 @@ typedef struct ms_view_strip {
 } ms_view_strip;
 
 /* Fills in a strip whose first three fields the caller has set, with arrays from the pool. A class
- * that is much the same as a cluster, by ms_clusters_follow, has its colour. The others avoid the
- * clusters' colours and those `used` by other strips, which start as 0, while there are any left.
+ * that is much the same as a cluster, by ms_clusters_follow, has its colour. The others have the
+ * colours of classes, avoiding those `used` by other strips, which start as 0, while any are left.
  */
 MS_API ms_status ms_view_paint_strip(const ms_view_layout *layout,
                                      const ms_view_colouring *clusters, unsigned *used,

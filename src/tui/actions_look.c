@@ -130,11 +130,11 @@ ACTION(act_order) {
 }
 
 ACTION(act_related) {
-    self->look.related = !self->look.related;
+    self->look.by_size = !self->look.by_size;
     self->look.file_order = false;
     ui_say(self, PLAIN,
-           self->look.related ? "Related clusters are side by side."
-                              : "Clusters are in order of size.");
+           self->look.by_size ? "Clusters are in order of size."
+                              : "Related clusters are side by side.");
 }
 
 ACTION(act_file_order) {

@@ -48,8 +48,22 @@ static int32_t node_of(const sight *seen, int64_t item) {
     return layout->order[ms_view_position(layout, clamp(item, layout->items - 1))];
 }
 
-static ms_view_span rows_of(window shown) {
-    return (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
+/* The bins that are on screen, if the scene has caught up with the window. */
+static ms_view_span as_drawn(ms_view_span wanted, ms_view_span drawn) {
+    return drawn.first == wanted.first && drawn.count == wanted.count && drawn.bins == wanted.bins
+               ? drawn
+               : wanted;
+}
+
+static ms_view_span rows_of(const sight *seen) {
+    window shown = seen->window;
+    return as_drawn(ms_view_span_of(shown.top, shown.rows, shown.height), seen->scene->span);
+}
+
+static ms_view_span columns_of(const sight *seen) {
+    window shown = seen->window;
+    return as_drawn(ms_view_span_of(shown.left, shown.columns, shown.width),
+                    seen->scene->picture.columns);
 }
 
 /* The node whose name the row bears, if the row is on screen yet. */
@@ -79,8 +93,10 @@ static int32_t step(ms_view_span *span, int32_t items, int32_t item, int steps) 
     int32_t inside = span->first + clamp(item - span->first, span->count - 1);
     int64_t wanted = (int64_t)ms_view_span_bin(*span, inside) + steps;
     int32_t bin = clamp(wanted, span->bins - 1);
-    span->first = clamp(span->first + (wanted - bin) * ((span->count - 1) / span->bins + 1),
-                        items - span->count);
+    int32_t first = clamp(span->first + (wanted - bin) * ((span->count - 1) / span->bins + 1),
+                          items - span->count);
+    if (first != span->first)
+        *span = ms_view_span_of(first, span->count, span->bins);
     return bin;
 }
 
@@ -112,13 +128,12 @@ void camera_move(ui *self, int down, int right) {
     int32_t items = seen.scene->layout.items;
     bool hidden = at->node < 0;
     if (down || hidden) {
-        ms_view_span rows = rows_of(seen.window);
+        ms_view_span rows = rows_of(&seen);
         int32_t bin = step(&rows, items, seen.row, hidden ? 0 : down);
         at->top = rows.first;
         at->node = node_of_row(&seen, rows, bin);
     } else if (right) {
-        window shown = seen.window;
-        ms_view_span columns = {shown.left, shown.columns, MS_MIN(shown.columns, shown.width)};
+        ms_view_span columns = columns_of(&seen);
         int32_t bin = step(&columns, items, seen.column, right);
         at->left = columns.first;
         at->column = node_of(&seen, ms_view_span_item(columns, bin));
@@ -176,14 +191,15 @@ void camera_point(ui *self, int x, int y) {
     if (!look(self, &seen))
         return;
     area cells = self->heatmap.heat;
-    ms_view_span rows = rows_of(seen.window);
+    ms_view_span rows = rows_of(&seen);
     int32_t bin = ms_view_span_at(rows, clamp(y - cells.y, cells.height - 1), cells.height);
     self->camera.node = node_of_row(&seen, rows, bin);
-    ms_view_span columns = {seen.window.left, seen.window.columns, seen.window.columns};
-    self->camera.column =
-        area_contains(cells, x, y)
-            ? node_of(&seen, columns.first + ms_view_span_at(columns, x - cells.x, cells.width))
-            : -1;
+    self->camera.column = -1;
+    if (area_contains(cells, x, y)) {
+        ms_view_span columns = columns_of(&seen);
+        bin = ms_view_span_at(columns, x - cells.x, cells.width);
+        self->camera.column = node_of(&seen, ms_view_span_item(columns, bin));
+    }
 }
 
 void camera_fit(ui *self) {

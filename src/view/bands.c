@@ -59,13 +59,13 @@ ms_view_band ms_view_summarize(const ms_view_source *source, const ms_view_layou
                          .spread = ms_view_range_empty()};
     sample some;
     some.count = 0;
-    int32_t measured = 0, stride = stride_for(inside.count);
+    int32_t measured = 0, worst = -1, stride = stride_for(inside.count);
     for (int32_t i = 0; i < inside.count; i++) {
         double value = ms_view_row_silhouette(source, layout, inside.nodes[i]);
         if (isnan(value))
             continue;
-        if (value < 0 && value < band.spread.low && !layout->of_clusters)
-            band.representative = inside.nodes[i];
+        if (value < band.spread.low)
+            worst = inside.nodes[i];
         ms_view_range_include(&band.spread, value);
         band.mean += value;
         band.misfits += value < 0;
@@ -73,6 +73,8 @@ ms_view_band ms_view_summarize(const ms_view_source *source, const ms_view_layou
             some.values[some.count++] = value;
     }
     band.mean = measured ? band.mean / measured : NAN;
+    if (band.mean < 0 && !layout->of_clusters)
+        band.representative = worst;
     band.misfits /= MS_MAX(measured, 1);
     band.bulk = without_tails(&some, TAIL);
     return band;

@@ -76,6 +76,20 @@ static double unit_of(const ms_objective *objective) {
     return 1;
 }
 
+/* Each cell's pairs. A node without a loop is no pair with itself, or it would dim the diagonal.
+ * The null model does pair it. */
+static void count_pairs(const ms_graph *graph, bool with_null, const ms_bins *rows,
+                        const ms_bins *columns, const tally *down, double *pairs) {
+    const tally *across = down + rows->count;
+    size_t width = (size_t)columns->count;
+    for (size_t cell = 0; cell < (size_t)rows->count * width; cell++)
+        pairs[cell] = down[cell / width].nodes * across[cell % width].nodes;
+    for (int32_t node = 0; node < graph->info.nodes && !with_null; node++)
+        if (rows->of_node[node] >= 0 && columns->of_node[node] >= 0 &&
+            ms_matrix_at(&graph->weights, node, node) == 0)
+            pairs[(size_t)rows->of_node[node] * width + (size_t)columns->of_node[node]]--;
+}
+
 /* The graph's weights, or with its objective the residual. */
 static ms_status average(const ms_graph *graph, const ms_objective *objective, const ms_bins *rows,
                          const ms_bins *columns, double *cells, ms_context *context) {
@@ -83,21 +97,26 @@ static ms_status average(const ms_graph *graph, const ms_objective *objective, c
     memset(cells, 0, (size_t)rows->count * (size_t)columns->count * sizeof *cells);
     MS_TRY(ms_matrix_is_dense(matrix) ? sum_dense(matrix, rows, columns, cells, context)
                                       : sum_sparse(matrix, rows, columns, cells, context));
-    tally *down = ms_allocate((size_t)rows->count + (size_t)columns->count, sizeof *down);
-    if (!down)
+    ms_pool pool = {0};
+    tally *down = MS_TAKE(&pool, down, rows->count + columns->count);
+    double *pairs = MS_TAKE(&pool, pairs, (size_t)rows->count * (size_t)columns->count);
+    if (!down || !pairs) {
+        ms_pool_release(&pool);
         return MS_FAIL_MEMORY(context);
+    }
     tally *across = down + rows->count;
     tally_bins(graph->info.nodes, objective, rows, down);
     tally_bins(graph->info.nodes, objective, columns, across);
+    count_pairs(graph, objective != NULL, rows, columns, down, pairs);
     double unit = objective ? unit_of(objective) : 1;
     for (int32_t row = 0; row < rows->count; row++)
-        for (int32_t column = 0; column < columns->count; column++, cells++) {
+        for (int32_t column = 0; column < columns->count; column++, cells++, pairs++) {
             if (objective)
                 *cells -= ms_objective_null(objective, down[row].mass, across[column].mass) /
                           objective->scale;
-            *cells *= unit / MS_MAX(1, down[row].nodes * across[column].nodes);
+            *cells *= unit / MS_MAX(1, *pairs);
         }
-    free(down);
+    ms_pool_release(&pool);
     return MS_OK;
 }
 

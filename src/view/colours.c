@@ -1,8 +1,7 @@
-#include <stdlib.h>
-
 #include <modscope/view.h>
 
 #include "base/context.h"
+#include "base/numeric.h"
 #include "measure/agreement/contingency.h"
 
 typedef struct lineage {
@@ -46,11 +45,30 @@ static void pass_on(const ms_view_colouring *before, const ms_view_colouring *no
     }
 }
 
+/* A cluster gives way only to the next larger one, and takes no colour from the next smaller. */
+static void colour_the_rest(const ms_view_colouring *now, const int32_t *uses) {
+    uint8_t unused = 0, *colours = now->colours;
+    for (int32_t cluster = 0; cluster < MS_MIN(now->clusters, MS_VIEW_COLOURS); cluster++) {
+        while (unused < MS_VIEW_COLOURS && uses[unused])
+            unused++;
+        if (colours[cluster] == MS_VIEW_GREY)
+            colours[cluster] = unused++;
+    }
+    for (int32_t cluster = MS_VIEW_COLOURS; cluster < now->clusters; cluster++) {
+        int before = colours[cluster - 1], colour = cluster % MS_VIEW_COLOURS;
+        int after = cluster + 1 < now->clusters ? colours[cluster + 1] : MS_VIEW_GREY;
+        while (colour == before || colour == after)
+            colour = (colour + 1) % MS_VIEW_COLOURS;
+        if (colours[cluster] == MS_VIEW_GREY || colours[cluster] == before)
+            colours[cluster] = (uint8_t)colour;
+    }
+}
+
 ms_status ms_view_inherit_colours(const ms_view_colouring *before, const ms_view_colouring *now,
                                   int32_t nodes, ms_context *context) {
     int32_t uses[MS_VIEW_COLOURS] = {0}; /* among the largest clusters */
     for (int32_t cluster = 0; cluster < now->clusters; cluster++)
-        now->colours[cluster] = MS_VIEW_COLOURS;
+        now->colours[cluster] = MS_VIEW_GREY;
     if (before) {
         ms_pool pool = {0};
         lineage *lineages = ms_pool_take(&pool, (size_t)now->clusters, sizeof *lineages);
@@ -64,32 +82,21 @@ ms_status ms_view_inherit_colours(const ms_view_colouring *before, const ms_view
         if (failed)
             return MS_FAIL_MEMORY(context);
     }
-    uint8_t unused = 0;
-    for (int32_t cluster = 0; cluster < now->clusters; cluster++) {
-        if (now->colours[cluster] < MS_VIEW_COLOURS)
-            continue;
-        while (unused < MS_VIEW_COLOURS && uses[unused])
-            unused++;
-        now->colours[cluster] =
-            (uint8_t)(cluster < MS_VIEW_COLOURS ? unused++ : cluster % MS_VIEW_COLOURS);
-    }
+    colour_the_rest(now, uses);
     return MS_OK;
 }
 
-/* Those that are still grey take the spare colours in turn, from the largest. */
-static void colour_unmatched(const ms_view_colouring *clusters, const ms_view_colouring *classes,
-                             const ms_groups *by_size) {
-    bool taken[MS_VIEW_COLOURS] = {false};
-    for (int32_t cluster = 0; cluster < clusters->clusters; cluster++)
-        taken[clusters->colours[cluster]] = true;
-    uint8_t spare[MS_VIEW_COLOURS];
-    int32_t spares = 0, given = 0;
-    for (int colour = 0; colour < MS_VIEW_COLOURS; colour++)
-        if (!taken[colour])
-            spare[spares++] = (uint8_t)colour;
-    for (int32_t group = 0; spares > 0 && group < by_size->count; group++)
-        if (classes->colours[by_size->label[group]] == MS_VIEW_GREY)
-            classes->colours[by_size->label[group]] = spare[given++ % spares];
+/* From the largest class, so that one of two whose clusters share a colour keeps it. */
+static void colour_unmatched(const ms_view_colouring *classes, const ms_groups *by_size) {
+    bool taken[MS_VIEW_GREY + 1] = {[MS_VIEW_GREY] = true};
+    int spare = MS_VIEW_FIRST_OF_CLASSES;
+    for (int32_t group = 0; group < by_size->count; group++) {
+        uint8_t *colour = &classes->colours[by_size->label[group]];
+        if (!taken[*colour])
+            taken[*colour] = true;
+        else if (spare < MS_VIEW_ALL_COLOURS)
+            *colour = (uint8_t)spare++;
+    }
 }
 
 static ms_status match(const ms_view_colouring *clusters, const ms_view_colouring *classes,
@@ -106,7 +113,7 @@ static ms_status match(const ms_view_colouring *clusters, const ms_view_colourin
         if (partner[row] >= 0)
             classes->colours[table.columns.label[partner[row]]] =
                 clusters->colours[table.rows.label[row]];
-    colour_unmatched(clusters, classes, &table.columns);
+    colour_unmatched(classes, &table.columns);
     return MS_OK;
 }
 

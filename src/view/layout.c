@@ -9,7 +9,8 @@
 #include "base/numeric.h"
 #include "partition/objective.h"
 #include "view/layer_rows.h"
-#include "view/related.h"
+#include "view/order/ranks.h"
+#include "view/order/sequence.h"
 
 static bool limits_equal(ms_view_limits left, ms_view_limits right) {
     return left.has_low == right.has_low && left.has_high == right.has_high &&
@@ -19,14 +20,14 @@ static bool limits_equal(ms_view_limits left, ms_view_limits right) {
 bool ms_view_look_equals(ms_view_look left, ms_view_look right) {
     return left.matrix == right.matrix && left.spacing == right.spacing &&
            left.ramp == right.ramp && limits_equal(left.limits, right.limits) &&
-           left.within == right.within && left.related == right.related &&
+           left.within == right.within && left.by_size == right.by_size &&
            left.file_order == right.file_order && strcmp(left.key, right.key) == 0 &&
            left.layer == right.layer;
 }
 
 const char *ms_view_within_name(int within) {
-    static const char *const names[] = {"silhouette", "strength",   "name",
-                                        "file",       "annotation", NULL};
+    static const char *const names[] = {"structure", "silhouette", "strength", "name",
+                                        "file",      "annotation", NULL};
     return names[MS_MIN((size_t)within, MS_COUNT(names) - 1)];
 }
 
@@ -38,7 +39,7 @@ const char *ms_view_matrix_name(int matrix) {
 
 ms_view_look ms_view_possible(ms_view_look look, const ms_view_source *source) {
     if (look.within == MS_VIEW_BY_KEY && !source->key)
-        look.within = MS_VIEW_BY_SILHOUETTE;
+        look.within = MS_VIEW_BY_STRUCTURE;
     if (look.matrix == MS_VIEW_MARKERS ||
         (look.matrix == MS_VIEW_ALLEGIANCE && !ms_view_layers_of(source)) ||
         (look.matrix == MS_VIEW_MEMBERSHIPS && !source->memberships) ||
@@ -92,6 +93,8 @@ static double key_of(const ms_annotation *key, int32_t node) {
 static ms_view_entry entry_of(const ms_view_source *source, const ms_view_layout *layout,
                               ms_view_within within, int32_t node) {
     ms_view_entry entry = {.index = node};
+    if (within == MS_VIEW_BY_STRUCTURE)
+        entry.key = -layout->ranks[node];
     if (within == MS_VIEW_BY_NAME)
         entry.name = ms_names_get(source->names, node);
     /* Rounded, so that nodes which differ by rounding alone do not trade places. */
@@ -126,8 +129,7 @@ static ms_status sort_within(const ms_view_source *source, ms_view_within within
     return status;
 }
 
-/* Drops the clusters that have none of the layout's nodes from the sequence, and orders the nodes
- * by it. Those without a cluster come last. */
+/* Orders the nodes by the sequence of their clusters. Those without one come last. */
 static ms_status group(const ms_view_source *source, ms_view_layout *layout, ms_context *context) {
     ms_pool pool = {0};
     int32_t *given = MS_TAKE(&pool, given, layout->nodes);
@@ -141,13 +143,10 @@ static ms_status group(const ms_view_source *source, ms_view_layout *layout, ms_
         given[i] = layout->order[i];
         next[MS_MAX(source->labels[given[i]], -1) + 1]++;
     }
-    for (int32_t place = 0; place < source->clusters; place++) {
-        int32_t cluster = layout->sequence[place], size = next[cluster + 1];
-        if (size == 0)
-            continue;
-        next[cluster + 1] = layout->start[layout->clusters];
-        layout->sequence[layout->clusters++] = cluster;
-        layout->start[layout->clusters] = next[cluster + 1] + size;
+    for (int32_t place = 0; place < layout->clusters; place++) {
+        int32_t cluster = layout->sequence[place];
+        layout->start[place + 1] = layout->start[place] + next[cluster + 1];
+        next[cluster + 1] = layout->start[place];
     }
     next[0] = layout->start[layout->clusters];
     for (int32_t i = 0; i < layout->nodes && !layout->in_file_order; i++)
@@ -173,6 +172,32 @@ static bool has_any_cluster(const ms_view_source *source, const ms_view_layout *
     return false;
 }
 
+/* One cluster has no blocks to show, so a graph opens as its file has it. */
+static bool follows_dendrogram(const ms_view_source *source, const ms_view_look *look,
+                               const ms_view_layout *layout) {
+    return source->clusters > 1 && !layout->in_file_order &&
+           (!look->by_size || (look->within == MS_VIEW_BY_STRUCTURE && !layout->of_clusters));
+}
+
+static ms_status take_ranks(const ms_view_source *source, ms_pool *pool, ms_view_layout *layout,
+                            ms_context *context) {
+    int32_t nodes = source->objective->nodes;
+    if (!MS_TAKE(pool, layout->ranks, nodes))
+        return MS_FAIL_MEMORY(context);
+    if (!source->ranks)
+        return ms_rank_nodes(source->objective, layout->ranks, context);
+    memcpy(layout->ranks, source->ranks, (size_t)nodes * sizeof *layout->ranks);
+    return MS_OK;
+}
+
+static bool sorts_within(const ms_view_source *source, const ms_view_look *look,
+                         const ms_view_layout *layout) {
+    if (layout->of_clusters || layout->in_file_order)
+        return layout->in_file_order && look->within == MS_VIEW_BY_KEY;
+    return look->within == MS_VIEW_BY_STRUCTURE ? follows_dendrogram(source, look, layout)
+                                                : look->within != MS_VIEW_BY_FILE;
+}
+
 ms_status ms_view_arrange(const ms_view_source *source, const ms_view_look *look, ms_pool *pool,
                           ms_view_layout *layout, ms_context *context) {
     *layout = (ms_view_layout){0};
@@ -184,15 +209,14 @@ ms_status ms_view_arrange(const ms_view_source *source, const ms_view_look *look
     MS_TAKE(pool, layout->start, source->clusters + 1);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
-    for (int32_t place = 0; place < source->clusters; place++)
-        layout->sequence[place] = place;
-    if (look->related && !layout->in_file_order)
-        MS_TRY(ms_view_relate(source, layout, layout->sequence, context));
+    bool is_ranked = follows_dendrogram(source, look, layout);
+    if (is_ranked || source->ranks)
+        MS_TRY(take_ranks(source, pool, layout, context));
+    MS_TRY(ms_sequence_clusters(source, is_ranked && !look->by_size ? layout->ranks : NULL, layout,
+                                context));
     MS_TRY(group(source, layout, context));
     layout->items = layout->of_clusters ? layout->clusters : layout->nodes;
-    bool sorts =
-        layout->in_file_order ? look->within == MS_VIEW_BY_KEY : look->within != MS_VIEW_BY_FILE;
-    if (sorts && !layout->of_clusters)
+    if (sorts_within(source, look, layout))
         MS_TRY(sort_within(source, look->within, layout, context));
     number_items(source, layout);
     return MS_OK;

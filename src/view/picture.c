@@ -11,20 +11,6 @@
 #include "view/bins.h"
 #include "view/layer_rows.h"
 
-int32_t ms_view_span_item(ms_view_span span, int32_t bin) {
-    return span.first + (int32_t)(((int64_t)bin * span.count + span.bins - 1) / span.bins);
-}
-
-int32_t ms_view_span_bin(ms_view_span span, int32_t item) {
-    if (item < span.first || item - span.first >= span.count)
-        return -1;
-    return (int32_t)((int64_t)(item - span.first) * span.bins / span.count);
-}
-
-int32_t ms_view_span_at(ms_view_span span, int place, int places) {
-    return (int32_t)(((int64_t)(place + 1) * span.bins + places - 1) / places - 1);
-}
-
 static ms_bins assign_bins(const ms_view_layout *layout, ms_view_span span, int32_t nodes,
                            int32_t *of_node) {
     for (int32_t node = 0; node < nodes; node++)
@@ -90,7 +76,7 @@ static ms_status paint_memberships(const ms_view_source *source, const ms_view_l
     if (!columns)
         return MS_FAIL_MEMORY(context);
     int32_t used = order_columns(source, layout, columns);
-    picture->columns = (ms_view_span){0, used, MS_MIN(used, picture->columns.bins)};
+    picture->columns = ms_view_span_of(0, used, picture->columns.bins);
     for (int32_t bin = 0; bin < picture->rows.bins; bin++) {
         ms_view_members inside = ms_view_members_of(layout, picture->rows, bin);
         double *cells = picture->cells + (size_t)bin * (size_t)picture->columns.bins;

@@ -1,4 +1,3 @@
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,15 +33,21 @@ typedef struct census {
 
 /* So many cells make a texture, in which a few outliers should not take up the scale. */
 enum { MANY_CELLS = 200 };
-static const double LOW_TAIL = 0.02, HIGH_TAIL = 0.005, NEARLY_FULL = 0.9;
+static const double LOW_TAIL = 0.02, HIGH_TAIL = 0.05, NEARLY_FULL = 0.9;
 
 static double magnitude_at(const census *cells, double share) {
     return quantile(cells->sorted, cells->count, share);
 }
 
+/* The brightest cells are mostly along the diagonal, so their number goes with its length. */
 static double fit_high(const ms_view_scale *scale, const census *cells) {
-    bool trims = scale->spacing == MS_VIEW_LINEAR && cells->count > MANY_CELLS;
-    return magnitude_at(cells, trims ? 1 - HIGH_TAIL : 1);
+    enum { LEAST_TRIMMED = 600 };
+    static const double OF_DIAGONAL = 0.4;
+    double all = (double)cells->count / cells->filled;
+    bool trims = all >= LEAST_TRIMMED && scale->spacing != MS_VIEW_RANK &&
+                 (scale->of_means || scale->spacing == MS_VIEW_LINEAR);
+    double tail = fmin(HIGH_TAIL, OF_DIAGONAL * sqrt(all) / (double)cells->count);
+    return magnitude_at(cells, trims ? 1 - tail : 1);
 }
 
 static double fit_logarithmic_low(const ms_view_scale *scale, const census *cells, double high) {
@@ -131,7 +136,7 @@ static double reach_of(const double *knots, double magnitude) {
     if (magnitude >= knots[LAST_KNOT])
         return 1;
     if (magnitude <= knots[0])
-        return DBL_EPSILON;
+        return 0;
     int low = 0;
     for (int stride = LAST_KNOT / 2; stride > 0; stride /= 2)
         if (knots[low + stride] < magnitude)
@@ -144,7 +149,9 @@ double ms_view_scale_intensity(const ms_view_scale *scale, double value) {
         return 0;
     double reach =
         fmin(reach_of(scale->knots, fabs(value)), value < 0 ? -scale->ends.low : scale->ends.high);
-    return copysign(fmax(reach, DBL_EPSILON), value);
+    /* A low mean fades into the background, but a single edge always shows. */
+    bool stands_out = !scale->of_means && (value > 0 || scale->ends.low < 0);
+    return copysign(fmax(reach, stands_out ? 2 * MS_VIEW_BACKGROUND : MS_VIEW_BACKGROUND), value);
 }
 
 bool ms_view_scale_is_uniform(const ms_view_scale *scale) {

@@ -89,21 +89,16 @@ static bool all_fit(const name_set *set) {
     return true;
 }
 
+/* No more of them than it takes. */
 static void drop_shared_words(name_set *set) {
-    if (all_fit(set))
-        return;
-    size_t prefix = shared_by_all(set, common_start);
-    while (!starts_word(set->names[0], prefix) ||
-           (prefix > 0 && !is_separator(set->names[0][prefix - 1]) && prefix < 4))
-        prefix--;
-    set->prefix = prefix;
-    if (all_fit(set))
-        return;
-    excerpt first = excerpt_of(set, 0);
-    size_t suffix = shared_by_all(set, common_end);
-    while (suffix > 0 && !is_separator(first.text[first.length - suffix]))
-        suffix--;
-    set->suffix = suffix;
+    size_t shared = shared_by_all(set, common_start);
+    for (size_t at = 1; at <= shared; at++)
+        if (starts_word(set->names[0], at) && !all_fit(set))
+            set->prefix = at;
+    shared = shared_by_all(set, common_end);
+    for (size_t length = 1; length <= shared; length++)
+        if (is_separator(set->names[0][strlen(set->names[0]) - length]) && !all_fit(set))
+            set->suffix = length;
 }
 
 /* A name's first `head` bytes, and those from `from` to `to`. */
@@ -195,7 +190,8 @@ static cut keep_difference(const name_set *set, excerpt name, size_t difference,
 void ms_view_shorten(const char *const *names, int32_t count, ms_view_ruler ruler,
                      ms_view_name *shortened) {
     name_set set = {.names = names, .count = count, .ruler = ruler};
-    drop_shared_words(&set);
+    if (count > 1)
+        drop_shared_words(&set);
     for (int32_t i = 0; i < count; i++) {
         excerpt name = excerpt_of(&set, i);
         cut kept = {name.length, name.length, name.length};

@@ -3,9 +3,11 @@
 
 #include <modscope/view.h>
 
-/* A tally has a place for each colour, the grey, and then the nodes that lack the annotation. */
-enum { MISSING = MS_VIEW_GREY + 1, TALLY };
-enum { UNDECIDED = -2, EVERY_COLOUR = (1 << MS_VIEW_COLOURS) - 1 };
+#include "view/bands.h"
+
+/* A tally has a place for each colour, and then for the nodes that lack the annotation. */
+enum { MISSING = MS_VIEW_ALL_COLOURS, TALLY };
+enum { UNDECIDED = -2, OF_CLASSES = ((1 << MS_VIEW_COLOURS) - 1) << MS_VIEW_FIRST_OF_CLASSES };
 
 /* The largest classes are to have colours, and any others are grey. */
 static void choose_classes(ms_view_strip *self, ms_view_entry *sizes) {
@@ -28,11 +30,11 @@ static void choose_classes(ms_view_strip *self, ms_view_entry *sizes) {
         }
 }
 
-/* The first that is in neither set, or else the first that is only in the second. */
+/* The first of the classes' colours that is in neither set, or else only in the second. */
 static int8_t spare_colour(unsigned forbidden, unsigned avoided) {
-    if ((forbidden | avoided) == EVERY_COLOUR)
+    if (((forbidden | avoided) & OF_CLASSES) == OF_CLASSES)
         avoided = 0;
-    int8_t colour = 0;
+    int8_t colour = MS_VIEW_FIRST_OF_CLASSES;
     while ((forbidden | avoided) >> colour & 1)
         colour++;
     return colour;
@@ -41,10 +43,9 @@ static int8_t spare_colour(unsigned forbidden, unsigned avoided) {
 /* Sets of colours have a bit for each. `origins` has the class that each cluster continues. */
 static void give_colours(ms_view_strip *self, const ms_view_colouring *clusters,
                          const int32_t *origins, unsigned *used) {
-    unsigned own = 0, of_clusters = 0;
+    unsigned own = 0;
     for (int32_t cluster = 0; cluster < clusters->clusters; cluster++) {
         unsigned colour = 1U << clusters->colours[cluster];
-        of_clusters |= colour;
         if (origins[cluster] >= 0 && self->colours[origins[cluster]] == UNDECIDED &&
             !(own & colour)) {
             self->colours[origins[cluster]] = (int8_t)clusters->colours[cluster];
@@ -53,9 +54,8 @@ static void give_colours(ms_view_strip *self, const ms_view_colouring *clusters,
     }
     for (int i = 0; i < self->coloured; i++) {
         int8_t *colour = &self->colours[self->in_order[i]];
-        bool has_unused = (own | of_clusters | *used) != EVERY_COLOUR;
         if (*colour == UNDECIDED)
-            *colour = spare_colour(own, of_clusters | (has_unused ? *used : 0));
+            *colour = spare_colour(own, *used);
         own |= 1U << *colour;
     }
     *used |= own;
@@ -126,13 +126,12 @@ ms_status ms_view_paint_strip(const ms_view_layout *layout, const ms_view_colour
     if (of->codes)
         MS_TRY(colour_classes(strip, clusters, used, context));
     for (int32_t bin = 0; bin < span.bins; bin++) {
-        int32_t first = ms_view_position(layout, ms_view_span_item(span, bin));
-        int32_t count = ms_view_position(layout, ms_view_span_item(span, bin + 1)) - first;
+        ms_view_members inside = ms_view_members_of(layout, span, bin);
         if (of->codes)
-            fill_slots(strip, layout->order + first, count,
+            fill_slots(strip, inside.nodes, inside.count,
                        strip->cells + (size_t)bin * (size_t)strip->slots);
         else
-            strip->intensities[bin] = mean_of(of->values, layout->order + first, count);
+            strip->intensities[bin] = mean_of(of->values, inside.nodes, inside.count);
     }
     if (!of->codes)
         scale_means(strip, span.bins);

@@ -8,30 +8,19 @@ static ms_view_range join(ms_view_range left, ms_view_range right) {
     return (ms_view_range){MS_MIN(left.low, right.low), MS_MAX(left.high, right.high)};
 }
 
-static void halve(ms_view_trace *trace) {
-    for (size_t bucket = 0; bucket < MS_VIEW_TRACE_BUCKETS / 2; bucket++)
-        for (int channel = 0; channel < MS_VIEW_CHANNELS; channel++)
-            trace->buckets[bucket][channel] =
-                join(trace->buckets[2 * bucket][channel], trace->buckets[2 * bucket + 1][channel]);
-    trace->shift++;
+static ms_view_mean merge(ms_view_mean left, ms_view_mean right) {
+    return (ms_view_mean){left.sum + right.sum, left.count + right.count};
 }
 
-void ms_view_trace_add(ms_view_trace *trace, const ms_step *step) {
-    if (trace->steps >> trace->shift == MS_VIEW_TRACE_BUCKETS)
-        halve(trace);
-    int64_t bucket = trace->steps >> trace->shift;
-    ms_view_range *ranges = trace->buckets[bucket];
-    if (bucket << trace->shift == trace->steps)
-        for (int channel = 0; channel < MS_VIEW_CHANNELS; channel++)
-            ranges[channel] = ms_view_range_empty();
-    ms_view_range_include(&ranges[MS_VIEW_SCORE], step->score);
-    ms_view_range_include(&ranges[MS_VIEW_CLUSTERS], step->clusters);
-    for (int i = 0; i < MS_SERIES; i++)
-        ms_view_range_include(&ranges[MS_VIEW_SERIES + i], step->series[i]);
-    trace->steps++;
-    trace->best = step->best;
-    if (step->improved)
-        trace->best_step = trace->steps;
+static void halve(ms_view_trace *trace) {
+    for (size_t bucket = 0; bucket < MS_VIEW_TRACE_BUCKETS / 2; bucket++)
+        for (int channel = 0; channel < MS_VIEW_CHANNELS; channel++) {
+            trace->buckets[bucket][channel] =
+                join(trace->buckets[2 * bucket][channel], trace->buckets[2 * bucket + 1][channel]);
+            trace->means[bucket][channel] =
+                merge(trace->means[2 * bucket][channel], trace->means[2 * bucket + 1][channel]);
+        }
+    trace->shift++;
 }
 
 static ms_view_curve describe(const ms_view_trace *trace, int channel) {
@@ -44,10 +33,52 @@ static ms_view_curve describe(const ms_view_trace *trace, int channel) {
     return curve;
 }
 
+static double warp(const ms_view_curve *curve, double value) {
+    return curve->logarithmic ? log(value) : value;
+}
+
+static void record(ms_view_trace *trace, int channel, double value) {
+    int64_t bucket = trace->steps >> trace->shift;
+    ms_view_range *range = &trace->buckets[bucket][channel];
+    ms_view_mean *mean = &trace->means[bucket][channel];
+    if (bucket << trace->shift == trace->steps) {
+        *range = ms_view_range_empty();
+        *mean = (ms_view_mean){0};
+    }
+    ms_view_range_include(range, value);
+    ms_view_curve curve = describe(trace, channel);
+    double warped = warp(&curve, value);
+    if (isfinite(warped))
+        *mean = merge(*mean, (ms_view_mean){warped, 1});
+}
+
+void ms_view_trace_add(ms_view_trace *trace, const ms_step *step) {
+    if (trace->steps >> trace->shift == MS_VIEW_TRACE_BUCKETS)
+        halve(trace);
+    record(trace, MS_VIEW_SCORE, step->score);
+    record(trace, MS_VIEW_CLUSTERS, step->clusters);
+    for (int i = 0; i < MS_SERIES; i++)
+        record(trace, MS_VIEW_SERIES + i, step->series[i]);
+    trace->steps++;
+    trace->best = step->best;
+    if (step->improved)
+        trace->best_step = trace->steps;
+}
+
 /* What cannot stand on the axis is drawn at its end. */
 static void extend_axis(ms_view_curve *curve, double value) {
     if (isfinite(value) && (value > 0 || !curve->logarithmic))
         ms_view_range_include(&curve->axis, value);
+}
+
+typedef struct bucket_list {
+    int64_t first, end;
+} bucket_list;
+
+static bucket_list buckets_of(const ms_view_trace *trace, int column, int columns) {
+    int64_t first = column * trace->steps / columns;
+    int64_t last = MS_MAX(first, (column + 1) * trace->steps / columns - 1);
+    return (bucket_list){first >> trace->shift, (last >> trace->shift) + (trace->steps > 0)};
 }
 
 ms_view_curve ms_view_trace_curve(const ms_view_trace *trace, int channel, int columns,
@@ -55,9 +86,8 @@ ms_view_curve ms_view_trace_curve(const ms_view_trace *trace, int channel, int c
     ms_view_curve curve = describe(trace, channel);
     for (int column = 0; column < columns; column++) {
         ranges[column] = ms_view_range_empty();
-        int64_t first = column * trace->steps / columns;
-        int64_t last = MS_MAX(first, (column + 1) * trace->steps / columns - 1);
-        for (int64_t at = first >> trace->shift; trace->steps && at <= last >> trace->shift; at++) {
+        bucket_list inside = buckets_of(trace, column, columns);
+        for (int64_t at = inside.first; at < inside.end; at++) {
             ms_view_range bucket = trace->buckets[at][channel];
             ranges[column] = join(ranges[column], bucket);
             /* A long run's first climb would flatten all that follows. */
@@ -65,6 +95,21 @@ ms_view_curve ms_view_trace_curve(const ms_view_trace *trace, int channel, int c
                 extend_axis(&curve, bucket.low);
             extend_axis(&curve, bucket.high);
         }
+    }
+    return curve;
+}
+
+ms_view_curve ms_view_trace_line(const ms_view_trace *trace, int channel, int columns,
+                                 double *means) {
+    ms_view_curve curve = describe(trace, channel);
+    for (int column = 0; column < columns; column++) {
+        ms_view_mean all = {0};
+        bucket_list inside = buckets_of(trace, column, columns);
+        for (int64_t at = inside.first; at < inside.end; at++)
+            all = merge(all, trace->means[at][channel]);
+        double mean = all.count > 0 ? all.sum / all.count : NAN;
+        means[column] = curve.logarithmic ? exp(mean) : mean;
+        extend_axis(&curve, means[column]);
     }
     return curve;
 }
@@ -84,10 +129,6 @@ int ms_view_trace_column(const ms_view_trace *trace, int64_t step, int columns) 
     if (step < 1 || trace->steps < 1)
         return 0;
     return (int)((MS_MIN(step, trace->steps) * columns - 1) / trace->steps);
-}
-
-static double warp(const ms_view_curve *curve, double value) {
-    return curve->logarithmic ? log(value) : value;
 }
 
 bool ms_view_curve_is_flat(const ms_view_curve *curve) {

@@ -92,9 +92,9 @@ static void zooms_down_to_values(void **state) {
     pty_open("");
     pty_await("all 77 nodes");
     pty_press("/valj\r", "why is Valjean here?");
-    pty_press("+", "rows 1–34 of 77");
-    pty_press("J", "rows 18–51 of 77");
-    pty_press("/Myriel\r++", "rows 1–17 of 77");
+    pty_press("+", "rows 1–32 of 77");
+    pty_press("J", "rows 17–48 of 77");
+    pty_press("/Myriel\r++", "rows 1–16 of 77");
     pty_press("l", "Myriel × MlleBaptistine  8");
     pty_until(strstr(pty_row(4), " 10 "));
     pty_press("0", "all 77 nodes");
@@ -195,7 +195,7 @@ static void the_mouse_points_and_zooms(void **state) {
     pty_await("why is Valjean here?");
     pty_mouse(WHEEL_UP, 11, 3, true);
     pty_await(" × ");
-    pty_press("0/Napoleon\r+", "rows 1–34 of 77");
+    pty_press("0/Napoleon\r+", "rows 1–32 of 77");
     pty_mouse(BUTTON, 20, 15, true);
     pty_mouse(BUTTON, 20, 10, false);
     pty_until(strncmp(pty_row(3), " Valjean", 8) == 0);

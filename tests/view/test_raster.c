@@ -69,7 +69,8 @@ static void tiles_and_allegiance_are_those_of_the_labels(void **state) {
         history drawn;
         draw(&drawn, seed);
         const ms_view_raster *raster = &drawn.raster;
-        ms_view_tiles tiles = {{0, NODES, NODES}, .layers = {0, LAYERS, LAYERS}};
+        ms_view_tiles tiles = {ms_view_span_of(0, NODES, NODES),
+                               .layers = ms_view_span_of(0, LAYERS, LAYERS)};
         assert_ok(ms_view_tile(raster, &drawn.pool, &tiles, &context));
         double cells[NODES][NODES];
         ms_bins rows = {NODES, raster->row};
@@ -131,7 +132,7 @@ static void ribbons_fill_their_blocks_without_overlap(void **state) {
         history drawn;
         draw(&drawn, seed);
         ms_view_alluvial flows;
-        ms_view_span layers = {1, LAYERS - 1, 2 + (int32_t)seed % (LAYERS - 2)};
+        ms_view_span layers = ms_view_span_of(1, LAYERS - 1, 2 + (int32_t)seed % (LAYERS - 2));
         assert_ok(ms_view_flow(&drawn.raster, layers, &drawn.pool, &flows, &context));
         assert_in_range(flows.stages, 2, layers.bins);
         assert_true(flows.layers[0] == 1 && flows.layers[flows.stages - 1] == LAYERS - 1);
@@ -178,7 +179,7 @@ static void the_heatmap_is_of_one_layer_or_of_the_allegiance(void **state) {
         ms_view_layout layout;
         assert_ok(ms_view_arrange(&source, &look, &pool, &layout, &context));
         assert_int_equal(layout.clusters, 2);
-        ms_view_span all = {0, layout.items, layout.items};
+        ms_view_span all = ms_view_span_of(0, layout.items, layout.items);
         ms_view_picture picture = {all, .columns = all};
         assert_ok(ms_view_paint(&source, &look, &layout, &pool, &picture, &context));
         double sum = 0;

@@ -67,9 +67,9 @@ static double mean_by_hand(const sample *of, const ms_view_picture *picture, boo
             if (ms_view_span_bin(picture->rows, of->layout.item[i]) == row &&
                 ms_view_span_bin(picture->columns, of->layout.item[j]) == column) {
                 sum += of->weights[i][j] - (residual ? strengths[i] * strengths[j] / total : 0);
-                count++;
+                count += i != j || residual;
             }
-    return sum / count;
+    return count ? sum / count : 0;
 }
 
 static ms_view_span random_span(ms_random *random, int32_t items) {
@@ -85,7 +85,7 @@ static void cells_are_means(void **state) {
     for (int trial = 0; trial < 30; trial++) {
         sample one;
         make_sample(&one, trial % 2 ? MS_STORAGE_DENSE : MS_STORAGE_SPARSE);
-        ms_view_look look = {.matrix = (ms_view_matrix)(trial % 3), .related = trial % 5 == 0};
+        ms_view_look look = {.matrix = (ms_view_matrix)(trial % 3), .by_size = trial % 5 == 0};
         arrange(&one, look);
         ms_view_picture picture = {.rows = random_span(&random, one.layout.items)};
         picture.columns = random_span(&random, one.layout.items);
@@ -112,19 +112,19 @@ static void nodes_and_clusters_are_ordered(void **state) {
     for (int node = 0; node < NODES; node++)
         silhouettes[node].value = node == 35 ? NAN : node / 100.0;
     one.source.silhouettes = silhouettes;
-    arrange(&one, (ms_view_look){0});
+    arrange(&one, (ms_view_look){.within = MS_VIEW_BY_SILHOUETTE, .by_size = true});
     assert_memory_equal(one.layout.order, ((int32_t[]){30, 25, 20, 15, 10, 5, 0, 35, 36}), 36);
-    arrange(&one, (ms_view_look){.within = MS_VIEW_BY_NAME});
+    arrange(&one, (ms_view_look){.within = MS_VIEW_BY_NAME, .by_size = true});
     assert_memory_equal(one.layout.order, ((int32_t[]){0, 5, 10, 15}), 16);
     arrange(&one, (ms_view_look){.file_order = true});
     assert_memory_equal(one.layout.order, ((int32_t[]){0, 1, 2, 3}), 16);
-    arrange(&one, (ms_view_look){.related = true});
+    arrange(&one, (ms_view_look){0});
     assert_true(!memcmp(one.layout.sequence, (int32_t[]){0, 3, 1, 4, 2}, 20) ||
                 !memcmp(one.layout.sequence, (int32_t[]){2, 4, 1, 3, 0}, 20));
     release(&one);
 }
 
-static void one_misfit_represents_its_row(void **state) {
+static void a_row_counts_its_misfits(void **state) {
     (void)state;
     sample one;
     make_sample(&one, MS_STORAGE_SPARSE);
@@ -133,10 +133,17 @@ static void one_misfit_represents_its_row(void **state) {
         silhouettes[node].value = node == 17 ? -0.01 : 0.9;
     one.source.silhouettes = silhouettes;
     arrange(&one, (ms_view_look){0});
-    ms_view_band band = ms_view_summarize(&one.source, &one.layout, (ms_view_span){0, NODES, 1}, 0);
-    assert_int_equal(band.representative, 17);
+    ms_view_band band =
+        ms_view_summarize(&one.source, &one.layout, ms_view_span_of(0, NODES, 1), 0);
+    assert_near(band.misfits, 1.0 / NODES, 0);
+    assert_near(band.bulk.low, 0.9, 0);
+    assert_int_not_equal(band.representative, 17);
     assert_near(band.spread.low, -0.01, 0);
     assert_near(band.mean, (39 * 0.9 - 0.01) / 40, 1e-12);
+    for (int node = 0; node < NODES; node++)
+        silhouettes[node].value -= 0.95;
+    band = ms_view_summarize(&one.source, &one.layout, ms_view_span_of(0, NODES, 1), 0);
+    assert_int_equal(band.representative, 17);
     release(&one);
 }
 
@@ -197,7 +204,7 @@ static void classes_take_the_colours_of_the_best_matching(void **state) {
     ms_view_colouring clusters = {(int32_t[]){0, 0, 0, 0, 0, 0, 1, 1}, 2, (uint8_t[]){7, 0}};
     ms_view_colouring classes = {(int32_t[]){0, 0, 0, 1, 1, 3, 0, 0}, 4, colours};
     assert_ok(ms_view_match_colours(&clusters, &classes, 8, &context));
-    assert_memory_equal(colours, ((uint8_t[]){0, 7, MS_VIEW_GREY, 1}), 4);
+    assert_memory_equal(colours, ((uint8_t[]){0, 7, MS_VIEW_GREY, MS_VIEW_FIRST_OF_CLASSES}), 4);
     clusters = (ms_view_colouring){(int32_t[]){-1, -1}, 0, NULL};
     assert_ok(ms_view_match_colours(&clusters, &classes, 2, &context));
     assert_int_equal(colours[0], MS_VIEW_GREY);
@@ -225,11 +232,14 @@ static void only_matched_classes_have_a_cluster_s_colour(void **state) {
             if (found->overlaps[i].matched)
                 partner[found->overlaps[i].second] = found->overlaps[i].first;
         ms_comparison_free(found);
-        for (int32_t label = 0; label < classes.clusters; label++)
-            if (partner[label] >= 0)
+        for (int32_t label = 0; label < classes.clusters; label++) {
+            bool is_first = !memchr(matched, matched[label], (size_t)label);
+            assert_true(is_first || matched[label] == MS_VIEW_GREY || most > MS_VIEW_COLOURS);
+            if (partner[label] < 0)
+                assert_true(matched[label] >= MS_VIEW_GREY);
+            else if (most <= MS_VIEW_COLOURS || matched[label] < MS_VIEW_GREY)
                 assert_int_equal(matched[label], own[partner[label]]);
-            else
-                assert_null(memchr(own, matched[label], (size_t)most));
+        }
     }
 }
 
@@ -292,7 +302,8 @@ static void a_key_sorts_within_clusters_or_across_them(void **state) {
     ms_annotation key = classes_by_turns(&made, 3, codes);
     made.source.key = &key;
     for (int across = 0; across < 2; across++) {
-        arrange(&made, (ms_view_look){.within = MS_VIEW_BY_KEY, .file_order = across});
+        arrange(&made,
+                (ms_view_look){.within = MS_VIEW_BY_KEY, .by_size = true, .file_order = across});
         for (int32_t place = 1; place < NODES; place++) {
             int32_t before = made.layout.order[place - 1], node = made.layout.order[place];
             assert_int_equal(made.layout.item[node], place);
@@ -315,20 +326,20 @@ static void classes_divide_a_strip_by_their_shares(void **state) {
     uint8_t colours[CLUSTERS] = {3, 1, 0, 2, 4};
     ms_view_colouring clusters = {made.labels, CLUSTERS, colours};
     unsigned used = 0;
-    ms_view_strip strip = {&few, {0, NODES, 5}, .slots = 8};
+    ms_view_strip strip = {&few, ms_view_span_of(0, NODES, 5), .slots = 8};
     assert_ok(ms_view_paint_strip(&made.layout, &clusters, &used, &made.pool, &strip, &context));
     for (size_t bin = 0; bin < 5; bin++)
-        assert_memory_equal(strip.cells + 8 * bin, ((int8_t[]){5, 5, 6, 6, 7, 7, -1, -1}), 8);
+        assert_memory_equal(strip.cells + 8 * bin, ((int8_t[]){13, 13, 14, 14, 15, 15, -1, -1}), 8);
 
     /* Classes that are the clusters have their colours. */
     ms_annotation same = {"same", NODES, made.names, made.labels, .present = CLUSTERS};
-    strip = (ms_view_strip){&same, {0, NODES, NODES}, .slots = 1};
+    strip = (ms_view_strip){&same, ms_view_span_of(0, NODES, NODES), .slots = 1};
     assert_ok(ms_view_paint_strip(&made.layout, &clusters, &used, &made.pool, &strip, &context));
     assert_memory_equal(strip.colours, colours, CLUSTERS);
 
     /* The first ten have three nodes each, and the other four have two. */
     ms_annotation many = classes_by_turns(&made, 14, codes);
-    strip = (ms_view_strip){&many, {0, NODES, NODES}, .slots = 1};
+    strip = (ms_view_strip){&many, ms_view_span_of(0, NODES, NODES), .slots = 1};
     assert_ok(ms_view_paint_strip(&made.layout, &clusters, &used, &made.pool, &strip, &context));
     assert_int_equal(strip.coloured, MS_VIEW_COLOURS);
     for (int32_t node = 0; node < NODES; node++) {
@@ -344,11 +355,11 @@ static void a_strip_of_numbers_has_their_means(void **state) {
     sample made;
     double values[NODES];
     make_sample(&made, MS_STORAGE_DENSE);
-    arrange(&made, (ms_view_look){.matrix = MS_VIEW_BLOCKS});
+    arrange(&made, (ms_view_look){.matrix = MS_VIEW_BLOCKS, .by_size = true});
     for (int node = 0; node < NODES; node++)
         values[node] = node % CLUSTERS == 2 || node >= 35 ? NAN : (double)node;
     ms_annotation numbers = {"number", NODES, .values = values};
-    ms_view_strip strip = {&numbers, {0, CLUSTERS, CLUSTERS}, .slots = 1};
+    ms_view_strip strip = {&numbers, ms_view_span_of(0, CLUSTERS, CLUSTERS), .slots = 1};
     assert_ok(ms_view_paint_strip(&made.layout, NULL, NULL, &made.pool, &strip, &context));
     assert_near(strip.range.low, 15, 1e-12);
     assert_near(strip.range.high, 19, 1e-12);
@@ -361,7 +372,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_are_means),
         cmocka_unit_test(nodes_and_clusters_are_ordered),
-        cmocka_unit_test(one_misfit_represents_its_row),
+        cmocka_unit_test(a_row_counts_its_misfits),
         cmocka_unit_test(scales_spread_a_heavy_tail),
         cmocka_unit_test(a_colour_bar_ends_where_the_weights_do),
         cmocka_unit_test(numbers_in_names_sort_by_value),

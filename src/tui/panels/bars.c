@@ -1,46 +1,110 @@
-/* Silhouette bars. A row of many nodes is solid up to their lowest, shaded up to their mean, and a
- * line up to their highest; any negative one shows to the left of the axis. */
+/* Silhouette bars. A row of many nodes has a bar for their mean, a line through the bulk of them,
+ * and the percentage that are misfits. */
 #include <math.h>
+#include <string.h>
 
 #include "tui/panels/heatmap.h"
 #include "tui/term/chart.h"
 
-/* The cells to the left of the axis. */
-static int negative_width(ms_view_range axis, line row) {
-    return MS_MAX(2, (int)lround(line_room(&row) * axis.low / (axis.low - axis.high)));
+enum { WIDE = 16, SHARE_WIDTH = 5, NARROW_SHARE_WIDTH = 3 };
+
+/* The parts of a row. Both sides of the axis have one scale. */
+typedef struct bar_row {
+    line negative, positive, share;
+    double cells_per_unit;
+} bar_row;
+
+static bar_row divide(const scene *drawn, line row) {
+    bool of_groups = drawn->span.bins < drawn->span.count || drawn->layout.of_clusters;
+    bool is_wide = line_room(&row) >= WIDE;
+    int share = !of_groups ? 0 : is_wide ? SHARE_WIDTH : NARROW_SHARE_WIDTH;
+    line_field(&row, 1);
+    ms_view_range axis = drawn->axis;
+    int width = MS_MAX(0, line_room(&row) - share);
+    int negative = (int)lround(width * axis.low / (axis.low - axis.high));
+    negative = MS_MAX(axis.low < 0, MS_MIN(negative, width - 1));
+    bar_row parts = {.cells_per_unit = 2 * negative > width ? negative / -axis.low
+                                                            : (width - negative) / axis.high};
+    parts.negative = line_field(&row, negative);
+    parts.positive = line_field(&row, width - negative);
+    parts.share = row;
+    return parts;
 }
 
-static void draw_negative(const ms_view_band *band, double cells_per_unit, line field) {
-    double lowest = -band->spread.low * cells_per_unit, mean = -band->mean * cells_per_unit;
-    for (int cell = 0; cell < line_room(&field) && cell < lowest; cell++) {
-        wchar_t glyph = mean > cell + 0.5 ? L'█' : mean > cell || cell == 0 ? L'▐' : L'─';
-        canvas_glyph(field.end - 1 - cell, field.y, theme_pen(BAD), glyph);
+/* There are few blocks that keep to the right of a cell, so the rest of it is drawn in reverse. */
+static void draw_leftward(line field, pen chosen, double cells) {
+    int eighths = (int)fmin(8 * line_room(&field), fmax(1, round(8 * cells)));
+    for (int x = field.end - 1; eighths > 0; x--, eighths -= 8) {
+        if (eighths >= 8 || !theme_is_unicode())
+            canvas_glyph(x, field.y, chosen, eighths >= 4 ? L'█' : L'▐');
+        else
+            canvas_glyph(x, field.y, (pen){chosen.ink, chosen.paper, PEN_REVERSE},
+                         L" ▉▊▋▌▍▎▏"[eighths]);
     }
 }
 
-void bars_draw(const ms_view_band *band, ms_view_range axis, int32_t colour, line row) {
-    line negative = line_field(&row, negative_width(axis, row));
-    int width = line_room(&row);
-    double reach = axis.high;
-    pen chosen = theme_cluster(colour);
-    canvas_glyph(row.x, row.y, theme_pen(RULE), L'▏');
-    if (isnan(band->mean))
-        return;
-    draw_negative(band, width / reach, negative);
-    int highest = (int)lround(fmin(1, band->spread.high / reach) * width);
-    if (band->nodes > 1)
-        line_repeat(&(line){row.x, row.y, row.end, GROUND_NONE}, chosen, L'─', highest);
-    int left = row.x;
-    chart_bar(&row, width, chosen, band->mean / reach);
-    for (int cell = (int)lround(fmax(0, band->spread.low) / reach * width);
-         cell + 1 <= band->mean / reach * width; cell++)
-        canvas_glyph(left + cell, row.y, chosen, L'▒');
+static void draw_bulk(bar_row parts, ms_view_range bulk, pen chosen) {
+    int zero = parts.positive.x;
+    int from = zero + (int)lround(bulk.low * parts.cells_per_unit);
+    int to = zero + (int)lround(bulk.high * parts.cells_per_unit);
+    for (int x = MS_MAX(from, parts.negative.x); x < MS_MIN(to, parts.positive.end); x++)
+        canvas_glyph(x, parts.positive.y, chosen, L'─');
 }
 
-void bars_draw_axis(ms_view_range axis, line row) {
-    line negative = line_field(&row, negative_width(axis, row));
-    if (line_room(&negative) > 6)
-        line_say(&negative, FAINT, "%s", ms_view_rough(axis.low).text);
-    line_say(&row, FAINT, "0");
-    line_say_right(&row, FAINT, "%s", ms_view_rough(axis.high).text);
+/* Rounding hides neither a single misfit nor a single node that fits. */
+static void draw_share(double share, line field) {
+    if (share == 0 || line_room(&field) == 0)
+        return;
+    int percent = (int)fmin(99, round(100 * share));
+    const char *unit = line_room(&field) >= SHARE_WIDTH ? "%" : "";
+    tone shade = share >= 0.5 ? BAD : FAINT;
+    if (share == 1)
+        line_say_right(&field, shade, "all");
+    else
+        line_say_right(&field, shade, percent ? "%d%s" : "<%d%s", MS_MAX(percent, 1), unit);
+}
+
+void bars_draw(const scene *drawn, int32_t bin, int32_t colour, line row) {
+    const ms_view_band *band = &drawn->bands[bin];
+    bar_row parts = divide(drawn, row);
+    pen chosen = theme_cluster(colour);
+    line axis = parts.positive;
+    line_repeat(&axis, theme_pen(RULE), L'▏', 1);
+    if (isnan(band->mean))
+        return;
+    draw_bulk(parts, band->bulk, chosen);
+    double cells = band->mean * parts.cells_per_unit;
+    int width = line_room(&parts.positive);
+    if (cells < 0)
+        draw_leftward(parts.negative, band->nodes > 1 ? chosen : theme_pen(BAD), -cells);
+    else
+        chart_bar(&parts.positive, width, chosen, cells / width);
+    draw_share(band->misfits, parts.share);
+}
+
+/* Where room is short, without the 0 before the point. */
+static ms_view_number end_label(double value, bool is_brief) {
+    ms_view_number label = ms_view_rough(value);
+    char *digits = label.text + (value < 0);
+    if (is_brief && strncmp(digits, "0.", 2) == 0)
+        memmove(digits, digits + 1, strlen(digits));
+    return label;
+}
+
+void bars_draw_axis(const scene *drawn, area place) {
+    line row = {place.x, place.y + place.height, place.x + place.width, GROUND_NONE};
+    bar_row parts = divide(drawn, row);
+    bool is_brief = place.width < WIDE;
+    line above = {row.x, place.y - 1, row.end, GROUND_NONE};
+    if (line_room(&parts.share) > 0 && !isnan(drawn->layout.mean_silhouette))
+        line_say_right(&above, FAINT, is_brief ? "%%<0" : "misfits");
+    ms_view_number low = end_label(drawn->axis.low, is_brief);
+    ms_view_number high = end_label(drawn->axis.high, is_brief);
+    line ends = {parts.negative.x, row.y, parts.positive.end, GROUND_NONE};
+    if (canvas_width(low.text) + canvas_width(high.text) >= line_room(&ends))
+        ends.end = row.end;
+    line_say(&ends, FAINT, "%s", low.text);
+    line_say_right(&ends, FAINT, "%s", high.text);
+    if (parts.positive.x > ends.x && parts.positive.x + 1 < ends.end)
+        canvas_glyph(parts.positive.x, row.y, theme_pen(FAINT), L'0');
 }

@@ -20,6 +20,8 @@ static int pixel_of(pixel_axis along, int32_t item) {
     int64_t offset = item - along.span.first;
     if (offset < 0 || offset > along.span.count)
         return offset < 0 ? -4 : along.units * along.unit + 4;
+    if (along.span.edges && offset < along.span.count)
+        return ms_view_span_bin(along.span, item);
     return (int)(offset * along.units / along.span.count) * along.unit;
 }
 
@@ -60,35 +62,47 @@ static void draw_cells(const grid *on) {
     }
 }
 
-/* An outline gives way to what it would hide: the difference between a cell's two pixels or, with
- * few colours, any shade. */
+/* An outline gives way to what it would hide: a single edge or, with few colours, any shade. */
 static bool can_cover(const grid *on, int x, int y) {
+    static const double LIKE = 0.3, BLANK = 0.25;
     heat upper = heat_at(on, x, 2 * y), lower = heat_at(on, x, 2 * y + 1);
+    bool diverging = on->scene->picture.scale.diverging;
     if (!theme_is_rich())
-        return upper.ramp == MS_VIEW_BLUE_RED ? fabs(upper.intensity + lower.intensity) < 0.25
-                                              : upper.intensity + lower.intensity == 0;
-    bool single_edges = on->down.span.bins == on->down.span.count && upper.ramp != MS_VIEW_BLUE_RED;
-    return fabs(upper.intensity - lower.intensity) < 0.3 &&
-           !(single_edges && (upper.intensity == 0) != (lower.intensity == 0));
+        return diverging ? fabs(upper.intensity + lower.intensity) < BLANK
+                         : upper.intensity + lower.intensity == 0;
+    return on->down.span.bins < on->down.span.count ||
+           (fabs(upper.intensity - lower.intensity) < LIKE &&
+            (diverging || (upper.intensity == 0) == (lower.intensity == 0)));
 }
 
 static void draw_edge(const grid *on, area edge, pen chosen, wchar_t glyph) {
     for (int y = MS_MAX(edge.y, 0); y < MS_MIN(edge.y + edge.height, on->place.height); y++)
-        for (int x = MS_MAX(edge.x, 0); x < MS_MIN(edge.x + edge.width, on->place.width); x++)
+        for (int x = MS_MAX(edge.x, 0); x < MS_MIN(edge.x + edge.width, on->place.width); x++) {
+            heat under = heat_at(on, x, 2 * y);
+            under.intensity = (under.intensity + heat_at(on, x, 2 * y + 1).intensity) / 2;
             if (can_cover(on, x, y))
-                canvas_glyph(on->place.x + x, on->place.y + y,
-                             theme_on_heat(chosen, heat_under(on, x, y)), glyph);
+                canvas_glyph(on->place.x + x, on->place.y + y, theme_on_heat(chosen, under), glyph);
+        }
 }
 
-/* Thin lines along the inner edges of the cells around the block. */
+/* The nearest border between cells, where the bins were stretched to put clusters on them. */
+static int border_of(pixel_axis along, int32_t item) {
+    int pixel = pixel_of(along, item);
+    return along.span.edges ? pixel + (pixel & 1) : pixel;
+}
+
+/* Thin lines in the cells around the block, along their inner edges, or through their middle where
+ * it ends within them. The colours of clusters show only on a heatmap that is mostly empty. */
 static void draw_outline(const grid *on, scene_block block) {
-    int left = pixel_of(on->across, block.first), right = pixel_of(on->across, block.end);
-    int top = pixel_of(on->down, block.first) / 2, bottom = (pixel_of(on->down, block.end) + 1) / 2;
-    pen chosen = pen_of(on, block.cluster);
-    draw_edge(on, (area){left, top - 1, right - left, 1}, chosen, L'▁');
-    draw_edge(on, (area){left, bottom, right - left, 1}, chosen, L'▔');
-    draw_edge(on, (area){left - 1, top, 1, bottom - top}, chosen, L'▕');
-    draw_edge(on, (area){right, top, 1, bottom - top}, chosen, L'▏');
+    int left = border_of(on->across, block.first), right = border_of(on->across, block.end);
+    int top = border_of(on->down, block.first), bottom = border_of(on->down, block.end);
+    int first = (top + 1) / 2, end = bottom / 2;
+    pen chosen = on->scene->is_sparse || !theme_is_rich() ? pen_of(on, block.cluster)
+                                                          : theme_on(theme_pen(PLAIN), GROUND_BAR);
+    draw_edge(on, (area){left, first - 1, right - left, 1}, chosen, top % 2 ? L'─' : L'▁');
+    draw_edge(on, (area){left, end, right - left, 1}, chosen, bottom % 2 ? L'─' : L'▔');
+    draw_edge(on, (area){left - 1, first, 1, end - first}, chosen, L'▕');
+    draw_edge(on, (area){right, first, 1, end - first}, chosen, L'▏');
 }
 
 static bool has_room_for_values(const grid *on) {
@@ -134,12 +148,18 @@ static void draw_values(const grid *on, int32_t cursor_row, int32_t cursor_colum
 static void draw_column_names(const grid *on, int32_t cursor) {
     ms_view_span columns = on->across.span;
     const ms_view_layout *layout = &on->scene->layout;
-    for (int32_t item = columns.first; item < columns.first + columns.count; item++) {
+    int32_t count = MS_MIN(columns.count, MOST_NAMES);
+    const char *names[MOST_NAMES] = {0};
+    ms_view_name shortened[MOST_NAMES];
+    for (int32_t i = 0; i < count; i++)
+        names[i] = layers_node_name(on->request->workspace,
+                                    layout->order[ms_view_position(layout, columns.first + i)]);
+    names_fit(names, count, on->place.width / columns.count - 1, shortened);
+    for (int32_t item = columns.first; item < columns.first + count; item++) {
         int32_t node = layout->order[ms_view_position(layout, item)];
         int32_t cluster = on->request->shown->labels[node];
         ms_view_number number = ms_view_count(cluster);
-        const char *name =
-            layout->of_clusters ? number.text : layers_node_name(on->request->workspace, node);
+        const char *name = layout->of_clusters ? number.text : shortened[item - columns.first].text;
         line cell = cell_line(on, on->down.span.first, item);
         cell.y = on->place.y - 1;
         cell.end--;

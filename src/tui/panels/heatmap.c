@@ -8,7 +8,7 @@
 
 /* The title and a strip above; the legend and a caption below. */
 enum { ROWS_ABOVE = 2, ROWS_BELOW = 2, MOST_LEGEND_ROWS = 6 };
-enum { LEAST_FOR_NAMES = 48, MOST_NAME = 22, LEAST_BARS = 8, MOST_BARS = 24, MOST_LEGEND = 24 };
+enum { LEAST_FOR_NAMES = 48, MOST_NAME = 22, LEAST_BARS = 10, MOST_BARS = 24, MOST_LEGEND = 24 };
 
 /* Gives up a little size for cells that are all alike. */
 static int even_height(int height, int32_t nodes) {
@@ -25,7 +25,7 @@ static int strip_pitch(int count, int width) {
 static int longest_row_name(const ui *self) {
     enum { NUMBERED = 11, NAMED = 18 };
     int of_cluster = self->now->naming ? NAMED : NUMBERED;
-    return MS_MAX(self->name_length + 1, self->look.matrix == MS_VIEW_BLOCKS ? of_cluster : 0);
+    return MS_MAX(self->name_length + 2, self->look.matrix == MS_VIEW_BLOCKS ? of_cluster : 0);
 }
 
 heatmap_areas heatmap_arrange(const ui *self, area room) {
@@ -70,7 +70,7 @@ static void draw_title(const ui *self, const product *painted, area room) {
     const scene *drawn = painted->data;
     const request *asked = &painted->request;
     bool unsorted = drawn->layout.in_file_order ||
-                    (asked->shown->clusters <= 1 && drawn->look.within == MS_VIEW_BY_SILHOUETTE);
+                    (asked->shown->clusters <= 1 && drawn->look.within <= MS_VIEW_BY_SILHOUETTE);
     bool by_key = drawn->layout.in_file_order && drawn->look.within == MS_VIEW_BY_KEY;
     const char *sorting = drawn->layout.of_clusters ? ""
                           : by_key                  ? " by annotation"
@@ -104,21 +104,52 @@ static void draw_title(const ui *self, const product *painted, area room) {
     line_say_right(&title, STRONG, "%s", words[form]);
 }
 
-static void draw_name(const product *painted, int32_t bin, int32_t cursor, line field) {
-    const scene *drawn = painted->data;
-    const ms_view_band *band = &drawn->bands[bin];
-    int32_t node = cursor >= 0 ? cursor : band->representative;
-    if (cursor >= 0)
-        line_ground(&field, GROUND_SELECTED);
-    line_say(&field, WARNING, drawn->rows[bin].pinned ? "•" : " ");
-    tone shade = cursor >= 0 ? STRONG : PLAIN;
+static double width_in_cells(const char *text, void *unused) {
+    (void)unused;
+    return canvas_width(text);
+}
+
+void names_fit(const char *const *names, int32_t count, int width, ms_view_name *shortened) {
+    ms_view_shorten(names, count, (ms_view_ruler){.room = width, .width = width_in_cells},
+                    shortened);
+}
+
+static void draw_cluster_name(const product *painted, int32_t node, tone shade, line field) {
     int32_t cluster = painted->request.shown->labels[node];
-    if (drawn->layout.of_clusters && painted->cluster_names && painted->cluster_names[cluster])
+    if (painted->cluster_names && painted->cluster_names[cluster])
         line_say(&field, shade, "%d %s", cluster, painted->cluster_names[cluster]);
-    else if (drawn->layout.of_clusters)
-        line_say(&field, shade, line_room(&field) > 9 ? "cluster %d" : "%d", cluster);
     else
-        line_say(&field, shade, "%s", layers_node_name(painted->request.workspace, node));
+        line_say(&field, shade, line_room(&field) > 9 ? "cluster %d" : "%d", cluster);
+}
+
+/* The middle one, where a bin has several rows of text. */
+static int row_of_bin(const scene *drawn, int32_t bin, int height) {
+    return (bin * height / drawn->span.bins + (bin + 1) * height / drawn->span.bins - 1) / 2;
+}
+
+/* The cursor's row bears the name of the node under it. */
+static void draw_names(const product *painted, int32_t node, int32_t cursor, area place) {
+    const scene *drawn = painted->data;
+    int32_t count = MS_MIN(drawn->span.bins, MOST_NAMES);
+    const char *names[MOST_NAMES] = {0};
+    ms_view_name shortened[MOST_NAMES];
+    for (int32_t bin = 0; bin < count; bin++)
+        names[bin] = layers_node_name(painted->request.workspace,
+                                      bin == cursor ? node : drawn->bands[bin].representative);
+    names_fit(names, count, place.width - 1, shortened);
+    for (int32_t bin = 0; bin < count; bin++) {
+        line field = {place.x, place.y + row_of_bin(drawn, bin, place.height),
+                      place.x + place.width, GROUND_NONE};
+        tone shade = bin == cursor ? STRONG : PLAIN;
+        if (bin == cursor)
+            line_ground(&field, GROUND_SELECTED);
+        line_say(&field, WARNING, drawn->rows[bin].pinned ? "•" : " ");
+        if (drawn->layout.of_clusters)
+            draw_cluster_name(painted, bin == cursor ? node : drawn->bands[bin].representative,
+                              shade, field);
+        else
+            line_say(&field, shade, "%s", shortened[bin].text);
+    }
 }
 
 static void draw_rows(const ui *self, const product *painted) {
@@ -128,15 +159,11 @@ static void draw_rows(const ui *self, const product *painted) {
     int32_t node = self->camera.node;
     int32_t cursor = node < 0 ? -1 : ms_view_span_bin(drawn->span, drawn->layout.item[node]);
     int height = place.heat.height;
+    draw_names(painted, node, cursor, place.names);
     strip side = {.glyphs = L"▌┊"};
     for (int y = 0; y < height; y++) {
         int32_t bin = ms_view_span_at(drawn->span, y, height);
-        int middle =
-            (int)((bin * height / drawn->span.bins + (bin + 1) * height / drawn->span.bins - 1) /
-                  2);
         line name = line_take(&place.names), bar = line_take(&place.bars);
-        if (y == middle)
-            draw_name(painted, bin, bin == cursor ? node : -1, name);
         scene_row row = drawn->rows[bin];
         int32_t colour = row.cluster < 0 ? -1 : shown->colours[row.cluster];
         if (drawn->classes.labels && place.heat.x - 2 >= name.end)
@@ -145,7 +172,7 @@ static void draw_rows(const ui *self, const product *painted) {
         strip_draw(&side, shown, row.cluster, place.heat.x - 1, name.y);
         if (bin == cursor && place.names.width == 0)
             canvas_glyph(place.heat.x - 1, name.y, theme_pen(STRONG), L'›');
-        bars_draw(&drawn->bands[bin], drawn->axis, colour, bar);
+        bars_draw(drawn, bin, colour, bar);
     }
 }
 
@@ -214,7 +241,7 @@ static void describe_window(const ui *self, const scene *drawn, line row) {
         line_say(&row, FAINT, ", %s a row", ms_view_rough((double)shown.rows / shown.height).text);
     if (drawn->look.within == MS_VIEW_BY_KEY)
         line_say(&row, FAINT, ", by %s", drawn->look.key);
-    else if (drawn->look.within != MS_VIEW_BY_SILHOUETTE && !self->look.file_order)
+    else if (drawn->look.within != MS_VIEW_BY_STRUCTURE && !self->look.file_order)
         line_say(&row, FAINT, ", by %s", ms_view_within_name((int)drawn->look.within));
 }
 
@@ -244,7 +271,7 @@ void heatmap_draw(ui *self) {
     heat_draw(self, painted, place.heat);
     int below = place.heat.y + place.heat.height, end = place.all.x + place.all.width;
     draw_legend(&drawn->picture.scale, (line){place.heat.x, below, place.bars.x, GROUND_NONE});
-    bars_draw_axis(drawn->axis, (line){place.bars.x, below, end, GROUND_NONE});
+    bars_draw_axis(drawn, place.bars);
     line caption = {place.heat.x, below + 1, end, GROUND_NONE};
     if (!describe_cell(self, painted, caption))
         describe_window(self, drawn, caption);

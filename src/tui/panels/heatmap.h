@@ -30,7 +30,14 @@ void legend_draw_ramp(line *row, const char *low, const char *high);
 /* In place of all the rest. */
 void markers_draw(ui *self, area room);
 /* One row of the silhouettes. */
-void bars_draw(const ms_view_band *band, ms_view_range axis, int32_t colour, line row);
-void bars_draw_axis(ms_view_range axis, line row);
+void bars_draw(const scene *drawn, int32_t bin, int32_t colour, line row);
+/* In the rows above and below the bars. */
+void bars_draw_axis(const scene *drawn, area place);
+
+/* No screen has more rows or columns of names. */
+enum { MOST_NAMES = 256 };
+
+/* ms_view_shorten, for so many cells. */
+void names_fit(const char *const *names, int32_t count, int width, ms_view_name *shortened);
 
 #endif

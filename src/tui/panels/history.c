@@ -1,10 +1,10 @@
-/* The history of the run: sparklines in the overview, and full charts as a panel. */
+/* The history of the run: small charts in the overview, and full charts as a panel. */
 #include <math.h>
 
 #include "tui/panels/panel.h"
 #include "tui/term/chart.h"
 
-enum { SPARKLINES = 3, AXIS_WIDTH = 10 };
+enum { SPARKLINES = 3, AXIS_WIDTH = 9, SMALL_AXIS_WIDTH = 7, LEAST_ROWS_FOR_EXTREMES = 7 };
 
 static double value_now(const ms_snapshot *now, int channel) {
     if (now->step.index == 0)
@@ -49,102 +49,81 @@ static ACTION(go_to_pointer) {
     ui_order(self, (order){ORDER_GO_TO, .steps = MS_MAX(step, 0), .doing = "stepping"});
 }
 
-static void draw_sparkline(const ms_snapshot *now, const ms_view_curve *curve,
-                           const ms_view_range *ranges, area plot) {
-    double usual = 0, counted = 0;
-    for (int x = 0; x < plot.width; x++)
-        if (!ms_view_range_is_empty(ranges[x])) {
-            usual += ms_view_curve_height(curve, ranges[x].low) +
-                     ms_view_curve_height(curve, ranges[x].high);
-            counted += 2;
-        }
-    int current = ms_view_trace_column(&now->trace, now->step.index, plot.width);
-    for (int x = 0; x < plot.width; x++) {
-        if (ms_view_range_is_empty(ranges[x]))
-            continue;
-        double low = ms_view_curve_height(curve, ranges[x].low);
-        double high = ms_view_curve_height(curve, ranges[x].high);
-        if (x > current)
-            chart_column(plot, x, theme_pen(RULE), high);
-        else
-            chart_spread(plot, x, (ms_view_range){low, high}, usual / counted);
+/* Where a column holds many steps, their lowest and highest. Returns the axis that takes them in.
+ */
+static ms_view_curve draw_extremes(const ms_view_trace *trace, int channel, area plot,
+                                   int current) {
+    ms_view_range ranges[2 * CHART_MOST_WIDTH];
+    double ends[2 * CHART_MOST_WIDTH];
+    ms_view_curve curve = ms_view_trace_curve(trace, channel, 2 * plot.width, ranges);
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < 2 * plot.width; i++)
+            ends[i] = ms_view_range_is_empty(ranges[i]) ? NAN
+                      : side                            ? ranges[i].high
+                                                        : ranges[i].low;
+        chart_line(plot, &curve, ends, SPREAD, current);
     }
+    return curve;
+}
+
+/* Takes the left of the room for the axis, and returns the rest. */
+static area draw_plot(ui *self, int channel, int axis_width, area room) {
+    const ms_snapshot *now = self->now;
+    area plot = {room.x + axis_width, room.y, MS_MAX(1, room.width - axis_width - 1), room.height};
+    int current = ms_view_trace_column(&now->trace, now->step.index, plot.width);
+    for (int y = 0; y < plot.height && now->step.index < now->trace.steps; y++)
+        canvas_glyph(plot.x + current, plot.y + y, theme_pen(RULE), L'│');
+    double means[2 * CHART_MOST_WIDTH];
+    ms_view_curve curve = ms_view_trace_line(&now->trace, channel, 2 * plot.width, means);
+    if (plot.height >= LEAST_ROWS_FOR_EXTREMES && theme_is_rich())
+        curve = draw_extremes(&now->trace, channel, plot, current);
+    chart_line(plot, &curve, means, ACCENT, current);
+    chart_value_axis(&curve, (area){room.x, room.y, axis_width, room.height});
+    ui_hotspot(self, plot, go_to_pointer, plot.width);
+    return plot;
+}
+
+static ms_view_curve curve_of(const ms_snapshot *now, int channel) {
+    ms_view_range all;
+    return ms_view_trace_curve(&now->trace, channel, 1, &all);
 }
 
 int history_height(int spark_rows) {
-    return spark_rows == 0 ? 4 : 3 + SPARKLINES * (1 + spark_rows);
+    return spark_rows == 0 ? 5 : 2 + SPARKLINES * (1 + MS_MAX(2, spark_rows)) + (spark_rows > 2);
 }
 
+/* Each chart has two rows or more, for the ends of its axis. */
 void history_draw(ui *self, area room) {
     const ms_snapshot *now = self->now;
-    int rows = (room.height - history_height(1)) / SPARKLINES + 1;
-    bool brief = room.height < history_height(1);
+    int channels[MS_VIEW_CHANNELS], count = ms_view_trace_channels(&now->trace, channels);
     canvas_title(&room, "history");
     room.width = MS_MIN(room.width, CHART_MOST_WIDTH);
-    int width = room.width - 2;
-    for (int channel = 0, drawn = 0; channel < MS_VIEW_CHANNELS && drawn < SPARKLINES; channel++) {
-        ms_view_range ranges[CHART_MOST_WIDTH];
-        ms_view_curve curve = ms_view_trace_curve(&now->trace, channel, width, ranges);
-        if (!curve.name || room.height == 0)
-            continue;
+    count = MS_MIN(MS_MIN(count, SPARKLINES), MS_MAX(1, (room.height - 1) / 3));
+    int rows = (room.height - 1) / MS_MAX(count, 1) - 1;
+    for (int i = 0; i < count; i++) {
+        ms_view_curve curve = curve_of(now, channels[i]);
         line caption = line_take(&room);
         caption.end--;
-        draw_caption(now, channel, &curve, &caption);
-        area plot = area_take(&room, brief ? 1 : rows + (drawn == 0));
-        plot = (area){plot.x + 1, plot.y, width, plot.height};
-        draw_sparkline(now, &curve, ranges, plot);
-        ui_hotspot(self, plot, go_to_pointer, width);
-        if (drawn++ == 0) {
+        draw_caption(now, channels[i], &curve, &caption);
+        int height = i > 0 ? rows : room.height - 1 - (count - 1) * (rows + 1);
+        area plot = draw_plot(self, channels[i], SMALL_AXIS_WIDTH, area_take(&room, height));
+        if (i == 0) {
             line marks = line_take(&room);
-            line_field(&marks, 1);
-            draw_marks(now, line_field(&marks, width), L' ');
+            line_cell(&marks, SMALL_AXIS_WIDTH, RULE, "└");
+            draw_marks(now, line_field(&marks, plot.width), L'─');
         }
-    }
-}
-
-static void draw_value_axis(const ms_view_curve *curve, area room) {
-    bool flat = ms_view_curve_is_flat(curve);
-    for (int y = 0, last = room.height - 1; y <= last; y++) {
-        line row = line_take(&room);
-        bool ticked = flat ? y == last / 2 : y == 0 || y == last || (last > 3 && y == last / 2);
-        double value = ms_view_curve_value(curve, last ? 1 - (double)y / last : 1);
-        line_cell(&row, AXIS_WIDTH - 2, FAINT, ticked ? ms_view_brief(value, 7).text : "");
-        line_say(&row, RULE, ticked ? " ┤" : " │");
-    }
-}
-
-/* Each range reaches to the one before it, so that the line is unbroken. */
-static void to_heights(const ms_view_curve *curve, ms_view_range *ranges, int count) {
-    ms_view_range before = ms_view_range_empty();
-    for (int i = 0; i < count; i++) {
-        if (ms_view_range_is_empty(ranges[i]))
-            continue;
-        ms_view_range own = {ms_view_curve_height(curve, ranges[i].low),
-                             ms_view_curve_height(curve, ranges[i].high)};
-        ranges[i] =
-            (ms_view_range){fmin(own.low, ms_view_range_is_empty(before) ? 1 : before.high),
-                            fmax(own.high, ms_view_range_is_empty(before) ? 0 : before.low)};
-        before = own;
     }
 }
 
 static void draw_chart(ui *self, int channel, area room) {
-    const ms_snapshot *now = self->now;
-    ms_view_range ranges[2 * CHART_MOST_WIDTH];
-    int width = room.width - AXIS_WIDTH - 1;
-    ms_view_curve curve = ms_view_trace_curve(&now->trace, channel, 2 * width, ranges);
+    ms_view_curve curve = curve_of(self->now, channel);
     line caption = line_take(&room);
     line_field(&caption, AXIS_WIDTH - 1);
     caption.end--;
-    draw_caption(now, channel, &curve, &caption);
-    draw_value_axis(&curve, room);
-    area plot = {room.x + AXIS_WIDTH, room.y, width, room.height};
-    int current = ms_view_trace_column(&now->trace, now->step.index, width);
-    for (int y = 0; y < plot.height && now->step.index < now->trace.steps; y++)
-        canvas_glyph(plot.x + current, plot.y + y, theme_pen(FAINT), L'│');
-    to_heights(&curve, ranges, 2 * width);
-    chart_band(plot, ranges, current);
-    ui_hotspot(self, plot, go_to_pointer, width);
+    draw_caption(self->now, channel, &curve, &caption);
+    if (room.height == 1)
+        chart_say_range(&curve, &caption);
+    draw_plot(self, channel, AXIS_WIDTH, room);
 }
 
 static void draw_step_axis(const ms_snapshot *now, area room) {
@@ -179,8 +158,7 @@ static void draw_charts(ui *self, area room) {
     /* The score has the largest share of the rows, and a flat line needs none. */
     int shares[MS_VIEW_CHANNELS], left = 0;
     for (int i = 0; i < count; i++) {
-        ms_view_range all;
-        ms_view_curve curve = ms_view_trace_curve(&now->trace, channels[i], 1, &all);
+        ms_view_curve curve = curve_of(now, channels[i]);
         left += shares[i] = i == 0 ? 2 : !ms_view_curve_is_flat(&curve);
     }
     for (int i = 0; i < count; left -= shares[i++]) {

@@ -153,7 +153,8 @@ static void choose(ui *self) {
 }
 
 static int32_t level_at(const ms_findings *found, int x, int width) {
-    return ms_view_span_at((ms_view_span){0, found->sweep.planned, found->sweep.planned}, x, width);
+    return ms_view_span_at(ms_view_span_of(0, found->sweep.planned, found->sweep.planned), x,
+                           width);
 }
 
 static int32_t colour_at(const ms_clustering *level, const hierarchy *made, int pixel, int pixels) {

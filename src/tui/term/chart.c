@@ -1,6 +1,7 @@
 #include "tui/term/chart.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include <modscope/view.h>
 
@@ -32,19 +33,6 @@ void chart_column(area plot, int x, pen chosen, double height) {
         canvas_glyph(plot.x + x, plot.y + y, chosen, L" ▁▂▃▄▅▆▇█"[MS_MIN(eighths, 8)]);
 }
 
-void chart_spread(area plot, int x, ms_view_range heights, double usual) {
-    int low = eighths_of(plot, heights.low), row = (low - 1) / 8;
-    pen solid = theme_pen(ACCENT);
-    if (!theme_is_rich() || row == (eighths_of(plot, heights.high) - 1) / 8) {
-        chart_column(plot, x, solid,
-                     heights.low + heights.high < 2 * usual ? heights.low : heights.high);
-        return;
-    }
-    chart_column(plot, x, theme_pen(SPREAD), heights.high);
-    solid.paper = theme_pen(SPREAD).ink;
-    chart_column(plot, x, solid, heights.low);
-}
-
 /* The dots of one side of a braille cell that lie in the range. Rows of dots count upwards. */
 static unsigned dots_in(ms_view_range range, int side, int lowest_row, int rows) {
     static const unsigned bits[2][4] = {{0x40, 0x04, 0x02, 0x01}, {0x80, 0x20, 0x10, 0x08}};
@@ -56,16 +44,60 @@ static unsigned dots_in(ms_view_range range, int side, int lowest_row, int rows)
     return dots;
 }
 
-void chart_band(area plot, const ms_view_range *heights, int dim_from) {
-    for (int x = 0; x < plot.width; x++, heights += 2)
+/* By whether the dots are all at the foot of the cell, none of them are, or it is crossed. */
+static wchar_t ascii_for(unsigned dots) {
+    enum { FOOT = 0xc0, HEAD = 0x09 };
+    return dots & FOOT ? dots & HEAD ? L'|' : L'_' : L'-';
+}
+
+/* The heights from a value to the one before it, so that the line is unbroken. */
+static ms_view_range stroke_at(const ms_view_curve *curve, const double *values, int at) {
+    ms_view_range heights = ms_view_range_empty();
+    for (int i = at; i >= MS_MAX(0, at - 1) && !isnan(values[i]); i--)
+        ms_view_range_include(&heights, ms_view_curve_height(curve, values[i]));
+    return heights;
+}
+
+void chart_line(area plot, const ms_view_curve *curve, const double *values, tone ink,
+                int dim_from) {
+    for (int x = 0; x < plot.width; x++) {
+        ms_view_range left = stroke_at(curve, values, 2 * x);
+        ms_view_range right = stroke_at(curve, values, 2 * x + 1);
         for (int y = 0; y < plot.height; y++) {
-            unsigned dots = dots_in(heights[0], 0, 4 * y, 4 * plot.height) |
-                            dots_in(heights[1], 1, 4 * y, 4 * plot.height);
+            unsigned dots = dots_in(left, 0, 4 * y, 4 * plot.height) |
+                            dots_in(right, 1, 4 * y, 4 * plot.height);
             if (dots)
                 canvas_glyph(plot.x + x, plot.y + plot.height - 1 - y,
-                             theme_pen(x > dim_from ? RULE : ACCENT),
-                             theme_is_unicode() ? (wchar_t)(0x2800 + dots) : L'*');
+                             theme_pen(x > dim_from ? RULE : ink),
+                             theme_is_unicode() ? (wchar_t)(0x2800 + dots) : ascii_for(dots));
         }
+    }
+}
+
+void chart_value_axis(const ms_view_curve *curve, area room) {
+    enum { LEAST_FOR_MIDDLE = 5 };
+    bool is_empty = ms_view_range_is_empty(curve->axis), flat = ms_view_curve_is_flat(curve);
+    for (int y = 0, last = room.height - 1; y <= last; y++) {
+        line row = line_take(&room);
+        bool ticked = flat ? y == last / 2
+                           : y == 0 || y == last || (last + 1 >= LEAST_FOR_MIDDLE && 2 * y == last);
+        ticked &= !is_empty && (last > 0 || flat);
+        double value = ms_view_curve_value(curve, last ? 1 - (double)y / last : 1);
+        line_say_right(&row, RULE, ticked ? "┤" : "│");
+        if (ticked)
+            line_say_right(&row, FAINT, "%s", ms_view_brief(value, line_room(&row)).text);
+    }
+}
+
+void chart_say_range(const ms_view_curve *curve, line *row) {
+    enum { WIDTH = 5 };
+    if (ms_view_range_is_empty(curve->axis) || ms_view_curve_is_flat(curve))
+        return;
+    char range[2 * sizeof(ms_view_number) + sizeof " –"];
+    snprintf(range, sizeof range, " %s–%s", ms_view_brief(curve->axis.low, WIDTH).text,
+             ms_view_brief(curve->axis.high, WIDTH).text);
+    if (canvas_width(range) <= line_room(row))
+        line_say_right(row, FAINT, "%s", range);
 }
 
 void chart_histogram(area plot, const double *values, int32_t count, ms_view_range axis) {

@@ -15,12 +15,14 @@ void chart_bar(line *row, int width, pen chosen, double length);
 void chart_progress(line *row, double fraction);
 /* An upright bar in one column of the area. Any height shows but NaN. */
 void chart_column(area plot, int x, pen chosen, double height);
-/* The same up to the low end of a range, and paler above it. Where one cell holds both ends, it
- * shows the one further from `usual`. */
-void chart_spread(area plot, int x, ms_view_range heights, double usual);
-/* A band between heights, with two ranges for each column of the area. The columns after `dim_from`
- * are drawn dim. */
-void chart_band(area plot, const ms_view_range *heights, int dim_from);
+/* A line through two values for each column of the area, with gaps at NaN. The columns after
+ * `dim_from` are drawn dim. */
+void chart_line(area plot, const ms_view_curve *curve, const double *values, tone ink,
+                int dim_from);
+/* A rule down the right of the room, with the values at its ends. One row has no room for them. */
+void chart_value_axis(const ms_view_curve *curve, area room);
+/* What stands in for that axis: its two ends, at the right of the row if they fit. */
+void chart_say_range(const ms_view_curve *curve, line *row);
 /* How many of the values fall in each column, with the axis and its ends on the last two rows. */
 void chart_histogram(area plot, const double *values, int32_t count, ms_view_range axis);
 

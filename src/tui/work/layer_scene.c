@@ -85,7 +85,7 @@ static ms_status begin(product *made, ms_context *context) {
 /* A count of 0 stands for all. */
 static ms_view_span span_within(int32_t first, int32_t count, int32_t items, int places) {
     count = count ? MS_MIN(count, items) : items;
-    return (ms_view_span){MS_MAX(0, MS_MIN(first, items - count)), count, MS_MIN(count, places)};
+    return ms_view_span_of(MS_MAX(0, MS_MIN(first, items - count)), count, places);
 }
 
 ms_status layer_scene_tile(product *made, ms_context *context) {

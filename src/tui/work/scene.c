@@ -3,15 +3,17 @@
 /* In pixels. Among many clusters, small outlines are only noise. */
 enum { LEAST_BLOCK = 3, LEAST_BLOCK_OF_MANY = 5, MANY = 12 };
 
-product *scene_base(product *earlier, const request *wanted) {
-    if (!earlier)
-        return NULL;
+static bool has_same_layout(const product *earlier, const request *wanted) {
     request moved = earlier->request;
     moved.window = wanted->window;
     moved.naming = wanted->naming;
     moved.settings = wanted->settings;
     moved.look.spacing = wanted->look.spacing;
-    if (!request_equals(&moved, wanted))
+    return request_equals(&moved, wanted);
+}
+
+product *scene_base(product *earlier, const request *wanted) {
+    if (!earlier || earlier->request.workspace->graph != wanted->workspace->graph)
         return NULL;
     return earlier->base ? earlier->base : earlier;
 }
@@ -94,6 +96,45 @@ static window fit_window(window shown, int32_t items) {
     return shown;
 }
 
+/* A base that has only the dendrogram to give is let go, or each scene of a run would hold on to
+ * all those before it. */
+static ms_status arrange(product *made, ms_view_source *source, ms_context *context) {
+    scene *self = made->data;
+    const scene *earlier = made->base ? made->base->data : NULL;
+    if (earlier && has_same_layout(made->base, &made->request)) {
+        self->layout = earlier->layout;
+        self->classes = earlier->classes;
+        return MS_OK;
+    }
+    source->ranks = earlier ? earlier->layout.ranks : NULL;
+    MS_TRY(ms_view_arrange(source, &self->look, ms_shared_pool(made), &self->layout, context));
+    source->ranks = NULL;
+    ms_shared_store(&made->base, NULL);
+    return scene_colour_classes(made, &self->classes, context);
+}
+
+/* A cell of text is two pixels tall, so clusters start at even ones, both ways. */
+static ms_status divide(window shown, ms_pool *pool, scene *self, ms_context *context) {
+    ms_view_span *rows = &self->picture.rows, *columns = &self->picture.columns;
+    self->span = ms_view_span_of(shown.top, shown.rows, shown.height);
+    *rows = ms_view_span_of(shown.top, shown.rows, 2 * shown.height);
+    *columns = ms_view_span_of(shown.left, shown.columns, shown.width);
+    MS_TRY(ms_view_span_snap(&self->layout, 2, pool, rows, context));
+    if (self->look.matrix == MS_VIEW_MEMBERSHIPS)
+        columns->bins = shown.width;
+    else
+        MS_TRY(ms_view_span_snap(&self->layout, 2, pool, columns, context));
+    if (!rows->edges)
+        return MS_OK;
+    int32_t *edges = MS_TAKE(pool, edges, shown.height + 1);
+    if (!edges)
+        return MS_FAIL_MEMORY(context);
+    for (size_t row = 0; row <= (size_t)shown.height; row++)
+        edges[row] = rows->edges[2 * row];
+    self->span.edges = edges;
+    return MS_OK;
+}
+
 ms_status scene_compute(product *made, ms_context *context) {
     const request *asked = &made->request;
     ms_pool *pool = ms_shared_pool(made);
@@ -102,27 +143,15 @@ ms_status scene_compute(product *made, ms_context *context) {
     ms_view_source source = source_of(asked->workspace, asked->shown,
                                       asked->measured ? asked->measured->assessment : NULL,
                                       asked->snapshot, asked->findings);
+    source.colours = asked->shown->colours;
     if (asked->look.within == MS_VIEW_BY_KEY)
         MS_TRY(
             ms_workspace_attribute(asked->workspace, asked->look.key, pool, &source.key, context));
     self->look = ms_view_possible(asked->look, &source);
-    if (made->base) {
-        const scene *earlier = made->base->data;
-        self->layout = earlier->layout;
-        self->classes = earlier->classes;
-    } else {
-        MS_TRY(ms_view_arrange(&source, &self->look, pool, &self->layout, context));
-        MS_TRY(scene_colour_classes(made, &self->classes, context));
-    }
-
+    MS_TRY(arrange(made, &source, context));
     window shown = fit_window(asked->window, self->layout.items);
+    MS_TRY(divide(shown, pool, self, context));
     ms_view_picture *picture = &self->picture;
-    self->span = (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, shown.height)};
-    picture->rows = (ms_view_span){shown.top, shown.rows, MS_MIN(shown.rows, 2 * shown.height)};
-    picture->columns =
-        (ms_view_span){shown.left, shown.columns, MS_MIN(shown.columns, shown.width)};
-    if (self->look.matrix == MS_VIEW_MEMBERSHIPS)
-        picture->columns.bins = shown.width;
     MS_TRY(ms_view_paint(&source, &self->look, &self->layout, pool, picture, context));
 
     size_t cells = (size_t)picture->rows.bins * (size_t)picture->columns.bins;
@@ -133,8 +162,12 @@ ms_status scene_compute(product *made, ms_context *context) {
     MS_TAKE(pool, self->blocks, shown.height + 2);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
-    for (size_t i = 0; i < cells; i++)
+    size_t empty = 0;
+    for (size_t i = 0; i < cells; i++) {
         self->intensities[i] = ms_view_scale_intensity(&picture->scale, picture->cells[i]);
+        empty += picture->cells[i] == 0;
+    }
+    self->is_sparse = 2 * empty > cells;
     for (int32_t bin = 0; bin < picture->columns.bins; bin++)
         self->column_clusters[bin] =
             self->look.matrix == MS_VIEW_MEMBERSHIPS

@@ -20,6 +20,7 @@ typedef struct scene {
     ms_view_layout layout;
     ms_view_picture picture;
     double *intensities; /* of the picture's cells */
+    bool is_sparse;      /* most of them are empty */
     int32_t *column_clusters;
 
     ms_view_span span; /* of the rows and their bands */
@@ -39,7 +40,7 @@ typedef struct scene {
  * snapshot for its memberships, the findings of a consensus, and another partition in place of the
  * reference. The strips are those of its settings. */
 ms_status scene_compute(product *made, ms_context *context);
-/* The product that holds the order of the nodes in `earlier`, if that also serves the request. */
+/* The product that holds the order of the nodes in `earlier`, if it is of the same graph. */
 product *scene_base(product *earlier, const request *wanted);
 /* The request's other partition, or else its reference, coloured to match the partition shown. With
  * neither, the labels are NULL. The colours come from the product's pool. */
