@@ -12,6 +12,8 @@ from suite_screen import Screen
 
 type Timings = tuple[dict[str, float], list[float]]
 
+PATIENCE = 600
+
 
 def table_of_points(path: Path, rows: int) -> Path:
     """40 clouds in 50 dimensions."""
@@ -26,6 +28,8 @@ def keys_until(screen: Screen, keys: list[tuple[str, str]], milestones: dict[str
     """Presses the keys in turn, ten a second, until the text of the last milestone has shown."""
     start, reached, times = time.perf_counter(), dict[str, float](), []
     while list(milestones)[-1] not in reached:
+        if time.perf_counter() > start + PATIENCE:
+            raise TimeoutError(f"only {list(reached)} came to this screen:\n{screen.text}")
         for key, answer in keys:
             times.append(1000 * screen.press(key, answer))
             screen.idle(0.1)
@@ -54,7 +58,7 @@ def fill_in(bench: Bench, path: Path) -> Iterator[list[object]]:
         running = {
             "first clusters": "adjacency by cluster",
             "done": " done ",
-            "silhouettes": r"(?s) done (?!.*(stale|Esc cancels)).*silhouette -?\d",
+            "silhouettes": r"(?s) done (?!.*(stale|Esc cancels)).*silhouette (\(\w+\) )?-?\d",
         }
         yield from rows("run", keys_until(screen, [*keys, ("s", "Colour scale")], running))
 
