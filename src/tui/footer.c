@@ -56,7 +56,8 @@ static bool can_be_described(const ui *self) {
 static const advice advices[] = {
     {ui_is_opening, {{"finish", "cluster once it is open"}, {"Esc", "cancel"}}},
     {is_empty, {{"open", "open a file"}, {":", "command"}}},
-    {is_racing, {{"run", "pause"}, {"traces", "charts"}, {"clusters", "clusters"}, {"find", "find"}}},
+    {is_racing, {{"run", "pause"}, {"traces", "charts"}, {"clusters", "clusters"},
+                 {"find", "find"}}},
     {is_watched, {{"run", "pause"}, {"finish", "finish"}, {"[ ]", "speed"}, {"traces", "charts"}}},
     {is_edited, {{"undo", "undo"}, {"move", "move"}, {"pin-node", "pin"}, {"finish", "run on"},
                  {"export", "export"}, {"merge", "merge"}, {"split", "split"}, {"rename", "name"}}},

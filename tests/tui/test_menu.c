@@ -55,6 +55,11 @@ static void everyday_words_find_their_command(void **state) {
                                            {"clusters 7", ":set clusters 7"},
                                            {"W", "W"},
                                            {"#", "#"},
+                                           {"save as", ":save"},
+                                           {"is it real", "S"},
+                                           {"robustness", "C"},
+                                           {"number of clusters", ":set clusters"},
+                                           {"change method", ":method"},
                                            {"xylophone", ""}};
     for (size_t i = 0; i < MS_COUNT(cases); i++)
         require(strcmp(best_key(cases[i][0]), cases[i][1]) == 0, "'%s' finds '%s', not '%s'",

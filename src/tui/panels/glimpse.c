@@ -105,6 +105,14 @@ static void draw_nothing(area room) {
     line_say(&row, FAINT, "%s", text);
 }
 
+/* NULL until there is one. */
+static const product *peek_at(const ui *self, const char *file) {
+    const product *seen = self->glimpse.latest;
+    return file && seen && seen->request.task == files_peek && strcmp(seen->request.path, file) == 0
+               ? seen
+               : NULL;
+}
+
 void glimpse_draw_opening(ui *self, area room) {
     if (!ui_is_opening(self)) {
         draw_nothing(room);
@@ -112,18 +120,16 @@ void glimpse_draw_opening(ui *self, area room) {
     }
     worker_progress progress = worker_poll(&self->engine);
     const char *file = ui_opened_file(self);
-    const product *seen = self->glimpse.latest;
-    seen = seen && seen->request.task == files_peek && file && strcmp(seen->request.path, file) == 0
-               ? seen
-               : NULL;
+    const product *seen = peek_at(self, file);
+    const glimpse *peeked = seen ? seen->data : NULL;
     line title = canvas_title(&room, "opening %s", file ? file : "");
-    if (seen && ((const glimpse *)seen->data)->size >= 0)
-        line_say_right(&title, FAINT, " %s ", files_size(((const glimpse *)seen->data)->size).text);
+    if (peeked && peeked->size >= 0)
+        line_say_right(&title, FAINT, " %s ", files_size(peeked->size).text);
     room = (area){room.x + 2, room.y + 1, room.width - 4, room.height - 1};
-    /* The notes are above, where they do not move as the stages grow. */
     char notes[sizeof progress.known];
+    const char *known = *progress.known || !peeked ? progress.known : peeked->notes;
     area text = {room.x, room.y, MS_MIN(room.width, MOST_TEXT), room.height / 3};
-    canvas_paragraph(&text, PLAIN, ms_reword(progress.known, ":", notes, sizeof notes));
+    canvas_paragraph(&text, PLAIN, ms_reword(known, ":", notes, sizeof notes));
     area_take(&room, text.y - room.y + (text.y > room.y));
     for (int i = MS_MAX(0, progress.stage_count - room.height); i < progress.stage_count; i++)
         draw_stage(&progress, i, line_take(&room));

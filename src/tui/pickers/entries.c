@@ -116,12 +116,12 @@ static relevance weigh(const query *asked, const entry *each) {
     relevance found = {0};
     if (each->value) {
         words_weigh(asked, each->value, IN_A_CHOICE, &found);
-        words_weigh(asked, phrase_words_of(each->value), IN_A_CHOICE, &found);
+        words_weigh(asked, phrase_words_of(name, each->value), IN_A_CHOICE, &found);
         /* The name alone would bring up all its choices, ahead of better things. */
         words_weigh(asked, name, words_count_found(&found) ? IN_A_CHOICE : IN_THE_HELP, &found);
     } else if (each->setting) {
         words_weigh(asked, name, IN_A_SETTING, &found);
-        words_weigh(asked, phrase_words_of(name), IN_A_SETTING, &found);
+        words_weigh(asked, phrase_words_of(name, NULL), IN_A_SETTING, &found);
         words_weigh(asked, each->setting->value, IN_THE_HELP, &found);
         words_weigh(asked, each->setting->help, IN_THE_HELP, &found);
     } else {
@@ -130,7 +130,6 @@ static relevance weigh(const query *asked, const entry *each) {
                     &found);
         words_weigh(asked, each->phrase ? each->phrase->words : NULL, IN_THE_WORDS, &found);
         words_weigh(asked, each->bound->help, IN_THE_HELP, &found);
-        words_weigh(asked, each->group, IN_THE_HELP, &found);
     }
     return found;
 }
@@ -192,7 +191,7 @@ static void consider_binding(search *self, const binding *bound, const char *gro
 }
 
 static void consider_setting(search *self, const ms_setting *setting) {
-    entry each = {.setting = setting, .key = -1, .group = setting->group};
+    entry each = {.setting = setting, .key = -1};
     consider(self, each);
     for (int i = 0; (each.value = ms_setting_choice(setting, i)); i++)
         consider(self, each);

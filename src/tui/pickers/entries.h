@@ -10,10 +10,10 @@ enum { MOST_ENTRIES = 400, ENTRY_TEXT = 160 };
 typedef struct entry {
     const binding *bound; /* or else the setting */
     const ms_setting *setting;
-    const phrase *phrase; /* may be NULL */
-    int key;              /* which of the binding's, or -1 if the entry is for them all */
-    const char *value;    /* a choice, or a number that was typed; or NULL */
-    const char *group;
+    const phrase *phrase;    /* may be NULL */
+    int key;                 /* which of the binding's, or -1 if the entry is for them all */
+    const char *value;       /* a choice, or a number that was typed; or NULL */
+    const char *group;       /* of the binding, in the help */
     int found, score, place; /* of the search: the words found, how well, and the tables' order */
 } entry;
 

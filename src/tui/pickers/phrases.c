@@ -1,5 +1,6 @@
 #include "tui/pickers/phrases.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "tui/actions.h"
@@ -31,7 +32,8 @@ static const phrase phrases[] = {
     {act_method, 4, "Method: evolve",
      "evolve, algorithm, genetic, memetic, thorough", NULL},
     {act_best, 0, "Go to the best partition seen", "highest, maximum, optimum", NULL},
-    {act_random, 0, "Start again from a random partition", "restart, reset, shuffle, rerun", NULL},
+    {act_random, 0, "Start again from a random partition",
+     "restart, reset, start over, shuffle, rerun", NULL},
     {act_resolution, 0, "Lower the resolution: fewer clusters",
      "gamma, coarser, larger clusters, bigger, decrease", NULL},
     {act_resolution, 1, "Raise the resolution: more clusters",
@@ -49,14 +51,16 @@ static const phrase phrases[] = {
     {act_zoom, 1, "Zoom out", "shrink", NULL},
     {act_fit, 0, "Show the whole matrix", "reset zoom", NULL},
     {act_matrix, 0, "Show the next matrix in the heatmap", "adjacency", NULL},
-    {act_scale, 0, "Space the colours: linear, log or rank", "colour scale, contrast", NULL},
+    {act_scale, 0, "Space the colours: linear, log or rank",
+     "colour scale, contrast, legend", NULL},
     {act_order, 0, "Order the nodes within clusters", "sort, reorder, arrange", NULL},
     {act_strip, 0, "Show or hide an annotation's strip",
      "metadata, colour by, cell type, batch, gene, expression, obs, track", needs_attributes},
     {act_related, 0, "Put related clusters side by side", "dendrogram, hierarchy, similar", NULL},
     {act_file_order, 0, "Show the nodes in file order, or back", "original, unsorted", NULL},
     {act_outlines, 0, "Hide or show the outlines", "borders, boxes, boundaries", NULL},
-    {act_theme, 0, "Switch between dark and light", "background, colours, mode, white, black", NULL},
+    {act_theme, 0, "Switch between dark and light",
+     "background, colours, mode, white, black", NULL},
 
     {act_find, 0, "Find a node, class or feature", "search, locate, gene, region, cell", NULL},
     {act_why, 0, "Explain why a node is in its cluster", "inspect, neighbours, misfit", NULL},
@@ -76,14 +80,16 @@ static const phrase phrases[] = {
     {act_reverse, 0, "Reverse the table", "sort, ascending, descending", NULL},
 
     {act_panel, PANEL_MAP, "Map of the nodes in two dimensions",
-     "umap, tsne, t-sne, scatter plot, embedding, layout, pca, spatial, draw the network, coordinates", NULL},
+     "umap, tsne, t-sne, scatter plot, embedding, layout, pca, spatial, draw the network, coordinates",
+     NULL},
     {act_map_colour, 0, "Colour the map by the next thing", "silhouette", NULL},
     {act_map_choose_colour, 0, "Colour the map by an annotation or a feature",
      "feature plot, expression", NULL},
     {act_map_axes, 0, "Give the map its next coordinates", "umap, components, layout, view", NULL},
     {act_map_choose_axes, 0, "Choose the axes of the map", "x, y, coordinates, columns", NULL},
     {act_map_wide, 0, "Fill the screen with the map, or back", "maximize, full screen", NULL},
-    {act_map_marks, 0, "Map the clusters as a network, or the nodes", "paga, quotient, discs", NULL},
+    {act_map_marks, 0, "Map the clusters as a network, or the nodes",
+     "paga, quotient, discs", NULL},
 
     {act_panel, PANEL_RASTER, "Raster of the nodes by layers or results",
      "time, dynamic, temporal, multilayer, flexibility", NULL},
@@ -97,11 +103,11 @@ static const phrase phrases[] = {
     {act_move, 0, "Move the node to another cluster", "reassign, edit, correct", needs_node},
     {act_pin, 0, "Pin or unpin the node", "lock, fix, freeze, constrain", needs_node},
     {act_pin, 1, "Pin or unpin its cluster", "lock, fix, freeze, constrain", needs_node},
-    {act_merge, 0, "Merge two clusters", "join, combine, unite", needs_node},
+    {act_merge, 0, "Merge two clusters", "join, combine, delete cluster, remove", needs_node},
     {act_split, 0, "Split a cluster in two", "divide, cut, separate", needs_node},
     {act_rename, 0, "Name a cluster", "label, annotate, call", needs_node},
     {act_name_all, 0, "Name all clusters as suggested", "label, annotate, automatic", NULL},
-    {act_undo, 0, "Undo", "revert, take back, mistake, oops", needs_undo},
+    {act_undo, 0, "Undo", "revert, go back, take back, mistake, oops", needs_undo},
     {act_undo, 1, "Redo", "again", needs_redo},
     {act_enter, 0, "Open a cluster as a graph of its own",
      "subcluster, drill down, subset, subgraph, recluster, inside", needs_node},
@@ -112,12 +118,15 @@ static const phrase phrases[] = {
      needs_clusters},
     {act_study, PANEL_CONSENSUS, "Consensus of many runs",
      "stability, robust, ensemble, co-assignment, agreement, bootstrap", NULL},
-    {act_study, PANEL_SWEEP, "Sweep the resolution", "gamma, scan, multiscale, plateau, elbow", NULL},
+    {act_study, PANEL_SWEEP, "Sweep the resolution",
+     "gamma, scan, multiscale, plateau, elbow", NULL},
     {act_compare, 0, "Compare with the reference or a result",
-     "ari, nmi, ami, rand index, ground truth, confusion, contingency, accuracy, diff", needs_other},
+     "ari, nmi, ami, rand index, ground truth, confusion, contingency, accuracy, diff",
+     needs_other},
 
     {act_export, EXPORT_ASSIGNMENTS, "Export the clusters",
-     "save clusters, csv, labels, assignments, write, excel, graphml, gephi, cytoscape, output", NULL},
+     "save clusters, csv, labels, assignments, write, excel, graphml, gephi, cytoscape, download",
+     NULL},
     {act_export, EXPORT_FIGURE, "Export a figure",
      "save figure, png, svg, pdf, image, picture, plot, screenshot, print, paper", NULL},
     {act_export, EXPORT_HISTORY, "Export the history of the run", "save steps, log", needs_run},
@@ -128,7 +137,8 @@ static const phrase phrases[] = {
     {act_recipe, 0, "Recipe: how to repeat and cite this",
      "reproduce, script, command line, citation, methods section", needs_recipe},
     {act_open, 0, "Open a file", "load, browse, read, folder, data, resume", NULL},
-    {act_import, 0, "Import: the first rows, and their roles", "columns, header, preview, sheet", NULL},
+    {act_import, 0, "Import: the first rows, and their roles",
+     "columns, header, preview, sheet, reload", NULL},
 
     {act_command, 0, "Type a command or an option", "prompt, set", NULL},
     {act_cancel, 0, "Cancel, or close the panel", "stop, abort, escape", NULL},
@@ -143,18 +153,18 @@ static const char *const others[][2] = {
     {"counts", "log1p, rna, library size, hvg"},
     {"coupling", "omega, interlayer"},
     {"example", "demo, sample data, tutorial"},
-    {"markers", "dot plot, genes"},
     {"neighbors", "knn, k nearest"},
     {"nodes", "transpose"},
     {"null", "rewire, surrogate"},
     {"pca", "pcs, dimensions, reduce"},
     {"reference", "ground truth, true labels"},
-    {"residual", "modularity matrix"},
     {"samples", "permutations"},
     {"scale", "standardize, z score"},
     {"sparsify", "density, proportional threshold, prune"},
     {"threads", "cores, cpu, parallel"},
     {"threshold", "cutoff, filter, weak edges"},
+    {"view markers", "dot plot, genes"},
+    {"view residual", "modularity matrix"},
 };
 /* clang-format on */
 
@@ -169,9 +179,11 @@ const phrase *phrase_of(action *act, int which) {
     return NULL;
 }
 
-const char *phrase_words_of(const char *name) {
+const char *phrase_words_of(const char *name, const char *choice) {
+    char whole[128];
+    snprintf(whole, sizeof whole, "%s%s%s", name, choice ? " " : "", choice ? choice : "");
     for (size_t i = 0; i < MS_COUNT(others); i++)
-        if (strcmp(others[i][0], name) == 0)
+        if (strcmp(others[i][0], whole) == 0)
             return others[i][1];
     return NULL;
 }

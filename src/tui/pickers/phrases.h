@@ -17,7 +17,7 @@ typedef struct phrase {
 const phrase *phrase_of(action *act, int which);
 /* NULL past the last. */
 const phrase *phrase_at(int index);
-/* The like words of a setting, or of a choice of any setting or command; or NULL. */
-const char *phrase_words_of(const char *name);
+/* The like words of a setting, or with `choice` of that choice of a setting or command; or NULL. */
+const char *phrase_words_of(const char *name, const char *choice);
 
 #endif

@@ -20,7 +20,9 @@ static const char *const synonyms[][2] = {
     {"normalise", "normalize"},  {"binarise", "binarize"}, {"optimise", "optimize"}};
 
 static bool is_filler(const char *word) {
-    static const char *const fillers[] = {"a", "an", "do", "how", "i", "my", "of", "the", "to"};
+    static const char *const fillers[] = {"a",  "an",  "and", "are",  "as", "change",
+                                          "do", "for", "how", "i",    "is", "it",
+                                          "my", "of",  "the", "this", "to", "with"};
     for (size_t i = 0; i < MS_COUNT(fillers); i++)
         if (strcmp(fillers[i], word) == 0)
             return true;
@@ -55,8 +57,8 @@ query words_parse(const char *typed) {
     query made = {0};
     char word[WORD_SIZE];
     while (*typed && made.count < MOST_WORDS) {
-        /* The last word may be the beginning of a longer one. */
-        if (take_word(&typed, word) && (!is_filler(word) || !*typed)) {
+        /* A filler alone may be the beginning of a longer word. */
+        if (take_word(&typed, word) && (!is_filler(word) || (!*typed && made.count == 0))) {
             memcpy(made.words[made.count++], word, WORD_SIZE);
             extend(made.phrase, word);
         }
@@ -66,7 +68,7 @@ query words_parse(const char *typed) {
 }
 
 static size_t stem_length(const char *word) {
-    static const char *const endings[] = {"ing", "ed", "es", "s"};
+    static const char *const endings[] = {"ness", "ing", "ly", "ed", "es", "s"};
     size_t length = strlen(word);
     for (size_t i = 0; i < MS_COUNT(endings); i++) {
         size_t ending = strlen(endings[i]);
@@ -91,9 +93,8 @@ void words_weigh(const query *asked, const char *text, int weight, relevance *fo
     for (; text && *text; text += *text == ',') {
         char word[WORD_SIZE], phrase[PHRASE_SIZE] = "";
         while (take_word(&text, word)) {
-            if (is_filler(word))
-                continue;
-            extend(phrase, word);
+            if (!is_filler(word))
+                extend(phrase, word);
             for (int i = 0; i < asked->count; i++) {
                 int worth = weight * likeness(asked->words[i], word);
                 found->of_word[i] = MS_MAX(found->of_word[i], worth);
