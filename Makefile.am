@@ -20,7 +20,7 @@ libmodscope_la_SOURCES =
 libmodscope_la_LIBADD = libcore.la
 libmodscope_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1:0:0
 pkginclude_HEADERS = include/modscope/base.h include/modscope/evidence.h \
-    include/modscope/trust.h include/modscope/features.h \
+    include/modscope/trust.h include/modscope/figure_options.h include/modscope/features.h \
     include/modscope/annotations.h include/modscope/description.h \
     include/modscope/graph.h include/modscope/io.h include/modscope/measure.h \
     include/modscope/modscope.h include/modscope/optimize.h include/modscope/partition.h \

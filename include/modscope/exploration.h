@@ -8,6 +8,7 @@
 #define MODSCOPE_EXPLORATION_H
 
 #include <modscope/analysis.h>
+#include <modscope/figure_options.h>
 
 typedef struct ms_exploration ms_exploration;
 
@@ -282,6 +283,9 @@ MS_API ms_status ms_snapshot_save(const ms_snapshot *snapshot, const ms_viewpoin
 /* What `score` would give for the partition of the scope at that depth, with its pins. */
 MS_API ms_status ms_snapshot_result(const ms_snapshot *snapshot, int depth, ms_result **result,
                                     ms_context *context);
+/* Sentences for a figure, on the edits and pins of the partition shown, its scope, and a run that
+ * is under way. Empty if there is nothing of the kind. */
+MS_API ms_account ms_snapshot_edits(const ms_snapshot *snapshot);
 /* A shell script, for free(), that repeats the partition shown and writes it to
  * recipe-clusters.csv. Its comments end with a sentence for a methods section. A partition that no
  * command gives, such as an edited one, is in it as a table, unless it is to be `brief`. */

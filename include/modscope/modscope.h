@@ -10,6 +10,7 @@
 #include <modscope/evidence.h>
 #include <modscope/exploration.h>
 #include <modscope/features.h>
+#include <modscope/figure_options.h>
 #include <modscope/graph.h>
 #include <modscope/io.h>
 #include <modscope/layers.h>

@@ -52,6 +52,8 @@ enum {
     OPTIMIZING = EXPLORE | CLUSTER | SIGNIFICANCE | CONSENSUS | SWEEP | DESCRIBE,
     SCORING = OPTIMIZING | SCORE,
     ASSIGNING = CLUSTER | SCORE | CONSENSUS,
+    DRAWING = ASSIGNING | COMPARE | SIGNIFICANCE | SWEEP | DESCRIBE,
+    COLOURING = (DRAWING | EXPLORE) & ~(SIGNIFICANCE | SWEEP),
     MEASURING = ASSIGNING | EXPLORE | SILHOUETTE | SWEEP
 };
 
@@ -67,7 +69,7 @@ CHOICES(repeats_at, "", "sum", "mean", "max")
 CHOICES(similarity_at, "knn", "correlation", "covariance", "cosine")
 CHOICES(scaling_at, "", "auto", "none", "standard")
 CHOICES(view_at, "weights", "residual", "clusters", "markers", "layers", "flows", "allegiance",
-        "agreement")
+        "agreement", "comparison")
 CHOICES(layering_at, "", "ordered", "unordered")
 CHOICES(axis_at, "rows", "columns")
 CHOICES(negative_at, "signed", "gomez", "abs", "drop")
@@ -115,6 +117,7 @@ static const char *null_at(int index) {
 #define DESCRIPTION(taken_by)                                                                      \
     .group = "Description", .commands = (taken_by), .stale = MS_STALE_EVIDENCE
 #define OUTPUT(taken_by) .group = "Output", .commands = (taken_by)
+#define FIGURE(taken_by) .group = "Figure", .commands = (taken_by)
 #define GENERAL(taken_by) .group = "General", .commands = (taken_by)
 
 static const ms_setting table[] = {
@@ -274,20 +277,6 @@ static const ms_setting table[] = {
      FIELD(TEXT, format)},
     {"raw-names", NULL, "write names as they are, even if a spreadsheet would run them",
      OUTPUT(ALL & ~(INFO | SIGNIFICANCE)), FIELD(FLAG, raw_names)},
-    {"figure", "FILE", "draw the result as PNG, SVG or PDF", OUTPUT(ASSIGNING | COMPARE),
-     FIELD(OUTPUT, figure)},
-    {"view", "MATRIX", "what the figure shows", OUTPUT(ASSIGNING | COMPARE), FIELD(WORD, view),
-     .choice = view_at},
-    {"strip", "TITLE", "an annotation or feature to draw beside the heatmap; repeatable",
-     OUTPUT(ASSIGNING | EXPLORE), FIELD(TEXTS, strips)},
-    {"map-axes", "AXES", "the map's coordinates: X,Y, umap, components or layout",
-     OUTPUT(ASSIGNING | EXPLORE), FIELD(TEXT, map.axes)},
-    {"map-colour", "TITLE", "cluster, silhouette, or an annotation or feature",
-     OUTPUT(ASSIGNING | EXPLORE), FIELD(TEXT, map.colour)},
-    {"map-marks", "MARKS", "what the map draws", OUTPUT(ASSIGNING | EXPLORE),
-     FIELD(CHOICE, map.marks), .choice = ms_map_marks_name},
-    {"map-seed", "N", "the seed of the map's layout (0)", OUTPUT(ASSIGNING | EXPLORE),
-     COUNT(map.seed, 0)},
     {"history", "FILE", "write each step's score", OUTPUT(CLUSTER), FIELD(OUTPUT, history)},
     {"memberships", "FILE", "write the soft memberships", OUTPUT(CLUSTER),
      FIELD(OUTPUT, memberships), .method = "gradient"},
@@ -315,6 +304,35 @@ static const ms_setting table[] = {
      FIELD(OUTPUT, contingency)},
     {"differing", "FILE", "write the nodes that differ", OUTPUT(COMPARE), FIELD(OUTPUT, differing)},
     {"tests", "FILE", "write the test of each group", OUTPUT(COMPARE), FIELD(OUTPUT, tests)},
+
+    {"figure", "FILE", "draw the result as PNG, SVG or PDF", FIGURE(DRAWING),
+     FIELD(OUTPUT, figure)},
+    {"view", "KIND", "what the figure shows", FIGURE(ASSIGNING | COMPARE | DESCRIBE),
+     FIELD(WORD, view), .choice = view_at},
+    {"panels", "PANEL,...", "these alone, or +history to add one, or -legend to drop one",
+     FIGURE(DRAWING | EXPLORE), FIELD(TEXT, panels)},
+    {"title", "TEXT", "in place of the input's name", FIGURE(DRAWING | EXPLORE),
+     FIELD(TEXT, title)},
+    {"size", "SIZE", "a width, as 89mm, or with a height, as 18x12cm or 7x5in",
+     FIGURE(DRAWING | EXPLORE), FIELD(TEXT, size)},
+    {"dpi", "N", "pixels per inch of a PNG (300)", FIGURE(DRAWING | EXPLORE), FIELD(COUNT, dpi),
+     .least = 30, .most = 2400},
+    {"colour-scale", "NAME", "the heatmap's colours", FIGURE(COLOURING), FIELD(CHOICE, ramp),
+     .choice = ms_view_ramp_name},
+    {"spacing", "RULE", "of the values along those colours", FIGURE(COLOURING),
+     FIELD(CHOICE, spacing), .choice = ms_view_spacing_name},
+    {"limits", "LOW,HIGH", "the values at their ends; either may be auto", FIGURE(COLOURING),
+     FIELD(TEXT, limits)},
+    {"strip", "TITLE", "an annotation or feature to draw beside the heatmap; repeatable",
+     FIGURE(ASSIGNING | DESCRIBE | EXPLORE), FIELD(TEXTS, strips)},
+    {"map-axes", "AXES", "the map's coordinates: X,Y, umap, components or layout",
+     FIGURE(ASSIGNING | EXPLORE), FIELD(TEXT, map.axes)},
+    {"map-colour", "TITLE", "cluster, silhouette, or an annotation or feature",
+     FIGURE(ASSIGNING | EXPLORE), FIELD(TEXT, map.colour)},
+    {"map-marks", "MARKS", "what the map draws", FIGURE(ASSIGNING | EXPLORE),
+     FIELD(CHOICE, map.marks), .choice = ms_map_marks_name},
+    {"map-seed", "N", "the seed of the map's layout (0)", FIGURE(ASSIGNING | EXPLORE),
+     COUNT(map.seed, 0)},
 
     {"seed", "N", "the seed of all random choices", GENERAL(OPTIMIZING | COMPARE),
      .stale = MS_STALE_OPTIMIZER, FIELD(LARGE, optimizer.seed), .most = 0x1p53},

@@ -1,6 +1,8 @@
 /* What the operands stand for, and which settings go together. */
 #include <string.h>
 
+#include <modscope/figure_options.h>
+
 #include "analysis/examples.h"
 #include "analysis/saved.h"
 #include "base/context.h"
@@ -98,14 +100,23 @@ static ms_status check_view(const ms_settings *settings, ms_context *context) {
                    is_view(settings, "allegiance");
     bool compares = settings->command == MS_COMMAND_COMPARE;
     const char *need = NULL;
-    if (compares && settings->view && !of_many && !is_view(settings, "agreement"))
-        need = "a graph; compare draws layers, flows, allegiance or agreement";
+    bool of_two = is_view(settings, "comparison");
+    if (compares && settings->view && !of_many && !of_two && !is_view(settings, "agreement"))
+        need = "a graph; compare draws comparison, layers, flows, allegiance or agreement";
+    else if (!compares && of_two && !settings->reference)
+        need = "a `reference` to compare with";
     else if (!compares && is_view(settings, "agreement"))
         need = "the command compare";
     else if (!compares && of_many && !ms_settings_have_layers(settings))
         need = "`layers` or `windows`, without `average`";
     return need ? MS_FAIL(context, MS_ERROR_ARGUMENT, "`view=%s` needs %s", settings->view, need)
                 : MS_OK;
+}
+
+ms_status ms_settings_check_figure(const ms_settings *settings, ms_context *context) {
+    MS_TRY(check_view(settings, context));
+    MS_TRY(ms_settings_figure(settings, &(ms_figure_options){0}, context));
+    return ms_settings_look(settings, &(ms_view_look){0}, context);
 }
 
 static ms_status check_operands(const ms_settings *settings, ms_context *context) {
@@ -170,7 +181,7 @@ ms_status ms_settings_check(const ms_settings *settings, ms_context *context) {
     if (ms_settings_name_saved(settings) && !settings->names_checksum)
         return MS_OK;
     MS_TRY(check_layers(settings, context));
-    MS_TRY(check_view(settings, context));
+    MS_TRY(ms_settings_check_figure(settings, context));
     if (ms_settings_has(settings, "neighbors") &&
         settings->load.construction.similarity != MS_SIMILARITY_KNN)
         return MS_FAIL(context, MS_ERROR_ARGUMENT, "`neighbors` goes with `graph=knn`");

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <modscope/figure_options.h>
+
 #include "analysis/capture.h"
 #include "analysis/labels.h"
 #include "analysis/saved.h"
@@ -140,4 +142,8 @@ ms_status ms_list_partitions(ms_result *self, ms_context *context) {
 
 const ms_partition_list *ms_result_partitions(const ms_result *result) {
     return result->partitions.ensemble.count > 0 ? &result->partitions : NULL;
+}
+
+const ms_names *ms_result_words(const ms_result *result, int32_t partition) {
+    return result->files[partition == 0 ? 0 : result->file_count - 1]->words;
 }

@@ -12,6 +12,7 @@ enum { MS_MAX_TABLES = 10 };
 struct ms_result {
     ms_settings *settings;
     const ms_listener *listener; /* of the call that is at work on it, or NULL */
+    bool by_hand;                /* its partition was edited in an exploration */
     bool holds_search;           /* it cost a search, so no cancellation may lose it */
 
     const int32_t *labels; /* of a command that makes no assessment of them, or NULL */

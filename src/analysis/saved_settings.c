@@ -1,7 +1,7 @@
 /* The settings of a saved exploration, and what a command makes of them. */
 #include <string.h>
 
-#include <modscope/workspace_map.h>
+#include <modscope/figure_options.h>
 
 #include "analysis/capture.h"
 #include "analysis/examples.h"
@@ -23,7 +23,7 @@ bool ms_settings_name_saved(const ms_settings *settings) {
 static bool is_saved(const ms_setting *setting) {
     return ms_setting_applies(setting, MS_COMMAND_EXPLORE) &&
            (setting->stale || strcmp(setting->name, "raw-names") == 0 ||
-            strcmp(setting->name, "strip") == 0 || ms_setting_is_of_map(setting));
+            ms_setting_is_of_figure(setting));
 }
 
 static bool have_same_files(const ms_settings *one, const ms_settings *other) {
@@ -217,6 +217,7 @@ static ms_status use_partition(ms_archive *archive, ms_settings *settings, bool 
     bool found = ms_archive_flag(archive, partition, "found");
     bool pinned = ms_archive_flag(archive, partition, "pinned");
     MS_TRY(archive->status);
+    settings->saved_by_hand = !has_labels && json_is_true(json_object_get(partition, "by_hand"));
     if (found && is_free(settings, "init"))
         MS_TRY(ms_settings_set(settings, "init", archive->path, context));
     if (pinned && is_free(settings, "pin"))

@@ -5,6 +5,7 @@
 #include <modscope/evidence.h>
 #include <modscope/io.h>
 #include <modscope/settings.h>
+#include <modscope/view.h>
 
 enum { MS_MAX_SETTINGS = 128 };
 
@@ -20,10 +21,11 @@ struct ms_settings {
     ms_attachment *attachments;
     size_t attachment_count, attachment_capacity;
 
-    /* Of a saved exploration. The last two are set once its own settings are in place. */
+    /* Of a saved exploration. The last three are set once its own settings are in place. */
     const char *input;
     bool accept_changes;
     const char *saved;       /* its file, which a command must not replace */
+    bool saved_by_hand;      /* its partition was edited */
     uint64_t names_checksum; /* of the nodes that the input must have, or 0 */
 
     ms_load_options load;
@@ -47,7 +49,10 @@ struct ms_settings {
     const char *markers, *enrichment, *differences, *mixing;
 
     const char *output, *format, *history, *figure, *memberships, *assignments;
-    const char *view; /* of the figure */
+    const char *view, *panels, *title, *size, *limits; /* of the figure, as are the next three */
+    int32_t dpi;
+    ms_view_ramp ramp;
+    ms_view_spacing spacing;
     ms_texts strips;
     struct {
         const char *axes, *colour;

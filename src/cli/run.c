@@ -53,17 +53,18 @@ static ms_status deliver(ms_result *result, const batch *self, const ms_listener
     char buffer[MS_VALUE_SIZE];
     const ms_settings *settings = self->request->settings;
     const char *figure = ms_settings_given(settings, "figure", 0, buffer);
-    const char *note = NULL;
+    figure_note note = {""};
     /* The table matters most, but a reader that leaves its pipe early ends the process. */
     bool piped = strcmp(ms_settings_get(settings, "output", buffer), "-") == 0;
     if (figure && piped)
-        MS_TRY(figure_export_result(result, figure, &note, context));
+        MS_TRY(figure_export_result(result, ms_result_settings(result), figure, &note, context));
     cli_clear_progress();
     MS_TRY(ms_result_write(result, listener, context));
     if (figure && !piped)
-        MS_TRY(figure_export_result(result, figure, &note, context));
-    if (note && listener->note)
-        listener->note(listener->user, note);
+        MS_TRY(figure_export_result(result, ms_result_settings(result), figure, &note, context));
+    char reworded[sizeof note.text];
+    if (*note.text)
+        cli_note("%s", ms_reword(note.text, "--", reworded, sizeof reworded));
     const ms_study *study = ms_result_study(result);
     if (study && ms_study_significance(study))
         cli_note_histogram(ms_study_significance(study));
@@ -75,7 +76,7 @@ static ms_status analyze(batch *self, ms_context *context) {
     const ms_settings *settings = self->request->settings;
     const ms_listener listener = {print_note, report_file, self, .prints = self->request->json};
     if (ms_settings_has(settings, "figure"))
-        MS_TRY(figure_check_name(ms_settings_get(settings, "figure", buffer), context));
+        MS_TRY(figure_check(settings, ms_settings_get(settings, "figure", buffer), context));
     ms_result *result = NULL;
     MS_TRY(ms_analyze(settings, &listener, &result, context));
     cli_answer_interrupts();

@@ -28,6 +28,8 @@ ms_status ms_snapshot_result(const ms_snapshot *snapshot, int depth, ms_result *
         ms_naming_apply(scope->naming, scope->shown, &pool, &assignment.cluster_names, context);
     if (status == MS_OK)
         status = ms_result_of(scope->workspace, &assignment, result, context);
+    if (status == MS_OK)
+        (*result)->by_hand = ms_inside(scope->shown)->by_hand;
     ms_pool_release(&pool);
     ms_shared_drop(agreed);
     return status;

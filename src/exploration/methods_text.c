@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "dataset/dataset.h"
+#include "analysis/account.h"
 #include "exploration/scope.h"
 
 typedef enum work {
@@ -133,38 +133,16 @@ static void name_objective(prose *self, const ms_workspace *workspace) {
         cite(self, " as estimated from the persistence of the clusters", COUPLING);
 }
 
-/* Only those whose values are numbers or the catalogue's words. */
-static void name_preparation(prose *self, const ms_settings *settings) {
-    int count = 0;
-    const ms_setting *setting;
-    for (int i = 0; (setting = ms_setting_at(i)); i++) {
-        char buffer[MS_VALUE_SIZE];
-        const char *value = ms_settings_given(settings, setting->name, 0, buffer);
-        bool plain = setting->kind < MS_SETTING_TEXT && strcmp(setting->name, "example") != 0;
-        if (!value || !plain || !(ms_settings_effects(settings, setting) & MS_STALE_TRANSFORMS) ||
-            strcmp(value, "off") == 0)
-            continue;
-        fprintf(self->text, "%s%s%s%s", count++ ? ", " : " (", setting->name,
-                setting->value ? " " : "", setting->value ? value : "");
-    }
-    fputs(count ? ")" : "", self->text);
-}
-
 void ms_write_methods_text(const ms_snapshot *snapshot, FILE *text) {
     const ms_workspace *workspace = snapshot->workspace;
     const ms_clustering *shown = snapshot->shown;
     prose self = {.text = text};
     fprintf(text, "A graph of %s and %s", ms_view_counted(workspace->nodes, "node").text,
             ms_view_counted(ms_graph_describe(workspace->graph)->edges, "edge").text);
-    bool standardized = ms_dataset_is_standardized(workspace->dataset);
-    if (workspace->dataset->meaning->of_counts && workspace->points)
-        fprintf(
-            text, " from %s of %slog-normalized counts",
-            ms_view_counted(ms_points_dimensions(workspace->points), "principal component").text,
-            standardized ? "standardized, " : "");
-    else if (standardized)
-        fputs(" from standardized features", text);
-    name_preparation(&self, workspace->settings);
+    fputs(ms_account_of_features(workspace).text, text);
+    ms_account settings = ms_account_of_settings(workspace->settings);
+    if (*settings.text)
+        fprintf(text, " (%s)", settings.text);
     fprintf(text, " was divided into %s with modscope %s",
             ms_view_counted(shown->clusters, "cluster").text, ms_version());
 
@@ -198,4 +176,19 @@ void ms_write_methods_text(const ms_snapshot *snapshot, FILE *text) {
     for (int i = 0; i < WORKS; i++)
         if (self.cited[i])
             fprintf(text, "# %s. %s.\n", works[i].citation, works[i].reference);
+}
+
+ms_account ms_snapshot_edits(const ms_snapshot *snapshot) {
+    ms_account account =
+        ms_account_of_edits(ms_inside(snapshot->shown)->by_hand, snapshot->shown->pins);
+    size_t length = strlen(account.text);
+    if (snapshot->depth > 0)
+        length += (size_t)snprintf(account.text + length, sizeof account.text - length,
+                                   "This is one cluster of %s, as a graph of its own. ",
+                                   ms_view_counted(snapshot->whole->nodes, "node").text);
+    if (snapshot->following && snapshot->step.index > 0 && !snapshot->step.done)
+        snprintf(account.text + length, sizeof account.text - length,
+                 "Step %s of an unfinished run of %s. ", ms_view_count(snapshot->step.index).text,
+                 snapshot->method->name);
+    return account;
 }

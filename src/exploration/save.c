@@ -232,10 +232,11 @@ static ms_status write_archive(saver *self, const ms_snapshot *snapshot,
         MS_MIN(view.node, view.column) < -1)
         view.node = view.column = -1;
     ms_save_input(archive, root->workspace);
-    ms_archive_add(archive, "{so s{so sb sb} so so}", "settings", self->settings.list, "partition",
-                   "table", ms_archive_put_items(archive, table, table ? strlen(table) : 0, 1),
-                   "found", !ms_inside(root->shown)->opening || root->workspace->initial_count > 0,
-                   "pinned", root->shown->pins > 0, "view",
+    ms_archive_add(archive, "{so s{so sb sb sb} so so}", "settings", self->settings.list,
+                   "partition", "table",
+                   ms_archive_put_items(archive, table, table ? strlen(table) : 0, 1), "found",
+                   !ms_inside(root->shown)->opening || root->workspace->initial_count > 0, "pinned",
+                   root->shown->pins > 0, "by_hand", ms_inside(root->shown)->by_hand, "view",
                    ms_save_fields(ms_viewpoint_fields, &view, json_object()), "scopes", scopes);
     const char **inputs = ms_list_inputs(self->whole, &archive->pool);
     ms_archive_obtain(archive, inputs);

@@ -1,5 +1,4 @@
 /* Colours, lines and cells. */
-#include <float.h>
 #include <math.h>
 
 #include "figure/parts.h"
@@ -125,5 +124,5 @@ void figure_cells(figure_canvas *canvas, figure_grid grid, figure_box box) {
 
 /* A ramp keeps 0 for nothing at all, which the lowest of some values is not. */
 uint32_t figure_level(const figure_canvas *canvas, ms_view_ramp ramp, double level) {
-    return ms_view_shade(ramp, fmin(fmax(level, DBL_EPSILON), 1), figure_ground(canvas));
+    return ms_view_shade(ramp, fmin(fmax(level, 2 * MS_VIEW_BACKGROUND), 1), figure_ground(canvas));
 }

@@ -1,103 +1,108 @@
-/* Figures as files. */
-#include "figure/figure.h"
-
+/* A job, from its options to its file. */
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
-ms_status figure_check_name(const char *path, ms_context *context) {
-    if (figure_format_of(path) == FIGURE_NONE)
+#include "figure/files.h"
+#include "figure/page.h"
+
+figure_label figure_format(const char *format, ...) {
+    figure_label label;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
+    if (length >= (int)sizeof label.text) {
+        size_t end = sizeof label.text - sizeof "…";
+        while (end > 0 && (label.text[end] & 0xc0) == 0x80)
+            end--;
+        memcpy(label.text + end, "…", sizeof "…");
+    }
+    return label;
+}
+
+static void append(char *text, size_t size, const char *between, const char *format,
+                   va_list arguments) MS_PRINTF(4, 0);
+
+static void append(char *text, size_t size, const char *between, const char *format,
+                   va_list arguments) {
+    size_t length = strlen(text);
+    if (length > 0 && text[length - 1] != ' ')
+        snprintf(text + length, size - length, "%s", between);
+    length = strlen(text);
+    vsnprintf(text + length, size - length, format, arguments);
+}
+
+void figure_remark(figure_job *job, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(job->notes, sizeof job->notes, " ", format, arguments);
+    va_end(arguments);
+}
+
+void figure_warn(figure_job *job, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(job->note->text, sizeof job->note->text, "; ", format, arguments);
+    va_end(arguments);
+}
+
+/* One setting serves every figure of a session, so a panel that this one lacks is no error. */
+void figure_choose_panels(figure_job *job, unsigned usual, unsigned possible) {
+    const ms_figure_options *options = &job->options;
+    const unsigned text = MS_TEXT_PANELS;
+    unsigned asked = options->listed | options->added;
+    unsigned plots = options->listed & possible & ~text ? asked : usual | asked;
+    job->panels = ((plots & possible) | text) & ~options->removed;
+    if (!(job->panels & ~(text | MS_PANEL_STRIPS)))
+        job->panels |= usual & possible & ~text;
+    for (int i = 0; ms_panel_name(i); i++)
+        if (asked & ~(possible | text) & 1U << i)
+            figure_warn(job, "this figure has no %s to show", ms_panel_name(i));
+}
+
+bool figure_is_name(const char *path) {
+    return figure_writer_of(path) != NULL;
+}
+
+ms_status figure_check(const ms_settings *settings, const char *path, ms_context *context) {
+    if (!figure_is_name(path))
         return MS_FAIL_AT(context, MS_ERROR_ARGUMENT, path, 0,
                           "the name of a figure ends in .png, .svg or .pdf");
-    return MS_OK;
-}
-
-static ms_status add_markers(const ms_workspace *workspace, figure_content *content,
-                             ms_description **description, ms_pool *pool, ms_context *context) {
-    enum { MARKERS_IN_ALL = 48, MOST_OF_A_CLUSTER = 6 };
-    const ms_view_source *source = &content->source;
-    ms_marker_map *map = MS_TAKE(pool, map, 1);
-    if (!map)
-        return MS_FAIL_MEMORY(context);
-    MS_TRY(ms_describe(workspace, source->labels, source->clusters,
-                       &(ms_description_options){.skip_mixing = true}, description, context));
-    content->features = ms_dataset_features(workspace->dataset);
-    int32_t each =
-        MS_MAX(1, MS_MIN(MARKERS_IN_ALL / MS_MAX(source->clusters, 1), MOST_OF_A_CLUSTER));
-    MS_TRY(
-        ms_view_markers(content->features, source->labels, *description, each, pool, map, context));
-    if (map->count == 0)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT,
-                       "no feature marks a cluster, so there is no figure of markers");
-    content->markers = map;
-    return MS_OK;
-}
-
-static ms_status add_attributes(const ms_workspace *workspace, figure_content *content,
-                                ms_pool *pool, ms_context *context) {
-    const char *titles[MS_VIEW_MAX_STRIPS];
-    /* The strips lie along the columns, which for memberships are not the nodes. */
-    bool of_nodes = content->look.matrix != MS_VIEW_MEMBERSHIPS || !content->source.memberships;
-    content->strip_count =
-        of_nodes ? ms_workspace_strips(workspace, workspace->settings, titles) : 0;
-    for (int i = 0; i < content->strip_count; i++)
-        MS_TRY(ms_workspace_attribute(workspace, titles[i], pool, &content->strips[i], context));
-    if (content->look.within != MS_VIEW_BY_KEY)
+    ms_figure_options options;
+    MS_TRY(ms_settings_figure(settings, &options, context));
+    if (figure_writer_of(path) != figure_write_png)
         return MS_OK;
-    return ms_workspace_attribute(workspace, content->look.key, pool, &content->source.key,
-                                  context);
+    return ms_figure_check_pixels(options.width, options.height, options.dpi, context);
 }
 
-static ms_status write_file(const ms_settings *settings, const figure_content *content,
-                            const char *path, ms_context *context) {
-    ms_output *output = NULL;
-    MS_TRY(ms_settings_open_output(settings, path, &output, context));
-    ms_status status = figure_write(content, figure_format_of(path), output, context);
-    return ms_output_close(output, status, context);
+static ms_status carry_out(figure_job *job) {
+    const figure_content *content = &job->content;
+    MS_TRY(ms_settings_figure(content->settings, &job->options, job->context));
+    MS_TRY(ms_settings_look(content->settings, &job->content.look, job->context));
+    job->panels = MS_TEXT_PANELS & ~job->options.removed;
+    if (content->workspace)
+        figure_remark(job, "%s", ms_workspace_account(content->workspace).text);
+    if (content->edits)
+        figure_remark(job, "%s", content->edits);
+    return figure_make(job);
 }
 
-ms_status figure_export(const ms_workspace *workspace, const figure_content *content,
-                        const char *path, ms_context *context) {
-    MS_TRY(figure_check_name(path, context));
-    figure_content whole = *content;
-    whole.source.common_names = ms_dataset_node_names(workspace->dataset);
-    ms_description *description = NULL;
-    ms_pool pool = {0};
-    ms_status status = whole.look.matrix == MS_VIEW_MARKERS
-                           ? add_markers(workspace, &whole, &description, &pool, context)
-                           : add_attributes(workspace, &whole, &pool, context);
-    whole.look = ms_view_possible(whole.look, &whole.source);
-    if (status == MS_OK)
-        status = write_file(workspace->settings, &whole, path, context);
-    ms_description_free(description);
-    ms_pool_release(&pool);
+ms_status figure_export(const figure_content *content, const char *path, figure_note *note,
+                        ms_context *context) {
+    *note->text = '\0';
+    MS_TRY(figure_check(content->settings, path, context));
+    MS_TRY(figure_load_fonts(context));
+    figure_job *job = ms_allocate(1, sizeof *job);
+    if (!job)
+        return MS_FAIL_MEMORY(context);
+    job->content = *content;
+    job->path = path;
+    job->note = note;
+    job->context = context;
+    ms_status status = carry_out(job);
+    ms_description_free(job->description);
+    ms_pool_release(&job->pool);
+    free(job);
     return status;
-}
-
-ms_status figure_export_result(const ms_result *result, const char *path, const char **note,
-                               ms_context *context) {
-    if (ms_result_partitions(result))
-        return figure_export_partitions(result, path, note, context);
-    const ms_workspace *input = ms_result_workspace(result);
-    const ms_assessment *measured = ms_result_assessment(result);
-    if (!measured || !input->objective)
-        return MS_FAIL(context, MS_ERROR_ARGUMENT, "a figure needs a partition of a graph");
-    figure_content content = {
-        .title = input->title,
-        .source = {input->objective, input->names, measured->labels, measured->clusters,
-                   measured->silhouettes, .roles = measured->roles},
-        .metric = input->metric,
-        .trace = ms_result_trace(result),
-        .cluster_names = ms_result_cluster_names(result),
-        .reference = input->reference,
-        .classes = input->classes,
-        .note = note,
-    };
-    figure_part part = figure_part_asked(input->settings);
-    if (ms_graph_layers(input->graph) && part != FIGURE_HEATMAP)
-        return figure_export_layered(input, &content, part, path, context);
-    char buffer[MS_VALUE_SIZE];
-    const char *view = ms_settings_get(input->settings, "view", buffer);
-    for (int matrix = 0; ms_view_matrix_name(matrix); matrix++)
-        if (strcmp(ms_view_matrix_name(matrix), view) == 0)
-            content.look.matrix = (ms_view_matrix)matrix;
-    return figure_export(input, &content, path, context);
 }

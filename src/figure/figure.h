@@ -1,95 +1,83 @@
-/* A figure for a paper: heatmap, silhouettes, traces and legend. */
+/* Figures for a paper, as files: see modscope-figures(7). */
 #ifndef FIGURE_FIGURE_H
 #define FIGURE_FIGURE_H
 
-#include <modscope/analysis.h>
-#include <modscope/features.h>
+#include <modscope/figure_options.h>
 #include <modscope/raster.h>
 
-typedef enum figure_format { FIGURE_NONE, FIGURE_PNG, FIGURE_SVG, FIGURE_PDF } figure_format;
-
-typedef struct figure_content {
-    const char *title;
-    ms_view_source source;
-    ms_view_look look;
-    const char *metric; /* of the source's silhouettes */
-    /* The rest may be NULL. */
-    const ms_view_trace *trace;
-    const uint8_t *colours;           /* of each cluster */
-    const int32_t *reference;         /* labels, drawn as a second strip */
-    const ms_names *classes;          /* what the reference calls them; required with it */
-    const char *const *cluster_names; /* each may be NULL too */
-    const ms_annotation *strips[MS_VIEW_MAX_STRIPS];
-    int strip_count;
-    const ms_marker_map *markers; /* drawn in place of the matrix and all around it */
-    const ms_features *features;  /* required with them */
-    const char **note; /* gets a static text, if the user should know something of the figure */
-} figure_content;
-
-/* Of many partitions, a figure shows all of these parts or one. */
-typedef enum figure_part {
-    FIGURE_HEATMAP, /* none: it is the figure of one partition */
-    FIGURE_ALL,
+/* Each has a row in kinds.c. */
+typedef enum figure_kind {
+    FIGURE_PARTITION, /* the heatmap, and what lines up with it */
+    FIGURE_MARKERS,
+    FIGURE_CONSENSUS,
+    FIGURE_SWEEP,
+    FIGURE_SIGNIFICANCE,
+    FIGURE_COMPARISON, /* of two partitions */
+    /* Of layers or many partitions: all of the rest at once, or one. */
+    FIGURE_LAYERS,
     FIGURE_RASTER,
     FIGURE_FLOWS,
     FIGURE_ALLEGIANCE,
-    FIGURE_AGREEMENT
-} figure_part;
+    FIGURE_AGREEMENT,
+    FIGURE_KINDS
+} figure_kind;
 
-typedef struct figure_layers {
+/* One of two partitions that are compared. */
+typedef struct figure_side {
     const char *title;
-    const char *noun;   /* for a layer */
-    const char *remark; /* after the counts in the title; may be empty */
-    figure_part part;
-    const ms_view_raster *raster;
-    /* The rest may be NULL. */
-    const ms_names *names;            /* of the nodes */
-    const ms_names *words;            /* of the clusters, in place of their numbers */
+    const int32_t *labels;
+    const ms_names *words; /* for its labels, or NULL */
+} figure_side;
+
+/* What a kind does not show may be zero. */
+typedef struct figure_content {
+    figure_kind kind;
+    const ms_settings *settings;   /* whose options it follows */
+    const ms_workspace *workspace; /* NULL for `compare` */
+    const char *edits;             /* sentences on what was done by hand; may be NULL */
+
+    /* A partition of the workspace. The last three may be NULL. */
+    ms_view_source source;
+    ms_view_look look;
+    const uint8_t *colours;
     const char *const *cluster_names; /* each may be NULL too */
-    const char *const *groups;        /* of the layers, which have those of a group together */
-    const ms_agreement *pairs;        /* of partitions, for the agreement */
-    const int32_t *places;            /* the layer of each of those; required with them */
-    const char **note;                /* as in a figure_content */
-} figure_layers;
+    const ms_view_trace *trace;
+    bool with_history; /* that is shown without being asked for */
 
-enum { FIGURE_LABEL_SIZE = 200 };
+    const ms_consensus *consensus;
+    const ms_sweep *sweep;
+    const ms_significance *significance;
+    /* With a workspace, the first is its partition, and the second unless given its reference. */
+    figure_side sides[2];
 
-typedef struct figure_label {
-    char text[FIGURE_LABEL_SIZE];
-} figure_label;
+    /* In place of the workspace's layers: the partitions that are compared, or their raster. */
+    const ms_partition_list *partitions;
+    const ms_view_raster *raster;
+    const char *remark; /* on them, after their counts; may be NULL */
+} figure_content;
 
-/* Q = 0.5, and what it was taken with. */
-figure_label figure_score_label(const ms_objective *objective, double score);
+/* What the user should know of a figure that was written; most often empty. */
+typedef struct figure_note {
+    char text[320];
+} figure_note;
 
-/* By the path's extension. */
-figure_format figure_format_of(const char *path);
-/* A failed write is reported when the caller closes the output. */
-ms_status figure_write(const figure_content *content, figure_format format, ms_output *output,
-                       ms_context *context);
-ms_status figure_write_layers(const figure_layers *content, figure_format format, ms_output *output,
-                              ms_context *context);
+/* Whether it ends in the extension of a format of figures. */
+bool figure_is_name(const char *path);
+/* Fails as a figure would for its name and its options, and draws nothing. */
+ms_status figure_check(const ms_settings *settings, const char *path, ms_context *context);
+/* In the format of the extension. The file never replaces one that the settings read. */
+ms_status figure_export(const figure_content *content, const char *path, figure_note *note,
+                        ms_context *context);
 
-/* From export.c. A figure's format is that of its path's extension. */
-ms_status figure_check_name(const char *path, ms_context *context);
-/* Adds the strips that the workspace's settings ask for, and the key or the markers that the look
- * does. The file never replaces one that the settings read. */
-ms_status figure_export(const ms_workspace *workspace, const figure_content *content,
-                        const char *path, ms_context *context);
-/* The figure of a result that has a partition of a graph, or of `compare`. `note` is as in the
- * content. */
-ms_status figure_export_result(const ms_result *result, const char *path, const char **note,
-                               ms_context *context);
+/* From result.c. */
+bool figure_is_of_result(const ms_result *result);
+/* The one that the setting `view` asks for, or else the command's own. The settings are the
+ * result's, or a changed copy. */
+ms_status figure_export_result(const ms_result *result, const ms_settings *settings,
+                               const char *path, figure_note *note, ms_context *context);
 
-/* From export_layers.c. */
-/* By the setting `view`. */
-figure_part figure_part_asked(const ms_settings *settings);
-ms_status figure_export_layers(const ms_settings *settings, const figure_layers *content,
-                               const char *path, ms_context *context);
-/* Of the content's partition of a layered graph. */
-ms_status figure_export_layered(const ms_workspace *workspace, const figure_content *content,
-                                figure_part part, const char *path, ms_context *context);
-/* Of a result of `compare`. */
-ms_status figure_export_partitions(const ms_result *result, const char *path, const char **note,
-                                   ms_context *context);
+/* From kinds.c. */
+/* Sets the kind and the matrix that a word of the setting `view` stands for. */
+void figure_choose(figure_content *content, const char *view);
 
 #endif

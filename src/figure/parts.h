@@ -7,7 +7,7 @@
 #include <cairo.h>
 #include <stdio.h>
 
-#include <modscope/view.h>
+#include <modscope/raster.h>
 
 typedef struct figure_box {
     double x, y, width, height;
@@ -76,8 +76,9 @@ typedef struct figure_type {
     double anchor; /* 0 puts the text's start at the point, 0.5 its middle, and 1 its end */
     double room;   /* longer text loses its middle; 0 for no limit */
     bool bold, faint;
-    bool upright; /* it reads from the bottom up */
-    bool haloed;  /* a rim of the ground's colour parts it from what lies below */
+    bool reversed; /* it has the colour of the ground, to lie on ink */
+    bool upright;  /* it reads from the bottom up */
+    bool haloed;   /* a rim of the ground's colour parts it from what lies below */
 } figure_type;
 
 /* Loads pango, the first time. Without it text is neither drawn nor has a width. */
@@ -165,5 +166,18 @@ void figure_bars(figure_canvas *canvas, const figure_scene *scene, const figure_
 /* A bar for each band, which are those of the span's bins, from the top down. */
 void figure_silhouettes(figure_canvas *canvas, const figure_scene *scene, ms_view_span span,
                         const ms_view_band *bands, ms_view_range axis, figure_box box);
+
+/* From flows.c: many partitions of the same nodes. */
+
+#define FIGURE_STAGE_WIDTH 4.0
+
+/* That of the ground for none. */
+uint32_t figure_raster_colour(const figure_canvas *canvas, const ms_view_raster *raster,
+                              int32_t cluster);
+void figure_raster(figure_canvas *canvas, const ms_view_raster *raster, const ms_view_tiles *tiles,
+                   figure_box box);
+/* The first stage starts at the box's left, and the last ends at its right. */
+void figure_flows(figure_canvas *canvas, const ms_view_raster *raster,
+                  const ms_view_alluvial *flows, figure_box box);
 
 #endif

@@ -2,6 +2,8 @@
 #include <math.h>
 #include <png.h>
 
+#include <modscope/figure_options.h>
+
 #include "figure/files.h"
 
 static const double METRES_PER_INCH = 0.0254;
@@ -61,7 +63,8 @@ static ms_status encode(cairo_surface_t *image, double dpi, ms_output *output,
 }
 
 ms_status figure_write_png(const figure_paper *paper, ms_output *output, ms_context *context) {
-    double scale = paper->dpi / 72;
+    double scale = paper->dpi / MS_POINTS_PER_INCH;
+    MS_TRY(ms_figure_check_pixels(paper->width, paper->height, paper->dpi, context));
     cairo_surface_t *image = cairo_image_surface_create(
         CAIRO_FORMAT_RGB24, (int)lround(paper->width * scale), (int)lround(paper->height * scale));
     cairo_surface_set_device_scale(image, scale, scale);

@@ -1,26 +1,37 @@
-/* What the parts of a figure of many partitions share. */
+/* The figures of many partitions: raster.c prepares them, and raster_page.c draws them. */
 #ifndef FIGURE_RASTER_H
 #define FIGURE_RASTER_H
 
-#include "figure/drawing.h"
+#include "figure/page.h"
 
-typedef struct figure_sheet {
-    const figure_layers *content;
+typedef struct figure_layers {
+    figure_kind kind;
+    const char *noun;          /* for a layer */
+    const char *const *groups; /* of the layers, which have those of a group together; or NULL */
     ms_view_raster raster;
+    bool has_raster; /* among its panels */
     ms_view_tiles tiles;
     ms_view_alluvial alluvial;
     /* The allegiance of the tiles' rows, or the agreement of their layers. */
     bool of_agreement;
-    int32_t side;
-    double *matrix;
-    ms_view_range range;
-} figure_sheet;
+    ms_view_picture matrix;
+    const char *names[FIGURE_MOST_NAMES]; /* of the rows, unless they are too many */
+    int32_t name_count;
+} figure_layers;
 
-/* From raster_parts.c. Each draws its data in the box, and its labels around it. */
-void figure_raster(cairo_t *cairo, const figure_sheet *sheet, page_box box);
-void figure_flexibility(cairo_t *cairo, const figure_sheet *sheet, page_box box);
-void figure_change(cairo_t *cairo, const figure_sheet *sheet, page_box box);
-void figure_matrix(cairo_t *cairo, const figure_sheet *sheet, page_box box);
-void figure_flows(cairo_t *cairo, const figure_sheet *sheet, page_box box);
+/* For a figure_page, whose data is a figure_layers. */
+double figure_draw_layers(figure_canvas *canvas, const void *data, figure_box box);
+
+/* From flows.c. */
+
+enum { FIGURE_MOST_STAGES = 26 };
+
+/* figure_flows, with the sizes at both ends and an axis, all within the box. */
+void figure_stages(figure_canvas *canvas, const ms_view_raster *raster,
+                   const ms_view_alluvial *flows, const char *noun, figure_box box);
+/* Names as many of the layers as fit, at a round interval. The first and the last are at the ends
+ * of the axis. `layers` may be NULL for all of them. */
+void figure_layer_axis(figure_canvas *canvas, const ms_view_raster *raster, const int32_t *layers,
+                       int32_t count, const char *noun, figure_box axis);
 
 #endif

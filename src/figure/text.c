@@ -120,7 +120,9 @@ double figure_text(figure_canvas *canvas, double x, double y, figure_type type, 
     if (!*text || !begin(&set, type, text))
         return 0;
     double width = fit(&set, type.room);
-    uint32_t colour = figure_shade(canvas, type.faint ? FIGURE_GREY : FIGURE_INK);
+    uint32_t colour = figure_shade(canvas, type.reversed ? FIGURE_GROUND
+                                           : type.faint  ? FIGURE_GREY
+                                                         : FIGURE_INK);
     canvas->lacks_glyphs |= set.call->pango_layout_get_unknown_glyphs_count(set.layout) > 0;
     cairo_save(canvas->cairo);
     cairo_translate(canvas->cairo, x, y);

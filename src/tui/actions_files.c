@@ -81,11 +81,31 @@ static void suggest(ui *self, export_kind kind) {
                                        complete_export, act_export, .which = (int)kind});
 }
 
+/* That of the panel which is open, or else of the heatmap. */
+static figure_kind figure_shown(const ui *self) {
+    static const struct {
+        const panel *shown;
+        figure_kind kind;
+    } figures[] = {{&panel_raster, FIGURE_RASTER},       {&panel_flows, FIGURE_FLOWS},
+                   {&panel_sweep, FIGURE_SWEEP},         {&panel_significance, FIGURE_SIGNIFICANCE},
+                   {&panel_consensus, FIGURE_CONSENSUS}, {&panel_compare, FIGURE_COMPARISON}};
+    for (size_t i = 0; i < MS_COUNT(figures); i++)
+        if (figures[i].shown == self->panel)
+            return figures[i].kind;
+    return self->look.matrix == MS_VIEW_MARKERS ? FIGURE_MARKERS : FIGURE_PARTITION;
+}
+
 static void write_file(ui *self, int confirmed, const char *path) {
     export_kind kind = (export_kind)self->exporting;
     order given = {exports[kind].order, .text = path,
                    .setting = ms_setting_named(exports[kind].output), .doing = "writing",
                    .essential = true};
+    given.figure = figure_shown(self);
+    given.with_history = self->panel == &panel_traces;
+    if (kind == EXPORT_FIGURE && given.figure == FIGURE_COMPARISON && self->other) {
+        given.clustering = self->other;
+        given.title = ui_keep(self, self->other_name);
+    }
     if (confirmed)
         ui_order(self, given);
     else
@@ -116,11 +136,12 @@ ACTION(act_export) {
         self->exporting = EXPORT_EXPLORATION;
     bool is_own = self->exporting == EXPORT_EXPLORATION && self->saved_as &&
                   strcmp(path, self->saved_as) == 0;
-    if (which == EXPORT_ASSIGNMENTS && figure_format_of(path) != FIGURE_NONE)
+    if (which == EXPORT_ASSIGNMENTS && figure_is_name(path))
         self->exporting = EXPORT_FIGURE;
     ms_context context = {.threads = 1};
     struct stat existing;
-    if ((self->exporting == EXPORT_FIGURE && figure_check_name(path, &context)) ||
+    if ((self->exporting == EXPORT_FIGURE &&
+         figure_check(self->now->workspace->settings, path, &context)) ||
         ms_settings_check_output(self->now->workspace->settings, exports[self->exporting].output,
                                  path, &context)) {
         ui_say_error(self, &context.error);

@@ -72,6 +72,16 @@ static int name_length_of(const ms_workspace *workspace) {
     return (int)length;
 }
 
+/* The settings were checked when they were given. */
+static ms_view_look look_with(const ms_snapshot *snapshot, ms_view_look look) {
+    ms_settings_look(snapshot->workspace->settings, &look, &(ms_context){0});
+    return look;
+}
+
+static ms_view_spacing spacing_set(const ms_snapshot *snapshot) {
+    return look_with(snapshot, (ms_view_look){0}).spacing;
+}
+
 static bool take_snapshot(ui *self) {
     const ms_snapshot *news = worker_take_news(&self->engine);
     if (!news)
@@ -87,6 +97,9 @@ static bool take_snapshot(ui *self) {
         else if (self->now)
             panel_open(self, &panel_overview);
     }
+    /* Of the key and the setting that choose the spacing, the later has its way. */
+    if (self->now && spacing_set(self->now) != spacing_set(news))
+        self->look.spacing = MS_VIEW_AUTOMATIC;
     ms_shared_store(&self->now, news);
     self->autosave.outdated = true;
     return true;
@@ -303,7 +316,7 @@ static request scene_wanted(const ui *self) {
     request wanted = ui_presented(self);
     wanted.task = scene_compute;
     wanted.measured = self->measures.latest;
-    wanted.look = self->look;
+    wanted.look = look_with(self->now, self->look);
     wanted.other = self->other;
     wanted.naming = self->now->naming;
     wanted.settings = self->now->workspace->settings;

@@ -97,9 +97,6 @@ void ui_order(ui *self, order given) {
     given.node_set = self->now ? self->now->workspace->node_set : 0;
     given.viewpoint = ui_viewpoint(self);
     given.all_layers = self->all_layers;
-    given.part = self->panel == &panel_raster  ? FIGURE_RASTER
-                 : self->panel == &panel_flows ? FIGURE_FLOWS
-                                               : FIGURE_HEATMAP;
     if (self->engine.busy && self->current.yields)
         worker_cancel(&self->engine);
     if (self->order_count > 0 && absorb(&self->orders[self->order_count - 1], given))

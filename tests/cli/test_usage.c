@@ -118,9 +118,11 @@ static void bash_completes(void **state) {
     (void)state;
     need("bash");
     static const char *const cases[][2] = {
-        {"s", "score silhouette significance sweep\n"}, {"pair.c", "pair.csv\n"},
-        {"cluster --method m", "monte-carlo\n"},        {"cluster --method = l", "leiden\n"},
-        {"compare --s", "--shuffles --seed\n"},
+        {"s", "score silhouette significance sweep\n"},
+        {"pair.c", "pair.csv\n"},
+        {"cluster --method m", "monte-carlo\n"},
+        {"cluster --method = l", "leiden\n"},
+        {"compare --s", "--shuffles --size --spacing --seed\n"},
     };
     for (size_t i = 0; i < MS_COUNT(cases); i++) {
         assert_runs("modscope --completions bash >init && bash -c '. ./init;"
@@ -149,7 +151,8 @@ static void fish_completes(void **state) {
     assert_runs("modscope --completions fish >script && HOME=$PWD/home fish -c 'source script;"
                 "for line in con \"cluster --method m\" \"compare --s\";"
                 "complete -C \"modscope $line\"; end' | cut -f1 | xargs");
-    assert_string_equal(shell.out, "consensus convert monte-carlo --seed --shuffles\n");
+    assert_string_equal(shell.out,
+                        "consensus convert monte-carlo --seed --shuffles --size --spacing\n");
 }
 
 int main(void) {

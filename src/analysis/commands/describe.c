@@ -73,6 +73,9 @@ static ms_status name_clusters(ms_result *self, description *found, ms_context *
             given[cluster] = word;
     }
     found->described.names = ms_complete_names(pool, given, self->description);
+    for (int32_t cluster = 0; found->described.names && cluster < found->clusters; cluster++)
+        if (found->described.names[cluster])
+            self->cluster_names = found->described.names;
     return found->described.names ? MS_OK : MS_FAIL_MEMORY(context);
 }
 

@@ -29,14 +29,17 @@ PyObject *py_call_result(py_call *call, ms_status status, ms_result *result, PyO
     return NULL;
 }
 
-static ms_status run(const ms_settings *settings, ms_result **result, ms_context *context) {
+static ms_status run(const ms_settings *settings, ms_result **result, figure_note *note,
+                     ms_context *context) {
     char buffer[MS_VALUE_SIZE];
     const char *figure = ms_settings_given(settings, "figure", 0, buffer);
     if (figure)
-        MS_TRY(figure_check_name(figure, context));
+        MS_TRY(figure_check(settings, figure, context));
     MS_TRY(ms_analyze(settings, &(ms_listener){.traces = true}, result, context));
     MS_TRY(ms_result_write(*result, NULL, context));
-    return figure ? figure_export_result(*result, figure, NULL, context) : MS_OK;
+    if (!figure)
+        return MS_OK;
+    return figure_export_result(*result, ms_result_settings(*result), figure, note, context);
 }
 
 static PyObject *analyze(PyObject *module, PyObject *handle) {
@@ -47,8 +50,10 @@ static PyObject *analyze(PyObject *module, PyObject *handle) {
     py_call call;
     ms_result *result = NULL;
     py_call_begin(&call, settings);
-    ms_status status = run(settings, &result, &call.context);
-    return py_call_result(&call, status, result, handle);
+    figure_note note = {""};
+    ms_status status = run(settings, &result, &note, &call.context);
+    PyObject *made = py_call_result(&call, status, result, handle);
+    return made ? Py_BuildValue("Ny", made, note.text) : NULL;
 }
 
 static int convert_result(PyObject *handle, void *result) {
@@ -67,26 +72,52 @@ static PyObject *export_table(PyObject *module, PyObject *arguments) {
     return py_call_end(&call, status) ? Py_BuildValue("") : NULL;
 }
 
+/* Each of `changes` is a setting's name and its values, which replace those that it has. */
+static bool change_settings(ms_settings *settings, PyObject *changes) {
+    ms_context context = {0};
+    for (Py_ssize_t i = 0; i < PyList_Size(changes); i++) {
+        const char *name = NULL;
+        PyObject *values = NULL;
+        if (!PyArg_ParseTuple(PyList_GetItem(changes, i), "sO!", &name, &PyList_Type, &values))
+            return false;
+        ms_settings_unset(settings, name);
+        for (Py_ssize_t at = 0; at < PyList_Size(values); at++) {
+            const char *text = NULL;
+            if (!PyArg_Parse(PyList_GetItem(values, at), "y", &text) ||
+                !py_check(ms_settings_set(settings, name, text, &context), &context))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Returns what the user should know of the figure. */
 static PyObject *export_figure(PyObject *module, PyObject *arguments) {
     (void)module;
     ms_result *result = NULL;
     const char *path = NULL;
-    if (!PyArg_ParseTuple(arguments, "O&y", convert_result, &result, &path))
+    PyObject *changes = NULL, *said = NULL;
+    if (!PyArg_ParseTuple(arguments, "O&yO!", convert_result, &result, &path, &PyList_Type,
+                          &changes))
         return NULL;
-    py_call call;
-    py_call_begin(&call, ms_result_settings(result));
-    ms_status status = figure_export_result(result, path, NULL, &call.context);
-    return py_call_end(&call, status) ? Py_BuildValue("") : NULL;
+    ms_settings *settings = NULL;
+    ms_context context = {0};
+    if (py_check(ms_settings_copy(ms_result_settings(result), &settings, &context), &context) &&
+        change_settings(settings, changes)) {
+        py_call call;
+        figure_note note = {""};
+        py_call_begin(&call, settings);
+        ms_status status = figure_export_result(result, settings, path, &note, &call.context);
+        said = py_call_end(&call, status) ? PyBytes_FromString(note.text) : NULL;
+    }
+    ms_settings_free(settings);
+    return said;
 }
 
 static PyObject *has_figure(PyObject *module, PyObject *handle) {
     (void)module;
     const ms_result *result = py_unwrap(&py_result, handle);
-    if (!result)
-        return NULL;
-    return PyBool_FromLong(
-        ms_result_partitions(result) ||
-        (ms_result_assessment(result) && ms_result_workspace(result)->objective));
+    return result ? PyBool_FromLong(figure_is_of_result(result)) : NULL;
 }
 
 static PyObject *notes(PyObject *module, PyObject *handle) {

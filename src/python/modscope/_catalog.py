@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import difflib
 import inspect
 from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
+from modscope._data import encode
 from modscope._errors import keyword_of
 from modscope._library import core
 
@@ -39,6 +41,28 @@ def options_of(command: str, writes: bool = True) -> dict[str, Option]:
 # By the name of the function.
 KEYWORDS = {command: options_of(command) for command in core.COMMANDS}
 KEYWORDS["steps"] = options_of("cluster", writes=False)
+KEYWORDS["figure"] = {
+    keyword: option
+    for keyword, option in OPTIONS.items()
+    if option.group == "Figure" and option.kind != "output"
+}
+
+
+def unknown_keyword(function: str, keyword: str) -> TypeError:
+    message = f"{function}() got an unexpected keyword argument {keyword!r}"
+    if keyword not in OPTIONS:
+        for likely in difflib.get_close_matches(keyword, KEYWORDS[function], 1):
+            message += f"; did you mean {likely!r}?"
+    return TypeError(message)
+
+
+def texts_of_value(option: Option, value: object) -> list[bytes]:
+    """A list is one value if the option takes several with commas, and there None is auto."""
+    if not isinstance(value, (list, tuple)):
+        return [encode(str(value))]
+    if "," in (option.value or ""):
+        return [b",".join(b"auto" if each is None else encode(str(each)) for each in value)]
+    return [encode(str(each)) for each in value]
 
 
 def describe(keyword: str, option: Option) -> str:

@@ -11,7 +11,7 @@ from modscope._data import encode, encode_path
 from modscope._labels import is_path, read_labels, split, titled
 from modscope._library import core
 from modscope._request import Request, has_layers, request_of
-from modscope._result import Result, keep_result
+from modscope._result import Result, keep_result, warn_of_figure
 from modscope._steps import Steps
 
 if TYPE_CHECKING:
@@ -24,10 +24,12 @@ Labels = object
 
 def analyze(request: Request) -> Result:
     try:
-        return Result(core.analyze(request.settings), request.origin)
+        handle, note = core.analyze(request.settings)
     except BaseException as error:
         keep_result(error, request.origin)
         raise
+    warn_of_figure(note, stacklevel=4)
+    return Result(handle, request.origin)
 
 
 @takes_options

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from modscope import _annotations, _data, _graphs, _labels
-from modscope._catalog import KEYWORDS, OPTIONS, Option
+from modscope._catalog import KEYWORDS, Option, texts_of_value, unknown_keyword
 from modscope._library import core
 from modscope._result import Origin
 
@@ -66,14 +65,6 @@ def has_layers(options: Mapping[str, Any]) -> bool:
     return joins_inputs(options) and not options.get("average")
 
 
-def unknown_keyword(function: str, keyword: str) -> TypeError:
-    message = f"{function}() got an unexpected keyword argument {keyword!r}"
-    if keyword not in OPTIONS:
-        for likely in difflib.get_close_matches(keyword, KEYWORDS[function], 1):
-            message += f"; did you mean {likely!r}?"
-    return TypeError(message)
-
-
 class Request:
     """Settings, with the caller's objects attached under names such as <array>."""
 
@@ -127,10 +118,7 @@ class Request:
             several = option.kind == "inputs"
             values = _labels.split(value, has_layers(self.options)) if several else [value]
             return [self.path_of(keyword, each, option.value == "LABELS") for each in values]
-        if not isinstance(value, (list, tuple)):
-            return [_data.encode(str(value))]
-        texts = [_data.encode(str(each)) for each in value]
-        return [b",".join(texts)] if "," in (option.value or "") else texts
+        return texts_of_value(option, value)
 
     def set(self, keyword: str, option: Option, value: object) -> None:
         for earlier, text in enumerate(self.texts_of(keyword, option, value)):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import tempfile
 import threading
-from collections.abc import Collection, Iterable, Sequence
+import warnings
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from modscope._catalog import KEYWORDS, takes_options, texts_of_value, unknown_keyword
 from modscope._data import encode_path
 from modscope._errors import keyword_of, reword
 from modscope._library import core
@@ -41,6 +43,11 @@ def values_of(texts: Sequence[str | None]) -> NDArray[Any]:
 
 def array_of_labels(labels: bytearray, rows: int) -> NDArray[np.int32]:
     return np.frombuffer(labels, np.int32).reshape((rows, -1) if rows else -1)
+
+
+def warn_of_figure(note: bytes, stacklevel: int) -> None:
+    if note:
+        warnings.warn(reword(note.decode(errors="replace")), stacklevel=stacklevel)
 
 
 class Origin:
@@ -239,16 +246,32 @@ class Result:
         with self._lock:
             core.export_table(self._live(), self._setting(table), encode_path(path), format)
 
-    def figure(self, path: StrOrBytesPath) -> None:
-        """Draws the partition in a .png, .svg or .pdf file: heatmap, silhouettes and traces."""
-        core.export_figure(self._live(), encode_path(path))
+    def _draw(self, path: StrOrBytesPath, options: Mapping[str, Any]) -> bytes:
+        changes = []
+        for keyword, value in options.items():
+            if keyword not in KEYWORDS["figure"]:
+                raise unknown_keyword("figure", keyword)
+            option = KEYWORDS["figure"][keyword]
+            texts = [] if value is None else texts_of_value(option, value)
+            if len(texts) > 1 and "repeatable" not in option.help:
+                raise TypeError(f"{keyword} takes one value, not {value!r}")
+            changes.append((option.name, texts))
+        return core.export_figure(self._live(), encode_path(path), changes)
+
+    @takes_options
+    def figure(self, path: StrOrBytesPath, **options: Any) -> None:
+        """Draws the result in a .png, .svg or .pdf file, as the command's --figure would.
+
+        The options take the place of those that the result was made with, for this figure alone.
+        """
+        warn_of_figure(self._draw(path, options), stacklevel=3)
 
     def _repr_png_(self) -> bytes | None:
         if self._handle is None or not core.has_figure(self._handle):
             return None
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "figure.png")
-            self.figure(path)
+            self._draw(path, {})
             return path.read_bytes()
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "tui/work/described.h"
-#include "tui/work/layer_scene.h"
+#include "tui/work/figures.h"
 #include "tui/work/recovery.h"
 #include "tui/work/worker.h"
 
@@ -208,45 +208,6 @@ static ms_status turn(explorer *self, const ms_setting *setting, bool up, ms_con
     return set(self, setting, true, text, context);
 }
 
-static ms_status draw_results(const ms_snapshot *now, const order *given, ms_context *context) {
-    const ms_workspace *workspace = now->workspace;
-    layer_scene scene = {0};
-    ms_pool pool = {0};
-    request asked = {.snapshot = now, .node = given->viewpoint.selected};
-    figure_layers content = {workspace->title, "partition",   "",
-                             given->part,      &scene.raster, .names = workspace->names};
-    ms_status status = layer_scene_arrange(&asked, &pool, &scene, context);
-    if (status == MS_OK)
-        status = figure_export_layers(workspace->settings, &content, given->text, context);
-    ms_pool_release(&pool);
-    return status;
-}
-
-static ms_status draw_figure(const ms_snapshot *now, const order *given, ms_context *context) {
-    const ms_workspace *workspace = now->workspace;
-    if (given->part != FIGURE_HEATMAP && !ms_graph_layers(workspace->graph))
-        return draw_results(now, given, context);
-    ms_assessment *measured;
-    MS_TRY(ms_assess(workspace, now->shown->labels, &measured, context));
-    const ms_findings *consensus = ms_snapshot_findings(now, MS_COMMAND_CONSENSUS);
-    figure_content content = {.title = workspace->title,
-                              .source = source_of(workspace, now->shown, measured, now, consensus),
-                              .metric = workspace->metric,
-                              .trace = &now->trace,
-                              .colours = now->shown->colours,
-                              .reference = workspace->reference,
-                              .classes = workspace->classes,
-                              .look = given->viewpoint.look,
-                              .cluster_names = now->cluster_names};
-    ms_status status =
-        given->part == FIGURE_HEATMAP
-            ? figure_export(workspace, &content, given->text, context)
-            : figure_export_layered(workspace, &content, given->part, given->text, context);
-    ms_shared_drop(consensus);
-    ms_assessment_free(measured);
-    return status;
-}
-
 static ms_status write_recipe(const ms_snapshot *now, const char *path, ms_context *context) {
     char *script;
     ms_output *output;
@@ -261,10 +222,14 @@ static ms_status write_recipe(const ms_snapshot *now, const char *path, ms_conte
 static ms_status write_picture_or_recipe(explorer *self, const order *given, ms_context *context) {
     const ms_snapshot *now;
     MS_TRY(ms_exploration_snapshot(self->exploration, &now, context));
-    ms_status status = given->kind == ORDER_FIGURE ? draw_figure(now, given, context)
+    figure_note note = {""};
+    ms_status status = given->kind == ORDER_FIGURE ? figures_export(now, given, &note, context)
                                                    : write_recipe(now, given->text, context);
     if (status == MS_OK)
         say_of(self, "Wrote", given->text);
+    size_t length = strlen(self->message);
+    if (status == MS_OK && *note.text)
+        snprintf(self->message + length, sizeof self->message - length, " Note: %s.", note.text);
     ms_shared_drop(now);
     return status;
 }

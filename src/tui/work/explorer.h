@@ -60,8 +60,10 @@ typedef struct order {
     order_kind kind;
     int64_t steps;
     int32_t node, cluster;
-    bool all_layers;  /* of a move or a pin */
-    figure_part part; /* of a figure */
+    bool all_layers;    /* of a move or a pin */
+    figure_kind figure; /* to export */
+    bool with_history;  /* of a figure, which shows the traces */
+    const char *title;  /* of the clustering that a figure compares with */
     const char *text;
     const ms_setting *setting;
     const ms_clustering *clustering; /* the order holds these two */
