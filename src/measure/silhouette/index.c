@@ -10,7 +10,7 @@
 #include "measure/silhouette/postings.h"
 
 /* Looking a group up in a long list costs about as much as reading this many postings. */
-enum { LOOKUP_COST = 2, LOOKAHEAD = 4 };
+enum { LOOKUP_COST = 2, LOOKAHEAD = 6 };
 /* Scanning this many groups costs about as much as keeping track of one posting. */
 enum { GROUPS_PER_POSTING = 4 };
 
@@ -307,7 +307,7 @@ static bool measure_against_all(const job *all, int32_t node, double *similariti
 static void prefetch_ahead(const job *all, const int32_t *coming) {
     const ms_matrix *weights = all->rows->weights;
     __builtin_prefetch(&weights->start[coming[LOOKAHEAD]]);
-    int32_t node = coming[LOOKAHEAD / 2];
+    int32_t node = coming[LOOKAHEAD - 2];
     ms_row row = ms_matrix_row(weights, node);
     for (int32_t k = 0; k < MS_MIN(row.count, 32); k += 8) {
         __builtin_prefetch(row.column + k);
@@ -318,9 +318,15 @@ static void prefetch_ahead(const job *all, const int32_t *coming) {
     __builtin_prefetch(&all->rows->own[node]);
     __builtin_prefetch(&all->task->groups.of_node[node]);
     __builtin_prefetch(&all->task->results[node]);
-    row = ms_matrix_row(weights, coming[1]);
+    row = ms_matrix_row(weights, coming[2]);
     for (int32_t k = 0; k < MS_MIN(row.count, 32); k++)
         __builtin_prefetch(&all->index.lists[row.column[k]]);
+    row = ms_matrix_row(weights, coming[1]);
+    for (int32_t k = 0; k < MS_MIN(row.count, 32); k++) {
+        ms_posting_list list = all->index.lists[row.column[k]];
+        __builtin_prefetch(list.postings);
+        __builtin_prefetch(list.postings + list.count);
+    }
 }
 
 /* The members of a group share most of their columns, so that order keeps the lists in cache. */
