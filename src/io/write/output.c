@@ -183,10 +183,22 @@ bool ms_write_all(int descriptor, const char *bytes, size_t size, ms_context *co
     return true;
 }
 
+/* False with errno set. */
+static bool empty_buffer(ms_output *output) {
+    if (!output->is_draft)
+        return ms_write_all(output->descriptor, output->buffer, output->used, output->context);
+    if (!MS_RESERVE(output->held, output->held_room, output->held_size + output->used)) {
+        errno = ENOMEM;
+        return false;
+    }
+    memcpy(output->held + output->held_size, output->buffer, output->used);
+    output->held_size += output->used;
+    return true;
+}
+
 char *ms_output_room(ms_output *output, size_t size) {
     if (output->used + size > MS_OUTPUT_BUFFER) {
-        if (!output->failure &&
-            !ms_write_all(output->descriptor, output->buffer, output->used, output->context))
+        if (!output->failure && !empty_buffer(output))
             output->failure = errno;
         output->used = 0;
     }
@@ -209,15 +221,18 @@ bool ms_output_write(ms_output *output, const void *bytes, size_t size) {
     return !output->failure;
 }
 
-ms_status ms_output_progress(ms_output *output, int64_t done, int64_t total) {
+ms_status ms_output_report(ms_output *output, int64_t done, int64_t total) {
     if (output->failure)
         return fail_to_write(output->name, output->failure, output->context);
     /* Progress must not be written over a terminal that shows the table, and a stream's belongs to
      * the work that makes its rows. */
-    if (done % 256 == 255 && !output->is_terminal && !output->is_streamed &&
-        output->context->progress)
+    if (!output->is_terminal && !output->is_streamed && output->context->progress)
         output->context->progress(output->context->user, "writing", (double)done / (double)total);
     return MS_OK;
+}
+
+ms_status ms_output_progress(ms_output *output, int64_t done, int64_t total) {
+    return output->failure || done % 256 == 255 ? ms_output_report(output, done, total) : MS_OK;
 }
 
 /* Returns an errno, or 0. A full disk may show only when the data is synced. */

@@ -22,6 +22,10 @@ struct ms_output {
     char separator;
     int64_t rows; /* in the batches before this one */
     ms_written written;
+    /* A draft has no file: what outgrows its buffer is held, for another output to take. */
+    bool is_draft;
+    char *held;
+    size_t held_size, held_room;
     size_t used;
     char buffer[MS_OUTPUT_BUFFER];
 };
@@ -31,7 +35,9 @@ bool ms_write_all(int descriptor, const char *bytes, size_t size, ms_context *co
 
 /* Room for `size` more bytes, at most MS_OUTPUT_BUFFER. Add those written to `used`. */
 char *ms_output_room(ms_output *output, size_t size);
-/* Reports progress now and then, and stops a loop whose writes have begun to fail. */
+/* Reports progress, and stops a loop whose writes have begun to fail. */
+ms_status ms_output_report(ms_output *output, int64_t done, int64_t total);
+/* The same for each row of a loop: it reports only now and then. */
 ms_status ms_output_progress(ms_output *output, int64_t done, int64_t total);
 
 void ms_put(ms_output *output, const char *text);
@@ -57,6 +63,11 @@ void ms_output_rewind(ms_output *output);
 void ms_output_note(ms_output *output, unsigned lost, const char *clause);
 /* Notes, once, that a text was written as ms_escape shows it. */
 void ms_note_escaped(ms_output *output);
+
+/* Puts every row of the table, in order. Threads share a long table, so `put` may use nothing of
+ * its output but the ms_put calls and the separator, and may make no note. */
+typedef void ms_put_row(ms_output *output, const ms_table *table, int64_t row);
+ms_status ms_put_rows(ms_output *output, const ms_table *table, ms_put_row *put);
 
 typedef ms_status ms_write_part(ms_output *output, const ms_table *table);
 

@@ -78,12 +78,11 @@ static void put_titles(ms_output *output, const ms_table *table, int32_t first) 
     }
 }
 
-static ms_status put_row(ms_output *output, const ms_table *table, int64_t row) {
+static void put_row(ms_output *output, const ms_table *table, int64_t row) {
     for (int32_t c = 0; c < table->column_count; c++) {
         put_value(output, &table->columns[c], row);
         end_cell(output, table, c);
     }
-    return ms_output_progress(output, row, table->rows);
 }
 
 static ms_status begin_delimited(ms_output *output, const ms_table *table) {
@@ -92,9 +91,7 @@ static ms_status begin_delimited(ms_output *output, const ms_table *table) {
 }
 
 static ms_status write_delimited(ms_output *output, const ms_table *table) {
-    for (int64_t row = 0; row < table->rows; row++)
-        MS_TRY(put_row(output, table, row));
-    return MS_OK;
+    return ms_put_rows(output, table, put_row);
 }
 
 /* Gephi joins a table to its nodes by Id, and shows their Label. */
@@ -108,7 +105,8 @@ static ms_status write_gephi(ms_output *output, const ms_table *table) {
         put_value(output, &ids, row);
         ms_put_char(output, output->separator);
         output->written.guarded = guarded;
-        MS_TRY(put_row(output, table, row));
+        put_row(output, table, row);
+        MS_TRY(ms_output_progress(output, row, table->rows));
     }
     return MS_OK;
 }
