@@ -57,17 +57,13 @@ bool ms_batches_pay(const ms_quotient *quotient, int32_t visits) {
            visits >= quotient->size / BATCHES;
 }
 
-/* The slot of a cluster, with its mass copied in. */
-MS_INLINE int32_t find_slot(const scout *self, const ms_links *shared, int32_t label, int bits,
-                            int rank) {
+MS_INLINE int32_t find_slot(const scout *self, int32_t label, int bits) {
     const uint32_t golden = 0x9e3779b9U;
     uint32_t slot = (uint32_t)label * golden >> (32 - bits);
     /* A product, as compilers would branch on each factor, and only a collision is rare. */
     while ((int64_t)(self->labels[slot] - label) * (self->labels[slot] - NO_LABEL) != 0)
         slot = (slot + 1) & ((1U << bits) - 1);
     self->labels[slot] = label;
-    for (int r = 0; r < rank; r++)
-        ms_links_mass(&self->links, (int32_t)slot, rank)[r] = ms_links_mass(shared, label, rank)[r];
     return (int32_t)slot;
 }
 
@@ -113,6 +109,30 @@ MS_INLINE bool is_anchored(const ms_mover *mover, int32_t node, ms_float_row arc
                    .worth >= (double)(all - inside);
 }
 
+/* Turns the listed clusters into slots with their links and masses, and returns their count. The
+ * slot of the node's own cluster follows them. */
+MS_INLINE int32_t gather_slots(const scout *own, const ms_mover *mover, int32_t node,
+                               ms_float_row arcs, int bits, int rank) {
+    const ms_links *links = &own->links;
+    int32_t count = 0;
+    for (; count < arcs.count; count++) {
+        __builtin_prefetch(ms_links_mass(&mover->links, links->touched[count], rank));
+        links->touched[count] = find_slot(own, links->touched[count], bits);
+        ms_links_add(links, links->touched[count], arcs.weight[count], rank);
+    }
+    if (mover->quotient->model.attracts) {
+        ms_random random = ms_random_seeded(mover->random.state, (uint64_t)node);
+        links->touched[count] = find_slot(own, ms_draw_stranger(mover, &random), bits);
+        ms_links_add(links, links->touched[count++], MS_TOKEN_LINK, rank);
+    }
+    links->touched[count] = find_slot(own, mover->labels[node], bits);
+    for (int32_t k = 0; k <= count; k++)
+        for (int r = 0; r < rank; r++)
+            ms_links_mass(links, links->touched[k], rank)[r] =
+                ms_links_mass(&mover->links, own->labels[links->touched[k]], rank)[r];
+    return count;
+}
+
 /* Returns whether the node may have a better place. */
 MS_INLINE bool propose(const batch *self, const scout *own, ms_mover *mover, int32_t node,
                        proposal *move, int rank) {
@@ -129,20 +149,8 @@ MS_INLINE bool propose(const batch *self, const scout *own, ms_mover *mover, int
     const ms_links *links = &own->links;
     if (is_anchored(mover, node, arcs, links->touched, rank))
         return false;
-    for (int32_t k = 0; k < arcs.count; k++)
-        __builtin_prefetch(ms_links_slot(&mover->links, links->touched[k], rank));
-    int32_t count = 0;
-    for (; count < arcs.count; count++) {
-        links->touched[count] = find_slot(own, &mover->links, links->touched[count], bits, rank);
-        ms_links_add(links, links->touched[count], arcs.weight[count], rank);
-    }
-    if (quotient->model.attracts) {
-        ms_random random = ms_random_seeded(mover->random.state, (uint64_t)node);
-        links->touched[count] =
-            find_slot(own, &mover->links, ms_draw_stranger(mover, &random), bits, rank);
-        ms_links_add(links, links->touched[count++], MS_TOKEN_LINK, rank);
-    }
-    int32_t home = find_slot(own, &mover->links, mover->labels[node], bits, rank);
+    int32_t count = gather_slots(own, mover, node, arcs, bits, rank);
+    int32_t home = links->touched[count];
     ms_verdict best = ms_choose_cluster(mover, links, node, home, count, 0, false, false, rank);
     bool opens = best.prefers_none && ms_may_open(mover, node);
     if (best.slot != home && !opens) {
@@ -151,9 +159,8 @@ MS_INLINE bool propose(const batch *self, const scout *own, ms_mover *mover, int
         move->link = best.worth + ms_null_with(quotient, links, node, best.slot, rank);
         prepare_move(self, mover, arcs, move);
     }
-    for (int32_t k = 0; k < count; k++)
+    for (int32_t k = 0; k <= count; k++)
         own->labels[links->touched[k]] = NO_LABEL;
-    own->labels[home] = NO_LABEL;
     return best.slot != home || opens;
 }
 
