@@ -303,8 +303,9 @@ static bool measure_against_all(const job *all, int32_t node, double *similariti
     return true;
 }
 
-/* Each of these loads needs the one before, so they start at different distances ahead. */
-static void prefetch_ahead(const job *all, const int32_t *coming) {
+/* Each of these loads needs the one before, so they start at different distances ahead. It must be
+ * inlined: GCC drops the call of a function that only prefetches. */
+MS_INLINE void prefetch_ahead(const job *all, const int32_t *coming) {
     const ms_matrix *weights = all->rows->weights;
     __builtin_prefetch(&weights->start[coming[LOOKAHEAD]]);
     int32_t node = coming[LOOKAHEAD - 2];
