@@ -1,5 +1,7 @@
 """A million nodes and ten million edges with shuffled ids, from the file to the assignments."""
 
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import igraph
@@ -8,6 +10,7 @@ import pandas as pd
 from harness import Bench, print_table, timed
 
 NODES, EDGES, CLUSTER = 1_000_000, 10_000_000, 1_000
+SEEDS = 2
 
 
 def write_edges(path: Path) -> None:
@@ -26,18 +29,38 @@ def python_pipeline(path: Path, output: Path) -> igraph.VertexClustering:
     return found
 
 
+def scaling(bench: Bench, path: Path) -> Iterator[list[object]]:
+    """The serial share is the one that would explain the speed-up by Amdahl's law."""
+    alone = 0.0
+    for power in range(len(os.sched_getaffinity(0)).bit_length()):
+        threads = 2**power
+        runs = bench.program("tests/bench/optimize", path, "leiden", SEEDS, threads, 0, 0)
+        seconds = min(run["seconds"] for run in runs)
+        alone = alone or seconds
+        serial = (threads * seconds / alone - 1) / (threads - 1) if threads > 1 else "-"
+        yield [threads, seconds, alone / seconds, serial, repr(runs[0]["score"])]
+
+
 def run(bench: Bench) -> None:
     path, output = bench.scratch / "edges.csv", bench.scratch / "assignments.csv"
     write_edges(path)
     command = ["cluster", path, "--method", "leiden", "-o", output]
     ours = bench.modscope(*command)
     megabytes = bench.peak_megabytes(*command)
+    labels = pd.read_csv(output).sort_values("node")["cluster"].tolist()
     seconds, found = timed(lambda: python_pipeline(path, output))
+    # modscope drops the loops that igraph keeps, so igraph scores both partitions.
+    score = found.graph.modularity(labels)
     print_table(
         "A million nodes and ten million edges, file to assignments",
         ["tool", "s", "Q", "MB"],
         [
-            ["leiden, with silhouettes", ours["wall"], f"{ours['modularity']:.5f}", int(megabytes)],
+            ["leiden, with silhouettes", ours["wall"], f"{score:.5f}", int(megabytes)],
             ["pandas and igraph, without", seconds, f"{found.modularity:.5f}", "-"],
         ],
+    )
+    print_table(
+        "leiden alone, from the graph in memory",
+        ["threads", "s", "speed-up", "serial share", "score of seed 0"],
+        scaling(bench, path),
     )

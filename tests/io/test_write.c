@@ -179,10 +179,38 @@ static void extensions_are_honoured_or_refused(void **state) {
     ms_names_free(names);
 }
 
+/* Its blocks outgrow a draft's buffer, and the last is short. */
+static void threads_write_a_long_table_in_order(void **state) {
+    (void)state;
+    enum { ROWS = 100003, BYTES = 32 * ROWS };
+    static const char *texts[ROWS];
+    static double values[ROWS];
+    static char expected[BYTES], found[BYTES];
+    size_t length = (size_t)snprintf(expected, BYTES, "node\tvalue\n");
+    for (int row = 0; row < ROWS; row++) {
+        texts[row] = row % 10 ? "a,b" : "=A1";
+        values[row] = row + 0.25;
+        length += (size_t)snprintf(expected + length, BYTES - length, "%s\t%d.25\n",
+                                   row % 10 ? "a,b" : "'=A1", row);
+    }
+    const ms_column columns[] = {{"node", MS_COLUMN_TEXT, texts, 0, false},
+                                 {"value", MS_COLUMN_REAL, values, 0, false}};
+    for (int threads = 1; threads <= 3; threads++) {
+        ms_context context = {.threads = threads};
+        ms_written written;
+        assert_ok(ms_write_table("long.tsv", &(ms_table){ROWS, 2, columns, NULL},
+                                 &(ms_write_options){0}, &written, &context));
+        assert_true(slurp("long.tsv", found, BYTES) && strcmp(found, expected) == 0);
+        assert_int_equal(written.guarded, ROWS / 10 + 1);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(assignments_read_back), cmocka_unit_test(a_stream_equals_its_table),
-        cmocka_unit_test(extensions_are_honoured_or_refused), cmocka_unit_test(text_stays_text),
-        cmocka_unit_test(gephi_spares_words_but_not_cells)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(assignments_read_back),
+                                       cmocka_unit_test(a_stream_equals_its_table),
+                                       cmocka_unit_test(extensions_are_honoured_or_refused),
+                                       cmocka_unit_test(text_stays_text),
+                                       cmocka_unit_test(gephi_spares_words_but_not_cells),
+                                       cmocka_unit_test(threads_write_a_long_table_in_order)};
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -1,4 +1,5 @@
-/* Graphs large enough for leiden to share its phases among threads. */
+/* Graphs large enough for leiden to share its phases among threads, and for evolve to stop early.
+ */
 #include <stdatomic.h>
 
 #include "base/union_find.h"
@@ -7,6 +8,7 @@
 
 /* Node i belongs to planted cluster i % CLUSTERS. */
 enum { NODES = 36000, CLUSTERS = 60, EDGES = 12 * NODES, HUB_EDGES = 20000 };
+enum { CLIQUE_COUNT = NODES / 25 };
 
 typedef enum variety {
     PLAIN,       /* so sparse that single nodes only pair off */
@@ -15,6 +17,7 @@ typedef enum variety {
     DIRECTED,    /* two masses */
     SIGNED,      /* non-neighbours attract */
     CONSTRAINED, /* pins, few clusters and a least size */
+    CLIQUES,     /* of every pair of nodes that differ by a multiple of CLIQUE_COUNT */
     VARIETIES
 } variety;
 
@@ -28,6 +31,8 @@ static ms_edge draw_edge(variety kind, int32_t k, ms_random *random) {
         to += from % CLUSTERS - to % CLUSTERS;
     if (kind == LATTICE)
         return (ms_edge){from, (from + 1 + k / NODES) % NODES, 1};
+    if (kind == CLIQUES)
+        return (ms_edge){from, (from + (1 + k / NODES) * CLIQUE_COUNT) % NODES, 1};
     if (kind == UNTIDY) /* the last nodes are left out */
         return (ms_edge){k < HUB_EDGES ? 0 : from % (NODES - CLUSTERS),
                          k < HUB_EDGES ? k : to % (NODES - CLUSTERS), 0.1 + ms_random_unit(random)};
@@ -98,7 +103,8 @@ static void check_result(const problem *made, variety kind, const ms_optimizer *
     int32_t clusters = 0;
     for (int32_t i = 0; i < NODES; i++) {
         clusters = MS_MAX(clusters, labels[i] + 1);
-        planted[i] = kind == LATTICE ? i / (NODES / CLUSTERS) : i % CLUSTERS;
+        planted[i] = kind == LATTICE ? i / (NODES / CLUSTERS)
+                                     : i % (kind == CLIQUES ? CLIQUE_COUNT : CLUSTERS);
     }
     if (kind == CONSTRAINED) {
         assert_in_range(clusters, 3, CLUSTERS / 2);
@@ -146,9 +152,41 @@ static void threads_and_cancellations_change_no_step(void **state) {
     }
 }
 
+/* Returns whether it ends by itself within so many steps. */
+static bool evolve_briefly(variety kind, int threads, int32_t *labels) {
+    enum { STEPS = 9 };
+    ms_context context = {.threads = threads};
+    problem made = make_large(kind);
+    ms_optimizer_options options = ms_optimizer_defaults();
+    options.method = "evolve";
+    ms_optimizer *optimizer = NULL;
+    assert_ok(ms_optimizer_create(made.objective, &options, &optimizer, &context));
+    const ms_step *step = ms_optimizer_state(optimizer);
+    while (!step->done && step->index < STEPS)
+        assert_ok(ms_optimizer_step(optimizer, &context));
+    bool done = step->done;
+    assert_ok(ms_optimizer_best(optimizer, labels, NULL, &context));
+    ms_optimizer_free(optimizer);
+    problem_release(&made);
+    return done;
+}
+
+static void evolve_stops_early_only_if_all_founders_agree(void **state) {
+    (void)state;
+    static int32_t labels[NODES], again[NODES];
+    assert_true(evolve_briefly(CLIQUES, 2, labels));
+    for (int32_t i = 0; i < NODES; i++)
+        assert_int_equal(labels[i], i % CLIQUE_COUNT);
+    /* A ring can be cut anywhere. */
+    assert_false(evolve_briefly(LATTICE, 1, labels));
+    assert_false(evolve_briefly(LATTICE, 3, again));
+    assert_true(memcmp(labels, again, sizeof labels) == 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_cancellations_change_no_step),
+        cmocka_unit_test(evolve_stops_early_only_if_all_founders_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
