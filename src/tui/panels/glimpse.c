@@ -138,6 +138,6 @@ void glimpse_draw_opening(ui *self, area room) {
         line_say(&row, FAINT, "  then the run");
     }
     line_take(&room);
-    if (seen)
+    if (peeked)
         glimpse_draw_head(seen, room);
 }

@@ -75,10 +75,10 @@ static int claim_of(const browser *self, const file_entry *each) {
     enum { PARENT, ANY, BEGINS, JUST_LEFT, WHOLE_NAME };
     if (strcmp(each->name, self->filter) == 0)
         return WHOLE_NAME;
+    if (!*self->filter && strcmp(each->name, self->left) == 0)
+        return JUST_LEFT;
     if (!*self->filter)
-        return strcmp(each->name, self->left) == 0 ? JUST_LEFT
-               : strcmp(each->name, "..")          ? ANY
-                                                   : PARENT;
+        return strcmp(each->name, "..") == 0 ? PARENT : ANY;
     bool begins = strncasecmp(each->name, self->filter, strlen(self->filter)) == 0;
     return begins && each->class <= FILE_INPUT ? BEGINS : ANY;
 }
@@ -138,14 +138,14 @@ void browser_follow(ui *self, request *listed, request *glimpsed) {
 }
 
 static void stand_in(ui *self, const char *folder) {
+    folder = strcmp(folder, ".") == 0 ? "" : folder;
     size_t length = strlen(folder);
     bool lacks_slash = length > 0 && folder[length - 1] != '/';
     if (length + lacks_slash >= sizeof self->browser.base) {
         ui_say(self, BAD, "That path is too long.");
         return;
     }
-    snprintf(self->browser.base, sizeof self->browser.base, "%s%s",
-             strcmp(folder, ".") == 0 ? "" : folder, lacks_slash && strcmp(folder, ".") ? "/" : "");
+    snprintf(self->browser.base, sizeof self->browser.base, "%s%s", folder, lacks_slash ? "/" : "");
     *self->browser.left = '\0';
     prompt_set_text(self, "");
 }

@@ -113,7 +113,7 @@ ms_status files_list(product *made, ms_context *context) {
     ms_status status = read_folder(made, folder, &found, context);
     if (folder)
         closedir(folder);
-    if (status == MS_OK)
+    if (status == MS_OK && found.at)
         status = sort_files(made, &found, context);
     free(found.at);
     return status;
