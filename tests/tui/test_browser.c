@@ -110,6 +110,7 @@ static void what_cannot_be_read_does_no_harm(void **state) {
     pty_press("\025empty", "This file is empty");
     pty_press("\025open", "As it stands");
     pty_press("\025loop/", "cannot be listed");
+    pty_await("› ../");
     if (geteuid() != 0)
         pty_press("\025locked/", "Permission denied");
     pty_shell("chmod 700 bad/locked");

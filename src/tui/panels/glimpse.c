@@ -15,8 +15,10 @@ void glimpse_draw_notes(const glimpse *seen, area *room) {
         canvas_paragraph(&text, PLAIN, seen->notes);
     } else {
         char cause[MS_MESSAGE_SIZE + 32];
-        bool asks = seen->refusal == MS_ERROR_AMBIGUOUS;
-        snprintf(cause, sizeof cause, "%s: %s", asks ? "It will ask" : "As it stands", seen->cause);
+        const char *verdict = seen->refusal == MS_ERROR_AMBIGUOUS ? "It needs a choice"
+                              : seen->refusal == MS_ERROR_SYSTEM  ? "It cannot be read"
+                                                                  : "As it stands, it is refused";
+        snprintf(cause, sizeof cause, "%s: %s", verdict, seen->cause);
         canvas_paragraph(&text, WARNING, cause);
     }
     area_take(room, text.y - room->y + (text.y > room->y));

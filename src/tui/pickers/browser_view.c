@@ -10,7 +10,7 @@
 
 enum { KIND_WIDTH = 14, BYTES_WIDTH = 7, DATE_WIDTH = 12, LEAST_FOR_DATES = 64, MOST_LIST = 80 };
 /* A narrower screen has the glimpse under the list. */
-enum { LEAST_SIDE_BY_SIDE = 120 };
+enum { LEAST_SIDE_BY_SIDE = 120, SPARE_ROWS = 3 };
 
 static const char *date_of(time_t changed, char text[32]) {
     struct tm date;
@@ -137,7 +137,10 @@ area browser_draw(ui *self, area room, line footer) {
         side.x += room.width + 1;
         side.width -= room.width + 1;
     } else {
-        room = area_take(&side, room.height - room.height * 2 / 5);
+        /* A short list leaves its room to the glimpse. */
+        int most = room.height - room.height * 2 / 5;
+        int needed = browser_listing(self) ? self->browser.count + SPARE_ROWS : most;
+        room = area_take(&side, MS_MIN(most, needed));
     }
     draw_files(self, room);
     draw_selected(self, side);

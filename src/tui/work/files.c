@@ -32,13 +32,16 @@ ms_view_number files_size(int64_t bytes) {
 static file_entry classify(const char *folder, const char *name) {
     char path[2 * PATH_MAX];
     struct stat facts;
+    /* The way back is open even from a folder that cannot be searched. */
+    if (strcmp(name, "..") == 0)
+        return (file_entry){name, "folder", FILE_FOLDER, true, .size = -1};
     snprintf(path, sizeof path, "%s%s", folder, name);
     if (stat(path, &facts) != 0)
         return (file_entry){name, errno == ENOENT ? "broken link" : "unreadable", FILE_UNUSABLE,
                             .size = -1};
     file_entry made = {name, "device", FILE_UNUSABLE, S_ISDIR(facts.st_mode), -1, facts.st_mtime};
     if (made.is_folder) {
-        bool of_cells = strcmp(name, "..") != 0 && ms_kind_of_folder(path) == MS_FOLDER_OF_CELLS;
+        bool of_cells = ms_kind_of_folder(path) == MS_FOLDER_OF_CELLS;
         made.class = of_cells ? FILE_INPUT : FILE_FOLDER;
         made.kind = of_cells ? "Cell Ranger" : "folder";
     } else if (S_ISREG(facts.st_mode)) {
