@@ -254,6 +254,39 @@ static void bounds_skip_no_nearest_cluster(void **state) {
     check_silhouettes(COPIES, 3, (ms_silhouette_options){.exact = true});
 }
 
+/* Among eleven groups, so that a second walk has lanes to spare; one is a lone point. */
+static void sorting_gives_the_manhattan_silhouettes(void **state) {
+    (void)state;
+    for (shape kind = 0; kind < SHAPES; kind++) {
+        ms_pool pool = {0};
+        ms_points *points = sample_points(COUNT, 3, draw_blobs(&pool, kind, 3, 4));
+        int32_t *labels = SAMPLE(&pool, int32_t, COUNT);
+        for (int32_t i = 0; i < COUNT; i++)
+            labels[i] = i == 3 ? BLOBS : i % BLOBS < 10 ? i % BLOBS : -1;
+        ms_silhouette_task tasks[3];
+        for (int t = 0; t < 3; t++) {
+            ms_context context = {.threads = t + 1};
+            ms_silhouette_task *task = &tasks[t];
+            *task = (ms_silhouette_task){.metric = MS_METRIC_MANHATTAN,
+                                         .between = kind % 3,
+                                         .results = SAMPLE(&pool, ms_silhouette, COUNT)};
+            assert_ok(ms_groups_build(labels, COUNT, NULL, &task->pool, &task->groups, &context));
+            assert_ok(t < 2 ? ms_silhouette_by_sorting(task, points, &context)
+                            : ms_silhouette_by_pairs(task, points, task->groups.member, &context));
+            ms_pool_release(&task->pool);
+        }
+        for (int32_t i = 0; i < COUNT; i++) {
+            ms_silhouette found = tasks[0].results[i], truth = tasks[2].results[i];
+            assert_near(found.value, tasks[1].results[i].value, 0);
+            assert_near(found.a, truth.a, 1e-11 * truth.a);
+            assert_near(found.b, truth.b, 1e-11 * truth.b);
+            assert_int_equal(found.nearest, truth.nearest);
+        }
+        ms_points_free(points);
+        ms_pool_release(&pool);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(neighbors_reach_their_recall),
                                        cmocka_unit_test(neighbors_may_outnumber_a_bucket),
@@ -261,6 +294,7 @@ int main(void) {
                                        cmocka_unit_test(noise_is_left_to_all_pairs),
                                        cmocka_unit_test(every_sifter_keeps_within_the_slack),
                                        cmocka_unit_test(estimated_silhouettes_are_close),
-                                       cmocka_unit_test(bounds_skip_no_nearest_cluster)};
+                                       cmocka_unit_test(bounds_skip_no_nearest_cluster),
+                                       cmocka_unit_test(sorting_gives_the_manhattan_silhouettes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,6 +73,8 @@ static ms_status measure_points(ms_silhouette_task *task, const ms_points *point
     ms_status status = MS_DONE;
     if (task->metric == MS_METRIC_EUCLIDEAN && ms_pairs_are_many(task->groups.members, rows.width))
         status = ms_silhouette_by_samples(task, points, context);
+    if (task->metric == MS_METRIC_MANHATTAN)
+        status = ms_silhouette_by_sorting(task, points, context);
     return status == MS_DONE ? ms_silhouette_by_pairs(task, points, task->groups.member, context)
                              : status;
 }

@@ -69,6 +69,9 @@ ms_status ms_silhouette_by_pairs(ms_silhouette_task *task, const ms_points *poin
 /* Euclidean, for many points. Gives MS_DONE where pair by pair would be quicker. */
 ms_status ms_silhouette_by_samples(ms_silhouette_task *task, const ms_points *points,
                                    ms_context *context);
+/* Manhattan, likewise. */
+ms_status ms_silhouette_by_sorting(ms_silhouette_task *task, const ms_points *points,
+                                   ms_context *context);
 
 /* A graph's nodes as points. The table is symmetric, so a row is also a column. */
 typedef struct ms_adjacency {
