@@ -21,11 +21,6 @@ typedef struct request {
     bool bare;                      /* without silhouettes */
 } request;
 
-typedef struct run {
-    int32_t *labels;
-    double score, expected;
-} run;
-
 typedef struct sweep {
     ms_study study;
     request asked;
@@ -33,7 +28,7 @@ typedef struct sweep {
     ms_plateau_finder finder;
 
     double round[MS_ROUND]; /* the resolutions at work */
-    run *runs;              /* of those, level by level */
+    ms_trial *runs;         /* of those, level by level */
     int32_t *partitions;    /* by the levels' order */
     ms_sweep_level *draft;  /* the levels, until nothing more can fail */
 
@@ -75,10 +70,14 @@ static ms_status plan(ms_study *study, const void *asked, ms_context *context) {
     self->asked = *(const request *)asked;
     const ms_graph *graph = study->subject.graph;
     ms_sweep_options *options = &self->asked.options;
-    MS_TRY(check_options(options, graph, context));
     ms_subject subject = study->subject;
     subject.objective = self->asked.objective;
-    MS_TRY(ms_judge_init(&self->judge, &subject, self->asked.wanted, &study->pool, context));
+    bool by_grains = self->asked.bare && ms_grains_suit(&subject, self->asked.wanted);
+    if (by_grains) /* the last run, on the whole graph, gains more than a second one would */
+        options->runs = 1;
+    MS_TRY(check_options(options, graph, context));
+    MS_TRY(ms_judge_init(&self->judge, &subject, self->asked.wanted, by_grains, &study->pool,
+                         context));
     MS_TRY(ms_plateau_finder_init(&self->finder, graph, options->levels, &study->pool, context));
 
     size_t nodes = (size_t)graph->info.nodes, count = (size_t)options->levels;
@@ -106,19 +105,12 @@ static ms_status plan(ms_study *study, const void *asked, ms_context *context) {
 static ms_status work(const ms_study *study, int32_t job, ms_context *context) {
     const sweep *self = (const sweep *)study;
     int32_t runs = self->asked.options.runs, place = job - self->findings.level_count * runs;
-    run *result = &self->runs[place];
-    ms_objective_options options = self->asked.objective;
-    options.resolution = self->round[place / runs];
-    ms_objective *objective = NULL;
-    MS_TRY(ms_objective_create(study->subject.graph, &options, &objective, context));
+    ms_objective_options objective = self->asked.objective;
+    objective.resolution = self->round[place / runs];
+    ms_optimizer_options optimizer = study->subject.optimizer;
     ms_random random = ms_study_random(study, job);
-    ms_status status =
-        ms_study_optimize(study, objective, &random, result->labels, &result->score, context);
-    if (status == MS_OK)
-        status = ms_objective_expect(objective, result->labels, &result->expected, context);
-    result->expected /= options.resolution; /* the null term at resolution 1 */
-    ms_objective_free(objective);
-    return status;
+    optimizer.seed = ms_random_bits(&random);
+    return ms_judge_try(&self->judge, &objective, &optimizer, &self->runs[place], context);
 }
 
 static ms_status measure_silhouette(const sweep *self, ms_sweep_level *level, ms_context *context) {
@@ -163,11 +155,11 @@ static ms_status make_level(const sweep *self, int32_t order, ms_sweep_level *le
                             ms_context *context) {
     int32_t nodes = self->study.subject.graph->info.nodes, count = self->asked.options.runs;
     int32_t place = order - self->findings.level_count;
-    const run *runs = self->runs + (ptrdiff_t)place * count, *best = runs;
-    for (const run *at = runs; at < runs + count; at++)
+    const ms_trial *runs = self->runs + (ptrdiff_t)place * count, *best = runs;
+    for (const ms_trial *at = runs; at < runs + count; at++)
         best = at->score > best->score ? at : best;
     double sum = 0;
-    for (const run *at = runs; at < runs + count; at++) {
+    for (const ms_trial *at = runs; at < runs + count; at++) {
         double ari = 0;
         if (at != best)
             MS_TRY(ms_adjusted_rand(best->labels, at->labels, nodes, &ari, context));
@@ -230,7 +222,11 @@ static ms_status conclude(ms_study *study, int32_t done, ms_context *context) {
     return MS_OK;
 }
 
-static const ms_study_kind kind = {"resolutions", sizeof(sweep), plan, work, conclude, NULL};
+static void release(ms_study *study) {
+    ms_judge_release(&((sweep *)study)->judge);
+}
+
+static const ms_study_kind kind = {"resolutions", sizeof(sweep), plan, work, conclude, release};
 
 static ms_status create(const ms_subject *subject, request asked, ms_study **study,
                         ms_context *context) {

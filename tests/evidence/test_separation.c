@@ -1,7 +1,10 @@
 /* The resolution that is chosen for points, against planted answers. */
 #include <string.h>
 
+#include "evidence/resolution/joining.h"
 #include "evidence/resolution/ladder.h"
+#include "evidence/resolution/ties.h"
+#include "graph/graph.h"
 #include "measure/samples.h"
 
 static ms_context context;
@@ -248,6 +251,125 @@ static void a_close_level_ends_the_search_once_the_range_is_found(void **state) 
     assert_false(ms_ladder_suffices(&sweep, &options, &judge));
 }
 
+/* Two large clusters hold from 0.01 to 1. At 2, a few points split off for a slight lead. */
+static void a_slight_lead_must_be_unanimous(void **state) {
+    (void)state;
+    enum { NODES = 2000, FEW = 4 };
+    int32_t plain[NODES], split[NODES];
+    for (int32_t i = 0; i < NODES; i++) {
+        plain[i] = i % 2;
+        split[i] = i < 2 * FEW && i % 2 ? 2 : i % 2;
+    }
+    ms_sweep_level levels[] = {
+        {.resolution = 0.01, .labels = plain, .clusters = 2, .criterion = 0.997},
+        {.resolution = 0.1, .labels = plain, .clusters = 2, .criterion = 0.997},
+        {.resolution = 1, .labels = plain, .clusters = 2, .criterion = 0.997},
+        {.resolution = 2, .labels = split, .clusters = 3, .criterion = 0.999}};
+    const int32_t *votes[] = {split, split, plain};
+    const ms_sweep_level *best = NULL;
+    assert_ok(ms_safest_best(levels, 4, (ms_voters){votes, 3, NODES}, &best, &context));
+    assert_ptr_equal(best, &levels[1]);
+    assert_ok(ms_safest_best(levels, 4, (ms_voters){votes, 2, NODES}, &best, &context));
+    assert_ptr_equal(best, &levels[3]);
+    assert_ok(ms_safest_best(levels + 2, 2, (ms_voters){votes, 3, NODES}, &best, &context));
+    assert_ptr_equal(best, &levels[3]);
+}
+
+static ms_points *points;
+static ms_graph *graph;
+
+static ms_subject subject_of(cloud shape, const double *rows, int32_t neighbors) {
+    ms_construction construction = {.neighbors = neighbors};
+    points = sample_points(shape.count, shape.width, rows);
+    assert_ok(ms_graph_from_points(points, &construction, &graph, &context));
+    ms_subject subject = ms_subject_defaults(graph);
+    subject.points = points;
+    subject.construction = construction;
+    return subject;
+}
+
+static void free_subject(void) {
+    ms_graph_free(graph);
+    ms_points_free(points);
+}
+
+/* Some grains are whole islands, and so have no edge but their loop. */
+static void grains_score_as_their_points_do(void **state) {
+    (void)state;
+    cloud shape = {3000, 3, 150, islands};
+    double *rows = draw(shape, 1);
+    for (int32_t i = 0; i < shape.count / 2 * shape.width; i++)
+        rows[i] = ms_random_unit(&chance) - 50;
+    ms_subject subject = subject_of(shape, rows, 8);
+    ms_judge judge;
+    assert_ok(ms_judge_init(&judge, &subject, 5, true, &pool, &context));
+    assert_in_range(judge.grains.graph->info.nodes, 150, shape.count / 5);
+    for (int power = -2; power <= 1; power++) {
+        ms_objective_options options = ms_objective_defaults();
+        options.resolution = pow(10, power);
+        ms_trial trial = {.labels = SAMPLE(&pool, int32_t, shape.count)};
+        assert_ok(ms_judge_try(&judge, &options, &subject.optimizer, &trial, &context));
+        for (int32_t i = 0; i < shape.count; i++)
+            assert_true(trial.labels[i] >= 0);
+        ms_objective *objective = NULL;
+        double score = 0;
+        assert_ok(ms_objective_create(subject.graph, &options, &objective, &context));
+        assert_ok(ms_score(objective, trial.labels, &score, &context));
+        assert_near(trial.score, score, 1e-12);
+        ms_objective_free(objective);
+    }
+    ms_judge_release(&judge);
+    free_subject();
+}
+
+/* Three classes that overlap, of which the last is rare. */
+static void unequal(double *row, int32_t width, int32_t class) {
+    row[(class < 70 ? 0 : class < 99 ? 1 : 2) % width] += class < 99 ? 4 : 7;
+}
+
+static void a_large_graph_is_searched_by_its_grains(void **state) {
+    (void)state;
+    cloud shape = {30000, 4, 100, unequal};
+    ms_subject subject = subject_of(shape, draw(shape, 1), 60);
+    assert_true(ms_grains_suit(&subject, 0));
+    ms_resolution *choice = NULL;
+    assert_ok(ms_resolution_choose(&subject, 0, &choice, &context));
+    assert_int_equal(choice->clusters, 3);
+    int32_t wrong = 0;
+    for (int32_t i = 0; i < shape.count; i++)
+        wrong += choice->labels[i] != (i % 100 >= 70) + (i % 100 >= 99);
+    assert_in_range(wrong, 0, shape.count / 200); /* the best boundary misplaces 0.2% */
+    ms_resolution_free(choice);
+    assert_ok(ms_resolution_choose(&subject, 7, &choice, &context));
+    assert_int_equal(choice->clusters, 7);
+    ms_resolution_free(choice);
+    subject.construction.exact = true;
+    assert_false(ms_grains_suit(&subject, 0));
+    free_subject();
+}
+
+/* Two sheets side by side, linked by a string of points at their far edge. */
+static void a_thread_joins_no_groups(void **state) {
+    (void)state;
+    enum { STRING = 150 };
+    cloud shape = {6000, 2, 2, cube};
+    double *rows = draw((cloud){shape.count, 2, 1, cube}, 1);
+    for (ptrdiff_t i = 0; i < shape.count; i++) {
+        rows[2 * i] = i < STRING ? 1 + (double)i / STRING : rows[2 * i] + 2 * (double)(i % 2);
+        rows[2 * i + 1] = i < STRING ? 0 : rows[2 * i + 1];
+    }
+    ms_subject subject = subject_of(shape, rows, 15);
+    int32_t *labels = SAMPLE(&pool, int32_t, shape.count);
+    for (ptrdiff_t i = 0; i < shape.count; i++)
+        labels[i] = 2 * (rows[2 * i] > 1.5) + (rows[2 * i + 1] > 0.5);
+    ms_pieces pieces;
+    ms_joining joined;
+    assert_ok(ms_pieces_init(&pieces, &subject, labels, 4, &pool, &context));
+    assert_ok(ms_join_pieces(&pieces, 1, 1.6, &joined, &context));
+    assert_int_not_equal(joined.group[0], joined.group[2]);
+    free_subject();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_classes_are_found_by_default),
@@ -259,6 +381,10 @@ int main(void) {
         cmocka_unit_test(the_metric_decides_who_is_a_neighbor),
         cmocka_unit_test(identical_points_are_one_cluster),
         cmocka_unit_test(a_close_level_ends_the_search_once_the_range_is_found),
+        cmocka_unit_test(a_slight_lead_must_be_unanimous),
+        cmocka_unit_test(grains_score_as_their_points_do),
+        cmocka_unit_test(a_large_graph_is_searched_by_its_grains),
+        cmocka_unit_test(a_thread_joins_no_groups),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     ms_pool_release(&pool);

@@ -63,24 +63,20 @@ static void pin_more(const ms_judge *judge, const int32_t *labels, int32_t *pins
 
 static ms_status force(const ms_judge *judge, const ms_sweep_level *level, int32_t *labels,
                        ms_pool *pool, ms_context *context) {
-    ms_subject subject = judge->subject;
-    subject.optimizer = ms_constraints_of(&subject.optimizer, "leiden");
-    subject.optimizer.max_clusters = judge->wanted;
-    subject.optimizer.initial = &level->labels;
-    subject.optimizer.initial_count = 1;
-    MS_TRY(ms_optimize_at(&subject, level->resolution, labels, NULL, context));
+    MS_TRY(ms_judge_resume(judge, level, judge->wanted, labels, context));
     if (ms_count_clusters(judge->subject.graph, labels) == judge->wanted)
         return MS_OK;
-    int32_t nodes = subject.graph->info.nodes, groups = 0;
+    ms_judge pinned = *judge;
+    int32_t nodes = judge->subject.graph->info.nodes, groups = 0;
     int32_t *pins = MS_TAKE(pool, pins, nodes), *member = MS_TAKE(pool, member, nodes);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
-    MS_TRY(copy_pins(&subject, pins, &groups, context));
+    MS_TRY(copy_pins(&judge->subject, pins, &groups, context));
     pin_more(judge, labels, pins, &groups, member);
     pin_more(judge, level->labels, pins, &groups, member);
     pin_more(judge, NULL, pins, &groups, member);
-    subject.optimizer.pins = pins;
-    return ms_optimize_at(&subject, level->resolution, labels, NULL, context);
+    pinned.subject.optimizer.pins = pins;
+    return ms_judge_resume(&pinned, level, judge->wanted, labels, context);
 }
 
 /* Of the levels with the number wanted, the one nearest the middle of their range; else the first
@@ -110,14 +106,17 @@ static ms_status choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_l
     (void)levels;
     const ms_sweep_level *level = find_nearest(sweep, judge->wanted);
     choice->resolution = level->resolution;
-    if (level->clusters == judge->wanted) {
-        memcpy(labels, level->labels, (size_t)judge->subject.graph->info.nodes * sizeof *labels);
+    bool hits = level->clusters == judge->wanted;
+    if (hits)
         snprintf(choice->reason, MS_REASON_SIZE, "the number asked for");
+    else
+        snprintf(choice->reason, MS_REASON_SIZE,
+                 "the number asked for, by %s its %d, as no resolution gave just so many",
+                 level->clusters > judge->wanted ? "merging" : "dividing", level->clusters);
+    if (hits && !judge->grains.graph) {
+        memcpy(labels, level->labels, (size_t)judge->subject.graph->info.nodes * sizeof *labels);
         return MS_OK;
     }
-    snprintf(choice->reason, MS_REASON_SIZE,
-             "the number asked for, by %s its %d, as no resolution gave just so many",
-             level->clusters > judge->wanted ? "merging" : "dividing", level->clusters);
     ms_pool pool = {0};
     ms_status status = force(judge, level, labels, &pool, context);
     ms_pool_release(&pool);
@@ -126,17 +125,10 @@ static ms_status choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_l
 
 static ms_status accepts(const ms_judge *judge, const ms_resolution *choice, const int32_t *labels,
                          int32_t clusters, bool *accepted, ms_context *context) {
-    ms_objective_options options = judge->subject.objective;
-    options.resolution = choice->resolution;
-    ms_objective *objective = NULL;
-    double chosen = 0, offered = 0;
-    MS_TRY(ms_objective_create(judge->subject.graph, &options, &objective, context));
-    ms_status status = ms_score(objective, choice->labels, &chosen, context);
-    if (status == MS_OK)
-        status = ms_score(objective, labels, &offered, context);
-    ms_objective_free(objective);
-    *accepted = clusters == judge->wanted && offered >= chosen;
-    return status;
+    *accepted = false;
+    return clusters == judge->wanted
+               ? ms_judge_scores_no_less(judge, choice, labels, accepted, context)
+               : MS_OK;
 }
 
 const ms_criterion ms_criterion_count = {"none", prepare, .choose = choose, .accepts = accepts};

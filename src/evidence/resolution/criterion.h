@@ -5,6 +5,11 @@
 #include <modscope/resolution.h>
 #include <modscope/support.h>
 
+#include "evidence/resolution/grains.h"
+
+/* Past so many edges, the runs of a choice cost enough to be worth saving. */
+#define MS_MANY_EDGES 1e6
+
 /* What each function of a criterion is given. */
 typedef struct ms_judge {
     const struct ms_criterion *criterion;
@@ -16,6 +21,7 @@ typedef struct ms_judge {
     int32_t many;
     /* Once its range is found, the search ends at a level of this merit. `prepare` may lower it. */
     double enough;
+    ms_grains grains; /* if there are any, the levels are unions of them */
 } ms_judge;
 
 /* Labels are numbered by ms_labels_renumber. All but `choose` may be NULL. After a cancellation,
@@ -57,12 +63,35 @@ ms_optimizer_options ms_constraints_of(const ms_optimizer_options *given, const 
 ms_status ms_optimize_at(const ms_subject *subject, double resolution, int32_t *labels,
                          double *score, ms_context *context);
 
-/* Picks the criterion that suits the subject, and prepares it. */
-ms_status ms_judge_init(ms_judge *judge, const ms_subject *subject, int32_t wanted, ms_pool *pool,
-                        ms_context *context);
+/* Whether the graph joins points to their nearest neighbours. */
+bool ms_is_of_neighbors(const ms_subject *subject);
+
+/* Picks the criterion that suits the subject, and prepares it. Release it even on failure. */
+ms_status ms_judge_init(ms_judge *judge, const ms_subject *subject, int32_t wanted, bool by_grains,
+                        ms_pool *pool, ms_context *context);
+void ms_judge_release(ms_judge *judge);
+
+/* A partition, numbered by ms_labels_renumber; its score, and its null term at resolution 1. */
+typedef struct ms_trial {
+    int32_t *labels;
+    double score, expected;
+} ms_trial;
+
+/* The graph that the search runs on: that of the grains, or else the subject's. */
+const ms_graph *ms_judge_graph(const ms_judge *judge);
+/* One run on that graph. The labels are those of the subject's nodes. */
+ms_status ms_judge_try(const ms_judge *judge, const ms_objective_options *objective,
+                       const ms_optimizer_options *optimizer, ms_trial *trial, ms_context *context);
+/* leiden on the subject's graph, from a level's partition and at its resolution. So single nodes
+ * leave their grains. */
+ms_status ms_judge_resume(const ms_judge *judge, const ms_sweep_level *level, int32_t max_clusters,
+                          int32_t *labels, ms_context *context);
 /* NaN if the criterion has no `rate`. */
 ms_status ms_judge_rate(const ms_judge *judge, const int32_t *labels, int32_t clusters,
                         double *merit, ms_context *context);
+/* Compares some labels with the choice's own, at its resolution. */
+ms_status ms_judge_scores_no_less(const ms_judge *judge, const ms_resolution *choice,
+                                  const int32_t *labels, bool *no_less, ms_context *context);
 /* Has the criterion choose, and completes the choice, whose labels go in `labels`. */
 ms_status ms_judge_choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_level *levels,
                           ms_resolution *choice, int32_t *labels, ms_context *context);

@@ -52,11 +52,18 @@ static int32_t next_to_join(const joiner *self) {
     return best;
 }
 
-/* How far the boundary is lighter than those inside both groups, in standard errors. It shows gaps
- * that are too narrow or too crooked for a tube. */
-static double neck_depth(const joiner *self, int32_t first, int32_t second) {
-    double waist = fmin(self->waist[first], self->waist[second]);
+/* How far the boundary is lighter than a share of those inside both groups, in standard errors. It
+ * shows gaps that are too narrow or too crooked for a tube. */
+static double neck_depth(const joiner *self, int32_t first, int32_t second, double share) {
+    double waist = share * fmin(self->waist[first], self->waist[second]);
     return fmax(0, 2 * (sqrt(waist / BUNDLE) - sqrt(*weight_of(self, first, second) / BUNDLE)));
+}
+
+/* So few edges join the groups that the neck speaks for itself, even where the tube tells nothing,
+ * as when they meet far from the line through their centroids. */
+static bool hangs_by_a_thread(const joiner *self, int32_t first, int32_t second) {
+    const double share = 1.0 / 3, standard_errors = 5;
+    return neck_depth(self, first, second, share) > standard_errors;
 }
 
 static void keep_apart(joiner *self, int32_t first, int32_t second, double depth) {
@@ -126,7 +133,9 @@ ms_status ms_join_pieces(const ms_pieces *pieces, double resolution, double limi
         MS_TRY(ms_check_cancelled(context));
         int32_t other = self.partner[own];
         MS_TRY(ms_valley_depth(&finder, self.group, own, other, &depth, context));
-        depth += NECK_SHARE * neck_depth(&self, own, other);
+        if (hangs_by_a_thread(&self, own, other))
+            depth = fmax(depth, 0);
+        depth += NECK_SHARE * neck_depth(&self, own, other, 1);
         if (depth > limit) {
             keep_apart(&self, own, other, depth);
         } else {

@@ -6,13 +6,16 @@
 #include "base/numeric.h"
 #include "evidence/resolution/criterion.h"
 #include "graph/graph.h"
+#include "partition/objective.h"
+
+bool ms_is_of_neighbors(const ms_subject *subject) {
+    return subject->points && subject->construction.similarity == MS_SIMILARITY_KNN;
+}
 
 static const ms_criterion *criterion_for(const ms_subject *subject) {
     if (subject->graph->layers)
         return &ms_criterion_layers;
-    if (subject->points && subject->construction.similarity == MS_SIMILARITY_KNN)
-        return &ms_criterion_separation;
-    return &ms_criterion_compression;
+    return ms_is_of_neighbors(subject) ? &ms_criterion_separation : &ms_criterion_compression;
 }
 
 int32_t ms_count_clusters(const ms_graph *graph, const int32_t *labels) {
@@ -53,15 +56,52 @@ static int32_t count_many(const ms_subject *subject) {
     return MS_MIN(many, limits->max_clusters > 0 ? MS_MIN(limits->max_clusters, live) : live);
 }
 
-ms_status ms_judge_init(ms_judge *judge, const ms_subject *subject, int32_t wanted, ms_pool *pool,
-                        ms_context *context) {
+ms_status ms_judge_init(ms_judge *judge, const ms_subject *subject, int32_t wanted, bool by_grains,
+                        ms_pool *pool, ms_context *context) {
     *judge = (ms_judge){wanted ? &ms_criterion_count : criterion_for(subject),
                         *subject,
                         pool,
                         .wanted = wanted,
                         .many = count_many(subject),
                         .enough = INFINITY};
+    if (by_grains) {
+        MS_TRY(ms_grains_make(subject, pool, &judge->grains, context));
+        judge->many = MS_MIN(judge->many, judge->grains.graph->info.nodes);
+    }
     return judge->criterion->prepare ? judge->criterion->prepare(judge, context) : MS_OK;
+}
+
+void ms_judge_release(ms_judge *judge) {
+    ms_graph_free(judge->grains.graph);
+}
+
+const ms_graph *ms_judge_graph(const ms_judge *judge) {
+    return judge->grains.graph ? judge->grains.graph : judge->subject.graph;
+}
+
+ms_status ms_judge_try(const ms_judge *judge, const ms_objective_options *objective,
+                       const ms_optimizer_options *optimizer, ms_trial *trial,
+                       ms_context *context) {
+    ms_objective *made = NULL;
+    MS_TRY(ms_objective_create(ms_judge_graph(judge), objective, &made, context));
+    ms_status status = ms_optimize(made, optimizer, trial->labels, &trial->score, context);
+    if (status == MS_OK)
+        status = ms_objective_expect(made, trial->labels, &trial->expected, context);
+    trial->expected /= objective->resolution;
+    ms_objective_free(made);
+    if (status != MS_OK || !judge->grains.graph)
+        return status;
+    return ms_grains_spread(&judge->grains, judge->subject.graph, trial->labels, context);
+}
+
+ms_status ms_judge_resume(const ms_judge *judge, const ms_sweep_level *level, int32_t max_clusters,
+                          int32_t *labels, ms_context *context) {
+    ms_subject subject = judge->subject;
+    subject.optimizer = ms_constraints_of(&subject.optimizer, "leiden");
+    subject.optimizer.max_clusters = max_clusters;
+    subject.optimizer.initial = &level->labels;
+    subject.optimizer.initial_count = 1;
+    return ms_optimize_at(&subject, level->resolution, labels, NULL, context);
 }
 
 ms_status ms_judge_rate(const ms_judge *judge, const int32_t *labels, int32_t clusters,
@@ -69,6 +109,21 @@ ms_status ms_judge_rate(const ms_judge *judge, const int32_t *labels, int32_t cl
     *merit = NAN;
     return judge->criterion->rate ? judge->criterion->rate(judge, labels, clusters, merit, context)
                                   : MS_OK;
+}
+
+ms_status ms_judge_scores_no_less(const ms_judge *judge, const ms_resolution *choice,
+                                  const int32_t *labels, bool *no_less, ms_context *context) {
+    ms_objective_options options = judge->subject.objective;
+    options.resolution = choice->resolution;
+    ms_objective *objective = NULL;
+    double chosen = 0, offered = 0;
+    MS_TRY(ms_objective_create(judge->subject.graph, &options, &objective, context));
+    ms_status status = ms_score(objective, choice->labels, &chosen, context);
+    if (status == MS_OK)
+        status = ms_score(objective, labels, &offered, context);
+    ms_objective_free(objective);
+    *no_less = offered >= chosen;
+    return status;
 }
 
 static bool pins_divide(const ms_subject *subject) {
@@ -130,8 +185,8 @@ ms_status ms_judge_choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep
     MS_TRY(ms_labels_renumber(labels, graph->info.nodes, graph, &choice->clusters, context));
     /* Among points, runs differ by where they cut a cloud, and a higher score cuts it no better. */
     bool by_valleys = judge->criterion == &ms_criterion_separation;
-    choice->settled =
-        choice->no_clusters || by_valleys || (!judge->wanted && runs_agree(sweep, choice));
+    choice->settled = choice->no_clusters || by_valleys || judge->grains.graph ||
+                      (!judge->wanted && runs_agree(sweep, choice));
     write_account(choice);
     return ms_judge_rate(judge, labels, choice->clusters, &choice->criterion, context);
 }

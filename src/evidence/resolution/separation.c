@@ -9,20 +9,17 @@
 #include "base/parallel.h"
 #include "evidence/resolution/criterion.h"
 #include "evidence/resolution/joining.h"
+#include "evidence/resolution/ties.h"
 #include "graph/graph.h"
 #include "measure/agreement/contingency.h"
 
 /* Depths, in standard errors. There are clusters only if some valley is as deep as the first. Once
  * that is settled, the second is enough to count, as in Fisher's protected test. */
 static const double PROVES_CLUSTERS = 2.2, SEPARATES = 1.6;
-/* Indices that differ by less than this are equally good. */
-static const double TIE = 0.005;
-/* Another scale is well supported if it holds over this ratio of resolutions. */
-static const double WIDE_PLATEAU = 3;
 
-/* In a graph of so many edges, the little that is left to gain past this index is not worth the
+/* In a graph of many edges, the little that is left to gain past this index is not worth the
  * runs. */
-static const double CLOSE_ENOUGH = 0.98, MANY_EDGES = 1e6;
+static const double CLOSE_ENOUGH = 0.98;
 
 static const char STAGE[] = "looking for valleys";
 
@@ -32,20 +29,25 @@ typedef struct vote {
     int32_t *labels; /* each node's group */
     int32_t pieces, groups;
     double depth; /* of the deepest valley */
+    bool repeats; /* it is a copy of the coarser vote */
 } vote;
 
 typedef struct ballot {
     vote votes[VOTES];
-    bool proven; /* by the mean of their depths */
+    bool proven;                   /* by the mean of their depths */
+    const int32_t *counted[VOTES]; /* the labels of those that found groups, each once */
+    int32_t count;
 } ballot;
 
-static ms_status cut_pieces(const ms_subject *subject, double resolution, vote *self,
+static ms_status cut_pieces(const ms_judge *judge, double resolution, vote *self,
                             ms_context *context) {
-    ms_subject plain = ms_subject_defaults(subject->graph);
-    plain.optimizer.seed = subject->optimizer.seed;
-    MS_TRY(ms_optimize_at(&plain, resolution, self->labels, NULL, context));
-    return ms_labels_renumber(self->labels, subject->graph->info.nodes, subject->graph,
-                              &self->pieces, context);
+    ms_subject plain = ms_subject_defaults(judge->subject.graph);
+    plain.objective.resolution = resolution;
+    plain.optimizer.seed = judge->subject.optimizer.seed;
+    ms_trial trial = {.labels = self->labels};
+    MS_TRY(ms_judge_try(judge, &plain.objective, &plain.optimizer, &trial, context));
+    self->pieces = ms_count_clusters(plain.graph, self->labels);
+    return MS_OK;
 }
 
 static ms_status join_pieces(const ms_subject *subject, double resolution, vote *self,
@@ -67,7 +69,7 @@ static ms_status cast_vote(void *data, int64_t doublings, int worker, ms_context
     const ms_judge *judge = data;
     vote *self = &((ballot *)judge->state)->votes[doublings % VOTES];
     double resolution = ldexp(1, (int)doublings);
-    MS_TRY(cut_pieces(&judge->subject, resolution, self, context));
+    MS_TRY(cut_pieces(judge, resolution, self, context));
     if (self->pieces > MS_MOST_PIECES)
         return MS_OK;
     ms_pool scratch = {0};
@@ -79,6 +81,7 @@ static ms_status cast_vote(void *data, int64_t doublings, int worker, ms_context
 /* Too many pieces to join leave the coarser vote to stand. At resolution 1, which has none, so many
  * are all but disconnected: they are the groups. */
 static void settle_vote(vote *self, const vote *coarser, int32_t nodes) {
+    self->repeats = coarser && self->pieces > MS_MOST_PIECES;
     if (self->pieces <= MS_MOST_PIECES)
         return;
     self->groups = coarser ? coarser->groups : self->pieces;
@@ -95,7 +98,7 @@ static bool may_be_too_coarse(const vote *self) {
 
 /* The pieces are those of resolutions 1, 2 and 4, or of the last three if it takes more. */
 static ms_status prepare(ms_judge *judge, ms_context *context) {
-    enum { MOST_DOUBLINGS = 10 };
+    const int most_doublings = judge->grains.graph ? ilogb(MS_GRAIN_RESOLUTION) + 1 : 10;
     ballot *self = judge->state = MS_TAKE(judge->pool, self, 1);
     for (int i = 0; self && i < VOTES; i++)
         MS_TAKE(judge->pool, self->votes[i].labels, judge->subject.graph->info.nodes);
@@ -103,10 +106,10 @@ static ms_status prepare(ms_judge *judge, ms_context *context) {
         return MS_FAIL_MEMORY(context);
     /* The first votes are always cast, and so can be cast together. */
     const size_t copies = 4; /* of the graph, which is about what a run takes */
-    size_t bytes = copies * ms_matrix_bytes(&judge->subject.graph->weights);
+    size_t bytes = copies * ms_matrix_bytes(&ms_judge_graph(judge)->weights);
     MS_TRY(ms_parallel(cast_vote, judge, VOTES, ms_workers(context, VOTES, bytes), STAGE, context));
     for (int i = 0;
-         i < VOTES || (i < MOST_DOUBLINGS && may_be_too_coarse(&self->votes[(i - 2) % VOTES]));
+         i < VOTES || (i < most_doublings && may_be_too_coarse(&self->votes[(i - 2) % VOTES]));
          i++) {
         if (i >= VOTES) {
             MS_TRY(ms_report(context, STAGE, NAN));
@@ -120,10 +123,12 @@ static ms_status prepare(ms_judge *judge, ms_context *context) {
     for (const vote *at = self->votes; at < self->votes + VOTES; at++) {
         depth += at->depth / VOTES;
         most = MS_MAX(most, at->groups);
+        if (at->groups > 1 && !at->repeats)
+            self->counted[self->count++] = at->labels;
     }
     self->proven = depth > PROVES_CLUSTERS;
     judge->many = MS_MIN(judge->many, 2 * most);
-    if ((double)judge->subject.graph->info.edges > MANY_EDGES)
+    if ((double)judge->subject.graph->info.edges > MS_MANY_EDGES)
         judge->enough = CLOSE_ENOUGH;
     return MS_OK;
 }
@@ -133,41 +138,19 @@ static ms_status rate(const ms_judge *judge, const int32_t *labels, int32_t clus
                       ms_context *context) {
     const ballot *self = judge->state;
     *merit = !self->proven && clusters == 1;
-    for (int i = 0, counted = 0; self->proven && i < VOTES; i++) {
-        if (self->votes[i].groups == 1)
-            continue;
+    for (int32_t i = 0; self->proven && i < self->count; i++) {
         double ari = 0;
-        MS_TRY(ms_adjusted_rand(labels, self->votes[i].labels, judge->subject.graph->info.nodes,
-                                &ari, context));
-        *merit += (ari - *merit) / ++counted;
+        MS_TRY(ms_adjusted_rand(labels, self->counted[i], judge->subject.graph->info.nodes, &ari,
+                                context));
+        *merit += (ari - *merit) / (i + 1);
     }
     return MS_OK;
-}
-
-/* Of the best level and those around it that are as good, the one nearest to their middle, where
- * an optimizer is least likely to end elsewhere. */
-static const ms_sweep_level *safest_best(const ms_sweep_level *levels, int32_t count) {
-    const ms_sweep_level *best = levels, *end = levels + count;
-    for (const ms_sweep_level *at = levels; at < end; at++)
-        if (best->clusters == 1 || (at->clusters > 1 && at->criterion > best->criterion))
-            best = at;
-    double enough = best->criterion - TIE;
-    const ms_sweep_level *first = best, *last = best;
-    while (first > levels && first[-1].clusters == best->clusters && first[-1].criterion >= enough)
-        first--;
-    while (last + 1 < end && last[1].clusters == best->clusters && last[1].criterion >= enough)
-        last++;
-    double middle = sqrt(first->resolution * last->resolution);
-    for (const ms_sweep_level *at = best = first; at <= last; at++)
-        if (fabs(log(at->resolution / middle)) < fabs(log(best->resolution / middle)))
-            best = at;
-    return best;
 }
 
 /* A level that cuts no edge holds all the way down to 0. */
 static bool is_wide(const ms_sweep_level *levels, const ms_plateau *plateau) {
     return plateau->first == 0 ||
-           levels[plateau->last].resolution >= WIDE_PLATEAU * levels[plateau->first].resolution;
+           levels[plateau->last].resolution >= MS_WIDE_PLATEAU * levels[plateau->first].resolution;
 }
 
 static void name_other_scales(const ms_sweep *sweep, const ms_sweep_level *levels,
@@ -184,7 +167,6 @@ static void name_other_scales(const ms_sweep *sweep, const ms_sweep_level *level
 
 static ms_status choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_level *levels,
                         ms_resolution *choice, int32_t *labels, ms_context *context) {
-    (void)context;
     const ballot *self = judge->state;
     choice->no_clusters = !self->proven;
     if (choice->no_clusters) {
@@ -192,15 +174,32 @@ static ms_status choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep_l
                  "no valley of density divides the points, though classes may overlap without one");
         return MS_OK;
     }
-    const ms_sweep_level *best = safest_best(levels, sweep->level_count);
+    ms_voters voters = {self->counted, self->count, judge->subject.graph->info.nodes};
+    const ms_sweep_level *best = NULL;
+    MS_TRY(ms_safest_best(levels, sweep->level_count, voters, &best, context));
     choice->resolution = best->resolution;
-    memcpy(labels, best->labels, (size_t)judge->subject.graph->info.nodes * sizeof *labels);
     snprintf(choice->reason, sizeof choice->reason,
              "they best match the groups that valleys of density separate (ARI %.2f)",
              best->criterion);
     name_other_scales(sweep, levels, best, choice);
+    if (judge->grains.graph)
+        return ms_judge_resume(judge, best, judge->subject.optimizer.max_clusters, labels, context);
+    memcpy(labels, best->labels, (size_t)voters.nodes * sizeof *labels);
     return MS_OK;
 }
 
+/* Votes that are made of grains favour a partition that is. So one from the whole graph, which may
+ * have a rare cluster that the grains blurred, can trail a little if it scores more. */
+static ms_status accepts(const ms_judge *judge, const ms_resolution *choice, const int32_t *labels,
+                         int32_t clusters, bool *accepted, ms_context *context) {
+    const double handicap = 0.02;
+    double merit = 0;
+    MS_TRY(rate(judge, labels, clusters, &merit, context));
+    *accepted = merit >= choice->criterion;
+    if (!judge->grains.graph || merit < choice->criterion - handicap)
+        return MS_OK;
+    return ms_judge_scores_no_less(judge, choice, labels, accepted, context);
+}
+
 const ms_criterion ms_criterion_separation = {"agreement with valleys", prepare, rate, choose,
-                                              NULL};
+                                              accepts};
