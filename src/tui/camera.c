@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "tui/term/graphics.h"
+
 static int32_t clamp(int64_t value, int32_t most) {
     return (int32_t)MS_MAX(0, MS_MIN(value, most));
 }
@@ -19,7 +21,9 @@ window camera_window(const ui *self, int32_t items) {
                     columns,
                     cells.height,
                     cells.width,
-                    self->heatmap.strip_width};
+                    self->heatmap.strip_width,
+                    cells.height * graphics_cell().height,
+                    cells.width * graphics_cell().width};
 }
 
 /* The camera against the scene on screen. */

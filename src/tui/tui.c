@@ -120,6 +120,7 @@ static ms_status explore(const ms_settings *settings, bool hands_back, ui **made
     while (!self->ended && !terminal_ending())
         turn(self, &clock);
     terminal_close();
+    picture_release();
     return MS_OK;
 }
 

@@ -1,10 +1,13 @@
 """How soon the screen answers, and what watching a run costs it. libvterm is the terminal."""
 
+import collections
 import ctypes
 import ctypes.util
 import fcntl
 import itertools
+import math
 import os
+import re
 import select
 import statistics
 import struct
@@ -20,6 +23,7 @@ from harness import Bench, print_table
 
 WIDTH, HEIGHT = 160, 50
 METHODS = ["spectral", "monte-carlo", "gradient", "leiden", "evolve"]
+GRAPHICS = ["blocks", "kitty", "sixel"]
 KEYS_TIMED = 200
 
 # Each key, and the text that appears in answer. Their round leaves the screen as it found it.
@@ -80,13 +84,18 @@ class Screen:
         if not select.select([self.master], [], [], seconds)[0]:
             return False
         while select.select([self.master], [], [], 0)[0]:
-            data = os.read(self.master, 1 << 20)
-            vterm.vterm_input_write(self.terminal, data, ctypes.c_size_t(len(data)))
+            self.write(os.read(self.master, 1 << 20))
+        self.copy_text()
+        return True
+
+    def write(self, data: bytes) -> None:
+        vterm.vterm_input_write(self.terminal, data, ctypes.c_size_t(len(data)))
+
+    def copy_text(self) -> None:
         buffer = ctypes.create_string_buffer(4 * (WIDTH + 1) * HEIGHT)
         size, whole = ctypes.c_size_t(len(buffer) - 1), Rect(0, HEIGHT, 0, WIDTH)
         vterm.vterm_screen_get_text(self.screen, buffer, size, whole)
         self.text = buffer.value.decode(errors="replace")
-        return True
 
     def idle(self, seconds: float) -> None:
         end = time.perf_counter() + seconds
@@ -105,6 +114,63 @@ class Screen:
     def processor_seconds(self) -> float:
         tasks = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
         return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
+
+
+class RemoteScreen(Screen):
+    """A terminal with graphics and cells of 9 by 18 pixels, behind a link that buffers without
+    limit, as ssh nearly does. It drops the images, and answers once its turn has come."""
+
+    SEQUENCE = re.compile(rb"(\x1b[_P\]].*?\x1b\\|\x1b\[c|\x1b\[16t)", re.DOTALL)
+    UNFINISHED = re.compile(rb"\x1b([_P\]].*|\[\d*)?\Z", re.DOTALL)
+
+    def __init__(self, bench: Bench, graphics: str, megabits: float, *arguments: object) -> None:
+        super().__init__(bench, *arguments, "--graphics", graphics)
+        self.seconds_a_byte = 8e-6 / megabits
+        self.on_the_way: collections.deque[tuple[float, bytes]] = collections.deque()
+        self.unfinished = b""
+        self.bytes, self.last_arrival = 0, 0.0
+
+    def send(self, data: bytes) -> None:
+        *whole, rest = self.SEQUENCE.split(self.unfinished + data)
+        cut = found.start() if (found := self.UNFINISHED.search(rest)) else len(rest)
+        self.unfinished = rest[cut:]
+        for piece in filter(None, [*whole, rest[:cut]]):
+            start = max(self.last_arrival, time.perf_counter())
+            self.last_arrival = start + len(piece) * self.seconds_a_byte
+            self.on_the_way.append((self.last_arrival, piece))
+            self.bytes += len(piece)
+
+    def deliver(self, piece: bytes) -> bool:
+        answers = {
+            b"\x1b[c": b"\x1b[?62;4c",
+            b"\x1b[16t": b"\x1b[6;18;9t",
+            b"\x1b]11;?\x1b\\": b"\x1b]11;rgb:00/00/00\a",
+        }
+        os.write(self.master, answers.get(piece, b""))
+        is_text = not self.SEQUENCE.match(piece)
+        if is_text:
+            self.write(piece)
+        return is_text
+
+    def read(self, seconds: float) -> bool:
+        if self.on_the_way:
+            seconds = min(seconds, max(0, self.on_the_way[0][0] - time.perf_counter()))
+        if ready := select.select([self.master], [], [], seconds)[0]:
+            self.send(os.read(self.master, 1 << 20))
+        busy, changed = bool(ready or self.on_the_way), False
+        while self.on_the_way and self.on_the_way[0][0] <= time.perf_counter():
+            changed |= self.deliver(self.on_the_way.popleft()[1])
+        if changed:
+            self.copy_text()
+        return busy
+
+    def cost_of(self, keys: str) -> tuple[float, float]:
+        """The kilobytes that the keys bring, and the milliseconds until the last has arrived."""
+        before, start = self.bytes, time.perf_counter()
+        os.write(self.master, keys.encode())
+        while self.read(0.3):
+            continue
+        return (self.bytes - before) / 1000, 1000 * (self.last_arrival - start)
 
 
 def sparse_graph(path: Path, nodes: int, edges: int) -> Path:
@@ -179,6 +245,53 @@ def full_speed(bench: Bench, cases: list[tuple[str, Path, list[object]]]) -> Ite
         yield [name, " ".join(map(str, options)), min(batch), min(shown), min(shown) / min(batch)]
 
 
+def picture_costs(bench: Bench, inputs: dict[str, Path]) -> Iterator[list[object]]:
+    for (name, path), graphics in itertools.product(inputs.items(), GRAPHICS):
+        with RemoteScreen(bench, graphics, math.inf, path, "--method", "leiden") as screen:
+            screen.press("", "silhouette (")
+            screen.press("\r", " done ")
+            screen.cost_of("j?")
+            whole, milliseconds = screen.cost_of("?")
+            cursor = statistics.median(screen.cost_of("j")[0] for _ in range(3))
+            before = screen.processor_seconds()
+            screen.idle(0.3)
+            resting = 1000 * (screen.processor_seconds() - before)
+        yield [name, graphics, round(whole), milliseconds, cursor, resting]
+
+
+def picture_latencies(bench: Bench, path: Path) -> Iterator[list[object]]:
+    """Of typing at the prompt, which leaves the heatmap in view."""
+    for megabits, graphics in itertools.product([math.inf, 10, 1], GRAPHICS):
+        options = ["--method", "monte-carlo", "--steps", 10**9]
+        with RemoteScreen(bench, graphics, megabits, path, *options) as screen:
+            screen.press("", "silhouette (")
+            screen.press(" ", "running")
+            screen.press(":", "")
+            screen.idle(0.5)
+            times, typed = [], ""
+            for letter in "the quick brown fox jumps over a lazy dog".replace(" ", "-"):
+                typed += letter
+                times.append(1000 * screen.press(letter, ":" + typed))
+                screen.idle(0.03)
+                if times[-1] > 3000:
+                    break
+        yield [megabits, graphics, statistics.median(times), max(times)]
+
+
+def pictures(bench: Bench, sparse: Path) -> None:
+    matrix = dense_matrix(bench.scratch / "regions.npy", 400)
+    print_table(
+        "What a picture costs",
+        ["input", "graphics", "whole screen, kB", "ms", "a move of the cursor, kB", "at rest, ms"],
+        picture_costs(bench, {"dense 400": matrix, "100,000 edges": sparse}),
+    )
+    print_table(
+        "From a key to its answer, while a run redraws the heatmap of 400 nodes",
+        ["link, Mbit/s", "graphics", "median, ms", "longest, ms"],
+        picture_latencies(bench, matrix),
+    )
+
+
 def at_rest(bench: Bench) -> Iterator[list[object]]:
     for example in ("lesmis", "karate", "units"):
         times = []
@@ -226,3 +339,4 @@ def run(bench: Bench) -> None:
         ["input", "options", "batch, s", "on screen, s", "ratio"],
         full_speed(bench, cases),
     )
+    pictures(bench, small)

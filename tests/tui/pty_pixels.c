@@ -60,6 +60,10 @@ void pty_answer(void) {
     *played.owed = '\0';
 }
 
+void pty_zoom(int scale) {
+    played.features.scale = scale;
+}
+
 bool pty_owes_answers(void) {
     return *played.owed;
 }
@@ -191,6 +195,11 @@ static void take_sixel(const char *text) {
     }
 }
 
+static void take_fence(void) {
+    answer(played.features.sixel ? "\033[?63;1;4;22c" : "\033[?64;1;22;42c");
+    played.features.withholds |= --played.features.fences == 0;
+}
+
 static void take_sequence(const char *text, size_t length) {
     const pty_features *has = &played.features;
     char reply[64] = "";
@@ -199,7 +208,7 @@ static void take_sequence(const char *text, size_t length) {
     else if (strncmp(text, "\033P", 2) == 0)
         take_sixel(text);
     else if (strcmp(text, "\033[c") == 0)
-        answer(has->sixel ? "\033[?63;1;4;22c" : "\033[?64;1;22;42c");
+        take_fence();
     else if (strcmp(text, "\033[16t") == 0 && !has->hides_size)
         snprintf(reply, sizeof reply, "\033[6;%d;%dt", cell_height(), cell_width());
     else if (strcmp(text, "\033[?1;1;0S") == 0)
@@ -244,7 +253,7 @@ static void note_written(int x, int y, int width, int height) {
         wipe(x * cell_width(), y * cell_height(), width * cell_width(), height * cell_height());
 }
 
-pty_features *pty_run_with(pty_features features, const char *script) {
+const pty_features *pty_run_with(pty_features features, const char *script) {
     pty_run(script, COLUMNS, ROWS);
     memset(&played, 0, sizeof played);
     played.features = features;

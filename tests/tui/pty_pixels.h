@@ -13,11 +13,14 @@ typedef struct pty_features {
     int scale;          /* of the cell, or 0 for 1 */
     const char *ground; /* as it is told, or NULL for black */
     bool withholds;     /* its answers, until pty_answer */
+    int fences;         /* unless 0, it begins to withhold them after so many */
     bool hides_size;
 } pty_features;
 
-/* pty_run on such a terminal, at 80×24. The features can be changed as it runs. */
-pty_features *pty_run_with(pty_features features, const char *script);
+/* pty_run on such a terminal, at 80×24. Returns the features, with their defaults filled in. */
+const pty_features *pty_run_with(pty_features features, const char *script);
+/* As when the font is changed. */
+void pty_zoom(int scale);
 /* Sends the answers that were withheld, and all from now on. */
 void pty_answer(void);
 bool pty_owes_answers(void);

@@ -82,6 +82,11 @@ void bars_draw(const scene *drawn, int32_t bin, int32_t colour, line row) {
     draw_share(band->misfits, parts.share);
 }
 
+area bars_plot(const scene *drawn, area place) {
+    bar_row parts = divide(drawn, (line){place.x, place.y, place.x + place.width, GROUND_NONE});
+    return (area){parts.negative.x, place.y, parts.positive.end - parts.negative.x, place.height};
+}
+
 /* Where room is short, without the 0 before the point. */
 static ms_view_number end_label(double value, bool is_brief) {
     ms_view_number label = ms_view_rough(value);

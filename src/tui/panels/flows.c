@@ -2,6 +2,7 @@
 
 #include "tui/panels/layer_parts.h"
 #include "tui/panels/panel.h"
+#include "tui/pictures/pictures.h"
 #include "tui/term/chart.h"
 
 /* The title above; the axis and a caption below. The margins hold the sizes of the clusters. */
@@ -100,10 +101,11 @@ static void draw(ui *self, area room) {
         for (int x = 0; x < cells.width; x++)
             layers_draw_cell(cells.x + x, cells.y + y, upper[x], upper[cells.width + x]);
     }
+    bool in_pixels = picture_flows(ui_report(self), cells);
     draw_sizes(flows, cells, room);
     draw_axis(self, drawn, cells, room);
     line caption = {room.x, cells.y + cells.height + 1, room.x + room.width, GROUND_NONE};
-    if (drawn->omits)
+    if (drawn->omits && !in_pixels)
         line_say_right(&caption, FAINT, " thin flows hidden ");
     if (flows->stages < drawn->raster.ensemble.count)
         line_say_right(&caption, FAINT, "  %d of %s drawn ", flows->stages,

@@ -4,6 +4,7 @@
 #include "tui/camera.h"
 #include "tui/layers.h"
 #include "tui/panels/heatmap.h"
+#include "tui/pictures/pictures.h"
 
 /* A span along so many pixels. Where there are few items, their edges keep to whole cells. */
 typedef struct pixel_axis {
@@ -36,7 +37,8 @@ static heat heat_at(const grid *on, int x, int pixel) {
     const ms_view_picture *picture = &on->scene->picture;
     size_t cell = (size_t)bin_at(on->down, pixel) * (size_t)picture->columns.bins +
                   (size_t)bin_at(on->across, x);
-    return (heat){on->scene->intensities[cell], picture->scale.ramp};
+    return (heat){ms_view_scale_intensity(&picture->scale, picture->cells[cell]),
+                  picture->scale.ramp};
 }
 
 /* The stronger of a cell's two pixels, for what is written over it. */
@@ -132,8 +134,9 @@ static void draw_values(const grid *on, int32_t cursor_row, int32_t cursor_colum
         if (picture->cells[i] == 0 && !under_cursor)
             continue;
         line cell = cell_line(on, row, column);
-        pen chosen =
-            theme_on_heat(theme_pen(PLAIN), (heat){on->scene->intensities[i], picture->scale.ramp});
+        pen chosen = theme_on_heat(
+            theme_pen(PLAIN), (heat){ms_view_scale_intensity(&picture->scale, picture->cells[i]),
+                                     picture->scale.ramp});
         chosen.style = under_cursor ? PEN_REVERSE : 0;
         if (under_cursor)
             line_repeat(&(line){cell.x, cell.y, cell.end, GROUND_NONE}, chosen, L' ',
@@ -207,14 +210,16 @@ void heat_draw(const ui *self, const product *painted, area place) {
                {picture->columns, place.width / wide, wide}};
     if (has_room_for_values(&on))
         on.across = (pixel_axis){picture->columns, place.width, 1};
-    draw_cells(&on);
-    for (int i = 0; self->outlines && i < drawn->block_count; i++)
-        draw_outline(&on, drawn->blocks[i]);
-
     bool of_pairs = drawn->look.matrix != MS_VIEW_MEMBERSHIPS;
     camera at = self->camera;
     int32_t row = at.node < 0 || !of_pairs ? -1 : drawn->layout.item[at.node];
     int32_t column = at.column < 0 ? row : drawn->layout.item[at.column];
+    if (!has_room_for_values(&on) &&
+        picture_heatmap(painted, place, self->outlines, (cursor_items){row, column}))
+        return;
+    draw_cells(&on);
+    for (int i = 0; self->outlines && i < drawn->block_count; i++)
+        draw_outline(&on, drawn->blocks[i]);
     if (has_room_for_values(&on)) {
         draw_values(&on, row, column);
         if (of_pairs)

@@ -5,6 +5,7 @@
 
 #include "tui/camera.h"
 #include "tui/layers.h"
+#include "tui/pictures/pictures.h"
 
 /* The title and a strip above; the legend and a caption below. */
 enum { ROWS_ABOVE = 2, ROWS_BELOW = 2, MOST_LEGEND_ROWS = 6 };
@@ -14,6 +15,12 @@ enum { LEAST_FOR_NAMES = 48, MOST_NAME = 22, LEAST_BARS = 10, MOST_BARS = 24, MO
 static int even_height(int height, int32_t nodes) {
     int32_t snapped = nodes <= height ? height / nodes * nodes : (nodes + 1) / 2;
     return snapped <= height && snapped >= height * 0.8 ? snapped : height;
+}
+
+/* How many cells side by side are as long as one is tall. Blocks take it to be 2. */
+static double cell_aspect(void) {
+    pixel_size cell = graphics_cell();
+    return cell.width ? (double)cell.height / cell.width : 2;
 }
 
 /* The strips of annotations take up to an eighth of the width, with gaps if they can. */
@@ -42,15 +49,15 @@ heatmap_areas heatmap_arrange(const ui *self, area room) {
         room.width < LEAST_FOR_NAMES ? 0 : MS_MIN(MS_MIN(longest, MOST_NAME), 3 + room.width / 8);
     int bars = MS_MAX(LEAST_BARS, MS_MIN(room.width / 7, MOST_BARS));
     int height = MS_MIN(room.height - ROWS_ABOVE - ROWS_BELOW - least_legend,
-                        (room.width - names - strips - bars) / 2);
+                        (int)((room.width - names - strips - bars) / cell_aspect()));
     height = even_height(height, layers_of(self) ? layers_of(self)->nodes : of->nodes);
-    int spare = room.width - names - strips - 2 * height - bars;
+    int width = (int)lround(height * cell_aspect());
+    int spare = room.width - names - strips - width - bars;
     int more_names = names ? MS_MIN(spare / 2, MS_MIN(longest, MOST_NAME) - names) : 0;
     names += more_names;
     bars = MS_MIN(bars + spare - more_names, MS_MAX(MOST_BARS, bars));
     int top = room.y + ROWS_ABOVE, left = room.x + names + strips;
-    area all = {room.x, room.y, names + strips + 2 * height + bars,
-                height + ROWS_ABOVE + ROWS_BELOW};
+    area all = {room.x, room.y, names + strips + width + bars, height + ROWS_ABOVE + ROWS_BELOW};
     int legend_rows = MS_MIN(room.height - all.height, count * MOST_LEGEND_ROWS);
     area legend = {all.x, all.y + all.height, all.width, legend_rows};
     all.height += legend_rows;
@@ -59,8 +66,8 @@ heatmap_areas heatmap_arrange(const ui *self, area room) {
                            .names = {room.x, top, names, height},
                            .strips = {room.x + names + gap, top, count * pitch, height},
                            .strip_width = MS_MAX(1, pitch - 1),
-                           .heat = {left, top, 2 * height, height},
-                           .bars = {left + 2 * height, top, bars, height}};
+                           .heat = {left, top, width, height},
+                           .bars = {left + width, top, bars, height}};
 }
 
 static void draw_title(const ui *self, const product *painted, area room) {
@@ -176,7 +183,8 @@ static void draw_rows(const ui *self, const product *painted) {
     }
 }
 
-static void draw_legend(const ms_view_scale *scale, line row) {
+static void draw_legend(const product *painted, line row) {
+    const ms_view_scale *scale = &((const scene *)painted->data)->picture.scale;
     ms_view_number highest = ms_view_scale_label(scale, 1);
     if (scale->of_means)
         line_say(&row, FAINT, "mean ");
@@ -190,10 +198,12 @@ static void draw_legend(const ms_view_scale *scale, line row) {
     line_say(&row, FAINT, "%s ", ms_view_scale_label(scale, lowest).text);
     int spare = line_room(&row) - canvas_width(highest.text) - canvas_width(spacing) - 3;
     int cells = MS_MAX(3, MS_MIN(spare, MOST_LEGEND));
+    area bar = {row.x, row.y, MS_MIN(cells, line_room(&row)), 1};
     for (int i = 0; i < cells; i++) {
         double share = (double)(i + (lowest == 0)) / (cells - (lowest < 0));
         legend_draw_swatch(&row, (heat){lowest + (1 - lowest) * share, scale->ramp});
     }
+    picture_colour_bar(painted, bar);
     line_say(&row, FAINT, " %s %s", highest.text, spacing);
 }
 
@@ -267,10 +277,12 @@ void heatmap_draw(ui *self) {
     draw_title(self, painted, place.all);
     draw_rows(self, painted);
     strips_draw(drawn, place.strips);
+    picture_strips(painted, place.strips);
+    picture_silhouettes(painted, bars_plot(drawn, place.bars));
     strips_draw_legend(drawn, place.legend);
     heat_draw(self, painted, place.heat);
     int below = place.heat.y + place.heat.height, end = place.all.x + place.all.width;
-    draw_legend(&drawn->picture.scale, (line){place.heat.x, below, place.bars.x, GROUND_NONE});
+    draw_legend(painted, (line){place.heat.x, below, place.bars.x, GROUND_NONE});
     bars_draw_axis(drawn, place.bars);
     line caption = {place.heat.x, below + 1, end, GROUND_NONE};
     if (!describe_cell(self, painted, caption))

@@ -31,6 +31,8 @@ void legend_draw_ramp(line *row, const char *low, const char *high);
 void markers_draw(ui *self, area room);
 /* One row of the silhouettes. */
 void bars_draw(const scene *drawn, int32_t bin, int32_t colour, line row);
+/* The part of their place that the bars can reach. */
+area bars_plot(const scene *drawn, area place);
 /* In the rows above and below the bars. */
 void bars_draw_axis(const scene *drawn, area place);
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "tui/panels/panel.h"
+#include "tui/pictures/pictures.h"
 #include "tui/term/chart.h"
 
 enum { SPARKLINES = 3, AXIS_WIDTH = 9, SMALL_AXIS_WIDTH = 7, LEAST_ROWS_FOR_EXTREMES = 7 };
@@ -66,6 +67,11 @@ static ms_view_curve draw_extremes(const ms_view_trace *trace, int channel, area
     return curve;
 }
 
+static ms_view_curve curve_of(const ms_snapshot *now, int channel) {
+    ms_view_range all;
+    return ms_view_trace_curve(&now->trace, channel, 1, &all);
+}
+
 /* Takes the left of the room for the axis, and returns the rest. */
 static area draw_plot(ui *self, int channel, int axis_width, area room) {
     const ms_snapshot *now = self->now;
@@ -78,14 +84,11 @@ static area draw_plot(ui *self, int channel, int axis_width, area room) {
     if (plot.height >= LEAST_ROWS_FOR_EXTREMES && theme_is_rich())
         curve = draw_extremes(&now->trace, channel, plot, current);
     chart_line(plot, &curve, means, ACCENT, current);
+    if (picture_trace(now, channel, plot))
+        curve = curve_of(now, channel);
     chart_value_axis(&curve, (area){room.x, room.y, axis_width, room.height});
     ui_hotspot(self, plot, go_to_pointer, plot.width);
     return plot;
-}
-
-static ms_view_curve curve_of(const ms_snapshot *now, int channel) {
-    ms_view_range all;
-    return ms_view_trace_curve(&now->trace, channel, 1, &all);
 }
 
 int history_height(int spark_rows) {

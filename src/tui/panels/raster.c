@@ -3,6 +3,7 @@
 
 #include "tui/panels/layer_parts.h"
 #include "tui/panels/panel.h"
+#include "tui/pictures/pictures.h"
 #include "tui/term/chart.h"
 
 /* The title above; the axis and a caption below. */
@@ -62,8 +63,12 @@ static void follow(ui *self) {
 static request ask(const ui *self) {
     area cells = arrange(self).cells;
     request wanted = layers_request(self, layer_scene_tile);
-    wanted.window = (window){self->list.top, layers_zoomed(self, count_rows(self), cells.height),
-                             .height = cells.height, .width = cells.width};
+    wanted.window = (window){self->list.top,
+                             layers_zoomed(self, count_rows(self), cells.height),
+                             .height = cells.height,
+                             .width = cells.width,
+                             .pixel_height = cells.height * graphics_cell().height,
+                             .pixel_width = cells.width * graphics_cell().width};
     return wanted;
 }
 
@@ -91,7 +96,8 @@ static void move(ui *self, int down, int right) {
         return;
     ms_view_span rows = drawn->tiles.rows;
     int64_t row = cursor_row(self, drawn);
-    int32_t step = rows.bins < rows.count ? (2 * rows.count + rows.bins - 1) / rows.bins : 1;
+    int height = arrange(self).cells.height;
+    int32_t step = 2 * height < rows.count ? (rows.count + height - 1) / height : 1;
     if (row < 0)
         go_to_row(self, &drawn->raster, rows.first, 1);
     else
@@ -144,6 +150,10 @@ static void draw_change(const layer_scene *drawn, raster_areas place) {
             chart_column(place.change, x, theme_pen(bin == current ? KEY : FAINT),
                          tiles->change[bin] / most);
     }
+    picture_values heights = {tiles->layers.bins, current, -1, {0}};
+    for (int32_t bin = 0; bin < MS_MIN(heights.count, PICTURE_MOST_VALUES); bin++)
+        heights.heights[bin] = tiles->change[bin] > 0 ? (float)(tiles->change[bin] / most) : NAN;
+    picture_columns(&heights, place.change);
     line label = {place.bars.x, place.change.y, place.bars.x + place.bars.width, GROUND_NONE};
     line_say(&label, FAINT, "%.0f%%", 100 * most);
     const char *word = drawn->raster.ordered ? " moved" : " atypical";
@@ -246,6 +256,8 @@ static void draw(ui *self, area room) {
                      (pen){PEN_DEFAULT, PEN_DEFAULT, PEN_BOLD | PEN_REVERSE}, L'+');
     draw_change(drawn, place);
     draw_flexibility(tiles, place);
+    picture_raster(ui_report(self), cells, row);
+    picture_flexibility(ui_report(self), place.bars);
     draw_names(self, drawn, place, y);
     draw_axis(drawn, cells);
     draw_history(self);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "tui/panels/panel.h"
+#include "tui/pictures/pictures.h"
 #include "tui/term/chart.h"
 
 enum { SAMPLES = 512, MOST_SPLITS = 12 };
@@ -162,6 +163,25 @@ static int32_t colour_at(const ms_clustering *level, const hierarchy *made, int 
     return cluster < 0 ? -1 : level->colours[cluster];
 }
 
+static uint32_t tree_colour(const figure_canvas *canvas, const void *data, size_t cell) {
+    const product *report = data;
+    const ms_findings *found = report->request.findings;
+    size_t levels = (size_t)found->partition_count;
+    int32_t colour =
+        colour_at(found->partitions[cell % levels], report->data, (int)(cell / levels), SAMPLES);
+    return colour < 0 ? figure_shade(canvas, FIGURE_PALE)
+                      : ms_view_colour(colour, figure_ground(canvas));
+}
+
+static void paint_tree(picture_sheet *sheet, const void *report, const void *details) {
+    (void)details;
+    const ms_findings *found = ((const product *)report)->request.findings;
+    figure_box box = sheet->box;
+    box.width *= (double)found->partition_count / found->sweep.planned;
+    figure_cells(&sheet->canvas,
+                 (figure_grid){SAMPLES, found->partition_count, tree_colour, report}, box);
+}
+
 static void draw_tree(ui *self, const product *report, area plot) {
     const ms_findings *found = report->request.findings;
     for (int x = 0; x < plot.width; x++) {
@@ -178,6 +198,7 @@ static void draw_tree(ui *self, const product *report, area plot) {
             canvas_glyph(plot.x + x, plot.y + y, both, halves ? L'▀' : theme_texture(upper, L'█'));
         }
     }
+    picture_place(plot, paint_tree, report, NULL, 0);
 }
 
 /* Neighbours differ, since one may begin where the other ends. */
@@ -267,6 +288,12 @@ static void draw_curve(const ms_findings *found, int32_t selected, curve which, 
         chart_column(room, x, theme_pen(at == selected ? WARNING : ink),
                      isnan(value) ? NAN : ms_view_curve_height(&shape, value));
     }
+    picture_values heights = {sweep->planned, selected, marked, {0}};
+    for (int32_t at = 0; at < MS_MIN(sweep->planned, PICTURE_MOST_VALUES); at++) {
+        double value = at < sweep->level_count ? curve_value(&sweep->levels[at], which) : NAN;
+        heights.heights[at] = isnan(value) ? NAN : (float)ms_view_curve_height(&shape, value);
+    }
+    picture_series(&heights, room);
 }
 
 static void draw_split(const split *one, const ms_clustering *before, const ms_clustering *after,

@@ -5,6 +5,8 @@
 
 #include <modscope/view.h>
 
+#include "tui/pictures/pictures.h"
+
 void chart_bar(line *row, int width, pen chosen, double length) {
     line field = line_field(row, width);
     if (!(length > 0))
@@ -115,6 +117,10 @@ void chart_histogram(area plot, const double *values, int32_t count, ms_view_ran
         int32_t inside = counts[x / thickness];
         chart_column(bars, x, theme_pen(ACCENT), inside ? (double)inside / most : NAN);
     }
+    picture_values heights = {.count = bins, .selected = -1, .marked = -1};
+    for (int bin = 0; bin < bins; bin++)
+        heights.heights[bin] = counts[bin] ? (float)counts[bin] / (float)most : NAN;
+    picture_columns(&heights, bars);
     line rule = line_take(&plot), ends = line_take(&plot);
     line_repeat(&rule, theme_pen(RULE), L'▔', plot.width);
     if (count == 0)

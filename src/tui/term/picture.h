@@ -2,19 +2,9 @@
 #ifndef TUI_TERM_PICTURE_H
 #define TUI_TERM_PICTURE_H
 
-#include <cairo.h>
-
+#include "figure/parts.h"
 #include "tui/term/canvas.h"
 #include "tui/term/graphics.h"
-
-typedef struct picture_canvas {
-    cairo_t *cairo;
-    bool dark;
-} figure_canvas;
-
-typedef struct picture_box {
-    double x, y, width, height;
-} figure_box;
 
 /* What a painter draws on, with the ground painted. Lengths are in points, as for a figure. */
 typedef struct picture_sheet {

@@ -97,10 +97,10 @@ static bool encode(pixel_size size, unsigned char *entries, unsigned char *palet
     if (made) {
         sixel_dither_set_palette(dither, palette);
         sixel_dither_set_pixelformat(dither, SIXEL_PIXELFORMAT_PAL8);
-        sixel_output_set_encode_policy(output, SIXEL_ENCODEPOLICY_SIZE);
-        /* Its own opening would let the last band of six rows paint over the cells below. */
+        /* Its own opening would let the last band of six rows paint over the cells below. It still
+         * writes the q that ends the parameters. */
         sixel_output_set_skip_dcs_envelope(output, 1);
-        link_say("\033P0;1q");
+        link_say("\033P0;1");
         made = SIXEL_SUCCEEDED(sixel_encode(entries, size.width, size.height, 1, dither, output));
         link_say("\033\\");
     }

@@ -20,9 +20,9 @@
 #undef tone
 
 #include "tui/term/cells.h"
+#include "tui/term/graphics.h"
 #include "tui/term/keyboard.h"
 #include "tui/term/link.h"
-#include "tui/term/picture.h"
 #include "tui/term/pixels.h"
 
 static const int HANDLED[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
@@ -207,7 +207,6 @@ void terminal_close(void) {
         delscreen(screen);
     }
     screen = NULL;
-    picture_release();
     cells_release();
     restore_handlers(FATAL, fatal_before, MS_COUNT(FATAL));
     /* Requests to end stay harmless, for the program is ending and may have edits to save. */
@@ -266,7 +265,15 @@ static void resize(void) {
     graphics_measure();
 }
 
+/* As the kernel would at Ctrl-C or Ctrl-Z, but that the terminal's answers are heard. */
+static void drop_keys(void) {
+    while (keyboard_read().kind != INPUT_NONE)
+        continue;
+}
+
 static input_kind read_signals(void) {
+    if (atomic_load(&raised[SIGINT]) || atomic_load(&raised[SIGTSTP]))
+        drop_keys();
     if (atomic_exchange(&raised[SIGINT], false))
         return INPUT_INTERRUPT;
     bool stopped = atomic_exchange(&raised[SIGTSTP], false);

@@ -1,5 +1,6 @@
 #include "tui/term/theme.h"
 
+#include <ctype.h>
 #include <curses.h>
 #include <langinfo.h>
 #include <math.h>
@@ -33,7 +34,7 @@ void theme_start(void) {
     unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     const char *background = hint ? strrchr(hint, ';') : NULL;
     light = background && (strcmp(background, ";7") == 0 || strcmp(background, ";15") == 0);
-    light_is_told = background != NULL;
+    light_is_told = background && isdigit((unsigned char)background[1]);
     has_ground = false;
 }
 

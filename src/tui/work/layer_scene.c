@@ -92,8 +92,10 @@ ms_status layer_scene_tile(product *made, ms_context *context) {
     MS_TRY(begin(made, context));
     layer_scene *self = made->data;
     window shown = made->request.window;
-    self->tiles.rows = span_within(shown.top, shown.rows, self->raster.rows, 2 * shown.height);
-    self->tiles.layers = span_within(0, 0, self->raster.ensemble.count, shown.width);
+    self->tiles.rows = span_within(shown.top, shown.rows, self->raster.rows,
+                                   MS_MAX(2 * shown.height, shown.pixel_height));
+    self->tiles.layers =
+        span_within(0, 0, self->raster.ensemble.count, MS_MAX(shown.width, shown.pixel_width));
     return ms_view_tile(&self->raster, ms_shared_pool(made), &self->tiles, context);
 }
 

@@ -13,6 +13,7 @@ typedef struct product product;
 typedef struct window {
     int32_t top, rows, left, columns;
     int height, width, strip_width;
+    int pixel_height, pixel_width; /* of all those cells, or 0 without graphics */
 } window;
 
 /* Fields that the task does not read stay zero. */

@@ -80,7 +80,9 @@ static ms_status paint_strips(product *made, scene *self, ms_context *context) {
                                       context));
         /* A cell of text has two halves: side by side for classes, and one over the other for
          * numbers. */
-        strip->span = strip->of->codes ? self->span : self->picture.rows;
+        strip->span = self->fine_bands   ? self->fine_span
+                      : strip->of->codes ? self->span
+                                         : self->picture.rows;
         strip->slots = 2 * asked->window.strip_width;
         MS_TRY(ms_view_paint_strip(&self->layout, &clusters, &used, ms_shared_pool(made), strip,
                                    context));
@@ -135,6 +137,40 @@ static ms_status divide(window shown, ms_pool *pool, scene *self, ms_context *co
     return MS_OK;
 }
 
+/* Bins of one item or two would draw equal weights in different colours, so up to twice as many
+ * items as pixels have a bin each, which the painter blends. The means of a sparse graph are faint,
+ * and its dots must be larger to be seen. */
+static ms_view_span pixel_span(int32_t first, int32_t count, int pixels, bool is_dense) {
+    enum { MOST_BINS = 1200, SPARSE_DOT = 2 };
+    if (count <= MS_MIN(is_dense ? 2 * pixels : pixels / SPARSE_DOT, MOST_BINS))
+        return ms_view_span_of(first, count, count);
+    int side = is_dense ? 1 : SPARSE_DOT;
+    while (pixels / side > (is_dense ? MOST_BINS : MOST_BINS / SPARSE_DOT))
+        side++;
+    return ms_view_span_of(first, count, MS_MAX(1, MS_MIN(pixels / side, count / 2)));
+}
+
+static void divide_finely(window shown, const ms_workspace *of, scene *self) {
+    enum { LEAST_BAR = 2 };
+    bool is_dense = ms_graph_describe(of->graph)->dense || self->look.matrix > MS_VIEW_RESIDUAL;
+    self->span = ms_view_span_of(shown.top, shown.rows, shown.height);
+    self->fine_span = ms_view_span_of(shown.top, shown.rows, shown.pixel_height / LEAST_BAR);
+    self->picture.rows = pixel_span(shown.top, shown.rows, shown.pixel_height, is_dense);
+    self->picture.columns = pixel_span(shown.left, shown.columns, shown.pixel_width, is_dense);
+    if (self->look.matrix == MS_VIEW_MEMBERSHIPS)
+        self->picture.columns.bins = shown.pixel_width;
+}
+
+static ms_status summarize_finely(const ms_view_source *source, ms_pool *pool, scene *self,
+                                  ms_context *context) {
+    if (!MS_TAKE(pool, self->fine_bands, self->fine_span.bins))
+        return MS_FAIL_MEMORY(context);
+    for (int32_t bin = 0; bin < self->fine_span.bins; bin++)
+        self->fine_bands[bin] = ms_view_summarize(source, &self->layout, self->fine_span, bin);
+    self->axis = ms_view_silhouette_axis(self->fine_bands, self->fine_span.bins);
+    return MS_OK;
+}
+
 ms_status scene_compute(product *made, ms_context *context) {
     const request *asked = &made->request;
     ms_pool *pool = ms_shared_pool(made);
@@ -150,12 +186,14 @@ ms_status scene_compute(product *made, ms_context *context) {
     self->look = ms_view_possible(asked->look, &source);
     MS_TRY(arrange(made, &source, context));
     window shown = fit_window(asked->window, self->layout.items);
-    MS_TRY(divide(shown, pool, self, context));
+    if (shown.pixel_height > 0)
+        divide_finely(shown, asked->workspace, self);
+    else
+        MS_TRY(divide(shown, pool, self, context));
     ms_view_picture *picture = &self->picture;
     MS_TRY(ms_view_paint(&source, &self->look, &self->layout, pool, picture, context));
 
     size_t cells = (size_t)picture->rows.bins * (size_t)picture->columns.bins;
-    MS_TAKE(pool, self->intensities, cells);
     MS_TAKE(pool, self->column_clusters, picture->columns.bins);
     MS_TAKE(pool, self->rows, self->span.bins);
     MS_TAKE(pool, self->bands, self->span.bins);
@@ -163,10 +201,8 @@ ms_status scene_compute(product *made, ms_context *context) {
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
     size_t empty = 0;
-    for (size_t i = 0; i < cells; i++) {
-        self->intensities[i] = ms_view_scale_intensity(&picture->scale, picture->cells[i]);
+    for (size_t i = 0; i < cells; i++)
         empty += picture->cells[i] == 0;
-    }
     self->is_sparse = 2 * empty > cells;
     for (int32_t bin = 0; bin < picture->columns.bins; bin++)
         self->column_clusters[bin] =
@@ -174,6 +210,8 @@ ms_status scene_compute(product *made, ms_context *context) {
                 ? -1
                 : ms_view_majority(source.labels, &self->layout, picture->columns, bin);
     summarize_rows(asked, &source, self);
+    if (shown.pixel_height > 0)
+        MS_TRY(summarize_finely(&source, pool, self, context));
     list_blocks(shown, self);
     return paint_strips(made, self, context);
 }

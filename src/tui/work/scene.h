@@ -19,13 +19,14 @@ typedef struct scene {
     ms_view_look look; /* as far as it was possible */
     ms_view_layout layout;
     ms_view_picture picture;
-    double *intensities; /* of the picture's cells */
-    bool is_sparse;      /* most of them are empty */
+    bool is_sparse; /* most of its cells are empty */
     int32_t *column_clusters;
 
     ms_view_span span; /* of the rows and their bands */
     scene_row *rows;
     ms_view_band *bands;
+    ms_view_span fine_span; /* these two are for bars in pixels; NULL without graphics */
+    ms_view_band *fine_bands;
     ms_view_range axis;        /* of the silhouettes */
     ms_view_colouring classes; /* see scene_colour_classes */
 
