@@ -53,7 +53,7 @@ static const binding table[] = {
      .choice = order_name, .complete = complete_attribute},
     {NULL, "|", {'|'}, "strip of an annotation", act_strip, .command = "strip",
      .complete = complete_attribute},
-    {NULL, "a", {'a'}, "related clusters adjacent", act_related, .command = "related"},
+    {NULL, "a", {'a'}, "clusters by size, or related", act_related, .command = "related"},
     {NULL, "f", {'f'}, "file order, and back", act_file_order, .command = "file-order"},
     {NULL, "#", {'#'}, "outlines off, on", act_outlines, .command = "outlines"},
     {NULL, NULL, {0}, "dark or light", act_theme, .command = "theme", .choice = theme_name,

@@ -27,7 +27,8 @@ static double quantile(const double *sorted, size_t count, double share) {
 typedef struct census {
     double *sorted; /* their magnitudes */
     size_t count, negatives;
-    double filled; /* their share of all cells */
+    double filled;     /* their share of all cells */
+    double overlooked; /* the share of them that are negative, and count as 0 */
     ms_view_range values;
 } census;
 
@@ -61,8 +62,8 @@ static double fit_logarithmic_low(const ms_view_scale *scale, const census *cell
 
 /* Weights that all lie well above 0 would otherwise leave the start of the ramp unused. */
 static double fit_linear_low(const ms_view_scale *scale, const census *cells, double high) {
-    double low = magnitude_at(cells, LOW_TAIL);
-    bool is_raised = low < high && low >= high / (cells->count > MANY_CELLS ? 12 : 3);
+    double low = magnitude_at(cells, cells->overlooked + LOW_TAIL);
+    bool is_raised = low < high && low >= high / (cells->count > MANY_CELLS ? 20 : 3);
     return is_raised && !scale->diverging && !cells->negatives && cells->filled >= NEARLY_FULL ? low
                                                                                                : 0;
 }
@@ -105,6 +106,27 @@ static void place_ends(ms_view_scale *scale, const census *cells) {
     scale->saturated = cells->values.high > high;
 }
 
+static bool has_something(double cell) {
+    return cell != 0 && isfinite(cell);
+}
+
+/* The sign of a single weight always shows. */
+static bool has_stray_negatives(const ms_view_scale *scale, const census *seen) {
+    static const double FEW = 0.05;
+    return scale->of_means && !scale->diverging && !scale->limits.has_low &&
+           (double)seen->negatives < FEW * (double)seen->count;
+}
+
+/* Counts the negative cells as 0, so that the ramp can start where most of the others do. */
+static void overlook_negatives(census *seen, const double *cells, size_t count) {
+    size_t at = 0;
+    for (size_t i = 0; i < count; i++)
+        if (has_something(cells[i]))
+            seen->sorted[at++] = fmax(0, cells[i]);
+    seen->overlooked = (double)seen->negatives / (double)seen->count;
+    seen->negatives = 0;
+}
+
 ms_status ms_view_scale_fit(ms_view_scale *scale, const double *cells, size_t count,
                             ms_context *context) {
     census seen = {.sorted = ms_allocate(count + 1, sizeof(double)),
@@ -112,11 +134,13 @@ ms_status ms_view_scale_fit(ms_view_scale *scale, const double *cells, size_t co
     if (!seen.sorted)
         return MS_FAIL_MEMORY(context);
     for (size_t i = 0; i < count; i++)
-        if (cells[i] != 0 && isfinite(cells[i])) {
+        if (has_something(cells[i])) {
             seen.sorted[seen.count++] = fabs(cells[i]);
             seen.negatives += cells[i] < 0;
             ms_view_range_include(&seen.values, cells[i]);
         }
+    if (has_stray_negatives(scale, &seen))
+        overlook_negatives(&seen, cells, count);
     if (seen.count == 0)
         seen.sorted[seen.count++] = 1;
     seen.filled = (double)seen.count / (double)count;

@@ -111,17 +111,17 @@ static void zooms_down_to_values(void **state) {
 
 static int strip_colour(const char *name) {
     int x, y;
-    return pty_find(name, &x, &y) ? pty_cell_at(x + 2, y).ink : -1;
+    return pty_find(name, &x, &y) ? pty_cell_at(x + 3, y).ink : -1;
 }
 
 static void clusters_are_outlined_and_keep_their_colours(void **state) {
     (void)state;
     pty_open_ring("");
     pty_await("▕");
-    pty_until(strip_colour("c2▌") > 0 && strip_colour("c2▌") != strip_colour("a2▌"));
-    int colour = strip_colour("c2▌");
+    pty_until(strip_colour("c2 ▌") > 0 && strip_colour("c2 ▌") != strip_colour("a2 ▌"));
+    int colour = strip_colour("c2 ▌");
     pty_press("/b4\rm2\r", "Moved b4 to cluster 2, now 0");
-    pty_until(strip_colour("b4▌") == colour && strip_colour("c2▌") == colour);
+    pty_until(strip_colour("b4 ▌") == colour && strip_colour("c2 ▌") == colour);
     pty_type("#");
     pty_await_gone("▕");
     pty_press("f", "adjacency in file order");
@@ -134,10 +134,12 @@ static void a_misfit_never_vanishes(void **state) {
               " echo n$i n$((i / 100 * 100 + (i + j) % 100)); done; done >edges.txt;"
               "for i in $(seq 0 199); do echo n$i,$((i >= 100 || i == 50)); done >labels.csv");
     pty_open("edges.txt --init labels.csv");
-    pty_await(" n50");
+    pty_await("%<0");
+    pty_press("/n50\r", "why is n50 here?");
     int x, y;
-    assert_true(pty_find(" n50", &x, &y));
-    pty_until(strstr(pty_row(y), "▐"));
+    pty_until(pty_find(" n50  ▌", &x, &y));
+    /* It is one of the row's 13 nodes. */
+    pty_until(strstr(pty_row(y), "   8 "));
     pty_press("n", "participation");
     pty_until(strstr(pty_row(3), " n50 "));
 }

@@ -53,7 +53,7 @@ static void colours_suit_the_terminal(void **state) {
 
 /* The top right of the heatmap is empty. */
 static int empty_colour(void) {
-    return pty_cell_at(43, 3).paper;
+    return pty_cell_at(40, 3).paper;
 }
 
 static void the_background_may_be_light(void **state) {

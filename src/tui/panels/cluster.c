@@ -185,9 +185,8 @@ static void draw_standing(const subject *of, int index, line row) {
     const ms_cluster_trust *trust = of->trust;
     line label = line_field(&row, 10);
     line_say(&label, FAINT, "%s", labels[index]);
-    for (int32_t i = 0; index == HUBS && i < of->found->hub_count && line_room(&row) > 4; i++)
-        line_say(&row, PLAIN, "%s%s", i ? ", " : "",
-                 ms_names_get(of->workspace->names, of->found->hubs[i]));
+    if (index == HUBS)
+        draw_hubs(&row, of->workspace->names, of->found->hubs, of->found->hub_count);
     if (index == CLOSEST)
         draw_closest(of, &row);
     if (index >= DISTINCT && !trust)

@@ -70,14 +70,12 @@ static double value(const product *report, int32_t cluster, int column) {
     return values[column];
 }
 
-static void draw_hubs(const product *report, int32_t cluster, line *cell) {
+static void draw_own_hubs(const product *report, int32_t cluster, line *cell) {
     const tally *own = &((const tallies *)report->data)->of_cluster[cluster];
-    for (int i = 0; i < own->hub_count && line_room(cell) > 4; i++)
-        line_say(cell, PLAIN, "%s%s", i ? ", " : "",
-                 ms_names_get(report->request.workspace->names, own->hubs[i]));
+    draw_hubs(cell, report->request.workspace->names, own->hubs, own->hub_count);
 }
 
-static const table clusters = {columns, COLUMNS, SIZE, value, .draw_cell = draw_hubs};
+static const table clusters = {columns, COLUMNS, SIZE, value, .draw_cell = draw_own_hubs};
 
 static void offer_hub(tally *own, int32_t node, double weight) {
     int place = own->hub_count;

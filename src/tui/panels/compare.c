@@ -144,7 +144,7 @@ static void draw_contingency(const product *report, area *room) {
         int32_t cluster = corner->here.labels[column];
         line cell = line_field(&heading, width);
         cell.x = cell.end - canvas_width(ms_view_count(cluster).text);
-        line_write(&cell, theme_cluster(here->colours[cluster]), ms_view_count(cluster).text);
+        line_write(&cell, cluster_text_pen(here->colours[cluster]), ms_view_count(cluster).text);
     }
     for (int at = 0; at < rows; at++) {
         line row = line_take(room);

@@ -67,7 +67,7 @@ static void draw_numbers(ui *self, const grid *on, area cells, line row) {
             line_ground(&cell, GROUND_SELECTED);
         ms_view_number number = ms_view_count(cluster);
         line_field(&cell, (on->cell_width - canvas_width(number.text)) / 2);
-        line_write(&cell, theme_cluster(on->shown->colours[cluster]), number.text);
+        line_write(&cell, cluster_text_pen(on->shown->colours[cluster]), number.text);
     }
 }
 

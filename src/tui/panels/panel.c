@@ -95,6 +95,50 @@ void draw_class(line *row, int32_t colour, const char *name) {
     line_say(row, PLAIN, " %s", name);
 }
 
+static double width_in_cells(const char *text, void *unused) {
+    (void)unused;
+    return canvas_width(text);
+}
+
+void fit_names(const char *const *names, int32_t count, int width, ms_view_name *shortened) {
+    ms_view_shorten(names, count, (ms_view_ruler){.room = width, .width = width_in_cells},
+                    shortened);
+}
+
+/* Its neighbours in the list are the most like it, and the ends show what they all share. */
+ms_view_name fit_name(const ms_names *names, int32_t index, int width) {
+    int32_t last = ms_names_count(names) - 1;
+    const int32_t peers[] = {index, MS_MAX(0, index - 1), MS_MIN(last, index + 1), 0, last / 2,
+                             last};
+    const char *texts[MS_COUNT(peers)];
+    ms_view_name shortened[MS_COUNT(peers)];
+    for (size_t i = 0; i < MS_COUNT(peers); i++)
+        texts[i] = ms_names_get(names, peers[i]);
+    fit_names(texts, (int32_t)MS_COUNT(peers), width, shortened);
+    return *shortened;
+}
+
+ms_view_name fit_node_name(const ms_workspace *of, int32_t node, int width) {
+    const ms_layers *layers = ms_graph_layers(of->graph);
+    return fit_name(ms_dataset_node_names(of->dataset), layers ? layers->node[node] : node, width);
+}
+
+void draw_hubs(line *row, const ms_names *names, const int32_t *hubs, int32_t count) {
+    enum { LEAST_ROOM = 4, LEAST_SHARE = 16 };
+    int share = MS_MAX(LEAST_SHARE, line_room(row) / MS_MAX(count, 1));
+    for (int32_t i = 0; i < count && line_room(row) > LEAST_ROOM; i++) {
+        line_say(row, PLAIN, i ? ", " : "");
+        line_say(row, PLAIN, "%s", fit_name(names, hubs[i], MS_MIN(share, line_room(row))).text);
+    }
+}
+
+/* On a light ground some colours are too pale to read, so they all go under the text. */
+pen cluster_text_pen(int32_t colour) {
+    if (colour < 0 || !theme_is_rich() || !theme_is_light())
+        return theme_cluster(colour);
+    return (pen){PEN_DEFAULT, theme_cluster_faint(colour).ink, 0};
+}
+
 void move_selection(ui *self, int down, int right) {
     (void)right;
     int64_t wanted = (int64_t)self->list.selected + down;

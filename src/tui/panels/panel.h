@@ -74,6 +74,15 @@ void import_draw_rows(ui *self, line *title, area room);
 void draw_cluster(line *row, const ms_clustering *of, int32_t cluster);
 /* A swatch and a name, of a class of the reference. */
 void draw_class(line *row, int32_t colour, const char *name);
+/* ms_view_shorten, for so many cells: of names that are shown together, or of one of a list. */
+void fit_names(const char *const *names, int32_t count, int width, ms_view_name *shortened);
+ms_view_name fit_name(const ms_names *names, int32_t index, int width);
+/* Without its layer. */
+ms_view_name fit_node_name(const ms_workspace *of, int32_t node, int width);
+/* As many of these nodes' names as there is room for. */
+void draw_hubs(line *row, const ms_names *names, const int32_t *hubs, int32_t count);
+/* For text that stands for a cluster of this colour, or for none. */
+pen cluster_text_pen(int32_t colour);
 /* A `move` that changes the selection, which panel_follow or the panel keeps in range. */
 void move_selection(ui *self, int down, int right);
 /* For text of so many rows: keeps the selection in range as the first row shown, and returns it. */

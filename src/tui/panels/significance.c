@@ -36,6 +36,10 @@ static void draw_nulls(const ms_significance *test, area room) {
         line gap = {above ? plot.x + plot.width : room.x, room.y + room.height - 2,
                     room.x + room.width, GROUND_NONE};
         line_say(&gap, RULE, above ? " ··· ▔▔▔▔" : "▔▔▔▔ ··· ");
+        line end = {above ? plot.x + plot.width : room.x, gap.y + 1,
+                    above ? room.x + room.width : plot.x, GROUND_NONE};
+        (above ? line_say_right : line_say)(&end, WARNING, "%s",
+                                            ms_view_fixed(test->tested_score, 4).text);
     }
     label.x += MS_MAX(0, MS_MIN(x - 5, room.width - 10));
     line_say(&label, WARNING, "this graph");

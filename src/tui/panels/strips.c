@@ -81,26 +81,29 @@ static void draw_heading(const ms_view_strip *drawn, int index, int width, line 
     line_say(&field, STRONG, " %s", drawn->of->title);
 }
 
-/* The classes flow like words, and those that have no colour or no room are counted. Returns how
- * many rows all those with a colour need. */
-static int draw_keys(const ms_view_strip *drawn, const int32_t *codes, area room) {
-    enum { MORE_WIDTH = 5 };
+/* The classes flow like words, after a heading so wide, and those that have no colour or no room
+ * are counted. Returns how many rows all those with a colour need. */
+static int draw_keys(const ms_view_strip *drawn, const int32_t *codes, int heading, area room) {
+    enum { MORE_WIDTH = 5, WIDE = 70, INDENT = 2 };
     int32_t left = drawn->of->present;
-    int rows = 1, used = 0, height = room.height;
+    int rows = 1, height = room.height, indent = room.width >= WIDE ? heading : INDENT;
+    int used = heading;
     line row = line_take(&room);
+    line_field(&row, heading);
     for (int i = 0; i < drawn->coloured; i++, left--) {
-        const char *name = ms_names_get(drawn->of->classes, codes[i]);
-        int width = canvas_width(name) + 3;
-        if (used > 0 && used + width + (rows == height && left > 1 ? MORE_WIDTH : 0) > room.width) {
+        int width = canvas_width(ms_names_get(drawn->of->classes, codes[i])) + 3;
+        if (i > 0 && used + width + (rows == height && left > 1 ? MORE_WIDTH : 0) > room.width) {
             if (rows++ == height)
                 break;
             row = line_take(&room);
-            used = 0;
+            line_field(&row, indent);
+            used = indent;
         }
         int reserved = rows == height && left > 1 ? MORE_WIDTH : 0;
         line key = line_field(&row, MS_MIN(width, line_room(&row) - reserved));
         line_field(&key, 1);
-        draw_class(&key, drawn->colours[codes[i]], name);
+        draw_class(&key, drawn->colours[codes[i]],
+                   fit_name(drawn->of->classes, codes[i], line_room(&key) - 2).text);
         used += width;
     }
     if (left > 0)
@@ -123,10 +126,10 @@ void strips_draw_legend(const scene *drawn, area room) {
     for (int i = 0; i < drawn->strip_count; i++)
         heading = MS_MAX(heading, canvas_width(drawn->strips[i].of->title) + 3);
     heading = MS_MIN(heading, room.width / 3);
-    area keys = {room.x + heading, room.y, room.width - heading, 0};
     for (int i = 0; i < drawn->strip_count; i++) {
         const ms_view_strip *one = &drawn->strips[i];
-        wanted[i] = one->cells ? draw_keys(one, one->in_order, keys) : 1;
+        wanted[i] =
+            one->cells ? draw_keys(one, one->in_order, heading, (area){.width = room.width}) : 1;
     }
     /* Where the rows are too few, the strips take them in turn. */
     for (int round = 0, left = room.height; round < room.height; round++)
@@ -137,12 +140,11 @@ void strips_draw_legend(const scene *drawn, area room) {
             }
     for (int i = 0; i < drawn->strip_count; i++) {
         const ms_view_strip *one = &drawn->strips[i];
-        area part = area_take(&room, rows[i]);
-        keys = (area){keys.x, part.y, keys.width, part.height};
+        area part = area_take(&room, rows[i]), keys = part;
         line row = line_take(&part);
         draw_heading(one, i, heading, &row);
         if (one->cells)
-            draw_keys(one, rows[i] < wanted[i] ? one->by_size : one->in_order, keys);
+            draw_keys(one, rows[i] < wanted[i] ? one->by_size : one->in_order, heading, keys);
         else
             draw_range(drawn, one, row);
     }

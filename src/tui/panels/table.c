@@ -251,15 +251,19 @@ static void draw_cell(const ui *self, const product *report, int32_t item,
     } else if (column->kind == CELL_NAME) {
         draw_name(self, report, (int32_t)value, cell);
     } else if (column->annotation && column->annotation->codes) {
-        line_say(&cell, PLAIN, "%s",
-                 isnan(value) ? "–" : ms_names_get(column->annotation->classes, (int32_t)value));
+        line_say(
+            &cell, PLAIN, "%s",
+            isnan(value)
+                ? "–"
+                : fit_name(column->annotation->classes, (int32_t)value, line_room(&cell)).text);
     } else if (column->kind == CELL_VERDICT && !isnan(value)) {
         line_say_right(&cell, value > 1 ? GOOD : WARNING, "%s %3s ",
                        ms_view_fixed(value, column->decimals).text, value > 1 ? "yes" : "no");
     } else if (column->kind == CELL_NODE) {
         if (asked->shown->pinned[(int32_t)value])
             line_say(&cell, WARNING, "•");
-        line_say(&cell, PLAIN, "%s", layers_node_name(asked->workspace, (int32_t)value));
+        line_say(&cell, PLAIN, "%s",
+                 fit_node_name(asked->workspace, (int32_t)value, line_room(&cell)).text);
     } else {
         draw_number(column, value, cell);
     }

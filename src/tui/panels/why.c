@@ -246,15 +246,16 @@ static void draw_ties(const request *asked, const reasons *found, area room) {
         line cluster = line_field(&row, asked->shown->clusters > 100 ? 7 : 5);
         draw_cluster(&cluster, asked->shown, asked->shown->labels[found->ties[i].node]);
         line_say_right(&row, PLAIN, " %s", ms_view_brief(found->ties[i].weight, 6).text);
-        line_say(&row, PLAIN, "%s", ms_names_get(asked->workspace->names, found->ties[i].node));
+        line_say(&row, PLAIN, "%s",
+                 fit_name(asked->workspace->names, found->ties[i].node, line_room(&row)).text);
     }
 }
 
 void why_draw(ui *self, area room) {
     request asked = why_ask(self);
-    const char *name = ms_names_get(asked.workspace->names, asked.node);
-    bool roomy = canvas_width(name) + 18 <= room.width;
-    line title = canvas_title(&room, roomy ? "why is %s here?" : "%s", name);
+    ms_view_name name = fit_name(asked.workspace->names, asked.node, room.width - 3);
+    bool roomy = canvas_width(name.text) + 18 <= room.width;
+    line title = canvas_title(&room, roomy ? "why is %s here?" : "%s", name.text);
     const product *report = current_report(self);
     ui_mark_stale(&title, report && self->report.worker.busy ? &self->report : &self->measures);
     draw_standing(report ? &report->request : &asked, report ? report->cluster_names : NULL, &room);

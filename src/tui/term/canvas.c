@@ -43,7 +43,7 @@ void canvas_show(int x, int y) {
 static wchar_t showable(wchar_t glyph) {
     /* Each is followed by its stand-in. */
     static const wchar_t pairs[] = L"─-│|┤+└+┬+▀#▁_▂_▃.▄-▅-▆=▇=█#▉#▊#▋#▌|▍|▎|▏|▐|"
-                                   L"▕|▔-░.▒:▓*■#›>…~·.•*×x→>←<↑^↓v▲^▼v◆*γg–-━=┊:±~≤<"
+                                   L"▕|▔-░.▒:▓*■#›>…~·.•*×x→>←<↑^↓v▲^▼v◆*γg–-━=┊:±~≤<≥>"
                                    L"╭+╮+╰+╯+├+✓*";
     if (glyph < 128 || (theme_is_unicode() && wcwidth(glyph) >= 0))
         return glyph;
