@@ -9,6 +9,7 @@
 
 #include <modscope/analysis.h>
 #include <modscope/figure_options.h>
+#include <modscope/map.h>
 
 typedef struct ms_exploration ms_exploration;
 
@@ -123,6 +124,7 @@ typedef struct ms_viewpoint {
     int32_t rows, top, left; /* of the part of the heatmap in view; 0 rows for all */
     int32_t node, column;    /* the nodes under the cursor, or -1 */
     int32_t panel, selected; /* the client's own, from 0 */
+    ms_map_window map;
 } ms_viewpoint;
 
 /* Opening */

@@ -18,12 +18,16 @@ typedef struct ms_map_places {
     int32_t nodes;
     ms_map_point *points;    /* from 0 to 1 along each range; NaN for a node that has no place */
     ms_view_range ranges[2]; /* in the units of the coordinates, and never of no length */
-    double aspect;           /* the true width over the height, or 0 if it may be stretched */
+    double aspect;           /* the true width over the height */
+    double stretch;          /* by which that may change to fill a frame: from 1 to infinite */
     bool has_units;          /* so the axes deserve ticks */
     char captions[2][MS_VIEW_TITLE_SIZE]; /* of the axes; empty if they mean nothing */
     char origin[MS_MAP_TEXT_SIZE];        /* such as "a layout of the graph" */
     char choice[MS_MAP_TEXT_SIZE];        /* the value of the setting `map-axes` that gives them */
 } ms_map_places;
+
+/* For coordinates whose distances are only roughly true. */
+#define MS_MAP_SOME_STRETCH 1.5
 
 /* At the values of two columns of numbers. They keep their proportions unless those are extreme. */
 MS_API ms_status ms_map_place_at(const ms_annotation *x, const ms_annotation *y, ms_pool *pool,
@@ -131,6 +135,9 @@ typedef struct ms_map_window {
     int32_t zoom; /* each step halves what is shown */
 } ms_map_window;
 
+/* The nearest window that is on the map, whatever a file has said. */
+MS_API ms_map_window ms_map_confine(ms_map_window window);
+
 /* A cell of text, with two by four spots. */
 typedef struct ms_map_cell {
     int32_t node;  /* one that is there, or -1 */
@@ -141,7 +148,7 @@ typedef struct ms_map_cell {
 typedef struct ms_map_label {
     ms_view_name name;
     ms_map_point at;
-    float radius;   /* of its disc, or 0 */
+    float radius;   /* of its disc, or of the bulk of its dots */
     int8_t cluster; /* that it names, or -1 if it names a node */
 } ms_map_label;
 
@@ -152,10 +159,11 @@ typedef struct ms_map_sight {
     /* The caller sets these. */
     ms_map_window window;
     double aspect;     /* of the frame: its width over its height */
-    int columns, rows; /* of the cells, or 0 for none */
+    int columns, rows; /* of the cells */
 
     ms_map_point scale, offset; /* from a place to the frame */
     int32_t visible;            /* how many dots are in the frame */
+    double dot_radius;          /* that suits them, as a share of the shorter side */
     ms_map_dot *dots;           /* those, with the highest numbers last; NULL if they are many */
     ms_map_disc *discs;
     ms_map_link *links;   /* between the discs, or the strongest of a network's few nodes */
@@ -175,15 +183,12 @@ MS_API ms_map_point ms_map_find(const ms_map *map, const ms_map_sight *sight, in
 /* The coordinates at the two ends of the frame's axis, 0 or 1. */
 MS_API ms_view_range ms_map_extent(const ms_map *map, const ms_map_sight *sight, int axis);
 
-/* The node nearest to a point, or with a direction the next one that way; or -1. It needs cells. */
+/* The node nearest to a point, or with a direction the next one that way; or -1. */
 MS_API int32_t ms_map_pick(const ms_map_sight *sight, ms_map_point from, int down, int right);
 /* Moves a window, which may be a later one than the sight's, by shares of its frame, and then zooms
  * by so many steps about a point of it. It stays on the map. */
 MS_API ms_map_window ms_map_move(const ms_map_sight *sight, ms_map_window window, ms_map_point by,
                                  int steps, ms_map_point about);
-
-/* The radius that suits the sight's dots, as a share of the frame's shorter side. */
-MS_API double ms_map_dot_radius(const ms_map_sight *sight);
 
 /* Rows of 0xAARRGGBB, with the colours multiplied by the opacity. */
 typedef struct ms_map_image {
@@ -195,7 +200,7 @@ typedef struct ms_map_image {
 MS_API void ms_map_paint(const ms_map *map, const ms_map_sight *sight, ms_view_ground ground,
                          ms_map_image image);
 
-/* Labels that hide neither each other nor any of a few dots. Lengths are in the caller's units. */
+/* Labels that keep off each other, and hide few dots. Lengths are in the caller's units. */
 
 typedef struct ms_map_box {
     double x, y, width, height;
@@ -210,7 +215,10 @@ typedef struct ms_map_lettering {
     ms_map_box taken[MS_MAP_MOST_LABELS];
 } ms_map_lettering;
 
-/* Finds room for a label of the box's size, and moves the box there. False if there is none. */
-MS_API bool ms_map_letter(ms_map_lettering *lettering, const ms_map_label *label, ms_map_box *box);
+typedef enum ms_map_room { MS_MAP_NO_ROOM, MS_MAP_ON_MARK, MS_MAP_BESIDE_MARK } ms_map_room;
+
+/* Finds room for a label of the box's size, and moves the box there. */
+MS_API ms_map_room ms_map_letter(ms_map_lettering *lettering, const ms_map_label *label,
+                                 ms_map_box *box);
 
 #endif

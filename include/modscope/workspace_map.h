@@ -1,5 +1,6 @@
 /* The map of a workspace, as its settings `map-axes`, `map-colour`, `map-marks` and `map-seed` ask.
- * Where one of them names a column that the workspace lacks, the default takes its place. */
+ * Where one of them names a column that the workspace lacks, the default takes its place. These
+ * read only its public fields, so a copy of those with other settings serves too. */
 #ifndef MODSCOPE_WORKSPACE_MAP_H
 #define MODSCOPE_WORKSPACE_MAP_H
 

@@ -3,6 +3,8 @@
 
 #include <modscope/figure_options.h>
 
+#include <modscope/workspace_map.h>
+
 #include "analysis/examples.h"
 #include "analysis/saved.h"
 #include "base/context.h"
@@ -113,7 +115,20 @@ static ms_status check_view(const ms_settings *settings, ms_context *context) {
                 : MS_OK;
 }
 
+/* An exploration, saved or not, keeps them for when the map is shown. */
+static ms_status check_map_is_drawn(const ms_settings *settings, ms_context *context) {
+    const ms_setting *setting;
+    if (!settings->figure || is_view(settings, "map") || settings->saved)
+        return MS_OK;
+    for (int i = 0; (setting = ms_setting_at(i)); i++)
+        if (settings->given[i] && ms_setting_is_of_map(setting))
+            return MS_FAIL(context, MS_ERROR_ARGUMENT, "`%s` is for the figure of `view=map`",
+                           setting->name);
+    return MS_OK;
+}
+
 ms_status ms_settings_check_figure(const ms_settings *settings, ms_context *context) {
+    MS_TRY(check_map_is_drawn(settings, context));
     MS_TRY(check_view(settings, context));
     MS_TRY(ms_settings_figure(settings, &(ms_figure_options){0}, context));
     return ms_settings_look(settings, &(ms_view_look){0}, context);

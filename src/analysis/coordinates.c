@@ -25,11 +25,12 @@ static const convention conventions[] = {
     {{"1", "2", "3"}, MS_COORDINATES_EMBEDDING, "t-sne", .noun = "t-SNE"},
     {{"1", "2", "3"}, MS_COORDINATES_IMAGE, "spatial", .noun = "spatial"},
     {{"1", "2", "3"}, MS_COORDINATES_EMBEDDING, "phate", .noun = "PHATE"},
-    {{"1", "2", "3"}, MS_COORDINATES_EMBEDDING, "draw_graph", .noun = "draw_graph"},
+    {{"1", "2", "3"}, MS_COORDINATES_EMBEDDING, "draw_graph", .noun = "force layout"},
     {{"longitude", "latitude"}, .kind = MS_COORDINATES_GLOBE},
     {{"lon", "lat"}, .kind = MS_COORDINATES_GLOBE},
     {{"long", "lat"}, .kind = MS_COORDINATES_GLOBE},
     {{"lng", "lat"}, .kind = MS_COORDINATES_GLOBE},
+    {{"x", "y"}, MS_COORDINATES_DRAWING, "drawing_", .noun = "drawing"},
     {{"x", "y", "z"}, .kind = MS_COORDINATES_SPACE},
     {{"r", "a", "s"}, MS_COORDINATES_SPACE, .alone = true},
 };
@@ -92,13 +93,13 @@ static bool is_pair(const ms_coordinates *pair, const char *x, const char *y) {
     return pair->titles[0] == x && pair->titles[1] == y;
 }
 
-/* A pair that is there already takes the kind. */
+/* Two features that are there already take the kind. */
 static int add(ms_coordinates *found, int count, const convention *rule, const char *x,
                const char *y) {
     int at = 0;
     while (at < count && !is_pair(&found[at], x, y) && !is_pair(&found[at], y, x))
         at++;
-    if (!y || at == MS_MOST_COORDINATES)
+    if (!y || at == MS_MOST_COORDINATES || (at < count && found[at].kind != MS_COORDINATES_PLAIN))
         return count;
     found[at] = (ms_coordinates){{x, y}, rule->kind, rule->noun};
     return MS_MAX(count, at + 1);
@@ -122,6 +123,8 @@ int ms_list_coordinates(const ms_workspace *workspace, ms_coordinates found[MS_M
 }
 
 static bool is_called(const ms_coordinates *pair, const char *text) {
+    if (pair->noun && strcasecmp(pair->noun, text) == 0)
+        return true;
     for (size_t i = 0; pair->noun && i < MS_COUNT(conventions); i++)
         if (conventions[i].stem && strcmp(conventions[i].noun, pair->noun) == 0 &&
             strcasecmp(conventions[i].stem, text) == 0)

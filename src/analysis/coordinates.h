@@ -8,6 +8,7 @@ typedef enum ms_coordinates_kind {
     MS_COORDINATES_PLAIN,     /* any two columns */
     MS_COORDINATES_EMBEDDING, /* such as a UMAP, whose units mean nothing */
     MS_COORDINATES_IMAGE,     /* the same, and the second runs downwards */
+    MS_COORDINATES_DRAWING,   /* of a network, in its file */
     MS_COORDINATES_GLOBE,     /* longitude and latitude */
     MS_COORDINATES_SPACE      /* lengths in one unit */
 } ms_coordinates_kind;
@@ -15,7 +16,7 @@ typedef enum ms_coordinates_kind {
 typedef struct ms_coordinates {
     const char *titles[2]; /* the workspace's own */
     ms_coordinates_kind kind;
-    const char *noun; /* of an embedding or an image, such as "UMAP" */
+    const char *noun; /* such as "UMAP"; NULL if the units mean something */
 } ms_coordinates;
 
 /* Two more choices are made, and not found. */

@@ -258,8 +258,8 @@ static ms_status finish(whole_workspace *self, ms_status status, ms_workspace **
 static bool shows_features(const ms_settings *settings) {
     return settings->command == MS_COMMAND_EXPLORE || settings->command == MS_COMMAND_DESCRIBE ||
            settings->command == MS_COMMAND_INFO || settings->figure || settings->view ||
-           settings->strips.count > 0 || settings->markers || settings->top_markers > 0 ||
-           settings->suggest_names;
+           settings->strips.count > 0 || settings->map.axes || settings->map.colour ||
+           settings->markers || settings->top_markers > 0 || settings->suggest_names;
 }
 
 static ms_status load_files(const ms_settings *settings, const ms_load_options *options,

@@ -119,27 +119,40 @@ bool ms_workspace_map_needs_silhouettes(const ms_workspace *workspace) {
     return ms_workspace_map_coloured_by(workspace) == SILHOUETTE;
 }
 
-static double aspect_of(const ms_map_places *places) {
-    const ms_view_range *along = places->ranges;
-    return (along[0].high / 2 - along[0].low / 2) / (along[1].high / 2 - along[1].low / 2);
+/* Gephi's drawings are alone in running upwards. */
+static bool runs_downwards(const ms_workspace *workspace, const ms_coordinates *pair) {
+    return pair->kind == MS_COORDINATES_IMAGE ||
+           (pair->kind == MS_COORDINATES_DRAWING &&
+            !is(ms_dataset_format(workspace->dataset), "gexf"));
+}
+
+/* A point that was set aside for its gaps has no neighbours, and its features stand in for none. */
+static void drop_incomplete(const ms_workspace *workspace, ms_map_places *places) {
+    for (int32_t node = 0; has_neighbour_graph(workspace) && node < places->nodes; node++)
+        if (ms_graph_is_isolated(workspace->graph, node))
+            places->points[node] = (ms_map_point){NAN, NAN};
 }
 
 /* What the kind of coordinates says beyond their numbers. */
-static void interpret(const ms_coordinates *pair, ms_map_places *places) {
+static void interpret(const ms_workspace *workspace, const ms_coordinates *pair,
+                      ms_map_places *places) {
     const double degree = acos(-1) / 180, pole = 90;
     ms_view_range up = places->ranges[1];
     if (pair->kind != MS_COORDINATES_PLAIN)
-        places->aspect = aspect_of(places);
+        places->stretch = pair->kind == MS_COORDINATES_EMBEDDING ? MS_MAP_SOME_STRETCH : 1;
     /* An equirectangular projection, true at the middle latitude. */
     if (pair->kind == MS_COORDINATES_GLOBE && up.low >= -pole && up.high <= pole)
         places->aspect *= cos(degree * (up.low + up.high) / 2);
-    for (int32_t node = 0; pair->kind == MS_COORDINATES_IMAGE && node < places->nodes; node++)
+    bool flips = runs_downwards(workspace, pair);
+    for (int32_t node = 0; flips && node < places->nodes; node++)
         places->points[node].y = 1 - places->points[node].y;
     if (pair->noun) {
         places->has_units = false;
         snprintf(places->origin, sizeof places->origin, "the stored %s%s", pair->noun,
                  pair->kind == MS_COORDINATES_IMAGE ? " coordinates" : "");
     }
+    if (pair->kind == MS_COORDINATES_DRAWING)
+        *places->captions[0] = *places->captions[1] = '\0';
     name_pair(pair, places->choice);
 }
 
@@ -149,9 +162,11 @@ static ms_status place_at(const ms_workspace *workspace, const ms_coordinates *p
     MS_TRY(ms_workspace_attribute(workspace, pair->titles[0], pool, &x, context));
     MS_TRY(ms_workspace_attribute(workspace, pair->titles[1], pool, &y, context));
     MS_TRY(ms_map_place_at(x, y, pool, places, context));
-    interpret(pair, places);
+    interpret(workspace, pair, places);
     bool are_features = !ms_annotations_find(workspace->annotations, x->title) &&
                         !ms_annotations_find(workspace->annotations, y->title);
+    if (are_features)
+        drop_incomplete(workspace, places);
     if (!pair->noun)
         snprintf(places->origin, sizeof places->origin, "the %s %s and %s",
                  are_features ? "features" : "columns", places->captions[0], places->captions[1]);
@@ -169,16 +184,32 @@ static bool might_prefer_components(const ms_workspace *workspace) {
             workspace->nodes > MOST_LAID_OUT_POINTS);
 }
 
+/* Not if most nodes lack them, or all are at one point, which is then in the middle. */
+static bool are_informative(const ms_map_places *places) {
+    int32_t placed = 0;
+    bool differ = false;
+    for (const ms_map_point *at = places->points; at < places->points + places->nodes; at++) {
+        placed += !isnan(at->x);
+        differ |= at->x == 0 || at->y == 0;
+    }
+    return differ && placed > places->nodes / 2;
+}
+
 ms_status ms_workspace_places(const ms_workspace *workspace, ms_pool *pool, ms_map_places *places,
                               ms_context *context) {
     const char *axes = axes_of(workspace);
     ms_coordinates found[MS_MOST_COORDINATES];
     bool automatic = is(axes, AUTO), faithful = false;
-    if (automatic ? ms_list_coordinates(workspace, found) > 0
-                  : ms_find_coordinates(workspace, axes, found))
+    if (ms_find_coordinates(workspace, axes, found))
         return place_at(workspace, found, pool, places, context);
+    for (int i = 0, count = automatic ? ms_list_coordinates(workspace, found) : 0; i < count; i++) {
+        MS_TRY(place_at(workspace, &found[i], pool, places, context));
+        if (are_informative(places))
+            return MS_OK;
+    }
     if (automatic ? might_prefer_components(workspace) : is(axes, COMPONENTS)) {
         MS_TRY(ms_map_project(workspace->points, &faithful, pool, places, context));
+        drop_incomplete(workspace, places);
         snprintf(places->choice, sizeof places->choice, COMPONENTS);
         if (!automatic || faithful || workspace->nodes > MOST_LAID_OUT_POINTS)
             return MS_OK;

@@ -53,7 +53,9 @@ const ms_field ms_viewpoint_fields[] = {
     {FIELD(FLAG, outlines)}, {FIELD(FLAG, values)},
     {FIELD(COUNT, rows)}, {FIELD(COUNT, top)}, {FIELD(COUNT, left)},
     {FIELD(INDEX, node), .least = -1}, {FIELD(INDEX, column), .least = -1},
-    {FIELD(COUNT, panel)}, {FIELD(COUNT, selected)}, {0}};
+    {FIELD(COUNT, panel)}, {FIELD(COUNT, selected)},
+    {NAMED("map_x", REAL, map.x), .optional = true}, {NAMED("map_y", REAL, map.y), .optional = true},
+    {NAMED("map_zoom", COUNT, map.zoom), .optional = true}, {0}};
 #undef OF
 
 #define OF ms_scope

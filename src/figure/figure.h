@@ -9,6 +9,7 @@
 typedef enum figure_kind {
     FIGURE_PARTITION, /* the heatmap, and what lines up with it */
     FIGURE_MARKERS,
+    FIGURE_MAP,
     FIGURE_CONSENSUS,
     FIGURE_SWEEP,
     FIGURE_SIGNIFICANCE,

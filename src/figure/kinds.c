@@ -9,6 +9,7 @@ static const struct {
 } kinds[FIGURE_KINDS] = {
     [FIGURE_PARTITION] = {NULL, figure_make_partition},
     [FIGURE_MARKERS] = {"markers", figure_make_markers},
+    [FIGURE_MAP] = {"map", figure_make_map},
     [FIGURE_CONSENSUS] = {NULL, figure_make_partition},
     [FIGURE_SWEEP] = {NULL, figure_make_sweep},
     [FIGURE_SIGNIFICANCE] = {NULL, figure_make_significance},

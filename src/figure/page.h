@@ -45,7 +45,7 @@ typedef ms_status figure_maker(figure_job *job);
 
 /* From kinds.c: runs the maker of the content's kind. */
 figure_maker figure_make;
-figure_maker figure_make_partition, figure_make_markers, figure_make_sweep,
+figure_maker figure_make_partition, figure_make_markers, figure_make_map, figure_make_sweep,
     figure_make_significance, figure_make_comparison, figure_make_layers;
 
 /* From page.c. */

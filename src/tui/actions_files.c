@@ -86,9 +86,14 @@ static figure_kind figure_shown(const ui *self) {
     static const struct {
         const panel *shown;
         figure_kind kind;
-    } figures[] = {{&panel_raster, FIGURE_RASTER},       {&panel_flows, FIGURE_FLOWS},
-                   {&panel_sweep, FIGURE_SWEEP},         {&panel_significance, FIGURE_SIGNIFICANCE},
-                   {&panel_consensus, FIGURE_CONSENSUS}, {&panel_compare, FIGURE_COMPARISON}};
+    } figures[] = {{&panel_raster, FIGURE_RASTER},
+                   {&panel_flows, FIGURE_FLOWS},
+                   {&panel_sweep, FIGURE_SWEEP},
+                   {&panel_significance, FIGURE_SIGNIFICANCE},
+                   {&panel_consensus, FIGURE_CONSENSUS},
+                   {&panel_compare, FIGURE_COMPARISON},
+                   {&panel_map, FIGURE_MAP},
+                   {&panel_wide_map, FIGURE_MAP}};
     for (size_t i = 0; i < MS_COUNT(figures); i++)
         if (figures[i].shown == self->panel)
             return figures[i].kind;

@@ -59,7 +59,8 @@ ms_viewpoint ui_viewpoint(const ui *self) {
                           at.node,
                           at.column,
                           panel_number(self->panel),
-                          self->list.selected};
+                          self->list.selected,
+                          self->map.window};
 }
 
 void ui_take_viewpoint(ui *self, const ms_viewpoint *saved) {
@@ -68,6 +69,7 @@ void ui_take_viewpoint(ui *self, const ms_viewpoint *saved) {
     self->look = saved->look;
     self->outlines = saved->outlines;
     self->followed = saved->node;
+    self->map = (map_camera){ms_map_confine(saved->map), .followed = saved->node};
     self->camera =
         (camera){saved->rows, saved->values, saved->top, saved->left, saved->node, saved->column};
 }

@@ -1,12 +1,21 @@
 /* GEXF, as Gephi and NetworkX write it. */
 #include "io/formats/xml.h"
 
+static ms_status take_position(ms_xml *xml, const char **attributes) {
+    for (; *attributes; attributes += 2)
+        MS_TRY(ms_network_node_position(&xml->network, ms_cell_of(attributes[0]),
+                                        ms_cell_of(attributes[1])));
+    return MS_OK;
+}
+
 static ms_status start(ms_xml *xml, const char *element, const char **attributes) {
     if (strcmp(element, "attvalue") == 0) {
         const char *key = ms_xml_attribute(attributes, "for");
         return ms_xml_take_value(xml, *key ? key : ms_xml_attribute(attributes, "id"),
                                  ms_cell_of(ms_xml_attribute(attributes, "value")));
     }
+    if (strcmp(element, "position") == 0 && xml->item == MS_NODE_ITEM)
+        return take_position(xml, attributes);
     if (strcmp(element, "attribute") == 0)
         return ms_xml_declare(xml, ms_xml_attribute(attributes, "id"),
                               ms_xml_attribute(attributes, "title"),

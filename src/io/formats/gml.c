@@ -7,7 +7,7 @@
 
 #define BLANKS " \t\r\n"
 
-typedef enum scope { ELSEWHERE, GRAPH, NODE, EDGE } scope;
+typedef enum scope { ELSEWHERE, GRAPH, NODE, EDGE, GRAPHICS } scope;
 
 typedef struct gml {
     ms_network network;
@@ -124,6 +124,8 @@ static ms_status open_list(gml *file, ms_cell key) {
         inner = GRAPH;
     else if (file->scopes[file->depth] == GRAPH && ms_cell_is(key, "node|edge"))
         inner = ms_cell_is(key, "node") ? NODE : EDGE;
+    else if (file->scopes[file->depth] == NODE && ms_cell_is(key, "graphics"))
+        inner = GRAPHICS;
     if (inner == EDGE)
         file->edge_directed = file->directed;
     file->scopes[++file->depth] = inner;
@@ -152,6 +154,8 @@ static ms_status take_pair(gml *file, ms_cell key, ms_cell value) {
         return ms_network_node_attribute(&file->network, key, value,
                                          value.quoted ? MS_ANNOTATION_CLASSES
                                                       : MS_ANNOTATION_INFERRED);
+    else if (within == GRAPHICS)
+        return ms_network_node_position(&file->network, key, value);
     else if (within == EDGE && ms_cell_is(key, "directed"))
         direct_edge(file, value);
     else if (within == EDGE && ms_cell_is(key, "source|target"))

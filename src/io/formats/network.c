@@ -57,6 +57,13 @@ ms_status ms_network_node_attribute(ms_network *network, ms_cell title, ms_cell 
     return annotate(network->edges.reader, ids ? ids->count : 0, title, value, type);
 }
 
+ms_status ms_network_node_position(ms_network *network, ms_cell axis, ms_cell value) {
+    if (!ms_cell_is(axis, "x|y"))
+        return MS_OK;
+    ms_cell title = ms_cell_of(ms_cell_is(axis, "x") ? "drawing_x" : "drawing_y");
+    return ms_network_node_attribute(network, title, value, MS_ANNOTATION_NUMBERS);
+}
+
 void ms_network_edge_attribute(ms_network *network, ms_cell title, ms_cell value) {
     const ms_reader *reader = network->edges.reader;
     const char *given = reader->options->weight;

@@ -43,6 +43,9 @@ void ms_network_set(ms_network *network, ms_part part, ms_cell value);
  * of the type that it first came with. A node's attribute without text is only declared. */
 ms_status ms_network_node_attribute(ms_network *network, ms_cell title, ms_cell value,
                                     ms_annotation_type type);
+/* Where the file draws the node along the axis "x" or "y": the annotation drawing_x or drawing_y.
+ * Any other axis is skipped. */
+ms_status ms_network_node_position(ms_network *network, ms_cell axis, ms_cell value);
 void ms_network_edge_attribute(ms_network *network, ms_cell title, ms_cell value);
 /* Each makes a node or an edge of the parts that are set, and clears them. */
 ms_status ms_network_add_node(ms_network *network);

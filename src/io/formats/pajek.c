@@ -26,12 +26,25 @@ static ms_status end_vertices(ms_pajek *file) {
     return MS_OK;
 }
 
+/* NetworkX puts a vertex that has no place at 0, 0. */
+static ms_status read_place(ms_pajek *file, const ms_cell place[2]) {
+    double x = 0, y = 0;
+    ms_cell_read(place[0], MS_COMMAS_UNSEEN, &x);
+    ms_cell_read(place[1], MS_COMMAS_UNSEEN, &y);
+    if (x == 0 && y == 0)
+        return MS_OK;
+    MS_TRY(ms_network_node_position(&file->network, ms_cell_of("x"), place[0]));
+    return ms_network_node_position(&file->network, ms_cell_of("y"), place[1]);
+}
+
 /* After a vertex's place and shape come keys with their values. NetworkX puts attributes there. */
 static ms_status read_vertex_attributes(ms_pajek *file, const ms_record *record) {
     size_t field = 2;
     while (field < record->count &&
            ms_cell_kind(record->cells[field], MS_COMMAS_UNSEEN) == MS_NUMBER)
         field++;
+    if (field >= 4)
+        MS_TRY(read_place(file, record->cells + 2));
     if (field == record->count || !ms_cell_is(record->cells[field], "ellipse|box|diamond|triangle"))
         return MS_OK;
     for (field++; field + 1 < record->count; field += 2)

@@ -3,7 +3,8 @@
 #include "tui/panels/panel.h"
 #include "tui/term/picture.h"
 
-enum { LEGEND_WIDTH = 22, WIDE_LEGEND_WIDTH = 32, ROWS_FOR_A_LEGEND_ROW = 10 };
+enum { LEGEND_WIDTH = 22, WIDE_LEGEND_WIDTH = 32, ROWS_FOR_A_LEGEND_ROW = 15 };
+enum { LEAST_LEGEND_ROWS = 9, MOST_SPARK_ROWS = 4 };
 
 bool map_is_open(const ui *self) {
     return self->panel == &panel_map || self->panel == &panel_wide_map;
@@ -36,28 +37,47 @@ request map_places_wanted(const ui *self) {
 }
 
 typedef struct map_areas {
-    area frame, legend, caption;
+    area frame, legend, caption, history;
     bool upright; /* the legend is */
 } map_areas;
 
-/* The legend goes beside the frame if that leaves it square. */
+/* The heatmap is square, and may leave room beneath it. */
+static area room_below_heatmap(const ui *self) {
+    area heatmap = self->heatmap.all;
+    return heatmap.width > 0 && self->side.x > 0
+               ? (area){heatmap.x, heatmap.y + heatmap.height, heatmap.width,
+                        self->side.height - heatmap.height}
+               : (area){0};
+}
+
+/* The legend goes there, or else beside the frame if that leaves it square. */
 static map_areas arrange(const ui *self) {
     area room = self->side;
     area_take(&room, 1);
     int height = MS_MAX(1, room.height - 1), spare = room.width - 2 * height;
     area caption = {room.x, room.y + height, room.width, 1};
+    area below = room_below_heatmap(self);
+    if (below.height >= LEAST_LEGEND_ROWS && below.width >= 2 * WIDE_LEGEND_WIDTH) {
+        area legend = {below.x + below.width - WIDE_LEGEND_WIDTH, below.y + 1, WIDE_LEGEND_WIDTH,
+                       below.height - 1};
+        return (map_areas){{room.x, room.y, room.width, height},
+                           legend,
+                           caption,
+                           {below.x, legend.y, legend.x - below.x - 1, legend.height},
+                           true};
+    }
     if (spare >= LEGEND_WIDTH) {
         int width = spare >= 2 * WIDE_LEGEND_WIDTH ? WIDE_LEGEND_WIDTH : LEGEND_WIDTH;
         return (map_areas){{room.x, room.y, room.width - width - 1, height},
                            {room.x + room.width - width, room.y, width, height},
                            caption,
-                           true};
+                           .upright = true};
     }
     int rows = MS_MIN(height - 1, MS_MAX(1, height / ROWS_FOR_A_LEGEND_ROW));
     return (map_areas){{room.x, room.y, MS_MAX(1, room.width), height - rows},
                        {room.x, room.y + height - rows, room.width, rows},
                        caption,
-                       false};
+                       .upright = false};
 }
 
 static request ask(const ui *self) {
@@ -81,6 +101,20 @@ static request ask(const ui *self) {
         .map_window = self->map.window};
 }
 
+static void draw_frame(const ui *self, const map_scene *drawn, area frame) {
+    if (drawn->sight.columns != frame.width || drawn->sight.rows != frame.height)
+        return;
+    map_draw_cells(drawn, self->camera.node, self->outlines, frame);
+}
+
+static void draw_history(ui *self, area room) {
+    int rows = MOST_SPARK_ROWS;
+    while (rows > 0 && history_height(rows) > room.height)
+        rows--;
+    if (rows > 0 && self->now->trace.steps > 0)
+        history_draw(self, area_take(&room, history_height(rows)));
+}
+
 static void draw_waiting(const ui *self, area room) {
     bool failed = !self->places.worker.busy && self->places.attempt != self->places.latest;
     area_take(&room, room.height / 2);
@@ -95,6 +129,7 @@ static void draw(ui *self, area room) {
     map_areas place = arrange(self);
     line title = canvas_title(&room, "map");
     self->map.frame = place.frame;
+    draw_history(self, place.history);
     if (!drawn) {
         draw_waiting(self, room);
         return;
@@ -104,12 +139,11 @@ static void draw(ui *self, area room) {
         line_say_right(&title, ACCENT, " ×%d ", 1 << drawn->sight.window.zoom);
     line_say(&title, FAINT, "from %s ", drawn->map->source.places->origin);
     ui_hotspot(self, place.frame, map_click, 0);
-    bool fits =
-        drawn->sight.columns == place.frame.width && drawn->sight.rows == place.frame.height;
-    if (fits)
-        map_draw_cells(drawn, self->camera.node, self->outlines, place.frame);
+    draw_frame(self, drawn, place.frame);
+    bool has_caption =
+        map_draw_caption(ui_report(self), self->camera.node, line_take(&place.caption));
+    place.legend.height += !has_caption && !place.upright;
     map_draw_legend(drawn->map, place.upright, place.legend);
-    map_draw_caption(ui_report(self), self->camera.node, line_take(&place.caption));
 }
 
 #define MAP_PANEL                                                                                  \

@@ -36,7 +36,8 @@ wchar_t map_level_symbol(uint8_t level);
 
 /* In a column if `upright`, and otherwise running on from row to row. */
 void map_draw_legend(const ms_map *map, bool upright, area room);
-/* What is under the cursor, or without one the axes and what is left out. */
-void map_draw_caption(const product *painted, int32_t cursor, line row);
+/* What is under the cursor, or without one the axes and what is left out. False if there is
+ * nothing to say. */
+bool map_draw_caption(const product *painted, int32_t cursor, line row);
 
 #endif

@@ -1,11 +1,14 @@
-/* The map in text. A cell has two by four spots, which Braille's patterns show. */
+/* The map in text. A cell has two by four spots, which Braille's patterns show for links.
+ * They are too faint for the nodes. */
 #include <math.h>
 
 #include "tui/panels/map.h"
 
 /* With so many cells for each dot, dots are whole characters; and for each link, links are drawn.
  */
-enum { CELLS_FOR_A_DOT = 7, CELLS_FOR_A_LINK = 4 };
+enum { CELLS_FOR_A_DOT = 7, CELLS_FOR_A_LINK = 6 };
+/* A disc of a smaller radius, in half cells, is one character. */
+static const double LEAST_ROUND = 1.5;
 enum { BRAILLE = 0x2800, MOST_CELLS = 1 << 16 };
 
 pen map_pen(const ms_map *map, uint8_t shade) {
@@ -50,17 +53,28 @@ static wchar_t braille_of(uint8_t spots) {
     return glyph;
 }
 
+static wchar_t quarters_of(uint8_t spots) {
+    static const uint8_t quarters[] = {0x05, 0x0a, 0x50, 0xa0};
+    int filled = 0;
+    for (int quarter = 0; quarter < 4; quarter++)
+        filled |= (spots & quarters[quarter] ? 1 : 0) << quarter;
+    return L" ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"[filled];
+}
+
+/* A dot grows with the nodes in its cell, as in a halftone, and a crowd is solid. */
 static wchar_t glyph_of(const map_scene *drawn, ms_map_cell cell) {
     const ms_map_sight *sight = &drawn->sight;
-    bool few = sight->visible <= sight->columns * sight->rows / CELLS_FOR_A_DOT;
+    int cells = sight->columns * sight->rows, spots = __builtin_popcount(cell.spots);
+    bool few = sight->visible <= cells / CELLS_FOR_A_DOT, crowded = sight->visible > 2 * cells;
     if (!theme_has_colours() || (!theme_is_rich() && drawn->map->of_numbers))
         return symbol_of(drawn->map, cell);
     if (!theme_is_unicode())
-        return few ? L'o' : L" .:**####"[__builtin_popcount(cell.spots)];
-    return few ? L'●' : braille_of(cell.spots);
+        return few ? L'o' : L" .:**####"[spots];
+    if (crowded)
+        return spots > 2 ? quarters_of(cell.spots) : spots > 1 ? L'•' : L'·';
+    return few || spots > 1 ? L'●' : L'•';
 }
 
-/* It starts from an end in the frame, if it has one, and stops where it leaves. */
 static void trace_link(const ms_map_link *link, area place, uint8_t *spots) {
     double width = 2 * place.width, height = 4 * place.height;
     double x = link->from.x * width, y = link->from.y * height;
@@ -99,7 +113,7 @@ static void draw_disc(const ms_map *map, const ms_map_disc *disc, area place) {
         for (int column = 0; column < place.width; column++) {
             bool upper = hypot(column - x, 2 * row - y) < radius;
             bool lower = hypot(column - x, 2 * row + 1 - y) < radius;
-            if (radius > 1.2 && (upper || lower))
+            if (radius > LEAST_ROUND && (upper || lower))
                 canvas_glyph(place.x + column, place.y + row, map_pen(map, disc->dot.shade),
                              !lower  ? L'▀'
                              : upper ? L'█'
@@ -107,28 +121,29 @@ static void draw_disc(const ms_map *map, const ms_map_disc *disc, area place) {
         }
 }
 
-static pen label_pen(const ms_map *map, const ms_map_label *label) {
+static pen label_pen(const ms_map *map, const ms_map_label *label, ms_map_room room) {
     if (label->cluster < 0)
         return theme_pen(FAINT);
     pen chosen = map->source.by || !theme_is_rich()
                      ? theme_pen(PLAIN)
                      : map_pen(map, map->source.clusters.colours[label->cluster]);
-    chosen.style = PEN_BOLD | PEN_REVERSE;
+    chosen.style = PEN_BOLD | (room == MS_MAP_ON_MARK ? PEN_REVERSE : 0);
     return chosen;
 }
 
 static void draw_labels(const map_scene *drawn, area place) {
     const ms_map_sight *sight = &drawn->sight;
     ms_map_lettering lettering = {sight, place.width, place.height, .in_cells = true};
-    int longest = MS_MAX(8, place.width / 3), left = place.width * place.height / 6;
+    int longest = MS_MAX(8, place.width * 2 / 5), left = place.width * place.height / 6;
     for (const ms_map_label *at = sight->labels; at < sight->labels + sight->label_count; at++) {
         ms_map_box box = {.width = MS_MIN(canvas_width(at->name.text), longest), .height = 1};
-        if (box.width > left || !ms_map_letter(&lettering, at, &box))
+        ms_map_room room = box.width > left ? MS_MAP_NO_ROOM : ms_map_letter(&lettering, at, &box);
+        if (room == MS_MAP_NO_ROOM)
             continue;
         left -= (int)box.width;
         int x = place.x + (int)box.x;
         line_write(&(line){x, place.y + (int)box.y, x + (int)box.width, GROUND_NONE},
-                   label_pen(drawn->map, at), at->name.text);
+                   label_pen(drawn->map, at, room), at->name.text);
     }
 }
 

@@ -108,26 +108,27 @@ static void describe_axes(const map_scene *drawn, line row) {
         const char *arrow = axis ? "↑" : "→";
         snprintf(texts[0][axis], MS_MAP_TEXT_SIZE, " %s %s", arrow, places->captions[axis]);
         snprintf(texts[1][axis], MS_MAP_TEXT_SIZE, " %s %s: %s to %s ", arrow,
-                 places->captions[axis], ms_view_brief(range.low, 5).text,
-                 ms_view_brief(range.high, 5).text);
+                 places->captions[axis],
+                 ms_view_brief(fmax(range.low, places->ranges[axis].low), 5).text,
+                 ms_view_brief(fmin(range.high, places->ranges[axis].high), 5).text);
     }
     bool in_full = canvas_width(texts[1][0]) + canvas_width(texts[1][1]) <= line_room(&row);
     line_say(&row, FAINT, "%s", texts[in_full][0]);
     line_say(&row, FAINT, "%s", texts[in_full][1]);
 }
 
-void map_draw_caption(const product *painted, int32_t cursor, line row) {
+bool map_draw_caption(const product *painted, int32_t cursor, line row) {
     const map_scene *drawn = painted->data;
     const ms_map *map = drawn->map;
     const ms_layers *layers = ms_graph_layers(painted->request.workspace->graph);
+    bool has_axes = map->source.places->has_units && map->disc_count == 0;
     if (layers)
         line_say_right(&row, FAINT, " layer %s ", layers->each[map->source.layer].name);
-    if (cursor >= 0) {
-        describe_node(painted, cursor, row);
-        return;
-    }
-    if (*map->omissions)
+    if (cursor < 0 && *map->omissions)
         line_say_right(&row, FAINT, " %s ", map->omissions);
-    if (map->source.places->has_units && map->disc_count == 0)
+    if (cursor >= 0)
+        describe_node(painted, cursor, row);
+    else if (has_axes)
         describe_axes(drawn, row);
+    return layers || cursor >= 0 || *map->omissions || has_axes;
 }

@@ -1,16 +1,16 @@
-/* What is written on a map, and where there is room for it. */
+/* What is written on a map. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/context.h"
 #include "partition/objective.h"
+#include "points/vectors.h"
 #include "view/map/parts.h"
 
 /* So many of a cluster's dots decide where its label goes. */
 enum { SAMPLES = 64, MOST_SCANNED = 200000 };
-/* With up to so many dots in sight, nodes are named, and labels keep off the dots. */
-enum { MOST_NAMED = MS_MAP_MOST_LABELS - MS_MAP_MOST_CLUSTERS, LONGEST_NAME = 18 };
+enum { LONGEST_NAME = 18 };
 /* A cluster with less than one in so many of the dots in sight goes without a label. */
 enum { LEAST_SHARE = 300 };
 
@@ -34,6 +34,17 @@ static ms_map_point medoid_of(const cluster_sample *of) {
         least = fminf(least, sum);
     }
     return of->points[best];
+}
+
+/* The radius within which most of the points lie, as a share of the frame's shorter side. */
+static float spread_of(const cluster_sample *of, ms_map_point middle, double aspect) {
+    double distances[SAMPLES];
+    size_t count = (size_t)MS_MIN(of->count, SAMPLES);
+    for (size_t i = 0; i < count; i++)
+        distances[i] = hypot((of->points[i].x - middle.x) * fmax(aspect, 1),
+                             (of->points[i].y - middle.y) / fmin(aspect, 1));
+    ms_sort_values(distances, count);
+    return (float)fmin(distances[count * 9 / 10], 2 * distances[count / 2]);
 }
 
 static const char *name_of_cluster(const ms_map *map, int8_t cluster) {
@@ -63,9 +74,12 @@ static void label_clusters(const ms_map *map, ms_map_sight *sight, cluster_sampl
         int32_t least = name_of_cluster(map, cluster) ? 1
                         : named_only                  ? INT32_MAX
                                                       : MS_MAX(2, scanned / LEAST_SHARE);
-        if (samples[cluster].count >= least)
-            label_cluster(map, sight,
-                          (ms_map_label){.at = medoid_of(&samples[cluster]), .cluster = cluster});
+        if (samples[cluster].count < least)
+            continue;
+        ms_map_point at = medoid_of(&samples[cluster]);
+        label_cluster(
+            map, sight,
+            (ms_map_label){.at = at, spread_of(&samples[cluster], at, sight->aspect), cluster});
     }
 }
 
@@ -86,7 +100,7 @@ static bool is_a_number(const char *name) {
 static int rank_named(const ms_map *map, const ms_map_sight *sight, ms_view_entry *entries) {
     const ms_layers *layers = map->source.objective->graph->layers;
     int count = 0;
-    for (int32_t i = 0; sight->visible <= MOST_NAMED && i < sight->visible; i++) {
+    for (int32_t i = 0; sight->visible <= MS_MAP_MOST_NAMED && i < sight->visible; i++) {
         int32_t node = sight->dots[i].node;
         ms_view_entry entry = {
             0, ms_names_get(map->source.names, layers ? layers->node[node] : node), i};
@@ -103,15 +117,15 @@ static int rank_named(const ms_map *map, const ms_map_sight *sight, ms_view_entr
 ms_status ms_map_add_labels(const ms_map *map, ms_pool *pool, ms_map_sight *sight,
                             ms_context *context) {
     cluster_sample *samples = MS_TAKE(pool, samples, MS_MAP_MOST_CLUSTERS);
-    ms_view_name *shortened = MS_TAKE(pool, shortened, MOST_NAMED);
+    ms_view_name *shortened = MS_TAKE(pool, shortened, MS_MAP_MOST_NAMED);
     if (!samples || !shortened || !MS_TAKE(pool, sight->labels, MS_MAP_MOST_LABELS))
         return MS_FAIL_MEMORY(context);
     for (const ms_map_disc *disc = sight->discs; disc < sight->discs + sight->disc_count; disc++)
         if (ms_map_is_in_frame(disc->dot.at))
             label_cluster(map, sight,
                           (ms_map_label){.at = disc->dot.at, disc->radius, disc->dot.cluster});
-    ms_view_entry entries[MOST_NAMED];
-    const char *names[MOST_NAMED] = {NULL};
+    ms_view_entry entries[MS_MAP_MOST_NAMED];
+    const char *names[MS_MAP_MOST_NAMED] = {NULL};
     int named = rank_named(map, sight, entries);
     if (sight->disc_count == 0)
         label_clusters(map, sight, samples, named > 0 || map->source.clusters.clusters < 2);
@@ -122,68 +136,4 @@ ms_status ms_map_add_labels(const ms_map *map, ms_pool *pool, ms_map_sight *sigh
         sight->labels[sight->label_count++] =
             (ms_map_label){shortened[i], sight->dots[entries[i].index].at, .cluster = -1};
     return MS_OK;
-}
-
-static bool overlap(ms_map_box one, ms_map_box other) {
-    return one.x < other.x + other.width && other.x < one.x + one.width &&
-           one.y < other.y + other.height && other.y < one.y + one.height;
-}
-
-/* The box of a dot, or with a radius of a disc. */
-static ms_map_box box_around(const ms_map_lettering *self, ms_map_point at, double radius) {
-    const ms_map_sight *sight = self->sight;
-    double x = at.x * self->width, y = at.y * self->height;
-    if (radius == 0 && !self->in_cells)
-        radius = ms_map_dot_radius(sight);
-    double across = radius * self->width / fmax(sight->aspect, 1);
-    double down = radius * self->height * fmin(sight->aspect, 1);
-    if (!self->in_cells)
-        return (ms_map_box){x - across, y - down, 2 * across, 2 * down};
-    across = floor(across), down = floor(down);
-    return (ms_map_box){floor(x) - across, floor(y) - down, 2 * across + 1, 2 * down + 1};
-}
-
-static bool is_free(const ms_map_lettering *self, const ms_map_label *label, ms_map_box box) {
-    const ms_map_sight *sight = self->sight;
-    if (box.x < 0 || box.y < 0 || box.x + box.width > self->width ||
-        box.y + box.height > self->height)
-        return false;
-    /* Two labels in a row need a space between them. */
-    ms_map_box spaced = {box.x - box.height / 4, box.y, box.width + box.height / 2, box.height};
-    for (int i = 0; i < self->count; i++)
-        if (overlap(spaced, self->taken[i]))
-            return false;
-    for (int32_t i = 0; sight->visible <= MOST_NAMED && i < sight->visible; i++)
-        if (overlap(box, box_around(self, sight->dots[i].at, 0)))
-            return false;
-    for (const ms_map_disc *disc = sight->discs; disc < sight->discs + sight->disc_count; disc++)
-        if (disc->dot.cluster != label->cluster &&
-            overlap(box, box_around(self, disc->dot.at, disc->radius / 2)))
-            return false;
-    return true;
-}
-
-bool ms_map_letter(ms_map_lettering *self, const ms_map_label *label, ms_map_box *box) {
-    /* On its mark, then beside it, and for a cluster further off. */
-    static const int8_t ways[][2] = {{0, 0}, {1, 0},  {-1, 0}, {0, -1}, {0, 1}, {0, -2},
-                                     {0, 2}, {0, -3}, {0, 3},  {0, -4}, {0, 4}};
-    enum { WAYS_BESIDE = 5 };
-    ms_map_box mark = box_around(self, label->at, label->radius);
-    bool would_hide = label->cluster < 0 || (label->radius > 0 && mark.height < box->height * 1.2);
-    size_t count = label->cluster < 0 || label->radius > 0 ? WAYS_BESIDE : MS_COUNT(ways);
-    double gap = self->in_cells ? 0 : box->height / 6;
-    for (size_t i = would_hide; i < count && self->count < MS_MAP_MOST_LABELS; i++) {
-        box->x = mark.x + (mark.width - box->width) / 2 +
-                 ways[i][0] * ((mark.width + box->width) / 2 + gap);
-        box->y =
-            mark.y + (mark.height - box->height) / 2 + ways[i][1] * (mark.height + box->height) / 2;
-        if (ways[i][0] == 0)
-            box->x = fmax(0, fmin(box->x, self->width - box->width));
-        box->x = self->in_cells ? floor(box->x) : box->x;
-        if (is_free(self, label, *box)) {
-            self->taken[self->count++] = *box;
-            return true;
-        }
-    }
-    return false;
 }

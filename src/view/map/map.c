@@ -35,8 +35,8 @@ static bool wants_discs(const ms_map *self) {
     const ms_map_source *source = &self->source;
     if (source->marks != MS_MAP_ANY_MARKS)
         return source->marks == MS_MAP_CLUSTERS;
-    bool has_given_places = *source->places->captions[0];
-    if (!source->is_network || has_given_places || source->by || source->clusters.clusters < 2 ||
+    bool has_meaningful_axes = *source->places->captions[0];
+    if (!source->is_network || has_meaningful_axes || source->by || source->clusters.clusters < 2 ||
         self->dot_count <= LARGE_NETWORK)
         return false;
     int32_t in_discs = 0;

@@ -3,14 +3,8 @@
 
 #include "view/map/parts.h"
 
-/* The dots would cover this share of the frame if none overlapped. */
-static const double COVER = 0.11, LARGEST_RADIUS = 0.013;
 /* In pixels. A smaller dot is one pixel, and no fainter than this, so that an outlier shows. */
 static const float LEAST_RADIUS = 0.75F, LEAST_OPACITY = 0.6F;
-
-double ms_map_dot_radius(const ms_map_sight *sight) {
-    return fmin(LARGEST_RADIUS, sqrt(COVER / acos(-1) / MS_MAX(sight->visible, 1)));
-}
 
 /* With an opacity from 0 to 256. Two channels at a time fit in a word. */
 static uint32_t blend(uint32_t under, uint32_t over, uint32_t opacity) {
@@ -39,7 +33,7 @@ void ms_map_paint(const ms_map *map, const ms_map_sight *sight, ms_view_ground g
     uint32_t colours[MS_MAP_NO_SHADE + 1];
     for (int shade = 0; shade <= MS_MAP_NO_SHADE; shade++)
         colours[shade] = 0xff000000 | ms_map_colour(map, (uint8_t)shade, ground, false);
-    float radius = (float)(ms_map_dot_radius(sight) * MS_MIN(image.width, image.height));
+    float radius = (float)(sight->dot_radius * MS_MIN(image.width, image.height));
     uint32_t opacity = (uint32_t)(256 * fmaxf(LEAST_OPACITY, radius / LEAST_RADIUS));
     int32_t count = sight->dots ? sight->visible : map->dot_count;
     for (int32_t i = 0; i < count; i++) {

@@ -37,6 +37,9 @@ static inline uint8_t ms_map_vote_result(const ms_map_vote *vote, bool of_number
 /* From discs.c. */
 ms_status ms_map_add_discs(ms_map *map, ms_pool *pool, ms_context *context);
 
+/* With up to so many dots in sight, nodes are named, and labels keep off every dot. */
+enum { MS_MAP_MOST_NAMED = MS_MAP_MOST_LABELS - MS_MAP_MOST_CLUSTERS };
+
 /* From labels.c. */
 ms_status ms_map_add_labels(const ms_map *map, ms_pool *pool, ms_map_sight *sight,
                             ms_context *context);

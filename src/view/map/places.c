@@ -45,7 +45,8 @@ static ms_view_range range_along(coordinates of, int axis, size_t nodes) {
 static ms_status adopt(coordinates of, int32_t nodes, ms_pool *pool, ms_map_places *places,
                        ms_context *context) {
     ms_view_range x = range_along(of, 0, (size_t)nodes), y = range_along(of, 1, (size_t)nodes);
-    *places = (ms_map_places){nodes, .ranges = {x, y}, .aspect = half_length(x) / half_length(y)};
+    *places = (ms_map_places){nodes, .ranges = {x, y}, .aspect = half_length(x) / half_length(y),
+                              .stretch = 1};
     if (!MS_TAKE(pool, places->points, nodes))
         return MS_FAIL_MEMORY(context);
     for (size_t node = 0; node < (size_t)nodes; node++) {
@@ -61,7 +62,7 @@ ms_status ms_map_place_at(const ms_annotation *x, const ms_annotation *y, ms_poo
                           ms_map_places *places, ms_context *context) {
     MS_TRY(adopt((coordinates){{x->values, y->values}, 1}, x->nodes, pool, places, context));
     if (places->aspect > MOST_ASPECT || places->aspect < 1 / MOST_ASPECT)
-        places->aspect = 0;
+        places->stretch = INFINITY;
     places->has_units = true;
     snprintf(places->captions[0], sizeof *places->captions, "%s", x->title);
     snprintf(places->captions[1], sizeof *places->captions, "%s", y->title);
@@ -176,6 +177,7 @@ ms_status ms_map_lay_out(const ms_objective *objective, uint64_t seed, ms_pool *
     }
     free(pairs);
     MS_TRY(status);
+    places->stretch = MS_MAP_SOME_STRETCH;
     snprintf(places->origin, sizeof places->origin, "a layout of %s",
              layers ? "all the layers" : "the graph");
     return layers ? share_among_pairs(layers, pool, places, context) : MS_OK;

@@ -8,6 +8,8 @@
 enum { SAMPLES = 20000, TAIL = 100 };
 /* The foot of a ramp is the colour of the ground, on which a dot would be lost. */
 static const double LEAST_INTENSITY = 0.22;
+/* What is this near to 0 is grey, so that the cells which express a gene stand out. */
+static const double NEXT_TO_NOTHING = 0.03;
 
 /* `shades` has one for each label. Fills `sizes`, which is zeroed. */
 static void shade_labels(ms_map *map, const int32_t *labels, const uint8_t *shades,
@@ -108,7 +110,8 @@ uint32_t ms_map_colour(const ms_map *map, uint8_t shade, ms_view_ground ground, 
     /* Misfits are red, as they are everywhere. */
     bool diverging = map->source.by_silhouette;
     double level = (double)shade / MS_MAP_TOP_LEVEL, place = diverging ? 1 - 2 * level : level;
-    if (diverging && place == 0)
+    bool has_a_zero = diverging || map->range.low == 0;
+    if (has_a_zero && fabs(place) < NEXT_TO_NOTHING)
         return ms_view_faint_colour(MS_VIEW_GREY, ground);
     double intensity = copysign(LEAST_INTENSITY + (1 - LEAST_INTENSITY) * fabs(place), place);
     return (coarse ? ms_view_coarse_shade

@@ -9,12 +9,20 @@
 
 /* The share of the frame that the whole map takes, so that the outermost dots are whole. */
 static const double FILL = 0.92;
+/* Dots that are spread evenly cover this share of the frame, and those in clumps less. */
+static const double COVER = 0.25, LARGEST_DOT = 0.01;
+/* Points on a line have an aspect that floats cannot hold. */
+static const double THINNEST = 1e6;
 /* The nodes in sight share so many links evenly, if that leaves each at least two. */
 enum { LINK_BUDGET = 1000, LEAST_LINKS = 2 };
 
 static void project(const ms_map *map, ms_map_sight *self) {
-    double aspect = map->disc_count > 0 ? 0 : map->source.places->aspect;
-    double wider = aspect > 0 ? aspect / self->aspect : 1, size = ldexp(FILL, self->window.zoom);
+    const ms_map_places *places = map->source.places;
+    double stretch = map->disc_count > 0 ? INFINITY : places->stretch;
+    double wider = places->aspect / self->aspect, size = ldexp(FILL, self->window.zoom);
+    wider = wider > stretch       ? fmin(wider / stretch, THINNEST)
+            : wider < 1 / stretch ? fmax(wider * stretch, 1 / THINNEST)
+                                  : 1;
     self->scale = (ms_map_point){(float)(size * fmin(wider, 1)), (float)(-size / fmax(wider, 1))};
     self->offset = (ms_map_point){(float)(0.5 - self->scale.x * (0.5 + self->window.x)),
                                   (float)(0.5 - self->scale.y * (0.5 + self->window.y))};
@@ -45,8 +53,7 @@ static void see_dots(const ms_map *map, ms_map_sight *self, ms_map_vote *votes) 
         if (self->visible < MS_MAP_MOST_LISTED)
             self->dots[self->visible] = dot;
         self->visible++;
-        if (self->cells)
-            mark_cell(self, votes, &dot, map->of_numbers);
+        mark_cell(self, votes, &dot, map->of_numbers);
     }
     if (self->visible > MS_MAP_MOST_LISTED)
         self->dots = NULL;
@@ -60,7 +67,7 @@ static void see_discs(const ms_map *map, ms_map_sight *self, ms_map_vote *votes)
         *disc = map->discs[i];
         disc->dot.at = ms_map_to_frame(self, disc->dot.at);
         disc->radius *= self->scale.x;
-        if (self->cells && ms_map_is_in_frame(disc->dot.at))
+        if (ms_map_is_in_frame(disc->dot.at))
             mark_cell(self, votes, &disc->dot, map->of_numbers);
     }
     for (int i = 0; i < map->link_count; i++) {
@@ -126,15 +133,19 @@ ms_status ms_map_look(const ms_map *map, ms_pool *pool, ms_map_sight *sight, ms_
     MS_TAKE(pool, sight->dots, MS_MIN(map->dot_count, MS_MAP_MOST_LISTED));
     MS_TAKE(pool, sight->discs, map->disc_count);
     MS_TAKE(pool, sight->links, LINK_BUDGET);
-    if (cells > 0)
-        MS_TAKE(pool, sight->cells, cells);
+    MS_TAKE(pool, sight->cells, cells);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
     (map->disc_count > 0 ? see_discs : see_dots)(map, sight, votes);
+    int occupied = 0;
     for (int i = 0; i < cells; i++) {
+        occupied += sight->cells[i].spots != 0;
         sight->cells[i].node = sight->cells[i].spots ? votes[i].node : -1;
         sight->cells[i].shade = ms_map_vote_result(&votes[i], map->of_numbers);
     }
+    double cover = COVER * sqrt((double)occupied / cells);
+    double radius = fmin(LARGEST_DOT, sqrt(cover / acos(-1) / MS_MAX(sight->visible, 1)));
+    sight->dot_radius = radius * sqrt(fmax(sight->aspect, 1 / sight->aspect));
     if (map->source.is_network && sight->visible <= LINK_BUDGET / LEAST_LINKS && !map->disc_count)
         MS_TRY(link_dots(map, pool, sight, context));
     return ms_map_add_labels(map, pool, sight, context);
@@ -189,19 +200,20 @@ int32_t ms_map_pick(const ms_map_sight *sight, ms_map_point from, int down, int 
     return nearest;
 }
 
-/* The frame spans 1 / scale of the places. */
-static double move_along(double middle, float scale, float by, int steps, float about) {
-    double moved = middle + (by + (about - 0.5F) * (1 - ldexpf(1, -steps))) / scale;
-    return fmax(-0.5, fmin(moved, 0.5));
+ms_map_window ms_map_confine(ms_map_window window) {
+    if (window.zoom <= 0 || isnan(window.x) || isnan(window.y))
+        return (ms_map_window){0};
+    return (ms_map_window){fmax(-0.5, fmin(window.x, 0.5)), fmax(-0.5, fmin(window.y, 0.5)),
+                           MS_MIN(window.zoom, MS_MAP_MOST_ZOOM)};
 }
 
 ms_map_window ms_map_move(const ms_map_sight *sight, ms_map_window window, ms_map_point by,
                           int steps, ms_map_point about) {
-    int32_t zoom = MS_MAX(0, MS_MIN(window.zoom + steps, MS_MAP_MOST_ZOOM));
-    float since = ldexpf(1, window.zoom - sight->window.zoom);
-    if (zoom == 0)
-        return (ms_map_window){0};
-    return (ms_map_window){
-        move_along(window.x, sight->scale.x * since, by.x, zoom - window.zoom, about.x),
-        move_along(window.y, sight->scale.y * since, by.y, zoom - window.zoom, about.y), zoom};
+    int32_t zoom = MS_MIN(window.zoom + steps, MS_MAP_MOST_ZOOM);
+    double since = ldexp(1, window.zoom - sight->window.zoom);
+    double closing = 1 - ldexp(1, window.zoom - zoom);
+    /* The frame spans 1 / scale of the places. */
+    return ms_map_confine((ms_map_window){
+        window.x + (by.x + (about.x - 0.5) * closing) / (sight->scale.x * since),
+        window.y + (by.y + (about.y - 0.5) * closing) / (sight->scale.y * since), zoom});
 }
