@@ -14,13 +14,12 @@
 #include "tui/panels/panel.h"
 #include "tui/pickers/browser.h"
 #include "tui/studies.h"
+#include "tui/supply.h"
 #include "tui/term/terminal.h"
 
 /* The time between beats at the usual speed, and at the highest. A step that changes much gets
  * several beats to be looked at. */
 static const double BEAT = 0.08, SHORTEST_BEAT = 0.04, BEATS_AFTER_MANY = 5;
-/* While a run goes at full speed, each product may take this share of a processor from it. */
-static const double SHARE_AT_FULL_SPEED = 0.025;
 static const double GRACE_SECONDS = 1;
 
 /* No frame waits for those after the first few. */
@@ -40,24 +39,15 @@ void schedule_init(ui *self, void (*wake)(void)) {
     worker_init(&self->autosave.worker, wake);
 }
 
-static void forget(supply *of) {
-    ms_shared_store(&of->latest, NULL);
-    of->stale_since = INFINITY;
-    of->superseded = true;
-    worker_cancel(&of->worker);
-    if (!of->worker.busy)
-        ms_shared_store(&of->attempt, NULL);
-}
-
 /* All that refers to the nodes of one graph. */
 static void forget_graph(ui *self) {
-    forget(&self->measures);
-    forget(&self->trust);
-    forget(&self->described);
-    forget(&self->mixing);
-    forget(&self->scene);
-    forget(&self->report);
-    forget(&self->places);
+    supply_forget(&self->measures);
+    supply_forget(&self->trust);
+    supply_forget(&self->described);
+    supply_forget(&self->mixing);
+    supply_forget(&self->scene);
+    supply_forget(&self->report);
+    supply_forget(&self->places);
     worker_cancel(&self->studier);
     ms_shared_store(&self->other, NULL);
     self->camera = (camera){.node = -1, .column = -1};
@@ -135,7 +125,6 @@ static void report_failure(ui *self, const ms_error *error) {
                  self->explorer.message);
     if (nothing_to_show) {
         self->failure = *error;
-
         self->ended = true;
     }
 }
@@ -187,21 +176,6 @@ static void conclude_order(ui *self) {
     self->next_beat = engine->began + fmax(SHORTEST_BEAT, ldexp(BEAT * beats, -self->speed));
 }
 
-static bool collect_product(ui *self, supply *of) {
-    if (!worker_collect(&of->worker))
-        return false;
-    ms_status status = of->worker.status;
-    if (of->superseded) {
-        ms_shared_store(&of->attempt, NULL);
-    } else if (status == MS_OK) {
-        ms_shared_store(&of->latest, ms_shared_hold(of->attempt));
-        of->stale_since = INFINITY;
-    } else if (status != MS_CANCELLED) {
-        ui_say_error(self, &of->worker.context.error);
-    }
-    return true;
-}
-
 bool schedule_collect(ui *self) {
     bool ended = worker_collect(&self->engine);
     bool any = take_snapshot(self) || ended;
@@ -209,18 +183,18 @@ bool schedule_collect(ui *self) {
         conclude_order(self);
     if (any && self->now)
         studies_follow(self);
-    any |= collect_product(self, &self->measures);
-    any |= collect_product(self, &self->trust);
-    any |= collect_product(self, &self->mixing);
-    if (collect_product(self, &self->described)) {
+    any |= supply_collect(self, &self->measures);
+    any |= supply_collect(self, &self->trust);
+    any |= supply_collect(self, &self->mixing);
+    if (supply_collect(self, &self->described)) {
         offer_cluster_name(self);
         any = true;
     }
-    any |= collect_product(self, &self->scene);
-    any |= collect_product(self, &self->report);
-    any |= collect_product(self, &self->places);
-    any |= collect_product(self, &self->listing);
-    any |= collect_product(self, &self->glimpse);
+    any |= supply_collect(self, &self->scene);
+    any |= supply_collect(self, &self->report);
+    any |= supply_collect(self, &self->places);
+    any |= supply_collect(self, &self->listing);
+    any |= supply_collect(self, &self->glimpse);
     any |= studies_collect(self);
     any |= autosave_collect(self);
     if (self->quitting && !ui_has_essential_orders(self)) {
@@ -228,10 +202,6 @@ bool schedule_collect(ui *self) {
         act_quit(self, 0, NULL);
     }
     return any;
-}
-
-static int threads_of(const ui *self) {
-    return self->now ? ms_settings_threads(self->now->workspace->settings) : 0;
 }
 
 static ms_status obey(void *job, ms_context *context) {
@@ -256,57 +226,6 @@ static double start_order(ui *self) {
     if (self->current.node_set == 0)
         self->current.node_set = self->explorer.node_set;
     worker_start(&self->engine, obey, self, 0);
-    return INFINITY;
-}
-
-/* The silhouettes of the one cluster that a run starts from cost nothing, and say nothing of the
- * next. Both they and the heatmap go through every edge, but they take longer. */
-static double expected_cost(const ui *self, const supply *of) {
-    double least = of == &self->measures ? 4 * self->scene.worker.processor_seconds : 0;
-    return fmax(of->worker.processor_seconds, least);
-}
-
-/* The first clusters are worth seeing at once, however long their heatmap takes. */
-static bool shows_no_clusters_yet(const ui *self, const supply *of) {
-    return of == &self->scene && of->latest && of->latest->request.shown->clusters < 2;
-}
-
-static double keep_up(ui *self, supply *of, const request *wanted) {
-    if (!wanted->task || (of->latest && of->latest->request.task != wanted->task))
-        forget(of);
-    if (!wanted->task || (of->latest && request_equals(&of->latest->request, wanted))) {
-        of->stale_since = INFINITY;
-        if (!of->worker.busy)
-            ms_shared_store(&of->attempt, ms_shared_hold(of->latest));
-        return INFINITY;
-    }
-    double now = ms_clock();
-    of->stale_since = fmin(of->stale_since, now);
-    if (of->attempt && !of->superseded && request_equals(&of->attempt->request, wanted))
-        return INFINITY;
-    if (of->worker.busy) {
-        /* During a run, or under a key held down, the next would be cancelled in turn. */
-        if (wanted->path || (self->pace == PAUSED && now - of->worker.began > GRACE_SECONDS / 4)) {
-            of->superseded = true;
-            worker_cancel(&of->worker);
-        }
-        return INFINITY;
-    }
-    double due = fmax(of->worker.began, self->full_speed_since) +
-                 expected_cost(self, of) / SHARE_AT_FULL_SPEED;
-    if (self->pace == FULL_SPEED && now < due && of->attempt && !shows_no_clusters_yet(self, of) &&
-        request_same_wishes(&of->attempt->request, wanted))
-        return due;
-    product *base = of == &self->scene ? scene_base(of->latest, wanted) : NULL;
-    if (of == &self->report && self->panel->base)
-        base = self->panel->base(of->latest, wanted);
-    ms_shared_store(&of->attempt, product_create(wanted, base));
-    of->superseded = false;
-    if (of->attempt)
-        worker_start(&of->worker, product_make, of->attempt,
-                     self->pace == PAUSED ? threads_of(self) : 1);
-    else
-        ui_say(self, BAD, "out of memory");
     return INFINITY;
 }
 
@@ -340,26 +259,26 @@ double schedule_start(ui *self) {
                          : (request){0};
     if (report.shown && self->now)
         report.naming = self->now->naming;
-    due = fmin(due, keep_up(self, &self->report, &report));
+    due = fmin(due, supply_keep_up(self, &self->report, &report));
     request listed, glimpsed;
     browser_follow(self, &listed, &glimpsed);
-    due = fmin(due, keep_up(self, &self->listing, &listed));
-    due = fmin(due, keep_up(self, &self->glimpse, &glimpsed));
+    due = fmin(due, supply_keep_up(self, &self->listing, &listed));
+    due = fmin(due, supply_keep_up(self, &self->glimpse, &glimpsed));
     if (!self->now)
         return due;
     studies_start(self);
     due = fmin(due, autosave_start(self));
     request wanted = {measures_compute, self->now->workspace, .shown = self->now->shown};
-    due = fmin(due, keep_up(self, &self->measures, &wanted));
+    due = fmin(due, supply_keep_up(self, &self->measures, &wanted));
     supply *const descriptions[] = {&self->described, &self->mixing, &self->trust, NULL};
     for (size_t i = 0; descriptions[i]; i++) {
         wanted = descriptions_wanted(self, descriptions[i]);
-        due = fmin(due, keep_up(self, descriptions[i], &wanted));
+        due = fmin(due, supply_keep_up(self, descriptions[i], &wanted));
     }
     wanted = map_places_wanted(self);
-    due = fmin(due, keep_up(self, &self->places, &wanted));
+    due = fmin(due, supply_keep_up(self, &self->places, &wanted));
     wanted = scene_wanted(self);
-    return fmin(due, keep_up(self, &self->scene, &wanted));
+    return fmin(due, supply_keep_up(self, &self->scene, &wanted));
 }
 
 bool schedule_is_busy(ui *self) {
@@ -403,8 +322,8 @@ bool schedule_stop(ui *self, bool patient) {
 void schedule_release(ui *self) {
     ui_cancel_orders(self);
     forget_graph(self);
-    forget(&self->listing);
-    forget(&self->glimpse);
+    supply_forget(&self->listing);
+    supply_forget(&self->glimpse);
     browser_release(self);
     studies_release(self);
     ms_shared_drop(self->current.settings);

@@ -22,7 +22,7 @@
 
 /* A frame waits this long for the workers, so that it seldom shows half of a change, and keys typed
  * ahead meet the state that the key before them left. */
-static const double PATIENCE_AT_START = 0.04, PATIENCE_AFTER_KEY = 0.008,
+static const double PATIENCE_AT_START = 0.025, PATIENCE_AFTER_KEY = 0.008,
                     PATIENCE_AFTER_NEWS = 0.04;
 /* The time between frames that only show progress, and those of a run at full speed. */
 static const double TICK = 0.1;
