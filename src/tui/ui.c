@@ -20,16 +20,6 @@ void ui_say(ui *self, tone wanted, const char *format, ...) {
     self->message_tone = wanted;
 }
 
-void ui_say_more(ui *self, const char *format, ...) {
-    char before[MESSAGE_SIZE], sentence[MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(sentence, sizeof sentence, format, arguments);
-    va_end(arguments);
-    memcpy(before, self->message, sizeof before);
-    ui_say(self, PLAIN, "%s%s%s", before, *before ? " " : "", sentence);
-}
-
 void ui_say_error(ui *self, const ms_error *error) {
     char text[MS_MESSAGE_SIZE];
     self->question.act = NULL;

@@ -167,8 +167,6 @@ struct ui {
 
 /* Shown until the next key. */
 void ui_say(ui *self, tone wanted, const char *format, ...) MS_PRINTF(3, 4);
-/* Adds a sentence to the message. */
-void ui_say_more(ui *self, const char *format, ...) MS_PRINTF(2, 3);
 void ui_say_error(ui *self, const ms_error *error);
 /* Makes the message a question of yes or no. */
 void ui_ask(ui *self, action *act, const char *argument);

@@ -61,6 +61,7 @@ static const phrase phrases[] = {
     {act_outlines, 0, "Hide or show the outlines", "borders, boxes, boundaries", NULL},
     {act_theme, 0, "Switch between dark and light",
      "background, colours, mode, white, black", NULL},
+    {act_graphics, 0, "Draw pictures in pixels, or in blocks", "sixel, kitty, sharp, images", NULL},
 
     {act_find, 0, "Find a node, class or feature", "search, locate, gene, region, cell", NULL},
     {act_why, 0, "Explain why a node is in its cluster", "inspect, neighbours, misfit", NULL},
