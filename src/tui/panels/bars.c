@@ -64,7 +64,7 @@ static void draw_share(double share, line field) {
         line_say_right(&field, shade, percent ? "%d%s" : "<%d%s", MS_MAX(percent, 1), unit);
 }
 
-void bars_draw(const scene *drawn, int32_t bin, int32_t colour, line row) {
+void bars_draw(const scene *drawn, int32_t bin, int32_t colour, bool is_middle, line row) {
     const ms_view_band *band = &drawn->bands[bin];
     bar_row parts = divide(drawn, row);
     pen chosen = theme_cluster(colour);
@@ -72,14 +72,16 @@ void bars_draw(const scene *drawn, int32_t bin, int32_t colour, line row) {
     line_repeat(&axis, theme_pen(RULE), L'▏', 1);
     if (isnan(band->mean))
         return;
-    draw_bulk(parts, band->bulk, chosen);
+    if (is_middle) {
+        draw_bulk(parts, band->bulk, chosen);
+        draw_share(band->misfits, parts.share);
+    }
     double cells = band->mean * parts.cells_per_unit;
     int width = line_room(&parts.positive);
     if (cells < 0)
         draw_leftward(parts.negative, band->nodes > 1 ? chosen : theme_pen(BAD), -cells);
     else
         chart_bar(&parts.positive, width, chosen, cells / width);
-    draw_share(band->misfits, parts.share);
 }
 
 area bars_plot(const scene *drawn, area place) {

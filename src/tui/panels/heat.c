@@ -4,6 +4,7 @@
 #include "tui/camera.h"
 #include "tui/layers.h"
 #include "tui/panels/heatmap.h"
+#include "tui/panels/panel.h"
 #include "tui/pictures/pictures.h"
 
 /* A span along so many pixels. Where there are few items, their edges keep to whole cells. */
@@ -47,8 +48,12 @@ static heat heat_under(const grid *on, int x, int y) {
     return fabs(upper.intensity) > fabs(lower.intensity) ? upper : lower;
 }
 
+static int32_t colour_of(const grid *on, int32_t cluster) {
+    return cluster < 0 ? -1 : on->request->shown->colours[cluster];
+}
+
 static pen pen_of(const grid *on, int32_t cluster) {
-    return theme_cluster(cluster < 0 ? -1 : on->request->shown->colours[cluster]);
+    return theme_cluster(colour_of(on, cluster));
 }
 
 static void draw_cells(const grid *on) {
@@ -157,7 +162,7 @@ static void draw_column_names(const grid *on, int32_t cursor) {
     for (int32_t i = 0; i < count; i++)
         names[i] = layers_node_name(on->request->workspace,
                                     layout->order[ms_view_position(layout, columns.first + i)]);
-    names_fit(names, count, on->place.width / columns.count - 1, shortened);
+    fit_names(names, count, on->place.width / columns.count - 1, shortened);
     for (int32_t item = columns.first; item < columns.first + count; item++) {
         int32_t node = layout->order[ms_view_position(layout, item)];
         int32_t cluster = on->request->shown->labels[node];
@@ -168,15 +173,22 @@ static void draw_column_names(const grid *on, int32_t cursor) {
         cell.end--;
         cell.under = item == cursor ? GROUND_SELECTED : GROUND_NONE;
         centre(&cell, name);
-        line_write(&cell, pen_of(on, cluster), name);
+        line_write(&cell, cluster_text_pen(colour_of(on, cluster)), name);
     }
 }
 
 void strip_draw(strip *self, const ms_clustering *of, int32_t cluster, int x, int y) {
-    self->changes += cluster != self->cluster && !theme_has_colours();
+    if (cluster < 0)
+        return;
+    pen own = theme_cluster(of->colours[cluster]);
+    if (self->has_begun && cluster != self->cluster) {
+        bool is_alike =
+            !theme_has_colours() || own.ink == theme_cluster(of->colours[self->cluster]).ink;
+        self->is_other = is_alike && !self->is_other;
+    }
+    self->has_begun = true;
     self->cluster = cluster;
-    if (cluster >= 0)
-        canvas_glyph(x, y, theme_cluster(of->colours[cluster]), self->glyphs[self->changes % 2]);
+    canvas_glyph(x, y, own, self->glyphs[self->is_other]);
 }
 
 static void draw_top_strip(const grid *on) {

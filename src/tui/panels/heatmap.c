@@ -5,11 +5,13 @@
 
 #include "tui/camera.h"
 #include "tui/layers.h"
+#include "tui/panels/panel.h"
 #include "tui/pictures/pictures.h"
 
 /* The title and a strip above; the legend and a caption below. */
 enum { ROWS_ABOVE = 2, ROWS_BELOW = 2, MOST_LEGEND_ROWS = 6 };
-enum { LEAST_FOR_NAMES = 48, MOST_NAME = 22, LEAST_BARS = 10, MOST_BARS = 24, MOST_LEGEND = 24 };
+enum { LEAST_FOR_NAMES = 48, MOST_NAME = 22, LEAST_BARS = 10, MOST_BARS = 24 };
+enum { LEAST_LEGEND = 10, MOST_LEGEND = 24 };
 
 /* Gives up a little size for cells that are all alike. */
 static int even_height(int height, int32_t nodes) {
@@ -111,16 +113,6 @@ static void draw_title(const ui *self, const product *painted, area room) {
     line_say_right(&title, STRONG, "%s", words[form]);
 }
 
-static double width_in_cells(const char *text, void *unused) {
-    (void)unused;
-    return canvas_width(text);
-}
-
-void names_fit(const char *const *names, int32_t count, int width, ms_view_name *shortened) {
-    ms_view_shorten(names, count, (ms_view_ruler){.room = width, .width = width_in_cells},
-                    shortened);
-}
-
 static void draw_cluster_name(const product *painted, int32_t node, tone shade, line field) {
     int32_t cluster = painted->request.shown->labels[node];
     if (painted->cluster_names && painted->cluster_names[cluster])
@@ -143,7 +135,7 @@ static void draw_names(const product *painted, int32_t node, int32_t cursor, are
     for (int32_t bin = 0; bin < count; bin++)
         names[bin] = layers_node_name(painted->request.workspace,
                                       bin == cursor ? node : drawn->bands[bin].representative);
-    names_fit(names, count, place.width - 1, shortened);
+    fit_names(names, count, place.width - 1, shortened);
     for (int32_t bin = 0; bin < count; bin++) {
         line field = {place.x, place.y + row_of_bin(drawn, bin, place.height),
                       place.x + place.width, GROUND_NONE};
@@ -179,32 +171,35 @@ static void draw_rows(const ui *self, const product *painted) {
         strip_draw(&side, shown, row.cluster, place.heat.x - 1, name.y);
         if (bin == cursor && place.names.width == 0)
             canvas_glyph(place.heat.x - 1, name.y, theme_pen(STRONG), L'›');
-        bars_draw(drawn, bin, colour, bar);
+        bars_draw(drawn, bin, colour, y == row_of_bin(drawn, bin, height), bar);
     }
 }
 
-static void draw_legend(const product *painted, line row) {
+/* It starts under the heatmap if that leaves room for the colours, and else further left. */
+static void draw_legend(const product *painted, int heat_x, line row) {
     const ms_view_scale *scale = &((const scene *)painted->data)->picture.scale;
-    ms_view_number highest = ms_view_scale_label(scale, 1);
-    if (scale->of_means)
-        line_say(&row, FAINT, "mean ");
+    ms_view_range ends = scale->ends;
+    char before[64], after[64];
+    snprintf(before, sizeof before, "%s%s ", scale->of_means ? "mean " : "",
+             ms_view_scale_label(scale, ends.low).text);
+    snprintf(after, sizeof after, " %s %s", ms_view_scale_label(scale, ends.high).text,
+             ms_view_spacing_name((int)scale->spacing));
+    int words = canvas_width(before) + canvas_width(after);
+    row.x = MS_MAX(row.x, MS_MIN(heat_x, row.end - words - LEAST_LEGEND));
     if (ms_view_scale_is_uniform(scale)) {
+        line_say(&row, FAINT, scale->of_means ? "mean " : "");
         legend_draw_swatch(&row, (heat){1, scale->ramp});
-        line_say(&row, FAINT, " %s", highest.text);
+        line_say(&row, FAINT, " %s", ms_view_scale_label(scale, 1).text);
         return;
     }
-    double lowest = scale->ends.low;
-    const char *spacing = ms_view_spacing_name((int)scale->spacing);
-    line_say(&row, FAINT, "%s ", ms_view_scale_label(scale, lowest).text);
-    int spare = line_room(&row) - canvas_width(highest.text) - canvas_width(spacing) - 3;
-    int cells = MS_MAX(3, MS_MIN(spare, MOST_LEGEND));
+    int cells = MS_MAX(3, MS_MIN(line_room(&row) - words, MOST_LEGEND));
+    line_say(&row, FAINT, "%s", before);
     area bar = {row.x, row.y, MS_MIN(cells, line_room(&row)), 1};
-    for (int i = 0; i < cells; i++) {
-        double share = (double)(i + (lowest == 0)) / (cells - (lowest < 0));
-        legend_draw_swatch(&row, (heat){lowest + (1 - lowest) * share, scale->ramp});
-    }
+    for (int i = 0; i < cells; i++)
+        legend_draw_swatch(
+            &row, (heat){ends.low + (ends.high - ends.low) * (i + 0.5) / cells, scale->ramp});
     picture_colour_bar(painted, bar);
-    line_say(&row, FAINT, " %s %s", highest.text, spacing);
+    line_say(&row, FAINT, "%s", after);
 }
 
 static void describe_item(const product *painted, int32_t node, int most, line *row) {
@@ -213,7 +208,8 @@ static void describe_item(const product *painted, int32_t node, int most, line *
     if (drawn->layout.of_clusters)
         line_say(&field, PLAIN, "cluster %d", painted->request.shown->labels[node]);
     else
-        line_say(&field, PLAIN, "%s", layers_node_name(painted->request.workspace, node));
+        line_say(&field, PLAIN, "%s",
+                 fit_node_name(painted->request.workspace, node, line_room(&field)).text);
     row->x = field.x;
 }
 
@@ -282,7 +278,7 @@ void heatmap_draw(ui *self) {
     strips_draw_legend(drawn, place.legend);
     heat_draw(self, painted, place.heat);
     int below = place.heat.y + place.heat.height, end = place.all.x + place.all.width;
-    draw_legend(painted, (line){place.heat.x, below, place.bars.x, GROUND_NONE});
+    draw_legend(painted, place.heat.x, (line){place.all.x + 1, below, place.bars.x, GROUND_NONE});
     bars_draw_axis(drawn, place.bars);
     line caption = {place.heat.x, below + 1, end, GROUND_NONE};
     if (!describe_cell(self, painted, caption))

@@ -10,10 +10,12 @@ void heatmap_draw(ui *self);
 
 /* The parts of it that have files of their own. */
 
-/* Draws a strip cell by cell. Without colours, every other cluster takes the second glyph. */
+/* Draws a strip cell by cell. With few colours or none, a cluster in the ink of the one before it
+ * takes the other glyph. */
 typedef struct strip {
     const wchar_t *glyphs;
-    int32_t cluster, changes;
+    int32_t cluster;
+    bool has_begun, is_other;
 } strip;
 
 void strip_draw(strip *self, const ms_clustering *of, int32_t cluster, int x, int y);
@@ -29,8 +31,8 @@ heat heat_of_level(double level);
 void legend_draw_ramp(line *row, const char *low, const char *high);
 /* In place of all the rest. */
 void markers_draw(ui *self, area room);
-/* One row of the silhouettes. */
-void bars_draw(const scene *drawn, int32_t bin, int32_t colour, line row);
+/* One row of the silhouettes. Of a bin's several, only the middle one has more than the bar. */
+void bars_draw(const scene *drawn, int32_t bin, int32_t colour, bool is_middle, line row);
 /* The part of their place that the bars can reach. */
 area bars_plot(const scene *drawn, area place);
 /* In the rows above and below the bars. */
@@ -38,8 +40,5 @@ void bars_draw_axis(const scene *drawn, area place);
 
 /* No screen has more rows or columns of names. */
 enum { MOST_NAMES = 256 };
-
-/* ms_view_shorten, for so many cells. */
-void names_fit(const char *const *names, int32_t count, int width, ms_view_name *shortened);
 
 #endif

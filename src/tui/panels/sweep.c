@@ -280,6 +280,7 @@ static void draw_curve(const ms_findings *found, int32_t selected, curve which, 
     line_say(&caption, STRONG, "%s",
              which == CLUSTERS || fabs(now) >= 100 ? ms_view_count(llround(now)).text
                                                    : ms_view_fixed(now, 3).text);
+    chart_say_range(&shape, &caption);
     int32_t marked = which == CRITERION ? chosen_level(sweep) : -1;
     for (int x = 0; x < room.width; x++) {
         int32_t at = level_at(found, x, room.width);

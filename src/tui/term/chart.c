@@ -95,8 +95,9 @@ void chart_say_range(const ms_view_curve *curve, line *row) {
     enum { WIDTH = 5 };
     if (ms_view_range_is_empty(curve->axis) || ms_view_curve_is_flat(curve))
         return;
-    char range[2 * sizeof(ms_view_number) + sizeof " –"];
-    snprintf(range, sizeof range, " %s–%s", ms_view_brief(curve->axis.low, WIDTH).text,
+    char range[2 * sizeof(ms_view_number) + sizeof "  to "];
+    snprintf(range, sizeof range, curve->axis.low < 0 ? " %s to %s" : " %s–%s",
+             ms_view_brief(curve->axis.low, WIDTH).text,
              ms_view_brief(curve->axis.high, WIDTH).text);
     if (canvas_width(range) <= line_room(row))
         line_say_right(row, FAINT, "%s", range);
@@ -127,4 +128,10 @@ void chart_histogram(area plot, const double *values, int32_t count, ms_view_ran
         return;
     line_say(&ends, FAINT, "%s", ms_view_fixed(axis.low, 4).text);
     line_say_right(&ends, FAINT, "%s", ms_view_fixed(axis.high, 4).text);
+    char tallest[64];
+    snprintf(tallest, sizeof tallest, "tallest: %s", ms_view_count(most).text);
+    int spare = line_room(&ends) - canvas_width(tallest);
+    line_field(&ends, spare / 2);
+    if (spare >= 2)
+        line_say(&ends, FAINT, "%s", tallest);
 }

@@ -1,7 +1,7 @@
 #include "tui/work/scene.h"
 
 /* In pixels. Among many clusters, small outlines are only noise. */
-enum { LEAST_BLOCK = 3, LEAST_BLOCK_OF_MANY = 5, MANY = 12 };
+enum { LEAST_BLOCK = 3, LEAST_BLOCK_OF_MANY = 4, MANY = 12 };
 
 static bool has_same_layout(const product *earlier, const request *wanted) {
     request moved = earlier->request;
@@ -203,7 +203,7 @@ ms_status scene_compute(product *made, ms_context *context) {
     size_t empty = 0;
     for (size_t i = 0; i < cells; i++)
         empty += picture->cells[i] == 0;
-    self->is_sparse = 2 * empty > cells;
+    self->is_sparse = 4 * empty > 3 * cells;
     for (int32_t bin = 0; bin < picture->columns.bins; bin++)
         self->column_clusters[bin] =
             self->look.matrix == MS_VIEW_MEMBERSHIPS

@@ -19,7 +19,7 @@ typedef struct scene {
     ms_view_look look; /* as far as it was possible */
     ms_view_layout layout;
     ms_view_picture picture;
-    bool is_sparse; /* most of its cells are empty */
+    bool is_sparse; /* three quarters of its cells are empty */
     int32_t *column_clusters;
 
     ms_view_span span; /* of the rows and their bands */
