@@ -7,7 +7,7 @@
 /* While a run goes at full speed, each product may take this share of a processor from it. */
 static const double SHARE_AT_FULL_SPEED = 0.025;
 /* A job that has run for so many seconds is not waited for, once it is out of date. */
-static const double WORTH_CANCELLING = 0.25;
+static const double LONG_JOB = 0.25;
 
 void supply_forget(supply *of) {
     ms_shared_store(&of->latest, NULL);
@@ -49,6 +49,16 @@ static bool shows_no_clusters_yet(const ui *self, const supply *of) {
     return of == &self->scene && of->latest && of->latest->request.shown->clusters < 2;
 }
 
+/* Of a job that is out of date. The first heatmap of clusters ranks the nodes for all the later
+ * ones, and the silhouettes' arrival must not make it start again. During a run, or under a key
+ * held down, the next job would be cancelled in turn. */
+static bool is_worth_cancelling(const ui *self, const supply *of, const request *wanted) {
+    if (shows_no_clusters_yet(self, of) && of->attempt &&
+        of->attempt->request.workspace->graph == wanted->workspace->graph)
+        return false;
+    return wanted->path || (self->pace == PAUSED && ms_clock() - of->worker.began > LONG_JOB);
+}
+
 double supply_keep_up(ui *self, supply *of, const request *wanted) {
     if (!wanted->task || (of->latest && of->latest->request.task != wanted->task))
         supply_forget(of);
@@ -63,8 +73,7 @@ double supply_keep_up(ui *self, supply *of, const request *wanted) {
     if (of->attempt && !of->superseded && request_equals(&of->attempt->request, wanted))
         return INFINITY;
     if (of->worker.busy) {
-        /* During a run, or under a key held down, the next would be cancelled in turn. */
-        if (wanted->path || (self->pace == PAUSED && now - of->worker.began > WORTH_CANCELLING)) {
+        if (is_worth_cancelling(self, of, wanted)) {
             of->superseded = true;
             worker_cancel(&of->worker);
         }

@@ -33,9 +33,9 @@ def keys_until(screen: Screen, keys: list[tuple[str, str]], milestones: dict[str
         for key, answer in keys:
             times.append(1000 * screen.press(key, answer))
             screen.idle(0.1)
-        for name, text in milestones.items():
-            if name not in reached and re.search(text, screen.text):
-                reached[name] = time.perf_counter() - start
+            for name, text in milestones.items():
+                if name not in reached and re.search(text, screen.text):
+                    reached[name] = time.perf_counter() - start
     return reached, times
 
 
@@ -58,7 +58,7 @@ def fill_in(bench: Bench, path: Path) -> Iterator[list[object]]:
         running = {
             "first clusters": "adjacency by cluster",
             "done": " done ",
-            "silhouettes": r"(?s) done (?!.*(stale|Esc cancels)).*silhouette (\(\w+\) )?-?\d",
+            "silhouettes": r"(?s) done (?!.*(stale|Esc cancels)).*by cluster.*silhouette (\(\w+\) )?-?\d",
         }
         yield from rows("run", keys_until(screen, [*keys, ("s", "Colour scale")], running))
 
