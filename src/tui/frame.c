@@ -191,6 +191,8 @@ static void draw_status(ui *self, area place) {
         draw_run_progress(self, &status);
     else if (is_slow(&self->measures.worker) && self->pace == PAUSED)
         draw_progress(&self->measures.worker, "silhouettes", &status);
+    else if (is_slow(&self->scene.worker) && self->pace == PAUSED)
+        draw_bar("drawing the heatmap", NAN, self->scene.worker.began, &status);
     else if (is_slow(&self->described.worker) && self->pace == PAUSED)
         draw_progress(&self->described.worker, "describing", &status);
     else if (is_slow(&self->trust.worker) && !self->trust.superseded)
