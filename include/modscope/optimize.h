@@ -54,6 +54,7 @@ typedef struct ms_optimizer_options {
     double entropy; /* monte-carlo: the target, in nats */
     bool cool;      /* monte-carlo: lower the target to 0 over the run */
 
+    bool anneal;                        /* gradient: keep a random start soft at first */
     int32_t starts;                     /* gradient: climb from the best of this many draws */
     double rate, beta1, beta2, epsilon; /* gradient: Adam's parameters */
     const double *logits;               /* gradient: nodes × max_clusters to start from, or NULL */

@@ -11,8 +11,9 @@ ms_optimizer_options ms_optimizer_defaults(void) {
                                   .restarts = 1,
                                   .refine = true,
                                   .entropy = 0.15,
-                                  .starts = 100,
-                                  .rate = 0.005,
+                                  .anneal = true,
+                                  .starts = 1,
+                                  .rate = 0.5,
                                   .beta1 = 0.9,
                                   .beta2 = 0.999,
                                   .epsilon = 1e-16};

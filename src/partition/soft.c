@@ -12,12 +12,17 @@
 /* A tile of rows is about this many multiplications, enough to be worth a thread. */
 enum { TILE_WORK = 8 << 20, MIN_TILE_ROWS = 128 };
 
+double ms_soft_work(const ms_objective *objective, int32_t columns) {
+    /* Sparse products run several times slower than dgemm, and an exponential slower still. */
+    enum { PER_SPARSE_ENTRY = 8, PER_MEMBERSHIP = 64 };
+    double entries = (double)ms_objective_entries(objective);
+    return columns * (entries * (ms_matrix_is_dense(&objective->weights) ? 1 : PER_SPARSE_ENTRY) +
+                      (double)objective->nodes * PER_MEMBERSHIP);
+}
+
 static int32_t tile_rows(const ms_soft *soft) {
-    const ms_matrix *weights = &soft->objective->weights;
-    double stored = (double)ms_objective_entries(soft->objective);
-    /* Sparse products run several times slower than dgemm. */
-    double work = stored * soft->columns * (ms_matrix_is_dense(weights) ? 1 : 8);
-    double rows = TILE_WORK * (double)weights->size / MS_MAX(work, TILE_WORK);
+    double work = ms_soft_work(soft->objective, soft->columns);
+    double rows = TILE_WORK * (double)soft->objective->nodes / MS_MAX(work, TILE_WORK);
     return (int32_t)MS_MAX(rows, MIN_TILE_ROWS);
 }
 
@@ -37,7 +42,7 @@ ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t col
     *soft = (ms_soft){.objective = objective, .columns = columns};
     size_t cells = (size_t)objective->nodes * (size_t)columns;
     MS_TAKE(pool, soft->memberships, cells);
-    MS_TAKE(pool, soft->gradient, cells);
+    MS_TAKE(pool, soft->field, cells);
     MS_TAKE(pool, soft->pull, count_dimensions(objective) * (size_t)columns);
     MS_TAKE(pool, soft->terms, objective->nodes);
     if (pool->failed)
@@ -71,19 +76,6 @@ double ms_softmax_row(const double *logits, int32_t count, double *chances) {
     return softmax(logits, count, chances);
 }
 
-ms_status ms_soft_set_logits(ms_soft *soft, const double *logits, ms_context *context) {
-    const ms_graph *graph = soft->objective->graph;
-    double entropy = 0;
-    for (int32_t i = 0; i < graph->info.nodes; i++) {
-        MS_TRY(ms_check_cancelled_at(i, context));
-        size_t row = (size_t)i * (size_t)soft->columns;
-        if (graph->live[i])
-            entropy += ms_softmax_row(logits + row, soft->columns, soft->memberships + row);
-    }
-    soft->entropy = entropy / (graph->info.nodes - graph->info.isolated);
-    return MS_OK;
-}
-
 MS_INLINE void add_scaled(double *target, double factor, const double *source, size_t count) {
 #pragma omp simd
     for (size_t c = 0; c < count; c++)
@@ -96,13 +88,13 @@ static ms_mass_list sparse_masses(const ms_objective *objective, int32_t node) {
                                  : (ms_mass_list){0};
 }
 
-/* Finishes rows of BP, whose dense part is in place, and turns them into the gradient. */
-MS_VECTORIZED static void differentiate(ms_soft *soft, int32_t first, int32_t end,
-                                        ms_row_buffer buffer) {
+/* Finishes rows of BP, whose dense part is in place. */
+MS_VECTORIZED static void finish_field(ms_soft *soft, int32_t first, int32_t end,
+                                       ms_row_buffer buffer) {
     const ms_objective *objective = soft->objective;
     size_t columns = (size_t)soft->columns;
     for (int32_t i = first; i < end; i++) {
-        double *field = soft->gradient + (size_t)i * columns;
+        double *field = soft->field + (size_t)i * columns;
         const double *own = soft->memberships + (size_t)i * columns;
         if (!ms_matrix_is_dense(&objective->weights)) {
             ms_row row = ms_objective_row(objective, i, buffer);
@@ -117,11 +109,7 @@ MS_VECTORIZED static void differentiate(ms_soft *soft, int32_t first, int32_t en
         for (ms_mass_list rest = sparse_masses(objective, i); rest.begin != rest.end; rest.begin++)
             add_scaled(field, -rest.begin->amount,
                        soft->pull + (size_t)rest.begin->dimension * columns, columns);
-        double term = ms_dot(own, field, columns);
-        soft->terms[i] = term;
-#pragma omp simd
-        for (size_t c = 0; c < columns; c++)
-            field[c] = 2 * own[c] * (field[c] - term);
+        soft->terms[i] = ms_dot(own, field, columns);
     }
 }
 
@@ -135,14 +123,14 @@ static ms_status evaluate_tile(void *data, int64_t tile, int worker, ms_context 
         MS_BLAS(cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, soft->columns,
                             weights->size, soft->objective->scale,
                             ms_matrix_row(weights, first).value, weights->size, soft->memberships,
-                            soft->columns, 0,
-                            soft->gradient + (size_t)first * (size_t)soft->columns, soft->columns));
+                            soft->columns, 0, soft->field + (size_t)first * (size_t)soft->columns,
+                            soft->columns));
     ms_pool pool = {0};
     ms_row_buffer buffer;
     ms_row_buffer_init(&buffer, soft->objective, &pool);
     ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
     if (status == MS_OK)
-        differentiate(soft, first, first + rows, buffer);
+        finish_field(soft, first, first + rows, buffer);
     ms_pool_release(&pool);
     return status;
 }
@@ -192,13 +180,16 @@ ms_status ms_score_gradient(const ms_objective *objective, const double *logits,
                             double *gradient, ms_context *context) {
     ms_pool pool = {0};
     ms_soft soft;
+    size_t width = (size_t)columns, cells = (size_t)objective->nodes * width;
     ms_status status = ms_soft_init(&soft, objective, columns, &pool, context);
-    if (status == MS_OK) {
-        soft.gradient = gradient;
-        status = ms_soft_set_logits(&soft, logits, context);
-    }
+    for (size_t row = 0; status == MS_OK && row < cells; row += width)
+        if (objective->graph->live[row / width])
+            ms_softmax_row(logits + row, columns, soft.memberships + row);
+    soft.field = gradient;
     if (status == MS_OK)
         status = ms_soft_evaluate(&soft, context);
+    for (size_t row = 0; status == MS_OK && row < cells; row += width)
+        ms_softmax_backward(soft.memberships + row, width, gradient + row);
     ms_pool_release(&pool);
     return status;
 }

@@ -10,22 +10,29 @@ typedef struct ms_soft {
     const ms_objective *objective;
     int32_t columns;
     double *memberships; /* nodes × columns */
-    double *gradient;    /* likewise: dQ/dlogits */
+    double *field;       /* likewise: BP, which is half of dQ/dP */
     double score;
-    double entropy; /* the mean over the connected nodes, set with the logits */
-    double *pull;   /* dimensions × columns: the coupling times each column's mass */
-    double *terms;  /* each node's term of the score */
+    double *pull;  /* dimensions × columns: the coupling times each column's mass */
+    double *terms; /* each node's term of the score */
 } ms_soft;
 
 /* Fills `chances` with the softmax of finite logits, and returns their entropy. */
 double ms_softmax_row(const double *logits, int32_t count, double *chances);
 
-/* Takes the arrays from the pool. */
+/* Turns half a derivative by a row's memberships into the whole derivative by its logits. */
+MS_INLINE void ms_softmax_backward(const double *memberships, size_t count, double *slope) {
+    double mean = ms_dot(memberships, slope, count);
+#pragma omp simd
+    for (size_t c = 0; c < count; c++)
+        slope[c] = 2 * memberships[c] * (slope[c] - mean);
+}
+
+/* The effort of one gradient, in about the time of one multiplication in a dense product. */
+double ms_soft_work(const ms_objective *objective, int32_t columns);
+/* Takes the arrays from the pool. The memberships of an isolated node must stay zero. */
 ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t columns, ms_pool *pool,
                        ms_context *context);
-/* Sets the memberships to the softmax of each row, and to zero for isolated nodes. */
-ms_status ms_soft_set_logits(ms_soft *soft, const double *logits, ms_context *context);
-/* Sets the score and the gradient from the memberships. */
+/* Sets the score and the field from the memberships. */
 ms_status ms_soft_evaluate(ms_soft *soft, ms_context *context);
 
 #endif
