@@ -8,9 +8,11 @@
 #include "optimize/method.h"
 #include "optimize/methods/shortlist.h"
 
-/* From this many clusters on, a shortlist is quicker than a look at each. It is kept up until they
- * are fewer than the second number, so that its trees are seldom built. */
-enum { MANY_CLUSTERS = 128, FEW_CLUSTERS = 96 };
+/* A shortlist is tried from this many clusters on. Both ways draw alike, so the choice is only one
+ * of speed, and it is reviewed now and then by the work counted. */
+enum { MANY_CLUSTERS = 64, STEPS_PER_REVIEW = 1024, REVIEWS_BEFORE_RETRY = 64 };
+/* In the time that one cluster takes without a shortlist. */
+enum { SHORTLIST_WORK = 24, BUNDLE_WORK = 5 };
 
 typedef struct monte_carlo {
     void *spectral;       /* the state of the opening steps, until they end */
@@ -21,6 +23,8 @@ typedef struct monte_carlo {
     ms_candidate *candidates;
     ms_shortlist shortlist;
     bool shortlisting;
+    int32_t until_review, until_retry;
+    int64_t work_saved; /* by the shortlist, since the last review */
     ms_pool pool;
 } monte_carlo;
 
@@ -130,6 +134,8 @@ static ms_candidate draw_from_shortlist(monte_carlo *self, ms_search *search, do
     ms_move *move = &search->step.move;
     double score = self->partition.score;
     report(search, ms_shortlist_weigh(shortlist, move->node, move->offered_new, target));
+    self->work_saved +=
+        self->partition.clusters - SHORTLIST_WORK - (int64_t)BUNDLE_WORK * shortlist->bundle_count;
     if (shortlist->top > shortlist->tie && score + shortlist->top > search->step.best) {
         ms_candidate best = ms_shortlist_best(shortlist);
         ms_search_offer_move(search, score + best.gain, move->node, best.cluster);
@@ -137,12 +143,19 @@ static ms_candidate draw_from_shortlist(monte_carlo *self, ms_search *search, do
     return ms_shortlist_draw(shortlist, &search->random, self->candidates, move);
 }
 
-static void choose_way_to_draw(monte_carlo *self) {
-    bool wanted = self->partition.clusters >= (self->shortlisting ? FEW_CLUSTERS : MANY_CLUSTERS) &&
-                  may_shortlist(self->partition.objective);
-    if (wanted && !self->shortlisting)
+static void review_shortlist(monte_carlo *self) {
+    bool many = self->partition.clusters >= MANY_CLUSTERS;
+    if (self->shortlisting && self->work_saved < 0) {
+        self->shortlisting = false;
+        self->until_retry = many ? REVIEWS_BEFORE_RETRY : 0;
+    } else if (self->until_retry > 0) {
+        self->until_retry--;
+    } else if (!self->shortlisting && many && may_shortlist(self->partition.objective)) {
+        self->shortlisting = true;
         ms_nearby_load(&self->shortlist.nearby);
-    self->shortlisting = wanted;
+    }
+    self->work_saved = 0;
+    self->until_review = STEPS_PER_REVIEW;
 }
 
 static ms_status move_node(monte_carlo *self, ms_search *search, ms_context *context) {
@@ -153,7 +166,8 @@ static ms_status move_node(monte_carlo *self, ms_search *search, ms_context *con
     move->offered_new =
         partition->size[move->from] > 1 && partition->clusters < search->options.max_clusters;
     double target = search->options.entropy * (search->options.cool ? 1 - search->spent : 1);
-    choose_way_to_draw(self);
+    if (--self->until_review <= 0)
+        review_shortlist(self);
     ms_candidate chosen = self->shortlisting ? draw_from_shortlist(self, search, target)
                                              : draw_from_all(self, search, target);
     move->to = chosen.cluster;
