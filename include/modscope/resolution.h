@@ -23,6 +23,7 @@ typedef struct ms_resolution {
     bool no_clusters; /* the data support none, so the labels are one cluster */
     bool settled;     /* a long search has little to add, as when the runs there agreed */
     double criterion; /* of the labels; NaN if the criterion rates no single partition */
+    int32_t sampled;  /* the nodes that it was chosen on, or 0 if on all */
     int32_t scale_count;
     ms_scale scales[MS_MAX_SCALES];   /* by rising resolution */
     char reason[MS_REASON_SIZE];      /* why, as a clause */
@@ -32,7 +33,8 @@ typedef struct ms_resolution {
 /* Searches as a sweep by leiden with default options does, and so makes the same choice: of the
  * subject's optimizer, only the seed and the constraints count. With `clusters` above 0 it finds a
  * partition of exactly that many instead, or fails with MS_ERROR_ARGUMENT if there is none. All
- * that the subject points to must outlive the choice. */
+ * that the subject points to must outlive the choice. Of a dense graph of over 4,000 nodes it
+ * searches a sample, unless the subject's construction is `exact`. */
 MS_API ms_status ms_resolution_choose(const ms_subject *subject, int32_t clusters,
                                       ms_resolution **choice, ms_context *context);
 MS_API void ms_resolution_free(ms_resolution *choice);

@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "evidence/resolution/compression.h"
+#include "evidence/resolution/subset.h"
 #include "measure/agreement/contingency.h"
 #include "measure/samples.h"
 
@@ -365,8 +366,73 @@ static void resolution_1_is_doubted_only_where_it_is_wrong(void **state) {
     assert_int_equal(doubt(NOISE).clusters, 0);
 }
 
+static ms_resolution *choose_among(const ms_graph *graph, int32_t clusters, int32_t count) {
+    ms_context context = {0};
+    ms_subject subject = ms_subject_defaults(graph);
+    ms_resolution *choice = NULL;
+    assert_ok(ms_resolution_choose_among(&subject, clusters, count, &choice, &context));
+    return choice;
+}
+
+static void a_sample_of_a_dense_graph_gives_the_clusters_of_the_whole(void **state) {
+    (void)state;
+    enum { SAMPLED = 110 };
+    ms_context context = {0};
+    for (kind of = DENSE; of <= CORRELATED; of++) {
+        ms_graph *graph = plant(of, (shares){0.8, 0.8, 0.03}, 1, 3);
+        for (int32_t wanted = 0; wanted <= NODES / LARGE; wanted += NODES / LARGE) {
+            ms_resolution *choice = choose_among(graph, wanted, SAMPLED);
+            assert_int_equal(choice->sampled, SAMPLED);
+            assert_int_equal(choice->clusters, NODES / LARGE);
+            assert_near(agreement_with_blocks(choice->labels, LARGE), 1, 0);
+            assert_non_null(strstr(choice->account, "a sample of 110 nodes"));
+            /* A partition is reviewed on the whole graph. */
+            int32_t labels[NODES] = {0};
+            bool replaced = false;
+            assert_ok(ms_resolution_review(choice, labels, &replaced, &context));
+            assert_true(replaced && agreement_with_blocks(labels, LARGE) == 1);
+            ms_resolution_free(choice);
+        }
+        ms_graph_free(graph);
+    }
+}
+
+static void a_sample_doubles_if_it_shows_small_clusters_or_none(void **state) {
+    (void)state;
+    enum { SAMPLED = 110 };
+    for (int planted = 0; planted < 2; planted++) {
+        ms_graph *graph = plant(DENSE, planted ? FLAT : NOISE, 1, 4);
+        ms_resolution *choice = choose_among(graph, 0, SAMPLED);
+        assert_int_equal(choice->sampled, 2 * SAMPLED);
+        assert_int_equal(choice->no_clusters, !planted);
+        assert_near(agreement_with_blocks(choice->labels, planted ? SMALL : NODES), 1, 0);
+        ms_resolution_free(choice);
+        ms_graph_free(graph);
+    }
+}
+
+static void only_a_large_dense_graph_is_sampled(void **state) {
+    (void)state;
+    ms_graph large = {.info = {.nodes = 16000, .dense = true}};
+    ms_graph small = {.info = {.nodes = 16000, .isolated = 12000, .dense = true}};
+    ms_graph sparse = {.info = {.nodes = 16000}};
+    ms_subject subject = ms_subject_defaults(&large);
+    assert_int_equal(ms_subset_size(&subject, 0), 2000);
+    assert_int_equal(ms_subset_size(&subject, 150), 3000);
+    assert_int_equal(ms_subset_size(&subject, 1000), 0);
+    subject.construction.exact = true;
+    assert_int_equal(ms_subset_size(&subject, 0), 0);
+    subject = ms_subject_defaults(&small);
+    assert_int_equal(ms_subset_size(&subject, 0), 0);
+    subject = ms_subject_defaults(&sparse);
+    assert_int_equal(ms_subset_size(&subject, 0), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sample_of_a_dense_graph_gives_the_clusters_of_the_whole),
+        cmocka_unit_test(a_sample_doubles_if_it_shows_small_clusters_or_none),
+        cmocka_unit_test(only_a_large_dense_graph_is_sampled),
         cmocka_unit_test(the_saving_is_a_likelihood_less_a_length),
         cmocka_unit_test(every_kind_of_graph_gives_up_its_clusters),
         cmocka_unit_test(noise_has_no_clusters),

@@ -12,23 +12,71 @@ static ms_row edges_out(const ms_graph *graph, int32_t node) {
     return graph->sides && graph->sides[node] ? (ms_row){0} : ms_matrix_row(&graph->weights, node);
 }
 
-static double weigh(const ms_edge_model *model, ms_row row, int32_t k, int32_t node) {
-    if (row.value[k] <= 0 || row.column[k] == node)
-        return 0;
-    return model->binary ? 1 : row.value[k] / model->heaviest;
+/* The weights of one row of `edges_out`, as a model sees them. */
+typedef struct weighed_row {
+    ms_row row;
+    int32_t node;
+    double most; /* counts as 1, as does any more */
+} weighed_row;
+
+static weighed_row weighed(const ms_edge_model *model, const ms_graph *graph, int32_t node) {
+    return (weighed_row){edges_out(graph, node), node, model->most};
+}
+
+/* Without a branch, since the signs of correlations cannot be foreseen. */
+MS_INLINE double weigh(weighed_row edges, int32_t k) {
+    double value = edges.row.value[k] * (edges.row.column[k] != edges.node);
+    return MS_MIN(MS_MAX(value, 0), edges.most) / edges.most;
+}
+
+/* Calls `function` with whether the graph's rows are whole, as a constant last argument. Then the
+ * columns need no looking up, and the loop runs in vectors. */
+#define BY_STORAGE(graph, function, ...)                                                           \
+    ((graph)->info.dense ? function(__VA_ARGS__, true) : function(__VA_ARGS__, false))
+
+MS_INLINE int32_t column_of(weighed_row edges, int32_t k, bool whole) {
+    return whole ? k : edges.row.column[k];
+}
+
+/* Adds each weight to its column's sum, and returns the row's. */
+MS_INLINE double spread_row(weighed_row edges, double *in, bool whole) {
+    double out = 0;
+#pragma omp simd reduction(+ : out)
+    for (int32_t k = 0; k < edges.row.count; k++) {
+        out += weigh(edges, k);
+        in[column_of(edges, k, whole)] += weigh(edges, k);
+    }
+    return out;
+}
+
+MS_INLINE double sum_residuals(weighed_row edges, const ms_edge_model *model, bool whole) {
+    double residual = 0, per_total = 1 / model->total;
+    double reach = 2 * model->out[edges.node] / model->pairs;
+    const double *in = model->in;
+#pragma omp simd reduction(+ : residual)
+    for (int32_t k = 0; k < edges.row.count; k++) {
+        double share = weigh(edges, k) * per_total;
+        residual += share * (share - reach * in[column_of(edges, k, whole)]);
+    }
+    return residual;
+}
+
+MS_INLINE double sum_inner(weighed_row edges, const int32_t *labels, bool whole) {
+    double inner = 0;
+    int32_t own = labels[edges.node];
+#pragma omp simd reduction(+ : inner)
+    for (int32_t k = 0; k < edges.row.count; k++)
+        inner += weigh(edges, k) * (labels[column_of(edges, k, whole)] == own);
+    return inner;
 }
 
 /* Counts of a Poisson law scatter as much as their mean, so the squared residuals of the shares
  * add up to one over their number (Wedderburn 1974). */
-static double count_independent_edges(const ms_edge_model *model, const ms_graph *graph) {
+MS_VECTORIZED static double count_independent_edges(const ms_edge_model *model,
+                                                    const ms_graph *graph) {
     double residual = 0, out_squares = 0, in_squares = 0, own_squares = 0;
     for (int32_t i = 0; i < graph->info.nodes; i++) {
-        ms_row row = edges_out(graph, i);
-        for (int32_t k = 0; k < row.count; k++) {
-            double share = weigh(model, row, k, i) / model->total;
-            residual +=
-                share * (share - 2 * model->out[i] * model->in[row.column[k]] / model->pairs);
-        }
+        residual += BY_STORAGE(graph, sum_residuals, weighed(model, graph, i), model);
         out_squares += pow(model->out[i], 2);
         in_squares += pow(model->in[i], 2);
         own_squares += pow(model->out[i] * model->in[i], 2);
@@ -38,19 +86,15 @@ static double count_independent_edges(const ms_edge_model *model, const ms_graph
     return 1 / MS_MAX(residual, TINY) / (stored_twice ? 2 : 1);
 }
 
-static ms_status fit_model(ms_edge_model *model, const ms_graph *graph, ms_pool *pool,
-                           ms_context *context) {
+MS_VECTORIZED static ms_status fit_model(ms_edge_model *model, const ms_graph *graph, ms_pool *pool,
+                                         ms_context *context) {
     int32_t nodes = graph->info.nodes;
     MS_TAKE(pool, model->out, nodes);
     MS_TAKE(pool, model->in, nodes);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
     for (int32_t i = 0; i < nodes; i++) {
-        ms_row row = edges_out(graph, i);
-        for (int32_t k = 0; k < row.count; k++) {
-            model->out[i] += weigh(model, row, k, i);
-            model->in[row.column[k]] += weigh(model, row, k, i);
-        }
+        model->out[i] = BY_STORAGE(graph, spread_row, weighed(model, graph, i), model->in);
         model->total += model->out[i];
     }
     model->total = MS_MAX(model->total, TINY);
@@ -64,40 +108,50 @@ static ms_status fit_model(ms_edge_model *model, const ms_graph *graph, ms_pool 
     return ms_check_cancelled(context);
 }
 
-ms_status ms_compressor_init(ms_compressor *self, const ms_graph *graph, ms_pool *pool,
-                             ms_context *context) {
-    const double sparse_share = 0.25;
+/* Of the positive weights off the diagonal. */
+typedef struct weight_range {
+    double lightest, heaviest, count;
+} weight_range;
+
+MS_VECTORIZED static weight_range find_weight_range(const ms_graph *graph) {
     double lightest = INFINITY, heaviest = 0, count = 0;
     for (int32_t i = 0; i < graph->info.nodes; i++) {
         ms_row row = ms_matrix_row(&graph->weights, i);
+#pragma omp simd reduction(min : lightest) reduction(max : heaviest) reduction(+ : count)
         for (int32_t k = 0; k < row.count; k++) {
-            if (row.value[k] <= 0 || row.column[k] == i)
-                continue;
-            lightest = MS_MIN(lightest, row.value[k]);
-            heaviest = MS_MAX(heaviest, row.value[k]);
-            count++;
+            double value = row.value[k] * (row.column[k] != i);
+            lightest = MS_MIN(lightest, value > 0 ? value : INFINITY);
+            heaviest = MS_MAX(heaviest, value);
+            count += value > 0 ? 1 : 0;
         }
     }
-    bool sparse = count < sparse_share * pow(graph->info.nodes - graph->info.isolated, 2);
-    *self = (ms_compressor){graph, lightest == heaviest, sparse && lightest < heaviest ? 2 : 1,
-                            .models = {{.heaviest = heaviest}, {.binary = true}}};
+    return (weight_range){lightest, heaviest, count};
+}
+
+ms_status ms_compressor_init(ms_compressor *self, const ms_graph *graph, ms_pool *pool,
+                             ms_context *context) {
+    const double sparse_share = 0.25;
+    weight_range range = find_weight_range(graph);
+    bool unweighted = range.lightest == range.heaviest;
+    bool sparse = range.count < sparse_share * pow(graph->info.nodes - graph->info.isolated, 2);
+    *self = (ms_compressor){
+        graph, unweighted, sparse && range.lightest < range.heaviest ? 2 : 1,
+        .models = {{.most = range.heaviest > 0 ? range.heaviest : 1}, {.most = range.lightest}}};
     for (int i = 0; i < self->model_count; i++)
         MS_TRY(fit_model(&self->models[i], graph, pool, context));
     return MS_OK;
 }
 
-static ms_cluster_weight *weigh_clusters(const ms_edge_model *model, const ms_graph *graph,
-                                         const int32_t *labels, int32_t clusters, ms_pool *pool) {
+MS_VECTORIZED static ms_cluster_weight *weigh_clusters(const ms_edge_model *model,
+                                                       const ms_graph *graph, const int32_t *labels,
+                                                       int32_t clusters, ms_pool *pool) {
     ms_cluster_weight *weights = MS_TAKE(pool, weights, clusters);
     if (!weights)
         return NULL;
     for (int32_t i = 0; i < graph->info.nodes; i++) {
         if (labels[i] < 0)
             continue;
-        ms_row row = edges_out(graph, i);
-        double inner = 0;
-        for (int32_t k = 0; k < row.count; k++)
-            inner += labels[row.column[k]] == labels[i] ? weigh(model, row, k, i) : 0;
+        double inner = BY_STORAGE(graph, sum_inner, weighed(model, graph, i), labels);
         ms_cluster_weight *own = &weights[labels[i]];
         own->nodes++;
         own->inner += inner / model->total;

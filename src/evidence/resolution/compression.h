@@ -12,8 +12,9 @@
 
 /* One way to read the graph. A bipartite graph's edges all go out of its first side. */
 typedef struct ms_edge_model {
-    bool binary;      /* it reads only which edges there are */
-    double heaviest;  /* the unit of the weights */
+    /* The unit of the weights, and the most that any counts as. At the lightest weight, the model
+     * reads only which edges there are. */
+    double most;
     double total;     /* of the weights */
     double *out, *in; /* each node's shares of that */
     double pairs;     /* the sum of out_i·in_j over i ≠ j */
