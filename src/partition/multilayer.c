@@ -103,7 +103,7 @@ static ms_status fill_masses(const ms_objective *objective, ms_context *context)
 ms_status ms_multilayer_build(ms_objective *objective, ms_context *context) {
     const ms_layers *layers = objective->graph->layers;
     objective->weights = objective->graph->weights;
-    objective->scale = 1;
+    objective->scale = objective->negative_scale = 1;
     ms_multilayer *self = objective->multilayer = ms_allocate(1, sizeof *self);
     objective->mass = ms_allocate(0, sizeof *objective->mass);
     if (!self)
@@ -117,7 +117,7 @@ ms_status ms_multilayer_build(ms_objective *objective, ms_context *context) {
         const ms_graph *graph = layers->each[s].graph;
         self->widest_row = MS_MAX(self->widest_row, graph->info.nodes + MOST_COUPLING_ENTRIES);
         if (graph->info.edges > 0)
-            MS_TRY(ms_objective_of_layer(graph, &objective->options, &self->parts[s], context));
+            MS_TRY(ms_objective_create_lean(graph, &objective->options, &self->parts[s], context));
     }
     double heaviest = share_score(objective);
     if (self->tie > MOST_COUPLING * heaviest)
@@ -134,7 +134,21 @@ void ms_row_buffer_init(ms_row_buffer *buffer, const ms_objective *objective, ms
     if (objective->multilayer) {
         MS_TAKE(pool, buffer->column, objective->multilayer->widest_row);
         MS_TAKE(pool, buffer->value, objective->multilayer->widest_row);
+    } else if (ms_objective_has_two_scales(objective)) {
+        MS_TAKE(pool, buffer->value, objective->nodes);
     }
+}
+
+MS_VECTORIZED static void rescale_negatives(ms_row row, double factor, double *rescaled) {
+#pragma omp simd
+    for (int32_t k = 0; k < row.count; k++)
+        rescaled[k] = row.value[k] * (row.value[k] < 0 ? factor : 1);
+}
+
+ms_row ms_rescaled_row(const ms_objective *objective, int32_t node, double *room) {
+    ms_row row = ms_matrix_row(&objective->weights, node);
+    rescale_negatives(row, objective->negative_scale / objective->scale, room);
+    return (ms_row){row.count, row.column, room};
 }
 
 MS_VECTORIZED static void place_row(ms_row row, int32_t offset, double positive, double negative,

@@ -41,11 +41,16 @@ void ms_row_buffer_init(ms_row_buffer *buffer, const ms_objective *objective, ms
 /* First the pair's row in its layer, and then its couplings. */
 ms_row ms_multilayer_row(const ms_objective *objective, int32_t pair, ms_row_buffer buffer);
 
+/* For weights with two scales: a row as if they had one, with its values in `room`. */
+ms_row ms_rescaled_row(const ms_objective *objective, int32_t node, double *room);
+
 /* A row of any objective's weights, before their scale. Its columns may be in any order. */
 static inline ms_row ms_objective_row(const ms_objective *objective, int32_t node,
                                       ms_row_buffer buffer) {
-    return objective->multilayer ? ms_multilayer_row(objective, node, buffer)
-                                 : ms_matrix_row(&objective->weights, node);
+    if (objective->multilayer)
+        return ms_multilayer_row(objective, node, buffer);
+    return ms_objective_has_two_scales(objective) ? ms_rescaled_row(objective, node, buffer.value)
+                                                  : ms_matrix_row(&objective->weights, node);
 }
 
 /* How many entries the rows of any objective have in all. */

@@ -74,8 +74,7 @@ static void share_parts(const ms_objective_options *options, const parts *sums, 
 
 /* The usual graph needs no copy: it is symmetric, has one sign, and is of a safe magnitude. */
 MS_VECTORIZED static ms_status fill_weights(ms_objective *objective, const parts *sums,
-                                            const double *share, bool is_layer,
-                                            ms_context *context) {
+                                            const double *share, ms_context *context) {
     const ms_matrix *given = &objective->graph->weights;
     size_t stored = ms_matrix_offset(given, given->size);
     double scale = sums->scale;
@@ -86,10 +85,10 @@ MS_VECTORIZED static ms_status fill_weights(ms_objective *objective, const parts
         1 / ((long double)scale * (sums->total[POSITIVE] > 0 ? positive : negative));
     objective->heaviest = MS_MIN(sums->heaviest * factor, 1);
     const ms_graph_info *info = &objective->graph->info;
-    if (!info->directed && (is_layer || !info->is_signed) && fabs(log2(scale)) < 64) {
+    if (!info->directed && (objective->lean || !info->is_signed) && fabs(log2(scale)) < 64) {
         objective->weights = *given;
-        objective->scale = scale * positive;
-        objective->negative_scale = scale * negative;
+        objective->scale = scale * (sums->total[POSITIVE] > 0 ? positive : negative);
+        objective->negative_scale = scale * (info->is_signed ? negative : positive);
         return MS_OK;
     }
     objective->scale = objective->negative_scale = 1;
@@ -158,7 +157,7 @@ static void fill_potts_null(ms_objective *objective) {
         objective->coupling[0][0] = objective->options.resolution * between * live / (live - 1);
 }
 
-static ms_status build(ms_objective *objective, bool is_layer, ms_pool *pool, ms_context *context) {
+static ms_status build(ms_objective *objective, ms_pool *pool, ms_context *context) {
     const ms_graph_info *info = &objective->graph->info;
     bool potts = objective->options.quality == MS_QUALITY_CPM;
     objective->rank =
@@ -174,7 +173,7 @@ static ms_status build(ms_objective *objective, bool is_layer, ms_pool *pool, ms
     sum_parts(objective->graph, &sums);
     double share[PARTS];
     share_parts(&objective->options, &sums, share);
-    MS_TRY(fill_weights(objective, &sums, share, is_layer, context));
+    MS_TRY(fill_weights(objective, &sums, share, context));
     if (potts)
         fill_potts_null(objective);
     else
@@ -182,7 +181,7 @@ static ms_status build(ms_objective *objective, bool is_layer, ms_pool *pool, ms
     return MS_OK;
 }
 
-static ms_status create(const ms_graph *graph, const ms_objective_options *options, bool is_layer,
+static ms_status create(const ms_graph *graph, const ms_objective_options *options, bool lean,
                         ms_objective **objective, ms_context *context) {
     *objective = NULL;
     if (!(options->resolution >= 0 && options->resolution <= 1e15))
@@ -195,10 +194,11 @@ static ms_status create(const ms_graph *graph, const ms_objective_options *optio
     ms_objective *made = ms_allocate(1, sizeof *made);
     if (!made)
         return MS_FAIL_MEMORY(context);
-    *made = (ms_objective){.graph = graph, .options = *options, .nodes = graph->info.nodes};
+    *made = (ms_objective){
+        .graph = graph, .options = *options, .nodes = graph->info.nodes, .lean = lean};
     ms_pool pool = {0};
     ms_status status =
-        graph->layers ? ms_multilayer_build(made, context) : build(made, is_layer, &pool, context);
+        graph->layers ? ms_multilayer_build(made, context) : build(made, &pool, context);
     ms_pool_release(&pool);
     if (status == MS_OK)
         *objective = made;
@@ -209,11 +209,14 @@ static ms_status create(const ms_graph *graph, const ms_objective_options *optio
 
 ms_status ms_objective_create(const ms_graph *graph, const ms_objective_options *options,
                               ms_objective **objective, ms_context *context) {
-    return create(graph, options, false, objective, context);
+    /* Half a gigabyte of weights. Copies of fewer cost little, and are quicker to read. */
+    enum { MOST_COPIED_NODES = 8192 };
+    bool huge = ms_matrix_is_dense(&graph->weights) && graph->info.nodes > MOST_COPIED_NODES;
+    return create(graph, options, huge, objective, context);
 }
 
-ms_status ms_objective_of_layer(const ms_graph *graph, const ms_objective_options *options,
-                                ms_objective **objective, ms_context *context) {
+ms_status ms_objective_create_lean(const ms_graph *graph, const ms_objective_options *options,
+                                   ms_objective **objective, ms_context *context) {
     return create(graph, options, true, objective, context);
 }
 

@@ -20,9 +20,12 @@ struct ms_objective {
      * graph's own. */
     ms_matrix weights;
     double scale;
-    double negative_scale; /* takes its place for the negative weights of a layer's objective */
-    long double strength;  /* the sum of the graph's weights that the score is a share of */
-    double heaviest;       /* above 0, and no magnitude in W is larger */
+    /* A lean objective copies no undirected weights, and nor does leiden if they are dense. The
+     * negative ones then have a scale of their own, so read them with ms_objective_row. */
+    bool lean;
+    double negative_scale;
+    long double strength; /* the sum of the graph's weights that the score is a share of */
+    double heaviest;      /* above 0, and no magnitude in W is larger */
     int rank;
     bool two_sided; /* the masses come in twos, out and in */
     double *mass;   /* nodes × rank, zero for an isolated node */
@@ -34,9 +37,14 @@ struct ms_objective {
  * number of nodes. */
 ms_status ms_objective_expect(const ms_objective *objective, const int32_t *labels,
                               double *expected, ms_context *context);
-/* As ms_objective_create, but signed weights are not copied either. */
-ms_status ms_objective_of_layer(const ms_graph *graph, const ms_objective_options *options,
-                                ms_objective **objective, ms_context *context);
+/* As ms_objective_create, which makes a lean one only of a huge dense graph. Of a sparse graph it
+ * serves only as a layer. */
+ms_status ms_objective_create_lean(const ms_graph *graph, const ms_objective_options *options,
+                                   ms_objective **objective, ms_context *context);
+
+static inline bool ms_objective_has_two_scales(const ms_objective *objective) {
+    return objective->negative_scale != objective->scale;
+}
 
 static inline const double *ms_objective_mass(const ms_objective *objective, int32_t node) {
     return objective->mass + (size_t)node * (size_t)objective->rank;

@@ -26,7 +26,7 @@ static void account(ms_partition *partition, int32_t node, int32_t label, int si
     for (int r = 0; r < objective->rank; r++)
         mass[r] += sign * ms_objective_mass(objective, node)[r];
     if (partition->links) {
-        ms_row row = ms_matrix_row(&objective->weights, node);
+        ms_row row = ms_objective_row(objective, node, partition->buffer);
         double *links = partition->links[label];
         double before = links[node]; /* a loop goes wherever its node goes */
         ms_add_scaled(links, sign * objective->scale, row.value, (size_t)row.count);

@@ -47,9 +47,21 @@ ms_status ms_soft_init(ms_soft *soft, const ms_objective *objective, int32_t col
     MS_TAKE(pool, soft->terms, objective->nodes);
     if (pool->failed)
         return MS_FAIL_MEMORY(context);
-    if (ms_matrix_is_dense(&objective->weights))
-        return ms_blas_prepare(context);
-    return MS_OK;
+    if (!ms_matrix_is_dense(&objective->weights))
+        return MS_OK;
+    soft->dense = objective->weights.value;
+    if (ms_objective_has_two_scales(objective)) {
+        size_t nodes = (size_t)objective->nodes;
+        double *rescaled = MS_TAKE(pool, rescaled, nodes * nodes);
+        if (!rescaled)
+            return MS_FAIL_MEMORY(context);
+        for (int32_t i = 0; i < objective->nodes; i++) {
+            MS_TRY(ms_check_cancelled_at(i, context));
+            ms_rescaled_row(objective, i, rescaled + (size_t)i * nodes);
+        }
+        soft->dense = rescaled;
+    }
+    return ms_blas_prepare(context);
 }
 
 MS_VECTORIZED static double softmax(const double *logits, int32_t count, double *chances) {
@@ -96,7 +108,7 @@ MS_VECTORIZED static void finish_field(ms_soft *soft, int32_t first, int32_t end
     for (int32_t i = first; i < end; i++) {
         double *field = soft->field + (size_t)i * columns;
         const double *own = soft->memberships + (size_t)i * columns;
-        if (!ms_matrix_is_dense(&objective->weights)) {
+        if (!soft->dense) {
             ms_row row = ms_objective_row(objective, i, buffer);
             memset(field, 0, columns * sizeof *field);
             for (int32_t k = 0; k < row.count; k++)
@@ -119,12 +131,12 @@ static ms_status evaluate_tile(void *data, int64_t tile, int worker, ms_context 
     const ms_matrix *weights = &soft->objective->weights;
     int32_t first = (int32_t)tile * tile_rows(soft);
     int32_t rows = MS_MIN(tile_rows(soft), weights->size - first);
-    if (ms_matrix_is_dense(weights))
+    if (soft->dense)
         MS_BLAS(cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, soft->columns,
                             weights->size, soft->objective->scale,
-                            ms_matrix_row(weights, first).value, weights->size, soft->memberships,
-                            soft->columns, 0, soft->field + (size_t)first * (size_t)soft->columns,
-                            soft->columns));
+                            soft->dense + ms_matrix_offset(weights, first), weights->size,
+                            soft->memberships, soft->columns, 0,
+                            soft->field + (size_t)first * (size_t)soft->columns, soft->columns));
     ms_pool pool = {0};
     ms_row_buffer buffer;
     ms_row_buffer_init(&buffer, soft->objective, &pool);

@@ -8,6 +8,7 @@
 
 typedef struct ms_soft {
     const ms_objective *objective;
+    const double *dense; /* the weights, all at one scale; NULL if they are sparse */
     int32_t columns;
     double *memberships; /* nodes × columns */
     double *field;       /* likewise: BP, which is half of dQ/dP */

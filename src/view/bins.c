@@ -5,7 +5,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
-#include "partition/objective.h"
+#include "partition/multilayer.h"
 
 typedef struct tally {
     double nodes;
@@ -43,22 +43,32 @@ static ms_status sum_sparse(const ms_matrix *matrix, const ms_bins *rows, const 
     return MS_OK;
 }
 
-/* Whole rows add up at the speed of memory, so only each bin's total is scattered. */
-static ms_status sum_dense(const ms_matrix *matrix, const ms_bins *rows, const ms_bins *columns,
-                           double *cells, ms_context *context) {
+/* Whole rows add up at the speed of memory, so only each bin's total is scattered. `objective` is
+ * the matrix's, or NULL. */
+static ms_status sum_dense(const ms_matrix *matrix, const ms_objective *objective,
+                           const ms_bins *rows, const ms_bins *columns, double *cells,
+                           ms_context *context) {
     size_t size = (size_t)matrix->size;
-    double *total = ms_allocate(size, sizeof *total);
-    ms_status status = total ? MS_OK : MS_FAIL_MEMORY(context);
+    ms_pool pool = {0};
+    ms_row_buffer buffer = {0};
+    if (objective)
+        ms_row_buffer_init(&buffer, objective, &pool);
+    double *total = MS_TAKE(&pool, total, size);
+    ms_status status = pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
     for (int32_t bin = 0; bin < rows->count && status == MS_OK; bin++) {
         memset(total, 0, size * sizeof *total);
-        for (int32_t node = 0; node < matrix->size; node++)
-            if (rows->of_node[node] == bin)
-                ms_add_scaled(total, 1, ms_matrix_row(matrix, node).value, size);
+        for (int32_t node = 0; node < matrix->size; node++) {
+            if (rows->of_node[node] != bin)
+                continue;
+            ms_row row =
+                objective ? ms_objective_row(objective, node, buffer) : ms_matrix_row(matrix, node);
+            ms_add_scaled(total, 1, row.value, size);
+        }
         scatter((ms_row){matrix->size, matrix->column, total}, columns->of_node,
                 cells + (size_t)bin * (size_t)columns->count);
         status = ms_check_cancelled(context);
     }
-    free(total);
+    ms_pool_release(&pool);
     return status;
 }
 
@@ -95,7 +105,7 @@ static ms_status average(const ms_graph *graph, const ms_objective *objective, c
                          const ms_bins *columns, double *cells, ms_context *context) {
     const ms_matrix *matrix = objective ? &objective->weights : &graph->weights;
     memset(cells, 0, (size_t)rows->count * (size_t)columns->count * sizeof *cells);
-    MS_TRY(ms_matrix_is_dense(matrix) ? sum_dense(matrix, rows, columns, cells, context)
+    MS_TRY(ms_matrix_is_dense(matrix) ? sum_dense(matrix, objective, rows, columns, cells, context)
                                       : sum_sparse(matrix, rows, columns, cells, context));
     ms_pool pool = {0};
     tally *down = MS_TAKE(&pool, down, rows->count + columns->count);

@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "base/numeric.h"
+#include "partition/objective.h"
 #include "support/problem.h"
 #include "support/reference.h"
 
@@ -270,6 +271,86 @@ static void spectral_halves_a_graph_of_many_pieces(void **state) {
     problem_release(&made);
 }
 
+/* Paths of three with one negative edge, which the eigenvector would peel off one a step. */
+static void spectral_halves_signed_pieces_too_if_they_are_very_many(void **state) {
+    (void)state;
+    enum { PATHS = 1000, EDGES = 2 * PATHS };
+    static ms_edge edges[EDGES];
+    for (int32_t k = 0; k < EDGES; k++)
+        edges[k] = (ms_edge){k / 2 * 3, k / 2 * 3 + 1 + k % 2, k % 2 ? -1 : 2 + k};
+    ms_context context = {0};
+    ms_objective_options plain = ms_objective_defaults();
+    ms_optimizer_options options = briefly(0);
+    problem made = {0};
+    assert_ok(ms_graph_from_edges(3 * PATHS, edges, EDGES, &(ms_graph_options){0}, &made.graph,
+                                  &context));
+    assert_ok(ms_objective_create(made.graph, &plain, &made.objective, &context));
+    ms_optimizer *optimizer = create(&made, &options);
+    assert_ok(ms_optimizer_step(optimizer, &context));
+    assert_near(ms_optimizer_state(optimizer)->score, 0.5, 1e-3);
+    ms_optimizer_free(optimizer);
+    problem_release(&made);
+}
+
+/* A ring of n edges in k equal arcs scores 1 − k/n − 1/k, which is most at k = √n. */
+static void annealing_lets_gradient_cut_a_ring_into_long_arcs(void **state) {
+    (void)state;
+    enum { RING = 400 };
+    ms_edge edges[RING];
+    for (int32_t k = 0; k < RING; k++)
+        edges[k] = (ms_edge){k, (k + 1) % RING, 1};
+    ms_context context = {0};
+    ms_objective_options plain = ms_objective_defaults();
+    problem made = {0};
+    assert_ok(
+        ms_graph_from_edges(RING, edges, RING, &(ms_graph_options){0}, &made.graph, &context));
+    assert_ok(ms_objective_create(made.graph, &plain, &made.objective, &context));
+    ms_optimizer_options options = ms_optimizer_defaults();
+    options.method = "gradient";
+    int32_t labels[RING];
+    double annealed = 0, unannealed = 0, optimum = 1 - 2 / sqrt(RING);
+    assert_ok(ms_optimize(made.objective, &options, labels, &annealed, &context));
+    options.anneal = false;
+    assert_ok(ms_optimize(made.objective, &options, labels, &unannealed, &context));
+    assert_true(annealed > 0.98 * optimum && unannealed < 0.9 * optimum);
+    problem_release(&made);
+}
+
+/* Only a huge graph gets a lean objective by itself. */
+static void weights_that_are_not_copied_change_no_step(void **state) {
+    (void)state;
+    static const unsigned dense[] = {0,
+                                     PROBLEM_SIGNED,
+                                     PROBLEM_SIGNED | PROBLEM_LOOPS | PROBLEM_GOMEZ,
+                                     PROBLEM_SIGNED | PROBLEM_POTTS,
+                                     PROBLEM_SIGNED | PROBLEM_DIRECTED,
+                                     PROBLEM_LOOPS};
+    ms_context context = {0};
+    int32_t pins[NODES];
+    for (int32_t i = 0; i < NODES; i++)
+        pins[i] = i % 40 == 0 ? i : -1;
+    for (size_t k = 0; k < MS_COUNT(dense) * METHODS; k++) {
+        /* The last has many isolated nodes, and constraints. */
+        bool last = k / METHODS + 1 == MS_COUNT(dense);
+        problem made = problem_make(NODES, last ? 2 : 30, dense[k / METHODS], 9, 1), lean = made;
+        assert_ok(ms_objective_create_lean(made.graph, &made.options, &lean.objective, &context));
+        ms_optimizer_options options = briefly((int)(k % METHODS));
+        options.pins = last ? pins : NULL;
+        options.min_size = last && ms_method_named(options.method)->honours_min_size ? 20 : 0;
+        ms_optimizer *one = create(&made, &options);
+        ms_optimizer *other = create(&lean, &options);
+        while (ms_optimizer_step(one, &context) == MS_OK) {
+            assert_ok(ms_optimizer_step(other, &context));
+            assert_near(ms_optimizer_state(one)->score, ms_optimizer_state(other)->score, 1e-9);
+            assert_memory_equal(ms_optimizer_labels(one), ms_optimizer_labels(other), sizeof pins);
+        }
+        ms_optimizer_free(one);
+        ms_optimizer_free(other);
+        ms_objective_free(lean.objective);
+        problem_release(&made);
+    }
+}
+
 static void the_smallest_graphs_work(void **state) {
     (void)state;
     ms_context context = {0};
@@ -301,6 +382,9 @@ int main(void) {
         cmocka_unit_test(monte_carlo_samples_at_the_target_entropy),
         cmocka_unit_test(the_karate_club_gives_the_published_scores),
         cmocka_unit_test(spectral_halves_a_graph_of_many_pieces),
+        cmocka_unit_test(spectral_halves_signed_pieces_too_if_they_are_very_many),
+        cmocka_unit_test(annealing_lets_gradient_cut_a_ring_into_long_arcs),
+        cmocka_unit_test(weights_that_are_not_copied_change_no_step),
         cmocka_unit_test(the_smallest_graphs_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -81,7 +81,7 @@ ms_status ms_group_init(ms_group *group, const ms_objective *objective, const in
     size_t size = (size_t)count;
     *group = (ms_group){
         .size = count, .rank = objective->rank, .weights = *whole, .terms = objective->multilayer};
-    bool copied = count < whole->size || group->terms;
+    bool copied = count < whole->size || group->terms || ms_objective_has_two_scales(objective);
     ms_row_buffer buffer;
     ms_row_buffer_init(&buffer, objective, &group->pool);
     if (group->terms) {

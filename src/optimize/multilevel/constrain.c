@@ -168,7 +168,8 @@ static void top_up(ms_mover *mover, const ms_quotient *quotient, int32_t *labels
             for (int32_t k = 0; members[own] < least && k < (any ? quotient->size : arcs.count);
                  k++) {
                 int32_t other = any ? k : arcs.node[k];
-                if (quotient->pin[other] >= 0 || (!any && arcs.weight[k] <= 0) ||
+                if (quotient->pin[other] >= 0 ||
+                    (!any && ms_quotient_arc_weight(quotient, i, arcs, k) <= 0) ||
                     members[labels[other]] - quotient->members[other] < least)
                     continue;
                 members[labels[other]] -= quotient->members[other];

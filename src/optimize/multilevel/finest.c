@@ -19,6 +19,8 @@ static ms_model model_of(const ms_search *search) {
                       .max_clusters = search->options.max_clusters,
                       .min_size = search->options.min_size};
     model.attracts = model.max_clusters < search->live || model.min_size > 1;
+    model.above = objective->scale / model.unit;
+    model.below = objective->negative_scale / model.unit;
     model.edge = 0.5 / (double)graph->edges / model.unit;
     for (int r = 0; r < model.rank; r++)
         for (int s = 0; s < model.rank; s++) {
@@ -38,6 +40,77 @@ static ms_model model_of(const ms_search *search) {
 
 MS_INLINE float scaled_weight(double value, double above, double below) {
     return ms_whole_weight(value * (value < 0 ? below : above));
+}
+
+static const double *lent_values(const ms_quotient *quotient, int32_t node) {
+    return ms_matrix_row(&quotient->lender->weights, quotient->origin[node]).value;
+}
+
+/* Writes the weights, or else adds them to sums. Between isolated nodes they lie in sequence. */
+MS_INLINE void convert_row(const ms_quotient *quotient, int32_t node, float *weights, double factor,
+                           double *sums, bool adds) {
+    const double *row = lent_values(quotient, node);
+    double above = quotient->model.above, below = quotient->model.below;
+    for (int32_t first = 0, end = 0; first < quotient->size; first = end) {
+        end = quotient->run_end[first];
+        const double *values = row + (quotient->origin[first] - first);
+#pragma omp simd
+        for (int32_t k = first; k < end; k++) {
+            float weight = scaled_weight(values[k], above, below);
+            if (adds)
+                sums[k] += factor * weight;
+            else
+                weights[k] = weight;
+        }
+    }
+}
+
+MS_VECTORIZED static void write_lent_row(const ms_quotient *quotient, int32_t node,
+                                         float *weights) {
+    convert_row(quotient, node, weights, 0, NULL, false);
+}
+
+MS_VECTORIZED static void sum_lent_row(const ms_quotient *quotient, int32_t node, double factor,
+                                       double *sums) {
+    convert_row(quotient, node, NULL, factor, sums, true);
+}
+
+void ms_lent_row(const ms_quotient *quotient, int32_t node, float *weights) {
+    write_lent_row(quotient, node, weights);
+    weights[node] = 0;
+}
+
+void ms_add_lent_row(const ms_quotient *quotient, int32_t node, double factor, double *sums) {
+    double own = sums[node];
+    sum_lent_row(quotient, node, factor, sums);
+    sums[node] = own;
+}
+
+static float lent_entry(const ms_quotient *quotient, int32_t node, int32_t other) {
+    /* A lookup, since outside a vector loop the choice by sign would be a branch. */
+    const double factors[] = {quotient->model.above, quotient->model.below};
+    double value = lent_values(quotient, node)[quotient->origin[other]];
+    return ms_whole_weight(value * factors[value < 0]);
+}
+
+float ms_lent_weight(const ms_quotient *quotient, int32_t node, int32_t other) {
+    return other == node ? 0 : lent_entry(quotient, node, other);
+}
+
+static ms_status list_origins(ms_quotient *quotient, ms_context *context) {
+    const ms_objective *lender = quotient->lender;
+    int32_t *origin = MS_TAKE(&quotient->pool, quotient->origin, quotient->size);
+    int32_t *run_end = MS_TAKE(&quotient->pool, quotient->run_end, quotient->size);
+    if (quotient->pool.failed)
+        return MS_FAIL_MEMORY(context);
+    for (int32_t i = 0, next = 0; i < lender->nodes; i++)
+        if (lender->graph->live[i])
+            origin[next++] = i;
+    for (int32_t k = quotient->size - 1; k >= 0; k--) {
+        bool goes_on = k + 1 < quotient->size && origin[k + 1] == origin[k] + 1;
+        run_end[k] = goes_on ? run_end[k + 1] : k + 1;
+    }
+    return MS_OK;
 }
 
 typedef struct copier {
@@ -75,8 +148,7 @@ MS_VECTORIZED static float copy_row(const copier *self, int32_t node) {
     const int32_t *place = self->place;
     ms_row row = ms_matrix_row(&objective->weights, node);
     bool renumbered = quotient->size < objective->nodes;
-    double above = objective->scale / quotient->model.unit;
-    double below = objective->negative_scale / quotient->model.unit;
+    double above = quotient->model.above, below = quotient->model.below;
     float *weights = quotient->weight + quotient->start[place[node]];
     float loop = 0;
     if (self->borrows || (quotient->dense && row.count == quotient->size && !renumbered)) {
@@ -120,7 +192,7 @@ static ms_status copy_nodes(void *data, int64_t index, int worker, ms_context *c
             continue;
         int32_t own = self->place[i];
         MS_TRY(ms_check_cancelled_at(own, context));
-        loops += (int64_t)copy_row(self, i);
+        loops += (int64_t)(quotient->lender ? lent_entry(quotient, own, own) : copy_row(self, i));
         for (int r = 0; r < objective->rank; r++)
             quotient->mass[(size_t)own * (size_t)objective->rank + (size_t)r] =
                 (float)ms_objective_mass(objective, i)[r];
@@ -145,7 +217,10 @@ static ms_status copy_graph(copier *self, ms_context *context) {
     int32_t size = self->search->live;
     size_t entries = ms_matrix_offset(weights, weights->size);
     bool dense = ms_matrix_is_dense(weights) || ms_quotient_needs_whole_rows(quotient, size);
+    quotient->lender = objective->lean && ms_matrix_is_dense(weights) ? objective : NULL;
     MS_TRY(ms_quotient_reserve(quotient, size, dense, entries, context));
+    if (quotient->lender)
+        MS_TRY(list_origins(quotient, context));
     for (int32_t i = 0, next = 0; i < objective->nodes; next += objective->graph->live[i++])
         self->place[i] = next;
     self->jobs = entries < MS_LARGE_WORK ? 1 : (int64_t)(entries / MS_JOB_WORK);

@@ -19,6 +19,8 @@ ms_status ms_mover_init(ms_mover *mover, const ms_quotient *quotient, ms_context
         MS_TAKE(&mover->pool, mover->new_numbers, widest);
         MS_TAKE(&mover->pool, mover->table, widest * MS_MIN(room, MS_TABLE_CLUSTERS));
     }
+    if (quotient->lender)
+        MS_TAKE(&mover->pool, mover->lent_row, room);
     return mover->pool.failed ? MS_FAIL_MEMORY(context) : MS_OK;
 }
 
@@ -65,11 +67,13 @@ void ms_mover_load(ms_mover *mover, const ms_quotient *quotient, int32_t *labels
         mover->limit--;
 }
 
-MS_VECTORIZED static double weight_within(const ms_quotient *quotient, const int32_t *labels,
-                                          int32_t node) {
+MS_VECTORIZED static double weight_within(const ms_mover *mover, int32_t node) {
+    const ms_quotient *quotient = mover->quotient;
+    const int32_t *labels = mover->labels;
     ms_float_row arcs = ms_quotient_row(quotient, node);
     int32_t own = labels[node];
     if (quotient->dense) {
+        arcs.weight = ms_quotient_read_row(quotient, node, mover->lent_row);
         double sum = 0;
 #pragma omp simd reduction(+ : sum)
         for (int32_t j = 0; j < arcs.count; j++)
@@ -92,7 +96,7 @@ double ms_mover_node_term(const ms_mover *mover, int32_t node) {
                       ? ms_links_null(mover->links, quotient, node, label)
                       : ms_null_term(pull, ms_links_mass(&mover->links, label, rank), rank);
     bool alone = mover->members[label] == quotient->members[node];
-    return (alone ? 0 : weight_within(quotient, mover->labels, node)) - null;
+    return (alone ? 0 : weight_within(mover, node)) - null;
 }
 
 double ms_mover_score(const ms_mover *mover) {

@@ -42,7 +42,8 @@ typedef struct ms_mover {
     bool tabulated;
     int32_t *new_numbers; /* of the labels, while the gaps between them are closed for the table */
 
-    float *noise; /* Gumbel draws, for annealing */
+    float *noise;    /* Gumbel draws, for annealing */
+    float *lent_row; /* room for one, if the quotient has a lender */
     ms_pool pool;
 } ms_mover;
 

@@ -68,7 +68,8 @@ static ms_status search_cluster(const ms_part_finder *finder, const ms_quotient 
                 ms_quotient_prefetch(quotient, found + i, search.end - i);
             ms_float_row arcs = ms_quotient_row(quotient, found[i]);
             for (int32_t k = 0; k < arcs.count; k++)
-                reach(finder, &search, arcs.node[k], arcs.weight[k] != 0);
+                reach(finder, &search, arcs.node[k],
+                      ms_quotient_arc_weight(quotient, found[i], arcs, k) != 0);
             if (layered)
                 reach_coupled(finder, quotient, &search, found[i]);
         }

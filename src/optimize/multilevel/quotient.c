@@ -25,10 +25,11 @@ ms_status ms_quotient_reserve(ms_quotient *quotient, int32_t size, bool dense, s
         MS_TAKE(&quotient->pool, quotient->pin, nodes);
         quotient->node_room = quotient->pool.failed ? 0 : size;
     }
+    size_t weights = quotient->lender ? 0 : dense ? nodes * nodes : arcs;
     /* One more than needed lets a row be written before it is known to be kept. */
     if (quotient->pool.failed ||
         !MS_RESERVE(quotient->own_column, quotient->column_room, (dense ? nodes : arcs) + 1) ||
-        !MS_RESERVE(quotient->weight, quotient->weight_room, (dense ? nodes * nodes : arcs) + 1))
+        !MS_RESERVE(quotient->weight, quotient->weight_room, weights + 1))
         return MS_FAIL_MEMORY(context);
     quotient->column = quotient->own_column;
     quotient->size = size;
@@ -80,7 +81,10 @@ MS_VECTORIZED static void add_floats(double *sums, double factor, const float *v
 }
 
 void ms_quotient_add_row(const ms_quotient *quotient, int32_t node, double factor, double *sums) {
-    add_floats(sums, factor, ms_quotient_row(quotient, node).weight, quotient->size);
+    if (quotient->lender)
+        ms_add_lent_row(quotient, node, factor, sums);
+    else
+        add_floats(sums, factor, ms_quotient_row(quotient, node).weight, quotient->size);
 }
 
 double ms_quotient_null(const ms_quotient *quotient, int32_t left, int32_t right) {

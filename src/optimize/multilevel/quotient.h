@@ -20,11 +20,12 @@ enum { MS_SPARSE = 0 };
 typedef struct ms_model {
     int rank;
     double coupling[MS_MAX_NULL_RANK][MS_MAX_NULL_RANK];
-    double unit;   /* the score of a weight of 1 */
-    double edge;   /* the mean magnitude of the finest quotient's weights */
-    bool attracts; /* the null term or a limit can favour joining nodes that share no edge */
-    bool repels;   /* some weights are negative */
-    bool pinned;   /* some nodes are */
+    double unit;         /* the score of a weight of 1 */
+    double above, below; /* take the objective's positive and negative weights to that unit */
+    double edge;         /* the mean magnitude of the finest quotient's weights */
+    bool attracts;       /* the null term or a limit can favour joining nodes that share no edge */
+    bool repels;         /* some weights are negative */
+    bool pinned;         /* some nodes are */
     int32_t max_clusters, min_size;
     /* For sparse masses: the objective's terms, and a multiple of their resolution. */
     const ms_multilayer *terms;
@@ -47,6 +48,11 @@ typedef struct ms_quotient {
     size_t *first_column; /* of each row: `start`, unless the rows of dense layers share theirs */
     int32_t *column, *own_column; /* the same, unless the objective lends its own */
     float *weight;
+    /* In place of those, the finest quotient of a lean, dense objective converts them as they are
+     * read: by ms_quotient_read_row, ms_quotient_arc_weight or ms_quotient_add_row. */
+    const ms_objective *lender;
+    /* Then, each node's number in the graph, and where those numbers next skip an isolated node. */
+    int32_t *origin, *run_end;
     double inside;    /* the weight hidden within the nodes */
     double *mass;     /* size × rank */
     ms_masses sparse; /* in place of `mass`, for a layered graph */
@@ -71,11 +77,31 @@ MS_INLINE ms_float_row ms_quotient_row_at_rank(const ms_quotient *quotient, int3
     size_t first_column = rank == MS_SPARSE ? quotient->first_column[node] : first;
     return (ms_float_row){(int32_t)(quotient->start[node + 1] - first),
                           quotient->column + (quotient->dense ? 0 : first_column),
-                          quotient->weight + first};
+                          quotient->weight + (quotient->lender ? 0 : first)};
 }
 
 static inline ms_float_row ms_quotient_row(const ms_quotient *quotient, int32_t node) {
     return ms_quotient_row_at_rank(quotient, node, MS_SPARSE);
+}
+
+/* From finest.c, for a quotient with a lender. */
+void ms_lent_row(const ms_quotient *quotient, int32_t node, float *weights);
+float ms_lent_weight(const ms_quotient *quotient, int32_t node, int32_t other);
+void ms_add_lent_row(const ms_quotient *quotient, int32_t node, double factor, double *sums);
+
+/* A row of a dense quotient. `room` is for its weights, and is used only if there is a lender. */
+static inline const float *ms_quotient_read_row(const ms_quotient *quotient, int32_t node,
+                                                float *room) {
+    if (!quotient->lender)
+        return ms_quotient_row(quotient, node).weight;
+    ms_lent_row(quotient, node, room);
+    return room;
+}
+
+/* Of one arc of any quotient, given its node's row. */
+MS_INLINE float ms_quotient_arc_weight(const ms_quotient *quotient, int32_t node, ms_float_row arcs,
+                                       int32_t k) {
+    return quotient->lender ? ms_lent_weight(quotient, node, k) : arcs.weight[k];
 }
 
 enum {

@@ -48,7 +48,9 @@ MS_INLINE int32_t gather_within(const sweeper *self, int32_t node, int32_t name,
         ms_span seats = ms_roster_seats(roster, own);
         for (int32_t seat = seats.begin; seat < seats.end; seat++) {
             int32_t group = links->touched[count++] = groups[roster->node[seat]];
-            ms_links_add(links, group, arcs.weight[roster->node[seat]], rank);
+            ms_links_add(links, group,
+                         ms_quotient_arc_weight(self->quotient, node, arcs, roster->node[seat]),
+                         rank);
         }
     } else {
         for (int32_t k = 0; k < arcs.count; k++) {

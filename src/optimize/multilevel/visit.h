@@ -38,13 +38,15 @@ MS_INLINE int32_t ms_gather(ms_mover *mover, int32_t node, bool dense, int rank)
         }
         return count;
     }
-    if (mover->tabulated)
+    if (mover->tabulated) {
         for (int32_t c = 0; c < mover->limit; c++)
             ms_links_slot(&mover->links, c, rank)->link =
                 (int64_t)mover->table[(size_t)c * (size_t)arcs.count + (size_t)node];
-    else
+    } else {
+        arcs.weight = ms_quotient_read_row(mover->quotient, node, mover->lent_row);
         for (int32_t j = 0; j < arcs.count; j++)
             ms_links_add(&mover->links, labels[j], arcs.weight[j], rank);
+    }
     return mover->limit;
 }
 
