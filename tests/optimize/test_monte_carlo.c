@@ -246,8 +246,7 @@ static void draws_follow_the_enumerated_chances(void **state) {
     }
 }
 
-/* The clusters fall below the number at which the shortlist is given up, and rise above it again.
- */
+/* As the run cools, its clusters grow many enough for the shortlist. Then it starts again. */
 static void runs_repeat_and_keep_their_score_as_clusters_come_and_go(void **state) {
     (void)state;
     ms_context context = {0};
@@ -257,6 +256,8 @@ static void runs_repeat_and_keep_their_score_as_clusters_come_and_go(void **stat
     options.entropy = 8;
     options.cool = true;
     options.steps = 20000;
+    options.random_start = true;
+    options.restarts = 2;
     ms_optimizer *runs[2];
     for (int k = 0; k < 2; k++)
         assert_ok(ms_optimizer_create(made.objective, &options, &runs[k], &context));

@@ -55,6 +55,10 @@ static void draw_candidate(const ms_snapshot *now, const ms_offer *offer, line r
               offer->chance >= 0.0005 ? offer->chance : 0);
 }
 
+static void draw_other_candidates(int32_t count, double chance, line row) {
+    line_say(&row, FAINT, " %-18s%6.1f%%", ms_view_counted(count, "other").text, 100 * chance);
+}
+
 static void draw_last_step(const ms_snapshot *now, area room) {
     if (now->offer_count == 0) {
         canvas_title(&room, "last step");
@@ -68,8 +72,17 @@ static void draw_last_step(const ms_snapshot *now, area room) {
     canvas_title(&room, "last move: %s", ms_names_get(now->workspace->names, now->step.move.node));
     line heading = line_take(&room);
     line_say(&heading, FAINT, " %-10s%8s%7s", "cluster", "gain", "chance");
-    for (int i = 0; i < now->offer_count && room.height > 0; i++)
+    const ms_move *move = &now->step.move;
+    bool has_rest = move->unlisted > 0 && room.height > 1;
+    int32_t rest = move->candidate_count + move->unlisted;
+    double rest_chance = 1;
+    for (int i = 0; i < now->offer_count && room.height > has_rest; i++) {
         draw_candidate(now, &now->offers[i], line_take(&room));
+        rest--;
+        rest_chance -= now->offers[i].chance;
+    }
+    if (has_rest)
+        draw_other_candidates(rest, MS_MAX(rest_chance, 0), line_take(&room));
 }
 
 /* Of the clusters that there are rows for, with a gap. 0 if none of them has a name. */
