@@ -27,7 +27,17 @@ MOST_FOR_DRL = 11_000
 NEAREST = 10
 
 # Each key, and the text that appears once the map has been drawn again.
-ROUND = [("+", "×2"), ("+", "×4"), ("-", "×2"), ("0", "x: 0 to 1"), ("j", " in ■"), ("?", "help:")]
+ROUND = [
+    ("+", "×2"),
+    ("+", "×4"),
+    ("0", "x: 0 to 1"),
+    ("j", " in ■"),
+    ("|y\r", ", y 0."),
+    ("|cluster\r", " and "),
+    ("\x1b", "why is"),
+    ("\x1b", "clusters: "),
+    ("y", "from the features"),
+]
 
 
 def faithfulness(places: Any, matrix: Any, labels: Any) -> str:
@@ -68,17 +78,14 @@ def key_rows(bench: Bench) -> Iterator[list[object]]:
     with Screen(bench, path, "--resolution", 0.01, "--method", "leiden") as screen:
         screen.press("", "paused")
         screen.press("\r", " done ")
-        screen.press("yf", "x: 0 to 1")
+        screen.press("y", "x: 0 to 1")
         times: list[list[float]] = [[] for _ in ROUND]
         for _ in range(10):
-            screen.press("", "x: 0 to 1")
             for each, (key, answer) in zip(times, ROUND, strict=True):
                 screen.idle(0.1)
                 each.append(1e3 * screen.press(key, answer))
-            screen.press("?\x1b", "last step")
-            screen.press("yf", "from the features")
-    for each, (key, answer) in zip(times, ROUND[:-1], strict=False):
-        yield [key, answer.strip(), statistics.median(each), max(each)]
+    for each, (key, answer) in zip(times, ROUND, strict=True):
+        yield [repr(key), answer.strip(), statistics.median(each), max(each)]
 
 
 def run(bench: Bench) -> None:

@@ -16,18 +16,23 @@ const char *ms_map_marks_name(int marks) {
     return (size_t)marks < MS_COUNT(names) ? names[marks] : NULL;
 }
 
-/* Each takes a random place among those so far, which shuffles them as they come. */
 static void list_dots(ms_map *self) {
-    ms_random random = ms_random_seeded(0, 0);
     for (int32_t node = self->first; node < self->end; node++) {
         ms_map_point at = self->source.places->points[node];
         int32_t label = self->source.clusters.labels[node];
-        if (isnan(at.x))
-            continue;
-        int32_t place = ms_random_below(&random, self->dot_count + 1);
-        self->dots[self->dot_count++] = self->dots[place];
-        self->dots[place] = (ms_map_dot){
-            at, node, .cluster = (int8_t)(label >= 0 && label < MS_MAP_MOST_CLUSTERS ? label : -1)};
+        if (!isnan(at.x))
+            self->dots[self->dot_count++] = (ms_map_dot){
+                at, node,
+                .cluster = (int8_t)(label >= 0 && label < MS_MAP_MOST_CLUSTERS ? label : -1)};
+    }
+}
+
+static void shuffle_dots(ms_map *self) {
+    ms_random random = ms_random_seeded(0, 0);
+    for (int32_t i = 1; i < self->dot_count; i++) {
+        ms_map_dot *other = &self->dots[ms_random_below(&random, i + 1)], held = *other;
+        *other = self->dots[i];
+        self->dots[i] = held;
     }
 }
 
@@ -71,6 +76,8 @@ ms_status ms_map_build(const ms_map_source *source, ms_pool *pool, ms_map *map,
     list_dots(map);
     MS_TRY(ms_check_cancelled(context));
     MS_TRY(ms_map_shade(map, pool, context));
+    /* Only now, since columns are quicker to read in order. */
+    shuffle_dots(map);
     if (wants_discs(map))
         MS_TRY(ms_map_add_discs(map, pool, context));
     note_omissions(map);

@@ -1,6 +1,7 @@
 /* The colours of a map, and its legend. */
 #include <math.h>
 
+#include "base/random.h"
 #include "points/vectors.h"
 #include "view/map/parts.h"
 
@@ -61,15 +62,19 @@ static ms_status shade_classes(ms_map *map, ms_pool *pool, ms_context *context) 
 /* The bulk of the values; or all of them if that is one value, as a rare gene's 0 is. */
 static ms_view_range fit_range(const ms_map *map, double *sample) {
     ms_view_range whole = ms_view_range_empty();
-    size_t count = 0;
+    ms_random random = ms_random_seeded(0, 0);
+    int32_t seen = 0;
     for (const ms_map_dot *dot = map->dots; dot < map->dots + map->dot_count; dot++) {
         double value = map->source.by->values[dot->node];
         if (!isfinite(value))
             continue;
-        ms_view_range_include(&whole, value);
-        if (count < SAMPLES)
-            sample[count++] = value;
+        whole = (ms_view_range){MS_MIN(whole.low, value), MS_MAX(whole.high, value)};
+        /* A reservoir, since a file may be sorted by this very column. */
+        int32_t place = seen++ < SAMPLES ? seen - 1 : ms_random_below(&random, seen);
+        if (place < SAMPLES)
+            sample[place] = value;
     }
+    size_t count = (size_t)MS_MIN(seen, SAMPLES);
     if (count == 0)
         return (ms_view_range){0, 0};
     double low = ms_value_of_rank(sample, count, count / TAIL);
