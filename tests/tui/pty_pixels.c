@@ -228,7 +228,7 @@ static bool is_whole(const char *text, size_t length) {
     if (text[1] == '[')
         return length > 2 && last >= '@';
     if (strchr("P_]", text[1]))
-        return last == '\\' && text[length - 2] == '\033';
+        return last == '\a' || (last == '\\' && text[length - 2] == '\033');
     return last >= '0';
 }
 

@@ -67,7 +67,7 @@ static bool shows_the_matrix(void) {
 /* The key takes away the notes on the input, which cover the caption. */
 static void await_the_matrix(ms_view_ground ground) {
     pty_await("silhouette");
-    pty_type("0");
+    pty_press("]", "Speed");
     pty_until(shows_the_matrix_on(ground));
 }
 
