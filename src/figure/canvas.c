@@ -32,9 +32,18 @@ void figure_fill(figure_canvas *canvas, figure_box box, uint32_t colour, double 
     cairo_fill(canvas->cairo);
 }
 
+/* Without antialiasing, only a whole number of pixels is as thick wherever it falls. */
+static double even_thickness(cairo_t *cairo, double thickness) {
+    double pixels = 1, unused = 0;
+    cairo_user_to_device_distance(cairo, &pixels, &unused);
+    return cairo_get_antialias(cairo) == CAIRO_ANTIALIAS_NONE
+               ? fmax(1, round(thickness * pixels)) / pixels
+               : thickness;
+}
+
 void figure_frame(figure_canvas *canvas, figure_box box, uint32_t colour, double thickness) {
     figure_ink(canvas, colour, 1);
-    cairo_set_line_width(canvas->cairo, thickness);
+    cairo_set_line_width(canvas->cairo, even_thickness(canvas->cairo, thickness));
     cairo_rectangle(canvas->cairo, box.x, box.y, box.width, box.height);
     cairo_stroke(canvas->cairo);
 }

@@ -50,7 +50,7 @@ vterm.vterm_new.restype = vterm.vterm_obtain_screen.restype = ctypes.c_void_p
 
 
 class Screen:
-    def __init__(self, bench: Bench, *arguments: object) -> None:
+    def __init__(self, bench: Bench, *arguments: object, colours: str = "") -> None:
         self.terminal = ctypes.c_void_p(vterm.vterm_new(HEIGHT, WIDTH))
         vterm.vterm_set_utf8(self.terminal, 1)
         self.screen = ctypes.c_void_p(vterm.vterm_obtain_screen(self.terminal))
@@ -65,6 +65,7 @@ class Screen:
             stdout=slave,
             env={
                 "TERM": "xterm-256color",
+                "COLORTERM": colours,
                 "LC_ALL": "C.UTF-8",
                 "XDG_STATE_HOME": str(bench.scratch),
             },
@@ -124,7 +125,7 @@ class RemoteScreen(Screen):
     UNFINISHED = re.compile(rb"\x1b([_P\]].*|\[\d*)?\Z", re.DOTALL)
 
     def __init__(self, bench: Bench, graphics: str, megabits: float, *arguments: object) -> None:
-        super().__init__(bench, *arguments, "--graphics", graphics)
+        super().__init__(bench, *arguments, "--graphics", graphics, colours="truecolor")
         self.seconds_a_byte = 8e-6 / megabits
         self.on_the_way: collections.deque[tuple[float, bytes]] = collections.deque()
         self.unfinished = b""
@@ -273,7 +274,7 @@ def picture_latencies(bench: Bench, path: Path) -> Iterator[list[object]]:
                 typed += letter
                 times.append(1000 * screen.press(letter, ":" + typed))
                 screen.idle(0.03)
-                if times[-1] > 3000:
+                if times[-1] > 1000:
                     break
         yield [megabits, graphics, statistics.median(times), max(times)]
 

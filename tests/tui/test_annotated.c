@@ -143,8 +143,10 @@ static void markers_are_a_view(void **state) {
     pty_press("Emarkers.png\r", "Wrote markers.png");
 }
 
-/* The top of the ramp on a dark screen, as xterm numbers colours. */
-enum { PALEST_FROM = 215, PALEST = 230 };
+/* The top third of the strips' ramp on a dark screen, as xterm numbers colours. */
+static bool is_pale(int shade) {
+    return shade == 72 || shade == 78 || shade == 149 || shade == 228;
+}
 
 static int ink_of(const char *key) {
     int x, y;
@@ -168,7 +170,7 @@ static void strips_have_the_colours_of_their_legend(void **state) {
                                                                       : "■ mono"));
         assert_int_equal(pty_cell_at(left + 4, y).ink, ink_of(cell % 2 ? "■ odd" : "■ even"));
         int shade = pty_cell_at(left + 8, y).paper;
-        assert_int_equal(shade >= PALEST_FROM && shade <= PALEST, cell < 12);
+        assert_int_equal(is_pale(shade), cell < 12);
     }
     pty_press(":strip kind\r", "a donor");
     pty_press("|typo\r", "No annotation or feature is called 'typo'");

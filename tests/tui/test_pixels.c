@@ -310,6 +310,37 @@ static void blocks_take_24_bits_where_there_are_any(void **state) {
     assert_int_equal(count_papers(), 0);
 }
 
+static void keep_papers(int papers[COLUMNS * ROWS]) {
+    for (int place = 0; place < COLUMNS * ROWS; place++)
+        papers[place] = pty_cell_at(place % COLUMNS, place / COLUMNS).paper;
+}
+
+static bool has_papers(const int papers[COLUMNS * ROWS]) {
+    int now[COLUMNS * ROWS];
+    keep_papers(now);
+    return memcmp(now, papers, sizeof now) == 0;
+}
+
+static void shades_wait_for_a_slow_link_too(void **state) {
+    (void)state;
+    int papers[COLUMNS * ROWS];
+    start((pty_features){.kitty = false},
+          "COLORTERM=truecolor exec modscope --example units --spacing rank");
+    pty_await("silhouette");
+    pty_press("]", "Speed");
+    pty_await(" rank");
+    keep_papers(papers);
+    start((pty_features){.fences = 1}, "COLORTERM=truecolor exec modscope --example units");
+    pty_await("silhouette");
+    pty_press("]", "Speed");
+    pty_press("s", " log");
+    pty_press("s", " rank");
+    pty_press("]", "Speed");
+    assert_false(has_papers(papers));
+    pty_answer();
+    pty_until(has_papers(papers));
+}
+
 /* Without the blanks at its end, which may have been written or erased. */
 static const char *trimmed_row(int y) {
     static char text[512];
@@ -355,6 +386,7 @@ int main(void) {
         PTY_TEST(suspending_takes_the_pictures_away_and_back),
         PTY_TEST(blocks_where_pixels_cannot_be_trusted),
         PTY_TEST(blocks_take_24_bits_where_there_are_any),
+        PTY_TEST(shades_wait_for_a_slow_link_too),
         PTY_TEST(cells_arrive_alike_with_and_without_curses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,8 @@
 /* The strips of annotations and features beside the heatmap, and their legend. */
+#include <float.h>
 #include <math.h>
 
+#include "figure/parts.h"
 #include "tui/panels/heatmap.h"
 #include "tui/panels/panel.h"
 
@@ -10,6 +12,12 @@ enum { MOST_RAMP = 12 };
 heat heat_of_level(double level) {
     const double faintest = 0.05;
     return (heat){level < faintest ? 0 : level, MS_VIEW_HEAT};
+}
+
+/* As in a figure, and so in pixels. */
+static heat heat_of_strip(double level) {
+    return (heat){theme_is_rich() ? fmax(level, DBL_EPSILON) : heat_of_level(level).intensity,
+                  FIGURE_STRIP_RAMP};
 }
 
 static void draw_classes(const ms_view_strip *drawn, int32_t bin, int x, int y) {
@@ -36,8 +44,8 @@ static void draw_numbers(const ms_view_strip *drawn, int y, int height, line cel
         return;
     }
     pen chosen = theme_pen(PLAIN);
-    wchar_t glyph = theme_heat(heat_of_level(isnan(upper) ? lower : upper),
-                               heat_of_level(isnan(lower) ? upper : lower), &chosen);
+    wchar_t glyph = theme_heat(heat_of_strip(isnan(upper) ? lower : upper),
+                               heat_of_strip(isnan(lower) ? upper : lower), &chosen);
     line_repeat(&cells, chosen, glyph, line_room(&cells));
 }
 
@@ -66,12 +74,16 @@ void legend_draw_swatch(line *row, heat at) {
     line_repeat(row, chosen, glyph, 1);
 }
 
-void legend_draw_ramp(line *row, const char *low, const char *high) {
+static void draw_ramp(line *row, heat (*heat_of)(double level), const char *low, const char *high) {
     line_say(row, FAINT, "%s ", low);
     int cells = MS_MAX(3, MS_MIN(line_room(row) - canvas_width(high) - 2, MOST_RAMP));
     for (int i = 0; i < cells; i++)
-        legend_draw_swatch(row, (heat){(double)i / (cells - 1), MS_VIEW_HEAT});
+        legend_draw_swatch(row, heat_of((double)i / (cells - 1)));
     line_say(row, FAINT, " %s", high);
+}
+
+void legend_draw_ramp(line *row, const char *low, const char *high) {
+    draw_ramp(row, heat_of_level, low, high);
 }
 
 /* The letter and title that begin a strip's legend. */
@@ -117,8 +129,8 @@ static void draw_range(const scene *drawn, const ms_view_strip *of, line row) {
     if (ms_view_range_is_empty(of->range))
         line_say(&row, FAINT, "missing");
     else
-        legend_draw_ramp(&row, ms_view_brief(of->range.low, 5).text,
-                         ms_view_brief(of->range.high, 5).text);
+        draw_ramp(&row, heat_of_strip, ms_view_brief(of->range.low, 5).text,
+                  ms_view_brief(of->range.high, 5).text);
 }
 
 void strips_draw_legend(const scene *drawn, area room) {

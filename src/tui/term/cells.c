@@ -2,6 +2,7 @@
 
 #include <curses.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -24,6 +25,7 @@ static struct {
     bool sent_direct;
     bool known; /* the screen is as `shown` says */
     int cursor_x, cursor_y;
+    int next_row, rows_left; /* to be searched for shades */
 } frame;
 
 void cells_release(void) {
@@ -158,11 +160,18 @@ static bool cells_equal(const frame_cell *left, const frame_cell *right) {
            left->chosen.style == right->chosen.style && left->reserved == right->reserved;
 }
 
-static void send_row(int y, pen *held) {
+static bool is_shade(const frame_cell *cell) {
+    return cell->chosen.paper >= PEN_RGB && !cell->chosen.style &&
+           (cell->glyphs[0] == L'▀' || cell->glyphs[0] == L' ');
+}
+
+static void send_row(int y, bool with_shades, pen *held) {
     int at = -1;
     for (int x = 0; x < frame.width; x++) {
         const frame_cell *cell = cell_at(x, y);
         frame_cell *shown = &frame.shown[y * frame.width + x];
+        if (with_shades ? !link_has_room() : is_shade(cell) && is_shade(shown))
+            continue;
         bool same = cells_equal(cell, shown) || (cell->reserved && cells_equal(shown, &EMPTY));
         *shown = *cell;
         if (same || is_right_half(cell))
@@ -199,7 +208,8 @@ static void send_direct(int x, int y) {
         link_say("\033[?25l");
     pen held = EMPTY.chosen;
     for (int row = 0; row < frame.height; row++)
-        send_row(row, &held);
+        send_row(row, false, &held);
+    frame.rows_left = frame.height;
     change_pen(&held, EMPTY.chosen);
     bool appears = x >= 0 && frame.cursor_x < 0;
     frame.cursor_x = x;
@@ -207,6 +217,26 @@ static void send_direct(int x, int y) {
     cells_restore_cursor();
     if (appears)
         link_say("\033[?25h");
+}
+
+double cells_send_shades(void) {
+    if (!frame.known || !frame.sent_direct || frame.rows_left == 0)
+        return INFINITY;
+    int64_t before = link_count();
+    pen held = EMPTY.chosen;
+    while (frame.rows_left > 0 && link_has_room()) {
+        send_row(frame.next_row, true, &held);
+        if (link_has_room()) {
+            frame.next_row = (frame.next_row + 1) % frame.height;
+            frame.rows_left--;
+        }
+    }
+    if (link_count() > before) {
+        change_pen(&held, EMPTY.chosen);
+        cells_restore_cursor();
+        link_fence();
+    }
+    return frame.rows_left > 0 ? link_due() : INFINITY;
 }
 
 void cells_send(int x, int y) {

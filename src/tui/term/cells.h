@@ -18,6 +18,9 @@ bool cells_is_reserved(int x, int y);
 
 /* With the terminal's cursor at this place, or hidden if x is negative. The link is not flushed. */
 void cells_send(int x, int y);
+/* Changes of one shade for another are most of a frame's bytes, and are sent only as the link has
+ * room. Returns when there is more to do. */
+double cells_send_shades(void);
 /* Puts the cursor back there. */
 void cells_restore_cursor(void);
 /* The next frame clears the screen, and is sent whole. */

@@ -274,7 +274,8 @@ double picture_keep_up(void) {
         want_pixels();
         start_painter();
     }
-    return pixels_send();
+    double due = cells_send_shades();
+    return fmin(due, pixels_send());
 }
 
 void picture_release(void) {

@@ -11,11 +11,13 @@
 
 /* Keys are read between batches that take no longer. */
 static const double BATCH_SECONDS = 0.006;
+/* A plain tile says little of what the next will cost. */
+static const double FORGETTING = 0.95;
 
 /* In pixels. kitty's tiles keep to a grid, so that each replaces one. Sixel is painted over what
  * was there, so a tile is whatever has changed, and large ones share a palette among more pixels.
  * xterm cuts off an image at 1,000 pixels. */
-enum { KITTY_SIDE = 80, MOST_SIXEL_SIDE = 960, MOST_SIXEL_AREA = 80000 };
+enum { KITTY_SIDE = 80, MOST_SIXEL_SIDE = 960, LEAST_SIXEL_AREA = 1600, MOST_SIXEL_AREA = 32000 };
 /* So many unchanged cells cost less than a new tile. */
 enum { MOST_GAP = 3 };
 
@@ -33,7 +35,7 @@ static struct {
     pixel_cell *cells;
     int next;               /* where the search for a change goes on, so that none starves */
     bool settled;           /* no cell differs */
-    double bytes_per_pixel; /* of the latest sixel */
+    double bytes_per_pixel; /* the most of late */
 } screen;
 /* Of what the terminal has been sent since it was last cleared; blocks for nothing. */
 static atomic_int shown_by = MS_GRAPHICS_BLOCKS;
@@ -76,7 +78,7 @@ void pixels_begin(void) {
         screen.protocol = graphics_in_use();
         screen.cell = graphics_cell();
         screen.ground_colour = theme_ground();
-        screen.bytes_per_pixel = 1;
+        screen.bytes_per_pixel = 2;
     }
     for (int i = 0; screen.cells && i < screen.whole.width * screen.whole.height; i++)
         screen.cells[i] = (pixel_cell){.wanted = PIXELS_BLANK, .shown = screen.cells[i].shown};
@@ -155,9 +157,10 @@ static bool is_worth_covering(int left, int width, int y) {
     return any;
 }
 
-/* Grows right and then down from a cell that differs, to what the link takes at once. */
+/* Grows right and then down from a cell that differs, to half of what the link takes at once. */
 static area sixel_tile_at(int x, int y) {
-    double pixels = fmin(MOST_SIXEL_AREA, link_window() / screen.bytes_per_pixel);
+    double pixels = link_window() / 2 / screen.bytes_per_pixel;
+    pixels = fmax(LEAST_SIXEL_AREA, fmin(pixels, MOST_SIXEL_AREA));
     int cells = MS_MAX(1, (int)pixels / (screen.cell.width * screen.cell.height));
     int widest = MS_MIN(cells, MOST_SIXEL_SIDE / screen.cell.width);
     area tile = {x, y, 1, 1};
@@ -210,7 +213,8 @@ static void send_tile(int x, int y) {
             kitty_send(&tile, number_of(cells));
         else
             sixel_send(&tile, screen.ground_colour, graphics_registers());
-        screen.bytes_per_pixel = (double)(link_count() - before) / (size.width * size.height);
+        double rate = (double)(link_count() - before) / (size.width * size.height);
+        screen.bytes_per_pixel = fmax(rate, FORGETTING * screen.bytes_per_pixel);
     }
     free(pixels);
 }

@@ -6,9 +6,9 @@
 #include "tui/term/link.h"
 #include "tui/term/tile.h"
 
-/* Colours that sixel's hundredths can barely tell apart share a register. This is the square of
- * that distance, in channels of 255. */
-enum { ALIKE = 3 * 3 * 3 };
+/* Colours share a register if they are barely told apart; or in a flat area, where the eye is
+ * keener, if sixel's hundredths cannot. These are the squares of distances, in channels of 255. */
+enum { ALIKE = 3 * 4 * 4, ALIKE_WHEN_FLAT = 3, FLAT_RUN = 24 };
 /* Past so many colours, a new one is taken for another. */
 enum { SLOT_BITS = 14, SLOTS = 1 << SLOT_BITS, MOST_SHADES = SLOTS / 2, COARSEST = 4 };
 
@@ -17,6 +17,7 @@ typedef struct tile_shade {
     uint32_t colour;
     int32_t count, distance; /* of its pixels; to its entry in the palette */
     unsigned char entry;
+    bool is_flat; /* it has a long run of pixels */
 } tile_shade;
 
 typedef struct tile_census {
@@ -30,7 +31,7 @@ typedef struct tile_census {
 static bool take_census(const pixel_tile *tile, uint32_t mask, tile_census *census,
                         uint16_t *shade_of) {
     *census = (tile_census){.count = 0};
-    for (int i = 0; i < tile->size.width * tile->size.height; i++) {
+    for (int i = 0, run = 0; i < tile->size.width * tile->size.height; i++) {
         uint32_t key = tile->pixels[i] & mask, slot = key * 2654435761U >> (32 - SLOT_BITS);
         while (census->slots[slot] &&
                (census->shades[census->slots[slot] - 1].colour & mask) != key)
@@ -38,11 +39,13 @@ static bool take_census(const pixel_tile *tile, uint32_t mask, tile_census *cens
         if (!census->slots[slot]) {
             if (census->count == MOST_SHADES)
                 return false;
-            census->shades[census->count++] = (tile_shade){tile->pixels[i], 0, INT32_MAX, 0};
+            census->shades[census->count++] = (tile_shade){tile->pixels[i], 0, INT32_MAX, 0, false};
             census->slots[slot] = (uint16_t)census->count;
         }
         shade_of[i] = (uint16_t)(census->slots[slot] - 1);
         census->shades[shade_of[i]].count++;
+        run = i > 0 && shade_of[i] == shade_of[i - 1] ? run + 1 : 1;
+        census->shades[shade_of[i]].is_flat |= run >= FLAT_RUN;
     }
     return true;
 }
@@ -72,7 +75,7 @@ static int choose_palette(tile_census *census, uint32_t colour, int registers,
                 each->entry = (unsigned char)entry;
             }
             int64_t error = (int64_t)each->distance * each->count;
-            if (each->distance > ALIKE && error > worst) {
+            if (each->distance > (each->is_flat ? ALIKE_WHEN_FLAT : ALIKE) && error > worst) {
                 worst = error;
                 colour = each->colour;
             }
