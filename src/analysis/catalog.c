@@ -11,7 +11,7 @@
 enum { MANY = INT32_MAX };
 
 static const ms_command_info commands[MS_COMMANDS] = {
-    [MS_COMMAND_EXPLORE] = {"explore", "[FILE]", "explore FILE, or an example, on screen", 0, MANY},
+    [MS_COMMAND_EXPLORE] = {"explore", "[FILE]", "explore FILE, or browse a folder", 0, MANY},
     [MS_COMMAND_CLUSTER] = {"cluster", "FILE...", "optimize, and print the assignments", 1, MANY},
     [MS_COMMAND_SCORE] = {"score", "FILE LABELS", "measure a partition, in one FILE or many", 2,
                           MANY},

@@ -152,7 +152,7 @@ static void draw_run_progress(ui *self, line *status) {
     bool has_steps = self->now->following && step->index > 0 && !step->done;
     draw_bar(has_steps || progress.stage_count == 0 ? self->now->method->name
                                                     : progress.stages[progress.stage].name,
-             has_steps ? step->progress : progress.fraction, self->full_speed_since, status);
+             has_steps ? step->progress : progress.fraction, self->engine.began, status);
 }
 
 static bool is_slow(const worker *of) {

@@ -60,6 +60,7 @@ static void everyday_words_find_their_command(void **state) {
                                            {"robustness", "C"},
                                            {"number of clusters", ":set clusters"},
                                            {"change method", ":method"},
+                                           {"colour", "s"},
                                            {"xylophone", ""}};
     for (size_t i = 0; i < MS_COUNT(cases); i++)
         require(strcmp(best_key(cases[i][0]), cases[i][1]) == 0, "'%s' finds '%s', not '%s'",

@@ -72,6 +72,10 @@ const char *entry_key(const ui *screen, const entry *self, char text[ENTRY_TEXT]
     return text;
 }
 
+static bool is_of_closed_panel(const ui *screen, const binding *bound) {
+    return bound->only && !(bound->only & keys_context(screen));
+}
+
 static bool opens_its_panel(const binding *opener, const binding *bound) {
     if (opener->act == act_panel || opener->act == act_study)
         return panel_at(opener->which)->context & bound->only;
@@ -95,7 +99,7 @@ const char *entry_obstacle(const ui *screen, const entry *self, char text[ENTRY_
         return screen->now ? obstacle_to_setting(screen, self->setting) : NULL;
     if (keys_obstacle(screen, bound) || !screen->now)
         return keys_obstacle(screen, bound);
-    if (bound->only && !(bound->only & keys_context(screen)))
+    if (is_of_closed_panel(screen, bound))
         return needs_its_panel(bound, text);
     for (int i = 0; self->value && bound->act == act_matrix && bound->choice(i); i++)
         if (strcmp(bound->choice(i), self->value) == 0)
@@ -163,6 +167,8 @@ static void consider(search *self, entry each) {
     relevance found = weigh(&self->asked, &each);
     each.found = words_count_found(&found);
     each.score = words_score(&found);
+    if (each.bound && is_of_closed_panel(self->screen, each.bound))
+        each.score -= each.score / 3;
     /* A small letter is more likely the beginning of a word. */
     if (!islower((unsigned char)*self->typed) && has_key(self->screen, &each) &&
         strcmp(entry_key(self->screen, &each, text), self->typed) == 0) {

@@ -7,7 +7,7 @@
 #include "tui/pickers/entries.h"
 #include "tui/pickers/picker.h"
 
-enum { MOST_WIDTH = 84, MOST_ROWS = 18, OTHER_ROWS = 6, KEY_WIDTH = 6, LEAST_TITLE = 24 };
+enum { MOST_WIDTH = 80, MOST_ROWS = 18, OTHER_ROWS = 6, KEY_WIDTH = 6, LEAST_TITLE = 24 };
 
 /* A flag is turned over, and any other setting asks for its value. */
 static void change_setting(ui *self, const entry *chosen) {
