@@ -1,10 +1,10 @@
 #include "view/bands.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/numeric.h"
 #include "view/layer_rows.h"
+#include "view/values.h"
 
 /* Quantiles are taken from at most so many values, evenly spaced. */
 enum { MOST_SAMPLED = 256 };
@@ -25,16 +25,11 @@ static int32_t stride_for(int32_t count) {
     return count / MOST_SAMPLED + 1;
 }
 
-static int compare_values(const void *first, const void *second) {
-    double left = *(const double *)first, right = *(const double *)second;
-    return (left > right) - (left < right);
-}
-
-static ms_view_range without_tails(sample *of, double tail) {
+static ms_view_range without_tails(sample *of) {
     if (of->count == 0)
         return ms_view_range_empty();
-    qsort(of->values, (size_t)of->count, sizeof *of->values, compare_values);
-    int trimmed = (int)(tail * of->count);
+    ms_view_sort_values(of->values, (size_t)of->count);
+    int trimmed = (int)(TAIL * of->count);
     return (ms_view_range){of->values[trimmed], of->values[of->count - 1 - trimmed]};
 }
 
@@ -76,7 +71,7 @@ ms_view_band ms_view_summarize(const ms_view_source *source, const ms_view_layou
     if (band.mean < 0 && !layout->of_clusters)
         band.representative = worst;
     band.misfits /= MS_MAX(measured, 1);
-    band.bulk = without_tails(&some, TAIL);
+    band.bulk = without_tails(&some);
     return band;
 }
 
@@ -112,8 +107,8 @@ ms_view_range ms_view_silhouette_axis(const ms_view_band *bands, int32_t count) 
     }
     ms_view_range axis = whole;
     if (of_groups)
-        axis = (ms_view_range){fmin(0, without_tails(&lows, TAIL).low),
-                               fmax(0, without_tails(&highs, TAIL).high)};
+        axis =
+            (ms_view_range){fmin(0, without_tails(&lows).low), fmax(0, without_tails(&highs).high)};
     if (axis.high == 0)
         axis.high = axis.low < 0 ? -axis.low : 1;
     axis = ms_view_range_round(axis, STEPS);

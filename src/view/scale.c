@@ -6,17 +6,13 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "view/values.h"
 
 enum { LAST_KNOT = MS_VIEW_KNOTS - 1, HEAVY_TAIL = 15 };
 
 const char *ms_view_spacing_name(int spacing) {
     static const char *const names[] = {"auto", "linear", "log", "rank", NULL};
     return names[MS_MIN((size_t)spacing, MS_COUNT(names) - 1)];
-}
-
-static int compare_doubles(const void *first, const void *second) {
-    double left = *(const double *)first, right = *(const double *)second;
-    return (left > right) - (left < right);
 }
 
 static double quantile(const double *sorted, size_t count, double share) {
@@ -53,8 +49,9 @@ static double fit_high(const ms_view_scale *scale, const census *cells) {
 
 static double fit_logarithmic_low(const ms_view_scale *scale, const census *cells, double high) {
     /* Where most of many cells have something, the fainter of them are background. */
-    double background = cells->count > MANY_CELLS ? 0.45 * cells->filled * cells->filled : 0;
-    double low = fmin(magnitude_at(cells, LOW_TAIL + background), high / 10);
+    bool has_background = cells->count > MANY_CELLS && cells->filled > 0.5;
+    double share = has_background ? LOW_TAIL + 0.45 * cells->filled * cells->filled : 0;
+    double low = fmin(magnitude_at(cells, share), high / 10);
     low = fmax(low, high * (scale->diverging ? 1e-3 : 1e-5));
     /* No part of the ramp goes to values below every weight. */
     return scale->of_means || scale->diverging ? low : fmax(low, fmin(cells->sorted[0], high));
@@ -144,7 +141,7 @@ ms_status ms_view_scale_fit(ms_view_scale *scale, const double *cells, size_t co
     if (seen.count == 0)
         seen.sorted[seen.count++] = 1;
     seen.filled = (double)seen.count / (double)count;
-    qsort(seen.sorted, seen.count, sizeof *seen.sorted, compare_doubles);
+    ms_view_sort_values(seen.sorted, seen.count);
     bool has_heavy_tail = magnitude_at(&seen, 1) / HEAVY_TAIL > magnitude_at(&seen, 0.5);
     if (scale->spacing == MS_VIEW_AUTOMATIC)
         scale->spacing = has_heavy_tail ? MS_VIEW_LOG : MS_VIEW_LINEAR;
@@ -173,8 +170,9 @@ double ms_view_scale_intensity(const ms_view_scale *scale, double value) {
         return 0;
     double reach =
         fmin(reach_of(scale->knots, fabs(value)), value < 0 ? -scale->ends.low : scale->ends.high);
-    /* A low mean fades into the background, but a single edge always shows. */
-    bool stands_out = !scale->of_means && (value > 0 || scale->ends.low < 0);
+    /* A mean below the scale fades into the background, but a single edge always shows. */
+    bool is_on_bar = value > 0 || scale->ends.low < 0;
+    bool stands_out = is_on_bar && (!scale->of_means || fabs(value) >= scale->knots[0]);
     return copysign(fmax(reach, stands_out ? 2 * MS_VIEW_BACKGROUND : MS_VIEW_BACKGROUND), value);
 }
 

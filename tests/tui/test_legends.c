@@ -85,12 +85,44 @@ static void plateaus_are_named_apart_from_the_axis(void **state) {
     assert_null(strstr(pty_row(axis + 1), "━"));
 }
 
+static void long_names_keep_what_differs(void **state) {
+    (void)state;
+    pty_shell("for i in 1 2 3 4 5; do echo 7Networks_LH_Visual_area_$i 7Networks_RH_Visual_area_$i;"
+              " done >regions.txt");
+    pty_open("regions.txt");
+    pty_await(" LH_Vis…4");
+    pty_await(" RH_Vis…5");
+    pty_press("n", "silhouette");
+    pty_await("LH_Visual_area_2");
+}
+
+static void every_chart_has_its_range(void **state) {
+    (void)state;
+    pty_open("--example karate --method spectral");
+    pty_press("\r", "done");
+    pty_await("0.4449┤");
+    pty_press("t", "history of spectral");
+    pty_await("0.4449┤");
+    pty_await("4┤");
+    /* It is a line, with nothing under it. */
+    pty_await("⠉⠉⠉⠉");
+    pty_await_gone("⣿");
+    pty_press("S", "complete");
+    pty_await("tallest: ");
+    pty_press("W", "plateau");
+    pty_await("complete");
+    int x, y;
+    pty_until(pty_find(" clusters 2 ", &x, &y) && strstr(pty_row(y), " 1–"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PTY_TEST(classes_have_their_clusters_colours),
         PTY_TEST(tables_say_what_they_hide),
         PTY_TEST(the_colour_bar_says_when_it_is_of_means),
         PTY_TEST(plateaus_are_named_apart_from_the_axis),
+        PTY_TEST(long_names_keep_what_differs),
+        PTY_TEST(every_chart_has_its_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

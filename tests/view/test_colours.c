@@ -175,6 +175,18 @@ static void limits_are_the_ends_of_the_colour_bar(void **state) {
     }
 }
 
+static void only_a_full_picture_has_a_background(void **state) {
+    (void)state;
+    for (int is_full = 0; is_full < 2; is_full++) {
+        double cells[CELLS] = {0};
+        for (int i = 0; i < (is_full ? CELLS : CELLS / 3); i++)
+            cells[i] = pow(1.01, i);
+        ms_view_scale scale = {.spacing = MS_VIEW_LOG, .of_means = true};
+        assert_ok(ms_view_scale_fit(&scale, cells, CELLS, &context));
+        assert_int_equal(ms_view_scale_intensity(&scale, 1) > MS_VIEW_BACKGROUND, !is_full);
+    }
+}
+
 /* As in a large sparse graph, where a few tiny clusters fit perfectly. */
 static void the_silhouette_axis_fits_the_bulk(void **state) {
     (void)state;
@@ -196,6 +208,7 @@ int main(void) {
         cmocka_unit_test(ramps_are_even_in_lightness),
         cmocka_unit_test(mostly_positive_cells_use_the_whole_scale),
         cmocka_unit_test(limits_are_the_ends_of_the_colour_bar),
+        cmocka_unit_test(only_a_full_picture_has_a_background),
         cmocka_unit_test(the_silhouette_axis_fits_the_bulk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

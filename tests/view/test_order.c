@@ -1,4 +1,5 @@
 /* The dendrogram's order, the colours of neighbours, and bins that keep to the clusters. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,6 +111,28 @@ static void one_cluster_is_in_file_order(void **state) {
     release(&made);
 }
 
+/* More components than a dendrogram has leaves, of very unlike weights, and nodes with no edge. */
+static void a_graph_of_pieces_keeps_each_together(void **state) {
+    (void)state;
+    sample made = {.nodes = MOST_NODES};
+    double *weights = calloc((size_t)MOST_NODES * MOST_NODES, sizeof *weights);
+    assert_non_null(weights);
+    for (int i = 0, j = MOST_NODES - 1; i < 500; i++, j--) {
+        weights[i * MOST_NODES + j] = weights[j * MOST_NODES + i] = pow(1.5, i - 250);
+        made.labels[i] = made.labels[j] = i % 2;
+    }
+    ms_objective_options options = ms_objective_defaults();
+    assert_ok(
+        ms_graph_from_matrix(MOST_NODES, weights, &(ms_graph_options){0}, &made.graph, &context));
+    free(weights);
+    assert_ok(ms_objective_create(made.graph, &options, &made.objective, &context));
+    made.source = (ms_view_source){made.objective, .labels = made.labels, .clusters = 2};
+    ms_view_layout layout = arrange(&made, (ms_view_look){0});
+    for (int i = 0; i < 500; i++)
+        assert_int_equal(abs(layout.item[i] - layout.item[MOST_NODES - 1 - i]), 1);
+    release(&made);
+}
+
 static void relabel(sample *of, ms_random *random, int32_t moved, int32_t labels) {
     for (int32_t i = 0; i < moved; i++)
         of->labels[ms_random_below(random, of->nodes)] =
@@ -190,6 +213,7 @@ int main(void) {
         cmocka_unit_test(nested_blocks_show),
         cmocka_unit_test(nodes_that_stay_keep_their_order),
         cmocka_unit_test(one_cluster_is_in_file_order),
+        cmocka_unit_test(a_graph_of_pieces_keeps_each_together),
         cmocka_unit_test(neighbours_differ_while_colours_last),
         cmocka_unit_test(clusters_start_on_whole_cells),
     };

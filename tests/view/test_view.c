@@ -273,6 +273,24 @@ static void traces_keep_spikes(void **state) {
     assert_int_equal(ms_view_trace_channels(&trace, channels), MS_VIEW_CHANNELS - 1);
 }
 
+static void a_noisy_trace_is_a_line_of_means(void **state) {
+    (void)state;
+    static ms_view_trace trace;
+    trace.method = ms_method_named("monte-carlo");
+    for (int step = 0; step < 8192; step++)
+        ms_view_trace_add(&trace, &(ms_step){.score = (step >> 11) + (step % 2 ? 9 : -9),
+                                             .series = {step % 2 ? 1 : 100, NAN}});
+    double means[4];
+    ms_view_curve curve = ms_view_trace_line(&trace, MS_VIEW_SCORE, 4, means);
+    for (int column = 0; column < 4; column++)
+        assert_near(means[column], column, 0);
+    assert_near(curve.axis.high - curve.axis.low, 3, 0);
+    assert_true(ms_view_trace_line(&trace, MS_VIEW_SERIES, 4, means).logarithmic);
+    assert_near(means[0], 10, 1e-9);
+    ms_view_trace_line(&trace, MS_VIEW_SERIES + 1, 4, means);
+    assert_true(isnan(means[3]));
+}
+
 static void numbers_fit(void **state) {
     (void)state;
     assert_string_equal(ms_view_count(-1234567).text, "-1,234,567");
@@ -383,6 +401,7 @@ int main(void) {
         cmocka_unit_test(classes_divide_a_strip_by_their_shares),
         cmocka_unit_test(a_strip_of_numbers_has_their_means),
         cmocka_unit_test(traces_keep_spikes),
+        cmocka_unit_test(a_noisy_trace_is_a_line_of_means),
         cmocka_unit_test(numbers_fit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

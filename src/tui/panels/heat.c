@@ -24,7 +24,7 @@ static int pixel_of(pixel_axis along, int32_t item) {
         return offset < 0 ? -4 : along.units * along.unit + 4;
     if (along.span.edges && offset < along.span.count)
         return ms_view_span_bin(along.span, item);
-    return (int)(offset * along.units / along.span.count) * along.unit;
+    return (int)(offset * along.units / MS_MAX(along.span.count, 1)) * along.unit;
 }
 
 typedef struct grid {

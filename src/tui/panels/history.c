@@ -72,6 +72,23 @@ static ms_view_curve curve_of(const ms_snapshot *now, int channel) {
     return ms_view_trace_curve(&now->trace, channel, 1, &all);
 }
 
+/* A small chart of many steps would be a thicket, so it joins fewer means with straight lines. */
+static ms_view_curve trace_line(const ms_view_trace *trace, int channel, area plot,
+                                double *values) {
+    enum { MANY_STEPS = 1000, DOTS_APART = 3 };
+    int dots = 2 * plot.width, points = dots / DOTS_APART;
+    if (trace->steps < MANY_STEPS || plot.height >= LEAST_ROWS_FOR_EXTREMES || points < 2)
+        return ms_view_trace_line(trace, channel, dots, values);
+    double means[CHART_MOST_WIDTH];
+    ms_view_curve curve = ms_view_trace_line(trace, channel, points, means);
+    for (int dot = 0; dot < dots; dot++) {
+        double place = (double)dot * (points - 1) / (dots - 1);
+        int before = MS_MIN((int)place, points - 2);
+        values[dot] = means[before] + (place - before) * (means[before + 1] - means[before]);
+    }
+    return curve;
+}
+
 /* Takes the left of the room for the axis, and returns the rest. */
 static area draw_plot(ui *self, int channel, int axis_width, area room) {
     const ms_snapshot *now = self->now;
@@ -80,7 +97,7 @@ static area draw_plot(ui *self, int channel, int axis_width, area room) {
     for (int y = 0; y < plot.height && now->step.index < now->trace.steps; y++)
         canvas_glyph(plot.x + current, plot.y + y, theme_pen(RULE), L'│');
     double means[2 * CHART_MOST_WIDTH];
-    ms_view_curve curve = ms_view_trace_line(&now->trace, channel, 2 * plot.width, means);
+    ms_view_curve curve = trace_line(&now->trace, channel, plot, means);
     if (plot.height >= LEAST_ROWS_FOR_EXTREMES && theme_is_rich())
         curve = draw_extremes(&now->trace, channel, plot, current);
     chart_line(plot, &curve, means, ACCENT, current);

@@ -69,7 +69,10 @@ static void draw_last_step(const ms_snapshot *now, area room) {
                                   : now->step.action);
         return;
     }
-    canvas_title(&room, "last move: %s", ms_names_get(now->workspace->names, now->step.move.node));
+    canvas_title(&room, "last move: %s",
+                 fit_name(now->workspace->names, now->step.move.node,
+                          room.width - canvas_width("─ last move:  "))
+                     .text);
     line heading = line_take(&room);
     line_say(&heading, FAINT, " %-10s%8s%7s", "cluster", "gain", "chance");
     const ms_move *move = &now->step.move;
@@ -141,7 +144,8 @@ static void draw_classes(const product *painted, area room) {
         if (room.height == 0 && label + 1 < classes->clusters)
             line_say(&row, FAINT, "and %s more", ms_view_count(classes->clusters - label).text);
         else
-            draw_class(&row, classes->colours[label], ms_names_get(names, label));
+            draw_class(&row, classes->colours[label],
+                       fit_name(names, label, line_room(&row) - 2).text);
     }
 }
 
@@ -150,8 +154,9 @@ static void draw(ui *self, area room) {
     int why =
         self->camera.node >= 0 ? MS_MIN(why_height(self), room.height - history_height(0)) : 0;
     int rest = room.height - why;
-    int history = rest < history_height(1) ? history_height(0)
-                                           : history_height(MS_MAX(1, MS_MIN((rest - 15) / 8, 6)));
+    /* The key to the reference's colours matters more than the method's own series. */
+    int needed = history_height(1) + (now->workspace->reference ? 3 * LEAST_CLUSTER_ROWS : 0);
+    int history = history_height(rest < needed ? 0 : MS_MAX(1, MS_MIN((rest - 15) / 8, 6)));
     if (now->trace.steps > 0)
         history_draw(self, area_take(&room, history));
     else if (rest >= METHODS + 4)

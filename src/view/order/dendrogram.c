@@ -84,16 +84,30 @@ static void join(const tree *self, int32_t kept, int32_t gone, int32_t fork) {
             find_nearest(self, one);
 }
 
-/* Gives each branch its stretch of the order, as the forks stand. */
-static void lay_out(const tree *self, int32_t top, int32_t first) {
-    branch *at = &self->branches[top];
-    at->first = first;
-    if (top < self->count) {
-        self->order[first] = top;
-        return;
+/* Divides a fork's stretch of the order between its branches. */
+static void place_branches(const tree *self, int32_t fork) {
+    branch at = self->branches[fork];
+    self->branches[at.left].first = at.first;
+    self->branches[at.right].first = at.first + self->branches[at.left].leaves;
+}
+
+static void reverse(int32_t *order, int32_t count) {
+    for (int32_t front = 0, back = count - 1; front < back; front++, back--) {
+        int32_t leaf = order[front];
+        order[front] = order[back];
+        order[back] = leaf;
     }
-    lay_out(self, at->left, first);
-    lay_out(self, at->right, first + self->branches[at->left].leaves);
+}
+
+/* Each keeps the order of its own leaves. */
+static void swap_branches(const tree *self, int32_t fork) {
+    branch *at = &self->branches[fork];
+    *at = (branch){at->right, at->left, at->leaves, at->first};
+    int32_t *order = self->order + at->first, left = self->branches[at->left].leaves;
+    reverse(order, at->leaves);
+    reverse(order, left);
+    reverse(order + left, at->leaves - left);
+    place_branches(self, fork);
 }
 
 static double pull_on(const tree *self, branch of) {
@@ -121,13 +135,12 @@ static void add_pulls(const tree *self, branch left, branch right) {
 
 /* Where nothing pulls, the larger branch comes first. */
 static void turn(const tree *self, int32_t fork) {
+    place_branches(self, fork);
     branch *at = &self->branches[fork], left = self->branches[at->left];
     branch right = self->branches[at->right];
     double excess = pull_on(self, left) - pull_on(self, right);
-    if (excess > 0 || (excess == 0 && left.leaves < right.leaves)) {
-        *at = (branch){at->right, at->left, at->leaves, at->first};
-        lay_out(self, fork, at->first);
-    }
+    if (excess > 0 || (excess == 0 && left.leaves < right.leaves))
+        swap_branches(self, fork);
     add_pulls(self, self->branches[at->left], self->branches[at->right]);
 }
 
@@ -158,7 +171,10 @@ static void grow(const tree *self) {
         int32_t one = find_closest(self), other = self->groups[one].nearest;
         join(self, MS_MIN(one, other), MS_MAX(one, other), fork);
     }
-    lay_out(self, root, 0);
+    for (int32_t fork = root; fork >= self->count; fork--)
+        place_branches(self, fork);
+    for (int32_t leaf = 0; leaf < self->count; leaf++)
+        self->order[self->branches[leaf].first] = leaf;
     for (int32_t fork = root; fork >= self->count; fork--)
         turn(self, fork);
 }

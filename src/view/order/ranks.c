@@ -3,7 +3,7 @@
 #include "view/order/ranks.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include <modscope/view.h>
 
@@ -221,49 +221,66 @@ static ms_status rank_top(const storey *of, int32_t *ranks, ms_pool *pool, ms_co
     return MS_OK;
 }
 
+/* Enough for groups to grow from GROWTH nodes to any graph's. */
+enum { MOST_STOREYS = 17 };
+
 typedef struct ranking {
-    int32_t nodes;
+    /* Each has the groups of the one before. The first has the nodes, and borrows their links. */
+    gathering storeys[MOST_STOREYS];
+    int height;
     ms_pool pool;
     ms_context *context;
 } ranking;
 
-static ms_status rank_storey(ranking *job, const storey *of, int64_t most_nodes, int32_t *ranks) {
-    int32_t rows = of->links.size;
-    if (rows <= MS_MOST_LEAVES || most_nodes >= (int64_t)GROWTH * job->nodes)
-        return rank_top(of, ranks, &job->pool, job->context);
-    gathering above = {.seen = take_sums(&job->pool, rows), .most_nodes = most_nodes};
-    int32_t *places = MS_TAKE(&job->pool, places, rows);
-    MS_TAKE(&job->pool, above.group_of, rows);
-    MS_TAKE(&job->pool, above.groups.sizes, rows);
-    MS_TAKE(&job->pool, above.groups.strengths, rows);
+static ms_status add_ground(ranking *job, const ms_matrix *links) {
+    storey *ground = &job->storeys[job->height++].groups;
+    ground->links = *links;
+    if (!MS_TAKE(&job->pool, ground->sizes, links->size) ||
+        !MS_TAKE(&job->pool, ground->strengths, links->size))
+        return MS_FAIL_MEMORY(job->context);
+    for (int32_t node = 0; node < links->size; node++) {
+        ms_row row = ms_matrix_row(links, node);
+        ground->sizes[node] = 1;
+        for (int32_t i = 0; i < row.count; i++)
+            ground->strengths[node] += fabs(row.value[i]);
+        MS_TRY(poll(node, job->context));
+    }
+    return MS_OK;
+}
+
+static const storey *top_of(const ranking *job) {
+    return &job->storeys[job->height - 1].groups;
+}
+
+static ms_status add_storey(ranking *job, int64_t most_nodes) {
+    const storey *below = top_of(job);
+    int32_t rows = below->links.size;
+    gathering *above = &job->storeys[job->height++];
+    *above = (gathering){.seen = take_sums(&job->pool, rows), .most_nodes = most_nodes};
+    MS_TAKE(&job->pool, above->group_of, rows);
+    MS_TAKE(&job->pool, above->groups.sizes, rows);
+    MS_TAKE(&job->pool, above->groups.strengths, rows);
     if (job->pool.failed)
         return MS_FAIL_MEMORY(job->context);
-    MS_TRY(gather(&above, of, job->context));
-    ms_status status = contract(&above, of, &job->pool, job->context);
-    int32_t groups = above.groups.links.size;
-    if (status == MS_OK)
-        status = rank_storey(job, &above.groups, most_nodes * GROWTH, places);
-    ms_matrix_release(&above.groups.links);
-    MS_TRY(status);
-    for (int32_t row = 0; row < rows; row++)
-        ranks[row] = places[above.group_of[row]];
-    return refine(of, groups, ranks, &job->pool, job->context);
+    MS_TRY(gather(above, below, job->context));
+    return contract(above, below, &job->pool, job->context);
 }
 
 static ms_status rank_rows(ranking *job, const ms_matrix *links, int32_t *ranks) {
-    storey ground = {.links = *links};
-    job->nodes = links->size;
-    if (!MS_TAKE(&job->pool, ground.sizes, job->nodes) ||
-        !MS_TAKE(&job->pool, ground.strengths, job->nodes))
-        return MS_FAIL_MEMORY(job->context);
-    for (int32_t node = 0; node < job->nodes; node++) {
-        ms_row row = ms_matrix_row(links, node);
-        ground.sizes[node] = 1;
-        for (int32_t i = 0; i < row.count; i++)
-            ground.strengths[node] += fabs(row.value[i]);
-        MS_TRY(poll(node, job->context));
+    MS_TRY(add_ground(job, links));
+    for (int64_t most = MS_MAX(GROWTH, links->size / FINEST);
+         top_of(job)->links.size > MS_MOST_LEAVES && most < (int64_t)GROWTH * links->size;
+         most *= GROWTH)
+        MS_TRY(add_storey(job, most));
+    MS_TRY(rank_top(top_of(job), ranks, &job->pool, job->context));
+    for (const gathering *above = job->storeys + job->height - 1; above > job->storeys; above--) {
+        const storey *below = &above[-1].groups;
+        for (int32_t row = 0; row < below->links.size; row++)
+            above->group_of[row] = ranks[above->group_of[row]];
+        memcpy(ranks, above->group_of, (size_t)below->links.size * sizeof *ranks);
+        MS_TRY(refine(below, above->groups.links.size, ranks, &job->pool, job->context));
     }
-    return rank_storey(job, &ground, MS_MAX(GROWTH, job->nodes / FINEST), ranks);
+    return MS_OK;
 }
 
 static ms_status sum_layers(ranking *job, const ms_layers *layers, ms_matrix *sum) {
@@ -309,6 +326,8 @@ ms_status ms_rank_nodes(const ms_objective *objective, int32_t *ranks, ms_contex
     ranking job = {.context = context};
     ms_status status =
         layers ? rank_pairs(&job, layers, ranks) : rank_rows(&job, &objective->weights, ranks);
+    for (int level = 1; level < job.height; level++)
+        ms_matrix_release(&job.storeys[level].groups.links);
     ms_pool_release(&job.pool);
     return status;
 }
