@@ -28,8 +28,14 @@ const char *figure_reference_title(const ms_workspace *workspace) {
 
 figure_label figure_cluster_label(const figure_job *job, int32_t cluster) {
     const char *const *names = job->panels & MS_PANEL_NAMES ? job->content.cluster_names : NULL;
-    return names && names[cluster] ? figure_format("%d: %s", cluster, names[cluster])
-                                   : figure_format("%d", cluster);
+    if (!names || !names[cluster])
+        return figure_format("%d", cluster);
+    /* A suggested name may end in the number already. */
+    figure_label suffix = figure_format(" #%d", cluster);
+    size_t length = strlen(names[cluster]), extra = strlen(suffix.text);
+    if (length > extra && strcmp(names[cluster] + length - extra, suffix.text) == 0)
+        length -= extra;
+    return figure_format("%d: %.*s", cluster, (int)length, names[cluster]);
 }
 
 ms_status figure_describe(figure_job *job, bool with_markers) {

@@ -6,7 +6,7 @@
 enum { MOST_LINES = 40 };
 
 static const double KEY = 4, GAP = 1.5, PANEL_GAP = 14, TITLE = 11;
-static const double LARGEST_CELL = 24, LEAST_CELL = 6, LONGEST_NAME = 80, SIDE_BY_SIDE = 380;
+static const double LARGEST_CELL = 24, LEAST_CELL = 6, LONGEST_NAME = 100, SIDE_BY_SIDE = 380;
 
 /* The largest clusters of one partition, in the order of the flows. */
 typedef struct comparison_side {
@@ -101,7 +101,7 @@ static double draw_flows(figure_canvas *canvas, const comparison_figure *self, f
     double tags[2], height = fmax(box.height, 10 * LEAST_CELL);
     for (int side = 0; side < 2; side++)
         tags[side] =
-            figure_tags_width(self->sides[side].tags, self->sides[side].count, 0.36 * box.width);
+            figure_tags_width(self->sides[side].tags, self->sides[side].count, 0.4 * box.width);
     figure_box flows = {box.x + tags[0], box.y + TITLE, box.width - tags[0] - tags[1],
                         height - TITLE};
     figure_flows(canvas, &self->raster, &self->flows, flows);
@@ -118,7 +118,7 @@ static double draw_flows(figure_canvas *canvas, const comparison_figure *self, f
 }
 
 static double draw(figure_canvas *canvas, const void *data, figure_box box) {
-    const double table_share = 0.56;
+    const double table_share = 0.5;
     const comparison_figure *self = data;
     figure_box table = box, flows = box;
     flows.height = box.height > 0 ? box.height : 0.75 * box.width;

@@ -8,6 +8,8 @@
  * are faint, so its dots must be larger to print. */
 enum { MOST_BINS = 1000, MOST_SPARSE_BINS = 360, STRIP_SLOTS = 6 };
 enum { MOST_UNASKED_STRIPS = 3 };
+/* A cluster with a smaller share of the rows is too thin to point at. */
+static const double LEAST_TAGGED = 0.003;
 
 /* Bins that held one item or two would draw equal weights in different colours, so where there are
  * too many items, every bin has two or more. */
@@ -112,29 +114,61 @@ static ms_status paint_strips(figure_job *job, figure_partition *self) {
     return MS_OK;
 }
 
-static ms_status summarize_rows(figure_job *job, figure_partition *self) {
-    const figure_content *content = &job->content;
+/* The layout with each cluster's nodes by falling silhouette. Its blocks stay where they are. */
+static ms_status sort_by_silhouette(figure_job *job, ms_view_layout *layout) {
+    ms_view_entry *entries = MS_TAKE(&job->pool, entries, layout->nodes);
+    int32_t *order = MS_TAKE(&job->pool, order, layout->nodes);
+    if (!entries || !order)
+        return MS_FAIL_MEMORY(job->context);
+    for (int32_t i = 0; i < layout->nodes; i++)
+        entries[i] = (ms_view_entry){job->content.source.silhouettes[layout->order[i]].value, NULL,
+                                     layout->order[i]};
+    for (int32_t place = 0; place < layout->clusters; place++)
+        ms_view_sort(entries + layout->start[place], layout->start[place + 1] - layout->start[place]);
+    for (int32_t i = 0; i < layout->nodes; i++)
+        order[i] = entries[i].index;
+    layout->order = order;
+    return MS_OK;
+}
+
+/* Among so many rows nobody follows one across, and sorted bars show each cluster's profile. */
+static bool sorts_silhouettes(const ms_view_layout *layout) {
+    return layout->items > FIGURE_MOST_NAMES && !layout->of_clusters && !layout->in_file_order;
+}
+
+static ms_status find_bands(figure_job *job, figure_partition *self) {
+    ms_view_layout layout = self->layout;
+    ms_view_span rows = self->picture.rows;
+    if (!MS_TAKE(&job->pool, self->bands, rows.bins))
+        return MS_FAIL_MEMORY(job->context);
+    if (sorts_silhouettes(&layout))
+        MS_TRY(sort_by_silhouette(job, &layout));
+    for (int32_t bin = 0; bin < rows.bins; bin++)
+        self->bands[bin] = ms_view_summarize(&job->content.source, &layout, rows, bin);
+    self->axis = ms_view_silhouette_axis(self->bands, rows.bins);
+    bool beyond = false;
+    for (int32_t bin = 0; bin < rows.bins; bin++)
+        beyond |= self->bands[bin].mean < self->axis.low || self->bands[bin].mean > self->axis.high;
+    figure_remark(job, "Silhouettes are by %s distance%s%s.", job->content.workspace->metric,
+                  sorts_silhouettes(&layout) ? ", and sorted within each cluster"
+                  : rows.bins < layout.nodes
+                      ? "; a bar is a mean, and its pale part spans four fifths of its nodes"
+                      : "",
+                  beyond ? "; the longest are cut at the ends of the axis" : "");
+    return MS_OK;
+}
+
+static ms_status find_stability(figure_job *job, figure_partition *self) {
     const ms_view_layout *layout = &self->layout;
     ms_view_span rows = self->picture.rows;
-    if (!MS_TAKE(&job->pool, self->bands, rows.bins) ||
-        !MS_TAKE(&job->pool, self->stability, rows.bins))
+    if (!MS_TAKE(&job->pool, self->stability, rows.bins))
         return MS_FAIL_MEMORY(job->context);
     for (int32_t bin = 0; bin < rows.bins; bin++) {
-        self->bands[bin] = ms_view_summarize(&content->source, layout, rows, bin);
-        const int32_t *nodes =
-            layout->order + ms_view_position(layout, ms_view_span_item(rows, bin));
-        for (int32_t i = 0; job->panels & MS_PANEL_STABILITY && i < self->bands[bin].nodes; i++)
-            self->stability[bin] +=
-                content->consensus->stability[nodes[i]] / self->bands[bin].nodes;
+        int32_t first = ms_view_position(layout, ms_view_span_item(rows, bin));
+        int32_t end = ms_view_position(layout, ms_view_span_item(rows, bin + 1));
+        for (int32_t i = first; i < end; i++)
+            self->stability[bin] += job->content.consensus->stability[layout->order[i]] / (end - first);
     }
-    self->axis = ms_view_silhouette_axis(self->bands, rows.bins);
-    if (job->panels & MS_PANEL_SILHOUETTES)
-        figure_remark(
-            job, "Silhouettes are by %s distance%s.", content->workspace->metric,
-            rows.bins < layout->nodes
-                ? "; a bar is the mean of its row, and its pale part spans four fifths of "
-                  "the row's nodes"
-                : "");
     return MS_OK;
 }
 
@@ -153,7 +187,7 @@ static void name_rows(figure_job *job, figure_partition *self) {
         int32_t cluster = layout->sequence[place];
         int32_t size = layout->start[place + 1] - layout->start[place];
         ms_view_range block = figure_block(layout, self->picture.rows, place);
-        if (cluster < FIGURE_MOST_TAGS)
+        if (cluster < FIGURE_MOST_TAGS && block.high - block.low >= LEAST_TAGGED)
             self->tags[self->tag_count++] =
                 (figure_tag){figure_format("%s (%s)", figure_cluster_label(job, cluster).text,
                                            ms_view_count(size).text),
@@ -177,7 +211,7 @@ static ms_status arrange(figure_job *job, figure_partition *self) {
         ms_view_span_of(0, items, count_bins(items, ms_graph_describe(workspace->graph)->dense));
     if (content->look.matrix == MS_VIEW_MEMBERSHIPS)
         self->picture.columns.bins = MOST_BINS;
-    self->scene = (figure_scene){&content->look, &self->layout, &self->picture, job->clusters};
+    self->scene = (figure_scene){&content->look, &self->layout, &self->picture, job->clusters, .inked = true};
     if (!(job->panels & MS_PANEL_HEATMAP))
         return MS_OK;
     return ms_view_paint(source, &content->look, &self->layout, &job->pool, &self->picture,
@@ -212,7 +246,12 @@ ms_status figure_make_partition(figure_job *job) {
     MS_TRY(ms_score(source->objective, source->labels, &score, job->context));
     MS_TRY(figure_prepare_clusters(job));
     MS_TRY(arrange(job, self));
-    MS_TRY(summarize_rows(job, self));
+    if (job->panels & MS_PANEL_SILHOUETTES)
+        MS_TRY(find_bands(job, self));
+    if (job->panels & MS_PANEL_STABILITY)
+        MS_TRY(find_stability(job, self));
+    if (job->panels & MS_PANEL_HISTORY && job->content.trace->best_step > 0)
+        figure_remark(job, "In the history, the dashed line is the best step.");
     name_rows(job, self);
     MS_TRY(paint_strips(job, self));
     double width = job->panels & MS_PANEL_HEATMAP ? FIGURE_WIDE : FIGURE_NARROW;

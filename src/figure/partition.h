@@ -10,7 +10,7 @@ typedef struct figure_partition {
     ms_view_picture picture;
     figure_scene scene;
 
-    ms_view_band *bands; /* of the picture's rows */
+    ms_view_band *bands; /* of the picture's rows, or of as many in the order of silhouettes */
     ms_view_range axis;  /* of their silhouettes */
     double *stability;   /* the mean of each row, or NULL */
 

@@ -6,7 +6,7 @@
 #include "figure/partition.h"
 
 static const double KEY = 4, GAP = 1.5, STRIP_PITCH = 8, PANEL_GAP = 12;
-static const double ABOVE_BARS = 10, LEAST_SIDE = 80;
+static const double ABOVE_BARS = 10, LEAST_SIDE = 80, UNNAMED_WIDTH = 40;
 /* The most that names take, as shares of the width. */
 static const double TAG_SHARE = 0.27, NAME_SHARE = 0.18;
 
@@ -124,6 +124,8 @@ static partition_plan plan_page(const figure_partition *self, figure_box box, bo
     plan.above = fmax(ABOVE_BARS, heatmap ? self->strip_count * STRIP_PITCH + KEY + GAP : 0);
     double tallest = box.height > 0 ? box.height - plan.above - plan.below : INFINITY;
     double tags = figure_tags_width(self->tags, self->tag_count, TAG_SHARE * box.width);
+    if (self->layout.clusters * FIGURE_LABEL_TYPE > LEAST_SIDE / 2 && !self->layout.in_file_order)
+        tags = fmax(tags, fmin(UNNAMED_WIDTH, TAG_SHARE * box.width));
     double panels = sides_width(self, box.width), room = box.width - FIGURE_OVERHANG;
     if (named) {
         double names = figure_names_width(self->names, self->name_count,
@@ -178,6 +180,11 @@ static void draw_heatmap(figure_canvas *canvas, const figure_partition *self, do
                  (figure_box){box.x, box.y + box.height, box.width, 0});
 }
 
+static figure_label unnamed_label(const figure_partition *self, int32_t unnamed) {
+    return unnamed < self->layout.clusters ? figure_format("+ %s more", ms_view_count(unnamed).text)
+                                           : figure_format("%s", ms_view_counted(unnamed, "cluster").text);
+}
+
 /* The clusters' strip at the left of the box, or at its right, and their tags in the rest of it. */
 static void draw_clusters(figure_canvas *canvas, const figure_partition *self, bool after,
                           figure_box box) {
@@ -187,10 +194,10 @@ static void draw_clusters(figure_canvas *canvas, const figure_partition *self, b
     box.width -= GAP + KEY;
     int32_t unnamed =
         self->layout.clusters - figure_tags(canvas, self->tags, self->tag_count, after, box);
-    if (self->tag_count > 0 && unnamed > 0)
+    if (!self->layout.in_file_order && unnamed > 0)
         figure_text(canvas, after ? box.x : box.x + box.width, box.y + box.height + 6,
                     (figure_type){FIGURE_TICK_TYPE, !after, box.width, .faint = true},
-                    figure_format("+ %s more", ms_view_count(unnamed).text).text);
+                    unnamed_label(self, unnamed).text);
 }
 
 double figure_draw_partition(figure_canvas *canvas, const void *data, figure_box box) {

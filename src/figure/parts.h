@@ -134,6 +134,7 @@ typedef struct figure_scene {
     const ms_view_layout *layout;
     const ms_view_picture *picture;
     ms_view_colouring clusters;
+    bool inked; /* outlines are in ink, which prints on any cell, and not in their clusters' colours */
 } figure_scene;
 
 /* The picture's cells, and then the outlines of the clusters that are large enough to see. */

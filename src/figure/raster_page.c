@@ -167,7 +167,7 @@ double figure_draw_layers(figure_canvas *canvas, const void *data, figure_box bo
     double under_raster = share_rows ? below_matrix(self) : FIGURE_AXIS_HEIGHT;
     double around = (raster > 0 ? ABOVE + under_raster : 0) +
                     (matrix > 0 ? ABOVE + below_matrix(self) : 0) +
-                    (flows > 0 ? PANEL_GAP / 2 + FIGURE_AXIS_HEIGHT : 0);
+                    (flows > 0 ? PANEL_GAP + FIGURE_AXIS_HEIGHT : 0);
     double stretch = box.height > 0 ? (box.height - around) / (raster + matrix + flows) : 1;
     double y = box.y;
     if (raster > 0) {
@@ -190,8 +190,8 @@ double figure_draw_layers(figure_canvas *canvas, const void *data, figure_box bo
     if (flows > 0) {
         double height = fmax(flows * stretch, LEAST_ROWS / 2) + FIGURE_AXIS_HEIGHT;
         figure_stages(canvas, &self->raster, &self->alluvial, self->noun,
-                      (figure_box){box.x, y + PANEL_GAP / 2, box.width, height});
-        y += PANEL_GAP / 2 + height;
+                      (figure_box){box.x, y + PANEL_GAP, box.width, height});
+        y += PANEL_GAP + height;
     }
     return y - box.y;
 }

@@ -101,7 +101,7 @@ static double draw(figure_canvas *canvas, const void *data, figure_box box) {
     double pitch = (box.width - FIGURE_OVERHANG + GAP) / columns, width = pitch - GAP - INDENT;
     double height = fmin(0.6 * width, 80), flows = self->flows.stages > 0 ? 0.28 * box.width : 0;
     double around = rows * (ABOVE + ticks + GAP / 2) + (rows > 0 ? FIGURE_AXIS_HEIGHT - ticks : 0) +
-                    (flows > 0 ? FIGURE_AXIS_HEIGHT : 0);
+                    (flows > 0 ? GAP + FIGURE_AXIS_HEIGHT : 0);
     double stretch = box.height > 0 ? (box.height - around) / (rows * height + flows) : 1;
     height = fmax(height * stretch, LEAST_HEIGHT);
     flows = flows > 0 ? fmax(flows * stretch, 1.5 * LEAST_HEIGHT) : 0;
@@ -178,7 +178,8 @@ ms_status figure_make_sweep(figure_job *job) {
     unsigned known = 0;
     for (measure which = 0; which < MEASURES; which++)
         known |= ms_view_range_is_empty(self.ranges[which]) ? 0 : panel_of[which];
-    figure_choose_panels(job, known, known | MS_PANEL_FLOWS);
+    known |= self.sweep->level_count > 1 ? MS_PANEL_FLOWS : 0;
+    figure_choose_panels(job, known, known);
     for (measure which = 0; which < MEASURES; which++)
         self.charts += (job->panels & panel_of[which]) != 0;
     if (job->panels & MS_PANEL_FLOWS)

@@ -6,7 +6,7 @@
 
 static const double TAG_TYPE = 6.5, PITCH = 7.5, LEADER = 6, PAD = 1.5;
 /* The most that a tag moves from what it names. */
-static const double REACH = 4 * 7.5;
+static const double REACH = 20;
 /* A name for every row is worth smaller type than the rest. */
 static const double LEAST_NAME_PITCH = 4, NAME_SHARE = 0.92;
 
@@ -97,7 +97,7 @@ double figure_names_width(const char *const *names, int32_t count, double height
     double widest = 0;
     for (int32_t i = 0; i < count; i++)
         widest = fmax(widest, figure_text_width(name_type(count, height), names[i]));
-    return fmin(widest + 2 * PAD, most);
+    return fmin(fmax(widest, name_type(count, height).size) + 2 * PAD, most);
 }
 
 void figure_names(figure_canvas *canvas, const char *const *names, int32_t count, bool upright,
@@ -108,10 +108,14 @@ void figure_names(figure_canvas *canvas, const char *const *names, int32_t count
     ms_view_name shortened[FIGURE_MOST_NAMES];
     ms_view_shorten(names, count, (ms_view_ruler){room, measure, &type}, shortened);
     type.room = room;
-    type.upright = upright;
+    /* Names that are as short as their columns are wide, such as numbers, need not be turned. */
+    double widest = figure_names_width(names, count, along, INFINITY);
+    bool level = upright && widest <= along / count && room >= type.size;
+    type.upright = upright && !level;
+    type.anchor = level ? 0.5 : 1;
     for (int32_t i = 0; i < count; i++) {
         double middle = (i + 0.5) * along / count;
         figure_text(canvas, upright ? box.x + middle : box.x + box.width - PAD,
-                    upright ? box.y + PAD : box.y + middle, type, shortened[i].text);
+                    box.y + (!upright ? middle : level ? PAD + type.size / 2 : PAD), type, shortened[i].text);
     }
 }
