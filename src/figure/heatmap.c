@@ -24,7 +24,8 @@ ms_view_range figure_block(const ms_view_layout *layout, ms_view_span span, int3
 }
 
 void figure_outlines(figure_canvas *canvas, const figure_scene *scene, figure_box box) {
-    const double least_side = 2, thickness = scene->inked ? 0.6 : 0.8;
+    bool inked = !scene->clusters.colours;
+    const double least_side = 2, thickness = inked ? 0.6 : 0.8;
     const ms_view_layout *layout = scene->layout;
     if (layout->in_file_order || layout->of_clusters || scene->look->matrix == MS_VIEW_MEMBERSHIPS)
         return;
@@ -37,9 +38,10 @@ void figure_outlines(figure_canvas *canvas, const figure_scene *scene, figure_bo
         figure_box block = {box.x + across.low * box.width, box.y + down.low * box.height,
                             (across.high - across.low) * box.width,
                             (down.high - down.low) * box.height};
-        uint32_t colour = scene->inked ? figure_shade(canvas, FIGURE_INK) : figure_colour(canvas, &scene->clusters, layout->sequence[place]);
-if (block.height >= least_side) figure_frame(canvas, block, colour,
-                         fmin(thickness, block.height / 6));
+        uint32_t colour = inked ? figure_shade(canvas, FIGURE_INK)
+                                : figure_colour(canvas, &scene->clusters, layout->sequence[place]);
+        if (block.height >= least_side)
+            figure_frame(canvas, block, colour, fmin(thickness, block.height / 6));
     }
     cairo_restore(canvas->cairo);
 }

@@ -18,7 +18,8 @@ static ms_view_curve line_of(const ms_view_trace *trace, int channel, int column
         ms_view_range_include(&ranges[column], means[column]);
     }
     if (!ms_view_curve_is_flat(&curve))
-        curve.axis = (ms_view_range){ms_view_curve_value(&curve, -pad), ms_view_curve_value(&curve, 1 + pad)};
+        curve.axis = (ms_view_range){ms_view_curve_value(&curve, -pad),
+                                     ms_view_curve_value(&curve, 1 + pad)};
     return curve;
 }
 
@@ -34,7 +35,8 @@ void figure_history(figure_canvas *canvas, const ms_view_trace *trace, figure_bo
         ms_view_range means[MOST_COLUMNS];
         ms_view_curve curve = line_of(trace, channels[i], columns, means);
         chart.box.y = box.y + i * pitch;
-        chart.y = (figure_axis){curve.axis, curve.logarithmic, .whole = channels[i] == MS_VIEW_CLUSTERS};
+        chart.y =
+            (figure_axis){curve.axis, curve.logarithmic, .whole = channels[i] == MS_VIEW_CLUSTERS};
         if (ms_view_curve_is_flat(&curve))
             chart.y.range.low = chart.y.range.high;
         figure_y_axis(canvas, &chart);

@@ -124,7 +124,8 @@ static ms_status sort_by_silhouette(figure_job *job, ms_view_layout *layout) {
         entries[i] = (ms_view_entry){job->content.source.silhouettes[layout->order[i]].value, NULL,
                                      layout->order[i]};
     for (int32_t place = 0; place < layout->clusters; place++)
-        ms_view_sort(entries + layout->start[place], layout->start[place + 1] - layout->start[place]);
+        ms_view_sort(entries + layout->start[place],
+                     layout->start[place + 1] - layout->start[place]);
     for (int32_t i = 0; i < layout->nodes; i++)
         order[i] = entries[i].index;
     layout->order = order;
@@ -167,7 +168,8 @@ static ms_status find_stability(figure_job *job, figure_partition *self) {
         int32_t first = ms_view_position(layout, ms_view_span_item(rows, bin));
         int32_t end = ms_view_position(layout, ms_view_span_item(rows, bin + 1));
         for (int32_t i = first; i < end; i++)
-            self->stability[bin] += job->content.consensus->stability[layout->order[i]] / (end - first);
+            self->stability[bin] +=
+                job->content.consensus->stability[layout->order[i]] / (end - first);
     }
     return MS_OK;
 }
@@ -211,7 +213,7 @@ static ms_status arrange(figure_job *job, figure_partition *self) {
         ms_view_span_of(0, items, count_bins(items, ms_graph_describe(workspace->graph)->dense));
     if (content->look.matrix == MS_VIEW_MEMBERSHIPS)
         self->picture.columns.bins = MOST_BINS;
-    self->scene = (figure_scene){&content->look, &self->layout, &self->picture, job->clusters, .inked = true};
+    self->scene = (figure_scene){&content->look, &self->layout, &self->picture, job->clusters};
     if (!(job->panels & MS_PANEL_HEATMAP))
         return MS_OK;
     return ms_view_paint(source, &content->look, &self->layout, &job->pool, &self->picture,

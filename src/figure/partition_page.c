@@ -163,7 +163,9 @@ static void draw_heatmap(figure_canvas *canvas, const figure_partition *self, do
                          figure_box box) {
     figure_heatmap(canvas, &self->scene, box);
     figure_frame(canvas, box, figure_shade(canvas, FIGURE_GREY), FIGURE_THIN);
-    figure_outlines(canvas, &self->scene, box);
+    figure_scene in_ink = self->scene;
+    in_ink.clusters.colours = NULL;
+    figure_outlines(canvas, &in_ink, box);
     figure_box strip = {box.x, box.y - GAP - KEY, box.width, KEY};
     if (self->scene.look->matrix != MS_VIEW_MEMBERSHIPS)
         figure_label_strip(canvas, &self->layout, self->picture.rows, &self->scene.clusters, false,
@@ -181,8 +183,9 @@ static void draw_heatmap(figure_canvas *canvas, const figure_partition *self, do
 }
 
 static figure_label unnamed_label(const figure_partition *self, int32_t unnamed) {
-    return unnamed < self->layout.clusters ? figure_format("+ %s more", ms_view_count(unnamed).text)
-                                           : figure_format("%s", ms_view_counted(unnamed, "cluster").text);
+    return unnamed < self->layout.clusters
+               ? figure_format("+ %s more", ms_view_count(unnamed).text)
+               : figure_format("%s", ms_view_counted(unnamed, "cluster").text);
 }
 
 /* The clusters' strip at the left of the box, or at its right, and their tags in the rest of it. */

@@ -134,10 +134,10 @@ typedef struct figure_scene {
     const ms_view_layout *layout;
     const ms_view_picture *picture;
     ms_view_colouring clusters;
-    bool inked; /* outlines are in ink, which prints on any cell, and not in their clusters' colours */
 } figure_scene;
 
-/* The picture's cells, and then the outlines of the clusters that are large enough to see. */
+/* The picture's cells, and then the outlines of the clusters that are large enough to see. Where
+ * the scene's clusters have no colours, those are in ink, which prints on any cell. */
 void figure_heatmap(figure_canvas *canvas, const figure_scene *scene, figure_box box);
 void figure_outlines(figure_canvas *canvas, const figure_scene *scene, figure_box box);
 /* Where the cluster at a place in the layout begins and ends, as shares of the span. */

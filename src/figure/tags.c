@@ -116,6 +116,9 @@ void figure_names(figure_canvas *canvas, const char *const *names, int32_t count
     for (int32_t i = 0; i < count; i++) {
         double middle = (i + 0.5) * along / count;
         figure_text(canvas, upright ? box.x + middle : box.x + box.width - PAD,
-                    box.y + (!upright ? middle : level ? PAD + type.size / 2 : PAD), type, shortened[i].text);
+                    box.y + (!upright ? middle
+                             : level  ? PAD + type.size / 2
+                                      : PAD),
+                    type, shortened[i].text);
     }
 }

@@ -38,17 +38,19 @@ static void check_texts(const char *command) {
     }
 }
 
-/* Each figure is drawn at its own size and at three others, which take turns. */
+/* Each figure is drawn at its own size and at one of the others by turns, or with $EVERY_SIZE at
+ * all. */
 static void check(const char *const *commands, size_t count) {
     static const char *const sizes[] = {"89mm",    "180x45mm", "40x200mm",  "25x25mm", "30mm",
                                         "89x60mm", "60x40cm",  "130x130mm", "7x3in",   "200x2cm"};
     static size_t turn;
-    size_t each = getenv("EVERY_SIZE") ? MS_COUNT(sizes) : 3;
+    size_t each = getenv("EVERY_SIZE") ? MS_COUNT(sizes) : 1;
     for (size_t i = 0; i < count; i++)
         for (size_t size = 0; size <= each; size++) {
             char command[600];
             snprintf(command, sizeof command, "modscope %s %s%s -q --figure f.svg >/dev/null",
-                     commands[i], size ? "--size " : "", size ? sizes[turn++ % MS_COUNT(sizes)] : "");
+                     commands[i], size ? "--size " : "",
+                     size ? sizes[turn++ % MS_COUNT(sizes)] : "");
             pty_shell(command);
             drawn_read("f.svg");
             check_texts(command);
@@ -66,8 +68,8 @@ static void write_groups(int groups) {
     fputs("node,class\n", other);
     for (int node = 0; node < 3 * groups || node < 6; node++) {
         int group = node / 3 % groups;
-        fprintf(table, LONG "%d," LONG "k%d,%d.%d,%d.%d,%d.5\n", node, group % 11, group % 23, node % 3,
-                group / 23, node % 7, group % 3);
+        fprintf(table, LONG "%d," LONG "k%d,%d.%d,%d.%d,%d.5\n", node, group % 11, group % 23,
+                node % 3, group / 23, node % 7, group % 3);
         fprintf(labels, LONG "%d,%d," LONG "c%d\n", node, group, group);
         fprintf(other, LONG "%d," LONG "o%d\n", node, (node + 1) / 4);
     }
@@ -80,7 +82,8 @@ static void write_groups(int groups) {
 
 static void check_partitions(int groups) {
     static const char *const commands[] = {
-        SCORE "--title " LONG LONG " --reference " LONG "other.csv --strip " LONG "kind --strip " LONG "x",
+        SCORE "--title " LONG LONG " --reference " LONG "other.csv --strip " LONG
+              "kind --strip " LONG "x",
         SCORE "--panels silhouettes", "compare " LONG "labels.csv " LONG "other.csv --shuffles 0",
         SCORE "--view markers", SCORE "--view clusters --spacing rank"};
     write_groups(groups);
@@ -107,6 +110,7 @@ static void studies_and_layers_fit(void **state) {
     static const char *const commands[] = {
         "cluster --example karate --method monte-carlo --steps 300 --panels +history",
         "cluster --example karate --method gradient --steps 20 --panels history",
+        "cluster --example lesmis --view map",
         "consensus --example karate --restarts 5",
         "sweep --example karate --levels 6 --restarts 2",
         "significance --example karate --samples 9",
