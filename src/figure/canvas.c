@@ -75,10 +75,10 @@ void figure_dot(figure_canvas *canvas, double x, double y, double radius, uint32
 
 /* A viewer of SVG or PDF may blur an image that it enlarges, so there a cell has many pixels. */
 static int pixels_per_cell(const figure_canvas *canvas, double length, int32_t cells) {
-    const double pixels_per_point = 3;
+    const double pixels_per_point = 3, enough = 2000;
     if (cairo_surface_get_type(cairo_get_target(canvas->cairo)) == CAIRO_SURFACE_TYPE_IMAGE)
         return 1;
-    return (int)fmax(1, ceil(length * pixels_per_point / cells));
+    return (int)fmax(1, ceil(fmin(length * pixels_per_point, enough) / cells));
 }
 
 static cairo_surface_t *paint_grid(const figure_canvas *canvas, figure_grid grid, int wide,

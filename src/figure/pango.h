@@ -11,6 +11,7 @@
     X(pango_cairo_font_map_get_default)                                                            \
     X(pango_cairo_layout_line_path)                                                                \
     X(pango_cairo_show_layout_line)                                                                \
+    X(pango_context_set_base_dir)                                                                  \
     X(pango_context_set_round_glyph_positions)                                                     \
     X(pango_font_description_free)                                                                 \
     X(pango_font_description_from_string)                                                          \

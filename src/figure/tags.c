@@ -64,6 +64,27 @@ static double measure(const char *text, void *type) {
     return figure_text_width(*(const figure_type *)type, text);
 }
 
+/* Of a text that is too long for one line, and has blanks to break it at; otherwise 0. */
+static double height_if_broken(const figure_canvas *canvas, figure_type type, const char *text) {
+    if (figure_text_width((figure_type){.size = type.size}, text) <= type.room)
+        return 0;
+    for (const char *word = text; *word; word += strspn(word, " ")) {
+        int length = (int)strcspn(word, " ");
+        if (figure_text_width((figure_type){.size = type.size},
+                              figure_format("%.*s", length, word).text) > type.room)
+            return 0;
+        word += length;
+    }
+    return figure_paragraph(&(figure_canvas){canvas->cairo, .measuring = true}, 0, 0, type, text);
+}
+
+/* The height that a tag may take around its place, if its neighbours take as much. */
+static double room_at(const tag_column *column, int32_t tag, double height) {
+    const double *place = &column->places[tag];
+    return fmin(tag > 0 ? *place - place[-1] : 2 * *place,
+                tag + 1 < column->count ? place[1] - *place : 2 * (height - *place));
+}
+
 int32_t figure_tags(figure_canvas *canvas, const figure_tag *tags, int32_t count, bool after,
                     figure_box box) {
     tag_column column = {.count = count};
@@ -79,8 +100,13 @@ int32_t figure_tags(figure_canvas *canvas, const figure_tag *tags, int32_t count
     for (int32_t i = 0; i < column.count; i++) {
         figure_line(canvas, edge, box.y + column.wanted[i], outward * LEADER,
                     column.places[i] - column.wanted[i]);
-        figure_text(canvas, edge + outward * (LEADER + PAD), box.y + column.places[i], type,
-                    column.tags[i]->label.text);
+        double x = edge + outward * (LEADER + PAD), y = box.y + column.places[i];
+        const char *text = column.tags[i]->label.text;
+        double height = height_if_broken(canvas, type, text);
+        if (height > 0 && height <= room_at(&column, i, box.height))
+            figure_paragraph(canvas, x, y - height / 2, type, text);
+        else
+            figure_text(canvas, x, y, type, text);
     }
     return column.count;
 }

@@ -37,6 +37,7 @@ static bool begin(typeset *self, figure_type type, const char *text) {
     call->pango_cairo_context_set_font_options(fonts, options);
     cairo_font_options_destroy(options);
     call->pango_context_set_round_glyph_positions(fonts, false);
+    call->pango_context_set_base_dir(fonts, PANGO_DIRECTION_LTR);
     self->layout = call->pango_layout_new(fonts);
     call->g_object_unref(fonts);
     PangoFontDescription *font =

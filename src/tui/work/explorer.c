@@ -227,9 +227,8 @@ static ms_status write_picture_or_recipe(explorer *self, const order *given, ms_
                                                    : write_recipe(now, given->text, context);
     if (status == MS_OK)
         say_of(self, "Wrote", given->text);
-    size_t length = strlen(self->message);
     if (status == MS_OK && *note.text)
-        snprintf(self->message + length, sizeof self->message - length, " Note: %s.", note.text);
+        say_of(self, "Note:", note.text);
     ms_shared_drop(now);
     return status;
 }
