@@ -33,7 +33,7 @@ bin_PROGRAMS =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE bootstrap tests/support/leaks.supp
+EXTRA_DIST = LICENSE bootstrap tests/support/leaks.supp tests/support/races.supp
 
 # A test program is one C file, linked with everything.
 check_LTLIBRARIES = libsupport.la
@@ -45,7 +45,8 @@ dist_check_SCRIPTS =
 EXTRA_PROGRAMS =
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 AM_TESTS_ENVIRONMENT = \
-    export LSAN_OPTIONS='suppressions="$(abs_srcdir)/tests/support/leaks.supp":print_suppressions=0';
+    export LSAN_OPTIONS='suppressions="$(abs_srcdir)/tests/support/leaks.supp":print_suppressions=0'; \
+    export TSAN_OPTIONS='suppressions="$(abs_srcdir)/tests/support/races.supp"';
 
 include src/base/module.am
 include src/points/module.am
