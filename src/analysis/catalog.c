@@ -68,8 +68,8 @@ CHOICES(reading_at, "", "matrix", "edges", "features", "distances", "bipartite")
 CHOICES(repeats_at, "", "sum", "mean", "max")
 CHOICES(similarity_at, "knn", "correlation", "covariance", "cosine")
 CHOICES(scaling_at, "", "auto", "none", "standard")
-CHOICES(view_at, "weights", "residual", "clusters", "markers", "layers", "flows", "allegiance",
-        "agreement", "comparison")
+CHOICES(view_at, "weights", "residual", "clusters", "markers", "map", "layers", "flows",
+        "allegiance", "agreement", "comparison")
 CHOICES(layering_at, "", "ordered", "unordered")
 CHOICES(axis_at, "rows", "columns")
 CHOICES(negative_at, "signed", "gomez", "abs", "drop")
@@ -328,12 +328,12 @@ static const ms_setting table[] = {
     {"strip", "TITLE", "an annotation or feature to draw beside the heatmap; repeatable",
      FIGURE(ASSIGNING | DESCRIBE | EXPLORE), FIELD(TEXTS, strips)},
     {"map-axes", "AXES", "the map's coordinates: X,Y, umap, components or layout",
-     FIGURE(ASSIGNING | EXPLORE), FIELD(TEXT, map.axes)},
+     FIGURE(ASSIGNING | EXPLORE | DESCRIBE), FIELD(TEXT, map.axes)},
     {"map-colour", "TITLE", "cluster, silhouette, or an annotation or feature",
-     FIGURE(ASSIGNING | EXPLORE), FIELD(TEXT, map.colour)},
-    {"map-marks", "MARKS", "what the map draws", FIGURE(ASSIGNING | EXPLORE),
+     FIGURE(ASSIGNING | EXPLORE | DESCRIBE), FIELD(TEXT, map.colour)},
+    {"map-marks", "MARKS", "what the map draws", FIGURE(ASSIGNING | EXPLORE | DESCRIBE),
      FIELD(CHOICE, map.marks), .choice = ms_map_marks_name},
-    {"map-seed", "N", "the seed of the map's layout (0)", FIGURE(ASSIGNING | EXPLORE),
+    {"map-seed", "N", "the seed of the map's layout (0)", FIGURE(ASSIGNING | EXPLORE | DESCRIBE),
      COUNT(map.seed, 0)},
 
     {"seed", "N", "the seed of all random choices", GENERAL(OPTIMIZING | COMPARE),

@@ -196,6 +196,34 @@ static ms_status add_commands(recipe *self, const ms_snapshot *now, ms_context *
     return rescored ? add_score(self, present, NULL, true, context) : MS_OK;
 }
 
+/* If the map has been given any settings. The final file has the partition. */
+static ms_status add_map(recipe *self, const ms_workspace *workspace, ms_context *context) {
+    char buffer[MS_VALUE_SIZE];
+    ms_settings *settings;
+    ms_status status =
+        settings_for(MS_COMMAND_SCORE, ms_provenance_of(workspace), NULL, &settings, context);
+    const ms_setting *setting;
+    bool has_any = false;
+    for (int i = 0; status == MS_OK && (setting = ms_setting_at(i)); i++) {
+        const char *given = ms_settings_given(workspace->settings, setting->name, 0, buffer);
+        /* The reference is no part of a recipe, and a column may have been given another role. */
+        if (!given || !ms_setting_is_of_map(setting) || strcmp(given, "reference") == 0 ||
+            ms_workspace_check_map(workspace, setting->name, &(ms_context){0}) != MS_OK)
+            continue;
+        has_any = true;
+        status = ms_settings_set(settings, setting->name, given, context);
+    }
+    if (status == MS_OK && has_any) {
+        forget_label_files(settings);
+        status = ms_settings_add_operand(settings, FINAL_FILE, context);
+    }
+    if (status == MS_OK && has_any)
+        status = add_command(self, settings, "-o /dev/null --view map --figure", "recipe-map.pdf",
+                             context);
+    ms_settings_free(settings);
+    return status;
+}
+
 static ms_status write_script(recipe *self, const ms_snapshot *now, ms_context *context) {
     const ms_settings *settings = now->workspace->settings;
     const char *file = ms_settings_file(settings);
@@ -205,6 +233,7 @@ static ms_status write_script(recipe *self, const ms_snapshot *now, ms_context *
         fputs("# The data came from no file: put the name of one that has them in its place.\n",
               self->script);
     MS_TRY(add_commands(self, now, context));
+    MS_TRY(add_map(self, now->workspace, context));
     fputs("\n# ", self->script);
     ms_write_methods_text(now, self->script);
     return MS_OK;

@@ -1,12 +1,10 @@
 #include "tui/panels/map.h"
 
-#include "figure/map.h"
 #include "tui/panels/panel.h"
-#include "tui/term/picture.h"
+#include "tui/pictures/pictures.h"
 
 enum { LEGEND_WIDTH = 22, WIDE_LEGEND_WIDTH = 32, ROWS_FOR_A_LEGEND_ROW = 15 };
 enum { LEAST_LEGEND_ROWS = 9, MOST_SPARK_ROWS = 4 };
-static const double ENLARGEMENT = 1.2;
 
 bool map_is_open(const ui *self) {
     return self->panel == &panel_map || self->panel == &panel_wide_map;
@@ -103,36 +101,10 @@ static request ask(const ui *self) {
         .map_window = self->map.window};
 }
 
-/* A figure's type is too small beside the terminal's. Returns the box in the larger points. */
-static figure_box enlarge(picture_sheet *sheet) {
-    figure_box box = sheet->box;
-    cairo_scale(sheet->canvas.cairo, ENLARGEMENT, ENLARGEMENT);
-    return (figure_box){box.x / ENLARGEMENT, box.y / ENLARGEMENT, box.width / ENLARGEMENT,
-                        box.height / ENLARGEMENT};
-}
-
-static void paint(picture_sheet *sheet, const void *source, const void *labelled) {
-    const map_scene *drawn = ((const product *)source)->data;
-    /* Without fonts there are no labels, and the legend has to do. */
-    figure_load_fonts(&(ms_context){0});
-    figure_map(&sheet->canvas,
-               &(figure_map_view){drawn->map, &drawn->sight, *(const bool *)labelled,
-                                  sheet->pixel / ENLARGEMENT},
-               enlarge(sheet));
-}
-
-static void paint_cursor(picture_sheet *sheet, const void *source, const void *node) {
-    const map_scene *drawn = ((const product *)source)->data;
-    figure_map_cursor(&sheet->canvas, &(figure_map_view){drawn->map, .sight = &drawn->sight},
-                      *(const int32_t *)node, enlarge(sheet));
-}
-
 static void draw_frame(const ui *self, const map_scene *drawn, area frame) {
     if (drawn->sight.columns != frame.width || drawn->sight.rows != frame.height)
         return;
-    if (picture_place(frame, paint, ui_report(self), &self->outlines, sizeof self->outlines))
-        picture_mark(paint_cursor, &self->camera.node, sizeof self->camera.node);
-    else
+    if (!picture_map(ui_report(self), frame, self->outlines, self->camera.node))
         map_draw_cells(drawn, self->camera.node, self->outlines, frame);
 }
 

@@ -48,6 +48,9 @@ bool picture_flexibility(const product *report, area place);
 /* Of layer_scene_flow. */
 bool picture_flows(const product *report, area cells);
 
+/* From map.c. The product is of map_scene_compute, and the cursor a node or -1. */
+bool picture_map(const product *report, area frame, bool labelled, int32_t cursor);
+
 /* For painters: a frame that shows on any colour, around the box or, if that is small, its middle.
  */
 void picture_draw_cursor(picture_sheet *sheet, figure_box box);

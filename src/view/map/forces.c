@@ -15,7 +15,7 @@
 
 enum { BLOCK = 64, BLOCKS_A_JOB = 32 };
 /* Up to so many nodes, every one pushes. */
-enum { MOST_UNSAMPLED = 1000, SAMPLES = 128 };
+enum { MOST_UNSAMPLED = 500, SAMPLES = 64 };
 /* A backbone gets about so many moves of a node, within these numbers of rounds. A large one needs
  * few, since the coarser ones have settled all but the detail. */
 enum { MOVES = 4000000, LEAST_ROUNDS = 20, MOST_ROUNDS = 300 };
