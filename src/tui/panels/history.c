@@ -5,7 +5,7 @@
 #include "tui/pictures/pictures.h"
 #include "tui/term/chart.h"
 
-enum { SPARKLINES = 3, AXIS_WIDTH = 9, SMALL_AXIS_WIDTH = 7, LEAST_ROWS_FOR_EXTREMES = 7 };
+enum { SPARKLINES = 3, AXIS_WIDTH = 10, SMALL_AXIS_WIDTH = 8, LEAST_ROWS_FOR_EXTREMES = 7 };
 
 static double value_now(const ms_snapshot *now, int channel) {
     if (now->step.index == 0)
@@ -103,7 +103,7 @@ static area draw_plot(ui *self, int channel, int axis_width, area room) {
     chart_line(plot, &curve, means, ACCENT, current);
     if (picture_trace(now, channel, plot))
         curve = curve_of(now, channel);
-    chart_value_axis(&curve, (area){room.x, room.y, axis_width, room.height});
+    chart_value_axis(&curve, (area){room.x + 1, room.y, axis_width - 1, room.height});
     ui_hotspot(self, plot, go_to_pointer, plot.width);
     return plot;
 }

@@ -191,7 +191,7 @@ wchar_t theme_heat(heat upper, heat lower, pen *chosen) {
     }
     double intensity = (upper.intensity + lower.intensity) / 2, place = fabs(intensity) * 4;
     bool diverging = upper.ramp == MS_VIEW_BLUE_RED || intensity < 0;
-    size_t shade = (size_t)(diverging ? round(place) : ceil(place));
+    size_t shade = (size_t)(diverging ? round(place) : ceil(place - 4 * MS_VIEW_BACKGROUND));
     if (diverging)
         *chosen = (pen){intensity < 0 ? COLOR_BLUE : COLOR_RED, PEN_DEFAULT, 0};
     return (intensity < 0 && colours < 8 ? L" --==" : L" ░▒▓█")[shade];
