@@ -65,13 +65,13 @@ static void prune(const ms_finder *self, int32_t seat, int32_t most, int worker)
 MS_INLINE void insert_high(float *highs, size_t ranks, float high) {
     for (float *block = highs + ranks; block > highs && block[0] > high;) {
         block -= RANKS_AT_ONCE;
-        float merged[RANKS_AT_ONCE];
+        float raised[RANKS_AT_ONCE];
 #pragma omp simd
-        for (int j = 0; j < RANKS_AT_ONCE; j++) {
-            float raised = MS_MAX(block[j], high);
-            merged[j] = MS_MIN(block[j + 1], raised);
-        }
-        memcpy(block + 1, merged, sizeof merged);
+        for (int j = 0; j < RANKS_AT_ONCE; j++)
+            raised[j] = MS_MAX(block[j], high);
+#pragma omp simd
+        for (int j = 0; j < RANKS_AT_ONCE; j++)
+            block[j + 1] = MS_MIN(block[j + 1], raised[j]);
     }
 }
 

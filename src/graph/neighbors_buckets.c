@@ -17,8 +17,10 @@ enum {
 };
 enum { MOST_TRIALS = 16, BUCKETS_PER_TRIAL = 24 };
 
-/* On the sample: above the 0.98 that is promised, by more than its error. */
-static const double SAMPLE_RECALL = 0.987;
+/* The recall that is promised. The sample's must be above it by so many standard errors, and is
+ * never set below the first of these shares, since a sample may lack the points that miss most. */
+static const double RECALL = 0.98, STANDARD_ERRORS = 4;
+static const double SHARES[] = {0.987, 0.988, 0.989, 0.99, 0.991, 0.992, 0.994, 0.996};
 /* The share that the limit on remoteness lets through. It only saves the other rule some time. */
 static const double NOT_REMOTE = 0.998;
 /* Among all pairs, each serves both of its points. So they are quicker than this share of them. */
@@ -77,11 +79,28 @@ static double quantile(double *values, size_t count, double share) {
     return ms_value_of_rank(values, count, (size_t)(share * (double)count));
 }
 
+/* A point's neighbours are often missed together, so the error comes from the points' own shares.
+ */
+static double share_within(const double *detours, size_t k, double limit, double *error) {
+    double mean = 0, square = 0;
+    for (size_t s = 0; s < SAMPLE; s++) {
+        size_t found = 0;
+        for (size_t n = s * k; n < (s + 1) * k; n++)
+            found += detours[n] <= limit;
+        double share = (double)found / (double)k;
+        mean += share;
+        square += share * share;
+    }
+    mean /= SAMPLE;
+    *error = sqrt(fmax(square / SAMPLE - mean * mean, 0) / SAMPLE);
+    return mean;
+}
+
 /* The least limits within which enough of the sample's neighbours lie, and their share. The search
  * finds more than that, since it goes by radii that are still shrinking. */
 static ms_status set_limits(plan *self, double *recall, ms_context *context) {
     ms_probing *probing = &self->probing;
-    size_t k = (size_t)probing->search->k, count = SAMPLE * k, found = 0;
+    size_t k = (size_t)probing->search->k, count = SAMPLE * k;
     double *remoteness = MS_TAKE(&self->pool, remoteness, count);
     double *detours = MS_TAKE(&self->pool, detours, count);
     double *ranked = MS_TAKE(&self->pool, ranked, count);
@@ -98,10 +117,14 @@ static ms_status set_limits(plan *self, double *recall, ms_context *context) {
     probing->most_remoteness = quantile(ranked, count, NOT_REMOTE);
     for (size_t n = 0; n < count; n++)
         detours[n] = remoteness[n] > probing->most_remoteness ? INFINITY : MS_MAX(detours[n], 0);
-    probing->most_detour = quantile(detours, count, SAMPLE_RECALL);
-    for (size_t n = 0; n < count; n++)
-        found += detours[n] <= probing->most_detour;
-    *recall = (double)found / (double)count;
+    memcpy(ranked, detours, count * sizeof *ranked);
+    for (size_t i = 0; i < MS_COUNT(SHARES); i++) {
+        double error = 0;
+        probing->most_detour = quantile(ranked, count, SHARES[i]);
+        *recall = share_within(detours, k, probing->most_detour, &error);
+        if (*recall - STANDARD_ERRORS * error >= RECALL)
+            break;
+    }
     return MS_OK;
 }
 

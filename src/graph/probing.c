@@ -12,6 +12,8 @@
 
 /* These cover the rounding of a radius, that of the frame, and the products that underflow. */
 static const double MARGIN = 1 + 1e-5, FRAME_ERROR = 1e-12, UNDERFLOW = 1e-29;
+/* Buckets are far apart if their centres are, by this multiple of the sum of their radii. */
+static const double FAR = 1.5;
 
 typedef struct ms_prospect {
     double squared; /* between the centres */
@@ -95,60 +97,83 @@ typedef struct bearing {
     double error; /* of a difference between two projections */
 } bearing;
 
-/* A Manhattan distance is bounded most tightly along a diagonal. */
-static bearing aim(const searcher *self, int32_t bucket, float *axis) {
-    const ms_probing *all = self->all;
-    const double *from = center_of(all, self->bucket), *to = center_of(all, bucket);
+/* The axis back is its exact opposite. A Manhattan distance is bounded best along a diagonal. */
+static bearing aim(const ms_probing *all, int32_t own, int32_t other, float *axis) {
+    const double *from = center_of(all, own), *to = center_of(all, other);
     bool diagonal = is_exact(all) && all->search->manhattan;
     double start = 0, end = 0, squares = 0, centers = 0;
 #pragma omp simd reduction(+ : start, end, squares, centers)
     for (size_t k = 0; k < all->panels.width; k++) {
-        double step = axis[k] = (float)(diagonal ? copysign(1, to[k] - from[k]) : to[k] - from[k]);
+        double step = axis[k] =
+            (float)(diagonal ? (to[k] > from[k]) - (to[k] < from[k]) : to[k] - from[k]);
         start += step * from[k];
         end += step * to[k];
         squares += step * step;
         centers += from[k] * from[k] + to[k] * to[k];
     }
     double length = sqrt(squares);
-    double lengths =
-        sqrt(2 * centers) + all->buckets.radii[self->bucket] + all->buckets.radii[bucket];
+    double lengths = sqrt(2 * centers) + all->buckets.radii[own] + all->buckets.radii[other];
     return (bearing){start, end, length, diagonal ? 1 : length,
                      ms_projection_error(&all->panels) * length * lengths +
                          UNDERFLOW * (double)all->panels.width};
 }
 
-static double least_along(const ms_probing *all, int32_t bucket, const float *axis) {
+static float least_along(const ms_probing *all, int32_t bucket, const float *axis) {
     float along[MS_TILE], least = INFINITY;
+    int32_t size = ms_bucket_size(&all->buckets, bucket);
     ms_panels_project(&all->panels, all->first[bucket], all->first[bucket + 1], axis, along);
-    for (int32_t i = 0; i < ms_bucket_size(&all->buckets, bucket); i++)
+#pragma omp simd reduction(min : least)
+    for (int32_t i = 0; i < size; i++)
         least = MS_MIN(least, along[i]);
     return least;
+}
+
+static float *front_of(const ms_probing *all, int32_t bucket, int32_t seen_from) {
+    return all->fronts + (size_t)bucket * (size_t)all->buckets.count + (size_t)seen_from;
+}
+
+/* From far away, the front of the bucket's ball will do. */
+static ms_status find_fronts(void *data, int64_t index, int worker, ms_context *context) {
+    const ms_probing *all = data;
+    float *axis = all->axes + (size_t)worker * all->panels.width;
+    int32_t own = (int32_t)index;
+    double radius = all->buckets.radii[own] * MARGIN;
+    for (int32_t other = 0; other < all->buckets.count; other++) {
+        MS_TRY(ms_check_cancelled(context));
+        bearing line = aim(all, other, own, axis);
+        bool is_far =
+            line.to - line.from > FAR * (radius + all->buckets.radii[other]) * line.length;
+        *front_of(all, own, other) =
+            is_far ? (float)(line.to - radius * line.length) : least_along(all, own, axis);
+    }
+    return MS_OK;
+}
+
+static float longest_reach(const searcher *self) {
+    float longest = -INFINITY;
+#pragma omp simd reduction(max : longest)
+    for (int32_t i = 0; i < self->size; i++)
+        longest = MS_MAX(longest, self->reach[i]);
+    return longest;
 }
 
 static void probe(searcher *self, int32_t bucket) {
     const ms_probing *all = self->all;
     float *axis = all->axes + (size_t)self->worker * all->panels.width;
-    bearing line = aim(self, bucket, axis);
+    bearing line = aim(all, self->bucket, bucket, axis);
+    double goal = (line.from + line.to) / 2 - line.error, rate = all->most_detour / 2;
+    if (is_exact(all)) {
+        goal = *front_of(all, bucket, self->bucket) - line.error;
+        rate = line.stretch * MARGIN;
+        double foremost = -*front_of(all, self->bucket, bucket);
+        if (goal - foremost > rate * longest_reach(self))
+            return;
+    }
     ms_panels_project(&all->panels, all->first[self->bucket], all->first[self->bucket + 1], axis,
                       self->along);
-    if (is_exact(all)) {
-        /* The other's ball often rules it out, without the cost of reading its members. */
-        double rate = line.stretch * MARGIN, radius = all->buckets.radii[bucket] * MARGIN;
-        list_probers(self, bucket, line.to - radius * line.length - line.error, rate);
-        if (self->count > 0)
-            list_probers(self, bucket, least_along(all, bucket, axis) - line.error, rate);
-    } else {
-        list_probers(self, bucket, (line.from + line.to) / 2 - line.error, all->most_detour / 2);
-    }
+    list_probers(self, bucket, goal, rate);
     if (self->count > 0)
         meet_bucket(self, bucket);
-}
-
-static float longest_reach(const searcher *self) {
-    float longest = -INFINITY;
-    for (int32_t i = 0; i < self->size; i++)
-        longest = MS_MAX(longest, self->reach[i]);
-    return longest;
 }
 
 /* No Manhattan distance is below the Euclidean one, so the balls bound both. */
@@ -169,8 +194,7 @@ static ms_status probe_each(searcher *self, prospect *list, size_t count, ms_con
     qsort(list, count, sizeof *list, by_rising_distance);
     for (size_t i = 0; i < count; i++) {
         MS_TRY(ms_check_cancelled(context));
-        if (!is_exact(self->all) || is_worth_a_look(self, list[i], longest_reach(self)))
-            probe(self, list[i].bucket);
+        probe(self, list[i].bucket);
     }
     return MS_OK;
 }
@@ -241,5 +265,9 @@ ms_status ms_probing_init(ms_probing *self, const ms_neighbor_search *search, ms
     MS_TAKE(pool, self->axes, (size_t)workers * self->panels.width);
     self->finder = (ms_finder){search, &self->panels, workers * MS_TILE, workers,
                                .first_copies_do = !is_exact(self)};
-    return ms_finder_init(&self->finder, pool, context);
+    MS_TAKE(pool, self->fronts, is_exact(self) ? buckets * buckets : 0);
+    MS_TRY(ms_finder_init(&self->finder, pool, context));
+    return is_exact(self)
+               ? ms_parallel(find_fronts, self, self->buckets.count, workers, NULL, context)
+               : MS_OK;
 }

@@ -15,6 +15,8 @@ typedef struct ms_probing {
     int32_t *earliest;             /* each bucket's lowest point number */
     struct ms_prospect *prospects; /* for each worker, room for all the buckets */
     float *axes;                   /* one for each worker */
+    /* For an exact search: how far each bucket begins along the axis from each other. */
+    float *fronts;
 
     /* An exact search probes every bucket that could hold a neighbour. An approximate one probes
      * those within both of these, which the caller sets. */

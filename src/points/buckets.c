@@ -75,6 +75,25 @@ static ms_status assign(const splitting *all, range places, means *found, ms_con
     return MS_OK;
 }
 
+/* Among many features, a centre that begins at a point often keeps little else. It is moved beside
+ * that of the largest part, towards one of its members, so that the two share that part. */
+static void revive(const splitting *all, range places, means *found, int32_t idle) {
+    const double nudge = 1e-3;
+    int32_t largest = 0, place = places.begin + idle;
+    for (int32_t c = 1; c < found->count; c++)
+        largest = found->sizes[c] > found->sizes[largest] ? c : largest;
+    while (place < places.end && all->part[place] != largest)
+        place++;
+    if (place == places.end)
+        return;
+    double *center = found->centers + (size_t)idle * all->width;
+    const double *host = found->centers + (size_t)largest * all->width;
+    ms_frame_place(all->frame, all->member[place], center);
+    for (size_t k = 0; k < all->width; k++)
+        center[k] = host[k] + nudge * (center[k] - host[k]);
+    found->sizes[largest] /= 2;
+}
+
 /* The members are in random order, so the first of them are a sample. */
 static ms_status train(const splitting *all, range places, means *found, ms_context *context) {
     size_t width = all->width;
@@ -86,6 +105,9 @@ static ms_status train(const splitting *all, range places, means *found, ms_cont
         for (size_t c = 0; c < (size_t)found->count; c++)
             for (size_t v = c * width; found->sizes[c] > 0 && v < (c + 1) * width; v++)
                 found->centers[v] = found->sums[v] / found->sizes[c];
+        for (int32_t c = 0; iteration + 1 < ITERATIONS && c < found->count; c++)
+            if (found->sizes[c] < TRAINING_PER_PART / 2)
+                revive(all, places, found, c);
     }
     return MS_OK;
 }
