@@ -24,6 +24,7 @@ typedef struct ms_resolution {
     bool settled;     /* a long search has little to add, as when the runs there agreed */
     double criterion; /* of the labels; NaN if the criterion rates no single partition */
     int32_t sampled;  /* the nodes that it was chosen on, or 0 if on all */
+    int32_t grains;   /* the groups of points that stood in for them, or 0 */
     int32_t scale_count;
     ms_scale scales[MS_MAX_SCALES];   /* by rising resolution */
     char reason[MS_REASON_SIZE];      /* why, as a clause */
@@ -34,7 +35,8 @@ typedef struct ms_resolution {
  * subject's optimizer, only the seed and the constraints count. With `clusters` above 0 it finds a
  * partition of exactly that many instead, or fails with MS_ERROR_ARGUMENT if there is none. All
  * that the subject points to must outlive the choice. Of a dense graph of over 4,000 nodes it
- * searches a sample, unless the subject's construction is `exact`. */
+ * searches a sample, and of a neighbour graph of over a million edges the grains, unless the
+ * subject's construction is `exact`. Its choice may then differ from the sweep's. */
 MS_API ms_status ms_resolution_choose(const ms_subject *subject, int32_t clusters,
                                       ms_resolution **choice, ms_context *context);
 MS_API void ms_resolution_free(ms_resolution *choice);

@@ -26,9 +26,10 @@ static ms_status open_input(ms_result *self, ms_context *context) {
     MS_TRY(ms_summarize_annotations(self, context));
     if (!self->workspace->choice)
         return MS_OK;
-    if (self->workspace->choice->sampled > 0 &&
-        json_array_append_new(json_object_get(self->summary, "approximate"),
-                              json_string("resolution")) != 0)
+    bool is_approximate =
+        self->workspace->choice->sampled > 0 || self->workspace->choice->grains > 0;
+    if (is_approximate && json_array_append_new(json_object_get(self->summary, "approximate"),
+                                                json_string("resolution")) != 0)
         return MS_FAIL_MEMORY(context);
     MS_TRY(ms_summarize_choice(self, self->workspace->choice, context));
     return ms_summarize(self, context, "{s{sf}}", "seconds", "choose",

@@ -4,7 +4,6 @@
 
 #include "analysis/workspace.h"
 #include "base/context.h"
-#include "evidence/resolution/criterion.h"
 
 ms_optimizer_options ms_workspace_search(const ms_workspace *workspace) {
     ms_optimizer_options options = workspace->settings->optimizer;
@@ -16,16 +15,14 @@ ms_optimizer_options ms_workspace_search(const ms_workspace *workspace) {
     return options;
 }
 
-/* The last digits of the score are no use where a criterion has the last word. On a large
- * graph, evolve then takes only its first step, which is a run of leiden. */
+/* The last digits of the score are no use where a criterion has the last word. On a graph so large
+ * that the choice went by its grains, evolve takes only its first step: a run of leiden. */
 static void shorten(const ms_workspace *workspace, ms_optimizer_options *options) {
     enum { STEPS_IF_SETTLED = 6 };
-    bool is_large =
-        (double)ms_graph_describe(workspace->graph)->edges > MS_MANY_EDGES && workspace->points;
     bool unlimited = options->steps == 0 && options->seconds == 0 && options->initial_count == 0;
     if (workspace->choice && workspace->choice->settled && unlimited &&
         strcmp(options->method, "evolve") == 0)
-        options->steps = is_large ? 1 : STEPS_IF_SETTLED;
+        options->steps = workspace->choice->grains > 0 ? 1 : STEPS_IF_SETTLED;
 }
 
 ms_status ms_workspace_optimizer(const ms_workspace *workspace, ms_optimizer **optimizer,

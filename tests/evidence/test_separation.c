@@ -335,6 +335,7 @@ static void a_large_graph_is_searched_by_its_grains(void **state) {
     ms_resolution *choice = NULL;
     assert_ok(ms_resolution_choose(&subject, 0, &choice, &context));
     assert_int_equal(choice->clusters, 3);
+    assert_true(choice->grains > 0 && strstr(choice->account, "grains"));
     int32_t wrong = 0;
     for (int32_t i = 0; i < shape.count; i++)
         wrong += choice->labels[i] != (i % 100 >= 70) + (i % 100 >= 99);

@@ -179,14 +179,19 @@ ms_status ms_judge_choose(const ms_judge *judge, const ms_sweep *sweep, ms_sweep
                           ms_resolution *choice, int32_t *labels, ms_context *context) {
     const ms_graph *graph = judge->subject.graph;
     *choice = (ms_resolution){.labels = labels};
+    choice->grains = judge->grains.graph ? judge->grains.graph->info.nodes : 0;
     MS_TRY(judge->criterion->choose(judge, sweep, levels, choice, labels, context));
     if (choice->no_clusters)
         choose_none(judge, sweep, choice, labels);
     MS_TRY(ms_labels_renumber(labels, graph->info.nodes, graph, &choice->clusters, context));
     /* Among points, runs differ by where they cut a cloud, and a higher score cuts it no better. */
     bool by_valleys = judge->criterion == &ms_criterion_separation;
-    choice->settled = choice->no_clusters || by_valleys || judge->grains.graph ||
+    choice->settled = choice->no_clusters || by_valleys || choice->grains > 0 ||
                       (!judge->wanted && runs_agree(sweep, choice));
     write_account(choice);
+    size_t length = strlen(choice->account);
+    if (choice->grains > 0)
+        snprintf(choice->account + length, sizeof choice->account - length,
+                 " (among %d grains of close points; `exact` searches all)", choice->grains);
     return ms_judge_rate(judge, labels, choice->clusters, &choice->criterion, context);
 }
