@@ -138,11 +138,11 @@ static void draw_bar(const char *doing, double fraction, double since, line *sta
     line_say(status, FAINT, " %.0f s", ms_clock() - since);
 }
 
-static void draw_progress(worker *of, const char *doing, line *status) {
+static void draw_progress(worker *of, const char *doing, bool cancelling, line *status) {
     worker_progress progress = worker_poll(of);
     draw_bar(progress.stage_count ? progress.stages[progress.stage].name : doing, progress.fraction,
              of->began, status);
-    line_say(status, FAINT, is_escaping() ? "  cancelling" : "  Esc cancels");
+    line_say(status, FAINT, cancelling ? "  cancelling" : "  Esc cancels");
 }
 
 /* Before its first step is over, and after its last, only the worker knows how far it is. */
@@ -174,7 +174,7 @@ static void draw_message(const ui *self, area place, line beside_summary) {
     canvas_paragraph(&inset, self->message_tone, text);
 }
 
-static void draw_status(ui *self, area place) {
+static void draw_status(ui *self, bool cancelling, area place) {
     area row = place;
     line status = line_take(&row);
     if (self->now)
@@ -182,21 +182,21 @@ static void draw_status(ui *self, area place) {
     if (is_slow(&self->engine) && !self->current.yields && !self->question.act &&
         !(ui_is_opening(self) && *self->message))
         draw_progress(&self->engine, self->current.doing ? self->current.doing : "working",
-                      &status);
+                      cancelling, &status);
     else if (*self->message)
         draw_message(self, place, status);
     else if (is_slow(&self->places.worker) && !self->places.superseded)
-        draw_progress(&self->places.worker, "mapping", &status);
+        draw_progress(&self->places.worker, "mapping", cancelling, &status);
     else if (self->now && self->pace == FULL_SPEED && is_slow(&self->engine))
         draw_run_progress(self, &status);
     else if (is_slow(&self->measures.worker) && self->pace == PAUSED)
-        draw_progress(&self->measures.worker, "silhouettes", &status);
+        draw_progress(&self->measures.worker, "silhouettes", cancelling, &status);
     else if (is_slow(&self->scene.worker) && self->pace == PAUSED)
         draw_bar("drawing the heatmap", NAN, self->scene.worker.began, &status);
     else if (is_slow(&self->described.worker) && self->pace == PAUSED)
-        draw_progress(&self->described.worker, "describing", &status);
+        draw_progress(&self->described.worker, "describing", cancelling, &status);
     else if (is_slow(&self->trust.worker) && !self->trust.superseded)
-        draw_progress(&self->trust.worker, "resampling", &status);
+        draw_progress(&self->trust.worker, "resampling", cancelling, &status);
 }
 
 static void draw_too_small(area whole) {
@@ -221,14 +221,14 @@ static void draw_body(ui *self, area body) {
 }
 
 /* Returns where the caret is, if anywhere. */
-static area draw_last_rows(ui *self, area body, area status, line footer) {
+static area draw_last_rows(ui *self, bool cancelling, area body, area status, line footer) {
     bool prompts = prompt_is_open(self) && !is_escaping();
     const picker *open = prompts ? prompt_picker(self) : NULL;
     if (prompts && !open) {
         prompt_draw_offers(self, footer);
         return prompt_draw_line(self, line_take(&status));
     }
-    draw_status(self, status);
+    draw_status(self, cancelling, status);
     if (open) {
         self->hotspot_count = 0;
         body.height += status.height;
@@ -244,7 +244,7 @@ static area draw_last_rows(ui *self, area body, area status, line footer) {
     return (area){.x = -1};
 }
 
-static void draw_all(ui *self) {
+static void draw_all(ui *self, bool cancelling) {
     area whole = canvas_whole();
     area status = {0, whole.height - 2, whole.width, 1},
          last = {0, whole.height - 1, whole.width, 1};
@@ -260,7 +260,7 @@ static void draw_all(ui *self) {
     draw_header(self, line_take(&whole));
     area body = area_take(&whole, whole.height - 2);
     draw_body(self, body);
-    area caret = draw_last_rows(self, body, status, line_take(&last));
+    area caret = draw_last_rows(self, cancelling, body, status, line_take(&last));
     canvas_show(caret.x, caret.y);
 }
 
@@ -269,13 +269,14 @@ static void draw_all(ui *self) {
 void frame_draw(ui *self) {
     const panel *open = self->panel;
     product *report = self->report.latest;
-    if (is_escaping() && !prompt_is_open(self) && !self->question.act &&
-        cancel_closes_panel(self)) {
+    bool acts = is_escaping() && !prompt_is_open(self) && !self->question.act;
+    bool closes = acts && cancel_closes_panel(self);
+    if (closes) {
         self->panel = &panel_overview;
         self->report.latest = NULL;
         frame_arrange(self);
     }
-    draw_all(self);
+    draw_all(self, acts && !closes);
     self->panel = open;
     self->report.latest = report;
 }

@@ -56,6 +56,7 @@ static void keys_work_while_it_opens(void **state) {
     pty_press("?", "help: the keys");
     pty_press(ESCAPE, "opening slow");
     pty_press("c", "The input is not open yet");
+    assert_null(strstr(pty_output(), "cancelling"));
     pty_resize(100, 30);
     pty_until(strstr(pty_row(29), "Enter cluster once it is open"));
     pty_press("\032", "suspended");
