@@ -1,13 +1,15 @@
-"""spectral, monte-carlo and gradient on dense matrices of 16 planted clusters, on one thread."""
+"""spectral, monte-carlo and gradient on one thread: on dense matrices, and gradient on networks."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from harness import Bench, print_table, timed
-from networks import prepare, run_igraph, run_modscope
+from networks import mean, prepare, public, run_igraph, run_modscope
 from threadpoolctl import threadpool_limits
 
 MOVES = 2_000_000
+SEEDS = 5
+MOST_EDGES = 30_000
 
 
 def rows(bench: Bench, nodes: int) -> Iterator[list[object]]:
@@ -30,7 +32,17 @@ def rows(bench: Bench, nodes: int) -> Iterator[list[object]]:
 
     (climb,) = run_modscope(bench, path, "gradient")
     peer = f"igraph's Leiden: Q {run_igraph(network, 0, -1).score:.5f}"
-    yield [nodes, "gradient", f"{climb.seconds / 5:.3g} ms a step", f"{climb.score:.5f}", peer]
+    yield [nodes, "gradient", f"{climb.seconds:.3g} s", f"{climb.score:.5f}", peer]
+
+
+def beside_leiden(bench: Bench) -> Iterator[list[object]]:
+    for network in public(bench):
+        if network.summary["edges"] >= MOST_EDGES:
+            continue
+        climb = mean(run_modscope(bench, network.matrix_file, "gradient", SEEDS))
+        leiden = mean(run_modscope(bench, network.matrix_file, "leiden", SEEDS))
+        share = f"{climb.score / leiden.score:.1%}"
+        yield [network.name, f"{climb.score:.4f}", f"{leiden.score:.4f}", share, climb.seconds]
 
 
 def run(bench: Bench) -> None:
@@ -38,4 +50,9 @@ def run(bench: Bench) -> None:
         "The other methods, start-up included",
         ["nodes", "method", "speed", "Q", "peer"],
         (row for nodes in (256, 1024) for row in rows(bench, nodes)),
+    )
+    print_table(
+        f"gradient at its defaults, the mean of {SEEDS} seeds",
+        ["network", "Q", "leiden Q", "share", "s"],
+        beside_leiden(bench),
     )

@@ -397,13 +397,13 @@ static void a_sample_of_a_dense_graph_gives_the_clusters_of_the_whole(void **sta
     }
 }
 
-static void a_sample_doubles_if_it_shows_small_clusters_or_none(void **state) {
+static void a_sample_grows_if_it_shows_small_clusters_or_none(void **state) {
     (void)state;
     enum { SAMPLED = 110 };
     for (int planted = 0; planted < 2; planted++) {
         ms_graph *graph = plant(DENSE, planted ? FLAT : NOISE, 1, 4);
         ms_resolution *choice = choose_among(graph, 0, SAMPLED);
-        assert_int_equal(choice->sampled, 2 * SAMPLED);
+        assert_int_equal(choice->sampled, SAMPLED + SAMPLED / 2);
         assert_int_equal(choice->no_clusters, !planted);
         assert_near(agreement_with_blocks(choice->labels, planted ? SMALL : NODES), 1, 0);
         ms_resolution_free(choice);
@@ -431,7 +431,7 @@ static void only_a_large_dense_graph_is_sampled(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_of_a_dense_graph_gives_the_clusters_of_the_whole),
-        cmocka_unit_test(a_sample_doubles_if_it_shows_small_clusters_or_none),
+        cmocka_unit_test(a_sample_grows_if_it_shows_small_clusters_or_none),
         cmocka_unit_test(only_a_large_dense_graph_is_sampled),
         cmocka_unit_test(the_saving_is_a_likelihood_less_a_length),
         cmocka_unit_test(every_kind_of_graph_gives_up_its_clusters),

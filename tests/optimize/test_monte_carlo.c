@@ -224,6 +224,12 @@ static void check_draws(subject given, int32_t node, double target, int draws) {
         freedom += !rare;
     }
     assert_near(counted, draws, 0);
+    /* A slight excess over all the far clusters shows sooner in the one that is likeliest. */
+    int32_t top = all.open[0];
+    for (const int32_t *c = all.open; c < all.open + all.count; c++)
+        top = all.chance[*c] > all.chance[top] ? *c : top;
+    assert_near(seen[top], draws * all.chance[top],
+                4 * sqrt(draws * all.chance[top] * (1 - all.chance[top])));
     assert_near(chi_square, freedom, 4 * sqrt(2 * freedom));
     assert_near(rare_seen, rare_expected, 4 * sqrt(rare_expected) + 1);
     ms_partition_release(&partition);
@@ -244,6 +250,17 @@ static void draws_follow_the_enumerated_chances(void **state) {
         check_draws((subject){stack.objective, stack.matrix}, 30 * (int32_t)k, 4, DRAWS);
         layered_release(&stack);
     }
+}
+
+/* One draw in a hundred is rejected here, and so many draws would show it if none were. */
+static void so_do_draws_that_rest_on_rejection(void **state) {
+    (void)state;
+    enum { DRAWS = 1000000 };
+    problem made = problem_at(0, 1.62);
+    double *matrix = problem_matrix(&made);
+    check_draws((subject){made.objective, matrix}, 6, 3, DRAWS);
+    free(matrix);
+    problem_release(&made);
 }
 
 /* As the run cools, its clusters grow many enough for the shortlist. Then it starts again. */
@@ -285,6 +302,7 @@ int main(void) {
         cmocka_unit_test(each_step_has_the_enumerated_chances),
         cmocka_unit_test(so_has_each_step_over_layers),
         cmocka_unit_test(draws_follow_the_enumerated_chances),
+        cmocka_unit_test(so_do_draws_that_rest_on_rejection),
         cmocka_unit_test(runs_repeat_and_keep_their_score_as_clusters_come_and_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -57,7 +57,7 @@ static int32_t count_columns(const ms_search *search) {
 
 /* Fewer where they are costly. A dense graph needs the fewest, since its nodes are all close. */
 static int64_t default_steps(const ms_search *search) {
-    const double most = 1000, least_if_dense = 100, least = 300, multiplications_in_all = 3e11;
+    const double most = 1000, least_if_dense = 200, least = 300, multiplications_in_all = 3e11;
     const ms_objective *objective = search->objective;
     double affordable = multiplications_in_all / ms_soft_work(objective, count_columns(search));
     bool dense = ms_matrix_is_dense(&objective->weights);
