@@ -82,7 +82,7 @@ static void draw_labels(const map_drawing *self) {
     for (const ms_map_label *at = sight->labels; at < sight->labels + sight->label_count; at++) {
         bool of_cluster = at->cluster >= 0;
         figure_type type = {of_cluster ? FIGURE_LABEL_TYPE : FIGURE_TICK_TYPE,
-                            .room = self->box.width / 3, .bold = of_cluster};
+                            .room = self->box.width / 2, .bold = of_cluster};
         ms_map_box box = {.width = figure_text_width(type, at->name.text),
                           .height = 1.2 * type.size};
         ms_map_room room = ms_map_letter(&lettering, at, &box);
@@ -127,7 +127,7 @@ void figure_map(figure_canvas *canvas, const figure_map_view *view, figure_box b
 
 void figure_map_cursor(figure_canvas *canvas, const figure_map_view *view, int32_t node,
                        figure_box box) {
-    const double gap = 2.5, thickness = 1.2;
+    const double gap = 1.3, thickness = 1;
     const ms_map_disc *own = ms_map_disc_of(view->map, view->sight, node);
     ms_map_point at = ms_map_find(view->map, view->sight, node);
     if (!ms_map_is_in_frame(at))
@@ -140,7 +140,7 @@ void figure_map_cursor(figure_canvas *canvas, const figure_map_view *view, int32
     for (int pass = 0; pass < 2; pass++) {
         cairo_arc(canvas->cairo, x_of(&self, at), y_of(&self, at), radius, 0, 2 * M_PI);
         figure_stroke(canvas, figure_shade(canvas, pass ? FIGURE_INK : FIGURE_GROUND),
-                      pass ? thickness : 2.5 * thickness, false);
+                      pass ? thickness : 2 * thickness, false);
     }
     cairo_restore(canvas->cairo);
 }

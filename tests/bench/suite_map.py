@@ -31,11 +31,9 @@ ROUND = [
     ("+", "×2"),
     ("+", "×4"),
     ("0", "x: 0 to 1"),
-    ("j", " in ■"),
-    ("|y\r", ", y 0."),
-    ("|cluster\r", " and "),
-    ("\x1b", "why is"),
-    ("\x1b", "clusters: "),
+    ("|y\r", "█ 0.99"),
+    ("|cluster\r", "  ■ 1  "),
+    ("y", "last step"),
     ("y", "from the features"),
 ]
 
@@ -80,10 +78,11 @@ def key_rows(bench: Bench) -> Iterator[list[object]]:
         screen.press("\r", " done ")
         screen.press("y", "x: 0 to 1")
         times: list[list[float]] = [[] for _ in ROUND]
-        for _ in range(10):
+        for _ in range(6):
             for each, (key, answer) in zip(times, ROUND, strict=True):
                 screen.idle(0.1)
                 each.append(1e3 * screen.press(key, answer))
+        yield ["'j'", "the cursor", *[1e3 * screen.press("j", " in ■")] * 2]
     for each, (key, answer) in zip(times, ROUND, strict=True):
         yield [repr(key), answer.strip(), statistics.median(each), max(each)]
 

@@ -61,7 +61,7 @@ static double share_hidden(const ms_map_lettering *self, ms_map_box box) {
 /* So many steps right and down from the mark; a step clears it. */
 static ms_map_box moved(const ms_map_lettering *self, ms_map_box mark, ms_map_box box, int right,
                         int down) {
-    double gap = self->in_cells ? 0 : box.height / 6;
+    double gap = self->in_cells ? 0 : box.height / 4;
     box.x = mark.x + (mark.width - box.width) / 2 + right * ((mark.width + box.width) / 2 + gap);
     box.y = mark.y + (mark.height - box.height) / 2 + down * (mark.height + box.height) / 2;
     if (right == 0)
