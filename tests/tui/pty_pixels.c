@@ -171,7 +171,7 @@ static int32_t from_percent(const int *channels) {
 static void take_sixel(const char *text) {
     require(played.features.sixel, "sixel is not wanted");
     int32_t palette[256], colour = 0;
-    int left, top, x = 0, y = 0, numbers[5];
+    int left, top, x = 0, y = 0, numbers[5] = {0};
     memset(palette, 0xff, sizeof palette);
     pty_cursor(&left, &top);
     for (text = strchr(text, 'q') + 1; *text != '\033';) {

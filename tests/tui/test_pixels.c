@@ -12,9 +12,7 @@
 enum { NODES = 100, COLUMNS = 80, ROWS = 24, FIRST_ROW = 3 };
 
 static const pty_features KITTY = {.kitty = true}, SIXEL = {.sixel = true};
-static const pty_features *const BOTH[] = {&KITTY, &SIXEL};
-#define EACH_PROTOCOL(features)                                                                    \
-    for (const pty_features *const *features = BOTH; features < BOTH + 2; features++)
+static const pty_features BOTH[] = {{.kitty = true}, {.sixel = true}};
 
 static const char OPEN[] = "exec modscope scatter.csv --as matrix --method leiden";
 
@@ -110,8 +108,8 @@ static void pictures_follow_the_background(void **state) {
 
 static void a_cursor_costs_only_its_surroundings(void **state) {
     (void)state;
-    EACH_PROTOCOL(features) {
-        open_on(**features);
+    for (const pty_features *features = BOTH; features < BOTH + MS_COUNT(BOTH); features++) {
+        open_on(*features);
         pty_press("?", "help: the keys");
         int64_t before = pty_pixels_sent();
         pty_type("?");
@@ -128,8 +126,8 @@ static void a_cursor_costs_only_its_surroundings(void **state) {
 
 static void panels_and_prompts_take_their_cells(void **state) {
     (void)state;
-    EACH_PROTOCOL(features) {
-        open_on(**features);
+    for (const pty_features *features = BOTH; features < BOTH + MS_COUNT(BOTH); features++) {
+        open_on(*features);
         pty_press(";zoom", "Zoom in");
         assert_true(text_is_uncovered());
         assert_true(all_pixels() > 0);
@@ -176,8 +174,8 @@ static void charts_are_pictures(void **state) {
 
 static void a_new_font_or_size_paints_afresh(void **state) {
     (void)state;
-    EACH_PROTOCOL(features) {
-        start(**features, OPEN);
+    for (const pty_features *features = BOTH; features < BOTH + MS_COUNT(BOTH); features++) {
+        start(*features, OPEN);
         await_the_matrix(MS_VIEW_ON_DARK);
         pty_zoom(2);
         pty_signal(SIGWINCH);
@@ -227,29 +225,29 @@ static void expect_a_clean_shell(void) {
 static void nothing_is_left_behind(void **state) {
     (void)state;
     static const char *const ends[] = {"QUIT", "TERM", "ABRT"};
-    EACH_PROTOCOL(features)
-    for (size_t i = 0; i < MS_COUNT(ends); i++) {
-        pty_features slow = **features;
-        slow.fences = 1;
-        start(slow,
-              "ulimit -c 0; (echo $BASHPID >pid; exec modscope scatter.csv --as matrix)" THEN_READ);
-        pty_until(all_pixels() > 0 && pty_owes_answers());
-        char command[64];
-        snprintf(command, sizeof command, "kill -%s $(cat pid)", ends[i]);
-        if (i == 0)
-            pty_type("q");
-        else
-            pty_shell(command);
-        pty_poll(30);
-        pty_answer();
-        expect_a_clean_shell();
-    }
+    for (const pty_features *features = BOTH; features < BOTH + MS_COUNT(BOTH); features++)
+        for (size_t i = 0; i < MS_COUNT(ends); i++) {
+            pty_features slow = *features;
+            slow.fences = 1;
+            start(slow, "ulimit -c 0; (echo $BASHPID >pid; exec modscope scatter.csv --as "
+                        "matrix)" THEN_READ);
+            pty_until(all_pixels() > 0 && pty_owes_answers());
+            char command[64];
+            snprintf(command, sizeof command, "kill -%s $(cat pid)", ends[i]);
+            if (i == 0)
+                pty_type("q");
+            else
+                pty_shell(command);
+            pty_poll(30);
+            pty_answer();
+            expect_a_clean_shell();
+        }
 }
 
 static void suspending_takes_the_pictures_away_and_back(void **state) {
     (void)state;
-    EACH_PROTOCOL(features) {
-        start(**features, "set -m; modscope scatter.csv --as matrix" THEN_READ "; fg >/dev/null");
+    for (const pty_features *features = BOTH; features < BOTH + MS_COUNT(BOTH); features++) {
+        start(*features, "set -m; modscope scatter.csv --as matrix" THEN_READ "; fg >/dev/null");
         await_the_matrix(MS_VIEW_ON_DARK);
         pty_type("\032");
         expect_a_clean_shell();

@@ -55,7 +55,7 @@ static void paint_heatmap(picture_sheet *sheet, const void *source, const void *
 }
 
 void picture_draw_cursor(picture_sheet *sheet, figure_box box) {
-    const double least_side = 5, rim = 2, line_width = 1;
+    const double least_side = 7, rim = 3, line_width = 1;
     double width = picture_snap(sheet, fmax(box.width + rim, least_side));
     double height = picture_snap(sheet, fmax(box.height + rim, least_side));
     figure_box frame = {picture_snap(sheet, box.x + (box.width - width) / 2),

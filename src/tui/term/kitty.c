@@ -28,7 +28,7 @@ bool kitty_send(const pixel_tile *tile, int number) {
     for (size_t i = 0; i < count && channels == 3; i++)
         channels += tile->pixels[i] == 0;
     uLongf size = compressBound(count * channels);
-    unsigned char *packed = malloc(size + count * channels);
+    unsigned char *packed = ms_allocate(size + count * channels, 1);
     if (!packed)
         return false;
     static const int shifts[] = {16, 8, 0, 24};

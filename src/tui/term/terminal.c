@@ -232,7 +232,7 @@ void terminal_wait(double seconds, bool for_input) {
     if (keys >= 0)
         seconds = fmin(seconds, keyboard_escape_due() - ms_clock());
     /* A terminal that has hung up is always readable, with nothing to read. So, for an instant, is
-     * one whose input Ctrl-C has just flushed: hence the second look. */
+     * one whose input has just been flushed: hence the second look. */
     if (select_keys(keys, seconds) && !has_bytes(keys) && select_keys(keys, 0) && !has_bytes(keys))
         atomic_store(&ending, SIGHUP);
     char drained[256];
