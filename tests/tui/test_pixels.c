@@ -130,7 +130,7 @@ static void panels_and_prompts_take_their_cells(void **state) {
         open_on(*features);
         pty_press(";zoom", "Zoom in");
         assert_true(text_is_uncovered());
-        assert_true(all_pixels() > 0);
+        pty_until(all_pixels() > 0);
         pty_type(ESCAPE);
         pty_until(shows_the_matrix());
         pty_press("?", "help: the keys");
