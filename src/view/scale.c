@@ -51,7 +51,7 @@ static double fit_logarithmic_low(const ms_view_scale *scale, const census *cell
     /* Where most of many cells have something, the fainter of them are background. */
     bool has_background = cells->count > MANY_CELLS && cells->filled > 0.5;
     double share = has_background ? LOW_TAIL + 0.45 * cells->filled * cells->filled : 0;
-    double low = fmin(magnitude_at(cells, share), high / 10);
+    double low = fmin(magnitude_at(cells, fmax(share, cells->overlooked)), high / 10);
     low = fmax(low, high * (scale->diverging ? 1e-3 : 1e-5));
     /* No part of the ramp goes to values below every weight. */
     return scale->of_means || scale->diverging ? low : fmax(low, fmin(cells->sorted[0], high));
@@ -168,6 +168,8 @@ static double reach_of(const double *knots, double magnitude) {
 double ms_view_scale_intensity(const ms_view_scale *scale, double value) {
     if (value == 0 || isnan(value))
         return 0;
+    if (scale->ends.high < 0)
+        return -fmax(reach_of(scale->knots, -value), -scale->ends.high);
     double reach =
         fmin(reach_of(scale->knots, fabs(value)), value < 0 ? -scale->ends.low : scale->ends.high);
     /* A mean below the scale fades into the background, but a single edge always shows. */

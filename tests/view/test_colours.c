@@ -157,7 +157,8 @@ static void mostly_positive_cells_use_the_whole_scale(void **state) {
 
 static void limits_are_the_ends_of_the_colour_bar(void **state) {
     (void)state;
-    static const ms_view_range cases[] = {{0.3, 0.5}, {0, 1}, {-0.2, 0.8}, {-0.8, 0.2}};
+    static const ms_view_range cases[] = {
+        {0.3, 0.5}, {0, 1}, {-0.2, 0.8}, {-0.8, 0.2}, {-0.8, -0.2}};
     for (size_t i = 0; i < 4 * MS_COUNT(cases); i++) {
         ms_view_range wanted = cases[i / 4];
         ms_view_scale scale =
