@@ -403,7 +403,7 @@ static void a_sample_grows_if_it_shows_small_clusters_or_none(void **state) {
     for (int planted = 0; planted < 2; planted++) {
         ms_graph *graph = plant(DENSE, planted ? FLAT : NOISE, 1, 4);
         ms_resolution *choice = choose_among(graph, 0, SAMPLED);
-        assert_int_equal(choice->sampled, SAMPLED + SAMPLED / 2);
+        assert_int_equal(choice->sampled, 2 * SAMPLED);
         assert_int_equal(choice->no_clusters, !planted);
         assert_near(agreement_with_blocks(choice->labels, planted ? SMALL : NODES), 1, 0);
         ms_resolution_free(choice);

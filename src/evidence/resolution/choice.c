@@ -74,7 +74,7 @@ static ms_status search(whole_choice *self, const ms_subject *subject, int32_t c
         return sweep(self, &quick, clusters, context);
     MS_TRY(sweep_sample(self, &quick, clusters, count, context));
     if (ms_subset_is_thin(&self->sample, &self->shown))
-        MS_TRY(sweep_sample(self, &quick, clusters, count + count / 2, context));
+        MS_TRY(sweep_sample(self, &quick, clusters, 2 * count, context));
     return extend(self, &quick, clusters, context);
 }
 
