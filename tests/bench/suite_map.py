@@ -14,7 +14,7 @@ from harness import Bench, print_table
 from scipy.spatial import KDTree
 from suite_screen import Screen
 
-# The layout's constants were chosen on other networks than these.
+# The layout's forces were chosen on other networks than these.
 NETWORKS = [
     "polbooks.gml",
     "jazz.graph",
@@ -25,6 +25,7 @@ NETWORKS = [
 ]
 MOST_FOR_DRL = 11_000
 NEAREST = 10
+POINTS = 1_000_000
 
 # Each key, and the text that appears once the map has been drawn again.
 ROUND = [
@@ -69,7 +70,7 @@ def layout_rows(bench: Bench) -> Iterator[list[object]]:
 
 
 def key_rows(bench: Bench) -> Iterator[list[object]]:
-    points = np.random.default_rng(0).random((1_000_000, 2))
+    points = np.random.default_rng(0).random((POINTS, 2))
     points[:2] = [[0, 0], [1, 1]]
     path = bench.scratch / "points.csv"
     np.savetxt(path, points, "%.6f", ",", header="x,y", comments="")
@@ -93,4 +94,6 @@ def run(bench: Bench) -> None:
         ["network", "nodes", "s", "links, cluster", "× FR", "FR's", "× DrL", "DrL's"],
         layout_rows(bench),
     )
-    print_table("keys on a million points, ms", ["key", "until", "median", "worst"], key_rows(bench))
+    print_table(
+        "keys on a million points, ms", ["key", "until", "median", "worst"], key_rows(bench)
+    )

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
+import modscope
 import numpy as np
 import pandas as pd
 import pytest
-
-import modscope
 
 
 def test_a_result_draws_any_of_its_maps(tmp_path: Path) -> None:

@@ -109,8 +109,10 @@ static void draw_disc(const ms_map *map, const ms_map_disc *disc, area place) {
     double radius = disc->radius * fmin(place.width, 2 * place.height);
     double x = floor((double)disc->dot.at.x * place.width);
     double y = 2 * floor((double)disc->dot.at.y * place.height) + 0.5;
-    for (int row = 0; row < place.height; row++)
-        for (int column = 0; column < place.width; column++) {
+    int right = (int)fmin(x + radius + 1, place.width);
+    int bottom = (int)fmin((y + radius) / 2 + 1, place.height);
+    for (int row = (int)fmax((y - radius) / 2 - 1, 0); row < bottom; row++)
+        for (int column = (int)fmax(x - radius, 0); column < right; column++) {
             bool upper = hypot(column - x, 2 * row - y) < radius;
             bool lower = hypot(column - x, 2 * row + 1 - y) < radius;
             if (radius > LEAST_ROUND && (upper || lower))
