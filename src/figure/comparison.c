@@ -168,8 +168,8 @@ static ms_status list_side(figure_job *job, comparison_figure *self, int32_t sta
         figure_label name = words        ? figure_format("%s", ms_names_get(words, label))
                             : stage == 0 ? figure_cluster_label(job, label)
                                          : figure_format("%d", label);
-        side->tags[line] =
-            (figure_tag){name, block->top + block->nodes * flows->unit / 2, block->nodes};
+        side->tags[line] = (figure_tag){name, block->top + block->nodes * flows->unit / 2,
+                                        block->nodes * flows->unit};
         side->names[line] = side->tags[line].label.text;
         side->matched[line] = block->cluster;
         side->sizes[line] = block->nodes;

@@ -107,8 +107,9 @@ double figure_draw_legends(figure_canvas *canvas, const figure_job *job, figure_
 
 typedef struct figure_tag {
     figure_label label;
-    double at;     /* the middle of what it names, as a share of the height */
-    double weight; /* the lightest go first, if there is no room for all */
+    /* The middle and the thickness of what it names, as shares of the height. The thinnest go
+     * first, if there is no room for all. */
+    double at, share;
 } figure_tag;
 
 enum { FIGURE_MOST_TAGS = 120 };

@@ -8,8 +8,6 @@
  * are faint, so its dots must be larger to print. */
 enum { MOST_BINS = 1000, MOST_SPARSE_BINS = 360, STRIP_SLOTS = 6 };
 enum { MOST_UNASKED_STRIPS = 3 };
-/* A cluster with a smaller share of the rows is too thin to point at. */
-static const double LEAST_TAGGED = 0.003;
 
 /* Bins that held one item or two would draw equal weights in different colours, so where there are
  * too many items, every bin has two or more. */
@@ -189,12 +187,19 @@ static void name_rows(figure_job *job, figure_partition *self) {
         int32_t cluster = layout->sequence[place];
         int32_t size = layout->start[place + 1] - layout->start[place];
         ms_view_range block = figure_block(layout, self->picture.rows, place);
-        if (cluster < FIGURE_MOST_TAGS && block.high - block.low >= LEAST_TAGGED)
+        if (cluster < FIGURE_MOST_TAGS)
             self->tags[self->tag_count++] =
                 (figure_tag){figure_format("%s (%s)", figure_cluster_label(job, cluster).text,
                                            ms_view_count(size).text),
-                             (block.low + block.high) / 2, -cluster};
+                             (block.low + block.high) / 2, block.high - block.low};
     }
+}
+
+/* A share of runs or layers is read against 0 and 1, whatever its range. */
+static void span_shares(ms_view_look *look) {
+    bool of_shares = look->matrix == MS_VIEW_COASSIGNMENT || look->matrix == MS_VIEW_ALLEGIANCE;
+    if (of_shares && !look->limits.has_low && !look->limits.has_high)
+        look->limits = (ms_view_limits){true, true, 0, 1};
 }
 
 static ms_status arrange(figure_job *job, figure_partition *self) {
@@ -207,6 +212,7 @@ static ms_status arrange(figure_job *job, figure_partition *self) {
         MS_TRY(ms_workspace_attribute(workspace, content->look.key, &job->pool, &source->key,
                                       job->context));
     content->look = ms_view_possible(content->look, source);
+    span_shares(&content->look);
     MS_TRY(ms_view_arrange(source, &content->look, &job->pool, &self->layout, job->context));
     int32_t items = self->layout.items;
     self->picture.rows = self->picture.columns =

@@ -7,6 +7,8 @@
 static const double TAG_TYPE = 6.5, PITCH = 7.5, LEADER = 6, PAD = 1.5;
 /* The most that a tag moves from what it names. */
 static const double REACH = 20;
+/* What is thinner cannot be pointed at. */
+static const double THINNEST_TAGGED = 0.8;
 /* A name for every row is worth smaller type than the rest. */
 static const double LEAST_NAME_PITCH = 4, NAME_SHARE = 0.92;
 
@@ -49,14 +51,14 @@ typedef struct tag_column {
     double wanted[FIGURE_MOST_TAGS], places[FIGURE_MOST_TAGS];
 } tag_column;
 
-static void drop_lightest(tag_column *column) {
-    int32_t lightest = 0;
+static void drop_thinnest(tag_column *column) {
+    int32_t thinnest = 0;
     for (int32_t i = 0; i < column->count; i++)
-        if (column->tags[i]->weight <= column->tags[lightest]->weight)
-            lightest = i;
-    for (column->count--; lightest < column->count; lightest++) {
-        column->tags[lightest] = column->tags[lightest + 1];
-        column->wanted[lightest] = column->wanted[lightest + 1];
+        if (column->tags[i]->share <= column->tags[thinnest]->share)
+            thinnest = i;
+    for (column->count--; thinnest < column->count; thinnest++) {
+        column->tags[thinnest] = column->tags[thinnest + 1];
+        column->wanted[thinnest] = column->wanted[thinnest + 1];
     }
 }
 
@@ -87,14 +89,15 @@ static double room_at(const tag_column *column, int32_t tag, double height) {
 
 int32_t figure_tags(figure_canvas *canvas, const figure_tag *tags, int32_t count, bool after,
                     figure_box box) {
-    tag_column column = {.count = count};
-    for (int32_t i = 0; i < count; i++) {
-        column.tags[i] = &tags[i];
-        column.wanted[i] = tags[i].at * box.height;
-    }
+    tag_column column = {0};
+    for (int32_t i = 0; i < count; i++)
+        if (tags[i].share * box.height >= THINNEST_TAGGED) {
+            column.tags[column.count] = &tags[i];
+            column.wanted[column.count++] = tags[i].at * box.height;
+        }
     while (column.count * PITCH > box.height ||
            spread(column.wanted, column.count, box.height, column.places) > REACH)
-        drop_lightest(&column);
+        drop_thinnest(&column);
     double edge = after ? box.x : box.x + box.width, outward = after ? 1 : -1;
     figure_type type = {TAG_TYPE, .anchor = !after, .room = box.width - LEADER - PAD};
     for (int32_t i = 0; i < column.count; i++) {
