@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <modscope/workspace_map.h>
+#include <modscope/figure_options.h>
 
 #include "analysis/settings.h"
 
@@ -41,8 +41,8 @@ static void write_setting(FILE *stream, const ms_settings *settings, const ms_se
 }
 
 /* As those of an exploration are. A figure's own are left out with it. */
-static bool is_for_a_later_map(const ms_settings *settings, const ms_setting *setting) {
-    return ms_setting_is_of_map(setting) && !settings->figure;
+static bool is_for_a_later_figure(const ms_settings *settings, const ms_setting *setting) {
+    return ms_setting_is_of_figure(setting) && !settings->figure;
 }
 
 char *ms_settings_recipe(const ms_settings *settings) {
@@ -57,7 +57,7 @@ char *ms_settings_recipe(const ms_settings *settings) {
     /* What changes no result is left out, so that repeating a run overwrites nothing. */
     const ms_setting *setting = NULL;
     for (int i = 0; (setting = ms_setting_at(i)); i++)
-        if ((setting->stale || is_for_a_later_map(settings, setting)) &&
+        if ((setting->stale || is_for_a_later_figure(settings, setting)) &&
             ms_setting_applies(setting, command))
             write_setting(stream, settings, setting, settings->given[i]);
     bool ended = false;

@@ -45,8 +45,8 @@ static ms_status add_table(recipe *self, const ms_clustering *given, const char 
 }
 
 /* An exploration's settings as a command takes them: without those of other methods and commands,
- * and without the reference, strips and map, which change no partition. `method` is NULL for
- * `score`. */
+ * and without the reference and the options of figures, which change no partition. `method` is NULL
+ * for `score`. */
 static ms_status settings_for(ms_command command, ms_provenance then, const char *method,
                               ms_settings **made, ms_context *context) {
     MS_TRY(ms_settings_copy(then.settings, made, context));
@@ -58,9 +58,8 @@ static ms_status settings_for(ms_command command, ms_provenance then, const char
     if (settings->reference)
         ms_settings_unset(settings, "column");
     ms_settings_unset(settings, "reference");
-    ms_settings_unset(settings, "strip");
     for (int i = 0; (setting = ms_setting_at(i)); i++)
-        if (ms_setting_is_of_map(setting))
+        if (ms_setting_is_of_figure(setting))
             ms_settings_unset(settings, setting->name);
     if (!ms_settings_file(settings))
         MS_TRY(ms_settings_set(settings, "example", ms_settings_example(settings)->name, context));
@@ -196,8 +195,19 @@ static ms_status add_commands(recipe *self, const ms_snapshot *now, ms_context *
     return rescored ? add_score(self, present, NULL, true, context) : MS_OK;
 }
 
-/* If the map has been given any settings. The final file has the partition. */
-static ms_status add_map(recipe *self, const ms_workspace *workspace, ms_context *context) {
+/* The reference is no part of a recipe, and a column may have been given another role. */
+static bool can_repeat(const ms_workspace *workspace, const ms_setting *setting,
+                       const char *value) {
+    if (ms_setting_is_of_map(setting))
+        return strcmp(value, "reference") != 0 &&
+               ms_workspace_check_map(workspace, setting->name, &(ms_context){0}) == MS_OK;
+    return setting != ms_setting_named("strip") || ms_workspace_title(workspace, value);
+}
+
+/* The map, if it has been given any settings; or else the heatmap, if it has more than strips,
+ * which are as often for the screen alone. The final file has the partition. */
+static ms_status add_figure(recipe *self, const ms_workspace *workspace, bool of_map,
+                            ms_context *context) {
     char buffer[MS_VALUE_SIZE];
     ms_settings *settings;
     ms_status status =
@@ -205,21 +215,27 @@ static ms_status add_map(recipe *self, const ms_workspace *workspace, ms_context
     const ms_setting *setting;
     bool has_any = false;
     for (int i = 0; status == MS_OK && (setting = ms_setting_at(i)); i++) {
-        const char *given = ms_settings_given(workspace->settings, setting->name, 0, buffer);
-        /* The reference is no part of a recipe, and a column may have been given another role. */
-        if (!given || !ms_setting_is_of_map(setting) || strcmp(given, "reference") == 0 ||
-            ms_workspace_check_map(workspace, setting->name, &(ms_context){0}) != MS_OK)
+        if (!ms_setting_is_of_figure(setting) || (ms_setting_is_of_map(setting) && !of_map))
             continue;
-        has_any = true;
-        status = ms_settings_set(settings, setting->name, given, context);
+        const char *given;
+        for (int at = 0; status == MS_OK && (given = ms_settings_given(workspace->settings,
+                                                                       setting->name, at, buffer));
+             at++) {
+            if (!can_repeat(workspace, setting, given))
+                continue;
+            has_any |=
+                of_map ? ms_setting_is_of_map(setting) : setting != ms_setting_named("strip");
+            status = ms_settings_set(settings, setting->name, given, context);
+        }
     }
     if (status == MS_OK && has_any) {
         forget_label_files(settings);
         status = ms_settings_add_operand(settings, FINAL_FILE, context);
     }
     if (status == MS_OK && has_any)
-        status = add_command(self, settings, "-o /dev/null --view map --figure", "recipe-map.pdf",
-                             context);
+        status = add_command(self, settings,
+                             of_map ? "-o /dev/null --view map --figure" : "-o /dev/null --figure",
+                             of_map ? "recipe-map.pdf" : "recipe-figure.pdf", context);
     ms_settings_free(settings);
     return status;
 }
@@ -233,7 +249,8 @@ static ms_status write_script(recipe *self, const ms_snapshot *now, ms_context *
         fputs("# The data came from no file: put the name of one that has them in its place.\n",
               self->script);
     MS_TRY(add_commands(self, now, context));
-    MS_TRY(add_map(self, now->workspace, context));
+    MS_TRY(add_figure(self, now->workspace, false, context));
+    MS_TRY(add_figure(self, now->workspace, true, context));
     fputs("\n# ", self->script);
     ms_write_methods_text(now, self->script);
     return MS_OK;

@@ -91,7 +91,7 @@ static double draw_keys(figure_canvas *canvas, const figure_legend *legend, figu
     key_table table = arrange_keys(legend, type, box.width);
     int32_t lines = (table.cells + table.columns - 1) / table.columns;
     double x = box.x;
-    for (int32_t column = 0; column < table.columns; x += column_width(&table, column++))
+    for (int32_t column = 0; column < table.columns; column++) {
         for (int32_t cell = column, line = 0; cell < table.cells; cell += table.columns, line++) {
             double y = box.y + (line + 0.5) * LINE;
             if (cell == table.shown) {
@@ -102,6 +102,8 @@ static double draw_keys(figure_canvas *canvas, const figure_legend *legend, figu
                         ms_view_colour(legend->colours[cell], figure_ground(canvas)), 1);
             figure_text(canvas, x + SWATCH + PAD, y, type, legend->names[cell].text);
         }
+        x += column_width(&table, column);
+    }
     return lines * LINE;
 }
 

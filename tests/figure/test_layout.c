@@ -110,6 +110,7 @@ static void studies_and_layers_fit(void **state) {
     static const char *const commands[] = {
         "cluster --example karate --method monte-carlo --steps 300 --panels +history",
         "cluster --example karate --method gradient --steps 20 --panels history",
+        "cluster --example lesmis --view map",
         "consensus --example karate --restarts 5",
         "sweep --example karate --levels 6 --restarts 2",
         "significance --example karate --samples 9",

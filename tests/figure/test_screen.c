@@ -1,6 +1,7 @@
 /* E writes the figure of the panel that is open, with the options given at the prompt. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "figure/drawn.h"
 
@@ -45,6 +46,9 @@ static void options_and_edits_reach_the_figure_and_its_saved_file(void **state) 
     pty_press("/a1\r:move 1\r", "Moved");
     draw("edited.svg");
     assert_true(drawn_says("edits made by hand"));
+    pty_press(":recipe again.sh\r", "Wrote again.sh");
+    assert_non_null(strstr(read_file("again.sh"), "--title 'Three cliques' --size 9cm"));
+    pty_shell("sh again.sh 2>/dev/null && test -s recipe-figure.pdf");
     pty_press(":save kept.modscope\r", "Saved");
     pty_shell("modscope score -q kept.modscope --figure later.svg >/dev/null");
     drawn_read("later.svg");
