@@ -1,6 +1,7 @@
 /* The map in text. A cell has two by four spots, which Braille's patterns show for links.
  * They are too faint for the nodes. */
 #include <math.h>
+#include <stdio.h>
 
 #include "tui/panels/map.h"
 
@@ -9,7 +10,7 @@
 enum { CELLS_FOR_A_DOT = 7, CELLS_FOR_A_LINK = 6 };
 /* A disc of a smaller radius, in half cells, is one character. */
 static const double LEAST_ROUND = 1.5;
-enum { BRAILLE = 0x2800, MOST_CELLS = 1 << 16 };
+enum { BRAILLE = 0x2800, MOST_CELLS = 1 << 16, LEAST_PADDED = 70 };
 
 pen map_pen(const ms_map *map, uint8_t shade) {
     if (!theme_is_rich() && map->of_numbers) {
@@ -138,14 +139,19 @@ static void draw_labels(const map_scene *drawn, area place) {
     ms_map_lettering lettering = {sight, place.width, place.height, .in_cells = true};
     int longest = MS_MAX(8, place.width * 2 / 5), left = place.width * place.height / 6;
     for (const ms_map_label *at = sight->labels; at < sight->labels + sight->label_count; at++) {
-        ms_map_box box = {.width = MS_MIN(canvas_width(at->name.text), longest), .height = 1};
+        /* A number alone would be lost among many dots. */
+        bool padded = at->cluster >= 0 && sight->disc_count == 0 && place.width >= LEAST_PADDED &&
+                      canvas_width(at->name.text) <= 2;
+        char text[sizeof at->name.text + 2];
+        snprintf(text, sizeof text, padded ? " %s " : "%s", at->name.text);
+        ms_map_box box = {.width = MS_MIN(canvas_width(text), longest), .height = 1};
         ms_map_room room = box.width > left ? MS_MAP_NO_ROOM : ms_map_letter(&lettering, at, &box);
         if (room == MS_MAP_NO_ROOM)
             continue;
         left -= (int)box.width;
         int x = place.x + (int)box.x;
         line_write(&(line){x, place.y + (int)box.y, x + (int)box.width, GROUND_NONE},
-                   label_pen(drawn->map, at, room), at->name.text);
+                   label_pen(drawn->map, at, room), text);
     }
 }
 

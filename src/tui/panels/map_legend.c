@@ -1,6 +1,7 @@
 /* The words around the map. */
 #include <math.h>
 #include <stdio.h>
+#include <wctype.h>
 
 #include "tui/layers.h"
 #include "tui/panels/map.h"
@@ -30,8 +31,9 @@ static ms_view_name text_of(const ms_map *map, const ms_map_key *key) {
 
 static void draw_key(const ms_map *map, int key, line row) {
     line_say(&row, PLAIN, " ");
-    line_repeat(&row, map_pen(map, map->keys[key].shade),
-                theme_has_colours() ? L'■' : map_key_symbol(map, key), 1);
+    wchar_t symbol = theme_has_colours() ? L'■' : map_key_symbol(map, key);
+    bool is_its_number = !map->source.by && iswdigit((wint_t)symbol);
+    line_repeat(&row, map_pen(map, map->keys[key].shade), is_its_number ? L' ' : symbol, 1);
     line_say(&row, PLAIN, " %s", text_of(map, &map->keys[key]).text);
 }
 

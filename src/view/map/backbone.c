@@ -117,7 +117,7 @@ static ms_status add_backbone(ms_backbones *all, condenser from, ms_context *con
     if (all->pool.failed)
         return MS_FAIL_MEMORY(context);
     for (int32_t node = 0; !from.finer && node < from.groups; node++)
-        made->mass[node] = ms_matrix_row(&made->links, node).count > 0;
+        made->mass[node] = ms_matrix_row(&made->links, node).count > 0 ? 1.0F : 0.0F;
     for (int32_t node = 0; from.finer && node < from.nodes; node++)
         if (from.group[node] >= 0)
             made->mass[from.group[node]] += from.finer->mass[node];

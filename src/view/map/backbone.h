@@ -24,9 +24,9 @@ typedef struct ms_backbones {
 } ms_backbones;
 
 /* Start from zeros, and release them even on failure. */
-ms_status ms_backbones_build(const ms_objective *objective, uint64_t seed, ms_backbones *backbones,
+ms_status ms_backbones_build(const ms_objective *objective, uint64_t seed, ms_backbones *all,
                              ms_context *context);
-void ms_backbones_release(ms_backbones *backbones);
+void ms_backbones_release(ms_backbones *all);
 
 #define MS_LAYOUT_STAGE "laying out the map"
 

@@ -29,14 +29,14 @@ static void gather_discs(ms_map *map, census *of) {
             of->y[dot->cluster] += dot->at.y;
             ms_map_vote_add(&of->votes[dot->cluster], dot, map->of_numbers);
         }
-    for (int8_t cluster = 0; cluster < MOST; cluster++) {
+    for (int cluster = 0; cluster < MOST; cluster++) {
         int32_t size = of->sizes[cluster];
         if (size > 0)
             map->discs[map->disc_count++] = (ms_map_disc){
                 {{(float)(of->x[cluster] / size), (float)(of->y[cluster] / size)},
                  of->votes[cluster].node,
                  ms_map_vote_result(&of->votes[cluster], map->of_numbers),
-                 cluster},
+                 (int8_t)cluster},
                 fmaxf(LEAST_RADIUS, WHOLE_RADIUS * sqrtf((float)size / (float)map->dot_count))};
     }
 }

@@ -47,7 +47,7 @@ static float spread_of(const cluster_sample *of, ms_map_point middle, double asp
     return (float)fmin(distances[count * 9 / 10], 2 * distances[count / 2]);
 }
 
-static const char *name_of_cluster(const ms_map *map, int8_t cluster) {
+static const char *name_of_cluster(const ms_map *map, int cluster) {
     return map->source.cluster_names ? map->source.cluster_names[cluster] : NULL;
 }
 
@@ -70,16 +70,17 @@ static void label_clusters(const ms_map *map, ms_map_sight *sight, cluster_sampl
         if (own->count++ < SAMPLES)
             own->points[own->count - 1] = at;
     }
-    for (int8_t cluster = 0; cluster < MS_MAP_MOST_CLUSTERS; cluster++) {
+    for (int cluster = 0; cluster < MS_MAP_MOST_CLUSTERS; cluster++) {
         int32_t least = name_of_cluster(map, cluster) ? 1
                         : named_only                  ? INT32_MAX
                                                       : MS_MAX(2, scanned / LEAST_SHARE);
         if (samples[cluster].count < least)
             continue;
         ms_map_point at = medoid_of(&samples[cluster]);
-        label_cluster(
-            map, sight,
-            (ms_map_label){.at = at, spread_of(&samples[cluster], at, sight->aspect), cluster});
+        label_cluster(map, sight,
+                      (ms_map_label){.at = at,
+                                     spread_of(&samples[cluster], at, sight->aspect),
+                                     (int8_t)cluster});
     }
 }
 

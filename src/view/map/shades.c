@@ -95,7 +95,7 @@ static ms_status shade_numbers(ms_map *map, ms_pool *pool, ms_context *context) 
         double value = map->source.by->values[dot->node];
         double share = half > 0 ? (value / 2 - range.low / 2) / half : 0;
         dot->shade = isnan(value) ? MS_MAP_NO_SHADE
-                                  : (uint8_t)(MS_MAX(0, MS_MIN(share, 1)) * MS_MAP_TOP_LEVEL + 0.5);
+                                  : (uint8_t)lrint(MS_MAX(0, MS_MIN(share, 1)) * MS_MAP_TOP_LEVEL);
     }
     map->of_numbers = true;
     map->range = range;
