@@ -35,9 +35,9 @@ typedef struct ms_finder {
 /* What each seat takes, at most. */
 size_t ms_seat_bytes(const ms_neighbor_search *search);
 /* Fills in the rest, given the first five fields. The pool owns it. */
-ms_status ms_finder_init(ms_finder *finder, ms_pool *pool, ms_context *context);
+ms_status ms_finder_init(ms_finder *self, ms_pool *pool, ms_context *context);
 /* Gives a seat to the point at a place of the panels, which has then met nobody. */
-void ms_finder_seat(const ms_finder *finder, int32_t seat, int32_t place);
+void ms_finder_seat(const ms_finder *self, int32_t seat, int32_t place);
 
 /* Some seats, and the places from `first` up to `end`, which begin panels. */
 typedef struct ms_meeting {
@@ -48,15 +48,15 @@ typedef struct ms_meeting {
 } ms_meeting;
 
 /* No point may meet another twice. */
-void ms_finder_compare(const ms_finder *finder, ms_meeting meeting, int worker);
+void ms_finder_compare(const ms_finder *self, ms_meeting meeting, int worker);
 /* Writes the search's neighbours of a seat's point, which must have met k others. */
-void ms_finder_store(const ms_finder *finder, int32_t seat, int worker);
+void ms_finder_store(const ms_finder *self, int32_t seat, int worker);
 
 /* No neighbour is further, in the frame. Infinite until k are met, and negative once none is
  * wanted. */
-static inline float ms_finder_radius(const ms_finder *finder, int32_t seat) {
-    float separation = 2 * finder->limits[seat];
-    return finder->panels->manhattan || separation < 0 ? separation : sqrtf(separation);
+static inline float ms_finder_radius(const ms_finder *self, int32_t seat) {
+    float separation = 2 * self->limits[seat];
+    return self->panels->manhattan || separation < 0 ? separation : sqrtf(separation);
 }
 
 #endif

@@ -25,21 +25,21 @@ static inline int32_t ms_whole_panels(int32_t points) {
 }
 
 /* Fills in the rest, given the first four fields. The pool owns it. */
-ms_status ms_panels_fill(ms_panels *panels, ms_pool *pool, ms_context *context);
+ms_status ms_panels_fill(ms_panels *self, ms_pool *pool, ms_context *context);
 
 /* A place's first feature. The others follow, MS_PANEL apart. */
-static inline float *ms_panels_at(const ms_panels *panels, int32_t place) {
+static inline float *ms_panels_at(const ms_panels *self, int32_t place) {
     size_t lane = (size_t)place % MS_PANEL;
-    return panels->table + ((size_t)place - lane) * panels->width + lane;
+    return self->table + ((size_t)place - lane) * self->width + lane;
 }
 
 /* In double precision, from the features themselves. */
-double ms_panels_separation(const ms_panels *panels, int32_t left, int32_t right);
+double ms_panels_separation(const ms_panels *self, int32_t left, int32_t right);
 
 /* The inner products with an axis of the places from `first` up to `end`, which begin panels. */
-void ms_panels_project(const ms_panels *panels, int32_t first, int32_t end, const float *axis,
+void ms_panels_project(const ms_panels *self, int32_t first, int32_t end, const float *axis,
                        float *along);
 /* The most by which one of those is off, as a share of the lengths of the point and the axis. */
-double ms_projection_error(const ms_panels *panels);
+double ms_projection_error(const ms_panels *self);
 
 #endif

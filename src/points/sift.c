@@ -4,9 +4,10 @@
 
 #include "base/numeric.h"
 
-#define FOR_EACH_ROW(i) _Pragma("GCC unroll 6") for (int i = 0; (i) < MS_SIFTED_ROWS; (i)++)
-#define FOR_EACH_SUM(i, half)                                                                      \
-    FOR_EACH_ROW(i) _Pragma("GCC unroll 2") for (size_t half = 0; (half) < 2; (half)++)
+/* Over row `i` and `half` of the columns, unrolled so that the sums can live in registers. */
+#define FOR_EACH_SUM                                                                               \
+    _Pragma("GCC unroll 6") for (int i = 0; i < MS_SIFTED_ROWS; i++)                               \
+        _Pragma("GCC unroll 2") for (size_t half = 0; half < 2; half++)
 
 static size_t end_of_sum(const ms_sieve *sieve, size_t first) {
     return MS_MIN(first + MS_FEATURES_PER_SUM, sieve->width);
@@ -26,7 +27,7 @@ MS_INLINE quad quad_term(float value, quad columns, bool manhattan) {
 }
 
 MS_INLINE void sift_quads(ms_sieve *sieve, size_t left, bool manhattan) {
-    FOR_EACH_SUM(i, half) {
+    FOR_EACH_SUM {
         ((quad *)(sieve->lows[i] + left))[half] =
             sieve->row_floors[i] + ((const quad *)(sieve->floors + left))[half];
     }
@@ -34,11 +35,11 @@ MS_INLINE void sift_quads(ms_sieve *sieve, size_t left, bool manhattan) {
         quad sums[MS_SIFTED_ROWS][2] = {{{0}}};
         for (size_t k = first; k < end_of_sum(sieve, first); k++) {
             const quad *columns = (const quad *)(sieve->panel + k * MS_PANEL + left);
-            FOR_EACH_SUM(i, half) {
+            FOR_EACH_SUM {
                 sums[i][half] += quad_term(sieve->rows[i][k], columns[half], manhattan);
             }
         }
-        FOR_EACH_SUM(i, half) {
+        FOR_EACH_SUM {
             ((quad *)(sieve->lows[i] + left))[half] -= sums[i][half];
         }
     }
@@ -70,18 +71,18 @@ static void sift_plainly(ms_sieve *sieve) {
 /* Eight lanes. */
 
 AVX2 MS_INLINE void sift_eights(ms_sieve *sieve, size_t left, bool manhattan) {
-    FOR_EACH_SUM(i, half) {
+    FOR_EACH_SUM {
         size_t j = left + 8 * half;
         _mm256_storeu_ps(sieve->lows[i] + j,
                          sieve->row_floors[i] + _mm256_loadu_ps(sieve->floors + j));
     }
     for (size_t first = 0; first < sieve->width; first += MS_FEATURES_PER_SUM) {
         __m256 sums[MS_SIFTED_ROWS][2];
-        FOR_EACH_SUM(i, half) {
+        FOR_EACH_SUM {
             sums[i][half] = _mm256_setzero_ps();
         }
         for (size_t k = first; k < end_of_sum(sieve, first); k++)
-            FOR_EACH_SUM(i, half) {
+            FOR_EACH_SUM {
                 __m256 value = _mm256_set1_ps(sieve->rows[i][k]);
                 __m256 columns = _mm256_loadu_ps(sieve->panel + k * MS_PANEL + left + 8 * half);
                 if (manhattan)
@@ -89,12 +90,12 @@ AVX2 MS_INLINE void sift_eights(ms_sieve *sieve, size_t left, bool manhattan) {
                 else
                     sums[i][half] = _mm256_fmadd_ps(value, columns, sums[i][half]);
             }
-        FOR_EACH_SUM(i, half) {
+        FOR_EACH_SUM {
             float *lows = sieve->lows[i] + left + 8 * half;
             _mm256_storeu_ps(lows, _mm256_loadu_ps(lows) - sums[i][half]);
         }
     }
-    FOR_EACH_SUM(i, half) {
+    FOR_EACH_SUM {
         size_t j = left + 8 * half;
         __m256 limits =
             _mm256_max_ps(_mm256_set1_ps(sieve->row_limits[i]), _mm256_loadu_ps(sieve->limits + j));
@@ -116,16 +117,16 @@ AVX2 static void sift_by_avx2(ms_sieve *sieve) {
 
 AVX512 MS_INLINE void sift_sixteens(ms_sieve *sieve, bool manhattan) {
     __m512 lows[MS_SIFTED_ROWS][2];
-    FOR_EACH_SUM(i, half) {
+    FOR_EACH_SUM {
         lows[i][half] = sieve->row_floors[i] + _mm512_loadu_ps(sieve->floors + 16 * half);
     }
     for (size_t first = 0; first < sieve->width; first += MS_FEATURES_PER_SUM) {
         __m512 sums[MS_SIFTED_ROWS][2];
-        FOR_EACH_SUM(i, half) {
+        FOR_EACH_SUM {
             sums[i][half] = _mm512_setzero_ps();
         }
         for (size_t k = first; k < end_of_sum(sieve, first); k++)
-            FOR_EACH_SUM(i, half) {
+            FOR_EACH_SUM {
                 __m512 value = _mm512_set1_ps(sieve->rows[i][k]);
                 __m512 columns = _mm512_loadu_ps(sieve->panel + k * MS_PANEL + 16 * half);
                 if (manhattan)
@@ -133,11 +134,11 @@ AVX512 MS_INLINE void sift_sixteens(ms_sieve *sieve, bool manhattan) {
                 else
                     sums[i][half] = _mm512_fmadd_ps(value, columns, sums[i][half]);
             }
-        FOR_EACH_SUM(i, half) {
+        FOR_EACH_SUM {
             lows[i][half] -= sums[i][half];
         }
     }
-    FOR_EACH_SUM(i, half) {
+    FOR_EACH_SUM {
         size_t j = 16 * half;
         __m512 limits =
             _mm512_max_ps(_mm512_set1_ps(sieve->row_limits[i]), _mm512_loadu_ps(sieve->limits + j));
