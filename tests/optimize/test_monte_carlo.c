@@ -106,7 +106,7 @@ static void check_run(subject given, int variant) {
     enum { STEPS = 60 };
     static const double targets[] = {0.15, 1.5, 0.01, 4, 0, 0.15, 9};
     ms_context context = {0};
-    int32_t nodes = given.objective->nodes, labels[NODES], pins[NODES], clusters = 0;
+    int32_t nodes = given.objective->nodes, labels[NODES] = {0}, pins[NODES] = {0}, clusters = 0;
     label_unevenly(given.objective, labels);
     assert_ok(ms_labels_renumber(labels, nodes, NULL, &clusters, &context));
     for (int32_t i = 0; i < nodes; i++)
@@ -193,7 +193,7 @@ static void check_draws(subject given, int32_t node, double target, int draws) {
     ms_pool pool = {0};
     ms_partition partition;
     ms_shortlist shortlist;
-    int32_t labels[NODES];
+    int32_t labels[NODES] = {0};
     label_unevenly(given.objective, labels);
     while (labels[node] < 0)
         node++;
