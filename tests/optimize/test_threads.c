@@ -21,6 +21,13 @@ typedef enum variety {
     VARIETIES
 } variety;
 
+/* The thread sanitizer is twenty times slower, and one variety takes every threaded path. */
+#ifdef __SANITIZE_THREAD__
+static const bool brief = true;
+#else
+static const bool brief = false;
+#endif
+
 static ms_edge edges[EDGES];
 
 static ms_edge draw_edge(variety kind, int32_t k, ms_random *random) {
@@ -124,6 +131,8 @@ static void threads_and_cancellations_change_no_step(void **state) {
     (void)state;
     ms_context context = {.threads = 1};
     for (variety kind = PLAIN; kind < VARIETIES; kind++) {
+        if (brief && kind != UNTIDY)
+            continue;
         problem made = make_large(kind);
         ms_optimizer_options options = options_for(kind);
         ms_optimizer *alone = NULL, *shared = NULL;
@@ -174,6 +183,8 @@ static bool evolve_briefly(variety kind, int threads, int32_t *labels) {
 static void evolve_stops_early_only_if_all_founders_agree(void **state) {
     (void)state;
     static int32_t labels[NODES], again[NODES];
+    if (brief)
+        skip();
     assert_true(evolve_briefly(CLIQUES, 2, labels));
     for (int32_t i = 0; i < NODES; i++)
         assert_int_equal(labels[i], i % CLIQUE_COUNT);
