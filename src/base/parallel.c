@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -95,9 +94,10 @@ static bool has_finished(ms_team *team) {
     return atomic_load(&team->done) == atomic_load(&team->issued);
 }
 
-/* Whether it comes true in a moment. Any other thread that wants the processor may have it. */
+/* Whether it comes true in a moment. It does not yield, which on a busy machine
+ * would give the processor away for milliseconds. */
 static bool comes_soon(bool (*holds)(ms_team *), ms_team *team) {
-    for (double until = ms_clock() + WAKEFUL; !holds(team); sched_yield())
+    for (double until = ms_clock() + WAKEFUL; !holds(team);)
         if (ms_clock() > until)
             return false;
     return true;
