@@ -152,7 +152,7 @@ static ms_status find_flows(figure_job *job, sweep_figure *self) {
     const char **titles = MS_TAKE(&job->pool, titles, count);
     for (int32_t i = 0; i < count && !job->pool.failed; i++) {
         labels[i] = self->sweep->levels[i].labels;
-        titles[i] = ms_pool_text(&job->pool, ms_view_rough(self->resolutions[i]).text);
+        titles[i] = ms_pool_text(&job->pool, figure_format("%.3g", self->resolutions[i]).text);
     }
     if (job->pool.failed)
         return MS_FAIL_MEMORY(job->context);
