@@ -93,6 +93,13 @@ MS_API double ms_clock(void);
  * systems, and on others follows `ulimit -s`, which may be gigabytes. */
 MS_API bool ms_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
+/* Loads a shared library for good, with its symbols kept local: from the path that the build found,
+ * or on another machine by its name. NULL if it is not there. */
+MS_API void *ms_load_library(const char *path, const char *name);
+/* Stores a symbol's address in the pointer at `slot`, and returns whether there is one. A `library`
+ * of NULL stands for the program and all that it links. */
+MS_API bool ms_find_symbol(void *library, const char *name, void *slot);
+
 /* A cpu_set_t holds 1,024 processors, and the kernel refuses a mask with fewer than it has. */
 enum { MS_PROCESSOR_SETS = 8 };
 

@@ -4,7 +4,6 @@
 #include "base/blas.h"
 
 #include <cblas.h>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -39,11 +38,6 @@ static struct {
 
 static _Thread_local int host_mkl_threads;
 
-static void find_function(const char *name, void *function) {
-    void *address = dlsym(RTLD_DEFAULT, name);
-    memcpy(function, &address, sizeof address);
-}
-
 /* Which build is loaded is known only at run time. The serial one names no MAX_THREADS, and has no
  * locks: it can lend two callers the same buffer. */
 static void identify_build(void) {
@@ -52,12 +46,12 @@ static void identify_build(void) {
     long most = stated ? strtol(stated + strlen(key), NULL, 10) : 1;
     blas.most_buffers = (int)MS_MIN(most, MOST_BUFFERS);
     if (openblas_get_parallel() == OPENBLAS_OPENMP) {
-        find_function("omp_get_max_threads", &blas.get_own_threads);
-        find_function("omp_set_num_threads", &blas.set_own_threads);
+        ms_find_symbol(NULL, "omp_get_max_threads", &blas.get_own_threads);
+        ms_find_symbol(NULL, "omp_set_num_threads", &blas.set_own_threads);
     }
-    find_function("MKL_Set_Num_Threads_Local", &blas.swap_mkl_threads);
-    find_function("blas_memory_alloc", &blas.borrow);
-    find_function("blas_memory_free", &blas.give_back);
+    ms_find_symbol(NULL, "MKL_Set_Num_Threads_Local", &blas.swap_mkl_threads);
+    ms_find_symbol(NULL, "blas_memory_alloc", &blas.borrow);
+    ms_find_symbol(NULL, "blas_memory_free", &blas.give_back);
 }
 
 /* Has them mapped now, before other work can take the room. No caller may be inside. */

@@ -1,25 +1,16 @@
 #include "figure/pango.h"
 
-#include <dlfcn.h>
-#include <string.h>
+#include <modscope/support.h>
 
 #include "figure/parts.h"
 
 static figure_pango functions;
 static bool loaded;
 
-static bool find_symbol(void *library, const char *name, void *pointer) {
-    void *address = dlsym(library, name);
-    memcpy(pointer, &address, sizeof address);
-    return address != NULL;
-}
-
 /* It stays loaded, as GLib's types cannot be taken back. */
 static void load(void) {
-    void *library = dlopen(PANGO_PATH, RTLD_LAZY | RTLD_LOCAL);
-    if (!library) /* on another machine than the one that built the program */
-        library = dlopen(PANGO_NAME, RTLD_LAZY | RTLD_LOCAL);
-#define FIND(name) &&find_symbol(library, #name, &functions.name)
+    void *library = ms_load_library(PANGO_PATH, PANGO_NAME);
+#define FIND(name) &&ms_find_symbol(library, #name, &functions.name)
     loaded = library FIGURE_PANGO_FUNCTIONS(FIND);
 }
 

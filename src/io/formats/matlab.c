@@ -9,25 +9,16 @@ static ms_status refuse_without_matio(ms_reader *reader) {
 }
 
 #ifdef HAVE_MATIO
-#include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
 enum { LONGEST_PATH = 256 };
 
-static bool find_function(void *library, const char *name, void *function) {
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
 /* It stays loaded, because HDF5 has work to do at exit. */
 static bool load_matio(ms_matio *api) {
-    void *library = dlopen(MATIO_PATH, RTLD_LAZY);
-    if (!library) /* on another machine than the one that built the program */
-        library = dlopen(MATIO_NAME, RTLD_LAZY);
-#define FIND(name) &&find_function(library, "Mat_" #name, &api->name)
+    void *library = ms_load_library(MATIO_PATH, MATIO_NAME);
+#define FIND(name) &&ms_find_symbol(library, "Mat_" #name, &api->name)
     return library MS_MATIO_FUNCTIONS(FIND);
 }
 

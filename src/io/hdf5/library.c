@@ -19,23 +19,14 @@ ms_status ms_refuse_without_hdf5(ms_context *context) {
 }
 
 #ifdef HAVE_HDF5
-#include <dlfcn.h>
 #include <stdlib.h>
-
-static bool find_symbol(void *library, const char *name, void *pointer) {
-    void *address = dlsym(library, name);
-    memcpy(pointer, &address, sizeof address);
-    return address != NULL;
-}
 
 /* It stays loaded, because HDF5 has work to do at exit. Its symbols stay local, so a program that
  * has another HDF5, as Python does in h5py, keeps its own. */
 static bool load(ms_store *store) {
-    void *library = dlopen(HDF5_PATH, RTLD_LAZY | RTLD_LOCAL);
-    if (!library) /* on another machine than the one that built the program */
-        library = dlopen(HDF5_NAME, RTLD_LAZY | RTLD_LOCAL);
+    void *library = ms_load_library(HDF5_PATH, HDF5_NAME);
 #define QUOTED(name) #name
-#define FIND(name) &&find_symbol(library, QUOTED(name), &store->name)
+#define FIND(name) &&ms_find_symbol(library, QUOTED(name), &store->name)
     return library MS_HDF5_FUNCTIONS(FIND) MS_HDF5_CONSTANTS(FIND);
 }
 
