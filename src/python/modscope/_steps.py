@@ -91,8 +91,8 @@ class Steps:
         self._labels = labels or self._labels
         nodes = len(self._labels) // np.dtype(np.int32).itemsize
         soft = np.frombuffer(memberships).reshape(nodes, -1) if memberships else None
-        moved = move if move[0] >= 0 else (None, None, None)
-        return Step(*state, *moved, dict(series), soft, self, self._labels)
+        node, source, target = move if move[0] >= 0 else (None, None, None)
+        return Step(*state, node, source, target, dict(series), soft, self, self._labels)
 
     def _result_of(self, labels: bytearray) -> Result:
         return Result(core.result_of(self._run, labels), self._origin)
