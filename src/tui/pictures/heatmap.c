@@ -20,10 +20,10 @@ typedef struct cursor_details {
 static figure_scene scene_of(const product *painted) {
     const scene *drawn = painted->data;
     const ms_clustering *shown = painted->request.shown;
-    return (figure_scene){&drawn->look,
-                          &drawn->layout,
-                          &drawn->picture,
-                          {shown->labels, shown->clusters, shown->colours}};
+    return (figure_scene){.look = &drawn->look,
+                          .layout = &drawn->layout,
+                          .picture = &drawn->picture,
+                          .clusters = {shown->labels, shown->clusters, shown->colours}};
 }
 
 static double cell_width(const picture_sheet *sheet) {
