@@ -39,8 +39,12 @@ static void paint_heatmap(picture_sheet *sheet, const void *source, const void *
     /* Edges that fall between pixels would blur. */
     cairo_set_antialias(canvas->cairo, CAIRO_ANTIALIAS_NONE);
     figure_heatmap(canvas, &shown, box);
+    /* The clusters' own colours would be lost among many cells. */
+    figure_scene outlined = shown;
+    if (!drawn->is_sparse)
+        outlined.clusters.colours = NULL;
     if (asked->outlines)
-        figure_outlines(canvas, &shown, box);
+        figure_outlines(canvas, &outlined, box);
 
     double thickness = picture_snap(sheet, STRIP * cell_width(sheet));
     double offset = thickness + picture_snap(sheet, GAP * cell_width(sheet));
