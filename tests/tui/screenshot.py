@@ -1,6 +1,6 @@
-"""Pictures of the real screen, taken in tmux. Run as a script, it makes the one in the README:
+"""Pictures of the real screen, taken in tmux. As a script, it types keys and waits for a text:
 
-python3 tests/tui/screenshot.py build/modscope data/screen.png
+python3 tests/tui/screenshot.py screen.png 120x40 $'\\r' done build/modscope FILE
 """
 
 import re
@@ -12,7 +12,6 @@ import time
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Self
 
 from PIL import Image, ImageDraw, ImageFont
@@ -159,13 +158,12 @@ class Screen:
 
 
 def main() -> None:
-    program, output = sys.argv[1:]
-    with Screen([str(Path(program).resolve())], (150, 46)) as screen:
+    output, size, keys, awaited, *command = sys.argv[1:]
+    columns, rows = map(int, size.split("x"))
+    with Screen(command, (columns, rows)) as screen:
         screen.press("", "paused")
-        screen.press("2\r", "done")
-        screen.press("g\r", "last move")
-        screen.press("/Javert\r", "strongest neighbours")
-        screen.picture().quantize(256).save(output, optimize=True)
+        screen.press(keys, awaited)
+        screen.picture().save(output)
 
 
 if __name__ == "__main__":
