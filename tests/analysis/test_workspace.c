@@ -37,7 +37,7 @@ static void every_setting_reads_back_copies_and_unsets(void **state) {
         const char *text = !setting->value                      ? "on"
                            : setting->choice                    ? ms_setting_choice(setting, 1)
                            : setting->kind == MS_SETTING_NUMBER ? "0.30000000000000004"
-                                                                : "7";
+                                                                : "37";
         char *passing = strdup(text), buffer[MS_VALUE_SIZE];
         set(settings, setting->name, passing);
         free(passing);

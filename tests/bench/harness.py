@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 from typing import Any
 
 
@@ -34,7 +35,10 @@ class Bench:
         return int(report.split()[-1]) / 1024
 
 
-def timed[Result](work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:
+Result = TypeVar("Result")
+
+
+def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:
     """The shortest time of the repeats, and the last result."""
     times = []
     for _ in range(repeats):

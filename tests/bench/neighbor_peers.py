@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pynndescent import NNDescent
 
-type Rows = NDArray[np.float32]
-type Lists = NDArray[np.int64]
+Rows = NDArray[np.float32]
+Lists = NDArray[np.int64]
 # Processor seconds, and the recall that they bought.
-type Attempt = tuple[float, float]
+Attempt = tuple[float, float]
 
 NEIGHBOURS = 15
 RECALL = 0.98

@@ -23,7 +23,7 @@ JOBS = {
     "20-point sweep": ["sweep", "--levels", len(RESOLUTIONS), "--restarts", RUNS_PER_RESOLUTION],
 }
 
-type Matrix = NDArray[np.float64]
+Matrix = NDArray[np.float64]
 
 
 def seconds_for_all_runs(one_run: Callable[[], object]) -> float:

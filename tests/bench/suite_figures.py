@@ -45,7 +45,7 @@ def rows(bench: Bench) -> Iterator[list[object]]:
     for extension in FORMATS:
         path = bench.scratch / f"figure.{extension}"
         added = seconds_of(bench, *command, "--figure", path) - without
-        yield [extension, added, peer_seconds(matrix, path)]
+        yield [extension, added, peer_seconds(np.asarray(matrix), path)]
 
 
 def run(bench: Bench) -> None:

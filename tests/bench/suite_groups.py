@@ -10,7 +10,7 @@ from harness import Bench, print_table, timed
 from numpy.typing import NDArray
 from sklearn import metrics
 
-type Labels = NDArray[np.int64]
+Labels = NDArray[np.int64]
 
 NODES, MODULES, TRIALS, SHUFFLES, TIMED_PAIRS = 120, 6, 200, 199, 300
 PLAIN = np.arange(NODES) * MODULES // NODES

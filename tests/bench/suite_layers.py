@@ -12,8 +12,8 @@ from numpy.random import Generator, default_rng
 from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import adjusted_rand_score
 
-type Labels = NDArray[np.int64]
-type Weights = NDArray[np.float64]
+Labels = NDArray[np.int64]
+Weights = NDArray[np.float64]
 
 SEEDS = 3
 FIXED_COUPLINGS = [0.1, 0.5, 1, 2]

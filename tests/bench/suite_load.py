@@ -17,8 +17,8 @@ from harness import Bench, print_table, timed
 
 PROGRAM = "tests/bench/load"
 HEADER = ["file", "modscope (s)", "fastest peer", "peer (s)", "times faster", "peak / loaded"]
-type Peers = dict[str, Callable[[Path], object]]
-type Row = list[object]
+Peers = dict[str, Callable[[Path], object]]
+Row = list[object]
 
 
 def compare(

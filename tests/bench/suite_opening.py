@@ -10,7 +10,7 @@ import numpy as np
 from harness import Bench, print_table
 from suite_screen import Screen
 
-type Timings = tuple[dict[str, float], list[float]]
+Timings = tuple[dict[str, float], list[float]]
 
 PATIENCE = 600
 

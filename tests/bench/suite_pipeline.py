@@ -14,7 +14,7 @@ from scipy import sparse
 from sklearn.metrics import silhouette_samples
 from sklearn.neighbors import kneighbors_graph
 
-type Maker = Callable[[int, np.random.Generator], pd.DataFrame]
+Maker = Callable[[int, np.random.Generator], pd.DataFrame]
 
 PATIENCE_SECONDS = 4
 

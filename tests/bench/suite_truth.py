@@ -17,10 +17,10 @@ from harness import Bench, print_table
 from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
-type Measure = Callable[[np.ndarray, np.ndarray], float]
+Measure = Callable[[np.ndarray, np.ndarray], float]
 # A method's score, and its seconds.
-type Outcome = tuple[float, float]
-type Row = tuple[str, dict[str, Outcome]]
+Outcome = tuple[float, float]
+Row = tuple[str, dict[str, Outcome]]
 
 # graph-tool takes many minutes above this.
 MOST_NODES_FOR_GRAPH_TOOL = 10_000

@@ -9,9 +9,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
 
-type Points = NDArray[np.float64]
-type Table = tuple[Points, NDArray[np.int64]]
-type Draw = Callable[[Generator, int, int], Table]
+Points = NDArray[np.float64]
+Table = tuple[Points, NDArray[np.int64]]
+Draw = Callable[[Generator, int, int], Table]
 
 
 def blobs(random: Generator, count: int, width: int) -> Table:

@@ -70,7 +70,7 @@ def test_the_moves_of_monte_carlo_replay_its_run(example: str) -> None:
         assert "layer" not in table or row["layer"] == table["layer"][step.moved]
         assert (row["from"], row["to"]) == (step.moved_from, step.moved_to)
         labels = before.run_labels.copy()
-        assert labels[step.moved] == step.moved_from
+        assert labels[step.moved] == step.moved_from and step.moved_to is not None
         labels[step.moved] = step.moved_to
         assert list(labels) == list(step.run_labels)
     assert (history["from"].dropna() != history["to"].dropna()).sum() > 20

@@ -1,4 +1,4 @@
-"""Makes the connectome and the cells of modscope-tutorial(7): python3 data/examples/make.py"""
+"""Makes the connectome and the cells of modscope-tutorial(7): python3 data/examples/generate.py"""
 
 import gzip
 from pathlib import Path
