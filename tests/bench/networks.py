@@ -13,6 +13,7 @@ import igraph
 import numpy as np
 import scipy.io
 import scipy.sparse
+
 from harness import Bench, timed
 
 

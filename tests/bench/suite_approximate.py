@@ -8,14 +8,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import tables
-from harness import Bench, print_table
-from neighbor_peers import NEIGHBOURS, Task, race
 from numpy.typing import NDArray
 from scipy.io import mmread
 from sklearn.metrics import pairwise_distances
-from tables import Draw, Points
 from threadpoolctl import threadpool_limits
+
+import tables
+from harness import Bench, print_table
+from neighbor_peers import NEIGHBOURS, Task, race
+from tables import Draw, Points
 
 SAMPLE = 500
 PEERS = ["pynndescent", "faiss", "hnswlib"]

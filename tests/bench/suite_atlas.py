@@ -8,11 +8,12 @@ from pathlib import Path
 import igraph
 import numpy as np
 import pandas as pd
-import tables
-from harness import Bench, print_table, timed
 from pynndescent import NNDescent
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
+
+import tables
+from harness import Bench, print_table, timed
 
 NEIGHBOURS, WIDTH = 15, 50
 USUAL, MOST = 200_000, 1_000_000

@@ -11,9 +11,10 @@ import anndata
 import numpy as np
 import pandas as pd
 import scanpy as sc
-from harness import Bench, print_table, timed
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
+
+from harness import Bench, print_table, timed
 
 GENES = 20_000
 LINEAGES = 4

@@ -12,8 +12,9 @@ from pathlib import Path
 import bct
 import igraph
 import numpy as np
-from harness import Bench, print_table, timed
 from numpy.typing import NDArray
+
+from harness import Bench, print_table, timed
 
 RUNS, TIMED_RUNS = 100, 10
 RESOLUTIONS, RUNS_PER_RESOLUTION = np.geomspace(0.1, 10, 20), 5

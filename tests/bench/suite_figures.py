@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from harness import Bench, print_table
 from matplotlib.figure import Figure
+
+from harness import Bench, print_table
 
 NODES, CLUSTERS, REPEATS = 400, 7, 5
 FORMATS = ("png", "svg", "pdf")

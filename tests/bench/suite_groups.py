@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 import igraph
 import numpy as np
-from harness import Bench, print_table, timed
 from numpy.typing import NDArray
 from sklearn import metrics
+
+from harness import Bench, print_table, timed
 
 Labels = NDArray[np.int64]
 

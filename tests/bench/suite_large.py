@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+
 from harness import Bench, print_table
 
 NODES = 100_000

@@ -7,10 +7,11 @@ from pathlib import Path
 import igraph
 import leidenalg
 import numpy as np
-from harness import Bench, print_table, timed
 from numpy.random import Generator, default_rng
 from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import adjusted_rand_score
+
+from harness import Bench, print_table, timed
 
 Labels = NDArray[np.int64]
 Weights = NDArray[np.float64]

@@ -5,9 +5,10 @@ from statistics import geometric_mean
 
 import networkit
 import numpy as np
+from threadpoolctl import threadpool_limits
+
 from harness import Bench, print_table, timed
 from networks import Network, Run, mean, run_bctpy, run_igraph, run_modscope, undirected
-from threadpoolctl import threadpool_limits
 
 SEEDS = 5
 # Either tool now and then ends in a poor optimum of a dense matrix, so a mean needs more runs.

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import scipy.io
 import scipy.sparse
+
 from harness import Bench, print_table, timed
 
 PROGRAM = "tests/bench/load"

@@ -10,8 +10,9 @@ import igraph
 import numpy as np
 import scipy.io
 import scipy.sparse
-from harness import Bench, print_table
 from scipy.spatial import KDTree
+
+from harness import Bench, print_table
 from suite_screen import Screen
 
 # The layout's forces were chosen on other networks than these.

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+from threadpoolctl import threadpool_limits
+
 from harness import Bench, print_table, timed
 from networks import mean, prepare, public, run_igraph, run_modscope
-from threadpoolctl import threadpool_limits
 
 MOVES = 2_000_000
 SEEDS = 5

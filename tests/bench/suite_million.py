@@ -7,6 +7,7 @@ from pathlib import Path
 import igraph
 import numpy as np
 import pandas as pd
+
 from harness import Bench, print_table, timed
 
 NODES, EDGES, CLUSTER = 1_000_000, 10_000_000, 1_000

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
-from harness import Bench, print_table, timed
 from numpy.typing import NDArray
 from sklearn.neighbors import kneighbors_graph
 from threadpoolctl import threadpool_limits
+
+from harness import Bench, print_table, timed
 
 # points, features, graph
 TABLES = [

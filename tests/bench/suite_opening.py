@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+
 from harness import Bench, print_table
 from suite_screen import Screen
 

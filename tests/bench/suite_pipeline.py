@@ -9,10 +9,11 @@ from typing import Any
 import igraph
 import numpy as np
 import pandas as pd
-from harness import Bench, print_table, timed
 from scipy import sparse
 from sklearn.metrics import silhouette_samples
 from sklearn.neighbors import kneighbors_graph
+
+from harness import Bench, print_table, timed
 
 Maker = Callable[[int, np.random.Generator], pd.DataFrame]
 

@@ -11,6 +11,7 @@ import modscope
 import numpy as np
 import scipy.sparse
 import scipy.spatial
+
 from harness import Bench, print_table
 
 # The tools take turns, so that a busy spell falls on both, and the quickest turn counts.

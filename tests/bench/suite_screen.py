@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+
 from harness import Bench, print_table
 
 WIDTH, HEIGHT = 160, 50

@@ -5,11 +5,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from harness import Bench, print_table, timed
 from numpy.typing import NDArray
 from scipy import optimize, sparse
 from sklearn import metrics
 from threadpoolctl import threadpool_limits
+
+from harness import Bench, print_table, timed
 
 # points, features, clusters, metric
 TABLES = [

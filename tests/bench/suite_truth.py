@@ -7,16 +7,19 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 import igraph
 import numpy as np
 import pandas as pd
-import planted
-import point_peers
-from harness import Bench, print_table
 from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
+import planted
+import point_peers
+from harness import Bench, print_table
+
+Input = TypeVar("Input")
 Measure = Callable[[np.ndarray, np.ndarray], float]
 # A method's score, and its seconds.
 Outcome = tuple[float, float]
@@ -42,7 +45,7 @@ def cluster(bench: Bench, *arguments: object) -> tuple[pd.Series, float]:
     return pd.read_csv(output, index_col="node")["cluster"], seconds
 
 
-def timed_peer[Input](peer: Callable[[Input], np.ndarray], data: Input) -> tuple[np.ndarray, float]:
+def timed_peer(peer: Callable[[Input], np.ndarray], data: Input) -> tuple[np.ndarray, float]:
     start = time.process_time()
     return peer(data), time.process_time() - start
 
