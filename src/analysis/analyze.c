@@ -84,11 +84,11 @@ ms_status ms_analyze(const ms_settings *settings, const ms_listener *listener, m
 }
 
 ms_status ms_read_given(ms_result *self, const char *path, ms_context *context) {
-    ms_labeling_free(self->given[0]);
+    ms_labeling_free(self->given);
     MS_TRY(ms_read_labels_or_annotation(self->settings, path, self->workspace->dataset,
-                                        self->workspace->annotations, self->given, context));
-    ms_result_add_notes(self, self->given[0]->notes);
-    return ms_remember_names(self, self->given[0], context);
+                                        self->workspace->annotations, &self->given, context));
+    ms_result_add_notes(self, self->given->notes);
+    return ms_remember_names(self, self->given, context);
 }
 
 ms_status ms_run_study(ms_result *self, const ms_study_input *input, ms_context *context) {

@@ -61,7 +61,7 @@ static bool are_only_counted(const ms_result *self) {
 
 /* Fills in each partition's row of the file. */
 static ms_status join(ms_result *self, int32_t *rows, ms_context *context) {
-    const ms_labeling *file = self->given[0];
+    const ms_labeling *file = self->given;
     const char *path = self->settings->groups, *const *titles = self->partitions.titles;
     int32_t count = self->partitions.ensemble.count, found = 0, unclear = -1;
     for (int32_t i = 0; file->names && i < count; i++) {
@@ -118,7 +118,7 @@ static ms_status check_groups(ms_result *self, const ms_grouping *grouping, ms_c
 }
 
 static bool is_column_found(const ms_result *self) {
-    bool found = self->given[0]->has_column;
+    bool found = self->given->has_column;
     for (size_t i = 0; i < self->file_count; i++)
         found |= self->files[i]->has_column;
     return found;
@@ -130,8 +130,8 @@ ms_status ms_read_groups(ms_result *self, ms_grouping *grouping, ms_context *con
     ms_labeling_options options = {.column = settings->column ? settings->column : "group",
                                    .encoding = settings->load.encoding,
                                    .column_optional = true};
-    MS_TRY(ms_labeling_read_all(&input, 1, &options, self->given, context));
-    const ms_labeling *file = self->given[0];
+    MS_TRY(ms_labeling_read_all(&input, 1, &options, &self->given, context));
+    const ms_labeling *file = self->given;
     if (settings->column && !is_column_found(self))
         return MS_FAIL(context, MS_ERROR_INPUT, "no file has a column %s", settings->column);
     int32_t count = self->partitions.ensemble.count;

@@ -13,7 +13,7 @@ ms_status ms_list_partitions(ms_result *self, ms_context *context);
 
 /* From groups.c. */
 
-/* Reads the file of `groups` into given[0], whose words name them, and joins it to the partitions.
+/* Reads the file of `groups` into `given`, whose words name them, and joins it to the partitions.
  */
 ms_status ms_read_groups(ms_result *self, ms_grouping *grouping, ms_context *context);
 

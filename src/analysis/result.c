@@ -18,7 +18,7 @@ static void release(void *object) {
     ms_comparison_free(self->comparison);
     ms_description_free(self->description);
     ms_study_free(self->study);
-    ms_labeling_free(self->given[0]);
+    ms_labeling_free(self->given);
     for (size_t i = 0; i < self->file_count; i++)
         ms_labeling_free(self->files[i]);
     ms_assessment_free(self->assessment);

@@ -38,7 +38,7 @@ struct ms_result {
     ms_assessment *assessment;
     ms_description *description;
     ms_study *study;
-    ms_labeling *given[1];
+    ms_labeling *given;
     ms_labeling **files; /* the operands of `compare` */
     size_t file_count;
     ms_partition_list partitions;
@@ -99,7 +99,7 @@ ms_status ms_find_partition(ms_result *self, int32_t **found, ms_context *contex
 ms_status ms_add_partition(ms_result *self, const ms_assignment *assignment, ms_context *context);
 /* The agreement of the result's labels with the workspace's reference. */
 ms_command_work ms_add_reference;
-/* Reads a LABELS operand into given[0], in place of any before. */
+/* Reads a LABELS operand into `given`, in place of any before. */
 ms_status ms_read_given(ms_result *self, const char *path, ms_context *context);
 /* Runs the command's study to the end. */
 ms_status ms_run_study(ms_result *self, const ms_study_input *input, ms_context *context);

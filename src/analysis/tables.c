@@ -57,7 +57,7 @@ ms_status ms_add_assignments(ms_result *self, const ms_assignment *assignment,
          .stride = sizeof *roles},
         {"flexibility", MS_COLUMN_REAL, .values = flexibility},
         {"stability", MS_COLUMN_REAL, .values = keep(self, assignment->stability, sizeof(double))},
-        {"given", MS_COLUMN_TEXT, .values = given_words(self->given[0], pool)},
+        {"given", MS_COLUMN_TEXT, .values = given_words(self->given, pool)},
         {"pinned", MS_COLUMN_BOOL, .values = keep(self, assignment->pinned, sizeof(bool))},
     };
     if (pool->failed)

@@ -8,6 +8,7 @@
 
 #include <modscope/support.h>
 
+#include "base/rising.h"
 #include "graph/names.h"
 
 typedef struct owned_annotation {
@@ -154,12 +155,6 @@ ms_status ms_annotations_add_classes(ms_annotations **annotations, const char *t
     return ms_annotations_add_rows(annotations, &column, NULL, nodes, context);
 }
 
-static int compare_values(const void *left, const void *right) {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 ms_status ms_classes_of_numbers(const double *values, int32_t nodes, int32_t *codes,
                                 ms_names **classes, ms_context *context) {
     double *levels = ms_allocate((size_t)nodes, sizeof *levels);
@@ -170,7 +165,7 @@ ms_status ms_classes_of_numbers(const double *values, int32_t nodes, int32_t *co
         if (!isnan(values[i]))
             levels[known++] = values[i];
     if (made)
-        qsort(levels, known, sizeof *levels, compare_values);
+        qsort(levels, known, sizeof *levels, ms_rising_doubles);
     size_t distinct = 0;
     for (size_t k = 0; made && k < known; k++)
         if (k == 0 || levels[k] != levels[distinct - 1]) {
@@ -182,7 +177,7 @@ ms_status ms_classes_of_numbers(const double *values, int32_t nodes, int32_t *co
     for (int32_t i = 0; made && i < nodes; i++) {
         const double *level = isnan(values[i]) ? NULL
                                                : bsearch(&values[i], levels, distinct,
-                                                         sizeof *levels, compare_values);
+                                                         sizeof *levels, ms_rising_doubles);
         codes[i] = level ? (int32_t)(level - levels) : -1;
     }
     free(levels);

@@ -6,13 +6,8 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "base/rising.h"
 #include "graph/graph.h"
-
-static int compare_labels(const void *left, const void *right) {
-    int32_t a = *(const int32_t *)left;
-    int32_t b = *(const int32_t *)right;
-    return (a > b) - (a < b);
-}
 
 /* Brings the labels below `nodes` in place, keeping their order. `sorted` is scratch. */
 static void shrink(int32_t *labels, int32_t nodes, int32_t *sorted) {
@@ -22,13 +17,14 @@ static void shrink(int32_t *labels, int32_t nodes, int32_t *sorted) {
     if (largest < nodes)
         return;
     memcpy(sorted, labels, (size_t)nodes * sizeof *sorted);
-    qsort(sorted, (size_t)nodes, sizeof *sorted, compare_labels);
+    qsort(sorted, (size_t)nodes, sizeof *sorted, ms_rising_int32s);
     size_t distinct = 1;
     for (int32_t i = 1; i < nodes; i++)
         if (sorted[i] != sorted[distinct - 1])
             sorted[distinct++] = sorted[i];
     for (int32_t i = 0; i < nodes; i++) {
-        const int32_t *found = bsearch(&labels[i], sorted, distinct, sizeof *found, compare_labels);
+        const int32_t *found =
+            bsearch(&labels[i], sorted, distinct, sizeof *found, ms_rising_int32s);
         labels[i] = labels[i] < 0 ? -1 : (int32_t)(found - sorted);
     }
 }

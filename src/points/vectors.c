@@ -6,6 +6,7 @@
 #include "base/context.h"
 #include "base/numeric.h"
 #include "base/random.h"
+#include "base/rising.h"
 #include "points/prepare.h"
 
 /* Independent lanes hide the latency of addition, and fix its order on every processor. */
@@ -34,14 +35,8 @@ double ms_sum(const double *values, size_t count) {
     return sum_values(values, count);
 }
 
-static int by_rising_value(const void *left, const void *right) {
-    double first = *(const double *)left;
-    double second = *(const double *)right;
-    return (first > second) - (first < second);
-}
-
 void ms_sort_values(double *values, size_t count) {
-    qsort(values, count, sizeof *values, by_rising_value);
+    qsort(values, count, sizeof *values, ms_rising_doubles);
 }
 
 /* Moves the values below `limit` to the front, without branching on them, and counts them. */

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/numeric.h"
+#include "points/vectors.h"
 #include "view/layer_rows.h"
-#include "view/values.h"
 
 /* Quantiles are taken from at most so many values, evenly spaced. */
 enum { MOST_SAMPLED = 256 };
@@ -28,7 +28,7 @@ static int32_t stride_for(int32_t count) {
 static ms_view_range without_tails(sample *of) {
     if (of->count == 0)
         return ms_view_range_empty();
-    ms_view_sort_values(of->values, (size_t)of->count);
+    ms_sort_values(of->values, (size_t)of->count);
     int trimmed = (int)(TAIL * of->count);
     return (ms_view_range){of->values[trimmed], of->values[of->count - 1 - trimmed]};
 }

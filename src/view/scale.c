@@ -6,7 +6,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
-#include "view/values.h"
+#include "points/vectors.h"
 
 enum { LAST_KNOT = MS_VIEW_KNOTS - 1, HEAVY_TAIL = 15 };
 
@@ -141,7 +141,7 @@ ms_status ms_view_scale_fit(ms_view_scale *scale, const double *cells, size_t co
     if (seen.count == 0)
         seen.sorted[seen.count++] = 1;
     seen.filled = (double)seen.count / (double)count;
-    ms_view_sort_values(seen.sorted, seen.count);
+    ms_sort_values(seen.sorted, seen.count);
     bool has_heavy_tail = magnitude_at(&seen, 1) / HEAVY_TAIL > magnitude_at(&seen, 0.5);
     if (scale->spacing == MS_VIEW_AUTOMATIC)
         scale->spacing = has_heavy_tail ? MS_VIEW_LOG : MS_VIEW_LINEAR;

@@ -21,7 +21,7 @@ static const char *const *name_groups(ms_result *self, const ms_grouping *groupi
     const char **words = MS_TAKE(ms_shared_pool(self), words, grouping->partitions);
     for (int32_t i = 0; words && i < grouping->partitions; i++)
         if (grouping->group[i] >= 0)
-            words[i] = ms_names_get(self->given[0]->words, grouping->group[i]);
+            words[i] = ms_names_get(self->given->words, grouping->group[i]);
     return words;
 }
 
@@ -126,7 +126,7 @@ static ms_status add_tests(ms_result *self, const ms_group_test *tests, int32_t 
     if (!words)
         return MS_FAIL_MEMORY(context);
     for (int32_t i = 0; i < groups; i++) {
-        words[i] = ms_names_get(self->given[0]->words, i);
+        words[i] = ms_names_get(self->given->words, i);
         if (tests[i].partitions == 1)
             ms_result_note(self, "the group %s has one partition, so it is not tested", words[i]);
         if (!isnan(tests[i].p_value))

@@ -37,11 +37,11 @@ static ms_status read_ensemble(ms_result *self, ms_ensemble *ensemble, ms_contex
         if (!labels)
             return MS_FAIL_MEMORY(context);
         MS_TRY(ms_read_given(self, paths[i], context));
-        all[i] = memcpy(labels, self->given[0]->labels, nodes * sizeof *labels);
+        all[i] = memcpy(labels, self->given->labels, nodes * sizeof *labels);
     }
     /* No one file's words name the clusters of the consensus. */
-    ms_labeling_free(self->given[0]);
-    self->given[0] = NULL;
+    ms_labeling_free(self->given);
+    self->given = NULL;
     return MS_OK;
 }
 

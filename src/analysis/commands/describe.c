@@ -34,7 +34,7 @@ static void note_trust(ms_result *self, const description *found) {
 
 /* What the label file calls each cluster, or NULL if there is no file or no memory. */
 static const char **given_words(ms_result *self, const description *found) {
-    const ms_labeling *given = self->given[0];
+    const ms_labeling *given = self->given;
     const int32_t *labels = found->labels;
     const char **words = given ? MS_TAKE(ms_shared_pool(self), words, found->clusters) : NULL;
     for (int32_t node = 0; words && node < given->nodes; node++)
@@ -164,7 +164,7 @@ static ms_status take_partition(ms_result *self, description *found, ms_context 
         MS_TRY(ms_read_given(self, *files, context));
         if (!MS_TAKE(ms_shared_pool(self), found->labels, input->nodes))
             return MS_FAIL_MEMORY(context);
-        memcpy(found->labels, self->given[0]->labels, (size_t)input->nodes * sizeof(int32_t));
+        memcpy(found->labels, self->given->labels, (size_t)input->nodes * sizeof(int32_t));
     } else {
         MS_TRY(ms_find_partition(self, &found->labels, context));
     }

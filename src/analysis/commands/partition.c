@@ -118,11 +118,11 @@ ms_status ms_run_score(ms_result *self, ms_context *context) {
     size_t count = 0;
     const char *path = *ms_settings_label_files(self->settings, &count);
     MS_TRY(ms_read_given(self, path, context));
-    ms_labeling *given = self->given[0];
+    ms_labeling *given = self->given;
     if (!ms_is_saved_exploration(path))
         return ms_add_partition(self, &(ms_assignment){.labels = given->labels}, context);
     /* The table of a saved exploration is its export: with its pins, and no column `given`. */
-    self->given[0] = NULL;
+    self->given = NULL;
     bool has_pins = given->pinned && memchr(given->pinned, true, (size_t)given->nodes);
     ms_assignment saved = {given->labels, .pinned = has_pins ? given->pinned : NULL};
     ms_status status = ms_add_partition(self, &saved, context);

@@ -55,7 +55,7 @@ ms_status ms_run_significance(ms_result *self, ms_context *context) {
     const char *const *labels = ms_settings_label_files(self->settings, &count);
     if (labels)
         MS_TRY(read_tested(self, *labels, context));
-    ms_study_input input = {.tested = labels ? self->given[0]->labels : NULL};
+    ms_study_input input = {.tested = labels ? self->given->labels : NULL};
     MS_TRY(ms_run_study(self, &input, context));
 
     const ms_significance *found = ms_study_significance(self->study);

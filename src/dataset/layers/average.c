@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
+#include "base/rising.h"
 #include "dataset/layers/stack.h"
 #include "points/points.h"
 
@@ -33,23 +34,17 @@ static double count_numbers(const mean *self, int32_t i, int32_t j) {
     return count;
 }
 
-static int by_ends(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left;
-    uint64_t b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* Without direction, a gap is filled from across the diagonal unless that is a gap too. */
 static bool list_missing(const ms_stacked *layer, ms_arcs *missing) {
     const ms_arcs *gaps = &layer->missing;
     if (gaps->count > 0)
-        qsort(gaps->ends, gaps->count, sizeof *gaps->ends, by_ends);
+        qsort(gaps->ends, gaps->count, sizeof *gaps->ends, ms_rising_uint64s);
     for (size_t k = 0; k < gaps->count; k++) {
         int32_t i = ms_arc_from(gaps->ends[k]);
         int32_t j = ms_arc_to(gaps->ends[k]);
         bool stays = layer->meaning->graph->info.directed ||
                      bsearch(&(uint64_t){ms_arc(j, i)}, gaps->ends, gaps->count, sizeof *gaps->ends,
-                             by_ends);
+                             ms_rising_uint64s);
         if (stays && layer->meaning->reading == MS_AS_MATRIX &&
             !ms_arcs_add(missing, ms_arc(layer->nodes[i], layer->nodes[j]), 1))
             return false;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "base/rising.h"
 #include "dataset/layers/stack.h"
 #include "dataset/layers/times.h"
 
@@ -115,10 +116,6 @@ static bool is_listed_both_ways(const ms_content *all) {
     return balance == 0;
 }
 
-static int by_number(const void *left, const void *right) {
-    return *(const int32_t *)left - *(const int32_t *)right;
-}
-
 static void enlist(timeline *self, int32_t node, int32_t *count) {
     if (!self->place[node])
         self->members[(*count)++] = node;
@@ -135,7 +132,7 @@ static int32_t list_members(timeline *self, size_t begin, size_t end) {
         enlist(self, ms_arc_from(all->arcs.ends[self->edges[k]]), &count);
         enlist(self, ms_arc_to(all->arcs.ends[self->edges[k]]), &count);
     }
-    qsort(self->members, (size_t)count, sizeof *self->members, by_number);
+    qsort(self->members, (size_t)count, sizeof *self->members, ms_rising_int32s);
     for (int32_t i = 0; i < count; i++)
         self->place[self->members[i]] = i + 1;
     return count;

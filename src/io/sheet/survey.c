@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/rising.h"
 #include "io/sheet/pairing.h"
 
 void ms_sheet_survey(ms_sheet *sheet) {
@@ -53,12 +54,6 @@ bool ms_sheet_holds_classes(ms_sheet *sheet, size_t field) {
     return 2 * ms_sheet_repeats(sheet, field, MS_NO_FIELD) >= sheet->row_count;
 }
 
-static int by_value(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left;
-    uint64_t b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 ms_pairing ms_sheet_pairing(ms_sheet *sheet, size_t from, size_t to) {
     enum { SOURCE = 1, TARGET = 2, GAP = 4 };
     size_t rows = sheet->row_count;
@@ -81,13 +76,13 @@ ms_pairing ms_sheet_pairing(ms_sheet *sheet, size_t from, size_t to) {
         pairing.distinct[1] += (sides[code] & TARGET) != 0;
         pairing.shared += sides[code] == (SOURCE | TARGET);
     }
-    qsort(pairs, rows, sizeof *pairs, by_value);
+    qsort(pairs, rows, sizeof *pairs, ms_rising_uint64s);
     for (size_t r = 0; r < rows; r++)
         if (r == 0 || pairs[r] != pairs[r - 1]) {
             uint64_t back = ms_arc(ms_arc_to(pairs[r]), ms_arc_from(pairs[r]));
             pairing.pairs++;
             pairing.returned +=
-                back != pairs[r] && bsearch(&back, pairs, rows, sizeof *pairs, by_value);
+                back != pairs[r] && bsearch(&back, pairs, rows, sizeof *pairs, ms_rising_uint64s);
         }
     return pairing;
 }

@@ -6,6 +6,7 @@
 
 #include "base/context.h"
 #include "base/numeric.h"
+#include "base/rising.h"
 
 void ms_spread_labels(const ms_layers *layers, const int32_t *labels, int32_t *spread) {
     size_t nodes = (size_t)layers->nodes;
@@ -24,12 +25,6 @@ static int32_t list_visits(const ms_ensemble *ensemble, int32_t node, int32_t *v
     return count;
 }
 
-static int by_label(const void *left, const void *right) {
-    int32_t a = *(const int32_t *)left;
-    int32_t b = *(const int32_t *)right;
-    return (a > b) - (a < b);
-}
-
 typedef struct tally {
     int32_t commonest, times;
     double equal_pairs;
@@ -37,7 +32,7 @@ typedef struct tally {
 
 /* Sorts the visits. */
 static tally tally_visits(int32_t *visits, int32_t count) {
-    qsort(visits, (size_t)count, sizeof *visits, by_label);
+    qsort(visits, (size_t)count, sizeof *visits, ms_rising_int32s);
     tally found = {.commonest = -1};
     for (int32_t k = 0, earlier = 0; k < count; k++) {
         earlier = k > 0 && visits[k] == visits[k - 1] ? earlier + 1 : 0;
@@ -140,7 +135,8 @@ double ms_label_change(const int32_t *before, const int32_t *after, int32_t node
 static int by_clusters(const void *left, const void *right) {
     const ms_flow *a = left;
     const ms_flow *b = right;
-    return a->from != b->from ? by_label(&a->from, &b->from) : by_label(&a->to, &b->to);
+    return a->from != b->from ? ms_rising_int32s(&a->from, &b->from)
+                              : ms_rising_int32s(&a->to, &b->to);
 }
 
 int32_t ms_flows(const int32_t *before, const int32_t *after, int32_t nodes, ms_flow *flows) {
