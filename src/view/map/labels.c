@@ -70,7 +70,8 @@ static void label_clusters(const ms_map *map, ms_map_sight *sight, cluster_sampl
         if (own->count++ < SAMPLES)
             own->points[own->count - 1] = at;
     }
-    for (int cluster = 0; cluster < MS_MAP_MOST_CLUSTERS; cluster++) {
+    int clusters = MS_MIN(map->source.clusters.clusters, MS_MAP_MOST_CLUSTERS);
+    for (int cluster = 0; cluster < clusters; cluster++) {
         int32_t least = name_of_cluster(map, cluster) ? 1
                         : named_only                  ? INT32_MAX
                                                       : MS_MAX(2, scanned / LEAST_SHARE);
