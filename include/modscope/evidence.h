@@ -146,6 +146,7 @@ typedef struct ms_sweep_level {
     double expected;   /* what that score loses for each unit of resolution */
     double modularity; /* at resolution 1, to compare levels by */
     double mean_silhouette;
+    bool estimated;    /* some of those silhouettes are */
     double agreement;  /* the mean ARI of the other runs with the best; NaN for a single run */
     double similarity; /* the ARI with the level before; NaN for the first */
     int32_t plateau;   /* which plateau the level is on, or -1 */

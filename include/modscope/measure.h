@@ -17,6 +17,9 @@ typedef struct ms_silhouette_options {
     ms_between between;
     bool exact; /* however many the points */
     bool skip;  /* leave every one undefined */
+    /* How many partitions of these points are measured in all; 0 means 1. Estimates are made
+     * where all of them together would take long. */
+    int32_t partitions;
 } ms_silhouette_options;
 
 /* The value is NaN for a node without a cluster, and for every node if there is one cluster. */
@@ -42,6 +45,7 @@ MS_API ms_status ms_silhouette_graph(const ms_graph *graph, const int32_t *label
                                      ms_silhouette *silhouettes, ms_context *context);
 /* The mean of the values that are defined, or NaN. */
 MS_API double ms_silhouette_mean(const ms_silhouette *silhouettes, int32_t nodes);
+MS_API bool ms_any_estimated(const ms_silhouette *silhouettes, int32_t nodes);
 
 /* On a directed graph, edges in and out both count. On a signed one, participation is that of the
  * positive weights. An isolated node has strength 0, and NaN for the rest. */

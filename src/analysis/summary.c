@@ -145,6 +145,15 @@ ms_status ms_summarize_choice(ms_result *self, const ms_resolution *choice, ms_c
                         choice->reason, "scales", scales);
 }
 
+ms_status ms_summarize_estimates(ms_result *self, ms_context *context) {
+    ms_result_note(self,
+                   "the silhouettes are estimates, each within 0.01; `exact` sums every distance");
+    json_t *approximate = json_object_get(self->summary, "approximate");
+    return json_array_append_new(approximate, json_string("silhouettes")) == 0
+               ? MS_OK
+               : MS_FAIL_MEMORY(context);
+}
+
 ms_status ms_summarize_run(ms_result *self, double seconds, ms_context *context) {
     const ms_optimizer_options *search = &self->settings->optimizer;
     return ms_summarize(self, context, "{ss sI s{sf}}", "method", search->method, "seed",

@@ -24,6 +24,8 @@ ms_status ms_summarize_scores(ms_result *self, double quality, double modularity
                               ms_context *context);
 /* What was chosen and why, as a note too. */
 ms_status ms_summarize_choice(ms_result *self, const ms_resolution *choice, ms_context *context);
+/* That silhouettes were estimated, likewise. */
+ms_status ms_summarize_estimates(ms_result *self, ms_context *context);
 ms_status ms_summarize_run(ms_result *self, double seconds, ms_context *context);
 
 /* Makes the command's table of `self->rows`, an array of objects: a column for each field that is a

@@ -119,13 +119,15 @@ static ms_status measure_silhouette(const sweep *self, ms_sweep_level *level, ms
     ms_silhouette *each = MS_TAKE(&pool, each, subject->graph->info.nodes);
     if (!each)
         return MS_FAIL_MEMORY(context);
-    const ms_silhouette_options *options = &self->asked.options.silhouette;
+    ms_silhouette_options options = self->asked.options.silhouette;
+    options.partitions = self->asked.options.levels;
     const ms_points *points =
-        ms_silhouette_space(subject->points, &subject->construction, options->metric);
+        ms_silhouette_space(subject->points, &subject->construction, options.metric);
     ms_status status =
-        points ? ms_silhouette_points(points, level->labels, options, each, context)
-               : ms_silhouette_graph(subject->graph, level->labels, options, each, context);
+        points ? ms_silhouette_points(points, level->labels, &options, each, context)
+               : ms_silhouette_graph(subject->graph, level->labels, &options, each, context);
     level->mean_silhouette = ms_silhouette_mean(each, subject->graph->info.nodes);
+    level->estimated = ms_any_estimated(each, subject->graph->info.nodes);
     ms_pool_release(&pool);
     return status;
 }

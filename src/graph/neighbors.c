@@ -54,7 +54,7 @@ static ms_status search_features(const ms_points *points, ms_neighbor_search sea
                                  ms_context *context) {
     MS_TRY(ms_frame_fit(points, NULL, points->count, pool, &search.frame, context));
     if (points->dimensions <= MS_FEW_FEATURES ||
-        !ms_pairs_are_many(points->count, ms_points_width(points)))
+        !ms_pairs_are_many(points->count, ms_points_width(points), 1))
         search.recall = NULL;
     ms_status status = ms_neighbors_by_tree(&search, context);
     if (status == MS_DONE && points->count >= LEAST_FOR_BUCKETS)

@@ -13,12 +13,13 @@ typedef struct ms_tile {
 
 typedef void ms_tile_job(void *data, ms_tile tile, int worker);
 
-/* Whether all pairs take more than a few seconds of one thread, so that an approximation is in
- * order. It goes by their number and not by the machine, so results are the same everywhere. */
-static inline bool ms_pairs_are_many(int32_t count, size_t width) {
+/* Whether so many passes over all pairs take more than a few seconds of one thread, so that an
+ * approximation is in order. It goes by their number and not by the machine, so results are the
+ * same everywhere. */
+static inline bool ms_pairs_are_many(int32_t count, size_t width, int32_t passes) {
     const double least_points = 20000, most_work = 3e9, features_per_unit = 50;
     return count >= least_points &&
-           0.5 * count * count * (1 + (double)width / features_per_unit) > most_work;
+           0.5 * passes * count * count * (1 + (double)width / features_per_unit) > most_work;
 }
 
 /* ms_workers for the tiles of `count` points. */

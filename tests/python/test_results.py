@@ -226,3 +226,14 @@ def test_help_and_completion_know_the_options() -> None:
     assert "resolution" not in keywords
     assert 'the optimizer: "spectral"' in pydoc.render_doc(modscope.cluster)
     assert "partitions" in dir(modscope.sweep(planted(), levels=2))
+
+
+def test_a_sweep_of_many_points_says_that_it_estimates_their_silhouettes():
+    kinds = np.arange(20_000) % 3
+    points = np.random.default_rng(0).normal(size=(20_000, 3)) + 12 * np.eye(3)[kinds]
+    sweep = modscope.sweep(points, restarts=1)
+    assert sweep.summary["approximate"] == ["silhouettes"]
+    exact = modscope.silhouette(points, kinds).summary
+    assert exact["approximate"] == []
+    level = next(level for level in sweep.summary["levels"] if level["clusters"] == 3)
+    assert level["mean_silhouette"] == pytest.approx(exact["mean_silhouette"], abs=0.01)

@@ -8,18 +8,10 @@
 #include "analysis/layers.h"
 #include "analysis/summary.h"
 
-static bool has_estimates(const ms_result *self) {
-    bool any = false;
-    for (int32_t node = 0; node < self->workspace->nodes; node++)
-        any |= self->assessment->silhouettes[node].estimated;
-    return any;
-}
-
 static ms_status summarize(ms_result *self, ms_context *context) {
     const ms_assessment *measured = self->assessment;
-    if (has_estimates(self) && json_array_append_new(json_object_get(self->summary, "approximate"),
-                                                     json_string("silhouettes")) != 0)
-        return MS_FAIL_MEMORY(context);
+    if (ms_any_estimated(measured->silhouettes, self->workspace->nodes))
+        MS_TRY(ms_summarize_estimates(self, context));
     if (self->workspace->objective)
         MS_TRY(ms_summarize_scores(self, measured->quality, measured->modularity, context));
     return ms_summarize(self, context, "{si so si so ss s{sf}}", "clusters", measured->clusters,
@@ -47,9 +39,6 @@ static void note(ms_result *self) {
     else if (!isnan(measured->mean_silhouette))
         snprintf(silhouette, sizeof silhouette, "mean silhouette %.3f (%s)",
                  measured->mean_silhouette, self->workspace->metric);
-    if (has_estimates(self))
-        ms_result_note(
-            self, "the silhouettes are estimates, each within 0.01; `exact` sums every distance");
     if (measured->unassigned > 0)
         ms_result_note(self, "%d node%s without a cluster: left out of silhouettes%s",
                        measured->unassigned, ms_plural(measured->unassigned),

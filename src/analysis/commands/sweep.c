@@ -28,8 +28,13 @@ ms_status ms_run_sweep(ms_result *self, ms_context *context) {
     int32_t *chosen = MS_TAKE(ms_shared_pool(self), chosen, sweep->level_count);
     if (!chosen)
         return MS_FAIL_MEMORY(context);
-    for (int32_t i = 0; i < sweep->level_count; i++)
+    bool estimated = false;
+    for (int32_t i = 0; i < sweep->level_count; i++) {
         chosen[i] = sweep->levels[i].resolution == sweep->choice->resolution;
+        estimated |= sweep->levels[i].estimated;
+    }
+    if (estimated)
+        MS_TRY(ms_summarize_estimates(self, context));
     enum { REFERENCE_COLUMNS = 2 };
     const ms_column columns[] = {
         MS_FIELD_COLUMN("resolution", REAL, sweep->levels, resolution),

@@ -48,6 +48,7 @@ static ms_status begin_task(ms_silhouette_task *task, const ms_points *points, i
     task->metric = ms_silhouette_metric(points, options->metric);
     task->between = options->between;
     task->exact = options->exact;
+    task->partitions = MS_MAX(options->partitions, 1);
     bool given = points && !points->dimensions;
     if (given && task->metric != MS_METRIC_PRECOMPUTED)
         return MS_FAIL(context, MS_ERROR_ARGUMENT,
@@ -71,7 +72,8 @@ static ms_status measure_points(ms_silhouette_task *task, const ms_points *point
     if (ms_metric_is_angular(task->metric))
         return ms_silhouette_by_centroids(task, &rows, context);
     ms_status status = MS_DONE;
-    if (task->metric == MS_METRIC_EUCLIDEAN && ms_pairs_are_many(task->groups.members, rows.width))
+    if (task->metric == MS_METRIC_EUCLIDEAN &&
+        ms_pairs_are_many(task->groups.members, rows.width, task->partitions))
         status = ms_silhouette_by_samples(task, points, context);
     if (task->metric == MS_METRIC_MANHATTAN)
         status = ms_silhouette_by_sorting(task, points, context);
@@ -196,4 +198,11 @@ double ms_silhouette_mean(const ms_silhouette *silhouettes, int32_t nodes) {
             count++;
         }
     return count ? sum / count : NAN;
+}
+
+bool ms_any_estimated(const ms_silhouette *silhouettes, int32_t nodes) {
+    for (int32_t i = 0; i < nodes; i++)
+        if (silhouettes[i].estimated)
+            return true;
+    return false;
 }

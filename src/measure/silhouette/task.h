@@ -17,6 +17,7 @@ typedef struct ms_silhouette_task {
     ms_metric metric; /* never the default */
     ms_between between;
     bool exact;
+    int32_t partitions;     /* as in the options, but never 0 */
     ms_silhouette *results; /* by node */
     ms_pool pool;           /* released when the task ends */
 } ms_silhouette_task;

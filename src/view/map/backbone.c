@@ -49,9 +49,10 @@ static int32_t sum_links(condenser *self, int32_t group) {
     return count;
 }
 
-/* Of equal links, that to the node with fewer says more about where this one belongs. */
+/* Of equal links, that to the node with fewer says more about where this one belongs.
+ * Only a single sparse graph has its degrees at hand. */
 static double rank_of(const condenser *self, int32_t other) {
-    const ms_matrix *weights = self->objective ? &self->objective->weights : NULL;
+    const ms_matrix *weights = self->objective && !self->group ? &self->objective->weights : NULL;
     size_t degree =
         weights && weights->start ? weights->start[other + 1] - weights->start[other] : 1;
     return self->sums[other] / sqrt((double)degree);
