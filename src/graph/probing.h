@@ -34,7 +34,7 @@ double ms_remoteness(const ms_probing *self, int32_t left, int32_t right);
 double ms_excess(const ms_probing *self, int32_t point, int32_t own, int32_t other, double *row);
 
 /* Stores the neighbours of a bucket's points. `met` gets how many others they met on average. */
-ms_status ms_probe_from(const ms_probing *self, int32_t bucket, int worker, double *met,
+ms_status ms_probe_from(const ms_probing *all, int32_t bucket, int worker, double *met,
                         ms_context *context);
 
 #endif

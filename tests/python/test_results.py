@@ -228,7 +228,7 @@ def test_help_and_completion_know_the_options() -> None:
     assert "partitions" in dir(modscope.sweep(planted(), levels=2))
 
 
-def test_a_sweep_of_many_points_says_that_it_estimates_their_silhouettes():
+def test_a_sweep_of_many_points_says_that_it_estimates_their_silhouettes() -> None:
     kinds = np.arange(20_000) % 3
     points = np.random.default_rng(0).normal(size=(20_000, 3)) + 12 * np.eye(3)[kinds]
     sweep = modscope.sweep(points, restarts=1)

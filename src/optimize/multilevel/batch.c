@@ -85,8 +85,8 @@ MS_INLINE void prepare_move(const batch *self, const ms_mover *mover, ms_float_r
     bool unread = false;
     for (int32_t k = 0; k < arcs.count; k++) {
         bool *queued = &mover->queued[arcs.node[k]];
-        bool wakes = ms_move_wakes(mover, arcs.node[k], move->to) &
-                     !__atomic_load_n(queued, __ATOMIC_RELAXED);
+        bool is_asleep = !__atomic_load_n(queued, __ATOMIC_RELAXED);
+        bool wakes = ms_move_wakes(mover, arcs.node[k], move->to) & is_asleep;
         __atomic_store_n(wakes ? queued : &unread, true, __ATOMIC_RELAXED);
     }
 }
