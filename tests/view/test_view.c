@@ -69,7 +69,7 @@ static double mean_by_hand(const sample *of, const ms_view_picture *picture, boo
                 sum += of->weights[i][j] - (residual ? strengths[i] * strengths[j] / total : 0);
                 count += i != j || residual;
             }
-    return count ? sum / count : 0;
+    return count > 0 ? sum / count : 0;
 }
 
 static ms_view_span random_span(ms_random *random, int32_t items) {
