@@ -12,6 +12,10 @@ static void load(void) {
     void *library = ms_load_library(PANGO_PATH, PANGO_NAME);
 #define FIND(name) &&ms_find_symbol(library, #name, &functions.name)
     loaded = library FIGURE_PANGO_FUNCTIONS(FIND);
+    /* A new fontconfig, such as conda's, prints a warning if an older pango does not start it. */
+    int (*start_fontconfig)(void) = NULL;
+    if (loaded && ms_find_symbol(library, "FcInit", &start_fontconfig))
+        start_fontconfig();
 }
 
 const figure_pango *figure_pango_get(void) {

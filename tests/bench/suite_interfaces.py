@@ -107,6 +107,9 @@ def on_screen(bench: Bench, given: Input, features: list[Feature]) -> Iterator[f
     (bench.scratch / "s.png").unlink(missing_ok=True)
     with Screen(bench, given.path, *flags(given.options)) as screen:
         for feature in features:
+            if feature is not CLUSTER:
+                screen.press("\x1b", "")  # the last panel must not pass for this one
+                screen.idle(0.4)
             start = screen.started if feature is CLUSTER else time.perf_counter()
             screen.press("", "paused" if feature is CLUSTER else "")
             screen.press(feature.keys.format(bench.scratch), "")
