@@ -52,6 +52,14 @@ static void silhouette_equals_scikit_learn(void **state) {
     }
 }
 
+static void silhouette_takes_no_edge_list_for_features(void **state) {
+    (void)state;
+    assert_runs("printf 'source,target\\n1,2\\n2,3\\n3,4\\n4,1\\n' >edges.csv &&"
+                " printf '0\\n0\\n1\\n1\\n' >labels.txt");
+    assert_refused("modscope silhouette edges.csv labels.txt", 1, "those of an edge list");
+    assert_runs("modscope silhouette edges.csv labels.txt --as features");
+}
+
 static void features_stay_on_for_the_silhouette(void **state) {
     (void)state;
     assert_runs("modscope cluster \"$REFERENCE/pts_blobs.csv\" --method leiden -o t.csv --json");
@@ -168,6 +176,7 @@ int main(void) {
         shell_test(convert_writes_the_transformed_graph),
         shell_test(score_joins_labels_by_name),
         shell_test(silhouette_equals_scikit_learn),
+        shell_test(silhouette_takes_no_edge_list_for_features),
         shell_test(features_stay_on_for_the_silhouette),
         shell_test(compare_names_the_nodes_that_differ),
         shell_test(significance_draws_its_histogram),

@@ -1,5 +1,6 @@
 /* The roles and the shape that the options give. */
 #include "io/sheet/roles.h"
+#include "io/sheet/titles.h"
 
 static ms_status refuse_unknown(const ms_sheet *sheet, const char *option, ms_cell given) {
     char list[400] = "";
@@ -101,6 +102,12 @@ ms_status ms_take_given_shape(ms_sheet_roles *roles) {
     if (told_edges && !ms_has_two_ends(roles))
         return MS_REFUSE(sheet->reader->context, sheet->rows->line,
                          "an edge list needs two fields in every row");
+    size_t ends[2];
+    if (options->points_only && options->as == MS_AS_DETECTED && !options->features.count &&
+        roles->shape == MS_SHAPE_EDGES && ms_find_named_ends(&sheet->titles, ends))
+        return MS_REFUSE(sheet->reader->context, 0,
+                         "the titles are those of an edge list, whose silhouettes the command "
+                         "score gives; if the columns are features, say `as=features`");
     bool hinted_edges = roles->shape < MS_SHAPE_EDGES_OR_SIDES && ms_lists_edges(roles) &&
                         (options->weight || options->layer || options->repeats);
     hinted_edges |= roles->shape == MS_SHAPE_EDGES_OR_SIDES && options->directed;
