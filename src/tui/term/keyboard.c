@@ -8,6 +8,7 @@
 #include <modscope/support.h>
 
 #include "tui/term/graphics.h"
+#include "tui/term/link.h"
 
 /* How long an Esc waits for the rest of a key's sequence, unless ESCDELAY says. It outlasts a
  * packet that TCP has to send again, which takes 200 ms and a round trip. */
@@ -94,7 +95,9 @@ static int read_after_escape(int byte, char answer[ANSWER_SIZE]) {
     enum { IS_A_BEGINNING = -1, LONGEST_KEY = 16, OLD_MOUSE_BYTES = 3 };
     char sequence[LONGEST_KEY] = {PRESS_ESCAPE};
     size_t length = 1;
-    int key = IS_A_BEGINNING;
+    /* These begin only answers, so with none awaited they are keys, and nothing is waited for. */
+    bool is_a_key = (byte == ']' || byte == '_') && link_due() == 0;
+    int key = is_a_key ? 0 : IS_A_BEGINNING;
     while (key == IS_A_BEGINNING && byte > 0 && byte < PRESS_UP && length + 1 < LONGEST_KEY) {
         sequence[length++] = (char)byte;
         key = key_defined(sequence);
