@@ -14,7 +14,7 @@
 
 /* A group may hold GROWTH times as many nodes as one of the storey below. The first hold up to a
  * FINEST share of the graph, since no picture of the whole shows less. */
-enum { GROWTH = 4, FINEST = 2048, SWEEPS = 3, POLL_EVERY = 1024 };
+enum { GROWTH = 4, FINEST = 2048, SWEEPS = 3 };
 
 /* The graph of the groups of the storey below. */
 typedef struct storey {
@@ -69,10 +69,6 @@ static void store_row(link_sums *self, ms_matrix *into, int32_t row) {
     clear_sums(self);
 }
 
-static ms_status poll(int32_t row, ms_context *context) {
-    return row % POLL_EVERY == 0 ? ms_check_cancelled(context) : MS_OK;
-}
-
 static size_t most_entries(size_t entries, int32_t groups) {
     return MS_MIN(entries, (size_t)groups * (size_t)groups);
 }
@@ -121,7 +117,7 @@ static ms_status gather(gathering *self, const storey *of, ms_context *context) 
             count_in(self, of, row, -1);
             self->group_of[row] = best_group(self, of, row);
             count_in(self, of, row, 1);
-            MS_TRY(poll(row, context));
+            MS_TRY(ms_check_cancelled_at(row, context));
         }
     return MS_OK;
 }
@@ -165,7 +161,7 @@ static ms_status contract(gathering *self, const storey *of, ms_pool *pool, ms_c
     for (int32_t group = 0, at = 0; group < groups; group++) {
         for (; at < ends[group]; at++) {
             add_row(&self->seen, ms_matrix_row(&of->links, list[at]), self->group_of, list[at]);
-            MS_TRY(poll(at, context));
+            MS_TRY(ms_check_cancelled_at(at, context));
         }
         store_row(&self->seen, &self->groups.links, group);
     }
@@ -194,7 +190,7 @@ static ms_status refine(const storey *of, int32_t groups, int32_t *ranks, ms_poo
     list_by_place(ranks, rows, groups, ends, list);
     for (int32_t at = 0; at < rows; at++) {
         entries[at] = (ms_view_entry){.key = lean_of(of, ranks, list[at]), .index = list[at]};
-        MS_TRY(poll(at, context));
+        MS_TRY(ms_check_cancelled_at(at, context));
     }
     for (int32_t place = 0, first = 0; place < groups; first = ends[place++])
         ms_view_sort(entries + first, ends[place] - first);
@@ -243,7 +239,7 @@ static ms_status add_ground(ranking *job, const ms_matrix *links) {
         ground->sizes[node] = 1;
         for (int32_t i = 0; i < row.count; i++)
             ground->strengths[node] += fabs(row.value[i]);
-        MS_TRY(poll(node, job->context));
+        MS_TRY(ms_check_cancelled_at(node, job->context));
     }
     return MS_OK;
 }
@@ -302,7 +298,7 @@ static ms_status sum_layers(ranking *job, const ms_layers *layers, ms_matrix *su
                     layers->node + first, pair - first);
         }
         store_row(&seen, sum, node);
-        MS_TRY(poll(node, job->context));
+        MS_TRY(ms_check_cancelled_at(node, job->context));
     }
     return MS_OK;
 }
